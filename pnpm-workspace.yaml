@@ -1,0 +1,5 @@
+packages:
+  - packages/*
+onlyBuiltDependencies:
+  - better-sqlite3
+  - esbuild
