@@ -44,6 +44,9 @@ importers:
       '@marcbachmann/cel-js':
         specifier: 8.0.0
         version: 8.0.0
+      better-sqlite3:
+        specifier: 12.11.1
+        version: 12.11.1
       cross-spawn:
         specifier: ^7.1.2
         version: 7.1.2

@@ -1,0 +1,37 @@
+import { fileURLToPath } from "node:url"
+import { defineConfig } from "vitest/config"
+
+const packages = fileURLToPath(new URL("packages", import.meta.url))
+const limits = { testTimeout: 120_000, hookTimeout: 120_000 }
+const held = { lines: 90 }
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^signalbox$/, replacement: `${packages}/cli/src/index.ts` },
+      { find: /^@?signalbox\/([a-z]+)$/, replacement: `${packages}/$1/src/index.ts` },
+      { find: /^@signalbox\/([a-z]+)\/(.+)$/, replacement: `${packages}/$1/src/$2.ts` }
+    ]
+  },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: { name: "packages", include: ["packages/*/test/**/*.test.ts", "examples/*.test.ts"], ...limits }
+      },
+      {
+        extends: true,
+        test: { name: "e2e", include: ["test/**/*.test.ts"], globalSetup: "test/support/build.mjs", ...limits }
+      }
+    ],
+    coverage: {
+      include: ["packages/{protocol,core,models}/src/**"],
+      reporter: ["text"],
+      thresholds: {
+        "packages/protocol/src/**": held,
+        "packages/core/src/**": held,
+        "packages/models/src/**": held
+      }
+    }
+  }
+})
