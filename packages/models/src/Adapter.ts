@@ -1,0 +1,91 @@
+/**
+ * What a provider implements. It is a plain object: nothing is inherited.
+ * `Catalogue.layerAdapter` turns one into a Layer, for the built-in providers and for users' own alike.
+ *
+ * Signalbox does the rest for every adapter: it validates parameters, loads files and images, enforces the time-out,
+ * checks structured output, reports truncated, refused and empty replies, prices the usage and stores the turn.
+ */
+import type * as Effect from "effect/Effect"
+import type * as Schema from "effect/Schema"
+import type { Blueprint } from "./Blueprint.js"
+import type { Capabilities } from "./Capabilities.js"
+import type { AssistantMessage, Citation, Message, ToolMessage } from "./Message.js"
+import type { AdapterError, ProviderError } from "./ModelError.js"
+import type { ForAdapter } from "./Parameters.js"
+import type { ToolDispatcher } from "./ToolDispatcher.js"
+import type { Usage } from "./Usage.js"
+
+export interface Prompt {
+  readonly system: string
+  /** The history, then the new user message. Replay data of other providers is already removed. */
+  readonly messages: ReadonlyArray<Message>
+}
+
+/** Lets a provider's background run outlive the process. */
+export interface Background {
+  /** The id of a run that an earlier process started: wait for that one, and send nothing. */
+  readonly resume: string | undefined
+  /** Call this as soon as the provider names a new run. */
+  readonly started: (id: string) => Effect.Effect<void>
+}
+
+export interface CallContext<C extends Capabilities = Capabilities> {
+  readonly model: Blueprint<C>
+  /** The same for every turn of a conversation, and reveals nothing about it. For providers' prompt caches. */
+  readonly cacheKey: string
+  /** Tells the caller what is happening. Call it freely, per streamed chunk too: it is throttled. */
+  readonly progress: (message: string) => Effect.Effect<void>
+  /** Counts one request's usage at once, so that it is known even if the turn then fails. `ToolLoop` calls it. */
+  readonly billed: (usage: Usage) => Effect.Effect<void>
+  /** Present when the consultation is stored as a job. */
+  readonly background?: Background | undefined
+}
+
+/** `length`: cut off by a token limit. `refusal`: declined by the model or a filter. */
+export type StopReason = "stop" | "length" | "refusal" | "other"
+
+export interface Reply {
+  /** The answer, or the wording of a refusal. May be empty. */
+  readonly text: string
+  readonly stopReason: StopReason
+  /** The provider's own word for why it stopped, such as `SAFETY`. */
+  readonly stopDetail?: string | undefined
+  /** Over all the requests of this turn. */
+  readonly usage: Usage
+  /** What to add to the history: tool rounds, then the answer. Default: one assistant message holding `text`. */
+  readonly messages?: ReadonlyArray<AssistantMessage | ToolMessage> | undefined
+  readonly citations?: ReadonlyArray<Citation> | undefined
+  /** Anything else that the caller should be told. */
+  readonly notices?: ReadonlyArray<string> | undefined
+}
+
+export interface Adapter<P = unknown, C extends Capabilities = Capabilities> {
+  /** Unique. It is the `provider` of `models.custom` and of replay data. */
+  readonly provider: string
+  /** A `Schema.Struct` of routed fields that includes `Parameters.base`. */
+  readonly parameters: Schema.Schema.AnyNoContext
+  /** What is assumed of a model that `models.custom` adds without `like`. */
+  readonly capabilities: C
+  /** The first one without a shutdown date is the provider's default. */
+  readonly models: ReadonlyArray<Blueprint<C>>
+  /** Asks the provider for more models. Run on first need, only when configured, and remembered for a while. */
+  readonly discover?: Effect.Effect<ReadonlyArray<Blueprint<C>>, ProviderError> | undefined
+  /** When the provider is not configured, how to enable it: `"set OPENAI_API_KEY"`. `generate` is then never called. */
+  readonly missing?: string | undefined
+  /** True when prompts stay on this machine. */
+  readonly local?: boolean | undefined
+  /** Rules that no single route can state. Returns why the parameters are refused, before anything is sent. */
+  validate?(params: ForAdapter<P>, model: Blueprint<C>): string | undefined
+  /** Interruption must close the request. `params` holds only values that this model accepts, defaults included. */
+  generate(
+    prompt: Prompt,
+    params: ForAdapter<P>,
+    context: CallContext<C>,
+    dispatcher: ToolDispatcher
+  ): Effect.Effect<Reply, AdapterError>
+}
+
+/** Infers the types of `generate` from `parameters` and `capabilities`. */
+export const make = <P, I, C extends Capabilities>(
+  adapter: Omit<Adapter<NoInfer<P>, C>, "parameters"> & { readonly parameters: Schema.Schema<P, I> }
+): Adapter<P, C> => adapter

@@ -1,0 +1,50 @@
+/** Why a consultation failed. Each `message` is shown to the caller, so it names the cause and holds no secret. */
+import * as Schema from "effect/Schema"
+
+/** The provider refused or failed the request, and any retries are used up. */
+export class ProviderError extends Schema.TaggedError<ProviderError>()("ProviderError", {
+  provider: Schema.String,
+  reason: Schema.Literal("auth", "quota", "rate_limit", "invalid_request", "unavailable", "network", "bad_response"),
+  message: Schema.String,
+  status: Schema.optional(Schema.Number)
+}) {}
+
+/** The provider said that the prompt does not fit. The consultation may pack tighter and try once more. */
+export class PromptTooLong extends Schema.TaggedError<PromptTooLong>()("PromptTooLong", {
+  provider: Schema.String,
+  message: Schema.String,
+  /** The window, when the provider named it. */
+  limit: Schema.optional(Schema.Number)
+}) {}
+
+/** The model kept calling tools past the dispatcher's cap. */
+export class TooManyRounds extends Schema.TaggedError<TooManyRounds>()("TooManyRounds", { limit: Schema.Number }) {
+  override get message(): string {
+    return `The model was still calling tools after ${this.limit} rounds. Narrow the question, or raise models.maxToolRounds.`
+  }
+}
+
+/** What `generate` may fail with. */
+export type AdapterError = ProviderError | PromptTooLong | TooManyRounds
+
+/** An argument is missing, misspelt, of the wrong type, or not supported by the model. Nothing was sent. */
+export class InvalidParameter extends Schema.TaggedError<InvalidParameter>()("InvalidParameter", {
+  message: Schema.String
+}) {}
+
+export class UnknownModel extends Schema.TaggedError<UnknownModel>()("UnknownModel", { message: Schema.String }) {}
+
+/** The model is known, but its provider has no key. */
+export class NotConfigured extends Schema.TaggedError<NotConfigured>()("NotConfigured", { message: Schema.String }) {}
+
+export class ModelTimeout extends Schema.TaggedError<ModelTimeout>()("ModelTimeout", { message: Schema.String }) {}
+
+/** The provider replied, but with a refusal, with nothing, or against the requested schema. */
+export class UnusableAnswer extends Schema.TaggedError<UnusableAnswer>()("UnusableAnswer", {
+  message: Schema.String
+}) {}
+
+/** An adapter, or a model in the config, is declared wrongly. Raised when it is registered. */
+export class InvalidBlueprint extends Schema.TaggedError<InvalidBlueprint>()("InvalidBlueprint", {
+  message: Schema.String
+}) {}

@@ -1,0 +1,84 @@
+/**
+ * A parameter is declared once. Its annotation says where the value goes and what the model must be able to do;
+ * the published schema, both validators and the router derive from that.
+ */
+import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
+import * as SchemaAST from "effect/SchemaAST"
+import type { Capabilities, NameOf } from "./Capabilities.js"
+
+const RouteId: unique symbol = Symbol.for("signalbox/Route")
+
+/** `prompt` builds the question, `adapter` reaches `generate`, `session` picks the conversation. */
+export type Destination = "prompt" | "adapter" | "session"
+
+export interface Options<A, C> {
+  readonly description: string
+  /** Used when the caller gives no value, and only for a model that accepts it. */
+  readonly default?: A
+  /** Place in the published schema, lowest first. Parameters without one follow, as declared. */
+  readonly order?: number
+  /** The capability that must be true for the parameter to be given at all. */
+  readonly requires?: NameOf<C, boolean>
+  /** The capability that lists the values a model accepts. */
+  readonly oneOf?: NameOf<C, ReadonlyArray<unknown>>
+  /** The capability that holds the greatest value a model accepts. */
+  readonly atMost?: NameOf<C, number>
+}
+
+/** A declared parameter, read back from its Schema. */
+export interface Parameter {
+  readonly name: string
+  readonly destination: Destination
+  readonly required: boolean
+  readonly schema: Schema.Schema.AnyNoContext
+  readonly description: string
+  readonly default?: unknown
+  readonly order?: number
+  readonly requires?: string
+  readonly oneOf?: string
+  readonly atMost?: string
+}
+
+/** Declares a field of a `Schema.Struct`. It is optional unless `required` is set. */
+export interface Declare<C> {
+  <S extends Schema.Schema.AnyNoContext>(
+    schema: S,
+    options: Options<S["Type"], C> & { readonly required: true }
+  ): Schema.propertySignature<S>
+  <S extends Schema.Schema.AnyNoContext>(schema: S, options: Options<S["Type"], C>): Schema.optional<S>
+}
+
+const declare = <C>(destination: Destination): Declare<C> =>
+  ((schema: Schema.Schema.AnyNoContext, options: Options<unknown, C> & { readonly required?: true }) => {
+    const required = options.required === true
+    const annotations = { description: options.description, [RouteId]: { ...options, destination, required, schema } }
+    return required
+      ? Schema.propertySignature(schema).annotations(annotations)
+      : Schema.optional(schema).annotations(annotations)
+  }) as Declare<C>
+
+/** The three routes for an adapter with capabilities of its own. A name that `C` lacks does not compile. */
+export const forCapabilities = <C extends Capabilities>(): Record<Destination, Declare<C>> => ({
+  prompt: declare("prompt"),
+  adapter: declare("adapter"),
+  session: declare("session")
+})
+
+export const prompt: Declare<Capabilities> = declare("prompt")
+export const adapter: Declare<Capabilities> = declare("adapter")
+export const session: Declare<Capabilities> = declare("session")
+
+const routeOf = SchemaAST.getAnnotation<Omit<Parameter, "name">>(RouteId)
+
+/** The routed fields of a struct, in their published order. */
+export const parameters = (schema: { readonly ast: SchemaAST.AST }): ReadonlyArray<Parameter> =>
+  SchemaAST.getPropertySignatures(schema.ast)
+    .flatMap((field) => Option.toArray(routeOf(field)).map((route) => ({ ...route, name: String(field.name) })))
+    .sort((a, b) => (a.order ?? Number.MAX_SAFE_INTEGER) - (b.order ?? Number.MAX_SAFE_INTEGER))
+
+/** The fields of a struct that were declared without a route. */
+export const unrouted = (schema: { readonly ast: SchemaAST.AST }): ReadonlyArray<string> =>
+  SchemaAST.getPropertySignatures(schema.ast)
+    .filter((field) => Option.isNone(routeOf(field)))
+    .map((field) => String(field.name))
