@@ -1,0 +1,76 @@
+/** A model that is newer than the catalogue, or a correction to one that is in it. */
+import { didYouMean } from "@signalbox/protocol/Suggest"
+import * as Either from "effect/Either"
+import * as Schema from "effect/Schema"
+import type { Adapter } from "./Adapter.js"
+import type { Blueprint } from "./Blueprint.js"
+import { type Capabilities, efforts } from "./Capabilities.js"
+
+const field = <S extends Schema.Schema.AnyNoContext>(schema: S, description: string): Schema.optional<S> =>
+  Schema.optional(schema).annotations({ description })
+
+const Count = Schema.Int.pipe(Schema.positive())
+
+export const CustomModel = Schema.Struct({
+  provider: Schema.String.annotations({ description: "The provider or endpoint that serves the model" }),
+  like: field(Schema.String, "A model of the same provider to copy capabilities and time-out from"),
+  apiName: field(Schema.String, "The name to send to the provider, when it is not the key"),
+  description: field(Schema.String, "What the model is good for"),
+  contextWindow: field(Count, "Tokens of input and output together"),
+  maxOutputTokens: field(Count, "The most tokens in one reply"),
+  reasoningEfforts: field(Schema.Array(Schema.Literal(...efforts)), "Levels of reasoning_effort; empty for none"),
+  supportsTemperature: field(Schema.Boolean, "Whether it takes temperature"),
+  supportsMaxTokens: field(Schema.Boolean, "Whether it takes max_tokens"),
+  supportsImages: field(Schema.Boolean, "Whether it takes images"),
+  supportsStructuredOutput: field(Schema.Boolean, "Whether it takes structured_output_schema"),
+  supportsWebSearch: field(Schema.Boolean, "Whether it takes web_search"),
+  supportsTools: field(Schema.Boolean, "Whether it can call tools"),
+  timeoutSeconds: field(Schema.Positive, "How long it may work without calling a tool"),
+  price: field(
+    Schema.Struct({
+      input: Schema.NonNegative.annotations({ description: "For input" }),
+      output: Schema.NonNegative.annotations({ description: "For output" }),
+      cachedInput: field(Schema.NonNegative, "For input read from the provider's cache")
+    }),
+    "US dollars per million tokens. Default: that of the model it is like"
+  ),
+  defaults: field(Schema.Record({ key: Schema.String, value: Schema.Unknown }), "Default values of its parameters")
+})
+export type CustomModel = typeof CustomModel.Type
+
+const capabilitiesOf = (base: Capabilities, custom: CustomModel): Capabilities => {
+  const stated = Object.entries(custom).filter(([name, value]) => name in base && value !== undefined)
+  const merged: Capabilities = { ...base, ...Object.fromEntries(stated) }
+  // A smaller window must not inherit an output limit that would fill it.
+  const shrunk = custom.maxOutputTokens === undefined && merged.contextWindow < base.contextWindow
+  return {
+    ...merged,
+    maxOutputTokens: shrunk
+      ? Math.min(merged.maxOutputTokens, Math.ceil(merged.contextWindow / 2))
+      : merged.maxOutputTokens,
+    supportsReasoningEffort: merged.reasoningEfforts.length > 0
+  }
+}
+
+/** The blueprint that an entry of `models.custom` describes, or what is wrong with the entry. */
+export const toBlueprint = (id: string, custom: CustomModel, adapter: Adapter): Either.Either<Blueprint, string> => {
+  const own = adapter.models.find((model) => model.id === id)
+  const base = custom.like === undefined ? own : adapter.models.find((model) => model.id === custom.like)
+  if (custom.like !== undefined && base === undefined) {
+    const hint = didYouMean(
+      custom.like,
+      adapter.models.map((model) => model.id)
+    )
+    return Either.left(`models.custom.${id}.like: ${adapter.provider} has no model '${custom.like}'.${hint}`)
+  }
+  return Either.right({
+    id,
+    apiName: custom.apiName ?? own?.apiName,
+    description: custom.description ?? own?.description ?? (base ? `Like ${base.id}` : "Added in the config"),
+    capabilities: capabilitiesOf(base?.capabilities ?? adapter.capabilities, custom),
+    timeout: custom.timeoutSeconds === undefined ? (base?.timeout ?? "10 minutes") : custom.timeoutSeconds * 1000,
+    price: custom.price ?? base?.price,
+    shutdown: own?.shutdown,
+    defaults: custom.defaults ?? (custom.reasoningEfforts === undefined ? own?.defaults : undefined)
+  })
+}

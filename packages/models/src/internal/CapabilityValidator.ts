@@ -1,0 +1,47 @@
+/** Refuses a parameter, or a value of it, that the chosen model does not support. */
+import * as Effect from "effect/Effect"
+import type { Blueprint } from "../Blueprint.js"
+import { InvalidParameter } from "../ModelError.js"
+import type { Parameter } from "../Route.js"
+
+/** A capability by the name that a route gives. */
+export const capability = (model: Pick<Blueprint, "capabilities">, name: string): unknown =>
+  Reflect.get(model.capabilities, name)
+
+export const supports = (model: Blueprint, parameter: Parameter): boolean =>
+  parameter.requires === undefined || capability(model, parameter.requires) === true
+
+/** Why the model does not take this value, or `undefined` when it does. */
+export const refusal = (model: Blueprint, parameter: Parameter, value: unknown): string | undefined => {
+  const refused = `Parameter '${parameter.name}' is not supported by model '${model.id}'`
+  if (!supports(model, parameter)) return `${refused} because its '${parameter.requires}' is false`
+  const allowed = parameter.oneOf === undefined ? undefined : capability(model, parameter.oneOf)
+  if (Array.isArray(allowed) && !allowed.includes(value)) {
+    return `${refused} with the value '${String(value)}' because its '${parameter.oneOf}' are ${allowed.join(", ")}`
+  }
+  const most = parameter.atMost === undefined ? undefined : capability(model, parameter.atMost)
+  if (typeof most === "number" && typeof value === "number" && value > most) {
+    return `${refused} with the value ${value} because its '${parameter.atMost}' is ${most}`
+  }
+  return undefined
+}
+
+/** `web_search: false` and `images: []` ask for nothing, so every model can honour them. */
+const asksForNothing = (value: unknown): boolean => value === false || (Array.isArray(value) && value.length === 0)
+
+const advice = (model: Blueprint, parameter: Parameter): string =>
+  supports(model, parameter) ? "" : " Leave it out, or choose another model from list_models."
+
+/** Names every refused parameter at once, so that one retry is enough. */
+export const validate = (
+  model: Blueprint,
+  parameters: ReadonlyArray<Parameter>,
+  values: Readonly<Record<string, unknown>>
+): Effect.Effect<void, InvalidParameter> => {
+  const refusals = parameters.flatMap((parameter) => {
+    const value = values[parameter.name]
+    const reason = value === undefined || asksForNothing(value) ? undefined : refusal(model, parameter, value)
+    return reason === undefined ? [] : [`${reason}.${advice(model, parameter)}`]
+  })
+  return refusals.length === 0 ? Effect.void : new InvalidParameter({ message: refusals.join("\n") })
+}

@@ -1,0 +1,94 @@
+/** Turns an adapter into validated models with unique ids and tool names. */
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import type { Adapter } from "../Adapter.js"
+import { apiName, type Blueprint } from "../Blueprint.js"
+import type { Model, Provider } from "../Catalogue.js"
+import * as CustomModel from "../CustomModel.js"
+import { InvalidBlueprint } from "../ModelError.js"
+import * as Route from "../Route.js"
+import { adapterProblems, modelProblems } from "./blueprintChecks.js"
+import * as Discovery from "./discovery.js"
+import { chatToolName, fit } from "./toolNames.js"
+
+export interface Registration extends Provider {
+  readonly parameters: ReadonlyArray<Route.Parameter>
+  readonly discover: (maxAge: number) => Effect.Effect<Discovery.Discovered>
+}
+
+const clashes = (earlier: ReadonlyArray<Blueprint>, added: ReadonlyArray<Blueprint>): ReadonlyArray<string> => {
+  const owners = new Map(earlier.map(({ id }) => [chatToolName(id), id]))
+  return added.flatMap(({ id }) => {
+    const name = chatToolName(String(id))
+    const owner = owners.get(name)
+    owners.set(name, id)
+    return owner === undefined ? [] : [`Models '${owner}' and '${id}' would both have the tool name '${name}'`]
+  })
+}
+
+export const make = Effect.fnUntraced(function* (
+  adapter: Adapter,
+  custom: Readonly<Record<string, CustomModel.CustomModel>>,
+  earlier: ReadonlyArray<Provider>
+) {
+  const [badEntries, added] = Arr.partitionMap(
+    Object.entries(custom).filter(([, entry]) => entry.provider === adapter.provider),
+    ([id, entry]) => CustomModel.toBlueprint(id, entry, adapter)
+  )
+  const blueprints = [
+    ...adapter.models.map((model) => added.find(({ id }) => id === model.id) ?? model),
+    ...added.filter(({ id }) => !adapter.models.some((model) => model.id === id))
+  ]
+  const parameters = Route.parameters(adapter.parameters)
+  const problems = [
+    ...(earlier.some((other) => other.adapter.provider === adapter.provider) ? ["Its name is already taken"] : []),
+    ...adapterProblems(adapter),
+    ...badEntries,
+    ...blueprints.flatMap((blueprint) => modelProblems(blueprint, parameters)),
+    ...clashes(
+      earlier.flatMap(({ models }) => models.map(({ blueprint }) => blueprint)),
+      blueprints
+    )
+  ]
+  if (problems.length > 0) {
+    const list = problems.map((problem) => `\n- ${problem}`).join("")
+    return yield* new InvalidBlueprint({ message: `Cannot register provider '${adapter.provider}':${list}` })
+  }
+  const models = blueprints.map((blueprint) => ({ adapter, blueprint, parameters }))
+  return { adapter, models, parameters, discover: yield* Discovery.make(adapter) } satisfies Registration
+})
+
+/** Nobody can rename what a provider reports, so a discovered model whose name is taken gets a longer one. */
+const withFreeId = (blueprint: Blueprint, provider: string, taken: Set<string>): Blueprint => {
+  const qualified = `${provider}/${blueprint.id}`
+  const id =
+    [blueprint.id, qualified].find((candidate) => !taken.has(chatToolName(candidate))) ??
+    fit(qualified, Number.POSITIVE_INFINITY)
+  taken.add(chatToolName(id))
+  return { ...blueprint, id, apiName: apiName(blueprint) }
+}
+
+const extend = (registration: Registration, found: Discovery.Discovered, taken: Set<string>): Provider => {
+  const { adapter, models, parameters } = registration
+  const fresh = found.models.filter(({ id }) => !models.some(({ blueprint }) => blueprint.id === id))
+  const invalid = fresh.flatMap((blueprint) => modelProblems(blueprint, parameters))
+  const discovered = fresh
+    .filter((blueprint) => modelProblems(blueprint, parameters).length === 0)
+    .map((blueprint): Model => ({ adapter, parameters, blueprint: withFreeId(blueprint, adapter.provider, taken) }))
+  return { adapter, models: [...models, ...discovered], problem: found.problem ?? invalid[0] }
+}
+
+export const withDiscovered = (
+  registered: ReadonlyArray<Registration>,
+  maxAge: number
+): Effect.Effect<ReadonlyArray<Provider>> =>
+  Effect.map(
+    Effect.forEach(registered, (one) => Effect.map(one.discover(maxAge), (found) => [one, found] as const), {
+      concurrency: "unbounded"
+    }),
+    (results) => {
+      const declared = registered.flatMap(({ models }) => models)
+      const taken = new Set(declared.map(({ blueprint }) => chatToolName(blueprint.id)))
+      return results.map(([registration, found]) => extend(registration, found, taken))
+    }
+  )
