@@ -9,7 +9,7 @@ import { InvalidBlueprint } from "../ModelError.js"
 import * as Route from "../Route.js"
 import { adapterProblems, modelProblems } from "./blueprintChecks.js"
 import * as Discovery from "./discovery.js"
-import { chatToolName, fit } from "./toolNames.js"
+import { chatToolName, shorten } from "./toolNames.js"
 
 export interface Registration extends Provider {
   readonly parameters: ReadonlyArray<Route.Parameter>
@@ -63,7 +63,7 @@ const withFreeId = (blueprint: Blueprint, provider: string, taken: Set<string>):
   const qualified = `${provider}/${blueprint.id}`
   const id =
     [blueprint.id, qualified].find((candidate) => !taken.has(chatToolName(candidate))) ??
-    fit(qualified, Number.POSITIVE_INFINITY)
+    shorten(qualified, Number.POSITIVE_INFINITY)
   taken.add(chatToolName(id))
   return { ...blueprint, id, apiName: apiName(blueprint) }
 }

@@ -1,7 +1,7 @@
 import * as Hash from "effect/Hash"
 
 /** Shortens a name, keeping different names different. */
-export const fit = (name: string, length: number, identity: string = name): string =>
+export const shorten = (name: string, length: number, identity: string = name): string =>
   `${name.slice(0, length - 8)}_${(Hash.string(identity) >>> 0).toString(36).padStart(7, "0")}`
 
 /** Leaves room for a client's prefix, such as `mcp__signalbox__`, within 64 characters. */
@@ -9,5 +9,5 @@ const MAX_LENGTH = 48
 
 export const chatToolName = (modelId: string): string => {
   const name = `chat_with_${modelId.replace(/[^A-Za-z0-9]+/g, "_")}`
-  return name.length <= MAX_LENGTH ? name : fit(name, MAX_LENGTH, modelId)
+  return name.length <= MAX_LENGTH ? name : shorten(name, MAX_LENGTH, modelId)
 }
