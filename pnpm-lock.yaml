@@ -77,6 +77,9 @@ importers:
       oauth4webapi:
         specifier: 3.8.9
         version: 3.8.9
+      pg:
+        specifier: 8.23.1
+        version: 8.23.1
       picomatch:
         specifier: 4.0.7
         version: 4.0.7
@@ -138,6 +141,9 @@ importers:
       '@types/oidc-provider':
         specifier: 9.13.1
         version: 9.13.1
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
       '@types/picomatch':
         specifier: 4.0.3
         version: 4.0.3
@@ -1277,6 +1283,9 @@ packages:
 
   '@types/oidc-provider@9.13.1':
     resolution: {integrity: sha512-RZqzlnjeU1py4ujgP3Q5eZkcGQyyCj4Dt2x8B9rw0QP2u1L4f3xnH8Buj2JyOrbCAdRa2QM6ylmW2TupemjpUQ==}
+
+  '@types/pg@8.23.1':
+    resolution: {integrity: sha512-fKVHpikPdg4GKks3JuLEhvwSyvwzF23hnabPy6DD8ljVbC7+6J5dQzdv4arV6jqq57djnMgs1HKBxX4P8aBI3A==}
 
   '@types/picomatch@4.0.3':
     resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
@@ -3766,6 +3775,12 @@ snapshots:
       '@types/keygrip': 1.0.6
       '@types/koa': 3.0.3
       '@types/node': 20.19.43
+
+  '@types/pg@8.23.1':
+    dependencies:
+      '@types/node': 20.19.43
+      pg-protocol: 1.16.1
+      pg-types: 2.2.0
 
   '@types/picomatch@4.0.3': {}
 
