@@ -1,0 +1,24 @@
+import * as Effect from "effect/Effect"
+
+/** Sleeps by the wall clock. Other processes do not follow a TestClock, so locks, polls and heartbeats cannot either. */
+export const pause = (millis: number): Effect.Effect<void> =>
+  Effect.async((resume) => {
+    const timer = setTimeout(() => resume(Effect.void), millis)
+    return Effect.sync(() => clearTimeout(timer))
+  })
+
+/** Retries after short random pauses while `when` holds, for at most `limitMillis`. */
+export const retryFor = <A, E, R>(
+  effect: Effect.Effect<A, E, R>,
+  when: (error: E) => boolean,
+  limitMillis: number
+): Effect.Effect<A, E, R> => {
+  const attempt = (since: number | undefined): Effect.Effect<A, E, R> =>
+    Effect.catchIf(effect, when, (error) => {
+      const start = since ?? performance.now()
+      const waited = performance.now() - start
+      if (waited > limitMillis) return Effect.fail(error)
+      return Effect.zipRight(pause(1 + Math.random() * Math.min(5 + waited / 20, 100)), attempt(start))
+    })
+  return attempt(undefined)
+}

@@ -1,0 +1,12 @@
+import { leases } from "./leases.js"
+import { signals } from "./signals.js"
+import type { Tables } from "./Tables.js"
+
+/** Format version N is reached by running entry N on version N - 1. A released entry never changes. */
+export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
+  // biome-ignore format: one feature per line
+  [
+    leases,
+    signals,
+  ]
+]
