@@ -1,0 +1,101 @@
+import type { JsonObject } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { ErrorObject } from "@signalbox/protocol/McpError"
+import type * as Duration from "effect/Duration"
+import type * as Effect from "effect/Effect"
+import type { Origin, Transport } from "./Call.js"
+
+export type Phase = "request" | "response" | "notification"
+export type Direction = "client-to-server" | "server-to-client"
+
+/** A response comes with the method and parameters of its request, and has either `result` or `error`. */
+export interface Message extends Mcp.Request {
+  readonly result?: Mcp.Result | undefined
+  readonly error?: ErrorObject | undefined
+}
+
+/** A message on its way, as the interceptors before this one left it. */
+export interface Context {
+  readonly message: Message
+  readonly phase: Phase
+  readonly direction: Direction
+  /** Counts the messages that this Server or Client has seen. */
+  readonly frame: number
+  /** A request and its response share this id. */
+  readonly call: string
+  /** The call that an inner call, a question or a notification is part of. */
+  readonly parent: string | undefined
+  readonly session: string | undefined
+  readonly transport: Transport
+  readonly origin: Origin
+  readonly principal: string
+  /** The name that the client gave itself. */
+  readonly client: string | undefined
+  /** The upstream server, if one serves the message. */
+  readonly server: string | undefined
+  /** The tool of a `tools/call`. */
+  readonly tool: string | undefined
+  /** The arguments of a tool or prompt; otherwise empty. */
+  readonly args: JsonObject
+}
+
+export interface Continue {
+  readonly _tag: "Continue"
+}
+
+/** Replaces the `params` of a request or notification, or the `result` or `error` of a response. */
+export interface Modify {
+  readonly _tag: "Modify"
+  readonly params?: JsonObject | undefined
+  readonly result?: Mcp.Result | undefined
+  readonly error?: ErrorObject | undefined
+  /** Added as text to a tool's result, so that the agent learns of the change. */
+  readonly notice?: string | undefined
+  /** What was replaced is secret: tapes and history keep only the replacement. */
+  readonly conceal?: boolean | undefined
+}
+
+export interface Block {
+  readonly _tag: "Block"
+  readonly reason: string
+}
+
+/** Answers with `result`. A mocked request never runs, and a mocked notification is dropped. */
+export interface Mock {
+  readonly _tag: "Mock"
+  readonly result: Mcp.Result
+}
+
+/** Holds the message until a person decides. */
+export interface Pause {
+  readonly _tag: "Pause"
+  readonly reason?: string | undefined
+  /** Ten minutes by default. */
+  readonly timeout?: Duration.DurationInput | undefined
+  /** "reject" by default. */
+  readonly onTimeout?: "reject" | "resume" | undefined
+  /** After this long, tell the caller to call again. The same call then rejoins this pause. */
+  readonly detachAfter?: Duration.DurationInput | undefined
+}
+
+export type Action = Continue | Modify | Block | Mock | Pause
+
+/** Nothing means Continue. */
+type Answer = Action | undefined
+
+export interface Interceptor {
+  /** Refusals, pauses and tapes name it. */
+  readonly name: string
+  /** Lower runs first, and equals run as they were registered. 0 by default. */
+  readonly order?: number | undefined
+  /** The time limit for an Effect or a Promise, five seconds by default. */
+  readonly timeout?: Duration.DurationInput | undefined
+  /** If this throws, fails or runs out of time, the message is refused. */
+  intercept(context: Context): Answer | Effect.Effect<Answer, unknown> | Promise<Answer>
+}
+
+export const Continue: Continue = { _tag: "Continue" }
+export const Modify = (changes: Omit<Modify, "_tag">): Modify => ({ _tag: "Modify", ...changes })
+export const Block = (reason: string): Block => ({ _tag: "Block", reason })
+export const Mock = (result: Mcp.Result): Mock => ({ _tag: "Mock", result })
+export const Pause = (options?: Omit<Pause, "_tag">): Pause => ({ _tag: "Pause", ...options })

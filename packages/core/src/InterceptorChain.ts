@@ -1,0 +1,56 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import type { Interceptor } from "./Interceptor.js"
+
+export interface Registration {
+  /** Swaps these interceptors for others in one step, so that no message passes between the two sets. */
+  replace(interceptors: ReadonlyArray<Interceptor>): Effect.Effect<void>
+}
+
+export interface Service {
+  /** Adds interceptors until the scope closes. A message already on its way keeps the chain that it started with. */
+  register(interceptors: ReadonlyArray<Interceptor>): Effect.Effect<Registration, never, Scope.Scope>
+  /** The interceptors, in running order. */
+  current(): ReadonlyArray<Interceptor>
+}
+
+export class InterceptorChain extends Context.Tag("signalbox/InterceptorChain")<InterceptorChain, Service>() {}
+
+const make = (initial: ReadonlyArray<Interceptor>): Service => {
+  const groups = new Map<object, ReadonlyArray<Interceptor>>([[{}, initial]])
+  const inOrder = () => [...groups.values()].flat().sort((a, b) => (a.order ?? 0) - (b.order ?? 0))
+  let chain = inOrder()
+  const change = (edit: () => void) =>
+    Effect.sync(() => {
+      edit()
+      chain = inOrder()
+    })
+  return {
+    current: () => chain,
+    register: (interceptors) =>
+      Effect.suspend(() => {
+        const registration: Registration = {
+          replace: (next) => change(() => groups.has(registration) && groups.set(registration, next))
+        }
+        return Effect.acquireRelease(
+          Effect.as(
+            change(() => groups.set(registration, interceptors)),
+            registration
+          ),
+          () => change(() => groups.delete(registration))
+        )
+      })
+  }
+}
+
+/** A chain that starts with these interceptors. */
+export const layer = (interceptors: ReadonlyArray<Interceptor>): Layer.Layer<InterceptorChain> =>
+  Layer.sync(InterceptorChain, () => make(interceptors))
+
+export const layerMemory: Layer.Layer<InterceptorChain> = layer([])
+
+/** Adds interceptors to the chain that is provided, for as long as this Layer lives. */
+export const layerRegister = (interceptors: ReadonlyArray<Interceptor>): Layer.Layer<never, never, InterceptorChain> =>
+  Layer.scopedDiscard(Effect.flatMap(InterceptorChain, (chain) => chain.register(interceptors)))

@@ -1,0 +1,21 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Redacted from "effect/Redacted"
+import type { StoreError } from "./StoreError.js"
+
+/**
+ * The 32 secret bytes that sign `requestState`, read when first needed. Processes that share them can continue each
+ * other's calls.
+ */
+export class SigningKey extends Context.Tag("signalbox/SigningKey")<
+  SigningKey,
+  { readonly bytes: Effect.Effect<Redacted.Redacted<Uint8Array>, StoreError> }
+>() {}
+
+export const layerMemory: Layer.Layer<SigningKey> = Layer.effect(
+  SigningKey,
+  Effect.map(Effect.cached(Effect.sync(() => Redacted.make(crypto.getRandomValues(new Uint8Array(32))))), (bytes) => ({
+    bytes
+  }))
+)

@@ -1,0 +1,87 @@
+import type { JsonObject } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { ErrorObject } from "@signalbox/protocol/McpError"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { Origin, Transport } from "./Call.js"
+import type { Direction, Phase } from "./Interceptor.js"
+
+/** What one interceptor did to a message, other than let it through. */
+export interface Decision {
+  readonly rule: string
+  readonly phase: Phase
+  /** "fail" is an interceptor that broke, which refuses the message. */
+  readonly action: "modify" | "block" | "mock" | "pause" | "fail"
+  readonly reason?: string | undefined
+  /** How a pause ended, and who ended it. */
+  readonly pause?: { readonly id: string; readonly outcome: string; readonly by?: string | undefined } | undefined
+}
+
+export type Outcome = "ok" | "error" | "blocked" | "mocked" | "cancelled"
+
+export interface Answer {
+  readonly result?: Mcp.Result | undefined
+  readonly error?: ErrorObject | undefined
+}
+
+/** A finished call or a notification. `result` or `error` is what the caller got. Nothing in it is redacted yet. */
+export interface Entry extends Answer {
+  readonly id: string
+  /** The call that this is part of. Parts end, and so are recorded, before their call. */
+  readonly parent: string | undefined
+  readonly kind: "call" | "notification"
+  readonly frame: number
+  /** When it began, in milliseconds since the epoch. */
+  readonly at: number
+  readonly durationMs: number
+  readonly direction: Direction
+  readonly principal: string
+  readonly session: string | undefined
+  readonly transport: Transport
+  readonly client: string | undefined
+  readonly origin: Origin
+  readonly method: string
+  readonly server: string | undefined
+  readonly tool: string | undefined
+  /** Whether the tool is marked read-only. */
+  readonly readOnly: boolean
+  /** As the first interceptor saw them. */
+  readonly params: JsonObject
+  /** The parameters that ran, where an interceptor or a person changed them. */
+  readonly modifiedParams: JsonObject | undefined
+  /** What the Handler answered, where an interceptor or a person changed it. */
+  readonly originalAnswer: Answer | undefined
+  readonly outcome: Outcome
+  readonly decisions: ReadonlyArray<Decision>
+}
+
+export interface Service {
+  /** Runs before the caller is answered, so it should only queue the entry. */
+  record(entry: Entry): Effect.Effect<void>
+  /** Returns when everything recorded so far is written. */
+  readonly flush: Effect.Effect<void>
+}
+
+/** Optional: a Server or Client that is given none records nothing. */
+export class TapeRecorder extends Context.Tag("signalbox/TapeRecorder")<TapeRecorder, Service>() {}
+
+/** The entries that `layerMemory` holds, oldest first. */
+export class Recorded extends Context.Tag("signalbox/TapeRecorder/Recorded")<
+  Recorded,
+  { readonly entries: Effect.Effect<ReadonlyArray<Entry>> }
+>() {}
+
+const memoryCapacity = 10_000
+
+/** Keeps the last 10,000 entries. */
+export const layerMemory: Layer.Layer<TapeRecorder | Recorded> = Layer.syncContext(() => {
+  let entries: Array<Entry> = []
+  const record = (entry: Entry) =>
+    Effect.sync(() => {
+      if (entries.push(entry) === 2 * memoryCapacity) entries = entries.slice(memoryCapacity)
+    })
+  return Context.make(TapeRecorder, { record, flush: Effect.void }).pipe(
+    Context.add(Recorded, { entries: Effect.sync(() => entries.slice(-memoryCapacity)) })
+  )
+})
