@@ -1,0 +1,84 @@
+/** Turns the command line into a command's Effect, on @effect/cli, with help and usage errors in plain words. */
+import * as CliConfig from "@effect/cli/CliConfig"
+import * as Command from "@effect/cli/Command"
+import * as CommandDescriptor from "@effect/cli/CommandDescriptor"
+import * as ValidationError from "@effect/cli/ValidationError"
+import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
+import * as NodePath from "@effect/platform-node/NodePath"
+import * as NodeTerminal from "@effect/platform-node/NodeTerminal"
+import * as Suggest from "@signalbox/protocol/Suggest"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { type AnyCommand, commands } from "./commands.js"
+import { UsageError } from "./Failure.js"
+import * as Help from "./Help.js"
+import * as Output from "./Output.js"
+import { version } from "./version.js"
+
+const platform = Layer.mergeAll(NodeFileSystem.layer, NodePath.layer, NodeTerminal.layer)
+
+const usage = (path: ReadonlyArray<string>, problem: string) =>
+  new UsageError({ message: `${problem}\nSee '${["signalbox", ...path].join(" ")} --help'.` })
+
+const loadAll = Effect.promise(() => Promise.all(Object.values(commands).map((load) => load())))
+
+const completions = Effect.fnUntraced(function* (shell: string | undefined) {
+  const scripts = { bash: Command.getBashCompletions, fish: Command.getFishCompletions, zsh: Command.getZshCompletions }
+  const script = Object.entries(scripts).find(([name]) => name === shell)?.[1]
+  const [first, ...rest] = yield* loadAll
+  if (script === undefined || first === undefined) return yield* usage([], "Name a shell: bash, fish or zsh.")
+  const root = Command.withSubcommands(Command.make("signalbox"), [first, ...rest])
+  yield* Output.print((yield* script(root, "signalbox")).join("\n"))
+})
+
+/** Left to itself, the parser takes a misspelt flag for an argument and a misspelt subcommand for nothing. */
+const checkWords = (page: Help.Page, words: ReadonlyArray<string>): UsageError | undefined => {
+  const next = words[page.path.length]
+  if (page.subcommands.length > 0 && page.arguments.length === 0 && next !== undefined && !next.startsWith("-")) {
+    const names = page.subcommands.map(({ name }) => name)
+    return usage(page.path, `Unknown command '${page.path.join(" ")} ${next}'.${Suggest.didYouMean(next, names)}`)
+  }
+  const known = page.options.flatMap(({ flags }) => flags)
+  const takesValue = (word = "") => page.options.some((option) => option.takesValue && option.flags.includes(word))
+  for (const [index, word] of words.entries()) {
+    const flag = word.split("=")[0] ?? word
+    if (takesValue(words[index - 1]) || !word.startsWith("--")) continue
+    if (!known.includes(flag)) return usage(page.path, `Unknown option '${flag}'.${Suggest.didYouMean(flag, known)}`)
+    if (takesValue(word) && index === words.length - 1) return usage(page.path, `${word} needs a value.`)
+  }
+  return undefined
+}
+
+const run = Effect.fnUntraced(function* (command: AnyCommand, args: ReadonlyArray<string>) {
+  const words = args.includes("--") ? args.slice(0, args.indexOf("--")) : args
+  const page = Help.find(command.descriptor, words)
+  if (words.includes("--help") || words.includes("-h")) return yield* Output.print(Help.render(page))
+  const wrong = checkWords(page, words)
+  if (wrong !== undefined) return yield* wrong
+  const directive = yield* CommandDescriptor.parse(command.descriptor, args, CliConfig.defaultConfig).pipe(
+    Effect.mapError((error) => usage(page.path, Help.plain(error.error)))
+  )
+  if (directive._tag === "BuiltIn") return yield* Output.print(Help.render(page))
+  if (directive.leftover.length > 0) return yield* usage(page.path, `Unexpected argument '${directive.leftover[0]}'.`)
+  const handled = command.handler(directive.value)
+  // A group without a handler of its own asks for its help.
+  yield* Effect.catchIf(command.transform(handled, directive.value), ValidationError.isValidationError, (error) =>
+    ValidationError.isHelpRequested(error)
+      ? new UsageError({ message: `Name a command.\n\n${Help.render(page)}` })
+      : usage(page.path, Help.plain(error.error))
+  )
+})
+
+export const dispatch = (args: ReadonlyArray<string>): Effect.Effect<void, unknown> => {
+  const [name = "--help", ...rest] = args
+  if (name === "--version" || name === "-v") return Output.print(version)
+  if (name === "help" && rest.length > 0) return dispatch([...rest, "--help"])
+  if (["--help", "-h", "help"].includes(name)) {
+    return Effect.flatMap(loadAll, (all) => Output.print(Help.overview(all.map(({ descriptor }) => descriptor))))
+  }
+  if (name === "completions" || name === "--completions") return completions(rest[0])
+  const load = Object.hasOwn(commands, name) ? commands[name] : undefined
+  if (load === undefined)
+    return usage([], `Unknown command '${name}'.${Suggest.didYouMean(name, Object.keys(commands))}`)
+  return Effect.flatMap(Effect.promise(load), (command) => Effect.provide(run(command, args), platform))
+}

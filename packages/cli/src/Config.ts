@@ -1,0 +1,15 @@
+/** The config file's Schema, assembled from each feature's fields. */
+import * as Schema from "effect/Schema"
+import { optional } from "./config/Fields.js"
+import * as serve from "./serve/config.js"
+
+export const Config = Schema.Struct({
+  $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
+  ...serve.fields
+})
+
+/** A decoded config: variables expanded, paths absolute. */
+export type Config = typeof Config.Type
+
+/** A config as it is written. */
+export type Input = typeof Config.Encoded

@@ -1,0 +1,166 @@
+/**
+ * Help pages, from the same declarations that parse the command line. @effect/cli's own pages spend five lines on an
+ * option and colour them even into a pipe, so these are laid out here.
+ */
+
+import { stripVTControlCharacters } from "node:util"
+import type * as CommandDescriptor from "@effect/cli/CommandDescriptor"
+import * as HelpDoc from "@effect/cli/HelpDoc"
+import * as Option from "effect/Option"
+import { version } from "./version.js"
+
+// The fields that we read of @effect/cli's declarations, which it does not export. Its version is pinned.
+type Declared =
+  | {
+      readonly _tag: "Standard"
+      readonly name: string
+      readonly description: HelpDoc.HelpDoc
+      readonly options: Input
+      readonly args: Input
+    }
+  | { readonly _tag: "Map"; readonly command: Declared }
+  | { readonly _tag: "Subcommands"; readonly parent: Declared; readonly children: ReadonlyArray<Declared> }
+
+interface Single {
+  readonly _tag: "Single"
+  readonly name: string
+  readonly fullName?: string
+  readonly aliases?: ReadonlyArray<string>
+  readonly pseudoName: Option.Option<string>
+  readonly description: HelpDoc.HelpDoc
+  readonly primitiveType: { readonly _tag: string; readonly alternatives?: ReadonlyArray<readonly [string, unknown]> }
+}
+
+type Wrapper = {
+  readonly _tag: "Both" | "Empty" | "Variadic" | "WithDefault"
+  readonly min?: Option.Option<number>
+} & {
+  readonly [Key in "left" | "right" | "options" | "args" | "argumentOption"]?: Input
+}
+
+type Input = Single | Wrapper
+
+export interface Entry {
+  readonly label: string
+  readonly description: string
+  readonly optional: boolean
+}
+
+export interface Page {
+  /** The words after `signalbox` that name the command. */
+  readonly path: ReadonlyArray<string>
+  readonly description: string
+  readonly arguments: ReadonlyArray<Entry>
+  readonly options: ReadonlyArray<Entry & { readonly flags: ReadonlyArray<string>; readonly takesValue: boolean }>
+  readonly subcommands: ReadonlyArray<Page & { readonly name: string }>
+}
+
+export const plain = (doc: HelpDoc.HelpDoc): string => stripVTControlCharacters(HelpDoc.toAnsiText(doc)).trim()
+
+type Leaf = Single & { readonly optional: boolean; readonly repeated: boolean }
+
+const leaves = (input: Input | undefined, optional = false, repeated = false): ReadonlyArray<Leaf> => {
+  if (input === undefined) return []
+  if (input._tag === "Single") return [{ ...input, optional, repeated }]
+  const many = input._tag === "Variadic"
+  const skippable = input._tag === "WithDefault" || (many && !Option.getOrUndefined(input.min ?? Option.none()))
+  const inner = [input.left, input.right, input.options, input.args, input.argumentOption]
+  return inner.flatMap((one) => leaves(one, optional || skippable, repeated || many))
+}
+
+const argument = (leaf: Leaf): Entry => ({
+  label: `${leaf.name.replace(/[<>]/g, "").toUpperCase()}${leaf.repeated ? "..." : ""}`,
+  description: plain(leaf.description),
+  optional: leaf.optional
+})
+
+const option = (leaf: Leaf): Page["options"][number] => {
+  const aliases = (leaf.aliases ?? []).map((alias) => (alias.length === 1 ? `-${alias}` : `--${alias}`))
+  const flags = [...aliases, leaf.fullName ?? leaf.name]
+  const takesValue = leaf.primitiveType._tag !== "Bool"
+  const choices = leaf.primitiveType.alternatives?.map(([name]) => name).join("|")
+  const value = Option.getOrElse(
+    leaf.pseudoName,
+    () => choices ?? (leaf.primitiveType._tag === "Integer" ? "N" : leaf.name.toUpperCase())
+  )
+  const label = takesValue ? `${flags.join(", ")} ${value}` : flags.join(", ")
+  return { label, flags, takesValue, description: plain(leaf.description), optional: leaf.optional || !takesValue }
+}
+
+const toPage = (declared: Declared, above: ReadonlyArray<string>): Page & { readonly name: string } => {
+  if (declared._tag === "Map") return toPage(declared.command, above)
+  if (declared._tag === "Subcommands") {
+    const parent = toPage(declared.parent, above)
+    return { ...parent, subcommands: declared.children.map((child) => toPage(child, parent.path)) }
+  }
+  return {
+    name: declared.name,
+    path: [...above, declared.name],
+    description: plain(declared.description),
+    arguments: leaves(declared.args).map(argument),
+    options: leaves(declared.options).map(option),
+    subcommands: []
+  }
+}
+
+const pageOf = <A>(command: CommandDescriptor.Command<A>) => toPage(command as unknown as Declared, [])
+
+/** The page of the innermost command that the words name. A group's options count for its subcommands too. */
+export const find = <A>(command: CommandDescriptor.Command<A>, words: ReadonlyArray<string>): Page => {
+  const descend = (page: Page, rest: ReadonlyArray<string>): Page => {
+    const names = page.subcommands.map(({ name }) => name)
+    const index = rest.findIndex((word) => names.includes(word))
+    const child = page.subcommands.find(({ name }) => name === rest[index])
+    if (child === undefined) return page
+    const inherited = page.options.filter(({ label }) => !child.options.some((own) => own.label === label))
+    return descend({ ...child, options: [...child.options, ...inherited] }, rest.slice(index + 1))
+  }
+  return descend(pageOf(command), words.slice(1))
+}
+
+type Row = Pick<Entry, "label" | "description">
+
+const section = (title: string, rows: ReadonlyArray<Row>): ReadonlyArray<string> => {
+  const width = Math.max(...rows.map(({ label }) => label.length))
+  const lines = rows.map(({ label, description }) => `  ${label.padEnd(width)}  ${description}`.trimEnd())
+  return rows.length === 0 ? [] : [[`${title}:`, ...lines].join("\n")]
+}
+
+/** A command in a list is described by the first sentence of its page. */
+const summary = (page: Page & { readonly name: string }): Row => ({
+  label: page.name,
+  description: page.description.split(/\.\s|\.$|\n/)[0] ?? ""
+})
+
+export const render = (page: Page): string => {
+  const usage = [
+    "Usage: signalbox",
+    ...page.path,
+    ...(page.subcommands.length > 0 ? ["COMMAND"] : []),
+    ...page.options.filter(({ optional }) => !optional).map(({ label }) => label),
+    ...(page.options.some(({ optional }) => optional) ? ["[options]"] : []),
+    ...page.arguments.map(({ label, optional }) => (optional ? `[${label}]` : label))
+  ]
+  return [
+    usage.join(" "),
+    page.description,
+    ...section("Commands", page.subcommands.map(summary)),
+    ...section("Arguments", page.arguments),
+    ...section("Options", page.options)
+  ].join("\n\n")
+}
+
+export const overview = <A>(commands: ReadonlyArray<CommandDescriptor.Command<A>>): string =>
+  [
+    `Signalbox ${version}: consult other models, reach other MCP servers, and control every message on the way.`,
+    "Usage: signalbox COMMAND [options]",
+    ...section("Commands", [
+      ...commands.map((command) => summary(pageOf(command))),
+      { label: "completions", description: "Print the completion script for bash, fish or zsh" }
+    ]),
+    ...section("Environment", [
+      { label: "SIGNALBOX_HOME", description: "The folder for config.json and state. Default: your data directory" },
+      { label: "SIGNALBOX_LOG_LEVEL", description: "debug, info, warn, error or none. Default: info" }
+    ]),
+    "See 'signalbox COMMAND --help' for a command's options."
+  ].join("\n\n")

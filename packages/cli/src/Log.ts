@@ -1,0 +1,39 @@
+/** The command's logger. It writes to stderr, because on stdio stdout carries the protocol and nothing else. */
+import * as Cause from "effect/Cause"
+import * as Inspectable from "effect/Inspectable"
+import * as Layer from "effect/Layer"
+import * as Logger from "effect/Logger"
+import * as LogLevel from "effect/LogLevel"
+import * as Output from "./Output.js"
+
+const LEVELS: Readonly<Record<string, LogLevel.LogLevel>> = {
+  debug: LogLevel.Debug,
+  info: LogLevel.Info,
+  warn: LogLevel.Warning,
+  warning: LogLevel.Warning,
+  error: LogLevel.Error,
+  none: LogLevel.None
+}
+
+const show = (value: unknown): string =>
+  value instanceof Error ? value.message : Inspectable.toStringUnknown(value, 0)
+
+const logger = Logger.make(({ annotations, cause, date, logLevel, message }) => {
+  const words = [
+    date.toISOString(),
+    logLevel.label,
+    ...(Array.isArray(message) ? message : [message]).map(show),
+    ...Array.from(annotations, ([key, value]) => `${key}=${show(value)}`)
+  ]
+  const entry = Cause.isEmpty(cause) ? words.join(" ") : `${words.join(" ")}\n${Cause.pretty(cause)}`
+  // Indented, so that a line inside a message cannot pass for an entry of its own.
+  process.stderr.write(`${Output.harmless(entry).replaceAll("\n", "\n  ")}\n`)
+})
+
+/** Logs at the level named by `SIGNALBOX_LOG_LEVEL`, by default `info`. */
+export const layer: Layer.Layer<never> = Layer.suspend(() =>
+  Layer.merge(
+    Logger.replace(Logger.defaultLogger, logger),
+    Logger.minimumLogLevel(LEVELS[process.env.SIGNALBOX_LOG_LEVEL?.toLowerCase() ?? ""] ?? LogLevel.Info)
+  )
+)

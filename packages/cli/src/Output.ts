@@ -1,0 +1,75 @@
+/** What commands print. Text from users, tools and models passes through `harmless` on its way to a terminal. */
+import * as Effect from "effect/Effect"
+
+// Control characters but tab and newline, and the marks that reorder text on screen.
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+const UNSAFE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
+
+/** Writes as `\uXXXX` whatever a terminal would obey instead of show. Newlines and tabs stay. */
+export const harmless = (text: string): string => text.replaceAll("\r\n", "\n").replace(UNSAFE, escaped)
+
+/** `harmless`, on one line. */
+export const oneLine = (text: string): string => harmless(text).replace(/[\n\t]+/g, " ")
+
+/** Waits for the write, because a pipe takes large output in parts and the process may exit next. */
+const writeLine = (stream: NodeJS.WriteStream, text: string): Effect.Effect<void> =>
+  Effect.async((resume) => {
+    stream.write(`${text}\n`, () => resume(Effect.void))
+  })
+
+/** A line of the command's result, on stdout. */
+export const print = (text: string): Effect.Effect<void> => writeLine(process.stdout, harmless(text))
+
+/** A remark or a report of progress, on stderr. */
+export const note = (text: string): Effect.Effect<void> => writeLine(process.stderr, harmless(text))
+
+/** The escapes that `print` adds are JSON's own, so the output parses back to the same value. */
+export const json = (value: unknown): Effect.Effect<void> => print(JSON.stringify(value, null, 2))
+
+export type Cell = string | number | boolean | null | undefined
+
+/** Headings, in order, each with how to read its cell from a row. */
+export type Columns<Row> = Readonly<Record<string, (row: Row) => Cell>>
+
+const GAP = "  "
+const NARROWEST = 12
+
+/** Takes from the widest column until the table fits. The first column names its row, so it stays whole. */
+const shrink = (natural: ReadonlyArray<number>, available: number): ReadonlyArray<number> => {
+  const widths = natural.map((width, column) => (column === 0 ? width : Math.min(width, available)))
+  while (widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length) > available) {
+    const widest = Math.max(...widths.slice(1))
+    if (widest <= NARROWEST) break
+    widths[widths.lastIndexOf(widest)] = widest - 1
+  }
+  return widths
+}
+
+/** Aligned columns under their headings, cut to `width` with an ellipsis where one is given. */
+export const renderTable = <Row>(
+  rows: ReadonlyArray<Row>,
+  columns: Columns<Row>,
+  width: number = Number.POSITIVE_INFINITY
+): string => {
+  const headings = Object.keys(columns).map((heading) => heading.toUpperCase())
+  const body = rows.map((row) => Object.values(columns).map((read) => oneLine(String(read(row) ?? "-"))))
+  const lines = [headings, ...body]
+  const natural = headings.map((_, i) => lines.reduce((most, cells) => Math.max(most, cells[i]?.length ?? 0), 0))
+  const widths = shrink(natural, width)
+  const pad = (cell: string, size = 0) => (cell.length > size ? `${cell.slice(0, size - 1)}…` : cell.padEnd(size))
+  const line = (cells: ReadonlyArray<string>) => cells.map((cell, i) => pad(cell, widths[i])).join(GAP)
+  return lines.map((cells) => line(cells).trimEnd()).join("\n")
+}
+
+/** A table that fits the terminal; into a pipe nothing is cut. */
+export const table = <Row>(rows: ReadonlyArray<Row>, columns: Columns<Row>): Effect.Effect<void> =>
+  Effect.suspend(() => print(renderTable(rows, columns, process.stdout.columns || undefined)))
+
+/** A listing command's result: the rows as a JSON array, or a table, or the `empty` remark. */
+export const list = <Row>(
+  rows: ReadonlyArray<Row>,
+  options: { readonly json: boolean; readonly columns: Columns<Row>; readonly empty: string }
+): Effect.Effect<void> =>
+  options.json ? json(rows) : rows.length === 0 ? note(options.empty) : table(rows, options.columns)

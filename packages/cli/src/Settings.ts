@@ -1,0 +1,151 @@
+/** The config in force, where it came from, and its changes while the server runs. */
+import { existsSync, statSync } from "node:fs"
+import { dirname } from "node:path"
+import { isDeepStrictEqual } from "node:util"
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import type { Config, Input } from "./Config.js"
+import { resolvePath } from "./config/Fields.js"
+import * as Load from "./config/Load.js"
+import type { Problem } from "./config/Problem.js"
+import { watch } from "./config/Watch.js"
+import { ConfigError } from "./Failure.js"
+import * as Home from "./Home.js"
+
+export { InvalidSetting } from "./config/Problem.js"
+
+/** Checks a config and returns the Effect that puts it into force. It must change nothing itself. */
+export type Prepare<R = never> = (config: Config) => Effect.Effect<Effect.Effect<void>, Problem, R>
+
+export class Settings extends Context.Tag("signalbox/Settings")<
+  Settings,
+  {
+    /** The folder for state. It exists. */
+    readonly home: string
+    /** The config file, which need not exist when it is the default one. None for a config given in code. */
+    readonly file: string | undefined
+    /** What relative paths in the config are relative to. */
+    readonly directory: string
+    /** The config in force. A reload changes only the keys that something follows. */
+    readonly current: Effect.Effect<Config>
+    /**
+     * Prepares and applies the config now, and again whenever a reload changes one of `keys`. A reload is applied only
+     * after every follower has prepared it, so one failure keeps the last good config for all.
+     */
+    follow<R = never>(
+      keys: ReadonlyArray<keyof Config>,
+      prepare: Prepare<R>
+    ): Effect.Effect<void, ConfigError, R | Scope.Scope>
+    /** The error for a setting that cannot be used, with its place in the file. */
+    reject(problem: Problem): ConfigError
+  }
+>() {}
+
+interface Follower {
+  readonly keys: ReadonlyArray<string>
+  readonly prepare: Prepare
+}
+
+const make = (home: string, file: string | undefined, first: Load.Loaded) => {
+  const followers = new Set<Follower>()
+  const lock = Effect.unsafeMakeSemaphore(1).withPermits(1)
+  let loaded = first
+  let current = first.config
+
+  const settings = Settings.of({
+    home,
+    file,
+    directory: file === undefined ? process.cwd() : dirname(file),
+    current: Effect.sync(() => current),
+    reject: (problem) => loaded.reject([problem]),
+    follow: <R>(keys: ReadonlyArray<string>, prepare: Prepare<R>) =>
+      Effect.gen(function* () {
+        const context = yield* Effect.context<R>()
+        const follower: Follower = { keys, prepare: (config) => Effect.provide(prepare(config), context) }
+        yield* Effect.flatten(Effect.mapError(follower.prepare(current), (problem) => loaded.reject([problem])))
+        followers.add(follower)
+        yield* Effect.addFinalizer(() => Effect.sync(() => followers.delete(follower)))
+      }).pipe(lock)
+  })
+
+  const replace = Effect.fnUntraced(function* (next: Load.Loaded) {
+    const keys = Object.keys({ ...loaded.written, ...next.written }) as Array<keyof Config>
+    const changed = keys.filter(
+      (key) => key !== "$schema" && !isDeepStrictEqual(loaded.written[key], next.written[key])
+    )
+    const concerned = [...followers].filter((follower) => changed.some((key) => follower.keys.includes(key)))
+    const live = changed.filter((key) => concerned.some((follower) => follower.keys.includes(key)))
+    const config: Config = { ...current, ...Object.fromEntries(live.map((key) => [key, next.config[key]])) }
+    const commits = yield* Effect.forEach(concerned, (follower) => follower.prepare(config)).pipe(
+      Effect.mapError((problem) => next.reject([problem]))
+    )
+    loaded = next
+    current = config
+    yield* Effect.all(commits)
+    if (live.length > 0) yield* Effect.logInfo(`Reloaded the config: ${live.join(", ")} changed.`)
+    const waiting = changed.filter((key) => !live.includes(key))
+    if (waiting.length > 0) yield* Effect.logWarning(`Restart Signalbox to apply the change to ${waiting.join(", ")}.`)
+  }, lock)
+
+  const reload = (path: string) =>
+    Effect.gen(function* () {
+      if (loaded.blank && !existsSync(path)) return
+      const next = yield* Load.fromFile(path)
+      // A file caught between truncation and writing must not switch every rule off.
+      if (next.blank && !loaded.blank)
+        return yield* new ConfigError({ message: `${path} is empty. Write {} to clear it.` })
+      yield* replace(next)
+    }).pipe(
+      Effect.catchAll((error) => Effect.logError(`Keeping the last good config. ${error.message}`)),
+      Effect.catchAllDefect((defect) => Effect.logError("The config could not be reloaded.", Cause.die(defect)))
+    )
+
+  return { settings, reload }
+}
+
+export interface Options {
+  /** The folder for state. Default: `SIGNALBOX_HOME`, or the user's data directory. */
+  readonly home?: string | undefined
+}
+
+const prepareHome = (options: Options) =>
+  Effect.suspend(() => {
+    const home = options.home === undefined ? Home.locate() : resolvePath(process.cwd(), options.home)
+    return Effect.as(Home.prepare(home), home)
+  })
+
+/** A config given in code, checked as a file would be. */
+export const layer = (config: Input = {}, options: Options = {}): Layer.Layer<Settings, ConfigError> =>
+  Layer.effect(
+    Settings,
+    Effect.zipWith(
+      Load.fromValue(config),
+      prepareHome(options),
+      (loaded, home) => make(home, undefined, loaded).settings
+    )
+  )
+
+export interface FileOptions extends Options {
+  /** Default: `config.json` in the home folder, if it is there. The working directory is never searched. */
+  readonly file?: string | undefined
+  /** Reload when the file changes. */
+  readonly watch?: boolean | undefined
+}
+
+export const layerFile = (options: FileOptions = {}): Layer.Layer<Settings, ConfigError> =>
+  Layer.scoped(
+    Settings,
+    Effect.gen(function* () {
+      const home = yield* prepareHome(options)
+      const file = options.file === undefined ? Home.configFile(home) : resolvePath(process.cwd(), options.file)
+      const absent = options.file === undefined && !existsSync(file)
+      const { settings, reload } = make(home, file, yield* absent ? Load.fromText("", file) : Load.fromFile(file))
+      // A pipe, as from `--config <(…)`, can be read only once.
+      if (options.watch && (absent || statSync(file, { throwIfNoEntry: false })?.isFile()))
+        yield* watch(file, reload(file))
+      return settings
+    })
+  )

@@ -1,0 +1,13 @@
+/** Every command of `signalbox`, in the order of its help. A command's code loads only when it is run. */
+import type { Command } from "@effect/cli/Command"
+import type { FileSystem } from "@effect/platform/FileSystem"
+import type { Path } from "@effect/platform/Path"
+import type { Terminal } from "@effect/platform/Terminal"
+
+/** A command provides whatever else it needs itself; see `Flags.withSettings`. */
+// biome-ignore lint/suspicious/noExplicitAny: a command is invariant in its name and its parsed arguments
+export type AnyCommand = Command<any, FileSystem | Path | Terminal, unknown, any>
+
+export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
+  config: async () => (await import("./config/commands.js")).config
+}

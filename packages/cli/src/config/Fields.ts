@@ -1,0 +1,53 @@
+/** The parts that a feature's `config.ts` builds its fields from. */
+import { homedir } from "node:os"
+import { resolve } from "node:path"
+import * as Context from "effect/Context"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as ParseResult from "effect/ParseResult"
+import * as Schema from "effect/Schema"
+
+/** The folder of the config file being decoded. */
+export class BaseDirectory extends Context.Reference<BaseDirectory>()("signalbox/config/BaseDirectory", {
+  defaultValue: () => "."
+}) {}
+
+/** An absolute path. No shell has seen a config or an agent's arguments, so `~` is expanded here. */
+export const resolvePath = (base: string, path: string): string =>
+  resolve(
+    base,
+    path.replace(/^~(?=$|[\\/])/, () => homedir())
+  )
+
+/** A path, written relative to the config file and decoded to an absolute one. */
+export const Path: Schema.Schema<string> = Schema.transformOrFail(Schema.NonEmptyString, Schema.String, {
+  decode: (path) => Effect.map(BaseDirectory, (base) => resolvePath(base, path)),
+  encode: ParseResult.succeed
+})
+
+export const PositiveInt: Schema.Schema<number> = Schema.Number.pipe(
+  Schema.filter((n) => (Number.isSafeInteger(n) && n > 0) || "must be a whole number above 0", {
+    jsonSchema: { type: "integer", minimum: 1 }
+  })
+)
+
+const UNITS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 }
+const SPAN = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/
+const SPAN_HINT = 'must be a length of time with its unit, such as "500ms", "30s", "10m", "2h" or "7d"'
+
+/** A length of time such as `"10m"`. A bare number is refused, because clients disagree about its unit. */
+export const TimeSpan: Schema.Schema<Duration.Duration, string> = Schema.transform(
+  Schema.String.annotations({ message: () => SPAN_HINT }).pipe(Schema.pattern(SPAN, { message: () => SPAN_HINT })),
+  Schema.DurationFromSelf,
+  {
+    decode: (text) => {
+      const [, amount, unit = ""] = SPAN.exec(text) ?? []
+      return Duration.millis(Number(amount) * (UNITS[unit] ?? 1))
+    },
+    encode: (duration) => `${Duration.toMillis(duration)}ms`
+  }
+)
+
+/** An optional key with the description that editors show. */
+export const optional = <S extends Schema.Schema.All>(schema: S, description: string): Schema.optional<S> =>
+  Schema.optional(schema).annotations({ description })

@@ -1,0 +1,45 @@
+/** What is wrong with a config and where, and how that is told. */
+import * as Text from "@signalbox/protocol/Text"
+import * as Data from "effect/Data"
+import { ConfigError } from "../Failure.js"
+
+export type KeyPath = ReadonlyArray<string | number>
+
+export interface Problem {
+  /** The keys that lead to the setting, as `["rules", 2, "when"]`. */
+  readonly path: KeyPath
+  readonly message: string
+  /** Where in the text, when the path cannot say. */
+  readonly offset?: number
+}
+
+/** A feature's objection to a setting that decoded well, such as a rule that does not compile. */
+export class InvalidSetting extends Data.TaggedError("InvalidSetting")<Problem> {}
+
+export interface Source {
+  readonly name: string
+  readonly text: string
+  readonly offsetOf: (path: KeyPath) => number | undefined
+}
+
+const MAX_PROBLEMS = 20
+
+const showPath = (path: KeyPath): string =>
+  path.map((key, index) => (typeof key === "number" ? `[${key}]` : index === 0 ? key : `.${key}`)).join("")
+
+const show = (source: Source, problem: Problem): string => {
+  const offset = problem.offset ?? source.offsetOf(problem.path)
+  const at = offset === undefined ? undefined : Text.position(source.text, offset)
+  const place = at === undefined ? source.name : `${source.name}:${at.line}:${at.column}`
+  return [place, showPath(problem.path), problem.message].filter((part) => part !== "").join(": ")
+}
+
+/** One line for each problem, as `file:line:column: key: message`. The text itself is never quoted: it holds secrets. */
+export const toError = (source: Source, problems: ReadonlyArray<Problem>): ConfigError => {
+  const lines = problems.slice(0, MAX_PROBLEMS).map((problem) => show(source, problem))
+  if (problems.length > MAX_PROBLEMS) lines.push(`and ${problems.length - MAX_PROBLEMS} more`)
+  return new ConfigError({
+    message:
+      problems.length === 1 ? lines.join("") : [`The config has ${problems.length} problems.`, ...lines].join("\n")
+  })
+}

@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs"
+import * as Command from "@effect/cli/Command"
+import * as Effect from "effect/Effect"
+import * as Flags from "../Flags.js"
+import * as Home from "../Home.js"
+import * as Output from "../Output.js"
+import { Settings } from "../Settings.js"
+import * as JsonSchema from "./JsonSchema.js"
+
+const check = Command.make("check", { config: Flags.config }, ({ config }) =>
+  Effect.flatMap(Settings, ({ file = "" }) =>
+    Output.print(existsSync(file) ? `${file} is valid.` : `There is no ${file}, so the defaults apply.`)
+  ).pipe(Flags.withSettings(config))
+).pipe(Command.withDescription("Check the config's syntax, keys, values and variables. Starts nothing"))
+
+const path = Command.make("path", {}, () => Output.print(Home.configFile(Home.locate()))).pipe(
+  Command.withDescription("Print where the default config file is")
+)
+
+const schema = Command.make("schema", {}, () => Output.json(JsonSchema.make())).pipe(
+  Command.withDescription("Print the config's JSON Schema, for editors")
+)
+
+export const config = Command.make("config").pipe(
+  Command.withDescription("Check the config file, find it, or print its JSON Schema"),
+  Command.withSubcommands([check, path, schema])
+)
