@@ -28,9 +28,12 @@ const types: Pg.CustomTypesConfig = {
   getTypeParser: (oid, format) => (numeric.includes(oid) ? Number : Pg.types.getTypeParser(oid, format))
 }
 
+/** An unescaped delimiter in a password makes the rest of it look like a path, which errors would show. */
+const strayDelimiter = /^[^/]*\/\/[^/?#@]*:[^/?#@]*[/?#].*@/
+
 const parse = (text: string): Effect.Effect<Target, StoreError> => {
   const invalid = (message: string) => new StoreError({ reason: "Failed", message })
-  if (!/^postgres(ql)?:\/\//.test(text) || !URL.canParse(text)) {
+  if (!/^postgres(ql)?:\/\//.test(text) || !URL.canParse(text) || strayDelimiter.test(text)) {
     return invalid(
       "The PostgreSQL URL is not valid. Write postgres://user:password@host:5432/database, with characters such as / # ? in the password percent-encoded."
     )
