@@ -1,0 +1,30 @@
+/** The whole provided server as one Layer. */
+import type { Handler } from "@signalbox/core/Handler"
+import type { Services } from "@signalbox/core/Services"
+import * as Context from "effect/Context"
+import * as Layer from "effect/Layer"
+import type { Input } from "./Config.js"
+import { compose } from "./compose.js"
+import type { ConfigError } from "./Failure.js"
+import * as Settings from "./Settings.js"
+
+/** The config file's contents, as an object. */
+export type Config = Input
+
+/** Why the server could not start: a `ConfigError`, or a store that cannot be opened. */
+export type StartError = Layer.Layer.Error<ReturnType<typeof compose>> | ConfigError
+
+export interface Options<A, E, R> {
+  /** The folder for state. Default: `SIGNALBOX_HOME`, or the user's data directory. */
+  readonly home?: string | undefined
+  /** Your own services. Each takes the place of the standard one, for everything that uses it. */
+  readonly services?: Layer.Layer<A, E, R> | undefined
+}
+
+export const layer = <A = never, E = never, R = never>(
+  config: Config = {},
+  options: Options<A, E, R> = {}
+): Layer.Layer<Services | Handler, StartError | E, R> => {
+  const own: Layer.Layer<never, E, R> = options.services ?? Layer.succeedContext(Context.empty())
+  return Layer.flatMap(own, compose).pipe(Layer.provide(Settings.layer(config, options)))
+}

@@ -1,0 +1,37 @@
+/** The one place where the provided server is put together. A feature enters with a line in either list. */
+import * as Handler from "@signalbox/core/Handler"
+import * as Services from "@signalbox/core/Services"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Launch } from "./Launch.js"
+
+/** What the features serve, merged in this order. */
+const handler = Layer.scoped(
+  Handler.Handler,
+  Effect.gen(function* () {
+    const { command } = yield* Launch
+    const handlers: Array<Handler.Service> = []
+    if (command === undefined) {
+      // Signalbox's own tools, which a fronted server's clients never see.
+    }
+    return Handler.merge(handlers)
+  })
+)
+
+/** Stacks a Layer on those below it, then lets the user's services take the place of what it provides. */
+const stacker =
+  (swapped: Context.Context<never>) =>
+  <A, E, R>(layer: Layer.Layer<A, E, R>) =>
+  <A0, E0, R0>(below: Layer.Layer<A0, E0, R0>): Layer.Layer<A | A0, E | E0, R0 | Exclude<R, A0>> =>
+    Layer.map(Layer.provideMerge(layer, below), (context) => Context.merge(context, swapped))
+
+/** Each Layer may use those on the lines above it, and Settings, and replaces a service that they also provide. */
+export const compose = (swapped: Context.Context<never> = Context.empty()) => {
+  const add = stacker(swapped)
+  // biome-ignore format: one line for each feature
+  return Layer.empty.pipe(
+    add(Services.layerMemory),
+    add(handler)
+  )
+}

@@ -1,0 +1,1 @@
+export * as Signalbox from "./Signalbox.js"
