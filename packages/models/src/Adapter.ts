@@ -27,6 +27,8 @@ export interface Background {
   readonly resume: string | undefined
   /** Call this as soon as the provider names a new run. */
   readonly started: (id: string) => Effect.Effect<void>
+  /** Asked on interruption. True when the process is stopping and the job is not: the run is then left going. */
+  readonly leaving?: (() => boolean) | undefined
 }
 
 export interface CallContext<C extends Capabilities = Capabilities> {

@@ -8,6 +8,10 @@ export interface Price {
   readonly output: number
   /** For input read from the provider's cache. Default: the price of other input. */
   readonly cachedInput?: number | undefined
+  /** For input written to the provider's cache. Default: the price of other input. */
+  readonly cacheWrite?: number | undefined
+  /** What a whole request costs instead, once its input is above so many tokens. */
+  readonly long?: (Omit<Price, "long"> & { readonly above: number }) | undefined
 }
 
 export interface Blueprint<C extends Capabilities = Capabilities> {

@@ -7,6 +7,8 @@ export const Usage = Schema.Struct({
   inputTokens: Schema.Number,
   /** The part of `inputTokens` that was read from the provider's cache. */
   cachedInputTokens: Schema.Number,
+  /** The part of `inputTokens` that was written to the provider's cache, where that has its own price. */
+  cacheWriteTokens: Schema.optional(Schema.Number),
   /** All output, reasoning included. */
   outputTokens: Schema.Number,
   /** The part of `outputTokens` that was reasoning. */
@@ -19,14 +21,23 @@ export const zero: Usage = { inputTokens: 0, cachedInputTokens: 0, outputTokens:
 export const add = (a: Usage, b: Usage): Usage => ({
   inputTokens: a.inputTokens + b.inputTokens,
   cachedInputTokens: a.cachedInputTokens + b.cachedInputTokens,
+  ...((a.cacheWriteTokens || b.cacheWriteTokens) && {
+    cacheWriteTokens: (a.cacheWriteTokens ?? 0) + (b.cacheWriteTokens ?? 0)
+  }),
   outputTokens: a.outputTokens + b.outputTokens,
   reasoningTokens: a.reasoningTokens + b.reasoningTokens
 })
 
-/** US dollars, to a millionth. */
-export const cost = (usage: Usage, price: Price): number =>
-  Math.round(
-    (usage.inputTokens - usage.cachedInputTokens) * price.input +
-      usage.cachedInputTokens * (price.cachedInput ?? price.input) +
-      usage.outputTokens * price.output
-  ) / 1e6
+/** US dollars, to a millionth. Price each request apart: a sum of short ones would count as one long one. */
+export const cost = (usage: Usage, base: Price): number => {
+  const price = base.long !== undefined && usage.inputTokens > base.long.above ? base.long : base
+  const written = usage.cacheWriteTokens ?? 0
+  return (
+    Math.round(
+      (usage.inputTokens - usage.cachedInputTokens - written) * price.input +
+        usage.cachedInputTokens * (price.cachedInput ?? price.input) +
+        written * (price.cacheWrite ?? price.input) +
+        usage.outputTokens * price.output
+    ) / 1e6
+  )
+}
