@@ -1,0 +1,73 @@
+import type * as HttpClient from "@effect/platform/HttpClient"
+import * as Effect from "effect/Effect"
+import * as Adapter from "../../Adapter.js"
+import * as Http from "../shared/http.js"
+import type { Json } from "../shared/json.js"
+import { bearer, fromVariables } from "../shared/settings.js"
+import { converse, type Question } from "../shared/turn.js"
+import * as Background from "./background.js"
+import { capabilities, models, type Params, parameters, runsInBackground, validate } from "./definitions.js"
+import { makeReader } from "./reader.js"
+import { bodyOf, itemsOf } from "./request.js"
+
+const provider = "openai"
+
+/** OpenAI refuses a smaller `max_output_tokens`. */
+const MIN_OUTPUT_TOKENS = 16
+
+const openAiBodyOf = (question: Question<Params>): Json => {
+  const { pro_mode, reasoning_effort: effort, max_tokens } = question.params
+  return {
+    ...bodyOf(question),
+    ...(pro_mode && { reasoning: { effort, mode: "pro" } }),
+    max_output_tokens: max_tokens && Math.max(max_tokens, MIN_OUTPUT_TOKENS)
+  }
+}
+
+/** Tool rounds from before the restart are known only to OpenAI, so later requests build on the resumed response. */
+const resumed = (endpoint: Http.Endpoint, id: string, promptLength: number) =>
+  converse<Params>(provider, (question) =>
+    question.messages.length === promptLength
+      ? Background.resume(endpoint, question, id)
+      : Background.start(endpoint, question, {
+          ...openAiBodyOf(question),
+          previous_response_id: id,
+          input: question.messages.slice(promptLength + 1).flatMap(itemsOf)
+        })
+  )
+
+export const make: Effect.Effect<Adapter.Adapter, never, HttpClient.HttpClient> = Effect.map(
+  fromVariables({
+    provider,
+    key: "OPENAI_API_KEY",
+    url: "OPENAI_BASE_URL",
+    defaultUrl: "https://api.openai.com/v1",
+    headers: bearer
+  }),
+  ({ endpoint, missing }) =>
+    Adapter.make({
+      provider,
+      parameters,
+      capabilities,
+      models,
+      missing,
+      validate,
+      generate: (prompt, params, context, dispatcher) => {
+        const id = context.background?.resume
+        if (id !== undefined) {
+          return resumed(endpoint, id, prompt.messages.length)(
+            prompt,
+            params,
+            context,
+            Background.afterRestart(dispatcher)
+          )
+        }
+        return converse<Params>(provider, (question) => {
+          const body = openAiBodyOf(question)
+          return runsInBackground(params, context.model)
+            ? Background.start(endpoint, question, body)
+            : Http.exchange(endpoint, { path: "/responses", body }, () => makeReader(question), context.progress)
+        })(prompt, params, context, dispatcher)
+      }
+    })
+)

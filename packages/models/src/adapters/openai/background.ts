@@ -1,0 +1,80 @@
+/** Background responses run at OpenAI whether or not anybody is connected, so they are polled and never resent. */
+import * as Effect from "effect/Effect"
+import * as Schedule from "effect/Schedule"
+import type { AdapterError } from "../../ModelError.js"
+import type { ToolDispatcher } from "../../ToolDispatcher.js"
+import type { Step } from "../../ToolLoop.js"
+import { badResponse, type Fault, toError } from "../shared/fault.js"
+import * as Http from "../shared/http.js"
+import { type Json, string } from "../shared/json.js"
+import { retrying } from "../shared/retry.js"
+import type { Question } from "../shared/turn.js"
+import { failureOf, isRunning, stepOf } from "./reader.js"
+
+const polling = Schedule.recurWhile(isRunning).pipe(
+  Schedule.zipLeft(Schedule.union(Schedule.exponential("500 millis", 1.5), Schedule.spaced("5 seconds")))
+)
+
+const pathOf = (id: string): string => `/responses/${encodeURIComponent(id)}`
+
+const cancel = (endpoint: Http.Endpoint, id: string): Effect.Effect<void> =>
+  Http.json(endpoint, { path: `${pathOf(id)}/cancel`, body: {} }).pipe(
+    Effect.interruptible,
+    Effect.timeout("5 seconds"),
+    Effect.asVoid,
+    Effect.catchAll(() => Effect.logWarning(`OpenAI's background response ${id} could not be cancelled`))
+  )
+
+/** The run is already paid for, so a passing fault only delays the next look. The model's time-out ends the wait. */
+const poll = (endpoint: Http.Endpoint, id: string, { context }: Question): Effect.Effect<Json, Fault> =>
+  Http.json(endpoint, { path: pathOf(id) }).pipe(
+    Effect.tap((response) => (isRunning(response) ? context.progress("Working in the background") : Effect.void)),
+    Effect.timeoutTo({
+      duration: "1 minute",
+      onSuccess: (response) => response,
+      onTimeout: () => ({ status: "queued" })
+    }),
+    Effect.catchIf(
+      (fault) => fault.retry,
+      (fault) => Effect.as(Effect.sleep(fault.waitMillis ?? 0), { status: "queued" })
+    ),
+    Effect.repeat(polling)
+  )
+
+const follow = (endpoint: Http.Endpoint, question: Question, response: Json): Effect.Effect<Step, Fault> => {
+  const id = string(response.id)
+  const job = question.context.background
+  if (id === "") return badResponse("a background response has no id")
+  return (job === undefined || job.resume === id ? Effect.void : job.started(id)).pipe(
+    Effect.zipRight(isRunning(response) ? poll(endpoint, id, question) : Effect.succeed(response)),
+    Effect.onInterrupt(() => (job?.leaving?.() ? Effect.void : cancel(endpoint, id))),
+    Effect.flatMap((last) => failureOf(last) ?? Effect.succeed(stepOf(question, last)))
+  )
+}
+
+export const start = (endpoint: Http.Endpoint, question: Question, body: Json): Effect.Effect<Step, AdapterError> =>
+  retrying(
+    Http.json(endpoint, { path: "/responses", body: { ...body, background: true, store: true, stream: false } }),
+    question.context.progress
+  ).pipe(
+    Effect.flatMap((response) => follow(endpoint, question, response)),
+    Effect.mapError((fault) => toError(fault, endpoint))
+  )
+
+export const resume = (endpoint: Http.Endpoint, question: Question, id: string): Effect.Effect<Step, AdapterError> =>
+  Effect.mapError(follow(endpoint, question, { id, status: "queued" }), (fault) => toError(fault, endpoint))
+
+const MAY_HAVE_RUN = "Signalbox restarted, so this call may or may not have run. Repeat it only if that is harmless."
+
+/** The process that was lost may have run the calls of the resumed response. The model decides whether to repeat them. */
+export const afterRestart = (dispatcher: ToolDispatcher): ToolDispatcher => {
+  let isFirst = true
+  return {
+    ...dispatcher,
+    executeBatch: (calls) => {
+      if (!isFirst) return dispatcher.executeBatch(calls)
+      isFirst = false
+      return Effect.succeed(calls.map(({ id, name }) => ({ callId: id, name, text: MAY_HAVE_RUN, isError: true })))
+    }
+  }
+}

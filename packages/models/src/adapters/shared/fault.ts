@@ -1,0 +1,153 @@
+import * as Data from "effect/Data"
+import { PromptTooLong, ProviderError } from "../../ModelError.js"
+import { count, isObject, type Json, list, object, objects, string } from "./json.js"
+
+/** One failed attempt, before it is known whether another will follow. Its text may still hold a key. */
+export class Fault extends Data.TaggedError("Fault")<{
+  readonly reason: ProviderError["reason"] | "too_long"
+  readonly detail: string
+  readonly retry: boolean
+  readonly status?: number | undefined
+  /** How long the provider asked us to wait. */
+  readonly waitMillis?: number | undefined
+  /** The window that a `too_long` names. */
+  readonly limit?: number | undefined
+}> {}
+
+const MAX_DETAIL = 600
+
+const QUOTA_CODE = /insufficient_quota|credit_balance_exhausted|spend_limit|billing_(error|hard_limit|not_active)/
+// xAI and Anthropic say this in words only. Gemini's per-minute limit also speaks of quota, so that word is no sign.
+const QUOTA_TEXT = /available credits|spending limit|credit balance is too low|(any|insufficient) credits/i
+const AUTH_CODE = /invalid_api_key|authentication_error|permission_error|API_KEY_INVALID|UNAUTHENTICATED/
+const AUTH_TEXT = /incorrect api key|api key not valid/i
+const TOO_LONG_CODE = /context_length_exceeded|exceed_context_size_error|request_too_large/
+const TOO_LONG_TEXT =
+  /prompt is too long|maximum (context|prompt|model) length|exceeds? (the )?(available )?context|exceeds the maximum number of tokens|request too large for/i
+const NAMED_LIMIT = /length (?:is|of) (\d+)|> (\d+) maximum|tokens allowed \(?(\d+)|context size \((\d+)/i
+const RATE_CODE = /rate_limit|RESOURCE_EXHAUSTED/
+const INVALID_CODE = /invalid|not_found|policy|image/i
+
+/** Errors come nested, flat, as bare text, or (from Google) in an array of one. */
+const errorOf = (body: unknown): Json => {
+  const outer = object(list(body)[0] ?? body)
+  if (isObject(outer.error)) return outer.error
+  return { ...outer, message: [body, outer.error, outer.message, outer.detail].map(string).find(Boolean) }
+}
+
+const codesOf = (error: Json): string =>
+  [error.code, error.type, error.status, object(error.details).error_code]
+    .concat(objects(error.details).map((detail) => detail.reason))
+    .map(string)
+    .join(" ")
+
+const isDailyQuota = (error: Json): boolean =>
+  objects(error.details).some((detail) =>
+    objects(detail.violations).some((violation) => string(violation.quotaId).includes("PerDay"))
+  )
+
+const reasonOf = (error: Json, status: number | undefined): Fault["reason"] => {
+  const codes = codesOf(error)
+  const text = string(error.message)
+  if (status === 402 || QUOTA_CODE.test(codes) || QUOTA_TEXT.test(text) || isDailyQuota(error)) return "quota"
+  if (status === 413 || TOO_LONG_CODE.test(codes) || TOO_LONG_TEXT.test(text)) return "too_long"
+  if (status === 401 || status === 403 || AUTH_CODE.test(codes) || AUTH_TEXT.test(text)) return "auth"
+  if (status === 429 || RATE_CODE.test(codes)) return "rate_limit"
+  if (status === undefined) return INVALID_CODE.test(codes) ? "invalid_request" : "unavailable"
+  return status >= 500 || status === 408 || status === 409 ? "unavailable" : "invalid_request"
+}
+
+type Headers = Readonly<Record<string, string | undefined>>
+
+const askedWait = (error: Json, headers: Headers, now: number): number | undefined => {
+  const after = headers["retry-after"] ?? ""
+  const googleDelay = objects(error.details).find((detail) => "retryDelay" in detail)?.retryDelay
+  return [
+    Number.parseFloat(headers["retry-after-ms"] ?? ""),
+    /^[\d.]+$/.test(after) ? Number(after) * 1000 : Math.max(0, Date.parse(after) - now),
+    Number.parseFloat(string(googleDelay)) * 1000
+  ].find((millis) => millis >= 0)
+}
+
+export interface Failed {
+  readonly status: number
+  readonly headers: Headers
+  readonly now: number
+}
+
+/** Reads any provider's error: the body of a failed response, or an error event that followed HTTP 200. */
+export const classify = (body: unknown, response?: Failed): Fault => {
+  const error = errorOf(body)
+  const status = response?.status ?? (count(error.code) || undefined)
+  const reason = reasonOf(error, status)
+  const detail = string(error.message) || codesOf(error).trim() || "no reason given"
+  const advice = response?.headers["x-should-retry"]
+  const passing = reason === "rate_limit" || reason === "unavailable"
+  return new Fault({
+    reason,
+    detail,
+    status,
+    retry: advice === undefined ? passing : advice === "true" && reason !== "quota" && status !== 400,
+    waitMillis: askedWait(error, response?.headers ?? {}, response?.now ?? 0),
+    limit: count(error.n_ctx) || Number(NAMED_LIMIT.exec(detail)?.slice(1).find(Boolean)) || undefined
+  })
+}
+
+export const badResponse = (detail: string): Fault => new Fault({ reason: "bad_response", detail, retry: false })
+
+export const lostConnection = (detail: string): Fault => new Fault({ reason: "network", detail, retry: true })
+
+const HEADLINE: Record<Fault["reason"], string> = {
+  auth: "refused the credentials",
+  quota: "has no quota or credit left for this account",
+  rate_limit: "is limiting the rate of requests",
+  invalid_request: "refused the request",
+  unavailable: "is unavailable",
+  network: "could not be reached, or hung up",
+  bad_response: "sent a reply that cannot be used",
+  too_long: "found the prompt too long"
+}
+
+/** Shorter values are placeholders for local servers, and hiding them would garble ordinary words. */
+const MIN_SECRET = 6
+
+const printable = (detail: string, secrets: ReadonlyArray<string>): string => {
+  const hidden = secrets
+    .filter((secret) => secret.length >= MIN_SECRET)
+    .reduce((text, secret) => text.replaceAll(secret, "[redacted]"), detail)
+  const line = hidden.replace(/[\p{Cc}\s]+/gu, " ").trim()
+  return line.length > MAX_DETAIL ? `${line.slice(0, MAX_DETAIL)}…` : line
+}
+
+export interface Blame {
+  readonly provider: string
+  readonly secrets: ReadonlyArray<string>
+  /** Where the user sets the key and the address. */
+  readonly settings: { readonly key: string; readonly url: string }
+}
+
+const fixFor = (fault: Fault, { settings }: Blame): string => {
+  if (fault.reason === "auth") return ` Check ${settings.key}.`
+  if (fault.reason === "network") return ` Check the connection and ${settings.url}.`
+  if (fault.status === 404) return ` Check the model's name and ${settings.url}.`
+  return fault.retry && fault.waitMillis ? ` It asks for a wait of ${Math.ceil(fault.waitMillis / 1000)} s.` : ""
+}
+
+export const toProviderError = (fault: Fault, blame: Blame): ProviderError => {
+  const { provider } = blame
+  const { reason, status } = fault
+  const detail = printable(fault.detail, blame.secrets).replace(/\.$/, "")
+  return new ProviderError({
+    provider,
+    status,
+    reason: reason === "too_long" ? "invalid_request" : reason,
+    message: `Provider '${provider}' ${HEADLINE[reason]}${status ? ` (HTTP ${status})` : ""}: ${detail}.${fixFor(fault, blame)}`
+  })
+}
+
+export const toError = (fault: Fault, blame: Blame): ProviderError | PromptTooLong => {
+  const error = toProviderError(fault, blame)
+  return fault.reason === "too_long"
+    ? new PromptTooLong({ provider: blame.provider, message: error.message, limit: fault.limit })
+    : error
+}

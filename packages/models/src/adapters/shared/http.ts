@@ -1,0 +1,148 @@
+import * as HttpBody from "@effect/platform/HttpBody"
+import * as HttpClient from "@effect/platform/HttpClient"
+import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
+import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import type { AdapterError } from "../../ModelError.js"
+import type { Step } from "../../ToolLoop.js"
+import { type Activity, assemble, MAX_EVENT_CHARACTERS, type Reader, split } from "./events.js"
+import { type Blame, badResponse, classify, type Fault, lostConnection, toError } from "./fault.js"
+import { isObject, type Json, object, parse, string } from "./json.js"
+import { retrying } from "./retry.js"
+
+/** One provider's server, and how to be let in. */
+export interface Endpoint extends Blame {
+  readonly client: HttpClient.HttpClient
+  /** Without a trailing slash. */
+  readonly url: string
+  readonly headers: Readonly<Record<string, string>>
+}
+
+/** A POST when it has a body, otherwise a GET. */
+export interface Request {
+  readonly path: string
+  readonly body?: Json
+}
+
+type Progress = (message: string) => Effect.Effect<void>
+
+const MAX_ERROR_CHARACTERS = 64 * 1024
+
+/** The system's own word, such as ECONNREFUSED. The errors around it hold the request, and with it the key. */
+const codeOf = (error: unknown, depth = 0): string =>
+  depth > 4 ? "the connection failed" : string(object(error).code) || codeOf(object(error).cause, depth + 1)
+
+const bytesOf = (response: HttpClientResponse): Stream.Stream<Uint8Array, Fault> =>
+  Stream.mapError(response.stream, (error) => lostConnection(codeOf(error)))
+
+/** Stops reading once past the limit. */
+const textOf = (response: HttpClientResponse, limit: number): Effect.Effect<string, Fault> =>
+  Stream.runFoldWhile(
+    Stream.decodeText(bytesOf(response)),
+    "",
+    (text) => text.length <= limit,
+    (text, more) => text + more
+  )
+
+const wholeOf = (response: HttpClientResponse): Effect.Effect<string, Fault> =>
+  Effect.filterOrFail(
+    textOf(response, MAX_EVENT_CHARACTERS),
+    (text) => text.length <= MAX_EVENT_CHARACTERS,
+    () => badResponse(`the reply is larger than ${MAX_EVENT_CHARACTERS / 2 ** 20} MiB`)
+  )
+
+const isPage = (response: HttpClientResponse): boolean => response.headers["content-type"]?.includes("html") === true
+
+const refusalOf = (response: HttpClientResponse): Effect.Effect<never, Fault> =>
+  Effect.gen(function* () {
+    const { status, headers } = response
+    const text = yield* Effect.orElseSucceed(textOf(response, MAX_ERROR_CHARACTERS), () => "")
+    const body = status < 400 ? "a redirect, which is not followed" : isPage(response) ? "a web page" : text
+    return yield* classify(parse(body) ?? body, { status, headers, now: yield* Clock.currentTimeMillis })
+  })
+
+/** Closing the scope closes the request, however far it got. */
+const open = (endpoint: Endpoint, { path, body }: Request): Effect.Effect<HttpClientResponse, Fault, Scope.Scope> => {
+  const [base, query] = endpoint.url.split("?")
+  const url = `${base}${path}${query === undefined ? "" : `${path.includes("?") ? "&" : "?"}${query}`}`
+  const { headers } = endpoint
+  // A span would record the headers, and send our trace ids to the provider.
+  return HttpClient.withScope(HttpClient.withTracerDisabledWhen(endpoint.client, () => true))
+    .execute(
+      body === undefined
+        ? HttpClientRequest.get(url, { headers })
+        : HttpClientRequest.post(url, { headers, body: HttpBody.unsafeJson(body) })
+    )
+    .pipe(
+      Effect.mapError((error) => lostConnection(codeOf(error))),
+      Effect.tap((response) => (response.status >= 300 ? refusalOf(response) : Effect.void)),
+      Effect.filterOrFail(
+        (response) => !isPage(response),
+        () => badResponse(`a web page. Check ${endpoint.settings.url}`)
+      )
+    )
+}
+
+/** One attempt at a request that is answered with a JSON object. */
+export const json = (endpoint: Endpoint, request: Request): Effect.Effect<Json, Fault> =>
+  Effect.scoped(Effect.flatMap(open(endpoint, request), wholeOf)).pipe(
+    Effect.map(parse),
+    Effect.filterOrFail(isObject, () => badResponse("the reply is not a JSON object"))
+  )
+
+const describe = (progress: Progress): ((activity: Activity) => Effect.Effect<void>) => {
+  let written = 0
+  return ({ doing, text = "" }) => {
+    if (doing !== "Writing") return progress(doing)
+    written += text.length
+    return progress(`Writing (${written} characters)`)
+  }
+}
+
+/** One attempt at a streamed request. A server that answers with plain JSON instead has sent a single event. */
+export const stream = <A>(
+  endpoint: Endpoint,
+  request: Request,
+  reader: Reader<A>,
+  progress: Progress
+): Effect.Effect<A, Fault> =>
+  Effect.scoped(
+    Effect.flatMap(open(endpoint, request), (response) =>
+      assemble(
+        response.headers["content-type"]?.includes("application/json")
+          ? Stream.fromEffect(wholeOf(response))
+          : split(bytesOf(response)),
+        reader,
+        describe(progress)
+      )
+    )
+  )
+
+const RESENT = "A reply broke off and was requested again. The provider may bill both; only the second is counted."
+
+/** Asks for one reply, with retries. */
+export const exchange = <A extends Step>(
+  endpoint: Endpoint,
+  request: Request,
+  makeReader: () => Reader<A>,
+  progress: Progress
+): Effect.Effect<A, AdapterError> =>
+  Effect.suspend(() => {
+    let begun = 0
+    const attempt = Effect.suspend(() => {
+      let silent = true
+      return stream(endpoint, request, makeReader(), (message) => {
+        if (silent) begun++
+        silent = false
+        return progress(message)
+      }).pipe(
+        Effect.map((step) =>
+          begun > (silent ? 0 : 1) ? { ...step, notices: [...(step.notices ?? []), RESENT] } : step
+        )
+      )
+    })
+    return Effect.mapError(retrying(attempt, progress), (fault) => toError(fault, endpoint))
+  })

@@ -1,0 +1,33 @@
+/**
+ * Lenient readers for what providers send. Providers add fields and stand-ins omit them, so each reader answers
+ * for any value at all, and the objects themselves are kept whole for replay.
+ */
+
+export type Json = Readonly<Record<string, unknown>>
+
+export const isObject = (value: unknown): value is Json =>
+  typeof value === "object" && value !== null && !Array.isArray(value)
+
+export const object = (value: unknown): Json => (isObject(value) ? value : {})
+
+export const list = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
+
+export const objects = (value: unknown): Array<Json> => list(value).filter(isObject)
+
+export const string = (value: unknown): string => (typeof value === "string" ? value : "")
+
+export const strings = (value: unknown): Array<string> => list(value).filter((item) => typeof item === "string")
+
+export const count = (value: unknown): number =>
+  typeof value === "number" && Number.isFinite(value) && value > 0 ? Math.round(value) : 0
+
+export const ofType = (items: unknown, type: string): Array<Json> => objects(items).filter((item) => item.type === type)
+
+/** The value of a JSON text, or `undefined` when it is not one. */
+export const parse = (text: string): unknown => {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}

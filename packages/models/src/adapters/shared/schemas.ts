@@ -1,0 +1,127 @@
+import { isObject, type Json, list, object, objects, string, strings } from "./json.js"
+
+/** Deeper subschemas are passed on as they are, for the provider to judge. */
+const MAX_DEPTH = 64
+const SCHEMA_MAPS = new Set(["properties", "patternProperties", "$defs", "definitions"])
+const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"])
+const SCHEMA_VALUES = new Set(["items", "additionalProperties", "not", "if", "then", "else", "contains"])
+
+const mapValues = (json: Json, f: (value: unknown, key: string) => unknown): Json =>
+  Object.fromEntries(Object.entries(json).map(([key, value]) => [key, f(value, key)]))
+
+/** Rewrites every subschema, innermost first. Property names and example values are never taken for keywords. */
+export const rewrite = (schema: Json, f: (node: Json) => Json, depth = 0): Json => {
+  if (depth > MAX_DEPTH) return schema
+  const child = (value: unknown): unknown => (isObject(value) ? rewrite(value, f, depth + 1) : value)
+  return f(
+    mapValues(schema, (value, key) => {
+      if (SCHEMA_MAPS.has(key)) return mapValues(object(value), child)
+      if (SCHEMA_LISTS.has(key)) return list(value).map(child)
+      return SCHEMA_VALUES.has(key) ? child(value) : value
+    })
+  )
+}
+
+export const everyNode = (schema: Json, holds: (node: Json) => boolean): boolean => {
+  let all = true
+  rewrite(schema, (node) => {
+    all &&= holds(node)
+    return node
+  })
+  return all
+}
+
+export const hasType = (node: Json, type: string): boolean => node.type === type || list(node.type).includes(type)
+
+/** Keeps the keywords that a provider knows, and tells the model about the others in the description. */
+export const keepOnly = (node: Json, known: (keyword: string, value: unknown) => boolean): Json => {
+  const entries = Object.entries(node).filter(([keyword]) => keyword !== "$schema" && keyword !== "$comment")
+  const kept = Object.fromEntries(entries.filter(([keyword, value]) => known(keyword, value)))
+  const others = entries.filter(([keyword, value]) => !known(keyword, value))
+  if (others.length === 0) return kept
+  const note = `Must also satisfy: ${JSON.stringify(Object.fromEntries(others))}`
+  return { ...kept, description: `${string(node.description)}\n${note}`.trim() }
+}
+
+/** Says `oneOf` and `const` with `anyOf` and `enum`, which more providers know. */
+export const simplify = ({ oneOf, const: constant, ...node }: Json): Json => ({
+  ...node,
+  ...(oneOf === undefined ? {} : node.anyOf === undefined ? { anyOf: oneOf } : { oneOf }),
+  ...(constant === undefined ? {} : { enum: [constant] })
+})
+
+/** Forbids unlisted properties wherever the schema lists some and is silent about the rest. */
+export const close = (node: Json): Json =>
+  isObject(node.properties) && node.additionalProperties === undefined ? { ...node, additionalProperties: false } : node
+
+const target = (root: Json, ref: string): Json =>
+  ref
+    .split("/")
+    .slice(1)
+    .reduce<Json>((node, step) => object(node[step.replaceAll("~1", "/").replaceAll("~0", "~")]), root)
+
+const refsOf = ({ $defs: _, definitions: __, ...schema }: Json): Set<string> => {
+  const refs = new Set<string>()
+  rewrite(schema, (node) => {
+    if (typeof node.$ref === "string") refs.add(node.$ref)
+    return node
+  })
+  return refs
+}
+
+export const isRecursive = (root: Json): boolean => {
+  const cleared = new Set<string>()
+  const loops = (ref: string, path: ReadonlyArray<string>): boolean => {
+    if (cleared.has(ref)) return false
+    if (path.includes(ref) || path.length > MAX_DEPTH) return true
+    if ([...refsOf(target(root, ref))].some((next) => loops(next, [...path, ref]))) return true
+    cleared.add(ref)
+    return false
+  }
+  return loops("#", [])
+}
+
+const resolve = (root: Json, { $ref, ...node }: Json): Json =>
+  typeof $ref === "string" && $ref.startsWith("#/") ? { ...target(root, $ref), ...node } : node
+
+/** The properties of all branches; a name that the branches define differently takes any of its forms. */
+const mergeProperties = (branches: ReadonlyArray<Json>): Json => {
+  const forms = new Map<string, Map<string, unknown>>()
+  for (const [name, form] of branches.flatMap((branch) => Object.entries(object(branch.properties)))) {
+    forms.set(name, (forms.get(name) ?? new Map()).set(JSON.stringify(form), form))
+  }
+  return Object.fromEntries(
+    [...forms].map(([name, all]) => [name, all.size === 1 ? [...all.values()][0] : { anyOf: [...all.values()] }])
+  )
+}
+
+/** Providers refuse a tool whose root is a union, so the branches become one object that admits each of them. */
+const objectRoot = (schema: Json): Json => {
+  const { anyOf, oneOf, allOf, $schema: _, not: __, enum: ___, ...root } = resolve(schema, schema)
+  const always = [root, ...objects(allOf).map((branch) => resolve(schema, branch))]
+  const choices = [...objects(anyOf), ...objects(oneOf)].map((branch) => resolve(schema, branch))
+  const inEveryChoice = strings(choices[0]?.required).filter((name) =>
+    choices.every((choice) => strings(choice.required).includes(name))
+  )
+  const required = [...new Set([...always.flatMap((branch) => strings(branch.required)), ...inEveryChoice])]
+  return {
+    ...root,
+    type: "object",
+    properties: mergeProperties([...always, ...choices]),
+    required: required.length > 0 ? required : undefined
+  }
+}
+
+/** A lent tool's schema in the form that every provider takes. The tool itself still checks its arguments. */
+export const toolParameters = (schema: Json): Json =>
+  JSON.parse(
+    JSON.stringify(
+      rewrite(objectRoot(schema), (node) =>
+        hasType(node, "array") && !("items" in node) ? { ...node, items: {} } : node
+      )
+    )
+  )
+
+/** For a schema that the provider cannot enforce. The answer is validated against it all the same. */
+export const askForJson = (schema: Json): string =>
+  `Answer with one JSON value and nothing else, without code fences. It must match this JSON Schema:\n${JSON.stringify(schema)}`
