@@ -1,3 +1,4 @@
+import { fileIndex } from "./fileIndex.js"
 import { leases } from "./leases.js"
 import { signals } from "./signals.js"
 import type { Tables } from "./Tables.js"
@@ -6,6 +7,7 @@ import type { Tables } from "./Tables.js"
 export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
   // biome-ignore format: one feature per line
   [
+    fileIndex,
     leases,
     signals,
   ]

@@ -1,0 +1,30 @@
+/** Which files a consultation may read, and where they may go. Without this service, file context is off. */
+import * as Context from "effect/Context"
+import * as Layer from "effect/Layer"
+
+export interface Restriction {
+  /** Patterns as in `.gitignore`, relative to each root, or absolute. */
+  readonly paths: ReadonlyArray<string>
+  /** The providers that may see these paths. Every other is barred. */
+  readonly only: ReadonlyArray<string>
+}
+
+export interface Options {
+  /** Absolute folders. Relative paths in a call are tried against each in turn. */
+  readonly roots: ReadonlyArray<string>
+  /** Whether callers other than the local user may name files. Off by default: the files are the server's. */
+  readonly remote?: boolean | undefined
+  /** Patterns of files to send although they look secret. */
+  readonly allowSecrets?: ReadonlyArray<string> | undefined
+  readonly restrict?: ReadonlyArray<Restriction> | undefined
+  /** Absolute files and folders that are never sent, such as the server's own state. */
+  readonly never?: ReadonlyArray<string> | undefined
+  /** What `~` stands for, and where git's global ignore file is looked for. */
+  readonly home?: string | undefined
+  /** `XDG_CONFIG_HOME`, where it is set. */
+  readonly configHome?: string | undefined
+}
+
+export class FileAccess extends Context.Tag("signalbox/FileAccess")<FileAccess, Options>() {}
+
+export const layer = (options: Options): Layer.Layer<FileAccess> => Layer.succeed(FileAccess, options)

@@ -1,0 +1,61 @@
+/** A full-text index of the files that did not fit in a prompt. It holds words and counts, never a file's text. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { ContextError } from "./ContextError.js"
+
+/** What is remembered of a file, so that an unchanged one need not be read again. */
+export interface Entry {
+  /** Absolute, with links resolved. */
+  readonly path: string
+  /** Changes whenever the file does. */
+  readonly stamp: string
+  readonly tokens: number
+  /** Why its content may not be sent; such a file has no terms. */
+  readonly withheld: string | null
+}
+
+export interface Document extends Entry {
+  /** Lower-case words of letters and digits, and how often each occurs. */
+  readonly terms: ReadonlyMap<string, number>
+}
+
+export interface Service {
+  /** The entries whose path starts with `prefix`. */
+  readonly entries: (prefix: string) => Effect.Effect<ReadonlyArray<Entry>, ContextError>
+  /** Adds documents, each replacing the one at its path. */
+  readonly put: (documents: ReadonlyArray<Document>) => Effect.Effect<void, ContextError>
+  /** The paths under `prefix` that hold any of the terms, best first. A rare term counts for more. */
+  readonly search: (prefix: string, terms: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, ContextError>
+}
+
+export class FileIndex extends Context.Tag("signalbox/FileIndex")<FileIndex, Service>() {}
+
+/** Okapi BM25 with its usual constants. */
+const rank = (documents: ReadonlyArray<Document>, terms: ReadonlyArray<string>): Array<string> => {
+  const meanSize = documents.reduce((sum, document) => sum + document.terms.size, 0) / documents.length
+  const scores = new Map<string, number>()
+  for (const term of terms) {
+    const holders = documents.filter((document) => document.terms.has(term))
+    const rarity = Math.log(1 + (documents.length - holders.length + 0.5) / (holders.length + 0.5))
+    for (const holder of holders) {
+      const count = holder.terms.get(term) ?? 0
+      const weight = count / (count + 1.2 * (0.25 + (0.75 * holder.terms.size) / meanSize))
+      scores.set(holder.path, (scores.get(holder.path) ?? 0) + rarity * weight)
+    }
+  }
+  return [...scores].sort(([a, first], [b, second]) => second - first || (a < b ? -1 : 1)).map(([path]) => path)
+}
+
+export const layerMemory: Layer.Layer<FileIndex> = Layer.sync(FileIndex, () => {
+  const stored = new Map<string, Document>()
+  const under = (prefix: string) => [...stored.values()].filter(({ path }) => path.startsWith(prefix))
+  return {
+    entries: (prefix) => Effect.sync(() => under(prefix).map(({ terms: _, ...entry }) => entry)),
+    put: (documents) =>
+      Effect.sync(() => {
+        for (const document of documents) stored.set(document.path, document)
+      }),
+    search: (prefix, terms) => Effect.sync(() => rank(under(prefix), terms))
+  }
+})

@@ -1,0 +1,39 @@
+import * as Fs from "node:fs"
+import * as Os from "node:os"
+import * as Path from "node:path"
+import { onTestFinished } from "vitest"
+import type { Work } from "../../src/context/pace.js"
+
+export type Files = Readonly<Record<string, string | Uint8Array | { readonly link: string }>>
+
+export const write = (root: string, files: Files): void => {
+  for (const [name, content] of Object.entries(files)) {
+    const path = Path.join(root, name)
+    Fs.mkdirSync(Path.dirname(path), { recursive: true })
+    if (typeof content === "object" && "link" in content) Fs.symlinkSync(content.link, path)
+    else Fs.writeFileSync(path, content)
+  }
+}
+
+/** A folder of these files, removed after the test. It has a parent of its own, for files outside the root. */
+export const tree = (files: Files): string => {
+  const parent = Fs.realpathSync(Fs.mkdtempSync(Path.join(Os.tmpdir(), "signalbox-context-")))
+  onTestFinished(() => Fs.rmSync(parent, { recursive: true, force: true }))
+  const root = Path.join(parent, "project")
+  Fs.mkdirSync(root)
+  write(root, files)
+  return root
+}
+
+export const finish = <A>(work: Work<A>): A => {
+  for (let step = work.next(); ; step = work.next()) if (step.done) return step.value
+}
+
+/** Numbers in [0, 1) that are the same on every run. */
+export const seeded = (seed: number): (() => number) => {
+  let state = seed
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
+    return state / 2 ** 32
+  }
+}

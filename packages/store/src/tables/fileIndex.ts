@@ -1,0 +1,29 @@
+import type { Tables } from "./Tables.js"
+
+/** A cache of the server's own disk, so rows have no principal: each consultation sees only the paths it attached. */
+export const fileIndex: Tables = ({ dialect, int, serial }) => [
+  `CREATE TABLE indexed_files (
+    id ${serial},
+    path TEXT ${dialect === "pg" ? 'COLLATE "C"' : ""} NOT NULL UNIQUE,
+    stamp TEXT NOT NULL,
+    tokens ${int} NOT NULL,
+    withheld TEXT,
+    indexed_at ${int} NOT NULL
+  )`,
+  ...(dialect === "pg"
+    ? [
+        // A tsvector holds at most 1 MB, so a file's terms may take several rows.
+        `CREATE TABLE file_terms (
+          file ${int} NOT NULL REFERENCES indexed_files ON DELETE CASCADE,
+          terms TSVECTOR NOT NULL
+        )`,
+        "CREATE INDEX file_terms_by_file ON file_terms (file)",
+        "CREATE INDEX file_terms_by_term ON file_terms USING GIN (terms)"
+      ]
+    : [
+        // Terms arrive split and folded, so the tokenizer need only cut at spaces. The rowid is the file's id.
+        "CREATE VIRTUAL TABLE file_terms USING fts5(terms, content='', contentless_delete=1, tokenize='ascii')",
+        `CREATE TRIGGER file_terms_follow AFTER DELETE ON indexed_files
+          BEGIN DELETE FROM file_terms WHERE rowid = old.id; END`
+      ])
+]
