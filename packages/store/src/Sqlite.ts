@@ -56,6 +56,7 @@ const configure = Effect.fnUntraced(function* (sql: SqlClient, file: string) {
   yield* refuseNewer(file, found)
   yield* sql`PRAGMA journal_mode = WAL`
   yield* sql`PRAGMA synchronous = NORMAL`
+  yield* sql`PRAGMA foreign_keys = ON`
   yield* sql`PRAGMA journal_size_limit = 16777216`
   // SQLite waits for a lock by blocking the event loop, so it waits briefly and the transaction retries.
   yield* sql`PRAGMA busy_timeout = 5`

@@ -1,4 +1,7 @@
 export * as Postgres from "./Postgres.js"
+export * as SqlEventTracker from "./SqlEventTracker.js"
 export * as Sqlite from "./Sqlite.js"
+export * as SqlSessionManager from "./SqlSessionManager.js"
+export * as SqlSigningKey from "./SqlSigningKey.js"
 export type { Store } from "./Store.js"
 export { StoreError } from "./StoreError.js"

@@ -1,5 +1,8 @@
+import { events } from "./events.js"
 import { fileIndex } from "./fileIndex.js"
 import { leases } from "./leases.js"
+import { secrets } from "./secrets.js"
+import { sessions } from "./sessions.js"
 import { signals } from "./signals.js"
 import type { Tables } from "./Tables.js"
 
@@ -10,5 +13,8 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     fileIndex,
     leases,
     signals,
+    sessions,
+    events,
+    secrets,
   ]
 ]

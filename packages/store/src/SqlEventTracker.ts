@@ -1,0 +1,141 @@
+import { defaultLimits, type Event, EventsLost, EventTracker, type Limits } from "@signalbox/core/EventTracker"
+import * as Arr from "effect/Array"
+import * as Chunk from "effect/Chunk"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import * as Stream from "effect/Stream"
+import * as Batch from "./Batch.js"
+import * as EventRows from "./internal/eventRows.js"
+import { pause } from "./internal/realTime.js"
+import { Lease } from "./Lease.js"
+import { Signals } from "./Signals.js"
+import type { Store } from "./Store.js"
+import * as Sweep from "./Sweep.js"
+
+const delayMillis = 50
+const maxWaitingBytes = 64 * 1024 * 1024
+const maxBroken = 10_000
+/** How long a position that is not stored may still be in another process's batch. */
+const catchUpMillis = 2000
+/** Nobody signals that a writer has died or that a stream was dropped elsewhere, so followers look. */
+const recheckMillis = { own: 30_000, foreign: 1000 }
+
+const lost = (reason: EventsLost["reason"]) => new EventsLost({ reason })
+
+const make = Effect.fnUntraced(function* (limits: Limits) {
+  const rows = yield* EventRows.make(limits)
+  const lease = yield* Lease
+  const signals = yield* Signals
+  /** The followers in this process, by session. */
+  const followers = new Map<string, Set<{ readonly stream: string; readonly grown: Effect.Latch }>>()
+  /** Streams whose last event found no room. Left in the store, they would be waited on for ever. */
+  const broken: Array<EventRows.StreamId> = []
+
+  const batch = yield* Batch.make<Event>({
+    name: "stream events",
+    capacity: maxWaitingBytes,
+    sizeOf: (event) => event.data.length + 200,
+    delayMillis,
+    write: (events) => {
+      const forgotten = [...broken]
+      return Effect.tap(rows.append(events, forgotten), () => broken.splice(0, forgotten.length))
+    }
+  })
+  yield* Sweep.every("1 hour", rows.sweep)
+
+  const wake = (session: string, stream?: string) => {
+    for (const each of followers.get(session) ?? [])
+      if (each.stream === (stream ?? each.stream)) each.grown.unsafeOpen()
+  }
+
+  const appendSlowly = (event: Event) =>
+    Effect.catchAll(batch.add(event), (error) => {
+      if (event.last && broken.length < maxBroken) broken.push({ session: event.session, stream: event.stream })
+      return Effect.logWarning(`An event was not stored, so its stream cannot be resumed. ${error.message}`)
+    }).pipe(Effect.tap(() => wake(event.session, event.stream)))
+
+  const register = ({ session, stream }: EventRows.StreamId) =>
+    Effect.acquireRelease(
+      Effect.sync(() => {
+        const follower = { stream, grown: Effect.unsafeMakeLatch() }
+        followers.set(session, (followers.get(session) ?? new Set<typeof follower>()).add(follower))
+        return follower
+      }),
+      (follower) =>
+        Effect.sync(() => {
+          const all = followers.get(session)
+          if (all?.delete(follower) && all.size === 0) followers.delete(session)
+        })
+    )
+
+  /** A client can come back with a position that it had from another process before that one has stored it. */
+  const locate = Effect.fnUntraced(function* (id: EventRows.StreamId, seq: number) {
+    yield* batch.flush
+    for (let waited = 0; ; waited += delayMillis) {
+      const found = yield* rows.page(id, Number.MAX_SAFE_INTEGER)
+      if (found !== undefined && seq <= found.newest) return found
+      if (found?.finished || found?.owner === lease.id) return yield* lost("unknown")
+      const living = yield* lease.living
+      if (found !== undefined && !living.has(found.owner)) return found
+      if (living.size === 1 || waited >= catchUpMillis) return yield* lost("unknown")
+      yield* pause(delayMillis)
+    }
+  })
+
+  const follow = Effect.fnUntraced(function* (id: EventRows.StreamId, from: number) {
+    if (!Number.isSafeInteger(from)) return yield* lost("unknown")
+    const { grown } = yield* register(id)
+    const { owner, finished } = yield* locate(id, from)
+    const isOwn = owner === lease.id
+    if (!isOwn && !finished) {
+      yield* signals.listen(EventRows.topicOf(id), () => grown.open)
+      yield* rows.markFollowed(id)
+    }
+
+    const readAfter = Effect.fnUntraced(function* (seq: number) {
+      while (true) {
+        grown.unsafeClose()
+        // Asked first: all that a dead writer stored is then in the page.
+        const alive = yield* lease.isAlive(owner)
+        if (isOwn) yield* batch.flush
+        const page = yield* rows.page(id, seq)
+        if (page === undefined) return yield* lost("unknown")
+        const unbroken = Arr.takeWhile(page.events, (event, index) => event.seq === seq + 1 + index)
+        if (unbroken.length === 0 && page.newest > seq) return yield* lost("trimmed")
+        if (unbroken.length > 0 || page.finished) return unbroken
+        if (!alive) return yield* lost("abandoned")
+        yield* Effect.race(grown.await, pause(isOwn ? recheckMillis.own : recheckMillis.foreign))
+      }
+    })
+
+    return Stream.paginateChunkEffect(from, (after) =>
+      Effect.map(readAfter(after), (events) => {
+        const next = Option.filter(Arr.last(events), (event) => !event.last)
+        return [Chunk.unsafeFromArray(events), Option.map(next, (event) => event.seq)]
+      })
+    )
+  })
+
+  return EventTracker.of({
+    append: (event) =>
+      Effect.suspend(() => {
+        if (!batch.unsafeOffer(event)) return appendSlowly(event)
+        wake(event.session, event.stream)
+        return Effect.void
+      }),
+    follow: (from) => Stream.unwrapScoped(follow(from, from.seq)),
+    drop: (sessions) =>
+      sessions.length === 0
+        ? Effect.void
+        : Effect.tap(Effect.zipRight(batch.flush, rows.drop(sessions)), () => {
+            for (const session of sessions) wake(session)
+          })
+  })
+})
+
+/** Events are written in batches, so a stream can be resumed after a restart, or in another process. */
+export const layerWith = (limits: Partial<Limits>): Layer.Layer<EventTracker, never, Store> =>
+  Layer.scoped(EventTracker, make({ ...defaultLimits, ...limits }))
+
+export const layer: Layer.Layer<EventTracker, never, Store> = layerWith({})

@@ -1,0 +1,94 @@
+import { type Relay, type Session, SessionManager } from "@signalbox/core/SessionManager"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Database } from "./Database.js"
+import { pause } from "./internal/realTime.js"
+import { Lease } from "./Lease.js"
+import { Signals } from "./Signals.js"
+import type { Store } from "./Store.js"
+
+type Columns = Pick<Session, "id" | "principal" | "createdAt" | "lastActiveAt" | "expiresAt">
+/** `details` is the rest of the session, as JSON. */
+type Row = Columns & { readonly details: string }
+
+const toRow = ({ id, principal, createdAt, lastActiveAt, expiresAt, ...details }: Session): Row => ({
+  id,
+  principal,
+  createdAt,
+  lastActiveAt,
+  expiresAt,
+  details: JSON.stringify(details)
+})
+const fromRow = ({ details, ...columns }: Row): Session => ({ ...JSON.parse(details), ...columns })
+
+const relayTopic = "sessions"
+const idsPerStatement = 500
+
+const make = Effect.gen(function* () {
+  const { sql, read, write } = yield* Database
+  const signals = yield* Signals
+  const { id: self } = yield* Lease
+  const clock = yield* Effect.clock
+  const at = <A, E>(use: (now: number) => Effect.Effect<A, E>) =>
+    Effect.suspend(() => use(clock.unsafeCurrentTimeMillis()))
+  const columns = sql.literal("id, principal, details, created_at, last_active_at, expires_at")
+
+  const onRelay: SessionManager["Type"]["onRelay"] = (listener) => {
+    const listen = signals.listen(relayTopic, (payload) => {
+      const { from, ...message } = JSON.parse(payload) as Relay & { readonly from: string }
+      return from === self ? Effect.void : listener(message)
+    })
+    return Effect.catchAll(listen, (error) =>
+      Effect.logWarning(`Other processes cannot be heard yet. ${error.message}`).pipe(
+        Effect.zipRight(Effect.forkScoped(Effect.interruptible(Effect.zipRight(pause(5000), onRelay(listener))))),
+        Effect.asVoid
+      )
+    )
+  }
+
+  return SessionManager.of({
+    create: (session) => Effect.asVoid(write(null, sql`INSERT INTO sessions ${sql.insert({ ...toRow(session) })}`)),
+    get: (id) =>
+      at((now) => read(sql<Row>`SELECT ${columns} FROM sessions WHERE id = ${id} AND expires_at > ${now}`)).pipe(
+        Effect.map(([row]) => row && fromRow(row))
+      ),
+    update: (id, settings) =>
+      write(
+        `session:${id}`,
+        Effect.gen(function* () {
+          const [row] = yield* sql<Pick<Row, "details">>`SELECT details FROM sessions WHERE id = ${id}`
+          if (row === undefined) return
+          const details = JSON.stringify({ ...JSON.parse(row.details), ...settings })
+          yield* sql`UPDATE sessions SET details = ${details} WHERE id = ${id}`
+        })
+      ),
+    // Statements that change many sessions share a lock, or two could each hold rows that the other wants.
+    touch: (ids, expiresAt) =>
+      at((now) => {
+        const touch = (some: ReadonlyArray<string>) => sql`
+          UPDATE sessions SET last_active_at = ${now},
+            expires_at = CASE WHEN expires_at < ${expiresAt} THEN ${expiresAt} ELSE expires_at END
+          WHERE id IN ${sql.in(some)}`
+        return ids.length === 0
+          ? Effect.void
+          : write("sessions", Effect.forEach(Arr.chunksOf(ids, idsPerStatement), touch, { discard: true }))
+      }),
+    remove: (id) => Effect.asVoid(write(null, sql`DELETE FROM sessions WHERE id = ${id}`)),
+    list: ({ principal } = {}) =>
+      at((now) =>
+        read(sql<Row>`
+          SELECT ${columns} FROM sessions
+          WHERE expires_at > ${now} AND principal = coalesce(${principal ?? null}, principal)
+          ORDER BY position`)
+      ).pipe(Effect.map(Arr.map(fromRow))),
+    expire: at((now) =>
+      write("sessions", sql<Pick<Row, "id">>`DELETE FROM sessions WHERE expires_at <= ${now} RETURNING id`)
+    ).pipe(Effect.map(Arr.map((row) => row.id))),
+    relay: (message) => signals.publish(relayTopic, JSON.stringify({ ...message, from: self })),
+    onRelay
+  })
+})
+
+/** Sessions that outlive the process, and that any process on the store can serve. */
+export const layer: Layer.Layer<SessionManager, never, Store> = Layer.effect(SessionManager, make)
