@@ -5,6 +5,10 @@ import * as Route from "./Route.js"
 
 const Strings = Schema.Array(Schema.String).pipe(Schema.maxItems(1000))
 
+const SessionId = Schema.String.pipe(
+  Schema.pattern(/^[^\p{Cc}\p{Cs}]{0,200}$/u, { message: () => "must be at most 200 characters, on one line" })
+)
+
 /** Signalbox handles these itself, for every adapter. */
 export const base = {
   instructions: Route.prompt(Schema.String.pipe(Schema.pattern(/\S/, { message: () => "must not be empty" })), {
@@ -15,7 +19,7 @@ export const base = {
   output_format: Route.prompt(Schema.String, { description: "Wanted shape of the answer", order: 2 }),
   context: Route.prompt(Strings, { description: "Files, folders or globs to show the model", order: 3 }),
   priority_context: Route.prompt(Strings, { description: "Like context, but always sent whole", order: 4 }),
-  session_id: Route.session(Schema.String.pipe(Schema.minLength(1), Schema.maxLength(200)), {
+  session_id: Route.session(SessionId, {
     description: "Conversation to continue or start",
     order: 5
   }),

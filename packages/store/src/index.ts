@@ -1,4 +1,5 @@
 export * as Postgres from "./Postgres.js"
+export * as SqlConversations from "./SqlConversations.js"
 export * as SqlEventTracker from "./SqlEventTracker.js"
 export * as Sqlite from "./Sqlite.js"
 export * as SqlSessionManager from "./SqlSessionManager.js"

@@ -1,3 +1,4 @@
+import { conversations } from "./conversations.js"
 import { events } from "./events.js"
 import { fileIndex } from "./fileIndex.js"
 import { leases } from "./leases.js"
@@ -16,5 +17,6 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     sessions,
     events,
     secrets,
+    conversations,
   ]
 ]

@@ -1,0 +1,137 @@
+/** The stored chats with models. Each belongs to one principal in one project. */
+import type { StoreError } from "@signalbox/core/StoreError"
+import * as Context from "effect/Context"
+import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
+import { changed, cutoff, makeMutex, nameOf, searchText, summarize, wordsOf } from "./internal/keeping.js"
+import { Message } from "./Message.js"
+import { Usage } from "./Usage.js"
+
+export { answerOf, questionOf } from "./internal/keeping.js"
+
+export interface Key {
+  readonly principal: string
+  readonly project: string
+  /** The `session_id` of the chat tools. */
+  readonly id: string
+}
+
+/** One question and its answer. Only turns that succeeded are kept. */
+export const Turn = Schema.Struct({
+  /** Epoch milliseconds. */
+  at: Schema.Number,
+  provider: Schema.String,
+  model: Schema.String,
+  /** The user message, any tool rounds, and the answer. */
+  messages: Schema.Array(Message),
+  /** Set by compaction: from this turn on, models get these messages in place of all earlier turns. */
+  summary: Schema.optional(Schema.Array(Message)),
+  usage: Usage,
+  /** US dollars. Absent when the model has no price. */
+  cost: Schema.optional(Schema.Number)
+})
+export type Turn = typeof Turn.Type
+
+export interface Summary extends Key {
+  /** The start of the first question. */
+  readonly title: string
+  /** That of the last turn. */
+  readonly model: string
+  readonly turns: number
+  readonly inputTokens: number
+  readonly outputTokens: number
+  /** US dollars, over the turns that have a price. */
+  readonly cost: number
+  readonly createdAt: number
+  readonly updatedAt: number
+}
+
+/** What is left out matches everything. */
+export interface Filter {
+  readonly principal?: string | undefined
+  readonly project?: string | undefined
+  readonly id?: string | undefined
+  /** Words that must all be in one turn's question or answer, in any case. */
+  readonly search?: string | undefined
+  readonly limit?: number | undefined
+}
+
+/** A conversation that nobody else can add to for now. */
+export interface Held {
+  /** Empty for a new conversation. */
+  readonly turns: ReadonlyArray<Turn>
+  /** Durable once it returns. */
+  readonly append: (turn: Turn) => Effect.Effect<void, StoreError>
+}
+
+export interface Service {
+  /** Waits until no other turn of this conversation is running, in any process, and holds it while `use` runs. */
+  exclusive<A, E, R>(key: Key, use: (held: Held) => Effect.Effect<A, E, R>): Effect.Effect<A, E | StoreError, R>
+  read(key: Key): Effect.Effect<ReadonlyArray<Turn>, StoreError>
+  /** Most recently used first. */
+  list(filter: Filter): Effect.Effect<ReadonlyArray<Summary>, StoreError>
+  /** Whether there was one. */
+  remove(key: Key): Effect.Effect<boolean, StoreError>
+}
+
+export class Conversations extends Context.Tag("signalbox/Conversations")<Conversations, Service>() {}
+
+export interface Options {
+  /** How long a conversation is kept after its last turn. Default: 180 days. */
+  readonly keep?: Duration.DurationInput | undefined
+}
+
+interface Kept {
+  readonly summary: Summary
+  readonly turns: ReadonlyArray<Turn>
+}
+
+const matches = ({ summary, turns }: Kept, filter: Filter): boolean =>
+  (["principal", "project", "id"] as const).every((field) => (filter[field] ?? summary[field]) === summary[field]) &&
+  turns.some((turn) => wordsOf(filter.search).every((word) => searchText(turn).includes(word)))
+
+const makeMemory = (options: Options): Service => {
+  const kept = new Map<string, Kept>()
+  const mutex = makeMutex()
+  const living = Effect.map(cutoff(options), (oldest) => {
+    for (const [name, { summary }] of kept) if (summary.updatedAt < oldest) kept.delete(name)
+    return kept
+  })
+  const read = (key: Key) => Effect.map(living, (all) => all.get(nameOf(key))?.turns ?? [])
+  const hold = (key: Key, turns: ReadonlyArray<Turn>): Held => {
+    let expected = turns.length
+    const append = (turn: Turn) =>
+      Effect.suspend(() => {
+        const before = kept.get(nameOf(key))
+        if ((before?.turns.length ?? 0) !== expected) return changed(key)
+        const summary = summarize(key, before?.summary, turn)
+        kept.set(nameOf(key), { summary, turns: [...(before?.turns ?? []), turn] })
+        expected++
+        return Effect.void
+      })
+    return { turns, append }
+  }
+  return {
+    read,
+    exclusive: (key, use) =>
+      mutex(
+        key,
+        Effect.flatMap(read(key), (turns) => use(hold(key, turns)))
+      ),
+    list: (filter) =>
+      Effect.map(living, (all) =>
+        [...all.values()]
+          .filter((one) => matches(one, filter))
+          .map(({ summary }) => summary)
+          .sort((a, b) => b.updatedAt - a.updatedAt)
+          .slice(0, filter.limit)
+      ),
+    remove: (key) => Effect.map(living, (all) => all.delete(nameOf(key)))
+  }
+}
+
+/** Conversations that end with the process. */
+export const layerMemory = (options: Options = {}): Layer.Layer<Conversations> =>
+  Layer.sync(Conversations, () => makeMemory(options))

@@ -1,0 +1,139 @@
+/** Conversations in the store. A running turn holds its conversation by a row with its process's lease. */
+import type { Fragment } from "@effect/sql/Statement"
+import { Conversations, type Filter, type Key, type Options, type Summary, Turn } from "@signalbox/models/Conversations"
+import { changed, cutoff, makeMutex, nameOf, searchText, summarize, wordsOf } from "@signalbox/models/internal/keeping"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
+import { Database } from "./Database.js"
+import { Lease } from "./Lease.js"
+import { Signals } from "./Signals.js"
+import type { Store } from "./Store.js"
+import { StoreError } from "./StoreError.js"
+import * as Sweep from "./Sweep.js"
+
+const decodeTurn = Schema.decode(Schema.parseJson(Turn))
+
+const lockOf = (key: Key): string => `conversation:${nameOf(key)}`
+
+const makeHolds = Effect.gen(function* () {
+  const { sql, write } = yield* Database
+  const lease = yield* Lease
+  const signals = yield* Signals
+  const mutex = makeMutex()
+
+  // This runs under the mutex, so a row of our own is left over from a release that failed.
+  const claim = (name: string) =>
+    write(
+      name,
+      Effect.gen(function* () {
+        const [row] = yield* sql<{ owner: string }>`SELECT owner FROM conversation_holds WHERE name = ${name}`
+        if (row !== undefined && row.owner !== lease.id && (yield* lease.isAlive(row.owner))) return Option.none()
+        yield* sql`INSERT INTO conversation_holds (name, owner) VALUES (${name}, ${lease.id})
+                   ON CONFLICT (name) DO UPDATE SET owner = excluded.owner`
+        return Option.some(name)
+      })
+    )
+
+  const release = (name: string) =>
+    write(
+      name,
+      Effect.zipRight(
+        sql`DELETE FROM conversation_holds WHERE name = ${name} AND owner = ${lease.id}`,
+        signals.publish(name)
+      )
+    ).pipe(Effect.catchAll((error) => Effect.logWarning(`A conversation could not be released. ${error.message}`)))
+
+  return <A, E, R>(key: Key, work: Effect.Effect<A, E, R>) => {
+    const name = lockOf(key)
+    const acquire = Effect.flatMap(claim(name), (held) =>
+      Option.isSome(held) ? Effect.void : signals.until(name, claim(name))
+    )
+    return mutex(key, Effect.ensuring(Effect.zipRight(acquire, work), release(name)))
+  }
+})
+
+const make = Effect.fnUntraced(function* (options: Options) {
+  const { sql, read, write } = yield* Database
+  const holding = yield* makeHolds
+
+  const is = (key: Key) => sql`principal = ${key.principal} AND project = ${key.project} AND id = ${key.id}`
+  const columns = sql`principal, project, id, title, model, turns, input_tokens, output_tokens, cost, created_at, updated_at`
+
+  const erase = (which: Fragment) =>
+    Effect.zipRight(
+      sql`DELETE FROM conversation_turns WHERE conversation IN (SELECT ref FROM conversations WHERE ${which})`,
+      sql<{ updatedAt: number }>`DELETE FROM conversations WHERE ${which} RETURNING updated_at`
+    )
+
+  const turnsOf = Effect.fnUntraced(function* (key: Key) {
+    const rows = yield* read(sql<{ turn: string }>`
+      SELECT turn FROM conversation_turns JOIN conversations ON ref = conversation
+      WHERE ${is(key)} AND updated_at >= ${yield* cutoff(options)} ORDER BY position`)
+    const message = `Conversation '${key.id}' is damaged. Use another session_id, or remove it with 'signalbox conversations delete'.`
+    return yield* Effect.forEach(rows, ({ turn }) => decodeTurn(turn)).pipe(
+      Effect.mapError(() => new StoreError({ reason: "Corrupt", message }))
+    )
+  })
+
+  // The count is checked again because a lease can lapse, as when a laptop sleeps, while its turn is still running.
+  const append = (key: Key, position: number, turn: Turn) =>
+    write(
+      lockOf(key),
+      Effect.gen(function* () {
+        if (position === 0) yield* erase(sql`${is(key)} AND updated_at < ${yield* cutoff(options)}`)
+        const [before] = yield* sql<Summary>`SELECT ${columns} FROM conversations WHERE ${is(key)}`
+        if ((before?.turns ?? 0) !== position) return yield* changed(key)
+        const row = { ...summarize(key, before, turn) }
+        yield* before === undefined
+          ? sql`INSERT INTO conversations ${sql.insert(row)}`
+          : sql`UPDATE conversations SET ${sql.update(row)} WHERE ${is(key)}`
+        yield* sql`INSERT INTO conversation_turns (conversation, position, search, turn)
+                   VALUES ((SELECT ref FROM conversations WHERE ${is(key)}), ${position}, ${searchText(turn)}, ${JSON.stringify(turn)})`
+      })
+    )
+
+  const having = (word: string) => sql`search LIKE ${`%${word.replace(/[!%_]/g, "!$&")}%`} ESCAPE '!'`
+
+  const list = Effect.fnUntraced(function* (filter: Filter) {
+    const words = wordsOf(filter.search).map(having)
+    const conditions = [
+      sql`updated_at >= ${yield* cutoff(options)}`,
+      ...(["principal", "project", "id"] as const).flatMap((field) =>
+        filter[field] === undefined ? [] : [sql`${sql(field)} = ${filter[field]}`]
+      ),
+      ...(words.length === 0
+        ? []
+        : [sql`EXISTS (SELECT 1 FROM conversation_turns WHERE conversation = ref AND ${sql.and(words)})`])
+    ]
+    return yield* read(sql<Summary>`
+      SELECT ${columns} FROM conversations WHERE ${sql.and(conditions)}
+      ORDER BY updated_at DESC, ref DESC LIMIT ${filter.limit ?? 2 ** 31 - 1}`)
+  })
+
+  const expire = Effect.flatMap(cutoff(options), (oldest) => write(null, erase(sql`updated_at < ${oldest}`)))
+  const dropHolds = write(null, sql`DELETE FROM conversation_holds WHERE owner NOT IN (SELECT id FROM leases)`)
+  yield* Sweep.every("6 hours", Effect.zipRight(expire, dropHolds))
+
+  return Conversations.of({
+    list,
+    read: turnsOf,
+    exclusive: (key, use) =>
+      holding(
+        key,
+        Effect.flatMap(turnsOf(key), (turns) => {
+          let position = turns.length
+          const add = (turn: Turn) => Effect.map(append(key, position, turn), () => void position++)
+          return use({ turns, append: (turn) => Effect.suspend(() => add(turn)) })
+        })
+      ),
+    remove: (key) =>
+      Effect.zipWith(write(lockOf(key), erase(is(key))), cutoff(options), (rows, oldest) =>
+        rows.some((row) => row.updatedAt >= oldest)
+      )
+  })
+})
+
+export const layer = (options: Options = {}): Layer.Layer<Conversations, never, Store> =>
+  Layer.scoped(Conversations, make(options))
