@@ -2,9 +2,11 @@
 import * as Schema from "effect/Schema"
 import { optional } from "./config/Fields.js"
 import * as serve from "./serve/config.js"
+import * as store from "./store/config.js"
 
 export const Config = Schema.Struct({
   $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
+  ...store.fields,
   ...serve.fields
 })
 

@@ -9,5 +9,6 @@ import type { Terminal } from "@effect/platform/Terminal"
 export type AnyCommand = Command<any, FileSystem | Path | Terminal, unknown, any>
 
 export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
+  sessions: async () => (await import("./store/commands.js")).sessions,
   config: async () => (await import("./config/commands.js")).config
 }

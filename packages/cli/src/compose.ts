@@ -5,6 +5,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Launch } from "./Launch.js"
+import * as Store from "./store/layer.js"
 
 /** What the features serve, merged in this order. */
 const handler = Layer.scoped(
@@ -32,6 +33,8 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
   // biome-ignore format: one line for each feature
   return Layer.empty.pipe(
     add(Services.layerMemory),
+    add(Store.layer),
+    add(Store.layerSessions),
     add(handler)
   )
 }

@@ -1,0 +1,30 @@
+import { join } from "node:path"
+import type { EventTracker } from "@signalbox/core/EventTracker"
+import type { SessionManager } from "@signalbox/core/SessionManager"
+import type { SigningKey } from "@signalbox/core/SigningKey"
+import type { StoreError } from "@signalbox/core/StoreError"
+import * as Postgres from "@signalbox/store/Postgres"
+import * as SqlEventTracker from "@signalbox/store/SqlEventTracker"
+import * as Sqlite from "@signalbox/store/Sqlite"
+import * as SqlSessionManager from "@signalbox/store/SqlSessionManager"
+import * as SqlSigningKey from "@signalbox/store/SqlSigningKey"
+import type { Store } from "@signalbox/store/Store"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Settings } from "../Settings.js"
+
+/** The store that the config names. A command that needs one provides this under its feature's SQL Layer. */
+export const layer: Layer.Layer<Store, StoreError, Settings> = Layer.unwrapEffect(
+  Effect.gen(function* () {
+    const { home, current } = yield* Settings
+    const { store } = yield* current
+    return store === undefined ? Sqlite.layer({ file: join(home, "signalbox.db") }) : Postgres.layer({ url: store })
+  })
+)
+
+/** What lets a client carry on with another process, or with this one after a restart. */
+export const layerSessions: Layer.Layer<SessionManager | EventTracker | SigningKey, never, Store> = Layer.mergeAll(
+  SqlSessionManager.layer,
+  SqlEventTracker.layer,
+  SqlSigningKey.layer
+)
