@@ -1,0 +1,69 @@
+// Packs one tree as a consultation does, with the SQLite index, in a process of its own. Prints its figures as JSON.
+import { readdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { monitorEventLoopDelay } from "node:perf_hooks"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { FileIndex } from "../../packages/models/src/context/FileIndex.js"
+import * as Guard from "../../packages/models/src/context/guard.js"
+import { paced } from "../../packages/models/src/context/pace.js"
+import { type Packed, pack } from "../../packages/models/src/context/pack.js"
+import { survey } from "../../packages/models/src/context/survey.js"
+import * as SqlFileIndex from "../../packages/store/src/SqlFileIndex.js"
+import * as Sqlite from "../../packages/store/src/Sqlite.js"
+
+const [root = "", database = "", rounds = "1"] = process.argv.slice(2)
+const question = "Is there a race between closing a stream and interrupting the fiber that reads its queue?"
+const budget = { room: 1_000_000, reserve: 200_000 }
+
+/** The peer: the fastest plain way to walk a tree and read each file as text. */
+const readPlainly = (folder: string): void => {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) readPlainly(join(folder, entry.name))
+    else readFileSync(join(folder, entry.name), "utf8")
+  }
+}
+
+const timed = <A, E, R>(work: Effect.Effect<A, E, R>) =>
+  Effect.suspend(() => {
+    const start = performance.now()
+    return Effect.map(work, (value) => ({ value, ms: performance.now() - start }))
+  })
+
+const packOnce = Effect.gen(function* () {
+  const guard = Guard.make({ roots: [root] }, "bench")
+  const found = yield* paced(survey(guard, { context: ["."], priority: [], earlier: [] }))
+  const { sent, overflow } = (yield* pack(guard, found, new Map(), question, budget)) as Packed
+  return { sent: sent.length, searchable: overflow.length }
+})
+
+const watched = <A, E, R>(work: Effect.Effect<A, E, R>) =>
+  Effect.gen(function* () {
+    const delays = monitorEventLoopDelay({ resolution: 1 })
+    delays.enable()
+    yield* Effect.sleep(5)
+    const result = yield* timed(work)
+    yield* Effect.sleep(5)
+    delays.disable()
+    return { ...result, stallMs: delays.max / 1e6 }
+  })
+
+const main = Effect.gen(function* () {
+  const index = yield* FileIndex
+  let indexed = 0
+  const counting = Effect.provideService(packOnce, FileIndex, {
+    ...index,
+    put: (documents) => Effect.tap(index.put(documents), () => void (indexed += documents.length))
+  })
+  const first = yield* watched(counting)
+  const indexedFirst = indexed
+  const later = []
+  for (let round = 0; round < Number(rounds); round++) {
+    const plain = yield* timed(Effect.sync(() => readPlainly(root)))
+    later.push({ plainMs: plain.ms, ...(yield* watched(counting)) })
+  }
+  const peakMegabytes = process.resourceUsage().maxRSS / 1024
+  console.log(JSON.stringify({ first, later, indexedAgain: indexed - indexedFirst, peakMegabytes }))
+})
+
+await Effect.runPromise(Effect.provide(main, Layer.provide(SqlFileIndex.layer, Sqlite.layer({ file: database }))))
