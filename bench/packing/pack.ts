@@ -53,7 +53,10 @@ const main = Effect.gen(function* () {
   let indexed = 0
   const counting = Effect.provideService(packOnce, FileIndex, {
     ...index,
-    put: (documents) => Effect.tap(index.put(documents), () => void (indexed += documents.length))
+    put: (documents) => {
+      indexed += documents.length
+      return index.put(documents)
+    }
   })
   const first = yield* watched(counting)
   const indexedFirst = indexed
