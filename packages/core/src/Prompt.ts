@@ -1,0 +1,56 @@
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Effect from "effect/Effect"
+import * as ParseResult from "effect/ParseResult"
+import * as Schema from "effect/Schema"
+import type { Completers } from "./Completion.js"
+import { explain } from "./internal/toolbox/explain.js"
+import { toJsonSchema } from "./internal/toolbox/jsonSchema.js"
+
+export interface Prompt<R = never> {
+  readonly definition: Mcp.Prompt
+  readonly complete: Completers<R>
+  get(args: JsonObject): Effect.Effect<Mcp.GetPromptResult, unknown, R>
+}
+
+export interface Options<A, I, R, R2> extends Omit<Mcp.Prompt, "arguments"> {
+  /** A Struct whose fields decode from strings. */
+  readonly parameters?: Schema.Schema<A, I>
+  readonly complete?: Completers<R2>
+  /** Text becomes one message from the user. */
+  readonly get: (args: A) => Effect.Effect<string | Mcp.GetPromptResult, unknown, R>
+}
+
+const argumentsOf = ({ properties, required }: JsonObject): NonNullable<Mcp.Prompt["arguments"]> =>
+  Object.entries(objectOrEmpty(properties)).map(([name, property]) => {
+    const { description } = objectOrEmpty(property)
+    return {
+      name,
+      ...(typeof description === "string" && { description }),
+      required: Array.isArray(required) && required.includes(name)
+    }
+  })
+
+const toResult = (reply: string | Mcp.GetPromptResult): Mcp.GetPromptResult =>
+  typeof reply === "string" ? { messages: [{ role: "user", content: { type: "text", text: reply } }] } : reply
+
+export const make = <A = JsonObject, I = JsonObject, R = never, R2 = never>(
+  options: Options<A, I, R, R2>
+): Prompt<R | R2> => {
+  const { parameters, complete = {}, get, ...about } = options
+  const schema: Schema.Schema.AnyNoContext = parameters ?? Schema.Struct({})
+  const declared = argumentsOf(toJsonSchema(schema))
+  const decode = ParseResult.decodeUnknown(schema, { errors: "all", onExcessProperty: "error" })
+  const names = declared.map(({ name }) => name)
+  return {
+    definition: declared.length === 0 ? about : { ...about, arguments: declared },
+    complete,
+    get: (args) =>
+      decode(args).pipe(
+        Effect.mapError((issue) => McpError.invalidParams(explain(issue, names))),
+        Effect.flatMap(get),
+        Effect.map(toResult)
+      )
+  }
+}

@@ -1,0 +1,56 @@
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Effect from "effect/Effect"
+import * as Encoding from "effect/Encoding"
+import type { Completers } from "./Completion.js"
+import { matcherOf, type Variables } from "./internal/uriTemplates.js"
+
+/** Text, bytes, or a whole result. */
+export type Contents = string | Uint8Array | Mcp.ReadResourceResult
+
+export interface Resource<R = never> {
+  readonly definition: Mcp.Resource
+  readonly read: Effect.Effect<Mcp.ReadResourceResult, unknown, R>
+}
+
+export interface Template<R = never> {
+  readonly definition: Mcp.ResourceTemplate
+  readonly complete: Completers<R>
+  /** How to read this URI, if it fits the template. */
+  match(uri: string): Effect.Effect<Mcp.ReadResourceResult, unknown, R> | undefined
+}
+
+const toResult =
+  (uri: string, mimeType: string | undefined) =>
+  (contents: Contents): Mcp.ReadResourceResult => {
+    if (typeof contents === "string") return { contents: [{ uri, mimeType, text: contents }] }
+    if (contents instanceof Uint8Array) return { contents: [{ uri, mimeType, blob: Encoding.encodeBase64(contents) }] }
+    return contents
+  }
+
+export const make = <R = never>(
+  options: Mcp.Resource & { readonly read: Effect.Effect<Contents, unknown, R> }
+): Resource<R> => {
+  const { read, ...definition } = options
+  return { definition, read: Effect.map(read, toResult(definition.uri, definition.mimeType)) }
+}
+
+/** Many resources, named by an RFC 6570 template such as `notes://{folder}/{name}`. */
+export const template = <R = never, R2 = never>(
+  options: Mcp.ResourceTemplate & {
+    readonly complete?: Completers<R2>
+    readonly read: (variables: Variables, uri: string) => Effect.Effect<Contents, unknown, R>
+  }
+): Template<R | R2> => {
+  const { read, complete = {}, ...definition } = options
+  const variablesIn = matcherOf(definition.uriTemplate)
+  return {
+    definition,
+    complete,
+    match: (uri) => {
+      const variables = variablesIn(uri)
+      if (variables === undefined) return undefined
+      const contents = Effect.suspend(() => read(variables, uri))
+      return Effect.map(contents, toResult(uri, definition.mimeType))
+    }
+  }
+}

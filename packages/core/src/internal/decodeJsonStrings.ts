@@ -1,0 +1,78 @@
+import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { maxDepth } from "@signalbox/protocol/JsonRpc"
+
+const maxSchemaDepth = 16
+
+const typeOf = (value: unknown): string => (value === null ? "null" : Array.isArray(value) ? "array" : typeof value)
+
+const resolve = (ref: string, root: JsonObject): unknown =>
+  ref.startsWith("#")
+    ? ref
+        .split("/")
+        .slice(1)
+        .reduce<unknown>((at, key) => (isObject(at) ? at[key.replaceAll("~1", "/").replaceAll("~0", "~")] : at), root)
+    : undefined
+
+/** The plain schemas behind local references and unions. One that says nothing stands for "anything". */
+const alternatives = (schema: unknown, root: JsonObject, seen: ReadonlyArray<unknown> = []): Array<JsonObject> => {
+  if (!isObject(schema) || seen.length > maxSchemaDepth || seen.includes(schema)) return [{}]
+  if (schema.type !== undefined) return [schema]
+  const members =
+    typeof schema.$ref === "string" ? [resolve(schema.$ref, root)] : (schema.anyOf ?? schema.oneOf ?? schema.allOf)
+  return Array.isArray(members) ? members.flatMap((member) => alternatives(member, root, [...seen, schema])) : [schema]
+}
+
+const allows = (schema: JsonObject, type: string): boolean => {
+  const { type: declared, enum: values = "const" in schema ? [schema.const] : undefined } = schema
+  if (declared === undefined) return !Array.isArray(values) || values.some((value) => typeOf(value) === type)
+  return [declared].flat().some((each) => each === type || (each === "integer" && type === "number"))
+}
+
+const decodeString = (text: string, schemas: ReadonlyArray<JsonObject>): unknown => {
+  if (schemas.some((schema) => allows(schema, "string"))) return text
+  try {
+    const value: unknown = JSON.parse(text)
+    return schemas.some((schema) => allows(schema, typeOf(value))) && !isDeeperThan(value, maxDepth) ? value : text
+  } catch {
+    return text
+  }
+}
+
+const decode = (value: unknown, schema: unknown, root: JsonObject): unknown => {
+  if (!isObject(schema) || schema.type === "string") return value
+  if (typeof value !== "string" && (typeof value !== "object" || value === null)) return value
+  const schemas = alternatives(schema, root)
+  const decoded = typeof value === "string" ? decodeString(value, schemas) : value
+  const fitting = schemas.filter((each) => allows(each, typeOf(decoded)))
+  if (Array.isArray(decoded)) {
+    const items = decoded.map((item) => decode(item, unionOf(fitting.map((each) => each.items ?? {})), root))
+    return items.every((item, index) => item === decoded[index]) ? decoded : items
+  }
+  return isObject(decoded) ? decodeProperties(decoded, fitting, root) : decoded
+}
+
+const unionOf = (schemas: ReadonlyArray<unknown>): unknown => (schemas.length <= 1 ? schemas[0] : { anyOf: schemas })
+
+const propertySchemas = ({ properties, additionalProperties }: JsonObject, key: string): ReadonlyArray<unknown> => {
+  if (isObject(properties) && Object.hasOwn(properties, key)) return [properties[key]]
+  return isObject(additionalProperties) ? [additionalProperties] : []
+}
+
+const decodeProperties = (object: JsonObject, schemas: ReadonlyArray<JsonObject>, root: JsonObject): JsonObject => {
+  let changed: Map<string, unknown> | undefined
+  for (const key in object) {
+    const value = decode(object[key], unionOf(schemas.flatMap((each) => propertySchemas(each, key))), root)
+    if (value !== object[key]) changed = (changed ?? new Map(Object.entries(object))).set(key, value)
+  }
+  return changed === undefined ? object : Object.fromEntries(changed)
+}
+
+/**
+ * Some clients send numbers, booleans, arrays and objects as JSON strings. This decodes those in a `tools/call`,
+ * wherever the tool's schema excludes strings. Parameters that need no change are returned as they are.
+ */
+export const decodeJsonStrings = (params: JsonObject, inputSchema: JsonObject): JsonObject => {
+  if (params.arguments === undefined) return params
+  const args = decode(params.arguments, inputSchema, inputSchema)
+  return args === params.arguments ? params : { ...params, arguments: args }
+}

@@ -1,0 +1,10 @@
+import { isObject } from "@signalbox/protocol/Json"
+
+/** The words of an error of any kind, without its stack. */
+export const messageOf = (error: unknown): string => {
+  if (!isObject(error)) return String(error)
+  // Effect.tryPromise wraps what was thrown in an error that says nothing itself.
+  if (error._tag === "UnknownException") return messageOf(error.error)
+  if (typeof error.message === "string" && error.message !== "") return error.message
+  return typeof error._tag === "string" ? error._tag : "Unknown error"
+}

@@ -1,0 +1,128 @@
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import * as Mcp from "@signalbox/protocol/Mcp"
+import { Code, type McpError } from "@signalbox/protocol/McpError"
+import type * as Effect from "effect/Effect"
+import type { Origin } from "../../Call.js"
+import type { Route } from "../../Handler.js"
+import type { Context, Direction, Interceptor, Phase } from "../../Interceptor.js"
+import type { Answer, Decision, Entry, Outcome } from "../../TapeRecorder.js"
+import type { Thread } from "./Thread.js"
+
+export type Router = (request: Mcp.Request) => Effect.Effect<Route, McpError>
+
+/** A person's yes to a paused request, with their edit. */
+export interface Approval {
+  readonly args?: JsonObject | undefined
+}
+
+export interface Start {
+  readonly id: string
+  readonly frame: number
+  readonly thread: Thread
+  readonly chain: ReadonlyArray<Interceptor>
+  readonly direction: Direction
+  readonly origin: Origin
+  readonly parent: Passage | undefined
+  /** Absent for a message that only passes by, and so runs nothing. */
+  readonly router: Router | undefined
+}
+
+/** One message on its way through the pipeline, and all that has happened to it. */
+export class Passage {
+  route: Route | undefined
+  /** The request as the first interceptor saw it. */
+  original: Mcp.Request
+  /** Set by whatever answered: the Handler, or an interceptor in its place. */
+  answer: Answer | undefined
+  originalAnswer: Answer | undefined
+  stoppedAs: "blocked" | "mocked" | undefined
+  /** By the interceptor that paused. They outlast the round, so that one call is approved once. */
+  approvals: Readonly<Record<string, Approval>> | undefined
+  readonly decisions: Array<Decision> = []
+  readonly notices: Array<string> = []
+  readonly depth: number
+
+  constructor(
+    readonly start: Start,
+    public request: Mcp.Request,
+    readonly server: string | undefined
+  ) {
+    this.original = request
+    this.depth = start.parent === undefined ? 0 : start.parent.depth + 1
+  }
+
+  follow(route: Route): void {
+    this.route = route
+    this.request = route.request
+  }
+
+  get tool(): string | undefined {
+    const { method, params } = this.request
+    return method === "tools/call" && typeof params.name === "string" ? params.name : undefined
+  }
+
+  /** Answers with a refusal. For a tool call it is a tool error, which the agent gets to read. */
+  refuse(message: string): void {
+    this.stoppedAs = "blocked"
+    this.answer =
+      this.request.method === "tools/call"
+        ? { result: Mcp.toolError(message) }
+        : { error: { code: Code.Blocked, message } }
+  }
+
+  context(phase: Phase, frame: number): Context {
+    const { id, parent, origin, direction, thread } = this.start
+    const isResponse = phase === "response"
+    const opposite = direction === "client-to-server" ? "server-to-client" : "client-to-server"
+    return {
+      message: isResponse ? { ...this.request, ...this.answer } : this.request,
+      phase,
+      direction: isResponse ? opposite : direction,
+      frame,
+      call: id,
+      parent: parent?.start.id,
+      session: thread.caller.sessionId,
+      transport: thread.caller.transport,
+      origin,
+      principal: thread.caller.principal,
+      client: thread.caller.client?.name,
+      server: this.route?.server ?? this.server,
+      tool: this.tool,
+      args: objectOrEmpty(this.request.params.arguments)
+    }
+  }
+
+  entry(kind: Entry["kind"], at: number, durationMs: number): Entry {
+    const { id, frame, parent, origin, direction, thread } = this.start
+    return {
+      id,
+      parent: parent?.start.id,
+      kind,
+      frame,
+      at,
+      durationMs,
+      direction,
+      principal: thread.caller.principal,
+      session: thread.caller.sessionId,
+      transport: thread.caller.transport,
+      client: thread.caller.client?.name,
+      origin,
+      method: this.original.method,
+      server: this.route?.server ?? this.server,
+      tool: this.tool,
+      readOnly: this.route?.tool?.annotations?.readOnlyHint === true,
+      params: this.original.params,
+      modifiedParams: this.request === this.original ? undefined : this.request.params,
+      result: kind === "call" ? this.answer?.result : undefined,
+      error: kind === "call" ? this.answer?.error : undefined,
+      originalAnswer: this.originalAnswer,
+      outcome: this.stoppedAs ?? (kind === "call" ? outcomeOf(this.answer) : "ok"),
+      decisions: this.decisions
+    }
+  }
+}
+
+const outcomeOf = (answer: Answer | undefined): Outcome => {
+  if (answer === undefined) return "cancelled"
+  return answer.error !== undefined || answer.result?.isError === true ? "error" : "ok"
+}

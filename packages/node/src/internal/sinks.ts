@@ -1,0 +1,42 @@
+import type { Writable } from "node:stream"
+import type { Sink } from "@signalbox/core/Connection"
+import * as Effect from "effect/Effect"
+
+const isOpen = (output: Writable): boolean => !output.destroyed && !output.writableEnded
+
+/** A Node stream as a Sink. Writes made in one tick go out in one system call. */
+export const sinkOf = (output: Writable, suffix = ""): Sink => {
+  // Many calls may wait for one slow reader.
+  output.setMaxListeners(0)
+  // A reader that went away shows as a closed stream; the error itself adds nothing.
+  output.on("error", () => {})
+  let isCorked = false
+  const uncork = () => {
+    isCorked = false
+    output.uncork()
+  }
+  return {
+    write: (text) => {
+      if (!isOpen(output)) return
+      if (!isCorked) {
+        isCorked = true
+        output.cork()
+        process.nextTick(uncork)
+      }
+      output.write(text + suffix)
+    },
+    backlog: () => (output.destroyed ? 0 : output.writableLength),
+    drained: Effect.async<void>((resume) => {
+      if (!isOpen(output) || output.writableLength === 0) return resume(Effect.void)
+      const done = () => {
+        output.off("close", done)
+        resume(Effect.void)
+      }
+      // The callback of an empty write comes when all before it has gone out.
+      output.once("close", done).write("", done)
+      return Effect.sync(() => output.off("close", done))
+    }),
+    end: () => void output.end(),
+    destroy: () => void output.destroy()
+  }
+}

@@ -1,0 +1,34 @@
+import type { Connection } from "@signalbox/core/Connection"
+import * as Effect from "effect/Effect"
+import type { WebSocket } from "ws"
+import { Inbox } from "./Inbox.js"
+
+/** One message in each frame of an open WebSocket. Its `maxPayload` is the size limit. */
+export const socketConnection = (socket: WebSocket): Connection => {
+  const inbox = new Inbox(socket)
+  const emptied = Effect.unsafeMakeLatch(true)
+  let unsent = 0
+  const sent = () => {
+    if (--unsent === 0) emptied.unsafeOpen()
+  }
+  socket.on("message", (data) => inbox.push([data.toString()]))
+  socket.on("error", (error) => inbox.close(error.message))
+  socket.once("close", (code) => {
+    inbox.close(`The WebSocket closed with code ${code}`)
+    emptied.unsafeOpen()
+  })
+  return {
+    transport: "websocket",
+    read: inbox.read,
+    write: (text) => {
+      if (socket.readyState !== socket.OPEN) return
+      unsent++
+      emptied.unsafeClose()
+      socket.send(text, sent)
+    },
+    backlog: () => (socket.readyState === socket.OPEN ? socket.bufferedAmount : 0),
+    drained: emptied.await,
+    end: () => socket.close(1000),
+    destroy: () => socket.terminate()
+  }
+}

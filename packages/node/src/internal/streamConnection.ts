@@ -1,0 +1,29 @@
+import type { Readable, Writable } from "node:stream"
+import type { Connection } from "@signalbox/core/Connection"
+import { LineSplitter } from "@signalbox/protocol/Framing"
+import { Inbox } from "./Inbox.js"
+import { sinkOf } from "./sinks.js"
+
+/** Newline-delimited messages over a pair of streams: our own stdio, or a child's. */
+export const streamConnection = (input: Readable, output: Writable, maxMessageBytes: number): Connection => {
+  const inbox = new Inbox(input)
+  const lines = new LineSplitter(maxMessageBytes)
+  const sink = sinkOf(output, "\n")
+  input.on("data", (chunk: Uint8Array) => inbox.push(lines.push(chunk)))
+  input.on("error", (error) => inbox.close(error.message))
+  for (const event of ["end", "close"]) {
+    input.once(event, () => {
+      inbox.push(lines.end())
+      inbox.close("The other side closed the stream")
+    })
+  }
+  return {
+    ...sink,
+    transport: "stdio",
+    read: inbox.read,
+    destroy: () => {
+      sink.destroy()
+      input.destroy()
+    }
+  }
+}
