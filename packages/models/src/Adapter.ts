@@ -35,6 +35,8 @@ export interface CallContext<C extends Capabilities = Capabilities> {
   readonly model: Blueprint<C>
   /** The same for every turn of a conversation, and reveals nothing about it. For providers' prompt caches. */
   readonly cacheKey: string
+  /** The values of the parameters whose route is `session`. */
+  readonly session?: Readonly<Record<string, unknown>> | undefined
   /** Tells the caller what is happening. Call it freely, per streamed chunk too: it is throttled. */
   readonly progress: (message: string) => Effect.Effect<void>
   /** Counts one request's usage at once, so that it is known even if the turn then fails. `ToolLoop` calls it. */

@@ -11,3 +11,16 @@ export const chatToolName = (modelId: string): string => {
   const name = `chat_with_${modelId.replace(/[^A-Za-z0-9]+/g, "_")}`
   return name.length <= MAX_LENGTH ? name : shorten(name, MAX_LENGTH, modelId)
 }
+
+/** Renames the tools whose names a provider would refuse, or that an earlier one has. */
+export const forProviders = <Tool extends { readonly name: string }>(
+  tools: ReadonlyArray<Tool>
+): ReadonlyArray<Tool> => {
+  const taken = new Set<string>()
+  return tools.map((tool, index) => {
+    const plain = tool.name.replace(/[^\w-]/g, "_").replace(/^(?![A-Za-z_])/, "_")
+    const name = plain.length <= 64 && !taken.has(plain) ? plain : shorten(plain, 64, `${index} ${tool.name}`)
+    taken.add(name)
+    return { ...tool, name }
+  })
+}

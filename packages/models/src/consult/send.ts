@@ -1,0 +1,65 @@
+/** Sends a consultation through the pipeline as `signalbox/consult`, now that its files and cost are known. */
+import { Call } from "@signalbox/core/Call"
+import { canonical, type JsonObject } from "@signalbox/protocol/Json"
+import * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Effect from "effect/Effect"
+import { textOf } from "../internal/resultText.js"
+import type { Draft, Request } from "./Consultation.js"
+import { estimate } from "./estimate.js"
+import type { Generated } from "./generate.js"
+
+export const method = "signalbox/consult"
+
+export interface Sent {
+  /** The answer, as the interceptors left it. */
+  readonly text: string
+  /** Absent when an interceptor or a person answered in the model's place. */
+  readonly reply: Generated | undefined
+}
+
+const paramsOf = (request: Request, draft: Draft): JsonObject => {
+  const { usage, cost } = estimate(request, draft)
+  return {
+    model: request.model.blueprint.id,
+    provider: request.model.adapter.provider,
+    files: draft.files,
+    tools: draft.tools.map(({ name }) => name),
+    tokens: usage.inputTokens,
+    cost: cost ?? 0,
+    priced: cost !== undefined
+  }
+}
+
+/** The prompt is already built, so an edit could only make the message differ from what is sent. */
+const edited = McpError.blocked(
+  `A ${method} message cannot be edited, so nothing was sent. Edit the tool call instead.`
+)
+
+export const send = Effect.fnUntraced(function* <E extends { readonly message: string }>(
+  request: Request,
+  draft: Draft,
+  work: Effect.Effect<Generated, E>
+): Effect.fn.Return<Sent, E | McpError.McpError, Call> {
+  const params = paramsOf(request, draft)
+  // Only JSON crosses the pipeline, so the typed outcome waits here.
+  const outcome: { reply?: Generated; failure?: E } = {}
+  const run = (approved: Mcp.Request) =>
+    canonical(approved.params) !== canonical(params)
+      ? Effect.fail(edited)
+      : Effect.mapBoth(work, {
+          onFailure: (failure) => {
+            outcome.failure = failure
+            return McpError.internal(failure.message)
+          },
+          onSuccess: (reply) => {
+            outcome.reply = reply
+            return { ...Mcp.textResult(reply.text), usage: reply.usage, cost: reply.cost }
+          }
+        })
+  const result = yield* Effect.mapError((yield* Call).inner({ method, params }, { run }), (error) =>
+    outcome.failure?.message === error.message ? outcome.failure : error
+  )
+  if (result.isError === true) return yield* McpError.blocked(textOf(result))
+  return { text: textOf(result), reply: outcome.reply }
+})

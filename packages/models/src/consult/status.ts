@@ -1,0 +1,31 @@
+/** Tells the caller what a consultation is doing: at most once a second, and at least every ten. */
+import { Call } from "@signalbox/core/Call"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+
+export type Status = (message: string) => Effect.Effect<void>
+
+const THROTTLE_MILLIS = 1000
+const HEARTBEAT_MILLIS = 5000
+
+export const start: Effect.Effect<Status, never, Call | Scope.Scope> = Effect.gen(function* () {
+  const call = yield* Call
+  if (!call.wantsProgress) return () => Effect.void
+  const clock = yield* Effect.clock
+  let latest = "Waiting for the conversation's previous turn"
+  let sentAt = Number.NEGATIVE_INFINITY
+  let progress = 0
+  const sendAfter = (quietMillis: number) =>
+    Effect.suspend(() => {
+      const now = clock.unsafeCurrentTimeMillis()
+      if (now - sentAt < quietMillis) return Effect.void
+      sentAt = now
+      return call.progress({ progress: ++progress, message: latest })
+    })
+  yield* Effect.forkScoped(Effect.forever(Effect.delay(sendAfter(HEARTBEAT_MILLIS), HEARTBEAT_MILLIS)))
+  return (message: string) =>
+    Effect.suspend(() => {
+      latest = message
+      return sendAfter(THROTTLE_MILLIS)
+    })
+})
