@@ -21,7 +21,7 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: "e2e", include: ["test/**/*.test.ts"], globalSetup: "test/support/build.mjs", ...limits }
+        test: { name: "e2e", include: ["test/**/*.test.{ts,mjs}"], globalSetup: "test/support/build.mjs", ...limits }
       }
     ],
     coverage: {

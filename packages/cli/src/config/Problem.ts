@@ -24,19 +24,26 @@ export interface Source {
 
 const MAX_PROBLEMS = 20
 
+/** Finding a problem's place is a search, and a large file that is no config at all has very many. */
+const MAX_LOCATED = 200
+
 const showPath = (path: KeyPath): string =>
   path.map((key, index) => (typeof key === "number" ? `[${key}]` : index === 0 ? key : `.${key}`)).join("")
 
 const show = (source: Source, problem: Problem): string => {
-  const offset = problem.offset ?? source.offsetOf(problem.path)
-  const at = offset === undefined ? undefined : Text.position(source.text, offset)
+  const at = problem.offset === undefined ? undefined : Text.position(source.text, problem.offset)
   const place = at === undefined ? source.name : `${source.name}:${at.line}:${at.column}`
   return [place, showPath(problem.path), problem.message].filter((part) => part !== "").join(": ")
 }
 
 /** One line for each problem, as `file:line:column: key: message`. The text itself is never quoted: it holds secrets. */
 export const toError = (source: Source, problems: ReadonlyArray<Problem>): ConfigError => {
-  const lines = problems.slice(0, MAX_PROBLEMS).map((problem) => show(source, problem))
+  const lines = problems
+    .slice(0, MAX_LOCATED)
+    .map((problem) => ({ ...problem, offset: problem.offset ?? source.offsetOf(problem.path) }))
+    .sort((a, b) => (a.offset ?? 0) - (b.offset ?? 0))
+    .slice(0, MAX_PROBLEMS)
+    .map((problem) => show(source, problem))
   if (problems.length > MAX_PROBLEMS) lines.push(`and ${problems.length - MAX_PROBLEMS} more`)
   return new ConfigError({
     message:

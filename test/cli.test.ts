@@ -1,0 +1,56 @@
+import { spawnSync } from "node:child_process"
+import { readFileSync } from "node:fs"
+import { join } from "node:path"
+import { afterAll, expect, it } from "vitest"
+import { run } from "./support/process.js"
+import { root, sandbox } from "./support/sandbox.js"
+
+const box = sandbox()
+afterAll(box.close)
+
+it("prints the package's version", async () => {
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
+  expect(await run(box, ["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" })
+})
+
+it("describes every command in its help", async () => {
+  const { code, stdout } = await run(box, ["--help"])
+  const lines = stdout.split("Commands:\n")[1]?.split("\n\n")[0]?.split("\n") ?? []
+  expect(code).toBe(0)
+  expect(lines.length).toBeGreaterThan(1)
+  for (const line of lines) expect(line).toMatch(/^ {2}[a-z-]+ +[A-Z]/)
+})
+
+it("has help for a subcommand, without colours in a pipe", async () => {
+  const { stdout } = await run(box, ["config", "check", "--help"])
+  expect(stdout).toMatch(/^Usage: signalbox config check \[options\]\n[\s\S]*--config FILE +The config file/)
+  expect(stdout).not.toContain("\u001b")
+})
+
+it.each([
+  ["confg", "Unknown command 'confg'. Did you mean 'config'?"],
+  ["config", "Name a command."],
+  ["config chek", "Did you mean 'check'?"],
+  ["config check --confg x", "Unknown option '--confg'. Did you mean '--config'?"],
+  ["config check --config", "--config needs a value."],
+  ["config path extra", "Unexpected argument 'extra'."],
+  ["config check --config absent.json", "there is no such file"],
+  ["completions csh", "bash, fish or zsh"]
+])("exits with 2 on `%s`", async (line, message) => {
+  expect(await run(box, line.split(" "))).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) })
+})
+
+it("never loads a config from the working directory unasked", async () => {
+  const file = box.write("config.json", '{ "limts\\u001b": {} }')
+  expect(await run(box, ["config", "check"])).toMatchObject({ code: 0, stdout: expect.stringContaining("defaults") })
+  expect(await run(box, ["config", "check", "--config", "config.json"])).toMatchObject({
+    code: 2,
+    stderr: `signalbox: ${file}:1:3: limts\\u001b: unknown key. Did you mean 'limits'?\n`
+  })
+})
+
+it("completes commands in bash", async () => {
+  const { stdout: script } = await run(box, ["completions", "bash"])
+  const complete = 'COMP_WORDS=(signalbox conf); COMP_CWORD=1; _signalbox_bash_completions signalbox; echo "$COMPREPLY"'
+  expect(spawnSync("bash", ["-c", `${script}\n${complete}`], { encoding: "utf8" }).stdout).toBe("config\n")
+})
