@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Database } from "./Database.js"
 import { databaseTime } from "./internal/databaseTime.js"
-import { pause } from "./internal/realTime.js"
+import { atMost, pause } from "./internal/realTime.js"
 import type { StoreError } from "./StoreError.js"
 
 export class Lease extends Context.Tag("signalbox/Lease")<
@@ -23,6 +23,8 @@ export class Lease extends Context.Tag("signalbox/Lease")<
 
 const heartbeatMillis = 5_000
 const lifetimeMillis = 30_000
+const graceMillis = 10_000
+const keepMillis = 7 * 24 * 3600_000
 
 /** Names the space in which our pid means something. Containers can share a host name without sharing pids. */
 const thisMachine = (): string => {
@@ -49,25 +51,34 @@ const make = Effect.gen(function* () {
   const machine = thisMachine()
   const now = databaseTime(sql)
 
-  const renew = write(
-    null,
-    sql`INSERT INTO leases (id, machine, pid, expires_at)
-        VALUES (${id}, ${machine}, ${process.pid}, ${now} + ${lifetimeMillis})
-        ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at`
-  )
-  const release = write(null, sql`DELETE FROM leases WHERE id = ${id} OR expires_at < ${now}`)
+  // When the machine sleeps or the database is away, all leases lapse together. So a process whose own has lapsed
+  // counts as alive those that were alive with it, and gives them time to renew.
+  const aliveWithUs = sql`expires_at > (SELECT expires_at - ${2 * heartbeatMillis} FROM leases WHERE id = ${id})`
+  const forgive = sql`
+    UPDATE leases SET expires_at = ${now} + ${graceMillis} WHERE expires_at < ${now} + ${graceMillis} AND ${aliveWithUs}`
+  const extend = sql`
+    INSERT INTO leases (id, machine, pid, expires_at)
+    VALUES (${id}, ${machine}, ${process.pid}, ${now} + ${lifetimeMillis})
+    ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at`
+  const renew = write("leases", Effect.zipRight(forgive, extend))
+  const release = write("leases", sql`DELETE FROM leases WHERE id = ${id} OR expires_at < ${now} - ${keepMillis}`)
   // A lease that cannot be released expires by itself, so shutdown does not wait long for it.
-  yield* Effect.acquireRelease(renew, () => Effect.interruptible(Effect.raceFirst(Effect.ignore(release), pause(1000))))
-  yield* pause(heartbeatMillis).pipe(
-    Effect.zipRight(Effect.catchAll(renew, (error) => Effect.logWarning(error.message))),
-    Effect.forever,
-    Effect.interruptible,
-    Effect.forkScoped
-  )
+  yield* Effect.acquireRelease(write(null, extend), () => atMost(1000, Effect.ignore(release)))
+  let failing = false
+  const beat = Effect.flatMap(Effect.either(renew), (result) => {
+    const wasFailing = failing
+    failing = result._tag === "Left"
+    return result._tag === "Left" && !wasFailing ? Effect.logWarning(result.left.message) : Effect.void
+  })
+  yield* Effect.zipRight(pause(heartbeatMillis), beat).pipe(Effect.forever, Effect.interruptible, Effect.forkScoped)
 
   const living = Effect.map(
     read(
-      sql<{ id: string; machine: string; pid: number }>`SELECT id, machine, pid FROM leases WHERE expires_at > ${now}`
+      sql<{
+        id: string
+        machine: string
+        pid: number
+      }>`SELECT id, machine, pid FROM leases WHERE expires_at > ${now} OR ${aliveWithUs}`
     ),
     (rows) => new Set([id, ...rows.filter((row) => row.machine !== machine || isRunning(row.pid)).map((row) => row.id)])
   )

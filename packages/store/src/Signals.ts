@@ -12,7 +12,7 @@ import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { Database } from "./Database.js"
 import { databaseTime } from "./internal/databaseTime.js"
-import { pause } from "./internal/realTime.js"
+import { atMost, pause } from "./internal/realTime.js"
 import { Transaction } from "./internal/transaction.js"
 import { Lease } from "./Lease.js"
 import type { StoreError } from "./StoreError.js"
@@ -145,7 +145,7 @@ const make = Effect.gen(function* () {
           while (true) {
             const found = yield* check
             if (Option.isSome(found)) return found.value
-            yield* Effect.race(rung.take, pause(recheckMillis))
+            yield* atMost(recheckMillis, rung.take)
           }
         })
       )

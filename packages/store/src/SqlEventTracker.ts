@@ -7,7 +7,7 @@ import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import * as Batch from "./Batch.js"
 import * as EventRows from "./internal/eventRows.js"
-import { pause } from "./internal/realTime.js"
+import { atMost, pause } from "./internal/realTime.js"
 import { Lease } from "./Lease.js"
 import { Signals } from "./Signals.js"
 import type { Store } from "./Store.js"
@@ -105,7 +105,7 @@ const make = Effect.fnUntraced(function* (limits: Limits) {
         if (unbroken.length === 0 && page.newest > seq) return yield* lost("trimmed")
         if (unbroken.length > 0 || page.finished) return unbroken
         if (!alive) return yield* lost("abandoned")
-        yield* Effect.race(grown.await, pause(isOwn ? recheckMillis.own : recheckMillis.foreign))
+        yield* atMost(isOwn ? recheckMillis.own : recheckMillis.foreign, grown.await)
       }
     })
 

@@ -97,6 +97,27 @@ describe.each(backends)("the store on $name", ({ create }) => {
     })
   )
 
+  it.scoped("does not take others for dead after a sleep that all shared", () =>
+    Effect.gen(function* () {
+      const [a, b] = yield* two
+      yield* a.write(null, a.sql`INSERT INTO leases VALUES ('silent', 'elsewhere', 1, ${Date.now() - 1000})`)
+      yield* a.write(null, a.sql`UPDATE leases SET expires_at = expires_at - 3600000`)
+      expect(yield* a.lease.living).toEqual(new Set([a.lease.id, b.lease.id]))
+    })
+  )
+
+  it.scoped("gives up its lease when it is shut down by interruption", () =>
+    Effect.gen(function* () {
+      const [a, b, store] = yield* two
+      const started = yield* Deferred.make<void>()
+      const serving = Effect.zipRight(Deferred.succeed(started, undefined), Effect.never)
+      const fiber = yield* Effect.fork(Effect.provide(serving, store))
+      yield* started
+      yield* Fiber.interrupt(fiber)
+      expect(yield* a.lease.living).toEqual(new Set([a.lease.id, b.lease.id]))
+    })
+  )
+
   it.scoped("delivers committed signals once, in order, to those addressed", () =>
     Effect.gen(function* () {
       const [a, b] = yield* two

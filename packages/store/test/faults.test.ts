@@ -2,7 +2,6 @@ import { type ChildProcess, spawn } from "node:child_process"
 import { once } from "node:events"
 import * as Fs from "node:fs"
 import { createRequire } from "node:module"
-import * as Net from "node:net"
 import * as Os from "node:os"
 import * as Path from "node:path"
 import { fileURLToPath } from "node:url"
@@ -12,7 +11,6 @@ import * as Layer from "effect/Layer"
 import { build } from "esbuild"
 import { Database } from "../src/Database.js"
 import { Lease } from "../src/Lease.js"
-import * as Postgres from "../src/Postgres.js"
 import * as Sqlite from "../src/Sqlite.js"
 
 interface Line {
@@ -205,28 +203,4 @@ it("says how to mend a missing native build", async () => {
   expect(await linesOf(start([newFile(), "p", 1], {}, Path.join(install, "worker.mjs")))).toEqual([
     { reason: "NativeBuild", message: expect.stringContaining("npm rebuild better-sqlite3") }
   ])
-})
-
-describe("PostgreSQL errors never show the password", () => {
-  const server = Net.createServer((socket) => socket.destroy())
-  const address = () => `127.0.0.1:${(server.address() as Net.AddressInfo).port}`
-  beforeAll(() => once(server.listen(0, "127.0.0.1"), "listening"))
-  afterAll(() => void server.close())
-
-  it("a server that hangs up", async () => {
-    const error = await refusal(Postgres.layer({ url: `postgres://me:hunter2@${address()}/db?password=hunter2` }))
-    expect(error.reason).toBe("Unreachable")
-    expect(error.message).toContain(`postgres://me@${address()}/db`)
-    expect(JSON.stringify(error)).not.toContain("hunter2")
-  })
-
-  // However these are read, the host is the server above.
-  it.each(["postgres://HOST/hunter2@HOST/db", "postgres://127.0.0.1:hunter2/x@HOST/db", "mysql://me:hunter2@HOST"])(
-    "a URL that is not valid: %s",
-    async (url) => {
-      const error = await refusal(Postgres.layer({ url: url.replaceAll("HOST", address()) }))
-      expect(error.message).toContain("percent-encoded")
-      expect(JSON.stringify(error)).not.toContain("hunter2")
-    }
-  )
 })

@@ -9,7 +9,7 @@ import type * as Database from "../Database.js"
 import { StoreError } from "../StoreError.js"
 import * as Explain from "./explain.js"
 import { migrate, type Version } from "./migrate.js"
-import { pause } from "./realTime.js"
+import { atMost, pause } from "./realTime.js"
 import * as Transaction from "./transaction.js"
 
 /** Long enough to sit out a restart of the database. */
@@ -99,10 +99,10 @@ const connect = (target: Target, max: number) =>
     // An idle connection that breaks is dropped by the pool, and the next statement opens another.
     Effect.sync(() => new Pg.Pool({ ...target.config, max }).on("error", () => {})),
     (pool) =>
-      Effect.race(
-        Effect.promise(() => pool.end()),
-        pause(1000)
-      ).pipe(Effect.interruptible)
+      atMost(
+        1000,
+        Effect.promise(() => pool.end())
+      )
   ).pipe(
     Effect.tap((pool) =>
       Effect.tryPromise({

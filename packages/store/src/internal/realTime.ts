@@ -7,6 +7,10 @@ export const pause = (millis: number): Effect.Effect<void> =>
     return Effect.sync(() => clearTimeout(timer))
   })
 
+/** Waits for `effect`, but no longer than `millis`. It also works in a finalizer of an interrupted fiber. */
+export const atMost = (millis: number, effect: Effect.Effect<unknown>): Effect.Effect<void> =>
+  Effect.asVoid(Effect.race(Effect.interruptible(effect), Effect.interruptible(pause(millis))))
+
 /** Retries after short random pauses while `when` holds, for at most `limitMillis`. */
 export const retryFor = <A, E, R>(
   effect: Effect.Effect<A, E, R>,

@@ -7,9 +7,11 @@
  * })
  * ```
  */
+import { execFile } from "node:child_process"
 import * as Fs from "node:fs"
 import * as Os from "node:os"
 import * as Path from "node:path"
+import { promisify } from "node:util"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
@@ -28,6 +30,12 @@ export interface Backend {
 }
 
 export const postgresUrl: string | undefined = process.env.SIGNALBOX_TEST_POSTGRES || undefined
+
+const restartProgram = process.env.SIGNALBOX_TEST_POSTGRES_RESTART
+
+/** Crashes the server and starts it again, if a program for that is given. Test files must then run one at a time. */
+export const restartPostgres: (() => Promise<unknown>) | undefined =
+  postgresUrl && restartProgram ? () => promisify(execFile)(restartProgram) : undefined
 
 /** The path of a file that does not exist yet, in a folder that is removed with the scope. */
 export const temporaryFile: Effect.Effect<string, never, Scope.Scope> = Effect.acquireRelease(
@@ -54,11 +62,14 @@ const backend = (name: string, create: Backend["create"]): Backend => ({
   layer: Layer.unwrapScoped(create)
 })
 
-const postgres = (server: string) =>
+/** The same, until the scope closes. */
+export const temporarySchema = (server: string): Effect.Effect<string, never, Scope.Scope> =>
   Effect.acquireRelease(
     Effect.sync(() => freshSchema(server)),
     ({ drop }) => Effect.promise(drop)
-  ).pipe(Effect.map(({ url }) => Postgres.layer({ url })))
+  ).pipe(Effect.map(({ url }) => url))
+
+const postgres = (server: string) => Effect.map(temporarySchema(server), (url) => Postgres.layer({ url }))
 
 export const backends: ReadonlyArray<Backend> = [
   backend(
