@@ -27,7 +27,8 @@ export const refusal = (model: Blueprint, parameter: Parameter, value: unknown):
 }
 
 /** `web_search: false` and `images: []` ask for nothing, so every model can honour them. */
-const asksForNothing = (value: unknown): boolean => value === false || (Array.isArray(value) && value.length === 0)
+export const asksForNothing = (value: unknown): boolean =>
+  value === false || (Array.isArray(value) && value.length === 0)
 
 const advice = (model: Blueprint, parameter: Parameter): string =>
   supports(model, parameter) ? "" : " Leave it out, or choose another model from list_models."

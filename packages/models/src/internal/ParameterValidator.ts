@@ -1,0 +1,33 @@
+/** Checks names, types and required fields against an adapter's Schema, in the same words as any local tool. */
+import { decodeJsonStrings } from "@signalbox/core/internal/decodeJsonStrings"
+import { explain } from "@signalbox/core/internal/toolbox/explain"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import * as Effect from "effect/Effect"
+import * as ParseResult from "effect/ParseResult"
+import type { Model } from "../Catalogue.js"
+import { InvalidParameter } from "../ModelError.js"
+import { supports } from "./CapabilityValidator.js"
+import { inputSchema } from "./publish.js"
+
+/**
+ * A model's tool does not publish what the model lacks, so nothing has decoded such an argument from a JSON string.
+ * Doing it here gets the caller the real reason, rather than a type error.
+ */
+const withUnpublishedDecoded = ({ blueprint, parameters }: Model, args: JsonObject): JsonObject => {
+  const lacking = parameters.filter((parameter) => parameter.name in args && !supports(blueprint, parameter))
+  return objectOrEmpty(decodeJsonStrings({ arguments: args }, inputSchema(lacking)).arguments)
+}
+
+/** `published` has the names to suggest for a misspelt one. Some clients send null for "not given". */
+export const validate = (
+  model: Model,
+  args: JsonObject,
+  published: ReadonlyArray<string>
+): Effect.Effect<JsonObject, InvalidParameter> => {
+  const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null))
+  const decode = ParseResult.decodeUnknown(model.adapter.parameters, { errors: "all", onExcessProperty: "error" })
+  return Effect.mapError(
+    decode(withUnpublishedDecoded(model, given)),
+    (issue) => new InvalidParameter({ message: explain(issue, published) })
+  )
+}

@@ -1,0 +1,38 @@
+/** The input schemas of the chat tools, derived from the routes. */
+import { toJsonSchema } from "@signalbox/core/internal/toolbox/jsonSchema"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import * as Schema from "effect/Schema"
+import type { Blueprint } from "../Blueprint.js"
+import type { Parameter } from "../Route.js"
+import { capability } from "./CapabilityValidator.js"
+import { defaultOf } from "./ParameterRouter.js"
+
+/** Agents pay for every byte in each request, so limits that no sane call meets are enforced but not published. */
+const shapeOf = ({ schema }: Parameter): JsonObject => {
+  const { value } = objectOrEmpty(toJsonSchema(Schema.Struct({ value: schema })).properties)
+  const { title: _title, pattern: _pattern, maxItems: _maxItems, ...shape } = objectOrEmpty(value)
+  const isAnyObject = shape.type === "object" && Object.keys(objectOrEmpty(shape.properties)).length === 0
+  return isAnyObject ? { type: "object" } : shape
+}
+
+const narrowed = (parameter: Parameter, model: Blueprint): JsonObject => {
+  const usual = defaultOf(model, parameter)
+  return {
+    ...(parameter.oneOf !== undefined && { enum: capability(model, parameter.oneOf) }),
+    ...(parameter.atMost !== undefined && { maximum: capability(model, parameter.atMost) }),
+    // In words, because some providers refuse a tool whose schema has a `default`.
+    ...(usual !== undefined && { description: `${parameter.description}. Default: ${JSON.stringify(usual)}` })
+  }
+}
+
+/** With a model, each parameter offers only the values that the model takes. */
+export const inputSchema = (parameters: ReadonlyArray<Parameter>, model?: Blueprint): JsonObject => ({
+  type: "object",
+  properties: Object.fromEntries(
+    parameters.map((parameter) => [
+      parameter.name,
+      { ...shapeOf(parameter), description: parameter.description, ...(model && narrowed(parameter, model)) }
+    ])
+  ),
+  required: parameters.filter(({ required }) => required).map(({ name }) => name)
+})
