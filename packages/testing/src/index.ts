@@ -1,0 +1,1 @@
+export * as MockAdapter from "./MockAdapter.js"
