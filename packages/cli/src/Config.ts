@@ -1,11 +1,13 @@
 /** The config file's Schema, assembled from each feature's fields. */
 import * as Schema from "effect/Schema"
 import { optional } from "./config/Fields.js"
+import * as context from "./context/config.js"
 import * as serve from "./serve/config.js"
 import * as store from "./store/config.js"
 
 export const Config = Schema.Struct({
   $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
+  ...context.fields,
   ...store.fields,
   ...serve.fields
 })

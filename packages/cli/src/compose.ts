@@ -4,6 +4,7 @@ import * as Services from "@signalbox/core/Services"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as FileContext from "./context/layer.js"
 import { Launch } from "./Launch.js"
 import * as Store from "./store/layer.js"
 
@@ -35,6 +36,7 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
     add(Services.layerMemory),
     add(Store.layer),
     add(Store.layerSessions),
+    add(FileContext.layer),
     add(handler)
   )
 }

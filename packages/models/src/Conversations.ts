@@ -5,6 +5,7 @@ import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
+import { Receipt, Trail } from "./context/Receipt.js"
 import { changed, cutoff, makeMutex, nameOf, searchText, summarize, wordsOf } from "./internal/keeping.js"
 import { Message } from "./Message.js"
 import { Usage } from "./Usage.js"
@@ -26,8 +27,9 @@ export const Turn = Schema.Struct({
   model: Schema.String,
   /** The user message, any tool rounds, and the answer. */
   messages: Schema.Array(Message),
-  /** Set by compaction: from this turn on, models get these messages in place of all earlier turns. */
-  summary: Schema.optional(Schema.Array(Message)),
+  /** What became of the attached files. */
+  receipt: Schema.optional(Receipt),
+  trail: Schema.optional(Trail),
   usage: Usage,
   /** US dollars. Absent when the model has no price. */
   cost: Schema.optional(Schema.Number)

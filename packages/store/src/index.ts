@@ -1,6 +1,7 @@
 export * as Postgres from "./Postgres.js"
 export * as SqlConversations from "./SqlConversations.js"
 export * as SqlEventTracker from "./SqlEventTracker.js"
+export * as SqlFileIndex from "./SqlFileIndex.js"
 export * as Sqlite from "./Sqlite.js"
 export * as SqlSessionManager from "./SqlSessionManager.js"
 export * as SqlSigningKey from "./SqlSigningKey.js"

@@ -1,7 +1,7 @@
 /** What passes between the stages of a consultation. `consult.ts` is the sequence. */
 import type { Background, Prompt, StopReason } from "../Adapter.js"
 import type { Model } from "../Catalogue.js"
-import type { Key } from "../Conversations.js"
+import type { Key, Turn } from "../Conversations.js"
 import type { Citation, Message, UserMessage } from "../Message.js"
 import type * as Parameters from "../Parameters.js"
 import type { ModelTool } from "../ToolDispatcher.js"
@@ -40,6 +40,8 @@ export interface Draft {
   /** The files that the model would see or could look up. */
   readonly files: ReadonlyArray<string>
   readonly notices: ReadonlyArray<string>
+  /** Asked for after the answer, since it includes what the model looked up. */
+  readonly account?: (() => Pick<Turn, "receipt" | "trail">) | undefined
 }
 
 export const promptOf = (draft: Draft): Prompt => ({
@@ -60,6 +62,8 @@ export interface Answer extends Spend {
   /** The parsed answer, when the call gave a `structured_output_schema`. */
   readonly data?: unknown
   readonly stopReason: StopReason
+  /** Absent when the conversation has no files. */
+  readonly receipt?: Turn["receipt"]
   readonly citations: ReadonlyArray<Citation>
   readonly notices: ReadonlyArray<string>
 }

@@ -10,6 +10,7 @@ import { lend } from "./lend.js"
 import { send } from "./send.js"
 import * as Status from "./status.js"
 import * as Structured from "./structured.js"
+import { sendOrTighten } from "./tighten.js"
 
 export const consult = Effect.fnUntraced(function* (request: Request) {
   const conversations = yield* Conversations
@@ -23,9 +24,14 @@ export const consult = Effect.fnUntraced(function* (request: Request) {
   return yield* conversations.exclusive(request.key, (held) =>
     Effect.gen(function* () {
       yield* status("Preparing the prompt")
-      const drafted = yield* draft(request, held.turns, lent)
-      const work = Effect.flatMap(generate(request, drafted, status), (reply) => judge(request, reply, check))
-      return yield* finish(request, drafted, yield* send(request, drafted, work), check, held)
+      return yield* sendOrTighten(
+        request,
+        (squeeze) => draft(request, held.turns, lent, squeeze),
+        (drafted) => {
+          const work = Effect.flatMap(generate(request, drafted, status), (reply) => judge(request, reply, check))
+          return Effect.flatMap(send(request, drafted, work), (sent) => finish(request, drafted, sent, check, held))
+        }
+      )
     })
   )
 }, Effect.scoped)

@@ -1,14 +1,10 @@
 /** Builds what would be sent: the history, the attachments, and the question last. */
 import * as Effect from "effect/Effect"
 import type { Turn } from "../Conversations.js"
-import * as Guard from "../context/guard.js"
-import * as Images from "../context/images.js"
-import { paced } from "../context/pace.js"
-import { InvalidParameter } from "../ModelError.js"
+import type { Squeeze } from "../context/attach.js"
 import * as Parameters from "../Parameters.js"
 import type { ModelTool } from "../ToolDispatcher.js"
 import type { Draft, Request } from "./Consultation.js"
-import { history } from "./history.js"
 
 /** The same in every turn, because providers cache by prefix and some bind their reasoning to it. */
 const SYSTEM =
@@ -24,28 +20,20 @@ export const questionOf = ({ prompt }: Request): string => {
   ].join("\n\n")
 }
 
-const attachments = Effect.fnUntraced(function* ({ model, params, prompt }: Request) {
-  const images = params.images ?? []
-  if (prompt.context?.length || prompt.priority_context?.length || !images.every(Images.isInline)) {
-    return yield* new InvalidParameter({ message: "This server does not read files. Put the text in 'instructions'." })
-  }
-  return yield* paced(Images.load(Guard.make({ roots: [] }, model.adapter.provider), images))
-})
-
 export const draft = Effect.fnUntraced(function* (
   request: Request,
   turns: ReadonlyArray<Turn>,
-  lent: ReadonlyArray<ModelTool>
+  lent: ReadonlyArray<ModelTool>,
+  squeeze?: Squeeze
 ) {
-  const past = history(turns, request.model)
-  const parts = [...(yield* attachments(request)), { type: "text", text: questionOf(request) } as const]
-  const made: Draft = {
+  const bare: Draft = {
     system: SYSTEM,
-    history: past.messages,
-    message: { role: "user", parts },
+    history: [],
+    message: { role: "user", parts: [{ type: "text", text: questionOf(request) }] },
     tools: lent,
     files: [],
-    notices: past.notices
+    notices: []
   }
-  return made
+  const { attach } = yield* Effect.promise(() => import("../context/attach.js"))
+  return yield* attach(request, turns, bare, squeeze)
 })

@@ -1,5 +1,4 @@
 /** What a draft is likely to use and cost, for rules and dry runs. Rounds of tool calls would add to it. */
-import { IMAGE_TOKENS } from "../context/images.js"
 import * as Tokens from "../context/tokens.js"
 import type { Message } from "../Message.js"
 import * as Usage from "../Usage.js"
@@ -13,7 +12,7 @@ const sum = (counts: ReadonlyArray<number>): number => counts.reduce((total, cou
 export const tokensOf = (message: Message): number => {
   if (message.role === "tool") return sum(message.results.map(({ text }) => Tokens.estimate(text)))
   if (message.role === "assistant") return Tokens.estimate(message.text + JSON.stringify(message.toolCalls))
-  return sum(message.parts.map((part) => (part.type === "image" ? IMAGE_TOKENS : Tokens.estimate(part.text))))
+  return sum(message.parts.map((part) => (part.type === "image" ? Tokens.IMAGE_TOKENS : Tokens.estimate(part.text))))
 }
 
 export const estimate = ({ model: { blueprint }, params }: Request, draft: Draft): Spend => {

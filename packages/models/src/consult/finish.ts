@@ -16,6 +16,7 @@ const turnOf = ({ model }: Request, draft: Draft, reply: Generated, at: number):
   provider: model.adapter.provider,
   model: model.blueprint.id,
   messages: [draft.message, ...(reply.messages ?? [{ role: "assistant", text: reply.text, toolCalls: [] }])],
+  ...draft.account?.(),
   usage: reply.usage,
   cost: reply.cost
 })
@@ -30,6 +31,7 @@ const blank = (request: Request, draft: Draft): Answer => ({
   stopReason: "stop",
   usage: Usage.zero,
   citations: [],
+  receipt: draft.account?.().receipt,
   notices: [...draft.notices, ...retirement(request)]
 })
 

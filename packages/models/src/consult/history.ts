@@ -36,11 +36,7 @@ const hasImage = (message: Message): boolean =>
   message.role === "user" && message.parts.some((part) => part.type === "image")
 
 export const history = (turns: ReadonlyArray<Turn>, model: Model): History => {
-  const since = Math.max(
-    0,
-    turns.findLastIndex((turn) => turn.summary !== undefined)
-  )
-  const stored = turns.slice(since).flatMap((turn) => [...(turn.summary ?? []), ...turn.messages])
+  const stored = turns.flatMap((turn) => turn.messages)
   const blind = !model.blueprint.capabilities.supportsImages && stored.some(hasImage)
   return {
     messages: stored.map((message) => adapt(message, model)),

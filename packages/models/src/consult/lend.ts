@@ -53,10 +53,12 @@ const listAll = Effect.fnUntraced(function* (call: Call["Type"]) {
   return tools
 })
 
+/** A tool's result, as the dispatcher takes it. */
+export const settle = (result: Mcp.Result): ReturnType<ModelTool["run"]> =>
+  result.isError === true ? Effect.fail({ message: textOf(result) }) : Effect.succeed(textOf(result))
+
 const lent = (call: Call["Type"], tool: JsonObject, nesting: number): ModelTool => {
   const name = String(tool.name)
-  const settle = (result: Mcp.Result) =>
-    result.isError === true ? Effect.fail({ message: textOf(result) }) : Effect.succeed(textOf(result))
   return {
     name,
     description: String(tool.description ?? tool.title ?? ""),

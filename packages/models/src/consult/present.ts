@@ -1,5 +1,6 @@
 /** An Answer as a tool result. Text and structured content each say everything, because some clients show only one. */
 import * as Mcp from "@signalbox/protocol/Mcp"
+import * as Receipt from "../context/Receipt.js"
 import type { Answer, Spend } from "./Consultation.js"
 
 /** Cents, or as many places as a smaller amount needs. */
@@ -14,6 +15,7 @@ const spendText = ({ cost, usage }: Spend): string => {
 const footer = (answer: Answer): ReadonlyArray<string> => [
   ...answer.citations.map(({ title, url }) => `Source: ${title ? `${title} <${url}>` : url}`),
   ...answer.notices.map((notice) => `Note: ${notice}`),
+  ...(answer.receipt === undefined ? [] : Receipt.lines(answer.receipt)),
   `${answer.model}: ${spendText(answer)}`,
   `session_id: ${answer.sessionId}`
 ]
@@ -28,6 +30,7 @@ export const present = (answer: Answer): Mcp.CallToolResult => ({
     ...(answer.stopReason === "length" && { truncated: true }),
     ...(answer.citations.length > 0 && { citations: answer.citations }),
     ...(answer.notices.length > 0 && { notices: answer.notices }),
+    ...(answer.receipt !== undefined && { receipt: answer.receipt }),
     usage: answer.usage,
     ...(answer.cost !== undefined && { cost: answer.cost })
   }

@@ -1,5 +1,6 @@
 /** Which files a consultation may read, and where they may go. Without this service, file context is off. */
 import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 
 export interface Restriction {
@@ -17,6 +18,8 @@ export interface Options {
   /** Patterns of files to send although they look secret. */
   readonly allowSecrets?: ReadonlyArray<string> | undefined
   readonly restrict?: ReadonlyArray<Restriction> | undefined
+  /** One more folder that restrictions are relative to: that of the config file, like its other paths. */
+  readonly base?: string | undefined
   /** Absolute files and folders that are never sent, such as the server's own state. */
   readonly never?: ReadonlyArray<string> | undefined
   /** What `~` stands for, and where git's global ignore file is looked for. */
@@ -25,6 +28,11 @@ export interface Options {
   readonly configHome?: string | undefined
 }
 
-export class FileAccess extends Context.Tag("signalbox/FileAccess")<FileAccess, Options>() {}
+/** Asked at the start of each consultation, so a change of the config holds from the next one. */
+export class FileAccess extends Context.Tag("signalbox/FileAccess")<
+  FileAccess,
+  { readonly current: Effect.Effect<Options> }
+>() {}
 
-export const layer = (options: Options): Layer.Layer<FileAccess> => Layer.succeed(FileAccess, options)
+export const layer = (options: Options): Layer.Layer<FileAccess> =>
+  Layer.succeed(FileAccess, { current: Effect.succeed(options) })

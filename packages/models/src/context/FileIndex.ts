@@ -47,7 +47,7 @@ const rank = (documents: ReadonlyArray<Document>, terms: ReadonlyArray<string>):
   return [...scores].sort(([a, first], [b, second]) => second - first || (a < b ? -1 : 1)).map(([path]) => path)
 }
 
-export const layerMemory: Layer.Layer<FileIndex> = Layer.sync(FileIndex, () => {
+export const makeMemory = (): Service => {
   const stored = new Map<string, Document>()
   const under = (prefix: string) => [...stored.values()].filter(({ path }) => path.startsWith(prefix))
   return {
@@ -58,4 +58,6 @@ export const layerMemory: Layer.Layer<FileIndex> = Layer.sync(FileIndex, () => {
       }),
     search: (prefix, terms) => Effect.sync(() => rank(under(prefix), terms))
   }
-})
+}
+
+export const layerMemory: Layer.Layer<FileIndex> = Layer.sync(FileIndex, makeMemory)

@@ -10,17 +10,9 @@ import { type Guard, OUTSIDE } from "./guard.js"
 import { grouped, limits, mebibytes } from "./limits.js"
 import * as Locate from "./locate.js"
 import type { Work } from "./pace.js"
+import type { Attachment } from "./Receipt.js"
 
 export const IGNORED = "ignored by git"
-
-/** One entry of `context`, in a form that means the same from any working directory. */
-export interface Attachment {
-  /** Absolute: the file, the folder, or where the glob starts. */
-  readonly path: string
-  readonly glob?: string | undefined
-  /** Globs to leave out, matched against the names shown in receipts. */
-  readonly except?: ReadonlyArray<string> | undefined
-}
 
 export interface File {
   /** Absolute, with links resolved. */

@@ -70,10 +70,12 @@ const check = (typed: string): void => {
 export const make = (options: Options, provider: string): Guard => {
   const roots = options.roots.map(Disk.resolved)
   const never = (options.never ?? []).map(Disk.resolved)
-  const allowsSecret = matcher(roots, options.allowSecrets ?? [], false)
+  const bases = options.base === undefined ? roots : [...roots, Disk.resolved(options.base)]
+  const withHome = (path: string) => path.replace(/^~(?=$|[/\\])/, () => options.home ?? "~")
+  const allowsSecret = matcher(roots, (options.allowSecrets ?? []).map(withHome), false)
   const bars = (options.restrict ?? [])
     .filter(({ only }) => !only.includes(provider))
-    .map(({ paths, only }) => ({ only, matches: matcher(roots, paths, true) }))
+    .map(({ paths, only }) => ({ only, matches: matcher(bases, paths.map(withHome), true) }))
   const rootOf = (path: string) => roots.find((root) => Disk.within(root, path) !== undefined)
   const reservedFor = (path: string) => bars.find(({ matches }) => matches(path))?.only
   // A folder of state that holds a root cannot be meant to hide that whole root, so only its own files are hidden.
@@ -95,9 +97,7 @@ export const make = (options: Options, provider: string): Guard => {
     allowsSecret,
     meanings: (typed) => {
       check(typed)
-      const path = typed.startsWith("file://")
-        ? fromUrl(typed)
-        : typed.replace(/^~(?=$|[/\\])/, () => options.home ?? "~")
+      const path = typed.startsWith("file://") ? fromUrl(typed) : withHome(typed)
       return Path.isAbsolute(path) ? [Path.resolve(path)] : roots.map((root) => Path.resolve(root, path))
     },
     name: (path) => Disk.within(roots[0] ?? path, path) || Disk.slashed(path),

@@ -7,9 +7,6 @@ import { limits, mebibytes } from "./limits.js"
 import * as Locate from "./locate.js"
 import type { Work } from "./pace.js"
 
-/** Above what the providers charge for a large image at their default detail. */
-export const IMAGE_TOKENS = 2_500
-
 const SIGNATURES: ReadonlyArray<readonly [mediaType: string, hex: RegExp]> = [
   ["image/png", /^89504e470d0a1a0a/],
   ["image/jpeg", /^ffd8ff/],

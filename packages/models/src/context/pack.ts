@@ -16,6 +16,8 @@ export interface Budget {
   readonly room: number
   /** The part of the room left unused when not everything fits: for what the model looks up, and for later turns. */
   readonly reserve: number
+  /** Whether to fill up with files that nobody asked for anew. Not in a later turn, which adds only what changed. */
+  readonly topUp: boolean
 }
 
 export interface Framed {
@@ -34,7 +36,7 @@ export interface Packed {
   readonly withheld: ReadonlyMap<string, string>
   /** In the history, but since changed or gone, and not sent again. */
   readonly outdated: ReadonlyArray<string>
-  /** The overflow holds a file that this call named, or that changed since the model saw it. */
+  /** The overflow holds a file that this call named or added, or that changed since the model saw it. */
   readonly missesWanted: boolean
 }
 
@@ -82,11 +84,16 @@ function* findUnchanged(guard: Guard, survey: Survey, held: ReadonlyMap<string, 
   return unchanged
 }
 
-function* addPriority(tray: Tray, files: ReadonlyArray<File>, room: number): Work<NoRoom | undefined> {
-  for (const { path, named } of files) {
+function* addPriority(
+  tray: Tray,
+  files: ReadonlyArray<File>,
+  named: ReadonlySet<string>,
+  room: number
+): Work<NoRoom | undefined> {
+  for (const { path } of files) {
     const framed = frame(tray, path)
     if (framed !== undefined) add(tray, framed)
-    else if (named) throw priorityWithheld(tray.guard, path, tray.withheld.get(path) ?? "")
+    else if (named.has(path)) throw priorityWithheld(tray.guard, path, tray.withheld.get(path) ?? "")
     if (tray.used > room) return { needed: tray.used, lastPath: path }
     yield
   }
@@ -131,13 +138,17 @@ function* addWhatFits(tray: Tray, candidates: ReadonlyArray<Candidate>): Work<Ar
   return overflow
 }
 
-/** Wanted files first; then this call's before earlier calls'; then by relevance; then the small before the large. */
+/** Changed and named files, then those that this call adds to a conversation, then the rest. */
+type Tier = 0 | 1 | 2
+const REST = 2
+
+/** By tier, then by relevance, then the small before the large. */
 const rank = Effect.fnUntraced(function* (
   tray: Tray,
   files: ReadonlyArray<File>,
   question: string,
-  tierOf: (file: File) => number,
-  { room, reserve }: Budget
+  tierOf: (file: File) => Tier,
+  { room, reserve, topUp }: Budget
 ) {
   const entries = yield* Indexing.refresh(tray.guard, files)
   const matches = yield* Indexing.search(tray.guard, new Set(files.map(({ path }) => path)), Terms.ofQuery(question))
@@ -155,7 +166,7 @@ const rank = Effect.fnUntraced(function* (
     .map(({ path, tokens, tier }) => ({
       path,
       tokens,
-      ceiling: allFit ? room : room - (tier === 0 ? reserve / 2 : reserve)
+      ceiling: allFit ? room : tier < REST ? room - reserve / 2 : topUp ? room - reserve : 0
     }))
 })
 
@@ -171,12 +182,12 @@ export const pack = Effect.fnUntraced(function* (
   const unchanged = yield* paced(findUnchanged(guard, survey, held))
   const pending = [...survey.files.values()].filter(({ path }) => !unchanged.has(path))
   const isPriority = ({ path }: Pick<File, "path">) => survey.priority.has(path)
-  const noRoom = yield* paced(addPriority(tray, pending.filter(isPriority), budget.room))
+  const noRoom = yield* paced(addPriority(tray, pending.filter(isPriority), survey.named, budget.room))
   if (noRoom !== undefined) return noRoom
 
   const rest = pending.filter((file) => !isPriority(file))
-  const isWanted = (file: File) => held.has(file.path) || (file.named && survey.current.has(file.path))
-  const tierOf = (file: File) => (isWanted(file) ? 0 : file.named ? 1 : survey.current.has(file.path) ? 2 : 3)
+  const tierOf = ({ path }: File): Tier =>
+    held.has(path) || survey.named.has(path) ? 0 : survey.added.has(path) ? 1 : REST
   const overflow = (yield* paced(addAll(tray, rest, budget.room)))
     ? []
     : yield* paced(addWhatFits(tray, yield* rank(tray, rest, question, tierOf, budget)))
@@ -201,6 +212,6 @@ export const pack = Effect.fnUntraced(function* (
     overflow,
     withheld: tray.withheld,
     outdated,
-    missesWanted: rest.some((file) => isWanted(file) && !upToDate.has(file.path) && !tray.withheld.has(file.path))
+    missesWanted: rest.some((file) => tierOf(file) < REST && !upToDate.has(file.path) && !tray.withheld.has(file.path))
   }
 })

@@ -4,23 +4,26 @@ import * as Disk from "./disk.js"
 import * as Expand from "./expand.js"
 import type { Guard } from "./guard.js"
 import type { Work } from "./pace.js"
+import type { Attachment } from "./Receipt.js"
 
 export interface Request {
   readonly context: ReadonlyArray<string>
   readonly priority: ReadonlyArray<string>
-  readonly earlier: ReadonlyArray<Expand.Attachment>
+  readonly earlier: ReadonlyArray<Attachment>
 }
 
 export interface Survey {
   /** By real path. */
   readonly files: ReadonlyMap<string, Expand.File>
   readonly priority: ReadonlySet<string>
-  /** The files that this call attaches, as opposed to earlier ones. */
-  readonly current: ReadonlySet<string>
+  /** The files that this call names one by one. */
+  readonly named: ReadonlySet<string>
+  /** The files that this call adds to those of earlier turns. Empty when they attached nothing. */
+  readonly added: ReadonlySet<string>
   /** Reasons by absolute path. */
   readonly withheld: ReadonlyMap<string, string>
   /** This call's attachments that no earlier turn made. */
-  readonly attachments: ReadonlyArray<Expand.Attachment>
+  readonly attachments: ReadonlyArray<Attachment>
 }
 
 export const priorityWithheld = (guard: Guard, path: string, reason: string): ContextError =>
@@ -30,7 +33,7 @@ export const priorityWithheld = (guard: Guard, path: string, reason: string): Co
       (reason.startsWith("secret") ? ", or list it under 'files.allowSecrets' in the Signalbox config." : ".")
   })
 
-const keyOf = ({ path, glob, except }: Expand.Attachment): string => JSON.stringify([path, glob, except])
+const keyOf = ({ path, glob, except }: Attachment): string => JSON.stringify([path, glob, except])
 
 export function* survey(guard: Guard, request: Request): Work<Survey> {
   const found = Expand.nothing()
@@ -41,21 +44,27 @@ export function* survey(guard: Guard, request: Request): Work<Survey> {
   }
   const priority = new Set(found.files.keys())
   const attachments = [...first, ...(yield* Expand.expand(guard, request.context, found))]
-  const current = new Set(found.files.keys())
+  const named = new Set([...found.files.values()].filter((file) => file.named).map(({ path }) => path))
 
-  const seen = new Set(attachments.map(keyOf))
+  const before = Expand.nothing()
   for (const attachment of request.earlier) {
+    yield* Expand.collect(guard, attachment, before)
     yield
-    if (seen.has(keyOf(attachment))) continue
-    seen.add(keyOf(attachment))
-    yield* Expand.collect(guard, attachment, found)
   }
-  // A file that git ignores is sent all the same when another entry names it, or the folder that it is in.
+  const files = before.files.size === 0 ? found.files : new Map([...found.files, ...before.files])
+  const withheld = new Map([...before.withheld, ...found.withheld])
+  // What git ignores is sent all the same when another entry names it.
   const entered = new Set([...attachments, ...request.earlier].map(({ path }) => Disk.asFolder(path)))
-  for (const path of found.withheld.keys())
-    if (found.files.has(path) || (entered.has(path) && found.withheld.get(path) === Expand.IGNORED))
-      found.withheld.delete(path)
-
+  for (const [path, reason] of withheld) {
+    if (reason === Expand.IGNORED && (files.has(path) || entered.has(path))) withheld.delete(path)
+  }
   const known = new Set(request.earlier.map(keyOf))
-  return { ...found, priority, current, attachments: attachments.filter((attachment) => !known.has(keyOf(attachment))) }
+  return {
+    files,
+    priority,
+    named,
+    added: new Set(known.size === 0 ? [] : [...found.files.keys()].filter((path) => !before.files.has(path))),
+    withheld,
+    attachments: attachments.filter((attachment) => !known.has(keyOf(attachment)))
+  }
 }

@@ -3,6 +3,9 @@
  * an overestimate leaves part of the window unused, an underestimate costs a failed request.
  */
 
+/** Above what the providers charge for a large image at their default detail. */
+export const IMAGE_TOKENS = 2_500
+
 /** Costs are in hundredths of a token, so that the loop stays in small integers. */
 const UNIT = 100
 /** A consonant after two others suggests letters that no vocabulary holds as a word. */

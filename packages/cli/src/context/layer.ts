@@ -1,0 +1,50 @@
+import { statSync } from "node:fs"
+import { homedir } from "node:os"
+import { FileAccess, type Options } from "@signalbox/models/context/FileAccess"
+import type { FileIndex } from "@signalbox/models/context/FileIndex"
+import type { Database } from "@signalbox/store/Database"
+import * as SqlFileIndex from "@signalbox/store/SqlFileIndex"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { Config } from "../Config.js"
+import type { ConfigError } from "../Failure.js"
+import { InvalidSetting, Settings } from "../Settings.js"
+
+const isFolder = (path: string): boolean => {
+  try {
+    return statSync(path).isDirectory()
+  } catch {
+    return false
+  }
+}
+
+const checkRoots = ({ roots = [] }: Config) => {
+  const index = roots.findIndex((root) => !isFolder(root))
+  return index < 0
+    ? Effect.succeed(Effect.void)
+    : Effect.fail(new InvalidSetting({ path: ["roots", index], message: `${roots[index]} is not a folder` }))
+}
+
+const layerAccess = Layer.scoped(
+  FileAccess,
+  Effect.gen(function* () {
+    const settings = yield* Settings
+    yield* settings.follow(["roots", "files"], checkRoots)
+    const optionsOf = ({ files, roots }: Config): Options => ({
+      ...files,
+      roots: roots ?? [process.cwd()],
+      remote: roots !== undefined,
+      base: settings.directory,
+      // These hold other conversations, and may hold keys.
+      never: [settings.home, ...(settings.file === undefined ? [] : [settings.file])],
+      home: homedir(),
+      configHome: process.env.XDG_CONFIG_HOME || undefined
+    })
+    return { current: Effect.map(settings.current, optionsOf) }
+  })
+)
+
+export const layer: Layer.Layer<FileAccess | FileIndex, ConfigError, Settings | Database> = Layer.merge(
+  layerAccess,
+  SqlFileIndex.layer
+)
