@@ -1,4 +1,5 @@
 export * as Adapter from "./Adapter.js"
+export * as Providers from "./adapters/index.js"
 export * as Blueprint from "./Blueprint.js"
 export * as Capabilities from "./Capabilities.js"
 export * as Catalogue from "./Catalogue.js"

@@ -5,12 +5,33 @@ import type * as Layer from "effect/Layer"
 import type { Adapter } from "../Adapter.js"
 import * as Catalogue from "../Catalogue.js"
 import type { InvalidBlueprint } from "../ModelError.js"
+import * as Anthropic from "./anthropic/adapter.js"
+import * as Google from "./google/adapter.js"
 import * as OpenAi from "./openai/adapter.js"
+import * as Compatible from "./openai-compatible/adapter.js"
 import * as Xai from "./xai/adapter.js"
 
-/** One line for each provider, in order of preference. */
-export const make = (): Effect.Effect<ReadonlyArray<Adapter>, never, HttpClient.HttpClient> =>
-  Effect.all([OpenAi.make, Xai.make])
+export { EndpointOptions } from "./openai-compatible/definitions.js"
+export { layerHttpClient } from "./shared/nodeClient.js"
 
-export const layer = (): Layer.Layer<never, InvalidBlueprint, Catalogue.Catalogue | HttpClient.HttpClient> =>
-  Catalogue.layerAdapter(make())
+export interface Options {
+  /** Servers that speak OpenAI's chat completions, by the provider name that each is to have. */
+  readonly endpoints?: Compatible.Endpoints | undefined
+}
+
+/** One line for each provider, in order of preference. */
+export const make = (options: Options = {}): Effect.Effect<ReadonlyArray<Adapter>, never, HttpClient.HttpClient> =>
+  Effect.all([
+    OpenAi.make,
+    Google.make,
+    Xai.make,
+    Anthropic.make,
+    // The user's own servers come last.
+    Compatible.make(options.endpoints ?? {})
+  ]).pipe(Effect.map((adapters) => adapters.flat()))
+
+/** Registers them all, configured or not. Provide `layerHttpClient`, or a client of your own. */
+export const layer = (
+  options: Options = {}
+): Layer.Layer<never, InvalidBlueprint, Catalogue.Catalogue | HttpClient.HttpClient> =>
+  Catalogue.layerAdapter(make(options))

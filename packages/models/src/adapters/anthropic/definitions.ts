@@ -1,0 +1,55 @@
+import type { Blueprint, Price } from "../../Blueprint.js"
+import { type Capabilities, reasoning } from "../../Capabilities.js"
+import * as Parameters from "../../Parameters.js"
+import { multimodal } from "../shared/capabilities.js"
+
+export const parameters = Parameters.Common
+
+/** The version of the API that this adapter speaks has no temperature. */
+export const capabilities: Capabilities = {
+  ...multimodal,
+  contextWindow: 1_000_000,
+  maxOutputTokens: 128_000,
+  ...reasoning("low", "medium", "high", "xhigh", "max")
+}
+
+/** Anthropic wants a limit on every request. */
+export const DEFAULT_MAX_TOKENS = 64_000
+
+const price = (input: number, output: number, cachedInput: number): Price => ({
+  input,
+  output,
+  cachedInput,
+  cacheWrite: input * 1.25
+})
+
+export const models: ReadonlyArray<Blueprint> = [
+  {
+    id: "claude-opus-5-6",
+    description: "Strong at coding and review",
+    capabilities,
+    timeout: "30 minutes",
+    price: price(4, 20, 0.2)
+  },
+  {
+    id: "claude-fable-5-2",
+    description: "Anthropic's most capable, for the hardest problems",
+    capabilities,
+    timeout: "60 minutes",
+    price: price(8, 40, 0.2)
+  },
+  {
+    id: "claude-sonnet-5-6",
+    description: "Everyday work at a lower price",
+    capabilities,
+    timeout: "20 minutes",
+    price: price(2, 10, 0.1)
+  },
+  {
+    id: "claude-haiku-5-5",
+    description: "Fast and cheap",
+    capabilities,
+    timeout: "10 minutes",
+    price: { ...price(0.1, 0.5, 0.01), long: { above: 100_000, ...price(0.5, 2.5, 0.05) } }
+  }
+]

@@ -1,0 +1,135 @@
+/** Every server lists its models at `/models`, and each has its own place for what they can do. */
+import * as Effect from "effect/Effect"
+import type { Blueprint, Price } from "../../Blueprint.js"
+import { type Capabilities, reasoning } from "../../Capabilities.js"
+import type { ProviderError } from "../../ModelError.js"
+import { badResponse, toProviderError } from "../shared/fault.js"
+import * as Http from "../shared/http.js"
+import { count, type Json, object, objects, string, strings } from "../shared/json.js"
+import { capabilities, DEFAULT_TIMEOUT_SECONDS, type EndpointOptions, OLLAMA_DEFAULT_WINDOW } from "./definitions.js"
+
+const MAX_MODELS = 2000
+const MAX_OUTPUT_TOKENS = 32_768
+
+/** What a server says about one model. */
+type Facts = Partial<Capabilities> & { readonly unusable?: boolean }
+
+const thinks = (does: boolean): Facts => (does ? reasoning("low", "medium", "high") : {})
+
+/** The fields of OpenRouter, vLLM and llama.cpp. */
+const listedFacts = (entry: Json): Facts => {
+  const accepted = strings(entry.supported_parameters)
+  return {
+    contextWindow: count(
+      entry.context_length ?? entry.max_model_len ?? entry.context_window ?? object(entry.meta).n_ctx
+    ),
+    maxOutputTokens: count(object(entry.top_provider).max_completion_tokens),
+    supportsImages: strings(object(entry.architecture).input_modalities).includes("image"),
+    ...(accepted.length > 0 && {
+      supportsTemperature: accepted.includes("temperature"),
+      supportsStructuredOutput: accepted.includes("structured_outputs") || accepted.includes("response_format"),
+      supportsTools: accepted.includes("tools"),
+      supportsWebSearch: accepted.includes("web_search_options"),
+      ...thinks(accepted.includes("reasoning") || accepted.includes("reasoning_effort"))
+    })
+  }
+}
+
+/** A server's own API sits beside `/v1`. Its answers only refine the list, so a failure counts as no answer. */
+const beside = (endpoint: Http.Endpoint, request: Http.Request): Effect.Effect<Json> =>
+  Http.json({ ...endpoint, url: endpoint.url.replace(/\/v1(?=\?|$)/, "") }, request).pipe(
+    Effect.timeout("2 seconds"),
+    Effect.orElseSucceed(() => ({}))
+  )
+
+const llamaCppFacts = (props: Json): Facts => {
+  const contextWindow = count(object(props.default_generation_settings).n_ctx)
+  return { ...(contextWindow > 0 && { contextWindow }), supportsImages: object(props.modalities).vision === true }
+}
+
+/** The window that Ollama will use, which is often far below the one that the model was trained for. */
+const ollamaFacts = (shown: Json, loaded: Json | undefined, isLocal: boolean): Facts => {
+  const can = strings(shown.capabilities)
+  const trained = Object.entries(object(shown.model_info)).find(([name]) => name.endsWith(".context_length"))?.[1]
+  const isRemote = string(shown.remote_host) !== ""
+  const configured = Number(/^num_ctx\s+(\d+)/m.exec(string(shown.parameters))?.[1]) || count(loaded?.context_length)
+  const usual = (isRemote && count(trained)) || OLLAMA_DEFAULT_WINDOW
+  return {
+    contextWindow: Math.min(configured || usual, count(trained) || Number.POSITIVE_INFINITY),
+    supportsImages: can.includes("vision"),
+    supportsTools: can.length === 0 || can.includes("tools"),
+    ...thinks(can.includes("thinking")),
+    unusable: (can.length > 0 && !can.includes("completion")) || (isRemote && isLocal)
+  }
+}
+
+/** Ollama passes these on to its own cloud, which an endpoint that counts as local must never do. */
+const isOllamaCloud = (id: string): boolean => /[:-]cloud$/.test(id)
+
+const serverFacts = (
+  endpoint: Http.Endpoint,
+  entries: ReadonlyArray<Json>,
+  isLocal: boolean
+): Effect.Effect<ReadonlyArray<Facts>> =>
+  Effect.gen(function* () {
+    const owners = entries.map((entry) => entry.owned_by)
+    if (owners.length === 1 && owners[0] === "llamacpp")
+      return [llamaCppFacts(yield* beside(endpoint, { path: "/props" }))]
+    if (endpoint.provider !== "ollama" && !owners.includes("library")) return []
+    const loaded = objects((yield* beside(endpoint, { path: "/api/ps" })).models)
+    return yield* Effect.forEach(
+      entries,
+      ({ id: model }) =>
+        Effect.map(beside(endpoint, { path: "/api/show", body: { model } }), (shown) =>
+          ollamaFacts(
+            shown,
+            loaded.find(({ name }) => name === model),
+            isLocal
+          )
+        ),
+      { concurrency: 8 }
+    )
+  })
+
+/** OpenRouter gives dollars per token as text, and -1 where it cannot tell. */
+const priceOf = (pricing: Json): Price | undefined => {
+  const [input, output, cachedInput] = [pricing.prompt, pricing.completion, pricing.input_cache_read]
+    .map((perToken) => Math.round(Number.parseFloat(string(perToken)) * 1e12) / 1e6)
+    .map((perMillion) => (perMillion >= 0 ? perMillion : undefined))
+  return input === undefined || output === undefined ? undefined : { input, output, cachedInput }
+}
+
+/** The capabilities of a model of this endpoint, given what is known about it. */
+export const capabilitiesOf = (options: EndpointOptions, { unusable: _, ...facts }: Facts = {}): Capabilities => {
+  const contextWindow = options.contextWindow ?? (facts.contextWindow || capabilities.contextWindow)
+  const maxOutputTokens = Math.min(facts.maxOutputTokens || MAX_OUTPUT_TOKENS, Math.ceil(contextWindow / 2))
+  return { ...capabilities, ...facts, contextWindow, maxOutputTokens }
+}
+
+export const discover = (
+  endpoint: Http.Endpoint,
+  options: EndpointOptions,
+  isLocal: boolean
+): Effect.Effect<ReadonlyArray<Blueprint>, ProviderError> =>
+  Effect.gen(function* () {
+    const { data } = yield* Http.json(endpoint, { path: "/models" })
+    // Ollama says null when it has no models.
+    if (data !== null && !Array.isArray(data)) return yield* badResponse("it has no list of models")
+    const listed = objects(data).filter((entry) => string(entry.id) !== "")
+    const entries = (options.models?.map((id): Json => listed.find((entry) => entry.id === id) ?? { id }) ?? listed)
+      .filter((entry) => !(isLocal && isOllamaCloud(string(entry.id))))
+      .slice(0, MAX_MODELS)
+    const more = yield* serverFacts(endpoint, entries, isLocal)
+    return entries.flatMap((entry, at): ReadonlyArray<Blueprint> => {
+      if (more[at]?.unusable) return []
+      return [
+        {
+          id: string(entry.id),
+          description: `Served by ${endpoint.provider}`,
+          capabilities: capabilitiesOf(options, { ...listedFacts(entry), ...more[at] }),
+          timeout: (options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+          price: priceOf(object(entry.pricing)) ?? (isLocal ? { input: 0, output: 0 } : undefined)
+        }
+      ]
+    })
+  }).pipe(Effect.mapError((fault) => toProviderError(fault, endpoint)))

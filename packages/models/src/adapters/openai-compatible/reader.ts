@@ -1,0 +1,144 @@
+import type { StopReason } from "../../Adapter.js"
+import type { Step } from "../../ToolLoop.js"
+import type { Usage } from "../../Usage.js"
+import { type Activity, DONE, type Reader } from "../shared/events.js"
+import { badResponse, classify } from "../shared/fault.js"
+import { citationsOf, newCallId, parseArguments, type Speaker } from "../shared/history.js"
+import { count, isObject, type Json, object, objects, string } from "../shared/json.js"
+
+interface CallDraft {
+  readonly index: unknown
+  id: string
+  name: string
+  arguments: string
+  /** Where Gemini's signature travels. */
+  extra_content?: unknown
+}
+
+interface Draft {
+  content: string
+  refusal: string
+  reasoning_content: string
+  reasoning: string
+  readonly details: Array<Json>
+  readonly calls: Array<CallDraft>
+  readonly sources: Array<Json>
+}
+
+const MAX_CALLS = 1024
+
+/** Fragments share an index. Some servers give every call the same index, or none, so a new id starts a new call. */
+const addFragment = (calls: Array<CallDraft>, fragment: Json): void => {
+  const id = string(fragment.id)
+  const { name, arguments: args } = object(fragment.function)
+  let call = calls.findLast(({ index }) => index === fragment.index)
+  const isNew = id === "" ? fragment.index === undefined && string(name) !== "" : call?.id !== id && string(name) !== ""
+  if (call === undefined || isNew) {
+    call = { index: fragment.index, id, name: "", arguments: "" }
+    calls.push(call)
+  }
+  call.name ||= string(name)
+  call.arguments += isObject(args) ? JSON.stringify(args) : string(args)
+  call.extra_content ??= fragment.extra_content
+}
+
+/** OpenRouter streams each reasoning block in pieces, and wants it back whole. */
+const addDetail = (details: Array<Json>, piece: Json): void => {
+  const last = details.at(-1)
+  const field = piece.type === "reasoning.text" ? "text" : piece.type === "reasoning.summary" ? "summary" : undefined
+  if (field === undefined || last === undefined || last.type !== piece.type || last.index !== piece.index)
+    details.push(piece)
+  else {
+    const signature = piece.signature || last.signature
+    details[details.length - 1] = { ...last, ...piece, signature, [field]: string(last[field]) + string(piece[field]) }
+  }
+}
+
+const addDelta = (draft: Draft, delta: Json): Activity => {
+  for (const field of ["content", "refusal", "reasoning_content", "reasoning"] as const)
+    draft[field] += string(delta[field])
+  for (const piece of objects(delta.reasoning_details)) addDetail(draft.details, piece)
+  for (const fragment of objects(delta.tool_calls)) addFragment(draft.calls, fragment)
+  for (const annotation of objects(delta.annotations)) draft.sources.push(object(annotation.url_citation))
+  if (draft.calls.length > 0) return { doing: "Preparing a tool call" }
+  return draft.content === "" ? { doing: "Thinking" } : { doing: "Writing", text: string(delta.content) }
+}
+
+/** A server without a reasoning parser leaves the model's thinking at the start of the answer. */
+const withoutThinking = (content: string): string => {
+  if (!content.trimStart().startsWith("<think>")) return content
+  const end = content.indexOf("</think>")
+  return end < 0 ? "" : content.slice(end + "</think>".length).trimStart()
+}
+
+/** Plain reasoning is wanted back only beside the tool calls that it led to. */
+const reasoningOf = ({ details, calls, reasoning_content, reasoning }: Draft): Json => {
+  if (details.length > 0) return { reasoning_details: details }
+  if (calls.length === 0) return {}
+  return reasoning_content === "" ? { reasoning: reasoning || undefined } : { reasoning_content }
+}
+
+const stopReasonOf = (finish: string, draft: Draft): StopReason => {
+  if (finish === "content_filter" || draft.refusal !== "") return "refusal"
+  if (finish === "length") return "length"
+  return /^(|stop|eos|tool_calls|function_call)$/.test(finish) ? "stop" : "other"
+}
+
+const usageOf = (usage: Json): Usage => ({
+  inputTokens: count(usage.prompt_tokens),
+  cachedInputTokens: count(object(usage.prompt_tokens_details).cached_tokens),
+  outputTokens: count(usage.completion_tokens),
+  reasoningTokens: count(object(usage.completion_tokens_details).reasoning_tokens)
+})
+
+const stepOf = ({ provider, model }: Speaker, draft: Draft, finish: string, usage: Json): Step => ({
+  message: {
+    role: "assistant",
+    text: draft.refusal || withoutThinking(draft.content),
+    toolCalls: draft.calls.map((call) => ({
+      id: call.id || newCallId(),
+      name: call.name,
+      arguments: parseArguments(call.arguments)
+    })),
+    // The extra fields of the message, then those of each call.
+    replay: {
+      provider,
+      model,
+      data: [reasoningOf(draft), ...draft.calls.map(({ extra_content }) => ({ extra_content }))]
+    }
+  },
+  stopReason: stopReasonOf(finish, draft),
+  stopDetail: finish || undefined,
+  usage: usageOf(usage),
+  citations: citationsOf(draft.sources)
+})
+
+export const makeReader = (speaker: Speaker): Reader<Step> => {
+  const draft: Draft = {
+    content: "",
+    refusal: "",
+    reasoning_content: "",
+    reasoning: "",
+    details: [],
+    calls: [],
+    sources: []
+  }
+  let usage: Json = {}
+  let finish: string | undefined
+  return {
+    read: (event) => {
+      if (event === DONE) {
+        finish ??= ""
+        return "end"
+      }
+      if (isObject(event.usage)) usage = event.usage
+      const choice = objects(event.choices)[0]
+      if (choice === undefined) return undefined
+      if (choice.error || choice.finish_reason === "error") return classify(choice)
+      if (draft.calls.length > MAX_CALLS) return badResponse(`it holds more than ${MAX_CALLS} tool calls`)
+      finish = string(choice.finish_reason) || finish
+      return addDelta(draft, object(choice.delta ?? choice.message))
+    },
+    result: () => (finish === undefined ? undefined : stepOf(speaker, draft, finish, usage))
+  }
+}
