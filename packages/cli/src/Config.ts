@@ -2,12 +2,14 @@
 import * as Schema from "effect/Schema"
 import { optional } from "./config/Fields.js"
 import * as context from "./context/config.js"
+import * as models from "./models/config.js"
 import * as serve from "./serve/config.js"
 import * as store from "./store/config.js"
 
 export const Config = Schema.Struct({
   $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
   ...context.fields,
+  ...models.fields,
   ...store.fields,
   ...serve.fields
 })

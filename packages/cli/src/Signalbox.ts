@@ -1,11 +1,13 @@
 /** The whole provided server as one Layer. */
 import type { Handler } from "@signalbox/core/Handler"
 import type { Services } from "@signalbox/core/Services"
+import type { Catalogue } from "@signalbox/models/Catalogue"
 import * as Context from "effect/Context"
 import * as Layer from "effect/Layer"
 import type { Input } from "./Config.js"
 import { compose } from "./compose.js"
 import type { ConfigError } from "./Failure.js"
+import { OwnAdapters } from "./models/layer.js"
 import * as Settings from "./Settings.js"
 
 /** The config file's contents, as an object. */
@@ -19,6 +21,8 @@ export interface Options<A, E, R> {
   readonly home?: string | undefined
   /** Your own services. Each takes the place of the standard one, for everything that uses it. */
   readonly services?: Layer.Layer<A, E, R> | undefined
+  /** Your own providers, each made with `Catalogue.layerAdapter`. They join the built-in ones. */
+  readonly adapters?: Layer.Layer<never, { readonly message: string }, Catalogue> | undefined
 }
 
 export const layer = <A = never, E = never, R = never>(
@@ -26,5 +30,8 @@ export const layer = <A = never, E = never, R = never>(
   options: Options<A, E, R> = {}
 ): Layer.Layer<Services | Handler, StartError | E, R> => {
   const own: Layer.Layer<never, E, R> = options.services ?? Layer.succeedContext(Context.empty())
-  return Layer.flatMap(own, compose).pipe(Layer.provide(Settings.layer(config, options)))
+  return Layer.flatMap(own, compose).pipe(
+    Layer.provide(Settings.layer(config, options)),
+    Layer.provide(Layer.succeed(OwnAdapters, options.adapters ?? Layer.empty))
+  )
 }

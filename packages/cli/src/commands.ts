@@ -9,6 +9,8 @@ import type { Terminal } from "@effect/platform/Terminal"
 export type AnyCommand = Command<any, FileSystem | Path | Terminal, unknown, any>
 
 export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
+  models: async () => (await import("./models/commands.js")).models,
+  conversations: async () => (await import("./models/conversations.js")).conversations,
   sessions: async () => (await import("./store/commands.js")).sessions,
   config: async () => (await import("./config/commands.js")).config
 }

@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as FileContext from "./context/layer.js"
 import { Launch } from "./Launch.js"
+import * as Models from "./models/layer.js"
 import * as Store from "./store/layer.js"
 
 /** What the features serve, merged in this order. */
@@ -16,6 +17,7 @@ const handler = Layer.scoped(
     const handlers: Array<Handler.Service> = []
     if (command === undefined) {
       // Signalbox's own tools, which a fronted server's clients never see.
+      handlers.push(yield* Models.handler)
     }
     return Handler.merge(handlers)
   })
@@ -37,6 +39,7 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
     add(Store.layer),
     add(Store.layerSessions),
     add(FileContext.layer),
+    add(Models.layer),
     add(handler)
   )
 }

@@ -7,7 +7,7 @@ import type { Answer, Spend } from "./Consultation.js"
 export const dollars = (amount: number): string =>
   `$${amount === 0 || amount >= 0.1 ? amount.toFixed(2) : amount.toFixed(amount >= 0.001 ? 4 : 6)}`
 
-const spendText = ({ cost, usage }: Spend): string => {
+export const spendText = ({ cost, usage }: Spend): string => {
   const cached = usage.cachedInputTokens > 0 ? ` (${usage.cachedInputTokens} cached)` : ""
   return `${usage.inputTokens} tokens in${cached}, ${usage.outputTokens} out${cost === undefined ? "" : `, ${dollars(cost)}`}`
 }

@@ -1,0 +1,31 @@
+import * as Command from "@effect/cli/Command"
+import * as ListModels from "@signalbox/models/tools/listModels"
+import * as Effect from "effect/Effect"
+import * as Flags from "../Flags.js"
+import * as Output from "../Output.js"
+import { layerCatalogue } from "./layer.js"
+
+const statusOf = (row: ListModels.ModelRow): string =>
+  [
+    row.default ? "default" : row.available ? "ready" : "not configured",
+    ...(row.shutdown === undefined ? [] : [`shutdown ${row.shutdown}`])
+  ].join(", ")
+
+export const models = Command.make("models", { config: Flags.config, json: Flags.json }, (flags) =>
+  Effect.gen(function* () {
+    const { models, providers } = yield* ListModels.rows
+    yield* Output.list(models, {
+      json: flags.json,
+      empty: "There are no models.",
+      columns: {
+        model: (row) => row.id,
+        provider: (row) => row.provider,
+        context: (row) => ListModels.tokens(row.contextWindow),
+        "$/M in/out": (row) => row.price && `${row.price.input}/${row.price.output}`,
+        status: statusOf,
+        tool: (row) => row.tool
+      }
+    })
+    yield* Effect.forEach(ListModels.remarks(providers), Output.note)
+  }).pipe(Effect.provide(layerCatalogue), Flags.withSettings(flags.config))
+).pipe(Command.withDescription("List the models, their limits and prices, and how to enable each provider"))

@@ -1,0 +1,133 @@
+import * as Args from "@effect/cli/Args"
+import * as Command from "@effect/cli/Command"
+import * as Options from "@effect/cli/Options"
+import { Conversations, type Filter, type Summary } from "@signalbox/models/Conversations"
+import { dollars } from "@signalbox/models/consult/present"
+import { didYouMean } from "@signalbox/protocol/Suggest"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { CommandError } from "../Failure.js"
+import * as Flags from "../Flags.js"
+import * as Output from "../Output.js"
+import * as Store from "../store/layer.js"
+import { layerConversations, project } from "./layer.js"
+import { transcript } from "./transcript.js"
+
+const scope = {
+  config: Flags.config,
+  all: Options.boolean("all").pipe(Options.withDescription("Look in every project, not only this one")),
+  project: Flags.text("project", "NAME", "Look in this project. Default: the working directory"),
+  principal: Flags.text("principal", "NAME", "Only the conversations of this principal")
+}
+type Scope = Command.Command.ParseConfig<typeof scope>
+
+const id = Args.text({ name: "id" }).pipe(Args.withDescription("The conversation's session_id"))
+
+const withStore =
+  ({ config }: Scope) =>
+  <A, E, R>(effect: Effect.Effect<A, E, R>) =>
+    effect.pipe(Effect.provide(Layer.provide(layerConversations, Store.layer)), Flags.withSettings(config))
+
+const filterOf = (flags: Scope) =>
+  Effect.map(
+    project,
+    (here): Filter => ({ principal: flags.principal, project: flags.project ?? (flags.all ? undefined : here) })
+  )
+
+const printable = (summary: Summary) => ({
+  ...summary,
+  createdAt: new Date(summary.createdAt).toISOString(),
+  updatedAt: new Date(summary.updatedAt).toISOString()
+})
+
+const printList = (flags: Scope & { readonly json: boolean }, search?: string) =>
+  Effect.gen(function* () {
+    const filter = yield* filterOf(flags)
+    const found = yield* (yield* Conversations).list({ ...filter, search })
+    const shared = new Set(found.map(({ principal }) => principal)).size > 1
+    yield* Output.list(found.map(printable), {
+      json: flags.json,
+      empty: `No conversations found${filter.project === undefined ? "." : ` in ${filter.project}. Try --all.`}`,
+      columns: {
+        id: (row) => row.id,
+        ...(filter.project === undefined && { project: (row) => row.project }),
+        ...(shared && { principal: (row) => row.principal }),
+        model: (row) => row.model,
+        turns: (row) => row.turns,
+        spent: (row) => dollars(row.cost),
+        updated: (row) => `${row.updatedAt.slice(0, 16)}Z`,
+        title: (row) => row.title
+      }
+    })
+    const spent = found.reduce((total, { cost }) => total + cost, 0)
+    if (!flags.json && found.length > 0) yield* Output.note(`Spent in all: ${dollars(spent)}`)
+  }).pipe(withStore(flags))
+
+/** An id is unique only within a project and a principal, and a guess could delete somebody else's work. */
+const findOne = Effect.fnUntraced(function* (flags: Scope & { readonly id: string }) {
+  const conversations = yield* Conversations
+  const filter = yield* filterOf(flags)
+  const [first, ...others] = yield* conversations.list({ ...filter, id: flags.id })
+  if (first !== undefined && others.length === 0) return first
+  const places = (all: ReadonlyArray<Summary>) =>
+    all.map((one) => `\n  --project ${one.project} --principal ${one.principal}`).join("")
+  if (first !== undefined) {
+    return yield* new CommandError({
+      message: `Several conversations are named '${flags.id}'. Add one of:${places([first, ...others])}`
+    })
+  }
+  const elsewhere = yield* conversations.list({ id: flags.id })
+  const hint =
+    elsewhere.length > 0
+      ? ` There is one elsewhere. Add:${places(elsewhere)}`
+      : didYouMean(
+          flags.id,
+          (yield* conversations.list(filter)).map((one) => one.id)
+        )
+  return yield* new CommandError({
+    message: `No conversation '${flags.id}' in ${filter.project ?? "any project"}.${hint}`
+  })
+})
+
+const printOne = (flags: Scope & { readonly id: string }, json: boolean) =>
+  Effect.gen(function* () {
+    const summary = yield* findOne(flags)
+    const turns = yield* (yield* Conversations).read(summary)
+    yield* json ? Output.json({ version: 1, ...printable(summary), turns }) : Output.print(transcript(summary, turns))
+  }).pipe(withStore(flags))
+
+const list = Command.make("list", { ...scope, json: Flags.json }, (flags) => printList(flags)).pipe(
+  Command.withDescription("List this project's conversations with their spend, latest first")
+)
+
+const words = Args.text({ name: "word" }).pipe(
+  Args.withDescription("Must be in a question or its answer"),
+  Args.atLeast(1)
+)
+
+const search = Command.make("search", { ...scope, json: Flags.json, words }, (flags) =>
+  printList(flags, flags.words.join(" "))
+).pipe(Command.withDescription("List the conversations in which one turn has all the words"))
+
+const show = Command.make("show", { ...scope, json: Flags.json, id }, (flags) => printOne(flags, flags.json)).pipe(
+  Command.withDescription("Print a conversation's questions, answers and spend as Markdown")
+)
+
+const exportOne = Command.make("export", { ...scope, json: Flags.json, id }, (flags) => printOne(flags, true)).pipe(
+  Command.withDescription("Print all of a conversation as JSON, with its files and tool calls")
+)
+
+const remove = Command.make("delete", { ...scope, id }, (flags) =>
+  Effect.gen(function* () {
+    const summary = yield* findOne(flags)
+    yield* (yield* Conversations).remove(summary)
+    yield* Output.print(`Deleted '${summary.id}'.`)
+  }).pipe(withStore(flags))
+).pipe(Command.withDescription("Delete a conversation"))
+
+export const conversations = Command.make("conversations", { ...scope, json: Flags.json }, (flags) =>
+  printList(flags)
+).pipe(
+  Command.withDescription("List, search, show, export or delete conversations with models"),
+  Command.withSubcommands([list, search, show, exportOne, remove])
+)

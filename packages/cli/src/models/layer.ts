@@ -1,0 +1,70 @@
+import { realpathSync } from "node:fs"
+import type * as Handler from "@signalbox/core/Handler"
+import * as Adapters from "@signalbox/models/adapters/index"
+import * as Catalogue from "@signalbox/models/Catalogue"
+import type { Conversations } from "@signalbox/models/Conversations"
+import type { InvalidBlueprint } from "@signalbox/models/ModelError"
+import * as ModelTools from "@signalbox/models/ModelTools"
+import * as SqlConversations from "@signalbox/store/SqlConversations"
+import type { Store } from "@signalbox/store/Store"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import { ConfigError } from "../Failure.js"
+import { Settings } from "../Settings.js"
+
+/** The adapters given to `Signalbox.layer`. They are registered after the built-in ones. */
+export class OwnAdapters extends Context.Reference<OwnAdapters>()("signalbox/OwnAdapters", {
+  defaultValue: (): Layer.Layer<never, { readonly message: string }, Catalogue.Catalogue> => Layer.empty
+}) {}
+
+const settings = Effect.flatMap(Settings, ({ current }) => Effect.map(current, (config) => config.models ?? {}))
+
+const asConfigError = ({ message }: Pick<InvalidBlueprint, "message">) => new ConfigError({ message })
+
+export const project: Effect.Effect<string, never, Settings> = Effect.map(
+  settings,
+  (models) => models.project ?? realpathSync(process.cwd())
+)
+
+export const layerCatalogue: Layer.Layer<Catalogue.Catalogue, ConfigError, Settings> = Layer.unwrapEffect(
+  Effect.gen(function* () {
+    const models = yield* settings
+    return (yield* OwnAdapters).pipe(
+      Layer.provide(Layer.provide(Adapters.layer(models), Adapters.layerHttpClient)),
+      Layer.provideMerge(Catalogue.layer(models)),
+      Layer.tap((context) => Context.get(context, Catalogue.Catalogue).verify),
+      Layer.mapError(asConfigError)
+    )
+  })
+)
+
+export const layerConversations: Layer.Layer<Conversations, never, Settings | Store> = Layer.unwrapEffect(
+  Effect.map(settings, (models) => SqlConversations.layer({ keep: models.keepConversations }))
+)
+
+export const layer: Layer.Layer<Catalogue.Catalogue | Conversations, ConfigError, Settings | Store> = Layer.merge(
+  layerCatalogue,
+  layerConversations
+)
+
+const announce = Effect.gen(function* () {
+  const adapters = yield* (yield* Catalogue.Catalogue).adapters
+  const ready = adapters.filter(({ missing }) => missing === undefined).map(({ provider }) => provider)
+  const { file } = yield* Settings
+  const sources = `Keys are read from the environment${file === undefined ? "" : `, and endpoints from ${file}`}.`
+  yield* ready.length > 0
+    ? Effect.logInfo(`Model providers: ${ready.join(", ")}.`)
+    : Effect.logWarning(`No model provider is configured (${Catalogue.howToEnable(adapters)}). ${sources}`)
+})
+
+export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Services | Settings | Scope.Scope> =
+  Effect.gen(function* () {
+    const { maxParallelTools, maxToolRounds } = yield* settings
+    yield* announce
+    return yield* Effect.mapError(
+      ModelTools.make({ project: yield* project, maxParallelTools, maxToolRounds }),
+      asConfigError
+    )
+  })

@@ -1,0 +1,30 @@
+/** A conversation as Markdown. */
+import { answerOf, questionOf, type Summary, type Turn } from "@signalbox/models/Conversations"
+import { dollars, spendText } from "@signalbox/models/consult/present"
+
+const attached = ({ messages: [first] }: Turn): ReadonlyArray<string> =>
+  (first?.role === "user" ? first.parts : []).flatMap((part) =>
+    part.type === "text" ? [] : [part.path ?? "an inline image"]
+  )
+
+const called = (turn: Turn): ReadonlyArray<string> =>
+  turn.messages.flatMap((message) => (message.role === "assistant" ? message.toolCalls.map(({ name }) => name) : []))
+
+const listed = (label: string, names: ReadonlyArray<string>): ReadonlyArray<string> =>
+  names.length === 0 ? [] : [`${label}: ${names.join(", ")}`]
+
+const section = (turn: Turn, index: number): ReadonlyArray<string> => [
+  `## Question ${index + 1} (${new Date(turn.at).toISOString()})`,
+  questionOf(turn),
+  ...listed("Attached", attached(turn)),
+  `## Answer ${index + 1} (${turn.model}: ${spendText(turn)})`,
+  ...listed("Called", called(turn)),
+  answerOf(turn)
+]
+
+export const transcript = (summary: Summary, turns: ReadonlyArray<Turn>): string =>
+  [
+    `# ${summary.id}`,
+    `Project ${summary.project}, principal ${summary.principal}. Spent ${dollars(summary.cost)}.`,
+    ...turns.flatMap(section)
+  ].join("\n\n")

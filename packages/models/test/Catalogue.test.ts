@@ -1,0 +1,208 @@
+import { describe, expect, it } from "@effect/vitest"
+import * as MockAdapter from "@signalbox/testing/MockAdapter"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Schema from "effect/Schema"
+import * as TestClock from "effect/TestClock"
+import type { Adapter } from "../src/Adapter.js"
+import type { Blueprint } from "../src/Blueprint.js"
+import { ProviderError } from "../src/ModelError.js"
+import * as Parameters from "../src/Parameters.js"
+import * as Route from "../src/Route.js"
+import { desk, eventually, type Options } from "./desk.js"
+
+const { model } = MockAdapter
+const provider = (name: string, models: ReadonlyArray<Blueprint>, rest: Partial<Adapter> = {}): Adapter => ({
+  ...MockAdapter.make({ provider: name, models }).adapter,
+  ...rest
+})
+
+const keyless = provider("keyless", [model("k-1")], { missing: "set KEYLESS_KEY" })
+const acme = provider("acme", [{ ...model("old"), shutdown: "2020-01-01" }, model("a-1"), model("a-2")])
+const other = provider("other", [model("b-1")])
+const all = [keyless, acme, other]
+
+const generated = (adapters: ReadonlyArray<Adapter>, options?: Options) =>
+  Effect.flatMap(desk(adapters, options), ({ tools }) =>
+    Effect.map(tools, (list) => list.map(({ name }) => name).filter((name) => name.startsWith("chat_with_")))
+  )
+
+describe("choosing", () => {
+  it.scoped("gives each configured provider one tool, never for a model with a shutdown date", () =>
+    Effect.gen(function* () {
+      expect(yield* generated(all)).toEqual(["chat_with_a_1", "chat_with_b_1"])
+      expect(yield* generated(all, { default: "a-2" })).toEqual(["chat_with_a_2", "chat_with_b_1"])
+      expect(yield* generated(all, { tools: ["old", "k-1", "old"] })).toEqual(["chat_with_old"])
+      expect(yield* generated(all, { tools: "all" })).toHaveLength(4)
+      const { chat } = yield* desk(all)
+      expect((yield* chat()).data.model).toBe("a-1")
+      expect((yield* chat({ model: "acme/old" })).text).toContain("shutdown date for old is 2020-01-01")
+    })
+  )
+
+  it.scoped("keeps long tool names short and distinct", () =>
+    Effect.gen(function* () {
+      const models = ["x", "y"].map((end) => model(`org/${"long.".repeat(20)}:${end}`))
+      const names = yield* generated([provider("acme", models)], { tools: "all" })
+      expect(new Set(names.filter((name) => /^\w{48}$/.test(name))).size).toBe(2)
+    })
+  )
+
+  it.scoped("says which variable enables what", () =>
+    Effect.gen(function* () {
+      const { call, refusal, request } = yield* desk([keyless])
+      expect(yield* refusal({ model: "k-1" })).toContain(
+        "needs the keyless provider, which is not configured: set KEYLESS_KEY"
+      )
+      expect(yield* refusal()).toMatch(/^No model is available.*keyless: set KEYLESS_KEY/)
+      expect((yield* call("list_models")).text).toBe("No model is available.\nTo enable keyless, set KEYLESS_KEY.")
+      expect((yield* request("server/discover")).instructions).toContain("KEYLESS_KEY")
+    })
+  )
+
+  it.scoped("lists available models, and says when it leaves some out", () =>
+    Effect.gen(function* () {
+      const { call } = yield* desk([
+        acme,
+        provider(
+          "router",
+          Array.from({ length: 70 }, (_, n) => model(`r${n}`))
+        )
+      ])
+      expect((yield* call("list_models")).text).toContain("And 13 more")
+      const { data, text } = yield* call("list_models", { search: "A-1" })
+      expect(data.models).toMatchObject([{ id: "a-1", default: true, tool: "chat_with_a_1" }])
+      expect(text).toContain(
+        "200k context. $1 in, $10 out per million tokens. Takes temperature, reasoning_effort (low|medium|high)"
+      )
+    })
+  )
+})
+
+describe("custom models", () => {
+  it.scoped("copy another, correct one, or start from the adapter's capabilities", () =>
+    Effect.gen(function* () {
+      const custom = {
+        newer: { provider: "acme", like: "old", contextWindow: 8000, reasoningEfforts: [] },
+        "a-1": { provider: "acme", supportsTemperature: false },
+        bare: { provider: "other" }
+      }
+      const { call, chat, refusal } = yield* desk(all, { custom })
+      expect((yield* call("list_models", { search: "newer" })).data.models).toMatchObject([
+        { contextWindow: 8000, maxOutputTokens: 4000, shutdown: undefined, price: { input: 1 } }
+      ])
+      expect(yield* refusal({ model: "newer", reasoning_effort: "low" })).toContain(
+        "'supportsReasoningEffort' is false"
+      )
+      expect(yield* refusal({ temperature: 1 })).toContain("model 'a-1'")
+      expect((yield* chat({ model: "bare" })).data).not.toHaveProperty("cost")
+    })
+  )
+})
+
+describe("registration", () => {
+  const one = (change: object) => [provider("p", [{ ...model("m"), ...change }])]
+  const taking = (fields: Schema.Struct.Fields) => [
+    provider("p", [model("m")], { parameters: Schema.Struct(fields) as never })
+  ]
+  const { base } = Parameters
+  const cases: ReadonlyArray<readonly [string, ReadonlyArray<Adapter>, Options?]> = [
+    ["Model 'm': it needs a description", one({ description: "" })],
+    ["it needs a timeout above zero", one({ timeout: "soon" })],
+    ["it needs capabilities", one({ capabilities: undefined })],
+    ["it needs the capability 'supportsTools'", one({ capabilities: { contextWindow: 1 } })],
+    ["maxOutputTokens exceeds its contextWindow", one(model("m", { contextWindow: 10 }))],
+    ["must list reasoningEfforts exactly when", one(model("m", { reasoningEfforts: [] }))],
+    ["which is no parameter. Did you mean 'temperature'?", one({ defaults: { temprature: 1 } })],
+    ["its default for 'temperature' is not a valid value", one({ defaults: { temperature: 9 } })],
+    ["a default that it would refuse", one({ defaults: { reasoning_effort: "max" } })],
+    ["'a-1' and 'a.1' would both have the tool name 'chat_with_a_1'", [acme, provider("p", [model("a.1")])]],
+    ["Its name is already taken", [acme, provider("acme", [])]],
+    ["must include Parameters.base", taking({})],
+    ["Parameter 'seed' has no route", taking({ ...base, seed: Schema.Int })],
+    [
+      "The default of parameter 'n'",
+      taking({ ...base, n: Route.adapter(Schema.Int, { description: "n", default: 0.5 }) })
+    ],
+    [
+      "does not state 'supportsX'",
+      taking({ ...base, x: Route.adapter(Schema.Int, { description: "x", requires: "supportsX" as never }) })
+    ],
+    [
+      "models.custom.x.provider: unknown provider 'acne'. Did you mean 'acme'?",
+      all,
+      { custom: { x: { provider: "acne" } } }
+    ],
+    [
+      "models.custom.x.like: acme has no model 'a-11'. Did you mean 'a-1'?",
+      all,
+      { custom: { x: { provider: "acme", like: "a-11" } } }
+    ],
+    ["models.default: unknown model 'b-11'. Did you mean 'b-1'?", all, { default: "b-11" }],
+    ["models.tools: unknown model 'zzz'.", all, { tools: ["zzz"] }]
+  ]
+  it.scoped.each(cases)("refuses: %s", ([message, adapters, options]) =>
+    Effect.map(Effect.flip(desk(adapters, options)), (error) => expect(error.message).toContain(message))
+  )
+})
+
+describe("discovery", () => {
+  const server = () => {
+    const state = { asked: 0, answer: Effect.succeed([model("llama:8b")]) as NonNullable<Adapter["discover"]> }
+    const discover = Effect.suspend(() => {
+      state.asked++
+      return state.answer
+    })
+    return { state, adapter: provider("local", [], { discover }) }
+  }
+
+  it.scoped("asks only when needed, and again for a name that it has not seen", () =>
+    Effect.gen(function* () {
+      const { adapter, state } = server()
+      const { call, chat } = yield* desk([acme, adapter])
+      yield* chat()
+      expect(state.asked).toBe(0)
+      expect((yield* call("chat_with_llama_8b", { instructions: "?" })).failed).toBe(false)
+      yield* chat({ model: "llama:8b" })
+      expect(state.asked).toBe(1)
+      state.answer = Effect.succeed([
+        model("a-1"),
+        model("q:1"),
+        model("q.1"),
+        model("q-1"),
+        { ...model("bad"), description: "" }
+      ])
+      yield* TestClock.adjust("3 seconds")
+      expect((yield* chat({ model: "local/a-1" })).data.model).toBe("local/a-1")
+      const { data, text } = yield* call("list_models", { search: "local" })
+      expect(data.models).toHaveLength(4)
+      expect(text).toContain("Could not list local: Model 'bad'")
+    })
+  )
+
+  it.scoped("reports a provider that is down", () =>
+    Effect.gen(function* () {
+      const { adapter, state } = server()
+      state.answer = new ProviderError({ provider: "local", reason: "network", message: "connection refused" })
+      const { refusal } = yield* desk([adapter], { default: "llama:8b" })
+      expect(yield* refusal()).toMatch(/^Unknown model 'llama:8b'.*Could not list local: connection refused/)
+    })
+  )
+
+  it.scoped("lists the tools that it had while a provider hangs", () =>
+    Effect.gen(function* () {
+      const { adapter, state } = server()
+      const { call, chat, tools } = yield* desk([adapter])
+      const before = yield* tools
+      expect((yield* chat()).data.model).toBe("llama:8b")
+      state.answer = Effect.never
+      yield* TestClock.adjust("2 minutes")
+      const listing = yield* Effect.fork(tools)
+      yield* eventually(Effect.sync(() => state.asked === 2))
+      yield* TestClock.adjust("250 millis")
+      expect(yield* Fiber.join(listing)).toEqual(before)
+      yield* TestClock.adjust("5 seconds")
+      expect((yield* call("list_models")).text).toContain("did not list its models within 5 s")
+    })
+  )
+})

@@ -1,0 +1,75 @@
+/** The model tools behind the real pipeline, with mock adapters and memory services. */
+import type { Caller } from "@signalbox/core/Call"
+import * as Handler from "@signalbox/core/Handler"
+import type { Interceptor } from "@signalbox/core/Interceptor"
+import { InterceptorChain } from "@signalbox/core/InterceptorChain"
+import { detached } from "@signalbox/core/internal/pipeline/Link"
+import * as Pipeline from "@signalbox/core/internal/pipeline/Pipeline"
+import { routerOf } from "@signalbox/core/internal/pipeline/routing"
+import { PauseController } from "@signalbox/core/PauseController"
+import * as Services from "@signalbox/core/Services"
+import type { Tool } from "@signalbox/core/Tool"
+import * as Toolbox from "@signalbox/core/Toolbox"
+import type { JsonObject } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { Adapter } from "../src/Adapter.js"
+import * as Catalogue from "../src/Catalogue.js"
+import * as Conversations from "../src/Conversations.js"
+import { textOf } from "../src/internal/resultText.js"
+import * as ModelTools from "../src/ModelTools.js"
+
+export interface Options extends Catalogue.Options, Partial<ModelTools.Options> {
+  /** Served beside the model tools, as a gateway's would be. */
+  readonly others?: ReadonlyArray<Tool>
+  readonly interceptors?: ReadonlyArray<Interceptor>
+}
+
+export const desk = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter>, options: Options = {}) {
+  const catalogue = Layer.provideMerge(Catalogue.layerAdapter(Effect.succeed(adapters)), Catalogue.layer(options))
+  const services = yield* Layer.build(Layer.mergeAll(Services.layerMemory, Conversations.layerMemory(), catalogue))
+  return yield* Effect.gen(function* () {
+    yield* (yield* InterceptorChain).register(options.interceptors ?? [])
+    const models = yield* ModelTools.make({ project: "/app", ...options })
+    const handler = Handler.merge([models, yield* Toolbox.make({ tools: options.others ?? [] })])
+    const pipeline = yield* Pipeline.make({ signsState: false })
+    const progress: Array<unknown> = []
+    const notify = ({ params }: Mcp.Notification) => Effect.sync(() => void progress.push(params.message))
+    const request = (method: string, params: JsonObject = {}, principal = "local") => {
+      const caller: Caller = { principal, transport: "memory", capabilities: {} }
+      const thread = pipeline.thread(caller, { ...detached, wantsProgress: true, notify })
+      return pipeline.request({ method, params }, thread, routerOf(handler, caller))
+    }
+    const call = (name: string, args: JsonObject = {}, principal?: string) =>
+      Effect.map(request("tools/call", { name, arguments: args }, principal), (result) => ({
+        text: textOf(result),
+        failed: result.isError === true,
+        data: (result.structuredContent ?? {}) as JsonObject
+      }))
+    const chat = (args: JsonObject = {}) => call("chat", { instructions: "Why?", ...args })
+    return {
+      request,
+      call,
+      chat,
+      /** The message of a chat that must fail. */
+      refusal: (args: JsonObject = {}) =>
+        Effect.map(chat(args), ({ failed, text }) => (failed ? text : "It succeeded")),
+      tools: Effect.map(request("tools/list"), ({ tools }) => tools as ReadonlyArray<Mcp.Tool>),
+      progress,
+      conversations: yield* Conversations.Conversations,
+      pauses: yield* PauseController
+    }
+  }).pipe(Effect.provide(services))
+})
+
+/** Lets other fibers run until `probe` gives something. */
+export const eventually = <A, E>(probe: Effect.Effect<A | undefined | false, E>): Effect.Effect<A, E> =>
+  Effect.flatMap(probe, (found) =>
+    found
+      ? Effect.succeed(found)
+      : Effect.zipRight(
+          Effect.promise(() => new Promise(setImmediate)),
+          eventually(probe)
+        )
+  )
