@@ -135,9 +135,12 @@ export const makeReader = (speaker: Speaker): Reader<Step> => {
       const choice = objects(event.choices)[0]
       if (choice === undefined) return undefined
       if (choice.error || choice.finish_reason === "error") return classify(choice)
-      if (draft.calls.length > MAX_CALLS) return badResponse(`it holds more than ${MAX_CALLS} tool calls`)
+      const delta = object(choice.delta ?? choice.message)
+      if (draft.calls.length + objects(delta.tool_calls).length > MAX_CALLS) {
+        return badResponse(`it holds more than ${MAX_CALLS} tool calls`)
+      }
       finish = string(choice.finish_reason) || finish
-      return addDelta(draft, object(choice.delta ?? choice.message))
+      return addDelta(draft, delta)
     },
     result: () => (finish === undefined ? undefined : stepOf(speaker, draft, finish, usage))
   }

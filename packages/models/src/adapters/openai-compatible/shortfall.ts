@@ -18,15 +18,17 @@ const lengthOf = (text: string): number => {
 
 const USUAL_CHARACTERS_PER_TOKEN = 4
 const MOST_CHARACTERS_PER_TOKEN = 7
-/** Windows are multiples of this, and a server that cuts a prompt fills its window to within a few tokens. */
-const WINDOW_STEP = 1024
+/** No window is smaller, and the estimate is poor for less. */
+const MIN_TOKENS = 1024
+
+/** A server that cuts a prompt fills its window to within a few tokens, and windows tend to be powers of two. */
+const fillsAWindow = (tokens: number): boolean => 2 ** Math.ceil(Math.log2(tokens)) - tokens <= 4
 
 export const shortfall = ({ provider, system, messages }: Question, read: number): string | undefined => {
   const length = [system, ...messages.flatMap(textsOf)].reduce((sum, text) => sum + lengthOf(text), 0)
   const estimate = Math.round(length / USUAL_CHARACTERS_PER_TOKEN)
-  const fillsAWindow = (read + 4) % WINDOW_STEP <= 4
-  const isShort = read < length / MOST_CHARACTERS_PER_TOKEN || (fillsAWindow && read < estimate * 0.9)
-  return read > 0 && estimate > WINDOW_STEP && isShort
+  const isShort = read < length / MOST_CHARACTERS_PER_TOKEN || (fillsAWindow(read) && read < estimate * 0.9)
+  return read > 0 && estimate > MIN_TOKENS && isShort
     ? `Warning: '${provider}' read only ${read} of about ${estimate} tokens, so the model did not see the whole prompt. Give the server a larger window (for Ollama, OLLAMA_CONTEXT_LENGTH), or set contextWindow in the config to the one it has.`
     : undefined
 }
