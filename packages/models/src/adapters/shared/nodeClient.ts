@@ -7,17 +7,20 @@ import { variable } from "./settings.js"
 const either = (name: string): Effect.Effect<string> =>
   Effect.zipWith(variable(name.toLowerCase()), variable(name), (lower, upper) => lower ?? upper ?? "")
 
-const connect = async (httpsProxy: string, noProxy: string) => {
+/** Plain HTTP is for servers of one's own, and never goes through a proxy, which could read it. */
+const proxyOptions = Effect.zipWith(either("HTTPS_PROXY"), either("NO_PROXY"), (proxy, exempt) => ({
+  httpProxy: "",
+  httpsProxy: proxy === "" || proxy.includes("://") ? proxy : `http://${proxy}`,
+  noProxy: exempt === "*" ? exempt : `${exempt},localhost,127.0.0.1,[::1]`
+}))
+
+const connect = async (options: Effect.Effect.Success<typeof proxyOptions>) => {
   const [{ makeUndici }, undici] = await Promise.all([
     import("@effect/platform-node/NodeHttpClient"),
     import("@effect/platform-node/Undici")
   ])
-  // Plain HTTP is for servers of one's own, and never goes through a proxy, which could read it.
-  const agent = new undici.EnvHttpProxyAgent({
-    httpProxy: "",
-    httpsProxy: httpsProxy === "" || httpsProxy.includes("://") ? httpsProxy : `http://${httpsProxy}`,
-    noProxy: noProxy === "*" ? noProxy : `${noProxy},localhost,127.0.0.1,[::1]`
-  })
+  // undici is CommonJS, so a bundle keeps only its default export.
+  const agent = new (undici.default as unknown as typeof undici).EnvHttpProxyAgent(options)
   return { agent, client: makeUndici(agent) }
 }
 
@@ -28,19 +31,20 @@ const connect = async (httpsProxy: string, noProxy: string) => {
 export const layerHttpClient: Layer.Layer<HttpClient.HttpClient> = Layer.scoped(
   HttpClient.HttpClient,
   Effect.gen(function* () {
-    const [httpsProxy, noProxy] = yield* Effect.all([either("HTTPS_PROXY"), either("NO_PROXY")])
+    const options = yield* proxyOptions
+    const isUsable =
+      options.httpsProxy === "" || (URL.canParse(options.httpsProxy) && /^(https?|socks5?):/.test(options.httpsProxy))
     let connection: ReturnType<typeof connect> | undefined
+    const connected = Effect.promise(() => {
+      connection ??= connect(options)
+      return connection
+    })
     yield* Effect.addFinalizer(() => Effect.ignore(Effect.tryPromise(async () => (await connection)?.agent.destroy())))
     return HttpClient.makeWith<never, never, HttpClientError, never>(
       Effect.flatMap((request) =>
-        Effect.tryPromise({
-          try: () => {
-            connection ??= connect(httpsProxy, noProxy)
-            return connection
-          },
-          catch: () =>
-            new RequestError({ request, reason: "Transport", cause: { code: "HTTPS_PROXY is not a valid URL" } })
-        }).pipe(Effect.flatMap(({ client }) => client.execute(request)))
+        isUsable
+          ? Effect.flatMap(connected, ({ client }) => client.execute(request))
+          : new RequestError({ request, reason: "Transport", cause: { code: "HTTPS_PROXY is not a valid URL" } })
       ),
       Effect.succeed
     )
