@@ -1,11 +1,12 @@
 /** Sends a consultation through the pipeline as `signalbox/consult`, now that its files and cost are known. */
+import { createHash } from "node:crypto"
 import { Call } from "@signalbox/core/Call"
 import { canonical, type JsonObject } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import { textOf } from "../internal/resultText.js"
-import type { Draft, Request } from "./Consultation.js"
+import { type Draft, promptOf, type Request } from "./Consultation.js"
 import { estimate } from "./estimate.js"
 import type { Generated } from "./generate.js"
 
@@ -27,7 +28,12 @@ const paramsOf = (request: Request, draft: Draft): JsonObject => {
     tools: draft.tools.map(({ name }) => name),
     tokens: usage.inputTokens,
     cost: cost ?? 0,
-    priced: cost !== undefined
+    priced: cost !== undefined,
+    // So that an approval, or a recording, of one consultation never stands for another of the same size.
+    digest: createHash("sha256")
+      .update(JSON.stringify([promptOf(draft), request.params]))
+      .digest("hex")
+      .slice(0, 32)
   }
 }
 
