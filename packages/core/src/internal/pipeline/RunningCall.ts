@@ -19,8 +19,6 @@ export interface Reentry {
   notification(parent: Passage, notification: Mcp.Notification): Effect.Effect<void>
 }
 
-const rank = (level: unknown): number => Mcp.logLevels.indexOf(level as Mcp.LogLevel)
-
 /** The `Call` service of one passage. */
 export class RunningCall implements Call.Service {
   constructor(
@@ -100,7 +98,6 @@ export class RunningCall implements Call.Service {
 
   private isWanted({ method, params }: Mcp.Notification): boolean {
     if (method === "notifications/progress") return this.wantsProgress
-    if (method !== "notifications/message") return true
-    return this.logLevel !== undefined && rank(params.level) >= rank(this.logLevel)
+    return method !== "notifications/message" || Mcp.reaches(params.level, this.logLevel)
   }
 }

@@ -1,0 +1,89 @@
+import type * as HttpApp from "@effect/platform/HttpApp"
+import * as HttpServerRequest from "@effect/platform/HttpServerRequest"
+import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import { localPrincipal } from "./Call.js"
+import { makePair } from "./Connection.js"
+import type { Responder, Response } from "./internal/http/types.js"
+import { type HttpOptions, Server } from "./Server.js"
+
+export interface Options<E, R> extends HttpOptions {
+  /** Who sends the request, from your own sign-in. Sessions belong to their principal. */
+  readonly principal?: Effect.Effect<string, E, R> | undefined
+}
+
+const toResponse = ({ status, headers, body }: Response): HttpServerResponse.HttpServerResponse =>
+  body === ""
+    ? HttpServerResponse.empty({ status, headers })
+    : HttpServerResponse.text(body, { status, headers, contentType: headers["content-type"] })
+
+/** `undefined` for a body over the limit, of which no more is read. */
+const readBody = (request: HttpServerRequest.HttpServerRequest, limit: number): Effect.Effect<string | undefined> =>
+  Effect.suspend(() => {
+    const decoder = new TextDecoder()
+    let [text, size] = ["", 0]
+    const take = (chunk: Uint8Array) => {
+      size += chunk.length
+      text += decoder.decode(chunk, { stream: true })
+      return Effect.succeed(size <= limit)
+    }
+    // A body that breaks off is left to fail as JSON.
+    return Effect.map(Effect.ignore(Stream.runForEachWhile(request.stream, take)), () =>
+      size > limit ? undefined : text
+    )
+  })
+
+const respondThrough = (start: (responder: Responder) => void): Effect.Effect<HttpServerResponse.HttpServerResponse> =>
+  Effect.flatMap(Deferred.make<HttpServerResponse.HttpServerResponse>(), (response) => {
+    const [sink, source] = makePair()
+    let onClose = () => {}
+    const close = Effect.sync(() => {
+      source.end()
+      onClose()
+    })
+    const events = Stream.repeatEffectOption(Effect.mapError(source.read, () => Option.none())).pipe(
+      Stream.map((frames) => frames.join("")),
+      Stream.encodeText,
+      Stream.ensuring(close)
+    )
+    start({
+      respond: (whole) => Deferred.unsafeDone(response, Effect.succeed(toResponse(whole))),
+      stream: (headers) => {
+        // Some servers send the headers only with the first bytes.
+        sink.write(":\n\n")
+        const streamed = HttpServerResponse.stream(events, { headers, contentType: headers["content-type"] })
+        Deferred.unsafeDone(response, Effect.succeed(streamed))
+        return sink
+      },
+      onClose: (listener) => {
+        onClose = listener
+      }
+    })
+    return Effect.onInterrupt(Effect.interruptible(Deferred.await(response)), () => close)
+  })
+
+/** The Server's HTTP endpoint as an `HttpApp`, for all methods of one path in a router of your own. */
+export const make = <E = never, R = never>(
+  options: Options<E, R> = {}
+): Effect.Effect<HttpApp.Default<E, R>, never, Server | Scope.Scope> =>
+  Effect.gen(function* () {
+    const server = yield* Server
+    const endpoint = yield* server.endpoint(options)
+    return Effect.gen(function* () {
+      const request = yield* HttpServerRequest.HttpServerRequest
+      const { method, url } = request
+      // A web Request has its host in the URL only.
+      const host = request.headers.host ?? (URL.canParse(request.originalUrl) ? new URL(request.originalUrl).host : "")
+      const head = { method, url, headers: { ...request.headers, host } }
+      const refusal = endpoint.screen(head)
+      if (refusal !== undefined) return toResponse(refusal)
+      const principal = options.principal === undefined ? localPrincipal : yield* options.principal
+      const body = method === "POST" ? yield* readBody(request, server.limits.maxMessageBytes) : ""
+      if (body === undefined) return toResponse(endpoint.tooLarge())
+      return yield* respondThrough((responder) => endpoint.handle({ ...head, body, principal }, responder))
+    })
+  })

@@ -1,0 +1,116 @@
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Revision from "@signalbox/protocol/Revision"
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as FiberSet from "effect/FiberSet"
+import * as Layer from "effect/Layer"
+import * as Runtime from "effect/Runtime"
+import type * as Scope from "effect/Scope"
+import { localPrincipal } from "./Call.js"
+import type { Connection } from "./Connection.js"
+import { EventTracker } from "./EventTracker.js"
+import { Handler } from "./Handler.js"
+import { Endpoint } from "./internal/http/Endpoint.js"
+import type { GuardOptions } from "./internal/http/guard.js"
+import * as Pipeline from "./internal/pipeline/Pipeline.js"
+import { Calls } from "./internal/server/Calls.js"
+import { serveDuplex } from "./internal/server/duplex.js"
+import type { Host } from "./internal/server/Host.js"
+import { Legacy } from "./internal/server/legacy.js"
+import { Permits } from "./internal/server/Permits.js"
+import { Sessions } from "./internal/server/Sessions.js"
+import { defaults, type Limits } from "./Limits.js"
+import type { Services } from "./Services.js"
+import { SessionManager } from "./SessionManager.js"
+
+export interface Options extends Mcp.Implementation {
+  readonly limits?: { readonly [Name in keyof Limits]?: Limits[Name] | undefined } | undefined
+  /** All of them by default. */
+  readonly revisions?: ReadonlyArray<Revision.Revision> | undefined
+}
+
+export type HttpOptions = GuardOptions
+
+export interface Load {
+  /** What counts against `maxClients`. */
+  readonly clients: number
+  /** What counts against `maxInFlight`. */
+  readonly inFlight: number
+  readonly isStopping: boolean
+}
+
+/** Speaks MCP for a Handler. Transports bring it connections and HTTP requests. */
+export interface Service {
+  readonly limits: Limits
+  readonly load: Effect.Effect<Load>
+  /** Serves one client until its connection closes. */
+  serve(connection: Connection, principal?: string): Effect.Effect<void>
+  /** Refuses new calls, lets the others finish for the grace period, and interrupts the rest with an error. */
+  readonly drain: Effect.Effect<void>
+  /** For the listeners of this library. To mount MCP in a router of your own, use `McpHttpApp`. */
+  endpoint(options: HttpOptions): Effect.Effect<Endpoint, never, Scope.Scope>
+}
+
+export class Server extends Context.Tag("signalbox/Server")<Server, Service>() {}
+
+const logFailure = (cause: Cause.Cause<unknown>) =>
+  Cause.isInterruptedOnly(cause) ? Effect.void : Effect.logError(cause)
+
+export const make = (options: Options): Effect.Effect<Service, never, Handler | Services | Scope.Scope> =>
+  Effect.gen(function* () {
+    const { limits: given = {}, revisions = Revision.all, ...identity } = options
+    const limits: Limits = {
+      ...defaults,
+      ...Object.fromEntries(Object.entries(given).filter(([, is]) => is !== undefined))
+    }
+    // Layers are built uninterruptibly, and a forked fiber would inherit that.
+    const runFork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime()))
+    const background = yield* FiberSet.make()
+    const inFlight = new Permits(limits.maxInFlight, "maxInFlight")
+    const host: Host = {
+      identity,
+      revisions,
+      limits,
+      handler: yield* Handler,
+      pipeline: yield* Pipeline.make({ signsState: true }),
+      clock: yield* Effect.clock,
+      clients: new Permits(limits.maxClients, "maxClients"),
+      calls: new Calls(inFlight, runFork, limits.shutdownGrace),
+      fork: (work) => {
+        const fiber = runFork(Effect.catchAllCause(work, logFailure))
+        FiberSet.unsafeAdd(background, fiber)
+        return fiber
+      }
+    }
+    const sessions = new Sessions(host, yield* SessionManager, yield* EventTracker)
+    const legacy = new Legacy(host, sessions)
+    const drain = yield* Effect.cached(
+      Effect.suspend(() => {
+        host.calls.isStopping = true
+        return host.calls.drain(host.calls.all)
+      })
+    )
+    host.fork(Effect.forever(Effect.delay(sessions.sweep, sessions.sweepMillis)))
+    yield* Effect.addFinalizer(() => Effect.andThen(drain, sessions.shutDown))
+    return {
+      limits,
+      drain,
+      load: Effect.sync(() => ({
+        clients: host.clients.taken,
+        inFlight: inFlight.taken,
+        isStopping: host.calls.isStopping
+      })),
+      serve: (connection, principal = localPrincipal) => serveDuplex(host, legacy, connection, principal),
+      endpoint: Effect.fnUntraced(function* (guard) {
+        const endpoint = new Endpoint(host, legacy, guard)
+        yield* endpoint.replies.tend
+        yield* sessions.hearOthers
+        yield* Effect.addFinalizer(() => Effect.map(drain, () => endpoint.replies.endAll()))
+        return endpoint
+      })
+    }
+  })
+
+export const layer = (options: Options): Layer.Layer<Server, never, Handler | Services> =>
+  Layer.scoped(Server, make(options))

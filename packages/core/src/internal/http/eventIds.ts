@@ -1,0 +1,35 @@
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as Either from "effect/Either"
+import * as Encoding from "effect/Encoding"
+
+export interface Position {
+  readonly stream: string
+  readonly seq: number
+  /** Whether the stream belongs to no call. */
+  readonly isStandalone: boolean
+  /** The request that the stream answers, if it is one request. */
+  readonly requestId: JsonRpc.Id | undefined
+}
+
+const random = (): string => crypto.randomUUID().slice(-12)
+
+export const standaloneStream = (): string => `s${random()}.`
+
+/** The name carries the request's id, so that any process can tell the client that this call was lost. */
+export const callStream = (requestId: JsonRpc.Id | undefined): string =>
+  `c${random()}.${requestId === undefined ? "" : Encoding.encodeBase64Url(JSON.stringify(requestId).slice(0, 200))}`
+
+export const eventId = (stream: string, seq: number): string => `${stream}.${seq}`
+
+const decodeRequestId = (encoded: string): JsonRpc.Id | undefined =>
+  Encoding.decodeBase64UrlString(encoded).pipe(
+    Either.flatMap((json) => Either.try((): unknown => JSON.parse(json))),
+    Either.map((id) => (JsonRpc.isId(id) ? id : undefined)),
+    Either.getOrUndefined
+  )
+
+export const parseEventId = (id: string): Position | undefined => {
+  const [, stream, encoded = "", seq] = /^([cs][0-9a-f]{12}\.([\w-]*))\.(\d{1,15})$/.exec(id) ?? []
+  if (stream === undefined) return undefined
+  return { stream, seq: Number(seq), isStandalone: stream.startsWith("s"), requestId: decodeRequestId(encoded) }
+}

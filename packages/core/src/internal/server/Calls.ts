@@ -1,0 +1,110 @@
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Cause from "effect/Cause"
+import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as Option from "effect/Option"
+import type { Exchange } from "./Exchange.js"
+import type { Outlet } from "./Outlet.js"
+import type { Permits } from "./Permits.js"
+
+type Fork = (work: Effect.Effect<unknown>) => Fiber.RuntimeFiber<unknown>
+type Work = Effect.Effect<Mcp.Result, McpError.McpError>
+
+export const stopping = (): McpError.McpError => McpError.unavailable("The server is shutting down. Try again shortly.")
+
+const interrupted = () => McpError.internal("The server stopped before this call finished. It may have run in part.")
+
+const crashed = (exchange: Exchange, cause: unknown): Effect.Effect<void> =>
+  Effect.andThen(
+    Effect.logError("A call could not be answered", cause),
+    exchange.outlet.finish(JsonRpc.encodeError(exchange.id, McpError.internal("Internal error")), 200)
+  )
+
+const answer = (exchange: Exchange, exit: Exit.Exit<Mcp.Result, McpError.McpError>): Effect.Effect<void> => {
+  const { id, outlet, dialect } = exchange
+  try {
+    if (Exit.isSuccess(exit)) return outlet.finish(JsonRpc.encodeResult(id, exit.value), 200)
+    const error = Option.getOrUndefined(Cause.failureOption(exit.cause))
+    if (error === undefined) return crashed(exchange, exit.cause)
+    return outlet.finish(JsonRpc.encodeError(id, error), dialect.statusOf?.(error) ?? 200)
+  } catch (notJson) {
+    return crashed(exchange, notJson)
+  }
+}
+
+const joinAll = (exchanges: ReadonlySet<Exchange>): Effect.Effect<unknown> =>
+  Effect.suspend(() => Fiber.awaitAll([...exchanges].flatMap((exchange) => exchange.fiber ?? [])))
+
+/** The calls in flight: one fiber and one permit each, and exactly one ending. */
+export class Calls {
+  isStopping = false
+  readonly all = new Set<Exchange>()
+
+  constructor(
+    private readonly permits: Permits,
+    private readonly fork: Fork,
+    private readonly grace: Duration.DurationInput
+  ) {}
+
+  /** Answers at once, without admitting a call. */
+  refuse(outlet: Outlet, id: JsonRpc.Id | undefined, error: McpError.McpError, status: number): void {
+    this.fork(outlet.finish(JsonRpc.encodeError(id, error), status))
+  }
+
+  /** `group` holds the calls of one session or connection. */
+  start(exchange: Exchange, work: Work, group?: Set<Exchange>): void {
+    if (this.isStopping || !this.permits.tryTake()) {
+      this.refuse(exchange.outlet, exchange.id, this.isStopping ? stopping() : this.permits.refusal(), 503)
+      return
+    }
+    exchange.hold(this.permits)
+    this.all.add(exchange)
+    group?.add(exchange)
+    exchange.fiber = this.fork(
+      Effect.onExit(work, (exit) => {
+        const wasStopped = exchange.isOver
+        exchange.isOver = true
+        exchange.releasePermit()
+        this.all.delete(exchange)
+        group?.delete(exchange)
+        return wasStopped ? exchange.outlet.finish(exchange.lastWord, 200) : answer(exchange, exit)
+      }).pipe(Effect.ignore)
+    )
+  }
+
+  /** Runs work that has no answer, such as a notification, within the same limit. */
+  admit(work: Effect.Effect<void>): Effect.Effect<void> {
+    return Effect.suspend(() =>
+      this.permits.tryTake()
+        ? Effect.ensuring(
+            work,
+            Effect.sync(() => this.permits.release())
+          )
+        : Effect.logWarning(`A notification was dropped. ${this.permits.refusal().message}`)
+    )
+  }
+
+  /** Lets these calls finish for the grace period, then interrupts the rest with an error as their answer. */
+  drain(exchanges: ReadonlySet<Exchange>): Effect.Effect<void> {
+    const stop = (which: (exchange: Exchange) => boolean) =>
+      Effect.sync(() => {
+        for (const exchange of [...exchanges].filter(which)) exchange.stop(interrupted())
+      })
+    const withinGrace = Effect.timeoutOption(Effect.interruptible(joinAll(exchanges)), this.grace)
+    return Effect.all(
+      [stop((exchange) => exchange.farewell !== undefined), withinGrace, stop(() => true), withinGrace],
+      { discard: true }
+    )
+  }
+}
+
+/** Handles `notifications/cancelled`, and says whether the call was found. */
+export const cancel = (group: ReadonlySet<Exchange>, requestId: unknown): boolean => {
+  const found = [...group].filter((exchange) => exchange.id === requestId)
+  for (const exchange of found) exchange.stop()
+  return found.length > 0
+}

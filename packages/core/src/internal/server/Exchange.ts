@@ -1,0 +1,108 @@
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Meta from "@signalbox/protocol/Meta"
+import * as Effect from "effect/Effect"
+import type * as Fiber from "effect/Fiber"
+import * as FiberId from "effect/FiberId"
+import type { Route } from "../../Handler.js"
+import type { Link } from "../pipeline/Link.js"
+import type { Outlet } from "./Outlet.js"
+import type { Permits } from "./Permits.js"
+
+/** What the dialects add to an exchange. */
+export interface Dialect {
+  readonly logLevel: Mcp.LogLevel | undefined
+  readonly headers?: Readonly<Record<string, string>> | undefined
+  ask?(request: Mcp.Request, push: (text: string) => Effect.Effect<void>): Effect.Effect<Mcp.Result, McpError.McpError>
+  check?(route: Route): McpError.McpError | undefined
+  /** The HTTP status for an error. 200 by default. */
+  statusOf?(error: McpError.McpError): number
+}
+
+/** One request of a client, from its admission to its answer. */
+export class Exchange implements Link {
+  readonly id: JsonRpc.Id
+  fiber: Fiber.RuntimeFiber<unknown, unknown> | undefined
+  /** Once set, only the answer may still go out. */
+  isOver = false
+  /** The answer for a call that is interrupted. A cancelled call gets none. */
+  lastWord: string | undefined
+  /** For a call that never ends by itself, the result that ends it in good order. */
+  farewell: Mcp.Result | undefined
+  private permits: Permits | undefined
+  private readonly progressToken: unknown
+
+  constructor(
+    request: JsonRpc.Request,
+    readonly outlet: Outlet,
+    readonly dialect: Dialect
+  ) {
+    this.id = request.id
+    this.progressToken = Meta.of(request.params).progressToken
+  }
+
+  get logLevel(): Mcp.LogLevel | undefined {
+    return this.dialect.logLevel
+  }
+  get headers(): Readonly<Record<string, string>> | undefined {
+    return this.dialect.headers
+  }
+  get wantsProgress(): boolean {
+    return this.progressToken !== undefined && !this.isOver
+  }
+
+  notify({ method, params }: Mcp.Notification): Effect.Effect<void> {
+    const addressed = method === "notifications/progress" ? { ...params, progressToken: this.progressToken } : params
+    return this.isOver ? Effect.void : this.outlet.send(JsonRpc.encodeNotification(method, addressed))
+  }
+
+  ask(request: Mcp.Request): Effect.Effect<Mcp.Result, McpError.McpError> {
+    if (this.dialect.ask === undefined || this.isOver) {
+      return McpError.internal(`The client cannot be sent ${request.method} from this call`)
+    }
+    return this.dialect.ask(request, (text) => this.outlet.push(text))
+  }
+
+  closeStream(): Effect.Effect<void> {
+    return this.isOver ? Effect.void : this.outlet.closeStream()
+  }
+
+  check(route: Route): McpError.McpError | undefined {
+    return this.dialect.check?.(route)
+  }
+
+  /** Takes charge of a permit that was taken for this call. */
+  hold(permits: Permits): void {
+    if (this.isOver || this.permits !== undefined) permits.release()
+    else this.permits = permits
+  }
+
+  releasePermit(): void {
+    const permits = this.permits
+    this.permits = undefined
+    permits?.release()
+  }
+
+  withoutPermit<A, E, R>(wait: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
+    return Effect.suspend(() => {
+      const permits = this.permits
+      if (permits === undefined) return wait
+      this.releasePermit()
+      return Effect.zipLeft(
+        wait,
+        permits.take(() => this.hold(permits))
+      )
+    })
+  }
+
+  /** Interrupts the call. Without an error it counts as cancelled. */
+  stop(error?: McpError.McpError): void {
+    if (this.isOver) return
+    this.isOver = true
+    if (error !== undefined) {
+      this.lastWord = this.farewell ? JsonRpc.encodeResult(this.id, this.farewell) : JsonRpc.encodeError(this.id, error)
+    }
+    this.fiber?.unsafeInterruptAsFork(FiberId.none)
+  }
+}

@@ -1,0 +1,25 @@
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { Revision } from "@signalbox/protocol/Revision"
+import type * as Clock from "effect/Clock"
+import type * as Effect from "effect/Effect"
+import type * as Fiber from "effect/Fiber"
+import type * as Handler from "../../Handler.js"
+import type { Limits } from "../../Limits.js"
+import type { Pipeline } from "../pipeline/Pipeline.js"
+import type { Calls } from "./Calls.js"
+import type { Permits } from "./Permits.js"
+
+/** What all parts of one Server share. */
+export interface Host {
+  /** The Server's own name, until the Handler describes itself with another. */
+  identity: Mcp.Implementation
+  readonly revisions: ReadonlyArray<Revision>
+  readonly limits: Limits
+  readonly handler: Handler.Service
+  readonly pipeline: Pipeline
+  readonly clock: Clock.Clock
+  readonly clients: Permits
+  readonly calls: Calls
+  /** Starts background work that ends with the Server. A failure is logged. */
+  fork(work: Effect.Effect<unknown, unknown>): Fiber.RuntimeFiber<unknown, unknown>
+}

@@ -1,0 +1,141 @@
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import { lacking } from "@signalbox/protocol/Method"
+import * as Effect from "effect/Effect"
+import * as ExecutionStrategy from "effect/ExecutionStrategy"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import type { Caller, Peer } from "../../Call.js"
+import type { Session } from "../../SessionManager.js"
+import { routerTo } from "../pipeline/routing.js"
+import { downgradeQuestion } from "./downgrade.js"
+import type { Dialect, Exchange } from "./Exchange.js"
+import type { Host } from "./Host.js"
+import { Questions } from "./Questions.js"
+
+const maxHeldMessages = 100
+
+/** The way to a client outside its calls: its connection, or its standalone HTTP stream. */
+export interface Line {
+  push(text: string): Effect.Effect<void>
+  close(): Effect.Effect<void>
+}
+
+/** A session as this process serves it. Idle, it is plain data: no fiber and no timer. */
+export class LiveSession implements Peer, Dialect {
+  readonly caller: Caller
+  readonly calls = new Set<Exchange>()
+  readonly questions: Questions
+  private readonly subscriptions = new Map<string, Scope.CloseableScope>()
+  /** Connections and streams that are open. With any of them, or a call, the session is not idle. */
+  attachments = 0
+  line: Line | undefined
+  /** What was sent while there was no line. */
+  private held: Array<string> = []
+
+  constructor(
+    private readonly host: Host,
+    public stored: Session,
+    readonly scope: Scope.CloseableScope,
+    /** Hands a message to whichever process has the line. */
+    private readonly pushElsewhere: (id: string, text: string) => Effect.Effect<void>
+  ) {
+    const { id: sessionId, principal, transport, client, capabilities } = stored
+    this.caller = { principal, transport, client, capabilities, sessionId, peer: this }
+    this.questions = new Questions(host.limits.questionTimeout)
+  }
+
+  get id(): string {
+    return this.stored.id
+  }
+  get logLevel(): Mcp.LogLevel {
+    return this.stored.logLevel ?? "debug"
+  }
+  get isBusy(): boolean {
+    return this.calls.size > 0 || this.attachments > 0
+  }
+
+  ask(request: Mcp.Request, push: Line["push"]): Effect.Effect<Mcp.Result, McpError.McpError> {
+    const missing = lacking(this.stored.capabilities, request)
+    return missing ? McpError.missingCapability(missing) : this.questions.ask(downgradeQuestion(request), push)
+  }
+
+  request(request: Mcp.Request): Effect.Effect<Mcp.Result, McpError.McpError> {
+    const { pipeline } = this.host
+    const router = routerTo((question) => this.ask(question, (text) => this.pushAnywhere(text)))
+    return pipeline.request(request, pipeline.thread(this.caller), router, "server-to-client")
+  }
+
+  notify(notification: Mcp.Notification): Effect.Effect<void> {
+    if (notification.method === "notifications/message" && !Mcp.reaches(notification.params.level, this.logLevel)) {
+      return Effect.void
+    }
+    return this.host.pipeline.notification(
+      notification,
+      { caller: this.caller, direction: "server-to-client" },
+      (sent) => this.pushAnywhere(JsonRpc.encodeNotification(sent.method, sent.params))
+    )
+  }
+
+  /** For the Handler's changes. Every process that serves the session hears those, so they are not relayed. */
+  deliver({ method, params }: Mcp.Notification): Effect.Effect<void> {
+    return this.push(JsonRpc.encodeNotification(method, params))
+  }
+
+  connect(line: Line): Effect.Effect<void> {
+    return Effect.suspend(() => {
+      const [previous, held] = [this.line, this.held]
+      this.line = line
+      this.held = []
+      const flush = Effect.forEach(held, (text) => line.push(text), { discard: true })
+      return Effect.andThen(flush, previous?.close() ?? Effect.void)
+    })
+  }
+
+  disconnect(): Effect.Effect<void> {
+    const line = this.line
+    this.line = undefined
+    return line?.close() ?? Effect.void
+  }
+
+  get subscribedUris(): ReadonlyArray<string> {
+    return [...this.subscriptions.keys()]
+  }
+
+  /** Keeps `listening` going until the resource is unsubscribed. */
+  subscribe<E>(uri: string, listening: Effect.Effect<unknown, E, Scope.Scope>): Effect.Effect<void, E> {
+    return Effect.flatMap(Scope.fork(this.scope, ExecutionStrategy.sequential), (scope) => {
+      if (this.subscriptions.has(uri)) return Scope.close(scope, Exit.void)
+      this.subscriptions.set(uri, scope)
+      return Effect.onError(Effect.asVoid(Scope.extend(listening, scope)), () => this.unsubscribe(uri))
+    })
+  }
+
+  unsubscribe(uri: string): Effect.Effect<void> {
+    const scope = this.subscriptions.get(uri)
+    this.subscriptions.delete(uri)
+    return scope === undefined ? Effect.void : Scope.close(scope, Exit.void)
+  }
+
+  /** Ends all that the session owns in this process. */
+  close(): Effect.Effect<void> {
+    this.questions.abandon()
+    for (const call of this.calls) call.stop(McpError.internal("The session ended before this call finished"))
+    return Effect.andThen(this.disconnect(), Scope.close(this.scope, Exit.void))
+  }
+
+  private push(text: string): Effect.Effect<void> {
+    return Effect.suspend(() => {
+      if (this.line !== undefined) return this.line.push(text)
+      // A client need not ever open a stream, so only the newest messages wait for one.
+      if (this.held.push(text) > maxHeldMessages) this.held.shift()
+      return Effect.void
+    })
+  }
+
+  private pushAnywhere(text: string): Effect.Effect<void> {
+    const mayBeElsewhere = this.line === undefined && this.stored.transport === "http"
+    return mayBeElsewhere ? Effect.andThen(this.push(text), this.pushElsewhere(this.id, text)) : this.push(text)
+  }
+}

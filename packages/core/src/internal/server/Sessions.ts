@@ -1,0 +1,203 @@
+import type * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Scope from "effect/Scope"
+import type * as EventTracker from "../../EventTracker.js"
+import type * as SessionManager from "../../SessionManager.js"
+import type { StoreError } from "../../StoreError.js"
+import { cancel } from "./Calls.js"
+import type { Host } from "./Host.js"
+import { LiveSession } from "./LiveSession.js"
+import { listen } from "./subscribe.js"
+
+/** What processes that serve the same session tell each other. */
+export type Word =
+  | { readonly _tag: "Cancel"; readonly requestId: unknown }
+  | { readonly _tag: "Answer"; readonly response: JsonRpc.Response }
+  | { readonly _tag: "Push"; readonly text: string }
+  | { readonly _tag: "LineTaken" }
+  | { readonly _tag: "Changed" }
+
+export type Draft = Omit<SessionManager.Session, "id" | "createdAt" | "lastActiveAt" | "expiresAt" | "subscriptions">
+
+const allLists = { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true }
+
+const storeFailed = (error: StoreError): McpError.McpError => McpError.unavailable(error.message)
+
+const logged = (work: Effect.Effect<unknown, { readonly message: string }>): Effect.Effect<void> =>
+  Effect.catchAll(Effect.asVoid(work), (error) => Effect.logWarning(error.message))
+
+/** The sessions that this process serves, kept in step with the SessionManager. */
+export class Sessions {
+  private readonly live = new Map<string, LiveSession>()
+  private readonly idleMillis: number
+  /** Activity is written this often at most, so that a call costs the store nothing. */
+  readonly sweepMillis: number
+
+  constructor(
+    private readonly host: Host,
+    private readonly store: SessionManager.Service,
+    readonly events: EventTracker.Service
+  ) {
+    this.idleMillis = Duration.toMillis(host.limits.sessionIdleTimeout)
+    this.sweepMillis = Math.min(30_000, this.idleMillis / 8)
+  }
+
+  /** Starts a session. It is stored, and so real, only once `greet` has succeeded. */
+  open<A>(draft: Draft, greet: (session: LiveSession) => Effect.Effect<A, McpError.McpError>) {
+    return Effect.suspend(() => {
+      const stored = { ...draft, id: crypto.randomUUID(), subscriptions: [], createdAt: this.now(), ...this.activity() }
+      return this.bringUp(stored, (session) =>
+        Effect.tap(greet(session), () => Effect.mapError(this.store.create(stored), storeFailed))
+      )
+    })
+  }
+
+  /** A session that this process serves already, marked as active. Another principal's does not exist. */
+  use(id: string, principal: string): LiveSession | undefined {
+    const session = this.live.get(id)
+    if (session?.stored.principal !== principal || session.stored.transport !== "http") return undefined
+    if (!session.isBusy && this.hasExpired(session)) return undefined
+    if (this.now() - session.stored.lastActiveAt > this.sweepMillis) this.host.fork(this.touch([session]))
+    return session
+  }
+
+  /** A session that another process opened, or this one before a restart. */
+  load(id: string, principal: string): Effect.Effect<LiveSession | undefined, McpError.McpError> {
+    return Effect.flatMap(Effect.mapError(this.store.get(id), storeFailed), (stored) => {
+      if (stored?.principal !== principal || stored.transport !== "http") return Effect.succeed(undefined)
+      const known = this.live.get(id)
+      const ready = known ? Effect.succeed(known) : this.bringUp(stored, Effect.succeed)
+      return Effect.tap(ready, (session) => this.touch([session]))
+    })
+  }
+
+  update(session: LiveSession, settings: SessionManager.Settings): Effect.Effect<void, McpError.McpError> {
+    session.stored = { ...session.stored, ...settings }
+    const stored = Effect.mapError(this.store.update(session.id, settings), storeFailed)
+    return Effect.andThen(stored, this.tell(session, { _tag: "Changed" }))
+  }
+
+  /** Ends a session for good, with all that it owns. */
+  end(session: LiveSession): Effect.Effect<void, StoreError> {
+    return this.takeDown(session).pipe(
+      Effect.andThen(this.store.remove(session.id)),
+      Effect.andThen(this.events.drop([session.id])),
+      Effect.andThen(this.tell(session, { _tag: "Changed" }))
+    )
+  }
+
+  /** Only HTTP sessions can be served by several processes. */
+  tell(session: LiveSession, word: Word): Effect.Effect<void> {
+    return session.stored.transport === "http" ? this.relay(session.id, word) : Effect.void
+  }
+
+  readonly hearOthers: Effect.Effect<void, never, Scope.Scope> = Effect.suspend(() =>
+    this.store.onRelay(({ session: id, text }) => {
+      const session = this.live.get(id)
+      return session === undefined ? Effect.void : logged(this.heed(session, JSON.parse(text)))
+    })
+  )
+
+  /** Keeps busy sessions alive, and cleans up after those that have been idle for too long. */
+  readonly sweep: Effect.Effect<void> = Effect.gen(this, function* () {
+    const sessions = [...this.live.values()]
+    yield* this.touch(sessions.filter((session) => session.isBusy))
+    for (const session of sessions) if (!session.isBusy && this.hasExpired(session)) yield* this.takeDown(session)
+    const expired = yield* this.store.expire
+    if (expired.length > 0) yield* this.events.drop(expired)
+  }).pipe(logged)
+
+  /** Stops serving all sessions. Those on HTTP stay stored, for the next process. */
+  readonly shutDown: Effect.Effect<void> = Effect.suspend(() =>
+    Effect.forEach([...this.live.values()], (session) => this.takeDown(session), { discard: true })
+  )
+
+  private readonly relay = (session: string, word: Word): Effect.Effect<void> =>
+    logged(this.store.relay({ session, text: JSON.stringify(word) }))
+
+  private readonly pushElsewhere = (session: string, text: string) => this.relay(session, { _tag: "Push", text })
+
+  private heed(session: LiveSession, word: Word): Effect.Effect<unknown, StoreError | McpError.McpError> {
+    switch (word._tag) {
+      case "Cancel":
+        return Effect.sync(() => cancel(session.calls, word.requestId))
+      case "Answer":
+        return Effect.sync(() => session.questions.settle(word.response))
+      case "Push":
+        return session.line?.push(word.text) ?? Effect.void
+      case "LineTaken":
+        return session.disconnect()
+      case "Changed":
+        return Effect.flatMap(this.store.get(session.id), (stored) =>
+          stored === undefined ? this.takeDown(session) : this.adopt(session, stored)
+        )
+    }
+  }
+
+  private adopt(session: LiveSession, stored: SessionManager.Session): Effect.Effect<void> {
+    session.stored = stored
+    const dropped = session.subscribedUris.filter((uri) => !stored.subscriptions.includes(uri))
+    const resubscribe = (uri: string) => session.subscribe(uri, this.listen(session, { resourceSubscriptions: [uri] }))
+    return Effect.all(
+      [
+        ...dropped.map((uri) => session.unsubscribe(uri)),
+        ...stored.subscriptions.map((uri) => logged(resubscribe(uri)))
+      ],
+      { discard: true }
+    )
+  }
+
+  private listen(session: LiveSession, filter: Parameters<typeof listen>[1]) {
+    return listen(this.host, filter, session.caller, (change) => session.deliver(change))
+  }
+
+  private bringUp<A>(
+    stored: SessionManager.Session,
+    prepare: (session: LiveSession) => Effect.Effect<A, McpError.McpError>
+  ): Effect.Effect<A, McpError.McpError> {
+    // A connection has been counted as a client already.
+    if (stored.transport === "http" && !this.host.clients.tryTake()) return this.host.clients.refusal()
+    const session = new LiveSession(this.host, stored, Effect.runSync(Scope.make()), this.pushElsewhere)
+    this.live.set(stored.id, session)
+    return prepare(session).pipe(
+      Effect.tap(() => logged(Scope.extend(this.listen(session, allLists), session.scope))),
+      Effect.tap(() => this.adopt(session, session.stored)),
+      Effect.onError(() => this.takeDown(session))
+    )
+  }
+
+  private takeDown(session: LiveSession): Effect.Effect<void> {
+    return Effect.suspend(() => {
+      if (this.live.get(session.id) !== session) return Effect.void
+      this.live.delete(session.id)
+      if (session.stored.transport === "http") this.host.clients.release()
+      return session.close()
+    })
+  }
+
+  private touch(sessions: ReadonlyArray<LiveSession>): Effect.Effect<void> {
+    if (sessions.length === 0) return Effect.void
+    const activity = this.activity()
+    for (const session of sessions) session.stored = { ...session.stored, ...activity }
+    return logged(
+      this.store.touch(
+        sessions.map(({ id }) => id),
+        activity.expiresAt
+      )
+    )
+  }
+
+  private activity() {
+    return { lastActiveAt: this.now(), expiresAt: Math.ceil(this.now() + this.idleMillis + this.sweepMillis) }
+  }
+
+  private hasExpired(session: LiveSession): boolean {
+    return session.stored.expiresAt <= this.now()
+  }
+
+  private now(): number {
+    return this.host.clock.unsafeCurrentTimeMillis()
+  }
+}

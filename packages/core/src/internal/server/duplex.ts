@@ -1,0 +1,118 @@
+import type { Frame } from "@signalbox/protocol/Framing"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Meta from "@signalbox/protocol/Meta"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import { type Connection, highWaterBytes } from "../../Connection.js"
+import { cancel, stopping } from "./Calls.js"
+import type { Exchange } from "./Exchange.js"
+import type { Host } from "./Host.js"
+import type { LiveSession } from "./LiveSession.js"
+import type { Legacy } from "./legacy.js"
+import { isModern, serveModern } from "./modern.js"
+import { type Outlet, outletOf } from "./Outlet.js"
+
+export const tooLarge = (limit: number): McpError.McpError =>
+  McpError.invalidRequest(`The message is larger than ${limit} bytes. Send less, or raise maxMessageBytes.`)
+
+const notInitialized = () =>
+  McpError.invalidParams(`Send initialize first, or name a revision under "${Meta.protocolVersion}" in params._meta`)
+
+/** One client on a two-way connection. It may shake hands, or name its revision in each request. */
+class Duplex {
+  private session: LiveSession | undefined
+  private readonly sessionless = new Set<Exchange>()
+  private readonly outlet: Outlet
+
+  constructor(
+    private readonly host: Host,
+    private readonly legacy: Legacy,
+    private readonly connection: Connection,
+    private readonly principal: string
+  ) {
+    this.outlet = outletOf(connection)
+  }
+
+  readonly readAll = Effect.gen(this, function* () {
+    while (true) {
+      for (const frame of yield* this.connection.read) {
+        // A client that does not read its answers is not read from either.
+        if (this.connection.backlog() > highWaterBytes) yield* this.connection.drained
+        const pending = this.receive(frame)
+        if (pending !== undefined) yield* pending
+      }
+    }
+  })
+
+  /** A closed stdin only says that no more is coming: the answers are still wanted. */
+  readonly finishCalls = Effect.suspend(() => {
+    this.session?.questions.abandon()
+    const calls = new Set([...this.sessionless, ...(this.session?.calls ?? [])])
+    return this.connection.transport === "stdio" ? this.host.calls.drain(calls) : Effect.void
+  })
+
+  readonly close = Effect.suspend(() => {
+    for (const exchange of this.sessionless) exchange.stop()
+    const ended = this.session === undefined ? Effect.void : this.legacy.sessions.end(this.session)
+    return Effect.catchAll(ended, (error) => Effect.logWarning(error.message))
+  })
+
+  /** Returns what must happen before the next message is looked at, if anything. */
+  private receive(frame: Frame): Effect.Effect<unknown> | undefined {
+    const { host, session, outlet, principal } = this
+    if (typeof frame !== "string") return void host.calls.refuse(outlet, undefined, tooLarge(frame.limit), 413)
+    const message = JsonRpc.parse(frame)
+    const refusal = message._tag === "Batch" ? this.legacy.checkBatch(session, message) : undefined
+    if (refusal !== undefined) return void host.calls.refuse(outlet, undefined, refusal, 400)
+    if (message._tag === "Request" && isModern(host, message)) {
+      const { transport } = this.connection
+      return void serveModern(host, message, { principal, transport, outlet, group: this.sessionless })
+    }
+    const isCancellation = message._tag === "Notification" && message.method === "notifications/cancelled"
+    if (isCancellation && cancel(this.sessionless, message.params.requestId)) return undefined
+    if (session === undefined) return this.receiveUninitialized(message)
+    this.legacy.receive(session, message, outlet)
+    // Only now is the client known to have the answer to its `initialize`.
+    return session.line === undefined ? session.connect({ push: outlet.push, close: () => Effect.void }) : undefined
+  }
+
+  private receiveUninitialized(message: JsonRpc.Message | JsonRpc.Batch): Effect.Effect<unknown> | undefined {
+    const { host, outlet, principal } = this
+    if (message._tag === "Invalid") return void host.calls.refuse(outlet, message.id, message.error, 400)
+    if (message._tag !== "Request") return undefined
+    if (message.method === "ping") return outlet.finish(JsonRpc.encodeResult(message.id, {}), 200)
+    if (message.method !== "initialize") {
+      const isProbe = message.method === "server/discover" && Meta.protocolVersion in Meta.of(message.params)
+      const error = isProbe ? McpError.methodNotFound(message.method) : notInitialized()
+      return void host.calls.refuse(outlet, message.id, error, 400)
+    }
+    const { transport } = this.connection
+    const { fiber } = this.legacy.initialize(message, { principal, transport }, outlet, (session) => {
+      session.attachments++
+      this.session = session
+    })
+    return fiber && Fiber.await(fiber)
+  }
+}
+
+/** Serves a connection until it closes. */
+export const serveDuplex = (
+  host: Host,
+  legacy: Legacy,
+  connection: Connection,
+  principal: string
+): Effect.Effect<void> =>
+  Effect.uninterruptibleMask((restore) => {
+    if (host.calls.isStopping || !host.clients.tryTake()) {
+      connection.write(JsonRpc.encodeError(undefined, host.calls.isStopping ? stopping() : host.clients.refusal()))
+      return Effect.sync(() => connection.end())
+    }
+    const duplex = new Duplex(host, legacy, connection, principal)
+    const release = Effect.sync(() => {
+      host.clients.release()
+      connection.end()
+    })
+    const served = Effect.catchAll(duplex.readAll, () => duplex.finishCalls)
+    return Effect.ensuring(restore(served), Effect.andThen(duplex.close, release))
+  })

@@ -1,0 +1,174 @@
+/** The server's dialect for the handshake revisions, where a session says who sends each request. */
+import { isObject } from "@signalbox/protocol/Json"
+import type * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Meta from "@signalbox/protocol/Meta"
+import * as Revision from "@signalbox/protocol/Revision"
+import * as Effect from "effect/Effect"
+import type { Caller } from "../../Call.js"
+import { routerOf } from "../pipeline/routing.js"
+import type { Thread } from "../pipeline/Thread.js"
+import { completeRounds } from "../rounds.js"
+import { cancel } from "./Calls.js"
+import { describe } from "./describe.js"
+import { downgradeError, downgradeResult, withoutTasks } from "./downgrade.js"
+import { Exchange } from "./Exchange.js"
+import type { Host } from "./Host.js"
+import type { LiveSession } from "./LiveSession.js"
+import { unsupportedRevision } from "./modern.js"
+import { gathering, type Outlet } from "./Outlet.js"
+import type { Sessions } from "./Sessions.js"
+import { maxSubscriptions, subscribe, tooManySubscriptions } from "./subscribe.js"
+
+type Work = Effect.Effect<Mcp.Result, McpError.McpError>
+
+const maxBatchSize = 100
+
+export const needsAnswer = (message: JsonRpc.Message): boolean =>
+  message._tag === "Request" || message._tag === "Invalid"
+
+export class Legacy {
+  constructor(
+    private readonly host: Host,
+    readonly sessions: Sessions
+  ) {}
+
+  /** `opened` gets the session before the client gets its answer. */
+  initialize(
+    message: JsonRpc.Request,
+    { principal, transport }: Pick<Caller, "principal" | "transport">,
+    outlet: Outlet,
+    opened: (session: LiveSession) => void
+  ): Exchange {
+    const { host } = this
+    const work = Effect.gen(this, function* () {
+      const { protocolVersion, capabilities = {}, clientInfo } = message.params
+      if (typeof protocolVersion !== "string" || !isObject(capabilities)) {
+        return yield* McpError.invalidParams('initialize needs "protocolVersion" and an object as "capabilities"')
+      }
+      const spoken = Revision.handshake.filter((revision) => host.revisions.includes(revision))
+      const revision = spoken.find((each) => each === protocolVersion) ?? spoken[0]
+      if (revision === undefined) return yield* unsupportedRevision(host, protocolVersion)
+      const client = Mcp.isNamed(clientInfo) ? clientInfo : undefined
+      const draft = { principal, transport, revision, client, capabilities: withoutTasks(capabilities) }
+      const [session, result] = yield* this.sessions.open(draft, (session) => {
+        const discover = { method: "server/discover", params: {} }
+        const thread = host.pipeline.thread(session.caller)
+        const described = host.pipeline.request(discover, thread, routerOf(host.handler, session.caller))
+        return Effect.map(described, (result) => [session, result] as const)
+      })
+      opened(session)
+      const { supportedVersions: _, ...description } = describe(host, result)
+      const greeting = {
+        ...description,
+        protocolVersion: revision,
+        capabilities: withoutTasks(description.capabilities)
+      }
+      return downgradeResult("server/discover", greeting, revision)
+    })
+    const statusOf = ({ code }: McpError.McpError) => (code === McpError.Code.Unavailable ? 503 : 200)
+    const exchange = new Exchange(message, outlet, { logLevel: undefined, statusOf })
+    host.calls.start(exchange, work)
+    return exchange
+  }
+
+  /** Takes anything that a client sends once it has a session. Only requests and faults use the outlet. */
+  receive(session: LiveSession, message: JsonRpc.Message | JsonRpc.Batch, outlet: Outlet): void {
+    switch (message._tag) {
+      case "Request": {
+        const exchange = new Exchange(message, outlet, session)
+        const work = Effect.suspend(() => this.answer(session, message, exchange))
+        this.host.calls.start(exchange, work, session.calls)
+        break
+      }
+      case "Notification":
+        this.hear(session, message)
+        break
+      case "Batch":
+        this.receiveBatch(session, message.messages, outlet)
+        break
+      case "Invalid":
+        this.host.calls.refuse(outlet, message.id, message.error, 400)
+        break
+      default:
+        if (!session.questions.settle(message)) {
+          this.host.fork(this.sessions.tell(session, { _tag: "Answer", response: message }))
+        }
+    }
+  }
+
+  /** Why this session cannot send this batch, if it cannot. */
+  checkBatch(session: LiveSession | undefined, { messages }: JsonRpc.Batch): McpError.McpError | undefined {
+    if (session?.stored.revision !== "2025-03-26") {
+      return McpError.invalidRequest("Batches need a session of revision 2025-03-26. Send one message at a time.")
+    }
+    return messages.length > maxBatchSize
+      ? McpError.invalidRequest(`A batch may hold ${maxBatchSize} messages at most`)
+      : undefined
+  }
+
+  private receiveBatch(session: LiveSession, messages: ReadonlyArray<JsonRpc.Message>, outlet: Outlet): void {
+    const shared = gathering(outlet, messages.filter(needsAnswer).length)
+    for (const message of messages) this.receive(session, message, shared)
+  }
+
+  private hear(session: LiveSession, { method, params }: JsonRpc.Notification): void {
+    const { host } = this
+    const { caller } = session
+    if (method === "notifications/initialized") return
+    if (method === "notifications/cancelled") {
+      const { requestId } = params
+      if (!cancel(session.calls, requestId)) host.fork(this.sessions.tell(session, { _tag: "Cancel", requestId }))
+      return
+    }
+    const passed = host.pipeline.notification({ method, params }, { caller, direction: "client-to-server" }, (sent) =>
+      host.handler.notify(sent, caller)
+    )
+    host.fork(host.calls.admit(passed))
+  }
+
+  private answer(session: LiveSession, { method, params }: JsonRpc.Request, exchange: Exchange): Work {
+    const { host } = this
+    const thread = host.pipeline.thread(session.caller, exchange)
+    switch (method) {
+      case "ping":
+        return Effect.succeed({})
+      case "initialize":
+        return McpError.invalidRequest("This session is initialized already")
+      case "subscriptions/listen":
+        return McpError.methodNotFound(method)
+      case "logging/setLevel":
+        return Mcp.isLogLevel(params.level)
+          ? Effect.as(this.sessions.update(session, { logLevel: params.level }), {})
+          : McpError.invalidParams(`"level" must be one of ${Mcp.logLevels.join(", ")}`)
+      case "resources/subscribe":
+      case "resources/unsubscribe":
+        return typeof params.uri === "string"
+          ? this.setSubscribed(session, thread, params.uri, method === "resources/subscribe")
+          : McpError.invalidParams('"uri" must be the URI of a resource')
+    }
+    const router = routerOf(host.handler, session.caller)
+    return Effect.mapBoth(
+      completeRounds(
+        { method, params: Meta.withoutHop(params) },
+        (round) => host.pipeline.request(round, thread, router),
+        (question) => exchange.ask(question)
+      ),
+      {
+        onSuccess: (result) => downgradeResult(method, result, session.stored.revision),
+        onFailure: (error) => downgradeError(method, error)
+      }
+    )
+  }
+
+  private setSubscribed(session: LiveSession, thread: Thread, uri: string, isWanted: boolean): Work {
+    if (isWanted && session.subscribedUris.length >= maxSubscriptions) return tooManySubscriptions()
+    const params = { notifications: { resourceSubscriptions: [uri] } }
+    const listening = subscribe(this.host, thread, params, (change) => session.deliver(change))
+    return (isWanted ? session.subscribe(uri, listening) : session.unsubscribe(uri)).pipe(
+      Effect.andThen(() => this.sessions.update(session, { subscriptions: session.subscribedUris })),
+      Effect.as({})
+    )
+  }
+}

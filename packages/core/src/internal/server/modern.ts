@@ -1,0 +1,147 @@
+/** The server's dialect for revision 2026-07-28, where each request says who sends it. */
+import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Meta from "@signalbox/protocol/Meta"
+import { isCacheable, lacking } from "@signalbox/protocol/Method"
+import * as Revision from "@signalbox/protocol/Revision"
+import * as Effect from "effect/Effect"
+import type { Caller } from "../../Call.js"
+import { routerOf } from "../pipeline/routing.js"
+import type { Thread } from "../pipeline/Thread.js"
+import { describe } from "./describe.js"
+import { type Dialect, Exchange } from "./Exchange.js"
+import type { Host } from "./Host.js"
+import type { Outlet } from "./Outlet.js"
+import { subscribe } from "./subscribe.js"
+
+const { Code } = McpError
+
+const handshakeOnly: ReadonlySet<string> = new Set([
+  "initialize",
+  "ping",
+  "logging/setLevel",
+  "resources/subscribe",
+  "resources/unsubscribe"
+])
+
+const statuses: ReadonlyMap<number, number> = new Map([
+  [Code.MethodNotFound, 404],
+  [Code.HeaderMismatch, 400],
+  [Code.MissingCapability, 400],
+  [Code.UnsupportedRevision, 400]
+])
+
+const statusOf = (error: McpError.McpError): number => statuses.get(error.code) ?? 200
+
+export const isModern = (host: Host, { params }: JsonRpc.Request): boolean =>
+  Meta.protocolVersion in Meta.of(params) && host.revisions.includes(Revision.modern)
+
+export const unsupportedRevision = (host: Host, requested: string): McpError.McpError =>
+  new McpError.McpError({
+    code: Code.UnsupportedRevision,
+    message: `Unsupported protocol version. This server speaks ${host.revisions.join(", ")}.`,
+    data: { supported: host.revisions, requested }
+  })
+
+const checkMeta = (host: Host, meta: JsonObject): McpError.McpError | undefined => {
+  const wrong = (key: string, shape: string) => McpError.invalidParams(`params._meta needs "${key}" as ${shape}`)
+  const revision = meta[Meta.protocolVersion]
+  if (typeof revision !== "string") return wrong(Meta.protocolVersion, "a string")
+  if (revision !== Revision.modern) return unsupportedRevision(host, revision)
+  if (!isObject(meta[Meta.clientCapabilities])) return wrong(Meta.clientCapabilities, "an object")
+  const level = meta[Meta.logLevel]
+  return level === undefined || Mcp.isLogLevel(level) ? undefined : wrong(Meta.logLevel, Mcp.logLevels.join(", "))
+}
+
+const dress = (host: Host, method: string, result: Mcp.Result): Mcp.Result => {
+  const resultType = result.resultType ?? "complete"
+  const _meta = { [Meta.serverInfo]: host.identity, ...Meta.of(result) }
+  return resultType === "complete" && isCacheable(method)
+    ? { ttlMs: 0, cacheScope: "private", ...result, resultType, _meta }
+    : { ...result, resultType, _meta }
+}
+
+const finish = (host: Host, method: string, caller: Caller, result: Mcp.Result) => {
+  if (method === "server/discover") {
+    const { serverInfo: _, ...description } = describe(host, result)
+    return Effect.succeed(dress(host, method, { ...description, supportedVersions: host.revisions }))
+  }
+  if (Mcp.isInputRequired(result)) {
+    const missing = Object.values(result.inputRequests ?? {}).flatMap(
+      (each) => lacking(caller.capabilities, each) ?? []
+    )
+    if (missing.length > 0) return McpError.missingCapability(Object.assign({}, ...missing))
+  }
+  return Effect.succeed(dress(host, method, result))
+}
+
+const honoured = (filter: Mcp.SubscriptionFilter, offered: Mcp.ServerCapabilities): Mcp.SubscriptionFilter => ({
+  ...(offered.extensions !== undefined && filter),
+  toolsListChanged: (offered.tools?.listChanged && filter.toolsListChanged) || undefined,
+  promptsListChanged: (offered.prompts?.listChanged && filter.promptsListChanged) || undefined,
+  resourcesListChanged: (offered.resources?.listChanged && filter.resourcesListChanged) || undefined,
+  resourceSubscriptions: offered.resources?.subscribe ? filter.resourceSubscriptions : undefined
+})
+
+/** Lasts until it is stopped, so it counts as a client and not as a call. */
+const listenUntilStopped = Effect.fnUntraced(
+  function* (host: Host, exchange: Exchange, thread: Thread, params: JsonObject) {
+    yield* Effect.acquireRelease(
+      Effect.suspend(() => (host.clients.tryTake() ? Effect.void : host.clients.refusal())),
+      () => Effect.sync(() => host.clients.release())
+    )
+    const tag = { [Meta.subscriptionId]: exchange.id }
+    const push = ({ method, params }: Mcp.Notification) =>
+      exchange.isOver ? Effect.void : exchange.outlet.push(JsonRpc.encodeNotification(method, Meta.add(params, tag)))
+    const acknowledged = yield* Effect.makeLatch()
+    yield* Effect.addFinalizer(() => acknowledged.open)
+    const filter = yield* subscribe(host, thread, params, (change) =>
+      acknowledged.whenOpen(Effect.suspend(() => push(change)))
+    )
+    const notifications = honoured(filter, (yield* host.handler.describe(thread.caller)).capabilities)
+    exchange.releasePermit()
+    exchange.farewell = dress(host, "subscriptions/listen", { _meta: tag })
+    yield* push({ method: "notifications/subscriptions/acknowledged", params: { notifications } })
+    yield* acknowledged.open
+    return yield* Effect.never
+  },
+  (listening) => Effect.scoped(listening)
+)
+
+export interface Arrival extends Pick<Caller, "principal" | "transport">, Pick<Dialect, "headers" | "check"> {
+  readonly outlet: Outlet
+  readonly group?: Set<Exchange> | undefined
+}
+
+/** Returns the exchange, unless the request was refused at the door. */
+export const serveModern = (host: Host, message: JsonRpc.Request, arrival: Arrival): Exchange | undefined => {
+  const { id, method } = message
+  const { outlet, principal, transport, headers, check } = arrival
+  const meta = Meta.of(message.params)
+  const malformed = checkMeta(host, meta)
+  if (malformed !== undefined) return void host.calls.refuse(outlet, id, malformed, 400)
+  if (handshakeOnly.has(method)) return void host.calls.refuse(outlet, id, McpError.methodNotFound(method), 404)
+  const isListen = method === "subscriptions/listen"
+  if (isListen && host.clients.isExhausted) return void host.calls.refuse(outlet, id, host.clients.refusal(), 503)
+
+  const client = meta[Meta.clientInfo]
+  const caller: Caller = {
+    principal,
+    transport,
+    client: Mcp.isNamed(client) ? client : undefined,
+    capabilities: meta[Meta.clientCapabilities] as Mcp.ClientCapabilities
+  }
+  const logLevel = meta[Meta.logLevel] as Mcp.LogLevel | undefined
+  const exchange = new Exchange(message, outlet, { logLevel, headers, check, statusOf })
+  const thread = host.pipeline.thread(caller, exchange)
+  const params = Meta.withoutHop(message.params)
+  const work = isListen
+    ? listenUntilStopped(host, exchange, thread, params)
+    : Effect.flatMap(host.pipeline.request({ method, params }, thread, routerOf(host.handler, caller)), (result) =>
+        finish(host, method, caller, result)
+      )
+  host.calls.start(exchange, work, arrival.group)
+  return exchange
+}
