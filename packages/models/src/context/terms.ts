@@ -1,39 +1,10 @@
-/** Splits text into the words that the index holds: `getUserName` and `get_user_name` give the same four. */
+/** Counts the words that the index holds. */
+import { termsOfWord, WORD } from "@signalbox/protocol/Words"
 import type { Work } from "./pace.js"
 
-const MAX_TERM_LENGTH = 48
-const MAX_QUERY_TERMS = 64
+export { ofQuery } from "@signalbox/protocol/Words"
+
 const WORDS_PER_STEP = 4096
-
-const WORD = /[\p{L}\p{M}\p{N}_]{1,200}/gu
-const PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|\p{N}+|[\p{Lo}\p{Lm}\p{M}]+/gu
-/** Scripts written without spaces, which are indexed as overlapping pairs of characters. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u
-
-const QUESTION_WORDS = new Set(
-  (
-    "about an and any are as at be but by can could do does for from has have how if in is it its me my of on or our " +
-    "please should so that the their there these this to was we what when where which why will with would you your"
-  ).split(" ")
-)
-
-/** Just enough stemming for `locks`, `locked` and `locking` to meet. */
-const stem = (word: string): string =>
-  word.length <= 4 ? word.replace(/(?<=\w\w[^s])[se]$/, "") : word.replace(/(?<=\w{3})(ing|ed|es|e|(?<!s)s)$/, "")
-
-const pairs = (part: string): Array<string> => {
-  const characters = [...part]
-  return characters.length < 2 ? characters : characters.slice(1).map((last, index) => characters[index] + last)
-}
-
-const termsOfWord = (word: string): Array<string> => {
-  const parts = word.match(PART) ?? []
-  const whole = parts.length > 1 && !UNSPACED.test(word) ? [parts.join("")] : []
-  return [...whole, ...parts]
-    .flatMap((part) => (UNSPACED.test(part) ? pairs(part) : part.length > 1 ? [stem(part.toLowerCase())] : []))
-    .filter((term) => term.length <= MAX_TERM_LENGTH)
-}
-
 const REMEMBERED_WORDS = 50_000
 
 /** Makes a counter of terms. It remembers how words split, because the files of one tree share most of theirs. */
@@ -58,14 +29,4 @@ export const counter = (): ((text: string) => Work<Map<string, number>>) => {
     }
     return terms
   }
-}
-
-/** The distinct terms of a question or a search, in order, without the words that every question has. */
-export const ofQuery = (query: string): Array<string> => {
-  const terms = new Set<string>()
-  for (const [word] of query.matchAll(WORD)) {
-    if (terms.size >= MAX_QUERY_TERMS) break
-    if (!QUESTION_WORDS.has(word.toLowerCase())) for (const term of termsOfWord(word)) terms.add(term)
-  }
-  return [...terms].slice(0, MAX_QUERY_TERMS)
 }
