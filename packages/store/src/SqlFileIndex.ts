@@ -98,6 +98,7 @@ export const layer: Layer.Layer<FileIndex, never, Database> = Layer.scoped(
     yield* Sweep.every("6 hours", Effect.repeat(sweepSome, { while: (rows) => rows.length === SWEPT_AT_ONCE }))
 
     return FileIndex.of({
+      building: yield* Effect.makeSemaphore(1),
       entries: (prefix) =>
         explained(
           read(sql<Entry>`SELECT path, stamp, tokens, withheld FROM indexed_files WHERE ${under(sql, prefix)}`)

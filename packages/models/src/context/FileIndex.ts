@@ -21,6 +21,8 @@ export interface Document extends Entry {
 }
 
 export interface Service {
+  /** Held while many files are indexed, so that calls about the same tree do that work once between them. */
+  readonly building: Effect.Semaphore
   /** The entries whose path starts with `prefix`. */
   readonly entries: (prefix: string) => Effect.Effect<ReadonlyArray<Entry>, ContextError>
   /** Adds documents, each replacing the one at its path. */
@@ -51,6 +53,7 @@ export const makeMemory = (): Service => {
   const stored = new Map<string, Document>()
   const under = (prefix: string) => [...stored.values()].filter(({ path }) => path.startsWith(prefix))
   return {
+    building: Effect.unsafeMakeSemaphore(1),
     entries: (prefix) => Effect.sync(() => under(prefix).map(({ terms: _, ...entry }) => entry)),
     put: (documents) =>
       Effect.sync(() => {

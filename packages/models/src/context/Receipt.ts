@@ -27,7 +27,8 @@ export const Attachment = Schema.Struct({
   path: Schema.String,
   glob: Schema.optional(Schema.String),
   /** Globs to leave out, matched against the names shown in receipts. */
-  except: Schema.optional(Strings)
+  except: Schema.optional(Strings),
+  priority: Schema.optional(Schema.Boolean)
 })
 export type Attachment = typeof Attachment.Type
 

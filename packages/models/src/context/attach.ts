@@ -127,7 +127,9 @@ const build = Effect.fnUntraced(function* (
   const lookups = outcome.searchable.length === 0 ? [] : yield* Lookup.tools(shelf)
 
   const known = [...outcome.sent, ...outcome.unchanged, ...outcome.searchable]
-  const named = [...outcome.searchable, ...outcome.withheld.keys()].filter((path) => !guard.reservedFor(path))
+  const named = [...outcome.searchable, ...outcome.withheld.keys()].filter((path) =>
+    Account.mayBeNamed(guard, outcome, path)
+  )
   const hasFiles = known.length + outcome.withheld.size > 0
   return {
     ...bare,

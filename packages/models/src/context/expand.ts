@@ -132,6 +132,7 @@ const compile = (glob: string): ((name: string) => boolean) => {
 /** Adds the attachment's files to `found`, and returns how many it matched, whether or not they may be sent. */
 export function* collect(guard: Guard, attachment: Attachment, found: Found): Work<number> {
   const { path, glob, except = [] } = attachment
+  yield
   const real = Disk.realPath(path)
   const root = real && guard.rootOf(real)
   if (real === undefined || root === undefined) return 0

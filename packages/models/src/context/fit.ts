@@ -87,8 +87,10 @@ export const fitWindow = Effect.fnUntraced(function* (input: Input): Effect.fn.R
   let result = yield* attempt(input, current, own === undefined)
   const asItIs = "packed" in result && leavesRoom(result) ? result : undefined
   if (asItIs !== undefined && !asItIs.packed.missesWanted) return asItIs
+  // Compaction forgets what the model saw, but a file that has just been edited is still the one to send first.
+  const wanted = new Set([...input.survey.wanted, ...("packed" in result ? result.packed.changed : [])])
   for (const cut of Compaction.deeper(turns, current, budget)) {
-    result = yield* attempt(input, cut, true)
+    result = yield* attempt({ ...input, survey: { ...input.survey, wanted } }, cut, true)
     const fitted = "packed" in result && leavesRoom(result) ? result : undefined
     // A history that fits is given up only if that makes room for every file that the caller is asking about.
     if (asItIs !== undefined) return fitted === undefined || fitted.packed.missesWanted ? asItIs : fitted

@@ -38,7 +38,8 @@ const matcher = (roots: ReadonlyArray<string>, patterns: ReadonlyArray<string>, 
   // Where the fixed start of a pattern is a link, its files have another real path, which must match too.
   const anchored = lines.flatMap((line) => {
     const [, negation = "", fixed = "", rest = ""] = /^(!?)(.*?)((?:(?:^|\/)[^/]*[*?[].*)?\/?)$/.exec(line) ?? []
-    if (fixed === "") return negation === "" ? [] : [line]
+    if (negation !== "" && (fixed === "" || !/\/./.test(line))) return [line]
+    if (fixed === "") return []
     const starts = [...roots.map((root) => Path.join(root, fixed)), ...(Path.isAbsolute(fixed) ? [fixed] : [])]
     const literal = (start: string) => Disk.slashed(Disk.resolved(start)).replace(/[\\*?[\]]/g, "\\$&")
     return starts.map((start) => negation + literal(start) + rest)

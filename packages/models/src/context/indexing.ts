@@ -64,19 +64,28 @@ export const refresh = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyMap<string, Entry>, ContextError, FileIndex> {
   const index = yield* FileIndex
   const entries = new Map<string, Entry>()
-  const paths = files.map(({ path }) => path)
-  for (const prefix of prefixesOf(guard, paths)) {
-    for (const entry of yield* index.entries(prefix)) entries.set(entry.path, entry)
-  }
-  yield* breathe
-  const stale = files.filter((file) => entries.get(file.path)?.stamp !== stampOf(guard, file))
-  const count = Terms.counter()
-  while (stale.length > 0) {
-    const batch = yield* paced(nextBatch(guard, stale, count))
-    yield* index.put(batch)
-    for (const { terms: _, ...entry } of batch) entries.set(entry.path, entry)
+  const prefixes = prefixesOf(
+    guard,
+    files.map(({ path }) => path)
+  )
+  const findStale = Effect.gen(function* () {
+    for (const prefix of prefixes) for (const entry of yield* index.entries(prefix)) entries.set(entry.path, entry)
     yield* breathe
-  }
+    return files.filter((file) => entries.get(file.path)?.stamp !== stampOf(guard, file))
+  })
+  const update = Effect.fnUntraced(function* (stale: Array<File>) {
+    const count = Terms.counter()
+    while (stale.length > 0) {
+      const batch = yield* paced(nextBatch(guard, stale, count))
+      yield* index.put(batch)
+      for (const { terms: _, ...entry } of batch) entries.set(entry.path, entry)
+      yield* breathe
+    }
+  })
+  const stale = yield* findStale
+  yield* stale.length <= FILES_PER_BATCH
+    ? update(stale)
+    : index.building.withPermits(1)(Effect.flatMap(findStale, update))
   return entries
 })
 

@@ -34,6 +34,8 @@ export interface Packed {
   /** Indexed, but not sent. The most relevant come first. */
   readonly overflow: ReadonlyArray<string>
   readonly withheld: ReadonlyMap<string, string>
+  /** In the history, but since changed or gone. */
+  readonly changed: ReadonlyArray<string>
   /** In the history, but since changed or gone, and not sent again. */
   readonly outdated: ReadonlyArray<string>
   /** The overflow holds a file that this call named or added, or that changed since the model saw it. */
@@ -84,16 +86,11 @@ function* findUnchanged(guard: Guard, survey: Survey, held: ReadonlyMap<string, 
   return unchanged
 }
 
-function* addPriority(
-  tray: Tray,
-  files: ReadonlyArray<File>,
-  named: ReadonlySet<string>,
-  room: number
-): Work<NoRoom | undefined> {
-  for (const { path } of files) {
+function* addPriority(tray: Tray, files: ReadonlyArray<File>, room: number): Work<NoRoom | undefined> {
+  for (const { path, named } of files) {
     const framed = frame(tray, path)
     if (framed !== undefined) add(tray, framed)
-    else if (named.has(path)) throw priorityWithheld(tray.guard, path, tray.withheld.get(path) ?? "")
+    else if (named) throw priorityWithheld(tray.guard, path, tray.withheld.get(path) ?? "")
     if (tray.used > room) return { needed: tray.used, lastPath: path }
     yield
   }
@@ -142,7 +139,7 @@ function* addWhatFits(tray: Tray, candidates: ReadonlyArray<Candidate>): Work<Ar
 type Tier = 0 | 1 | 2
 const REST = 2
 
-/** By tier, then by relevance, then the small before the large. */
+/** By tier, then files that some turn named, then by relevance, then the small before the large. */
 const rank = Effect.fnUntraced(function* (
   tray: Tray,
   files: ReadonlyArray<File>,
@@ -156,13 +153,19 @@ const rank = Effect.fnUntraced(function* (
   const ranked = files.flatMap((file) => {
     const { tokens = 0, withheld = null } = entries.get(file.path) ?? {}
     if (withheld === null)
-      return { path: file.path, tokens, tier: tierOf(file), place: places.get(file.path) ?? places.size }
+      return {
+        path: file.path,
+        tokens,
+        tier: tierOf(file),
+        named: Number(file.named),
+        place: places.get(file.path) ?? places.size
+      }
     tray.withheld.set(file.path, withheld)
     return []
   })
   const allFit = ranked.reduce((sum, { tokens }) => sum + tokens, tray.used) <= room
   return ranked
-    .sort((a, b) => a.tier - b.tier || a.place - b.place || a.tokens - b.tokens)
+    .sort((a, b) => a.tier - b.tier || b.named - a.named || a.place - b.place || a.tokens - b.tokens)
     .map(({ path, tokens, tier }) => ({
       path,
       tokens,
@@ -182,12 +185,12 @@ export const pack = Effect.fnUntraced(function* (
   const unchanged = yield* paced(findUnchanged(guard, survey, held))
   const pending = [...survey.files.values()].filter(({ path }) => !unchanged.has(path))
   const isPriority = ({ path }: Pick<File, "path">) => survey.priority.has(path)
-  const noRoom = yield* paced(addPriority(tray, pending.filter(isPriority), survey.named, budget.room))
+  const noRoom = yield* paced(addPriority(tray, pending.filter(isPriority), budget.room))
   if (noRoom !== undefined) return noRoom
 
   const rest = pending.filter((file) => !isPriority(file))
   const tierOf = ({ path }: File): Tier =>
-    held.has(path) || survey.named.has(path) ? 0 : survey.added.has(path) ? 1 : REST
+    held.has(path) || survey.wanted.has(path) ? 0 : survey.added.has(path) ? 1 : REST
   const overflow = (yield* paced(addAll(tray, rest, budget.room)))
     ? []
     : yield* paced(addWhatFits(tray, yield* rank(tray, rest, question, tierOf, budget)))
@@ -209,6 +212,7 @@ export const pack = Effect.fnUntraced(function* (
     // An order that does not depend on the question, so that a provider's cache can hit across conversations too.
     sent: tray.sent.sort((a, b) => Number(isPriority(a)) - Number(isPriority(b)) || (a.path < b.path ? -1 : 1)),
     unchanged: [...unchanged],
+    changed: [...held.keys()].filter((path) => !unchanged.has(path)),
     overflow,
     withheld: tray.withheld,
     outdated,

@@ -8,6 +8,7 @@ const SECRET_PATH = new RegExp(
     String.raw`[._]netrc|\.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|my\.cnf|s3cfg|vault-token)`,
     String.raw`\.?(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini|properties|txt))?|client_secret[^/]*\.json`,
     String.raw`application_default_credentials\.json|kubeconfig|\.(?:kube|docker)/config(?:\.json)?|\.[a-z]+_history`,
+    String.raw`\.?secrets/[^/.]+(?:\.txt)?`,
     String.raw`\.(?:git|ssh|aws|gnupg|azure)/[\s\S]*`
   ].join("|")})$`,
   "i"

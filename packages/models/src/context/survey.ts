@@ -16,8 +16,8 @@ export interface Survey {
   /** By real path. */
   readonly files: ReadonlyMap<string, Expand.File>
   readonly priority: ReadonlySet<string>
-  /** The files that this call names one by one. */
-  readonly named: ReadonlySet<string>
+  /** The files that this call names one by one, and the priority files of earlier turns. */
+  readonly wanted: ReadonlySet<string>
   /** The files that this call adds to those of earlier turns. Empty when they attached nothing. */
   readonly added: ReadonlySet<string>
   /** Reasons by absolute path. */
@@ -33,7 +33,7 @@ export const priorityWithheld = (guard: Guard, path: string, reason: string): Co
       (reason.startsWith("secret") ? ", or list it under 'files.allowSecrets' in the Signalbox config." : ".")
   })
 
-const keyOf = ({ path, glob, except }: Attachment): string => JSON.stringify([path, glob, except])
+const keyOf = ({ path, glob, except, priority }: Attachment): string => JSON.stringify([path, glob, except, priority])
 
 export function* survey(guard: Guard, request: Request): Work<Survey> {
   const found = Expand.nothing()
@@ -43,15 +43,22 @@ export function* survey(guard: Guard, request: Request): Work<Survey> {
     if (reason !== undefined) throw priorityWithheld(guard, path, reason)
   }
   const priority = new Set(found.files.keys())
-  const attachments = [...first, ...(yield* Expand.expand(guard, request.context, found))]
-  const named = new Set([...found.files.values()].filter((file) => file.named).map(({ path }) => path))
+  const attachments = [
+    ...first.map((one) => ({ ...one, priority: true })),
+    ...(yield* Expand.expand(guard, request.context, found))
+  ]
+  const wanted = new Set([...found.files.values()].filter((file) => file.named).map(({ path }) => path))
 
   const before = Expand.nothing()
-  for (const attachment of request.earlier) {
+  for (const attachment of request.earlier.filter((one) => one.priority))
     yield* Expand.collect(guard, attachment, before)
-    yield
-  }
-  const files = before.files.size === 0 ? found.files : new Map([...found.files, ...before.files])
+  for (const path of before.files.keys()) wanted.add(path)
+  for (const attachment of request.earlier.filter((one) => !one.priority))
+    yield* Expand.collect(guard, attachment, before)
+  const files =
+    before.files.size === 0
+      ? found.files
+      : new Map([...found.files, ...[...before.files].filter(([path]) => found.files.get(path)?.named !== true)])
   const withheld = new Map([...before.withheld, ...found.withheld])
   // What git ignores is sent all the same when another entry names it.
   const entered = new Set([...attachments, ...request.earlier].map(({ path }) => Disk.asFolder(path)))
@@ -62,7 +69,7 @@ export function* survey(guard: Guard, request: Request): Work<Survey> {
   return {
     files,
     priority,
-    named,
+    wanted,
     added: new Set(known.size === 0 ? [] : [...found.files.keys()].filter((path) => !before.files.has(path))),
     withheld,
     attachments: attachments.filter((attachment) => !known.has(keyOf(attachment)))
