@@ -1,40 +1,82 @@
 // Bundles the command and the examples. tsconfig.json's paths lead `signalbox/*` to the sources.
-import { chmodSync, rmSync } from "node:fs"
+import { createHash } from "node:crypto"
+import { chmodSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { build } from "esbuild"
 import { filesUnder, manifest, root } from "./workspace.mjs"
 
-const bundle = (outdir, entryPoints) => {
-  rmSync(join(root, outdir), { recursive: true, force: true })
-  return build({
-    absWorkingDir: root,
-    entryPoints,
-    outdir,
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    platform: "node",
-    target: "node20.19",
-    // jsonc-parser's `main` is a UMD file whose requires cannot be followed.
-    mainFields: ["module", "main"],
-    external: ["better-sqlite3", "pg-native", "bufferutil", "utf-8-validate", "@parcel/watcher"],
-    // CommonJS dependencies, such as ws, require Node's own modules.
-    banner: {
-      js: 'import{createRequire as __require_from}from"node:module";const require=__require_from(import.meta.url);'
-    },
-    minifySyntax: true,
-    minifyWhitespace: true,
-    logLevel: "warning"
-  })
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  // jsonc-parser's `main` is a UMD file whose requires cannot be followed.
+  mainFields: ["module", "main"],
+  external: ["better-sqlite3", "pg-native", "bufferutil", "utf-8-validate", "@parcel/watcher"],
+  minifySyntax: true,
+  minifyWhitespace: true,
+  logLevel: "warning"
 }
 
+const clear = (folder) => rmSync(join(root, folder), { recursive: true, force: true })
+
+/** A cached script cannot `import()` for itself, so a user's module is loaded by a function that the launcher passes. */
+const importThroughLauncher = {
+  name: "import-through-launcher",
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /[\\/]packages[\\/]\w+[\\/]src[\\/].*\.ts$/ }, ({ path }) => ({
+      loader: "ts",
+      contents: readFileSync(path, "utf8").replace(/(?<![.\w])import\((?!\s*")/g, "__import(")
+    }))
+}
+
+/** effect/Schema imports a property-testing library that takes long to load and that the command never calls. */
+const withoutFastCheck = {
+  name: "without-fast-check",
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /[\\/]effect[\\/]dist[\\/]esm[\\/]FastCheck\.js$/ }, () => ({ contents: "" }))
+}
+
+/** The command is one script, in which a module runs when it is first imported, and packages/cli/src/launcher.ts. */
 export const bundleCommand = async () => {
-  await bundle("dist/bin", { signalbox: "packages/cli/src/main.ts" })
+  const outfile = "dist/bin/main.cjs"
+  clear("dist/bin")
+  await build({
+    ...shared,
+    entryPoints: ["packages/cli/src/main.ts"],
+    outfile,
+    format: "cjs",
+    banner: { js: '(function(require,__moduleUrl,__import){"use strict";' },
+    footer: { js: "})" },
+    define: { "import.meta.url": "__moduleUrl" },
+    supported: { "dynamic-import": false },
+    plugins: [importThroughLauncher, withoutFastCheck]
+  })
+  const hash = createHash("sha256")
+    .update(readFileSync(join(root, outfile)))
+    .digest("hex")
+    .slice(0, 16)
+  await build({
+    ...shared,
+    entryPoints: ["packages/cli/src/launcher.ts"],
+    outfile: manifest.bin.signalbox,
+    define: { BUNDLE_HASH: JSON.stringify(hash) }
+  })
   chmodSync(join(root, manifest.bin.signalbox), 0o755)
 }
 
 export const bundleExamples = async () => {
-  const examples = filesUnder("examples").filter((path) => /^examples\/[^/]+(?<!\.test)\.ts$/.test(path))
-  if (examples.length > 0) await bundle("examples/dist", examples)
+  clear("examples/dist")
+  await build({
+    ...shared,
+    entryPoints: filesUnder("examples").filter((path) => /^examples\/[^/]+(?<!\.test)\.ts$/.test(path)),
+    outdir: "examples/dist",
+    chunkNames: "chunks/[name]-[hash]",
+    splitting: true,
+    // CommonJS dependencies, such as ws, require Node's own modules.
+    banner: {
+      js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);'
+    }
+  })
 }

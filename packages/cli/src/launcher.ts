@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+/**
+ * The `signalbox` command. It runs the bundle of main.ts with V8's compiled code from an earlier `serve`, since
+ * compiling is the larger part of a start and Node 20 keeps no such cache itself. Without a cache it is only slower.
+ */
+import { createRequire } from "node:module"
+
+/** A hash of the bundle, set by the build. V8 itself checks only the length of the source. */
+declare const BUNDLE_HASH: string
+
+// Importing these instead would load every lazy part of each.
+const load = createRequire(import.meta.url)
+const fs: typeof import("node:fs") = load("node:fs")
+const { Script }: typeof import("node:vm") = load("node:vm")
+
+const SAVE_AFTER_MILLIS = 2000
+
+const bundle = load.resolve("./main.cjs")
+const cache = `${bundle}.${BUNDLE_HASH}.${process.version}-${process.arch}.cache`
+
+const attempt = <A>(action: () => A): A | undefined => {
+  try {
+    return action()
+  } catch {
+    return undefined
+  }
+}
+
+const cachedData = attempt(() => fs.readFileSync(cache))
+const script = new Script(fs.readFileSync(bundle, "utf8"), { filename: bundle, cachedData })
+
+/** Where the installation is read-only, nothing is saved. */
+const save = () =>
+  attempt(() => {
+    process.off("exit", saveOnSuccess)
+    const partial = `${cache}.${process.pid}`
+    fs.writeFileSync(partial, script.createCachedData())
+    fs.renameSync(partial, cache)
+  })
+const saveOnSuccess = (code: number) => code === 0 && save()
+
+// The cache holds the functions that have run by then, so it is saved once the server has been at work.
+if (process.argv[2] === "serve" && cachedData === undefined) {
+  setTimeout(save, SAVE_AFTER_MILLIS).unref()
+  process.once("exit", saveOnSuccess)
+}
+
+script.runInThisContext()(load, import.meta.url, (specifier: string) => import(specifier))
