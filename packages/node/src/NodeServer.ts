@@ -1,0 +1,130 @@
+/** A Server on stdio, or on Streamable HTTP, HTTP+SSE and WebSocket. */
+import * as Http from "node:http"
+import type { AddressInfo } from "node:net"
+import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
+import { type HttpOptions as GuardOptions, Server } from "@signalbox/core/Server"
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
+import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as FiberSet from "effect/FiberSet"
+import * as Layer from "effect/Layer"
+import * as Logger from "effect/Logger"
+import type * as Scope from "effect/Scope"
+import { type FrontOptions, HttpFront } from "./internal/HttpFront.js"
+import { streamConnection } from "./internal/streamConnection.js"
+
+export interface HttpOptions extends GuardOptions, FrontOptions {
+  /** 0 takes any free port. */
+  readonly port: number
+  /** 127.0.0.1 by default. */
+  readonly host?: string | undefined
+}
+
+export class ListenError extends Data.TaggedError("ListenError")<{ readonly message: string }> {}
+
+export interface Address {
+  readonly port: number
+  /** Of the MCP endpoint. */
+  readonly url: string
+}
+
+export class Listening extends Context.Tag("signalbox/NodeServer/Listening")<Listening, Address>() {}
+
+const flushMillis = 1000
+/** A reader that takes nothing for this long is dropped. Keep-alives make a healthy stream count as active. */
+const stallMillis = 120_000
+
+const advice: Readonly<Record<string, string>> = {
+  EADDRINUSE: "the port is in use. Stop the other program, or choose another port",
+  EACCES: "the port needs privileges. Choose one above 1023",
+  EADDRNOTAVAIL: "this machine has no such address"
+}
+
+const bind = (listener: Http.Server, host: string, port: number) =>
+  Effect.async<number, ListenError>((resume) => {
+    const fail = ({ code = "", message }: NodeJS.ErrnoException) =>
+      resume(new ListenError({ message: `Cannot listen on ${host}:${port}: ${advice[code] ?? message}.` }))
+    try {
+      listener
+        .on("error", fail)
+        .listen(port, host, () => resume(Effect.succeed((listener.address() as AddressInfo).port)))
+    } catch (error) {
+      fail(error as Error)
+    }
+  })
+
+/** Waits a moment for the last answers to go out, then closes whatever is left. */
+const closeAll = (listener: Http.Server) =>
+  Effect.async<void>((resume) => {
+    const sweep = setInterval(() => listener.closeIdleConnections(), 10)
+    const finish = () => {
+      clearInterval(sweep)
+      clearTimeout(deadline)
+      listener.closeAllConnections()
+      resume(Effect.void)
+    }
+    const deadline = setTimeout(finish, flushMillis)
+    listener.close(finish)
+  })
+
+/** Listens until the scope closes. Calls then get their grace period, while new ones are refused with 503. */
+export const listen = (options: HttpOptions): Effect.Effect<Address, ListenError, Server | Scope.Scope> =>
+  Effect.gen(function* () {
+    const server = yield* Server
+    const { host = "127.0.0.1", allowedHosts = [] } = options
+    const authority = host.includes(":") ? `[${host}]` : host
+    // Longer than the idle time of common clients and proxies, so that they close first and lose no request.
+    const listener = Http.createServer({ keepAliveTimeout: 75_000 }).setTimeout(stallMillis)
+    listener.maxConnections = 2 * (server.limits.maxClients + server.limits.maxInFlight) + 1000
+    yield* Effect.addFinalizer(() => closeAll(listener))
+    const fork = yield* Effect.interruptible(FiberSet.makeRuntime())
+    const endpoint = yield* server.endpoint({ ...options, allowedHosts: [authority, ...allowedHosts] })
+    const front = new HttpFront(server, endpoint, options, fork)
+    listener.on("request", (request, response) => front.onRequest(request, response))
+    listener.on("upgrade", (request, socket, early) => front.onUpgrade(request, socket, early))
+    const port = yield* bind(listener, host, options.port)
+    return { port, url: `http://${authority}:${port}${front.path}` }
+  })
+
+export const layerHttp = (options: HttpOptions): Layer.Layer<Listening, ListenError, Server> =>
+  Layer.scoped(Listening, listen(options))
+
+/** Serves this process's stdin and stdout until stdin closes. Nothing else may write to stdout meanwhile. */
+export const serveStdio: Effect.Effect<void, never, Server> = Effect.gen(function* () {
+  const server = yield* Server
+  const streams = streamConnection(process.stdin, process.stdout, server.limits.maxMessageBytes)
+  const connection = { ...streams, end: () => void process.stdin.pause() }
+  // On a fiber of its own, so that answers to questions and cancellations are still read during the grace period.
+  const serving = yield* Effect.forkDaemon(server.serve(connection))
+  const flush = Effect.timeoutOption(Effect.interruptible(connection.drained), flushMillis)
+  yield* Effect.ensuring(Fiber.join(serving), Effect.all([server.drain, Fiber.interrupt(serving), flush]))
+})
+
+export interface Options extends Omit<HttpOptions, "port"> {
+  /** Without a port the server speaks stdio. */
+  readonly port?: number | string | undefined
+}
+
+/** Serves on HTTP if there is a port, and says so on stderr. Otherwise it serves stdio. */
+export const serve = ({ port, ...options }: Options = {}): Effect.Effect<void, ListenError, Server> =>
+  port === undefined
+    ? serveStdio
+    : listen({ ...options, port: Number(port) }).pipe(
+        Effect.tap(({ url }) => void process.stderr.write(`Signalbox is listening on ${url}\n`)),
+        Effect.andThen(Effect.never),
+        Effect.scoped
+      )
+
+const logToStderr = Logger.replace(Logger.defaultLogger, Logger.withConsoleError(Logger.logfmtLogger))
+
+/** Runs a program as the process. Logs go to stderr, and SIGINT and SIGTERM shut it down in good order. */
+export const runMain = (program: Effect.Effect<unknown, unknown>): void =>
+  NodeRuntime.runMain(Effect.provide(Effect.tapErrorCause(program, logFailure), logToStderr), {
+    disablePrettyLogger: true,
+    disableErrorReporting: true
+  })
+
+const logFailure = (cause: Cause.Cause<unknown>) =>
+  Cause.isInterruptedOnly(cause) ? Effect.void : Effect.logError(cause)
