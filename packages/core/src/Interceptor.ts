@@ -14,7 +14,7 @@ export interface Message extends Mcp.Request {
   readonly error?: ErrorObject | undefined
 }
 
-/** A message on its way, as the interceptors before this one left it. */
+/** A message on its way, as the interceptors before this one left it. Change it only by returning `Modify`. */
 export interface Context {
   readonly message: Message
   readonly phase: Phase
@@ -35,6 +35,8 @@ export interface Context {
   readonly server: string | undefined
   /** The tool of a `tools/call`. */
   readonly tool: string | undefined
+  /** Whether the tool's server marks it read-only. That is a claim, which nothing checks. */
+  readonly readOnly: boolean
   /** The arguments of a tool or prompt; otherwise empty. */
   readonly args: JsonObject
 }
@@ -74,11 +76,17 @@ export interface Pause {
   readonly timeout?: Duration.DurationInput | undefined
   /** "reject" by default. */
   readonly onTimeout?: "reject" | "resume" | undefined
-  /** After this long, tell the caller to call again. The same call then rejoins this pause. */
+  /** After this long, tell the caller to call again. The same call then rejoins this pause. For requests only. */
   readonly detachAfter?: Duration.DurationInput | undefined
 }
 
-export type Action = Continue | Modify | Block | Mock | Pause
+/** Lets the message go on after a while. The wait is outside the interceptor's time limit. */
+export interface Delay {
+  readonly _tag: "Delay"
+  readonly duration: Duration.DurationInput
+}
+
+export type Action = Continue | Modify | Block | Mock | Pause | Delay
 
 /** Nothing means Continue. */
 type Answer = Action | undefined
@@ -90,7 +98,10 @@ export interface Interceptor {
   readonly order?: number | undefined
   /** The time limit for an Effect or a Promise, five seconds by default. */
   readonly timeout?: Duration.DurationInput | undefined
-  /** If this throws, fails or runs out of time, the message is refused. */
+  /**
+   * If this fails, throws or runs out of time, the message is refused. The caller reads the message of an Effect's
+   * failure. What is thrown may hold anything, so it goes to the log alone.
+   */
   intercept(context: Context): Answer | Effect.Effect<Answer, unknown> | Promise<Answer>
 }
 
@@ -99,3 +110,4 @@ export const Modify = (changes: Omit<Modify, "_tag">): Modify => ({ _tag: "Modif
 export const Block = (reason: string): Block => ({ _tag: "Block", reason })
 export const Mock = (result: Mcp.Result): Mock => ({ _tag: "Mock", result })
 export const Pause = (options?: Omit<Pause, "_tag">): Pause => ({ _tag: "Pause", ...options })
+export const Delay = (duration: Duration.DurationInput): Delay => ({ _tag: "Delay", duration })

@@ -1,69 +1,94 @@
+/** Holds messages until a person decides, and keeps what was decided. */
 import type { JsonObject } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
-import * as Deferred from "effect/Deferred"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import type * as Stream from "effect/Stream"
 import type * as Interceptor from "./Interceptor.js"
+import { makeController } from "./internal/pauses/controller.js"
+import type { CannotPause, InvalidDecision, NotWaiting } from "./internal/pauses/errors.js"
+import { makeMemoryStorage } from "./internal/pauses/memory.js"
 import type { StoreError } from "./StoreError.js"
 
+export { CannotPause, InvalidDecision, NotWaiting } from "./internal/pauses/errors.js"
+
 export type Decision =
-  /** `args` replace those of a paused request, and `result` replaces a paused response. */
+  /** `args` replace those of a paused tool call or prompt, and `result` replaces a paused response. */
   | { readonly _tag: "Resume"; readonly args?: JsonObject | undefined; readonly result?: Mcp.Result | undefined }
   | { readonly _tag: "Reject"; readonly reason?: string | undefined }
   | { readonly _tag: "Mock"; readonly result: Mcp.Result }
 
-export interface Paused extends Interceptor.Context {
+/** "cancelled" is by the caller, and "lost" is with the process that held the call. */
+export type Status = "waiting" | "resumed" | "rejected" | "mocked" | "expired" | "cancelled" | "lost"
+
+/** A paused message as it was held, and what became of it. Times are in milliseconds since the epoch. */
+export interface Pause extends Interceptor.Context {
   readonly id: string
   /** The interceptor that paused it. */
   readonly rule: string
   readonly reason: string | undefined
+  readonly createdAt: number
   readonly expiresAt: number
+  readonly status: Status
+  /** No call is waiting on it. What is decided takes effect when the same call is sent again. */
+  readonly detached: boolean
+  readonly endedAt: number | undefined
+  readonly decision: Decision | undefined
+  readonly decidedBy: string | undefined
 }
 
-export type Outcome =
-  { readonly _tag: "Decided"; readonly decision: Decision; readonly by: string } | { _tag: "Expired" }
+export interface Request {
+  readonly context: Interceptor.Context
+  readonly rule: string
+  readonly reason?: string | undefined
+  readonly timeout: Duration.DurationInput
+  /** Lets the pause outlive its call and its process. The principal's next request with this key takes it over. */
+  readonly key?: string | undefined
+}
 
-export class NotWaiting extends Schema.TaggedError<NotWaiting>()("NotWaiting", { message: Schema.String }) {}
+export interface Held {
+  readonly id: string
+  readonly expiresAt: number
+  readonly rejoined: boolean
+  /**
+   * Waits until the pause ends, and gives its ending to this one caller. If `leave` completes first, a pause with a key
+   * comes back detached and still waiting, and one without is lost.
+   */
+  wait(leave?: Effect.Effect<unknown>): Effect.Effect<Pause, StoreError>
+}
+
+/** With a `principal`, other principals' pauses do not exist. */
+export interface Filter {
+  readonly principal?: string | undefined
+}
 
 export interface Service {
-  /** Waits for the first decision or for `expiresAt`. Interrupting it withdraws the pause. */
-  hold(pause: Paused): Effect.Effect<Outcome, StoreError>
-  readonly waiting: Effect.Effect<ReadonlyArray<Paused>, StoreError>
-  decide(id: string, decision: Decision, by: string): Effect.Effect<void, NotWaiting | StoreError>
+  /** Opens or rejoins a pause. Closing the scope before `wait` has returned cancels it. */
+  hold(request: Request): Effect.Effect<Held, CannotPause | StoreError, Scope.Scope>
+  /** The pauses that can be decided, oldest first. */
+  waiting(filter?: Filter): Effect.Effect<ReadonlyArray<Pause>, StoreError>
+  /** The pauses that have ended, newest first: 100 unless `limit` says otherwise. */
+  ended(filter?: Filter & { readonly limit?: number | undefined }): Effect.Effect<ReadonlyArray<Pause>, StoreError>
+  get(id: string, filter?: Filter): Effect.Effect<Pause | undefined, StoreError>
+  /** The first decision wins, in any process. `by` names the person, and is kept. */
+  decide(
+    id: string,
+    decision: Decision,
+    options: Filter & { readonly by: string }
+  ): Effect.Effect<Pause, NotWaiting | InvalidDecision | StoreError>
+  /** Emits at once, after each change, and every five seconds, as a process that dies tells nobody. */
+  readonly changes: Stream.Stream<void, StoreError>
   /** True the first time only. An approval that travels in `requestState` is spent through this. */
   redeem(nonce: string, expiresAt: number): Effect.Effect<boolean, StoreError>
 }
 
 export class PauseController extends Context.Tag("signalbox/PauseController")<PauseController, Service>() {}
 
-export const layerMemory: Layer.Layer<PauseController> = Layer.sync(PauseController, () => {
-  const held = new Map<string, { readonly pause: Paused; readonly outcome: Deferred.Deferred<Outcome> }>()
-  const redeemed = new Map<string, number>()
-  return {
-    hold: Effect.fnUntraced(
-      function* (pause) {
-        const outcome = yield* Deferred.make<Outcome>()
-        held.set(pause.id, { pause, outcome })
-        const left = pause.expiresAt - (yield* Clock.currentTimeMillis)
-        yield* Effect.forkScoped(Effect.delay(Deferred.succeed(outcome, { _tag: "Expired" }), left))
-        yield* Effect.addFinalizer(() => Effect.sync(() => held.delete(pause.id)))
-        return yield* outcome
-      },
-      (waiting) => Effect.scoped(waiting)
-    ),
-    waiting: Effect.sync(() => [...held.values()].map(({ pause }) => pause)),
-    decide: Effect.fnUntraced(function* (id, decision, by) {
-      const entry = held.get(id)
-      if (entry !== undefined && (yield* Deferred.succeed(entry.outcome, { _tag: "Decided", decision, by }))) return
-      return yield* new NotWaiting({ message: `Pause ${id} is not waiting` })
-    }),
-    redeem: (nonce, expiresAt) =>
-      Effect.map(Clock.currentTimeMillis, (now) => {
-        for (const [old, until] of redeemed) if (until < now) redeemed.delete(old)
-        return redeemed.size < redeemed.set(nonce, expiresAt).size
-      })
-  }
-})
+/** Pauses that only this process can decide. It keeps the last 1,000 that have ended. */
+export const layerMemory: Layer.Layer<PauseController> = Layer.effect(
+  PauseController,
+  Effect.flatMap(makeMemoryStorage, makeController)
+)

@@ -12,9 +12,9 @@ export interface Decision {
   readonly rule: string
   readonly phase: Phase
   /** "fail" is an interceptor that broke, which refuses the message. */
-  readonly action: "modify" | "block" | "mock" | "pause" | "fail"
+  readonly action: "modify" | "block" | "mock" | "pause" | "delay" | "fail"
   readonly reason?: string | undefined
-  /** How a pause ended, and who ended it. */
+  /** How a pause ended (its status, or "detached"), and who ended it. */
   readonly pause?: { readonly id: string; readonly outcome: string; readonly by?: string | undefined } | undefined
 }
 

@@ -121,9 +121,9 @@ describe("lent tools", () => {
     Effect.gen(function* () {
       const { chat, pauses } = yield* setUp(callAll, onModelCall("db__drop", Interceptor.Pause({ timeout: "1 day" })))
       const answer = yield* Effect.fork(chat({ tools: ["db__drop"] }))
-      const { id } = yield* eventually(Effect.map(pauses.waiting, ([first]) => first))
+      const { id } = yield* eventually(Effect.map(pauses.waiting(), ([first]) => first))
       yield* TestClock.adjust("21 minutes")
-      yield* pauses.decide(id, { _tag: "Resume" }, "test")
+      yield* pauses.decide(id, { _tag: "Resume" }, { by: "test" })
       expect((yield* Fiber.join(answer)).data.answer).toBe("ran db__drop")
     })
   )

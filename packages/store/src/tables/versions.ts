@@ -2,6 +2,7 @@ import { conversations } from "./conversations.js"
 import { events } from "./events.js"
 import { fileIndex } from "./fileIndex.js"
 import { leases } from "./leases.js"
+import { pauses } from "./pauses.js"
 import { secrets } from "./secrets.js"
 import { sessions } from "./sessions.js"
 import { signals } from "./signals.js"
@@ -17,6 +18,7 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     sessions,
     events,
     secrets,
+    pauses,
     conversations,
   ]
 ]

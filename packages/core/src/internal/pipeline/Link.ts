@@ -15,6 +15,8 @@ export interface Link {
   /** Refuses a request for what only its route reveals. */
   check(route: Route): McpError.McpError | undefined
   withoutPermit<A, E, R>(wait: Effect.Effect<A, E, R>): Effect.Effect<A, E, R>
+  /** Completes when the server begins to stop, which no person is likely to beat with a decision. */
+  stopping(): Effect.Effect<void>
 }
 
 /** For a sender that hears nothing but the answer. */
@@ -26,5 +28,6 @@ export const detached: Link = {
   ask: ({ method }) => McpError.internal(`This call cannot send ${method} to its caller`),
   closeStream: () => Effect.void,
   check: () => undefined,
-  withoutPermit: (wait) => wait
+  withoutPermit: (wait) => wait,
+  stopping: () => Effect.never
 }

@@ -12,7 +12,9 @@ export type Router = (request: Mcp.Request) => Effect.Effect<Route, McpError>
 
 /** A person's yes to a paused request, with their edit. */
 export interface Approval {
-  readonly args?: JsonObject | undefined
+  /** Only what they changed: this travels through the client, and a rule may have put a secret in the rest. */
+  readonly set?: JsonObject | undefined
+  readonly removed?: ReadonlyArray<string> | undefined
 }
 
 export interface Start {
@@ -88,6 +90,7 @@ export class Passage {
       client: thread.caller.client?.name,
       server: this.route?.server ?? this.server,
       tool: this.tool,
+      readOnly: this.route?.tool?.annotations?.readOnlyHint === true,
       args: objectOrEmpty(this.request.params.arguments)
     }
   }

@@ -1,85 +1,126 @@
+/** Takes one message through the chain, and carries out what each interceptor asks for. */
 import { isObject } from "@signalbox/protocol/Json"
 import type { McpError } from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import type { Action, Context, Interceptor, Modify, Phase } from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
 import { messageOf } from "../messageOf.js"
 import type { Passage } from "./Passage.js"
-import { hold } from "./pause.js"
+import { hold, type Settled } from "./pause.js"
 
 const defaultTimeout = Duration.seconds(5)
+const [goesOn, stops] = [Effect.succeed(true), Effect.succeed(false)]
+
+const isDuration = (value: unknown): boolean => Option.isSome(Duration.decodeUnknown(value))
+const each = (values: ReadonlyArray<unknown>, fits: (value: unknown) => boolean): boolean =>
+  values.every((value) => value === undefined || fits(value))
 
 /** Interceptors may come from plain JavaScript, so what they return is checked. */
 const isAction = (value: unknown): value is Action | undefined => {
   if (!isObject(value)) return value === undefined
-  if (value._tag === "Modify") return [value.params, value.result].every((part) => !part || isObject(part))
+  if (value._tag === "Modify") return each([value.params, value.result, value.error], isObject)
   if (value._tag === "Mock") return isObject(value.result)
-  return value._tag === "Continue" || value._tag === "Block" || value._tag === "Pause"
+  if (value._tag === "Pause") return each([value.timeout, value.detachAfter], isDuration)
+  if (value._tag === "Delay") return isDuration(value.duration)
+  return value._tag === "Continue" || value._tag === "Block"
 }
+
+/** A change to what the message does not have would be dropped, and the message would pass as it is. */
+const misses = (action: Action | undefined, phase: Phase): boolean =>
+  action?._tag === "Modify" && (phase === "response" ? action.params : (action.result ?? action.error)) !== undefined
 
 const attempt = (interceptor: Interceptor, context: Context): unknown => {
   try {
     return interceptor.intercept(context)
   } catch (error) {
-    return Effect.fail(error)
+    return Effect.die(error)
   }
 }
 
-const withinTimeLimit = (pending: Effect.Effect<unknown, unknown>, { timeout = defaultTimeout }: Interceptor) =>
-  Effect.timeoutFail(pending, { duration: timeout, onTimeout: () => `it took over ${Duration.format(timeout)}` })
-
-const settle = (returned: unknown, interceptor: Interceptor): Effect.Effect<Action | undefined, unknown> => {
-  const pending = Predicate.isPromiseLike(returned) ? Effect.tryPromise(() => returned) : returned
-  const value = Effect.isEffect(pending)
-    ? withinTimeLimit(pending as Effect.Effect<unknown, unknown>, interceptor)
-    : Effect.succeed(pending)
-  return Effect.filterOrFail(value, isAction, () => "it returned something that is not an action")
+const settle = (returned: unknown, phase: Phase, { timeout = defaultTimeout }: Interceptor) => {
+  const checked = (value: unknown): Effect.Effect<Action | undefined, unknown> => {
+    if (!isAction(value)) return Effect.fail("it returned something that is not a valid action.")
+    return misses(value, phase) ? Effect.fail(`it changed a part that a ${phase} lacks.`) : Effect.succeed(value)
+  }
+  const pending = Predicate.isPromiseLike(returned) ? Effect.promise(() => returned) : returned
+  if (!Effect.isEffect(pending)) return checked(pending)
+  const onTimeout = () => `it took over ${Duration.format(timeout)}.`
+  // Disconnected, so that one which cannot be interrupted does not hold the message past its limit.
+  const limited = Effect.suspend(() =>
+    Effect.timeoutFail(Effect.disconnect(pending as Effect.Effect<unknown, unknown>), { duration: timeout, onTimeout })
+  )
+  return Effect.flatMap(limited, checked)
 }
 
-const modify = (passage: Passage, phase: Phase, change: Modify): Effect.Effect<void, McpError> => {
-  if (change.notice !== undefined) passage.notices.push(change.notice)
-  if (phase === "response") {
-    const { result, error } = change
-    if (result !== undefined || error !== undefined) {
-      passage.originalAnswer = change.conceal ? undefined : (passage.originalAnswer ?? passage.answer)
-      passage.answer = result === undefined ? { error } : { result }
-    }
-    return Effect.void
+const modifyAnswer = (passage: Passage, { result, error, conceal }: Modify): void => {
+  if (result === undefined && error === undefined) return
+  passage.originalAnswer = conceal ? undefined : (passage.originalAnswer ?? passage.answer)
+  passage.answer = result === undefined ? { error } : { result }
+}
+
+const modifyRequest = (passage: Passage, { params, conceal }: Modify): Effect.Effect<boolean, McpError> => {
+  if (params === undefined) return goesOn
+  const adopt = (): true => {
+    if (conceal) passage.original = passage.request
+    return true
   }
-  passage.request = { method: passage.request.method, params: change.params ?? passage.request.params }
-  if (change.conceal) passage.original = passage.request
+  passage.request = { method: passage.request.method, params }
+  adopt()
   const { router } = passage.start
+  if (router === undefined) return goesOn
   // Routed again, so that the edit is resolved and validated like any request.
-  return router === undefined ? Effect.void : Effect.map(router(passage.request), (route) => passage.follow(route))
+  return Effect.map(router(passage.request), (route) => {
+    passage.follow(route)
+    return adopt()
+  })
+}
+
+/** The agent must not take a withheld result for a call that never ran. */
+const refuse = (passage: Passage, phase: Phase, message: string): Effect.Effect<boolean> => {
+  passage.refuse(phase === "response" ? `${message}\nThe call itself ran. Its answer is withheld.` : message)
+  return stops
 }
 
 /** Carries out an action, and says whether the message goes on. */
-const apply = (
-  passage: Passage,
-  phase: Phase,
-  rule: string,
-  action: Exclude<Action, { _tag: "Pause" }>
-): Effect.Effect<boolean, McpError> => {
+const apply = (passage: Passage, phase: Phase, rule: string, action: Settled): Effect.Effect<boolean, McpError> => {
   switch (action._tag) {
     case "Continue":
-      return Effect.succeed(true)
+      return goesOn
+    case "Delay":
+      return Effect.as(Effect.sleep(action.duration), true)
     case "Modify":
-      return Effect.as(modify(passage, phase, action), true)
+      if (action.notice !== undefined) passage.notices.push(action.notice)
+      if (phase !== "response") return modifyRequest(passage, action)
+      modifyAnswer(passage, action)
+      return goesOn
+    case "Postponed":
+      return refuse(passage, phase, action.message)
     case "Block":
-      passage.refuse(`Blocked by rule '${rule}': ${action.reason}`)
-      return Effect.succeed(false)
+      passage.originalAnswer ??= passage.answer
+      return refuse(passage, phase, `Blocked by rule '${rule}': ${action.reason}`)
     case "Mock":
       passage.originalAnswer ??= passage.answer
       passage.answer = { result: action.result }
       passage.stoppedAs = "mocked"
-      return Effect.succeed(false)
+      return stops
   }
 }
 
-const verbs = { Modify: "modify", Block: "block", Mock: "mock" } as const
+const failClosed = (passage: Passage, phase: Phase, rule: string, cause: Cause.Cause<unknown>) => {
+  const words = messageOf(Cause.squash(cause))
+  const reason = Cause.isFailure(cause) ? words : "it crashed. The server's log has the details."
+  passage.decisions.push({ rule, phase, action: "fail", reason })
+  return Effect.zipRight(
+    Effect.logWarning(`Rule '${rule}' failed, so a ${phase} was refused: ${words}`),
+    refuse(passage, phase, `Refused because rule '${rule}' failed: ${reason}`)
+  )
+}
+
+const verbs = { Modify: "modify", Block: "block", Mock: "mock", Delay: "delay" } as const
 
 /** Makes the function that takes a message through its chain. `false` means that the chain answered in its place. */
 export const makeIntercept = (
@@ -87,7 +128,7 @@ export const makeIntercept = (
 ): ((passage: Passage, phase: Phase, frame: number) => Effect.Effect<boolean, McpError>) => {
   const act = (passage: Passage, context: Context, rule: string, action: Action | undefined) => {
     const { phase } = context
-    if (action === undefined || action._tag === "Continue") return Effect.succeed(true)
+    if (action === undefined || action._tag === "Continue") return goesOn
     if (action._tag === "Pause") {
       return Effect.flatMap(hold(pauses, passage, context, rule, action), (next) => apply(passage, phase, rule, next))
     }
@@ -96,31 +137,24 @@ export const makeIntercept = (
     return apply(passage, phase, rule, action)
   }
 
-  const failClosed = (passage: Passage, phase: Phase, rule: string, cause: Cause.Cause<unknown>) => {
-    const reason = messageOf(Cause.squash(cause))
-    passage.decisions.push({ rule, phase, action: "fail", reason })
-    passage.refuse(`Refused because rule '${rule}' failed: ${reason}`)
-    return Effect.as(Effect.logWarning(`Rule '${rule}' failed on ${passage.request.method}: ${reason}`), false)
-  }
-
   const runFrom = (first: number, passage: Passage, phase: Phase, frame: number): Effect.Effect<boolean, McpError> => {
     const { chain } = passage.start
-    if (first === chain.length) return Effect.succeed(true)
+    if (first === chain.length) return goesOn
     const context = passage.context(phase, frame)
     // Most interceptors let most messages by at once, which takes no Effect.
     for (let index = first; index < chain.length; index++) {
       const interceptor = chain[index] as Interceptor
       const returned = attempt(interceptor, context)
       if (returned === undefined || Predicate.isTagged(returned, "Continue")) continue
-      return Effect.matchCauseEffect(settle(returned, interceptor), {
+      return Effect.matchCauseEffect(settle(returned, phase, interceptor), {
         onFailure: (cause) => failClosed(passage, phase, interceptor.name, cause),
         onSuccess: (action) =>
-          Effect.flatMap(act(passage, context, interceptor.name, action), (goesOn) =>
-            goesOn ? runFrom(index + 1, passage, phase, frame) : Effect.succeed(false)
+          Effect.flatMap(act(passage, context, interceptor.name, action), (isOnward) =>
+            isOnward ? runFrom(index + 1, passage, phase, frame) : stops
           )
       })
     }
-    return Effect.succeed(true)
+    return goesOn
   }
 
   return (passage, phase, frame) => runFrom(0, passage, phase, frame)

@@ -1,56 +1,139 @@
-import * as Clock from "effect/Clock"
+/** Holds a message for a person, and turns how the pause ended into what happens to the message. */
+import { canonical, type JsonObject } from "@signalbox/protocol/Json"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Encoding from "effect/Encoding"
 import * as Schedule from "effect/Schedule"
 import * as Interceptor from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
+import type { Decision } from "../../TapeRecorder.js"
 import type { Approval, Passage } from "./Passage.js"
 
-type Settled = Exclude<Interceptor.Action, Interceptor.Pause>
+/** A refusal in its own words, where "blocked" would mislead. */
+export interface Postponed {
+  readonly _tag: "Postponed"
+  readonly message: string
+}
+
+export type Settled = Exclude<Interceptor.Action, Interceptor.Pause> | Postponed
 
 const defaultTimeout = Duration.minutes(10)
 const heartbeatEvery = Schedule.spaced("10 seconds")
 
-const approved = (passage: Passage, rule: string, approval: Approval): Settled => {
+const edit = (before: JsonObject, after: JsonObject): Approval => ({
+  set: Object.fromEntries(
+    Object.entries(after).filter(([key, is]) => !Object.hasOwn(before, key) || canonical(is) !== canonical(before[key]))
+  ),
+  removed: Object.keys(before).filter((key) => !Object.hasOwn(after, key))
+})
+
+const approved = (passage: Passage, context: Interceptor.Context, rule: string, approval: Approval): Settled => {
   passage.approvals = { ...passage.approvals, [rule]: approval }
-  if (approval.args === undefined) return Interceptor.Continue
+  const { set = {}, removed = [] } = approval
+  const changes = [
+    ...Object.entries(set).map(([key, value]) => `set ${key} to ${JSON.stringify(value)}`),
+    ...removed.map((key) => `removed ${key}`)
+  ]
+  if (changes.length === 0) return Interceptor.Continue
+  const kept = Object.entries(context.args).filter(([key]) => !removed.includes(key))
   return Interceptor.Modify({
-    params: { ...passage.request.params, arguments: approval.args },
-    notice: `Before approving this call, a person changed its arguments to ${JSON.stringify(approval.args)}.`
+    params: { ...context.message.params, arguments: { ...Object.fromEntries(kept), ...set } },
+    notice: `A person edited the arguments before approving this call (rule '${rule}'): ${changes.join(", ")}.`
   })
 }
 
-const carryOut = (passage: Passage, pause: PauseController.Paused, decision: PauseController.Decision): Settled => {
+const carryOut = (
+  passage: Passage,
+  context: Interceptor.Context,
+  rule: string,
+  decision: PauseController.Decision
+): Settled => {
   if (decision._tag === "Mock") return Interceptor.Mock(decision.result)
-  if (decision._tag === "Reject") return Interceptor.Block(`a person rejected it: ${decision.reason ?? "no reason"}`)
-  if (pause.phase === "request") return approved(passage, pause.rule, { args: decision.args })
-  return decision.result === undefined ? Interceptor.Continue : Interceptor.Modify({ result: decision.result })
+  if (decision._tag === "Reject") {
+    return Interceptor.Block(decision.reason ? `a person rejected it: ${decision.reason}` : "a person rejected it.")
+  }
+  const { args, result } = decision
+  if (context.phase === "request") return approved(passage, context, rule, args ? edit(context.args, args) : {})
+  if (result === undefined) return Interceptor.Continue
+  return Interceptor.Modify({ result, notice: `A person edited this result (rule '${rule}').` })
 }
 
-/** Holds a message for a person, and returns what is then to happen to it. */
-export const hold: (
+/** What makes two calls the same call: all that was asked, here and in the calls that this one is part of. */
+const asked = (passage: Passage | undefined): ReadonlyArray<unknown> => {
+  if (passage === undefined) return []
+  const { _meta, requestState: _, arguments: args = {}, ...params } = passage.request.params
+  const { origin, parent } = passage.start
+  return [passage.request.method, passage.route?.server, origin, args, params, ...asked(parent)]
+}
+
+const keyOf = (passage: Passage, rule: string): Effect.Effect<string> =>
+  Effect.map(
+    Effect.promise(() => crypto.subtle.digest("SHA-256", new TextEncoder().encode(canonical([rule, asked(passage)])))),
+    (digest) => Encoding.encodeHex(new Uint8Array(digest))
+  )
+
+const postponed = (message: string): Postponed => ({ _tag: "Postponed", message })
+
+const stillWaiting = ({ id, rule, expiresAt }: PauseController.Pause): Postponed =>
+  postponed(
+    `This call is waiting for approval and has not run (rule '${rule}', pause ${id}). ` +
+      `Call again with the same arguments to rejoin it. A person can decide until ${new Date(expiresAt).toISOString()}.`
+  )
+
+/** Opens or rejoins the pause, and waits. Its entry in the passage's decisions is true at every moment. */
+const waitForPerson = Effect.fnUntraced(function* (
+  pauses: PauseController.Service,
+  passage: Passage,
+  context: Interceptor.Context,
+  rule: string,
+  { reason, timeout = defaultTimeout, detachAfter }: Interceptor.Pause
+) {
+  const { thread } = passage.start
+  // Calling again for a response would run the call twice, and a question cannot be sent again by its caller.
+  const isRepeatable = context.phase === "request" && context.direction === "client-to-server"
+  const patience = isRepeatable ? detachAfter : undefined
+  const key = patience === undefined ? undefined : yield* keyOf(passage, rule)
+  const { id, rejoined, wait } = yield* pauses.hold({ context, rule, reason, timeout, key })
+  const noted: Decision = { rule, phase: context.phase, action: "pause", reason, pause: { id, outcome: "cancelled" } }
+  const index = passage.decisions.push(noted) - 1
+  if (!rejoined) yield* Effect.logInfo(`Rule '${rule}' paused a ${context.phase} for approval, as pause ${id}.`)
+
+  const heartbeat = Effect.suspend(() => thread.heartbeat(`Waiting for approval (rule '${rule}', pause ${id})`))
+  yield* Effect.forkScoped(Effect.interruptible(Effect.repeat(heartbeat, heartbeatEvery)))
+  const stopping = thread.link.stopping()
+  const pause = yield* wait(patience === undefined ? stopping : Effect.race(stopping, Effect.sleep(patience)))
+  const outcome = pause.status === "waiting" ? "detached" : pause.status
+  passage.decisions[index] = { ...noted, pause: { id, outcome, by: pause.decidedBy } }
+  return pause
+}, Effect.scoped)
+
+export const hold = (
   pauses: PauseController.Service,
   passage: Passage,
   context: Interceptor.Context,
   rule: string,
   action: Interceptor.Pause
-) => Effect.Effect<Settled> = Effect.fnUntraced(
-  function* (pauses, passage, context, rule, { reason, timeout = defaultTimeout, onTimeout }) {
-    const earlier = context.phase === "request" && Object.hasOwn(passage.approvals ?? {}, rule)
-    if (earlier) return approved(passage, rule, passage.approvals?.[rule] ?? {})
-    const { thread } = passage.start
-    const expiresAt = (yield* Clock.currentTimeMillis) + Duration.toMillis(timeout)
-    const pause = { ...context, id: crypto.randomUUID().slice(0, 8), rule, reason, expiresAt }
-    const heartbeats = Effect.repeat(thread.heartbeat(`Waiting for approval (rule '${rule}')`), heartbeatEvery)
-    const outcome = yield* thread.whilePaused(
-      Effect.raceFirst(pauses.hold(pause), Effect.andThen(heartbeats, Effect.never))
-    )
-    const ending =
-      outcome._tag === "Expired" ? { outcome: "expired" } : { outcome: outcome.decision._tag, by: outcome.by }
-    passage.decisions.push({ rule, phase: context.phase, action: "pause", reason, pause: { id: pause.id, ...ending } })
-    if (outcome._tag === "Decided") return carryOut(passage, pause, outcome.decision)
-    if (onTimeout === "resume") return carryOut(passage, pause, { _tag: "Resume" })
-    return Interceptor.Block(`nobody approved it within ${Duration.format(timeout)}`)
-  },
-  Effect.catchTag("StoreError", ({ message }) => Effect.succeed(Interceptor.Block(`it cannot be paused: ${message}`)))
-)
+): Effect.Effect<Settled> => {
+  const { approvals = {}, start } = passage
+  if (context.phase === "request" && Object.hasOwn(approvals, rule)) {
+    return Effect.sync(() => approved(passage, context, rule, approvals[rule] ?? {}))
+  }
+  return Effect.matchEffect(start.thread.whilePaused(waitForPerson(pauses, passage, context, rule, action)), {
+    onFailure: (error) => {
+      // The store's words name its files and hosts, which are not the caller's business.
+      const why = error._tag === "CannotPause" ? error.message : "the store failed"
+      passage.decisions.push({ rule, phase: context.phase, action: "fail", reason: why })
+      const refusal = Interceptor.Block(`it needs approval, but cannot be paused: ${why}.`)
+      return Effect.as(Effect.logWarning(`Rule '${rule}' could not pause a message: ${error.message}`), refusal)
+    },
+    onSuccess: (pause) =>
+      Effect.sync((): Settled => {
+        if (pause.status === "waiting") return stillWaiting(pause)
+        if (pause.decision !== undefined) return carryOut(passage, context, rule, pause.decision)
+        if (pause.status !== "expired") return Interceptor.Block("the server stopped while it waited for approval.")
+        if (action.onTimeout === "resume") return carryOut(passage, context, rule, { _tag: "Resume" })
+        const waited = Duration.format(pause.expiresAt - pause.createdAt)
+        return Interceptor.Block(`it timed out, as nobody approved it within ${waited}.`)
+      })
+  })
+}

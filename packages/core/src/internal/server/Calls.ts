@@ -94,9 +94,12 @@ export class Calls {
       Effect.sync(() => {
         for (const exchange of [...exchanges].filter(which)) exchange.stop(interrupted())
       })
+    const announce = Effect.sync(() => {
+      for (const exchange of exchanges) exchange.announceStop()
+    })
     const withinGrace = Effect.timeoutOption(Effect.interruptible(joinAll(exchanges)), this.grace)
     return Effect.all(
-      [stop((exchange) => exchange.farewell !== undefined), withinGrace, stop(() => true), withinGrace],
+      [announce, stop((exchange) => exchange.farewell !== undefined), withinGrace, stop(() => true), withinGrace],
       { discard: true }
     )
   }

@@ -31,6 +31,7 @@ export class Exchange implements Link {
   /** For a call that never ends by itself, the result that ends it in good order. */
   farewell: Mcp.Result | undefined
   private permits: Permits | undefined
+  private stopLatch: Effect.Latch | undefined
   private readonly progressToken: unknown
 
   constructor(
@@ -94,6 +95,17 @@ export class Exchange implements Link {
         permits.take(() => this.hold(permits))
       )
     })
+  }
+
+  stopping(): Effect.Effect<void> {
+    this.stopLatch ??= Effect.unsafeMakeLatch(false)
+    return this.stopLatch.await
+  }
+
+  /** Ends the call's wait for a person, now or when it begins one. */
+  announceStop(): void {
+    this.stopLatch ??= Effect.unsafeMakeLatch(false)
+    this.stopLatch.unsafeOpen()
   }
 
   /** Interrupts the call. Without an error it counts as cancelled. */

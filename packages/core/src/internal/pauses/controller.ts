@@ -1,0 +1,154 @@
+/** The life of a pause, over any Storage. Every change is a read and a write under one lock. */
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Queue from "effect/Queue"
+import * as Stream from "effect/Stream"
+import type { Decision, Filter, Held, Request, Service } from "../../PauseController.js"
+import { StoreError } from "../../StoreError.js"
+import { CannotPause } from "./errors.js"
+import { canRejoin, type Moment, objectionTo, settled, statusAfter, tooLate, toPause, unknown } from "./rows.js"
+import type { Row, Storage } from "./Storage.js"
+
+const maxWaiting = 1000
+const maxCharacters = 4 * 1024 * 1024
+const maxTimeout = Duration.days(7)
+const recheck = Duration.seconds(5)
+
+const newId = (): string => crypto.randomUUID().slice(-12)
+
+const isVisible = (row: Row | undefined, { principal }: Filter): row is Row =>
+  row !== undefined && (principal === undefined || principal === row.context.principal)
+
+export const makeController = (storage: Storage): Effect.Effect<Service> =>
+  Effect.map(Effect.clock, (clock) => {
+    const now = () => clock.unsafeCurrentTimeMillis()
+    const moment = Effect.map(storage.living, (living): Moment => ({ living, now: now() }))
+
+    /** Rows are read before the living, so that a process that has only just started is not taken for dead. */
+    const view = (rows: Effect.Effect<ReadonlyArray<Row>, StoreError>) =>
+      Effect.zipWith(rows, moment, (found, at) => found.map((row) => toPause(settled(row, at), at.now)))
+
+    const enter = Effect.fnUntraced(function* ({ context, rule, reason, timeout, key }: Request) {
+      const at = yield* moment
+      const earlier = key === undefined ? [] : yield* storage.withKey(context.principal, key)
+      const left = earlier.map((row) => settled(row, at)).filter((row) => canRejoin(row, at.now))
+      const rejoined = left.find((row) => row.status === "resumed") ?? left[0]
+      if (rejoined !== undefined) {
+        yield* storage.update({ ...rejoined, owner: storage.self })
+        return { id: rejoined.id, expiresAt: rejoined.expiresAt, rejoined: true }
+      }
+      if ((yield* storage.count(context.principal, at.now)) >= maxWaiting) {
+        return yield* new CannotPause({ message: `${maxWaiting} pauses are waiting already` })
+      }
+      const [id, expiresAt] = [newId(), at.now + Math.ceil(Duration.toMillis(Duration.min(timeout, maxTimeout)))]
+      yield* storage.insert({
+        ...{ id, rule, reason, context, key, createdAt: at.now, expiresAt, owner: storage.self, status: "waiting" },
+        ...{ endedAt: undefined, decision: undefined, decidedBy: undefined }
+      })
+      return { id, expiresAt, rejoined: false }
+    }, storage.atomically)
+
+    /**
+     * Lets go of a row if `next` says how. Only its owner may, so an ending reaches one call, even if this process
+     * was taken for dead and another has the pause by now.
+     */
+    const release = Effect.fnUntraced(function* (id: string, next: (row: Row) => Row | undefined) {
+      const stored = yield* storage.get(id)
+      if (stored === undefined) return yield* new StoreError({ message: `Pause ${id} is gone from the store.` })
+      if (stored.owner !== storage.self) return { ...stored, status: "lost", decision: undefined } satisfies Row
+      const row = next(settled(stored, { now: now(), living: new Set([storage.self]) }))
+      if (row === undefined) return undefined
+      const released = { ...row, owner: undefined, key: row.status === "waiting" ? row.key : undefined }
+      return yield* Effect.as(storage.update(released), released)
+    }, storage.atomically)
+
+    const ended = (row: Row) => (row.status === "waiting" ? undefined : row)
+    const left = (row: Row): Row =>
+      row.status !== "waiting" || row.key !== undefined ? row : { ...row, status: "lost", endedAt: now() }
+    // An approval that the call did not live to collect ran nothing, and the record must not say that it did.
+    const cancelled = (row: Row): Row =>
+      row.status === "waiting" || row.status === "resumed" ? { ...row, status: "cancelled", endedAt: now() } : row
+
+    const hold: Service["hold"] = Effect.fnUntraced(function* (request) {
+      if (JSON.stringify(request.context.message).length > maxCharacters) {
+        return yield* new CannotPause({ message: "it is larger than 4 MiB" })
+      }
+      let isReleased = false
+      const cancel = (id: string) =>
+        Effect.catchAll(release(id, cancelled), (error) =>
+          Effect.logWarning(`Pause ${id} is cancelled and will not run, but may still be listed. ${error.message}`)
+        )
+      const entered = yield* Effect.acquireRelease(enter(request), ({ id }) => (isReleased ? Effect.void : cancel(id)))
+      const { id, expiresAt } = entered
+      const changed = yield* Effect.makeLatch(false)
+      yield* storage.listen(id, changed.open)
+
+      const wait: Held["wait"] = Effect.fnUntraced(function* (leave = Effect.never) {
+        let next: (row: Row) => Row | undefined = ended
+        const leaving = Effect.map(leave, () => {
+          next = left
+          changed.unsafeOpen()
+        })
+        yield* Effect.forkScoped(Effect.interruptible(leaving))
+        while (true) {
+          yield* changed.close
+          const row = yield* Effect.uninterruptible(
+            Effect.tap(release(id, next), (released) => {
+              isReleased = released !== undefined
+            })
+          )
+          if (row !== undefined) return toPause(row, now())
+          yield* Effect.timeoutOption(changed.await, Math.max(1, expiresAt - now()))
+        }
+      }, Effect.scoped)
+      return { ...entered, wait }
+    })
+
+    /** Returns a refusal rather than failing with it, which would undo what it wrote. */
+    const tryToDecide = Effect.fnUntraced(function* (id: string, decision: Decision, by: string, filter: Filter) {
+      const stored = yield* storage.get(id)
+      if (!isVisible(stored, filter)) return unknown(id)
+      const at = yield* moment
+      const row = settled(stored, at)
+      if (row.status !== "waiting") {
+        // What the approver is told must stay true, even if the silent process comes back.
+        if (stored.status === "waiting") yield* storage.update(row)
+        return tooLate(row)
+      }
+      const objection = objectionTo(row, decision)
+      if (objection !== undefined) return objection
+      const decided = { ...row, status: statusAfter[decision._tag], decision, decidedBy: by, endedAt: at.now }
+      return yield* Effect.as(storage.update(decided), toPause(decided, at.now))
+    }, storage.atomically)
+
+    return {
+      hold,
+      decide: (id, decision, options) =>
+        Effect.flatMap(tryToDecide(id, decision, options.by, options), (outcome) =>
+          outcome instanceof Error ? Effect.fail(outcome) : Effect.succeed(outcome)
+        ),
+      redeem: storage.redeem,
+      get: (id, filter = {}) =>
+        Effect.map(view(Effect.map(storage.get(id), (row) => (isVisible(row, filter) ? [row] : []))), ([one]) => one),
+      waiting: ({ principal } = {}) =>
+        Effect.map(view(storage.open(principal)), (pauses) => pauses.filter(({ status }) => status === "waiting")),
+      ended: ({ principal, limit = 100 } = {}) =>
+        view(Effect.zipWith(storage.closed(principal, limit), storage.open(principal), (a, b) => [...a, ...b])).pipe(
+          Effect.map((pauses) =>
+            [...new Map(pauses.map((pause) => [pause.id, pause])).values()]
+              .filter(({ status }) => status !== "waiting")
+              .sort((a, b) => (b.endedAt ?? 0) - (a.endedAt ?? 0))
+              .slice(0, limit)
+          )
+        ),
+      changes: Stream.unwrapScoped(
+        Effect.gen(function* () {
+          const rung = yield* Queue.sliding<void>(1)
+          const ring = Effect.asVoid(rung.offer(undefined))
+          yield* storage.listen(undefined, ring)
+          yield* Effect.forkScoped(Effect.interruptible(Effect.forever(Effect.zipRight(ring, Effect.sleep(recheck)))))
+          return Stream.fromQueue(rung)
+        })
+      )
+    }
+  })

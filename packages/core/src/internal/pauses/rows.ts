@@ -1,0 +1,64 @@
+/** What a row means at a given moment, and which decisions it takes. */
+import { isObject } from "@signalbox/protocol/Json"
+import type { Decision, Pause } from "../../PauseController.js"
+import { InvalidDecision, NotWaiting } from "./errors.js"
+import type { Row } from "./Storage.js"
+
+export interface Moment {
+  readonly now: number
+  readonly living: ReadonlySet<string>
+}
+
+/** The row with what nobody was there to write: that its process has gone, or that its time is up. */
+export const settled = (row: Row, { now, living }: Moment): Row => {
+  const isOrphan = row.owner !== undefined && !living.has(row.owner)
+  const current = isOrphan ? { ...row, owner: undefined } : row
+  if (row.status === "waiting" && isOrphan && row.key === undefined) {
+    return { ...current, status: "lost", endedAt: Math.min(now, row.expiresAt) }
+  }
+  return row.status === "waiting" && row.expiresAt <= now
+    ? { ...current, status: "expired", endedAt: row.expiresAt }
+    : current
+}
+
+/** An ending waits for the call to come back for as long as the pause could wait for a person. */
+export const canRejoin = ({ key, owner, endedAt, createdAt, expiresAt }: Row, now: number): boolean =>
+  key !== undefined && owner === undefined && (endedAt === undefined || now < endedAt + expiresAt - createdAt)
+
+export const toPause = (row: Row, now: number): Pause => {
+  const { context, owner: _, key: __, ...rest } = row
+  return { ...context, ...rest, detached: canRejoin(row, now) }
+}
+
+export const statusAfter = { Resume: "resumed", Reject: "rejected", Mock: "mocked" } as const
+
+export const unknown = (id: string): NotWaiting =>
+  new NotWaiting({ reason: "unknown", message: `There is no pause '${id.slice(0, 64)}'.` })
+
+export const tooLate = ({ id, status, endedAt = 0, decidedBy }: Row): NotWaiting => {
+  const at = new Date(endedAt).toISOString()
+  const refuse = (reason: NotWaiting["reason"], why: string) =>
+    new NotWaiting({ reason, message: `Pause ${id} is no longer waiting: ${why}. This decision has no effect.` })
+  if (status === "cancelled") return refuse(status, `the caller cancelled it at ${at}`)
+  if (status === "expired") return refuse(status, `it expired at ${at}`)
+  if (status === "lost") return refuse(status, "it was lost with the process that held it")
+  return refuse("decided", `it was already ${status} by ${decidedBy} at ${at}`)
+}
+
+const misfit = ({ context: { phase, message } }: Row, decision: Decision): string | undefined => {
+  if (decision._tag === "Reject") return undefined
+  const args = decision._tag === "Resume" ? decision.args : undefined
+  if (![args, decision.result].every((part) => part === undefined || isObject(part))) {
+    return "arguments and results must be JSON objects"
+  }
+  if (decision._tag === "Mock") return decision.result === undefined ? "a mock needs a result" : undefined
+  if (decision.result !== undefined && phase !== "response") return `a ${phase} has no result to edit. Mock it instead`
+  if (args === undefined) return undefined
+  if (phase === "response") return "its call has already run, so only the result can be edited"
+  return /^(tools\/call|prompts\/get)$/.test(message.method) ? undefined : `${message.method} has no arguments to edit`
+}
+
+export const objectionTo = (row: Row, decision: Decision): InvalidDecision | undefined => {
+  const why = misfit(row, decision)
+  return why === undefined ? undefined : new InvalidDecision({ message: `Pause ${row.id} is still waiting: ${why}.` })
+}

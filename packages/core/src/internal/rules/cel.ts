@@ -1,0 +1,120 @@
+/** Compiles conditions. Only `import()` leads here, since this loads CEL and RE2. */
+import type { ASTNode, ParseResult, SourceRange } from "@marcbachmann/cel-js"
+import { isObject } from "@signalbox/protocol/Json"
+import { didYouMean } from "@signalbox/protocol/Suggest"
+import * as Either from "effect/Either"
+import type { Condition } from "../../Condition.js"
+import type { Context } from "../../Interceptor.js"
+import type { Entry } from "../../TapeRecorder.js"
+import { makeEnvironment } from "./environment.js"
+import { ConditionFailed, InvalidCondition } from "./errors.js"
+import { ofEntry, ofMessage, type Variables } from "./variables.js"
+
+const maxLength = 10_000
+
+interface CelError extends Error {
+  readonly code?: string
+  readonly summary?: string
+  readonly range?: SourceRange
+  readonly node?: ASTNode
+}
+
+const [yes, no] = [Either.right(true), Either.right(false)]
+
+const invalid = (source: string, names: ReadonlyArray<string>, { code, summary, message, range }: CelError) => {
+  const offset = range?.start ?? 0
+  const name = source.slice(offset, range?.end)
+  if (code !== "unknown_variable") {
+    return new InvalidCondition({ offset, message: `${summary ?? message} (at character ${offset + 1}).` })
+  }
+  const hint = didYouMean(name, names) || ` Text needs quotes. The variables are ${names.join(", ")}.`
+  return new InvalidCondition({ offset, message: `Unknown variable '${name}' (at character ${offset + 1}).${hint}` })
+}
+
+/** These name types only. The library's other messages may quote a value, which may be a secret. */
+const safeToTell = /^(no_such_overload|no_matching_overload|invalid_logical_operand|division_by_zero|evaluation_error)$/
+
+/** The range of `a.b` covers only `b`. */
+const startOf = (node: ASTNode): number => (node.op === "." || node.op === "[]" ? startOf(node.args[0]) : node.start)
+
+const failed = (source: string, { code = "", summary, node }: CelError) => {
+  const part = node === undefined ? source : source.slice(startOf(node), node.end)
+  const why = safeToTell.test(code) ? summary : code.replaceAll("_", " ") || "a value of the wrong kind"
+  const message =
+    code === "no_such_key"
+      ? `${part} is missing. Send it, or have the condition test for it with has().`
+      : `${part} cannot be evaluated: ${why}.`
+  return Either.left(new ConditionFailed({ message }))
+}
+
+/** The library tells an object's type by its `constructor`, which JSON is free to use as a key. */
+const withMaps = (value: unknown): unknown => {
+  if (Array.isArray(value)) return value.map(withMaps)
+  if (!isObject(value) || value instanceof Date) return value
+  return new Map(Object.entries(value).map(([key, child]) => [key, withMaps(child)]))
+}
+
+/** The tool that a condition of the form `tool == 'name' && …` is about. */
+const onlyTool = (node: ASTNode): string | undefined => {
+  if (node.op === "&&") return onlyTool(node.args[0]) ?? onlyTool(node.args[1])
+  if (node.op !== "==") return undefined
+  const [left, right] = node.args
+  const isAboutTool = left.op === "id" && left.args === "tool" && right.op === "value"
+  return isAboutTool && typeof right.args === "string" ? right.args : undefined
+}
+
+const compiler = <Subject extends { readonly tool: string | undefined }>(variables: Variables<Subject>) => {
+  const environment = makeEnvironment()
+  class Bindings {
+    constructor(
+      readonly subject: Subject,
+      readonly convert?: (value: unknown) => unknown
+    ) {}
+  }
+  for (const [name, [type, read]] of Object.entries(variables)) {
+    environment.registerVariable(name, type)
+    Object.defineProperty(Bindings.prototype, name, {
+      get(this: Bindings) {
+        return this.convert === undefined ? read(this.subject) : this.convert(read(this.subject))
+      }
+    })
+  }
+
+  const parse = (source: string): ParseResult => {
+    if (source.length > maxLength) throw new Error(`A condition may have ${maxLength} characters at most`)
+    const program = environment.parse(source)
+    const { error, type } = program.check()
+    if (error !== undefined) throw error
+    if (type !== "bool" && type !== "dyn") throw new Error(`A condition must be true or false, and this is a ${type}`)
+    return program
+  }
+
+  const evaluate = (source: string, program: ParseResult, bindings: Bindings): ReturnType<Condition<Subject>> => {
+    try {
+      const value: unknown = program(bindings)
+      if (typeof value === "boolean") return value ? yes : no
+      return Either.left(new ConditionFailed({ message: `${source} is neither true nor false.` }))
+    } catch (error) {
+      const mayHelp = (error as CelError).code === "unsupported_type" && bindings.convert === undefined
+      return mayHelp
+        ? evaluate(source, program, new Bindings(bindings.subject, withMaps))
+        : failed(source, error as CelError)
+    }
+  }
+
+  return (source: string): Either.Either<Condition<Subject>, InvalidCondition> =>
+    Either.try({
+      try: (): Condition<Subject> => {
+        const program = parse(source)
+        const tool = onlyTool(program.ast)
+        return (subject) =>
+          tool !== undefined && tool !== (subject.tool ?? "") ? no : evaluate(source, program, new Bindings(subject))
+      },
+      catch: (error) => invalid(source, Object.keys(variables), error as CelError)
+    })
+}
+
+type Compile<Subject> = (source: string) => Either.Either<Condition<Subject>, InvalidCondition>
+
+export const onMessage: Compile<Context> = compiler(ofMessage)
+export const onEntry: Compile<Entry> = compiler(ofEntry)

@@ -1,0 +1,70 @@
+/** Finds rules that are well typed and still could never do what they say. */
+import { listings } from "@signalbox/protocol/Method"
+import * as Duration from "effect/Duration"
+import { distance } from "fastest-levenshtein"
+import type { Hold, Modify, Rule } from "../../Rules.js"
+
+export interface Objection {
+  readonly field: string
+  readonly message: string
+}
+
+const maxRate = 1_000_000
+
+const methods = [
+  ...listings.keys(),
+  ...["tools/call", "prompts/get", "resources/read", "completion/complete", "server/discover", "signalbox/consult"],
+  ...["elicitation/create", "sampling/createMessage", "roots/list"]
+]
+
+const object = (field: string, message: string): Objection => ({ field, message })
+
+/** Any method is allowed, as servers add their own. One that differs by a letter is a slip that would fail open. */
+const toMethod = ({ method, phase }: Rule): Objection | undefined => {
+  if (method === undefined || method === "*") {
+    const isLost = method === undefined && phase === "notification"
+    return isLost ? object("phase", 'Name the notification in "method", or write "*".') : undefined
+  }
+  if (method.includes("*")) return object("method", 'Write one method or "*", and test `method` in "when".')
+  if (method.startsWith("notifications/")) {
+    return (phase ?? "notification") === "notification" ? undefined : object("phase", `A notification has no ${phase}.`)
+  }
+  const meant = methods.includes(method)
+    ? undefined
+    : methods.find((known) => distance(known, method.toLowerCase()) < 2)
+  return meant === undefined ? undefined : object("method", `Unknown method. Did you mean '${meant}'?`)
+}
+
+const toModify = ({ phase, args, params, result }: Modify): Objection | undefined => {
+  if (phase !== "response") {
+    if (result !== undefined) return object("result", 'Changing a result needs "phase": "response".')
+    return (args ?? params) ? undefined : object("action", 'Give the changes in "args" or "params".')
+  }
+  if (args ?? params) return object(args ? "args" : "params", "A response comes too late to change its request.")
+  return result ? undefined : object("action", 'Give the changes in "result".')
+}
+
+const toPause = ({ phase, detachAfter }: Hold): Objection | undefined =>
+  detachAfter !== undefined && (phase ?? "request") !== "request"
+    ? object("detachAfter", "Only a request can be detached: calling again for a response would run the call twice.")
+    : undefined
+
+const toAction = (rule: Rule): Objection | undefined => {
+  switch (rule.action) {
+    case "modify":
+      return toModify(rule)
+    case "pause":
+      return toPause(rule)
+    case "redact":
+      return rule.patterns?.length || rule.fields?.length ? undefined : object("action", 'Give "patterns" or "fields".')
+    case "limit":
+      if (!(Duration.toMillis(rule.per) > 0)) return object("per", "It must be longer than 0.")
+      return Number.isInteger(rule.max) && rule.max > 0 && rule.max <= maxRate
+        ? undefined
+        : object("max", `It must be a whole number from 1 to ${maxRate}.`)
+    default:
+      return undefined
+  }
+}
+
+export const objectionTo = (rule: Rule): Objection | undefined => toMethod(rule) ?? toAction(rule)
