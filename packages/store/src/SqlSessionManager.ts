@@ -2,6 +2,7 @@ import { type Relay, type Session, SessionManager } from "@signalbox/core/Sessio
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Batch from "./Batch.js"
 import { Database } from "./Database.js"
 import { pause } from "./internal/realTime.js"
 import { Lease } from "./Lease.js"
@@ -22,16 +23,36 @@ const toRow = ({ id, principal, createdAt, lastActiveAt, expiresAt, ...details }
 })
 const fromRow = ({ details, ...columns }: Row): Session => ({ ...JSON.parse(details), ...columns })
 
+interface Touch {
+  readonly ids: ReadonlyArray<string>
+  readonly now: number
+  readonly expiresAt: number
+}
+
 const relayTopic = "sessions"
 const idsPerStatement = 500
 
 const make = Effect.gen(function* () {
   const { sql, read, write } = yield* Database
   const signals = yield* Signals
-  const { id: self } = yield* Lease
+  const { id: self, living } = yield* Lease
   const clock = yield* Effect.clock
+
+  const touch = ({ ids, now, expiresAt }: Touch) => sql`
+    UPDATE sessions SET last_active_at = ${now},
+      expires_at = CASE WHEN expires_at < ${expiresAt} THEN ${expiresAt} ELSE expires_at END
+    WHERE id IN ${sql.in(ids)}`
+  const touches = yield* Batch.make<Touch>({
+    name: "times of activity",
+    capacity: 100_000,
+    sizeOf: ({ ids }) => ids.length,
+    // Statements that change many sessions share a lock, or two could each hold rows that the other wants.
+    write: (all) => write("sessions", Effect.forEach(all, touch))
+  })
+
+  /** Judges by the time now, with this process's touches counted. A full disk does not stop sessions being read. */
   const at = <A, E>(use: (now: number) => Effect.Effect<A, E>) =>
-    Effect.suspend(() => use(clock.unsafeCurrentTimeMillis()))
+    Effect.flatMap(Effect.ignore(touches.flush), () => use(clock.unsafeCurrentTimeMillis()))
   const columns = sql.literal("id, principal, details, created_at, last_active_at, expires_at")
 
   const onRelay: SessionManager["Type"]["onRelay"] = (listener) => {
@@ -48,7 +69,11 @@ const make = Effect.gen(function* () {
   }
 
   return SessionManager.of({
-    create: (session) => Effect.asVoid(write(null, sql`INSERT INTO sessions ${sql.insert({ ...toRow(session) })}`)),
+    create: (session) => {
+      // Only an HTTP session can outlive its connection, and so its process.
+      const owner = session.transport === "http" ? null : self
+      return Effect.asVoid(write(null, sql`INSERT INTO sessions ${sql.insert({ ...toRow(session), owner })}`))
+    },
     get: (id) =>
       at((now) => read(sql<Row>`SELECT ${columns} FROM sessions WHERE id = ${id} AND expires_at > ${now}`)).pipe(
         Effect.map(([row]) => row && fromRow(row))
@@ -63,24 +88,22 @@ const make = Effect.gen(function* () {
           yield* sql`UPDATE sessions SET details = ${details} WHERE id = ${id}`
         })
       ),
-    // Statements that change many sessions share a lock, or two could each hold rows that the other wants.
-    touch: (ids, expiresAt) =>
-      at((now) => {
-        const touch = (some: ReadonlyArray<string>) => sql`
-          UPDATE sessions SET last_active_at = ${now},
-            expires_at = CASE WHEN expires_at < ${expiresAt} THEN ${expiresAt} ELSE expires_at END
-          WHERE id IN ${sql.in(some)}`
-        return ids.length === 0
-          ? Effect.void
-          : write("sessions", Effect.forEach(Arr.chunksOf(ids, idsPerStatement), touch, { discard: true }))
-      }),
+    touch: (all, expiresAt) =>
+      Effect.forEach(
+        Arr.chunksOf(all, idsPerStatement),
+        (ids) => touches.add({ ids, now: clock.unsafeCurrentTimeMillis(), expiresAt }),
+        { discard: true }
+      ),
     remove: (id) => Effect.asVoid(write(null, sql`DELETE FROM sessions WHERE id = ${id}`)),
     list: ({ principal } = {}) =>
       at((now) =>
-        read(sql<Row>`
-          SELECT ${columns} FROM sessions
-          WHERE expires_at > ${now} AND principal = coalesce(${principal ?? null}, principal)
-          ORDER BY position`)
+        Effect.flatMap(living, (owners) =>
+          read(sql<Row>`
+            SELECT ${columns} FROM sessions
+            WHERE expires_at > ${now} AND principal = coalesce(${principal ?? null}, principal)
+              AND (owner IS NULL OR owner IN ${sql.in([...owners])})
+            ORDER BY position`)
+        )
       ).pipe(Effect.map(Arr.map(fromRow))),
     expire: at((now) =>
       write("sessions", sql<Pick<Row, "id">>`DELETE FROM sessions WHERE expires_at <= ${now} RETURNING id`)
@@ -91,4 +114,4 @@ const make = Effect.gen(function* () {
 })
 
 /** Sessions that outlive the process, and that any process on the store can serve. */
-export const layer: Layer.Layer<SessionManager, never, Store> = Layer.effect(SessionManager, make)
+export const layer: Layer.Layer<SessionManager, never, Store> = Layer.scoped(SessionManager, make)

@@ -80,13 +80,17 @@ describe.each(layers)("SessionManager on $name", ({ layer }) => {
 })
 
 describe.each(backends)("sessions shared through $name", ({ create }) => {
-  it.scoped("outlive their process", () =>
+  it.scoped("outlive their process, with its last touches, unless they were on its stdio", () =>
     Effect.gen(function* () {
       const start = startProcess(SessionManager, SqlSessionManager.layer, yield* create)
       const first = yield* start
       yield* first.create(session("a"))
+      yield* first.create(session("b", { transport: "stdio" }))
+      const second = yield* start
+      expect(yield* second.list()).toHaveLength(2)
+      yield* first.touch(["a"], 2000)
       yield* first.stop
-      expect(yield* (yield* start).get("a")).toEqual(session("a"))
+      expect(yield* second.list()).toEqual([session("a", { expiresAt: 2000 })])
     })
   )
 

@@ -5,6 +5,7 @@ export const sessions: Tables = ({ int, serial }) => [
     position ${serial},
     id TEXT NOT NULL UNIQUE,
     principal TEXT NOT NULL,
+    owner TEXT,
     details TEXT NOT NULL,
     created_at ${int} NOT NULL,
     last_active_at ${int} NOT NULL,
