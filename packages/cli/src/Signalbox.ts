@@ -1,5 +1,6 @@
 /** The whole provided server as one Layer. */
 import type { Handler } from "@signalbox/core/Handler"
+import type { Server } from "@signalbox/core/Server"
 import type { Services } from "@signalbox/core/Services"
 import type { Catalogue } from "@signalbox/models/Catalogue"
 import * as Context from "effect/Context"
@@ -25,10 +26,11 @@ export interface Options<A, E, R> {
   readonly adapters?: Layer.Layer<never, { readonly message: string }, Catalogue> | undefined
 }
 
+/** What `signalbox serve` runs, less the transport: give it to `NodeServer.serve`. */
 export const layer = <A = never, E = never, R = never>(
   config: Config = {},
   options: Options<A, E, R> = {}
-): Layer.Layer<Services | Handler, StartError | E, R> => {
+): Layer.Layer<Server | Services | Handler, StartError | E, R> => {
   const own: Layer.Layer<never, E, R> = options.services ?? Layer.succeedContext(Context.empty())
   return Layer.flatMap(own, compose).pipe(
     Layer.provide(Settings.layer(config, options)),

@@ -9,6 +9,7 @@ import type { Terminal } from "@effect/platform/Terminal"
 export type AnyCommand = Command<any, FileSystem | Path | Terminal, unknown, any>
 
 export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
+  serve: async () => (await import("./serve/commands.js")).serve,
   models: async () => (await import("./models/commands.js")).models,
   conversations: async () => (await import("./models/conversations.js")).conversations,
   sessions: async () => (await import("./store/commands.js")).sessions,

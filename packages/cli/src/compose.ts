@@ -7,6 +7,7 @@ import * as Layer from "effect/Layer"
 import * as FileContext from "./context/layer.js"
 import { Launch } from "./Launch.js"
 import * as Models from "./models/layer.js"
+import * as Serve from "./serve/layer.js"
 import * as Store from "./store/layer.js"
 
 /** What the features serve, merged in this order. */
@@ -40,6 +41,7 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
     add(Store.layerSessions),
     add(FileContext.layer),
     add(Models.layer),
-    add(handler)
+    add(handler),
+    add(Serve.layer)
   )
 }

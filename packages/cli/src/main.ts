@@ -1,4 +1,11 @@
-import { dispatch } from "./Cli.js"
-import { runMain } from "./Program.js"
+// An agent waits for `serve` at every start, so each path loads only what it runs.
+import * as ServeFlags from "./serve/flags.js"
 
-runMain(dispatch(process.argv.slice(2)))
+const main = async (args: ReadonlyArray<string>): Promise<void> => {
+  const { runMain } = await import("./Program.js")
+  const serving = args[0] === "serve" ? ServeFlags.parse(args.slice(1)) : undefined
+  if (serving === undefined) runMain((await import("./Cli.js")).dispatch(args))
+  else runMain((await import("./serve/run.js")).serve(serving))
+}
+
+void main(process.argv.slice(2))

@@ -1,0 +1,28 @@
+/** The options of `serve`, declared once for its help and for a parser that is quicker to load than @effect/cli. */
+import { parseArgs } from "node:util"
+
+/** For each, the name of its value and its description. */
+export const flags = {
+  config: ["FILE", "The config file. Default: config.json in SIGNALBOX_HOME"],
+  port: ["N", "Serve Streamable HTTP and WebSocket at /mcp on this port, instead of stdio. 0 picks a free one"],
+  host: ["H", "The address to listen on. Default: 127.0.0.1"]
+} as const
+
+export type Flags = { readonly [Name in keyof typeof flags]?: string | undefined }
+
+export interface Arguments extends Flags {
+  /** The words after `--`. */
+  readonly command: ReadonlyArray<string>
+}
+
+/** Reads a well-formed command line. Anything else, such as `--help` or a typo, is left to the full parser. */
+export const parse = (words: ReadonlyArray<string>): Arguments | undefined => {
+  const end = words.includes("--") ? words.indexOf("--") : words.length
+  if (words.length > 0 && end === words.length - 1) return undefined
+  const options = Object.fromEntries(Object.keys(flags).map((name) => [name, { type: "string" } as const]))
+  try {
+    return { ...parseArgs({ args: words.slice(0, end), options }).values, command: words.slice(end + 1) }
+  } catch {
+    return undefined
+  }
+}
