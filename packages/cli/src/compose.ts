@@ -1,10 +1,12 @@
 /** The one place where the provided server is put together. A feature enters with a line in either list. */
 import * as Handler from "@signalbox/core/Handler"
 import * as Services from "@signalbox/core/Services"
+import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as FileContext from "./context/layer.js"
+import * as Interception from "./interception/layer.js"
 import { Launch } from "./Launch.js"
 import * as Models from "./models/layer.js"
 import * as Serve from "./serve/layer.js"
@@ -39,6 +41,8 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
     add(Services.layerMemory),
     add(Store.layer),
     add(Store.layerSessions),
+    add(SqlPauseController.layer),
+    add(Interception.layer),
     add(FileContext.layer),
     add(Models.layer),
     add(handler),

@@ -3,15 +3,16 @@ import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
 import * as Home from "../Home.js"
+import { checkRules } from "../interception/layer.js"
 import * as Output from "../Output.js"
 import { Settings } from "../Settings.js"
 import * as JsonSchema from "./JsonSchema.js"
 
 const check = Command.make("check", { config: Flags.config }, ({ config }) =>
-  Effect.flatMap(Settings, ({ file = "" }) =>
+  Effect.flatMap(Effect.zipRight(checkRules, Settings), ({ file = "" }) =>
     Output.print(existsSync(file) ? `${file} is valid.` : `There is no ${file}, so the defaults apply.`)
   ).pipe(Flags.withSettings(config))
-).pipe(Command.withDescription("Check the config's syntax, keys, values and variables. Starts nothing"))
+).pipe(Command.withDescription("Check the config's syntax, keys, values, variables and rules. Starts nothing"))
 
 const path = Command.make("path", {}, () => Output.print(Home.configFile(Home.locate()))).pipe(
   Command.withDescription("Print where the default config file is")

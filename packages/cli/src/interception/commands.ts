@@ -1,0 +1,155 @@
+import { userInfo } from "node:os"
+import * as Args from "@effect/cli/Args"
+import * as Command from "@effect/cli/Command"
+import * as Options from "@effect/cli/Options"
+import { type Decision, type Pause, PauseController } from "@signalbox/core/PauseController"
+import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/Json"
+import * as SqlPauseController from "@signalbox/store/SqlPauseController"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
+import { CommandError, UsageError } from "../Failure.js"
+import * as Flags from "../Flags.js"
+import * as Output from "../Output.js"
+import * as Store from "../store/layer.js"
+import { storeSettings } from "./storeSettings.js"
+
+const maxDepth = 64
+
+const { config, json } = Flags
+const id = Args.text({ name: "id" }).pipe(Args.withDescription("The pause, as `pauses list` names it"))
+
+const withPauses = <A, E>(file: string | undefined, use: (pauses: PauseController["Type"]) => Effect.Effect<A, E>) =>
+  Effect.provide(
+    Effect.flatMap(PauseController, use),
+    SqlPauseController.layer.pipe(Layer.provide(Store.layer), Layer.provide(storeSettings(file)))
+  )
+
+const time = (millis: number | undefined) => (millis === undefined ? undefined : new Date(millis).toISOString())
+
+const printable = ({ id, status, rule, tool, args, message, decision, frame: _, ...rest }: Pause) => {
+  const { _tag, ...details } = decision ?? {}
+  return {
+    ...{ id, status, rule, tool: tool ?? null, args, ...rest, ...message },
+    ...{ createdAt: time(rest.createdAt), expiresAt: time(rest.expiresAt), endedAt: time(rest.endedAt) },
+    decision: _tag && { action: _tag.toLowerCase(), ...details }
+  }
+}
+
+type Row = ReturnType<typeof printable>
+
+const naming: Output.Columns<Row> = {
+  id: (row) => row.id,
+  rule: (row) => row.rule,
+  call: (row) => `${row.tool ?? row.method}${row.phase === "response" ? " (response)" : ""}`,
+  principal: (row) => row.principal
+}
+
+const waitingColumns: Output.Columns<Row> = {
+  ...naming,
+  expires: (row) => row.expiresAt,
+  args: (row) => JSON.stringify(row.tool === null ? row.params : row.args)
+}
+
+const endedColumns: Output.Columns<Row> = {
+  ...naming,
+  status: (row) => row.status,
+  by: (row) => row.decidedBy,
+  at: (row) => row.endedAt,
+  decision: (row) => row.decision && JSON.stringify(row.decision)
+}
+
+const principal = Flags.text("principal", "NAME", "Only the pauses of this principal")
+
+const list = Command.make("list", { config, json, principal }, (flags) =>
+  Effect.flatMap(
+    withPauses(flags.config, (pauses) => pauses.waiting(flags)),
+    (found) =>
+      Output.list(found.map(printable), { json: flags.json, columns: waitingColumns, empty: "Nothing is waiting." })
+  )
+).pipe(Command.withDescription("List the messages that wait for a decision"))
+
+const limit = Options.integer("limit").pipe(
+  Options.withSchema(
+    Schema.Number.pipe(Schema.between(1, 100_000, { message: () => "--limit must be from 1 to 100000." }))
+  ),
+  Options.withDescription("How many to list. Default: 100"),
+  Options.optional,
+  Options.map(Option.getOrUndefined)
+)
+
+const log = Command.make("log", { config, json, principal, limit }, (flags) =>
+  Effect.flatMap(
+    withPauses(flags.config, (pauses) => pauses.ended(flags)),
+    (found) =>
+      Output.list(found.map(printable), { json: flags.json, columns: endedColumns, empty: "No pause has ended yet." })
+  )
+).pipe(Command.withDescription("List the pauses that have ended: who decided, when, and what changed"))
+
+const show = Command.make("show", { config, json, id }, (flags) =>
+  Effect.flatMap(
+    withPauses(flags.config, (pauses) => pauses.get(flags.id)),
+    (pause) =>
+      pause === undefined
+        ? new CommandError({ message: `There is no pause '${flags.id}'.` })
+        : Output.json(printable(pause))
+  )
+).pipe(Command.withDescription("Print one pause in full, as JSON"))
+
+const objectIn = (flag: string, text: string): Effect.Effect<JsonObject, UsageError> =>
+  Effect.try((): unknown => JSON.parse(text)).pipe(
+    Effect.filterOrFail((value): value is JsonObject => isObject(value) && !isDeeperThan(value, maxDepth)),
+    Effect.mapError(
+      () =>
+        new UsageError({ message: `--${flag} must be a JSON object, such as '{"key": 1}', ${maxDepth} deep at most.` })
+    )
+  )
+
+const optionalObjectIn = (flag: string, text: string | undefined) =>
+  text === undefined ? Effect.succeed(undefined) : objectIn(flag, text)
+
+/** A user id need not have a name, as in many containers. */
+const approver = Effect.orElseSucceed(
+  Effect.try(() => userInfo().username),
+  () => `uid ${process.getuid?.()}`
+)
+
+const decide = Effect.fnUntraced(function* (flags: { config: string | undefined; id: string }, decision: Decision) {
+  const by = yield* approver
+  const pause = yield* withPauses(flags.config, (pauses) => pauses.decide(flags.id, decision, { by }))
+  const later = pause.detached ? " It takes effect when the agent sends the same call again." : ""
+  yield* Output.print(`Pause ${pause.id} (${pause.tool ?? pause.message.method}) is ${pause.status}.${later}`)
+})
+
+const resume = Command.make(
+  "resume",
+  {
+    config,
+    id,
+    args: Flags.text("args", "JSON", "Run the call with these arguments in place of its own"),
+    result: Flags.text("result", "JSON", "Send this in place of a paused response")
+  },
+  (flags) =>
+    Effect.flatMap(
+      Effect.all({ args: optionalObjectIn("args", flags.args), result: optionalObjectIn("result", flags.result) }),
+      (edits) => decide(flags, { _tag: "Resume", ...edits })
+    )
+).pipe(Command.withDescription("Let a paused message go on, as it is or edited"))
+
+const reject = Command.make(
+  "reject",
+  { config, id, reason: Flags.text("reason", "TEXT", "What the agent is told") },
+  (flags) => decide(flags, { _tag: "Reject", reason: flags.reason })
+).pipe(Command.withDescription("Refuse a paused message"))
+
+const result = Options.text("result").pipe(Options.withPseudoName("JSON"), Options.withDescription("The answer"))
+
+const mock = Command.make("mock", { config, id, result }, (flags) =>
+  Effect.flatMap(objectIn("result", flags.result), (answer) => decide(flags, { _tag: "Mock", result: answer }))
+).pipe(Command.withDescription("Answer a paused call yourself, without running it"))
+
+export const pauses = Command.make("pauses").pipe(
+  Command.withDescription("List and decide the messages that rules hold for a person"),
+  Command.withSubcommands([list, show, resume, reject, mock, log])
+)
