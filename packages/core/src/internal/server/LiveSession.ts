@@ -16,10 +16,18 @@ import { Questions } from "./Questions.js"
 
 const maxHeldMessages = 100
 
+const textOf = (message: Offer | string): string => (typeof message === "string" ? message : message.text)
+
 /** The way to a client outside its calls: its connection, or its standalone HTTP stream. */
 export interface Line {
   push(text: string): Effect.Effect<void>
   close(): Effect.Effect<void>
+}
+
+/** A message offered to the other processes. Its id lets the one with the line take it exactly once. */
+export interface Offer {
+  readonly id: string
+  readonly text: string
 }
 
 /** A session as this process serves it. Idle, it is plain data: no fiber and no timer. */
@@ -32,14 +40,15 @@ export class LiveSession implements Peer, Dialect {
   attachments = 0
   line: Line | undefined
   /** What was sent while there was no line. */
-  private held: Array<string> = []
+  private held: Array<Offer | string> = []
+  private lastTaken: ReadonlyArray<string> | undefined
 
   constructor(
     private readonly host: Host,
     public stored: Session,
     readonly scope: Scope.CloseableScope,
     /** Hands a message to whichever process has the line. */
-    private readonly pushElsewhere: (id: string, text: string) => Effect.Effect<void>
+    private readonly pushElsewhere: (session: string, offer: Offer) => Effect.Effect<void>
   ) {
     const { id: sessionId, principal, transport, client, capabilities } = stored
     this.caller = { principal, transport, client, capabilities, sessionId, peer: this }
@@ -88,7 +97,7 @@ export class LiveSession implements Peer, Dialect {
       const [previous, held] = [this.line, this.held]
       this.line = line
       this.held = []
-      const flush = Effect.forEach(held, (text) => line.push(text), { discard: true })
+      const flush = Effect.forEach(held, (message) => line.push(textOf(message)), { discard: true })
       return Effect.andThen(flush, previous?.close() ?? Effect.void)
     })
   }
@@ -97,6 +106,22 @@ export class LiveSession implements Peer, Dialect {
     const line = this.line
     this.line = undefined
     return line?.close() ?? Effect.void
+  }
+
+  /** What is held here and has not been taken by another process. */
+  get offers(): ReadonlyArray<Offer> {
+    return this.held.filter((message) => typeof message !== "string")
+  }
+
+  /** Sends another process's message, if the line is here and it has not been sent before. */
+  take({ id, text }: Offer): Effect.Effect<boolean> {
+    if (this.line === undefined || this.lastTaken?.includes(id)) return Effect.succeed(false)
+    this.lastTaken = [...(this.lastTaken ?? []).slice(-maxHeldMessages), id]
+    return Effect.as(this.line.push(text), true)
+  }
+
+  withdraw(id: string): void {
+    this.held = this.held.filter((message) => typeof message === "string" || message.id !== id)
   }
 
   get subscribedUris(): ReadonlyArray<string> {
@@ -125,17 +150,18 @@ export class LiveSession implements Peer, Dialect {
     return Effect.andThen(this.disconnect(), Scope.close(this.scope, Exit.void))
   }
 
-  private push(text: string): Effect.Effect<void> {
+  private push(message: Offer | string): Effect.Effect<void> {
     return Effect.suspend(() => {
-      if (this.line !== undefined) return this.line.push(text)
+      if (this.line !== undefined) return this.line.push(textOf(message))
       // A client need not ever open a stream, so only the newest messages wait for one.
-      if (this.held.push(text) > maxHeldMessages) this.held.shift()
+      if (this.held.push(message) > maxHeldMessages) this.held.shift()
       return Effect.void
     })
   }
 
   private pushAnywhere(text: string): Effect.Effect<void> {
-    const mayBeElsewhere = this.line === undefined && this.stored.transport === "http"
-    return mayBeElsewhere ? Effect.andThen(this.push(text), this.pushElsewhere(this.id, text)) : this.push(text)
+    if (this.line !== undefined || this.stored.transport !== "http") return this.push(text)
+    const offer = { id: crypto.randomUUID(), text }
+    return Effect.andThen(this.push(offer), this.pushElsewhere(this.id, offer))
   }
 }

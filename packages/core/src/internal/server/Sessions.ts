@@ -8,14 +8,15 @@ import type * as SessionManager from "../../SessionManager.js"
 import type { StoreError } from "../../StoreError.js"
 import { cancel } from "./Calls.js"
 import type { Host } from "./Host.js"
-import { LiveSession } from "./LiveSession.js"
+import { LiveSession, type Offer } from "./LiveSession.js"
 import { listen } from "./subscribe.js"
 
 /** What processes that serve the same session tell each other. */
 export type Word =
   | { readonly _tag: "Cancel"; readonly requestId: unknown }
   | { readonly _tag: "Answer"; readonly response: JsonRpc.Response }
-  | { readonly _tag: "Push"; readonly text: string }
+  | { readonly _tag: "Push"; readonly offer: Offer }
+  | { readonly _tag: "Taken"; readonly id: string }
   | { readonly _tag: "LineTaken" }
   | { readonly _tag: "Changed" }
 
@@ -117,7 +118,7 @@ export class Sessions {
   private readonly relay = (session: string, word: Word): Effect.Effect<void> =>
     logged(this.store.relay({ session, text: JSON.stringify(word) }))
 
-  private readonly pushElsewhere = (session: string, text: string) => this.relay(session, { _tag: "Push", text })
+  private readonly pushElsewhere = (session: string, offer: Offer) => this.relay(session, { _tag: "Push", offer })
 
   private heed(session: LiveSession, word: Word): Effect.Effect<unknown, StoreError | McpError.McpError> {
     switch (word._tag) {
@@ -126,8 +127,14 @@ export class Sessions {
       case "Answer":
         return Effect.sync(() => session.questions.settle(word.response))
       case "Push":
-        return session.line?.push(word.text) ?? Effect.void
+        return Effect.map(
+          session.take(word.offer),
+          (isTaken) => isTaken && this.host.fork(this.relay(session.id, { _tag: "Taken", id: word.offer.id }))
+        )
+      case "Taken":
+        return Effect.sync(() => session.withdraw(word.id))
       case "LineTaken":
+        this.host.fork(Effect.forEach(session.offers, (offer) => this.pushElsewhere(session.id, offer)))
         return session.disconnect()
       case "Changed":
         return Effect.flatMap(this.store.get(session.id), (stored) =>
