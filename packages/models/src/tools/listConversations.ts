@@ -25,8 +25,8 @@ export const listConversations = (project: string): Tool.Tool<Call | Conversatio
     description: "List this project's conversations, latest first.",
     annotations: { readOnlyHint: true },
     parameters: Schema.Struct({
-      search: Schema.optional(Schema.String.pipe(Schema.maxLength(200))).annotations({ description: "Words to find" }),
-      limit: Schema.optional(Schema.Int.pipe(Schema.between(1, 200))).annotations({ description: "Default 20" })
+      search: Schema.optional(Schema.String.pipe(Schema.maxLength(200, { description: "Words to find" }))),
+      limit: Schema.optional(Schema.Int.pipe(Schema.between(1, 200, { description: "Default 20" })))
     }),
     run: Effect.fnUntraced(function* ({ search, limit = 20 }) {
       const { principal } = (yield* Call).caller
