@@ -1,15 +1,67 @@
-import type * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
+/** A client of one MCP server, in any revision, over any transport. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as ExecutionStrategy from "effect/ExecutionStrategy"
+import * as Exit from "effect/Exit"
+import * as Layer from "effect/Layer"
+import * as Scope from "effect/Scope"
 import type { ClientTransport } from "./ClientTransport.js"
+import { type Helpers, makeHelpers } from "./internal/client/helpers.js"
+import { openIntercepted, type Sender } from "./internal/client/intercepted.js"
+import { Session, unscreened } from "./internal/client/Session.js"
 import type { Core, Failure, Options } from "./internal/client/types.js"
+import type { Services } from "./Services.js"
 
 export { ClientError } from "./ClientError.js"
+export { ToolFailed } from "./internal/client/helpers.js"
 export type { CallOptions, Failure, Log, Options } from "./internal/client/types.js"
 
-export interface Service extends Core {}
+export interface Service extends Core, Helpers {}
+
+export class Client extends Context.Tag("signalbox/Client")<Client, Service>() {}
+
+const assemble = ({ session, send, notify }: Sender): Service => ({
+  ...makeHelpers(session, send),
+  transport: session.transport,
+  get revision() {
+    return session.revision
+  },
+  get server() {
+    return session.server
+  },
+  closed: session.closed,
+  send,
+  notify,
+  listen: (filter, deliver) => session.listen(filter, deliver),
+  setLogLevel: (level) => session.setLogLevel(level)
+})
+
+/** An attempt that fails leaves nothing behind in the caller's scope, so it can be retried there. */
+const attempt = <R>(open: Effect.Effect<Sender, Failure, R>) =>
+  Effect.gen(function* () {
+    const scope = yield* Scope.fork(yield* Effect.scope, ExecutionStrategy.sequential)
+    const sender = yield* Effect.onError(Scope.extend(open, scope), (cause) => Scope.close(scope, Exit.failCause(cause)))
+    return assemble(sender)
+  })
 
 /** A Client on its own: no interceptor sees its messages and nothing records them. It closes with the scope. */
-export declare const connect: (
+export const connect = (transport: ClientTransport, options: Options = {}): Effect.Effect<Service, Failure, Scope.Scope> =>
+  attempt(
+    Effect.map(
+      Session.open(transport, options, unscreened),
+      (session): Sender => ({
+        session,
+        send: (request, callOptions) => session.send(request, callOptions),
+        notify: (notification) => session.notify(notification)
+      })
+    )
+  )
+
+/** A Client whose messages pass through the InterceptorChain, and reach the TapeRecorder if there is one. */
+export const make = (
   transport: ClientTransport,
-  options?: Options
-) => Effect.Effect<Service, Failure, Scope.Scope>
+  options: Options = {}
+): Effect.Effect<Service, Failure, Services | Scope.Scope> => attempt(openIntercepted(transport, options))
+
+export const layer = (transport: ClientTransport, options?: Options): Layer.Layer<Client, Failure, Services> =>
+  Layer.scoped(Client, make(transport, options))

@@ -33,6 +33,8 @@ export interface Receiver {
   message(frame: Frame, during?: Id): void
   /** No answer to this request will come. Ignored once it has been answered. */
   failed(id: Id, error: ClientError): void
+  /** The server has forgotten the session, and no request was there to find out. */
+  expired(): void
   /** Nothing more will come or go. */
   closed(reason: string): void
 }
@@ -43,12 +45,10 @@ export interface Channel {
   send(message: Outgoing): void
   /** Present where each request has a stream of its own. The request is over, answered or not. */
   release?(id: Id, isAnswered: boolean): void
-  /** Present where messages can overtake each other. Returns when the server has taken the last message sent. */
+  /** Present where messages can overtake each other. Returns when the last notification has been taken. */
   readonly taken?: Effect.Effect<void> | undefined
   /** Present where a session has a stream for messages outside calls. Opens it, after each handshake. */
   readonly attend?: Effect.Effect<void> | undefined
-  /** The id that the server gave the session. */
-  sessionId?(): string | undefined
 }
 
 export interface ClientTransport {

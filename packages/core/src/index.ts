@@ -1,4 +1,6 @@
 export * as Call from "./Call.js"
+export * as Client from "./Client.js"
+export * as ClientTransport from "./ClientTransport.js"
 export type * as Completion from "./Completion.js"
 export * as Condition from "./Condition.js"
 export * as Connection from "./Connection.js"

@@ -1,29 +1,14 @@
 /** The transports by which a Client reaches a server from Node. */
 import type { ClientTransport } from "@signalbox/core/ClientTransport"
+import type { RemoteOptions } from "./internal/client/remote.js"
+import { sse } from "./internal/client/sse.js"
+import { http } from "./internal/client/streamableHttp.js"
+import { webSocket } from "./internal/client/webSocket.js"
 
-export interface StdioOptions {
-  readonly command: string
-  readonly args?: ReadonlyArray<string> | undefined
-  /** Added to a small base of harmless variables, such as PATH and HOME. Nothing else is inherited. */
-  readonly env?: Readonly<Record<string, string>> | undefined
-  readonly cwd?: string | undefined
-  /** Gets each line that the child writes to stderr. */
-  readonly onStderr?: ((line: string) => void) | undefined
-  readonly maxMessageBytes?: number | undefined
-}
+export type { Authorizer, Challenge, RemoteOptions } from "./internal/client/remote.js"
+export { type StdioOptions, stdio } from "./internal/client/stdio.js"
+export { http, sse, webSocket }
 
-export interface RemoteOptions {
-  readonly url: string | URL
-  readonly headers?: Readonly<Record<string, string>> | undefined
-  readonly maxMessageBytes?: number | undefined
-}
-
-/** Starts a child process, which ends with the Client, as do its descendants. */
-export declare const stdio: (options: StdioOptions) => ClientTransport
-/** Streamable HTTP. */
-export declare const http: (options: RemoteOptions) => ClientTransport
-/** The HTTP+SSE transport of revision 2024-11-05. */
-export declare const sse: (options: RemoteOptions) => ClientTransport
-export declare const webSocket: (options: RemoteOptions) => ClientTransport
 /** WebSocket for `ws:` and `wss:`. Otherwise Streamable HTTP, or HTTP+SSE if the server refuses that. */
-export declare const url: (options: RemoteOptions) => ClientTransport
+export const url = (options: RemoteOptions): ClientTransport =>
+  /^wss?:/i.test(String(options.url)) ? webSocket(options) : { ...http(options), fallback: sse(options) }

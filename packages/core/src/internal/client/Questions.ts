@@ -1,0 +1,70 @@
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Effect from "effect/Effect"
+import type * as Fiber from "effect/Fiber"
+import { type Background, stop } from "./Background.js"
+import type { Pending } from "./Pending.js"
+import type { Ask } from "./types.js"
+
+const maxOpen = 256
+
+interface Open {
+  readonly parent: Pending | undefined
+  fiber?: Fiber.RuntimeFiber<void>
+}
+
+/** The requests that a server has sent us and that are being answered. */
+export class Questions {
+  private readonly open = new Map<JsonRpc.Id, Open>()
+
+  constructor(
+    private readonly background: Background,
+    private readonly reply: (text: string) => void,
+    private readonly onSettled: (parent: Pending | undefined) => void
+  ) {}
+
+  /** Whether a person may be keeping this call waiting. A question that names no call may belong to any. */
+  delays(call: Pending): boolean {
+    for (const { parent } of this.open.values()) if (parent === undefined || parent === call) return true
+    return false
+  }
+
+  answer({ id, method, params }: JsonRpc.Request, ask: Ask, parent: Pending | undefined): void {
+    if (this.open.has(id)) return
+    if (method === "ping") this.reply(JsonRpc.encodeResult(id, {}))
+    else if (this.open.size < maxOpen) this.begin(id, () => ask({ method, params }), parent)
+    else this.reply(JsonRpc.encodeError(id, McpError.unavailable(`${maxOpen} requests are waiting for an answer`)))
+  }
+
+  withdraw(id: unknown): void {
+    stop(this.open.get(id as JsonRpc.Id)?.fiber)
+  }
+
+  /** Gives up on the questions of a call that has ended, or on all of them. */
+  abandon(call?: Pending): void {
+    for (const [id, { parent, fiber }] of this.open) {
+      if (call !== undefined && parent !== call) continue
+      stop(fiber)
+      this.reply(JsonRpc.encodeError(id, McpError.internal("The call that asked this has ended")))
+    }
+  }
+
+  private begin(id: JsonRpc.Id, ask: () => ReturnType<Ask>, parent: Pending | undefined): void {
+    const open: Open = { parent }
+    this.open.set(id, open)
+    open.fiber = Effect.suspend(ask).pipe(
+      Effect.catchAllDefect((defect) =>
+        Effect.zipRight(Effect.logError("A Client's handler crashed", defect), McpError.internal("Internal error"))
+      ),
+      Effect.match({
+        onSuccess: (result) => this.reply(JsonRpc.encodeResult(id, result)),
+        onFailure: (error) => this.reply(JsonRpc.encodeError(id, error))
+      }),
+      this.background.fork
+    )
+    open.fiber.addObserver(() => {
+      this.open.delete(id)
+      this.onSettled(parent)
+    })
+  }
+}

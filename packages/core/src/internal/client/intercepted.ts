@@ -1,0 +1,112 @@
+/** Takes a Client's messages through the pipeline, and keeps its session in the SessionManager. */
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Revision from "@signalbox/protocol/Revision"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type * as Scope from "effect/Scope"
+import { Call, type Caller, localPrincipal } from "../../Call.js"
+import type { ClientError } from "../../ClientError.js"
+import type { ClientTransport } from "../../ClientTransport.js"
+import { InterceptorChain } from "../../InterceptorChain.js"
+import type { Services } from "../../Services.js"
+import { SessionManager } from "../../SessionManager.js"
+import { TapeRecorder } from "../../TapeRecorder.js"
+import { detached, type Link } from "../pipeline/Link.js"
+import * as Pipeline from "../pipeline/Pipeline.js"
+import { routerTo } from "../pipeline/routing.js"
+import { type Screen, Session } from "./Session.js"
+import type { CallOptions, Core, Failure, Log, Options } from "./types.js"
+
+const leaseMillis = 10 * 60_000
+
+/** Lists the session for as long as the scope lasts. A store that fails does not stop the Client. */
+const track = Effect.fnUntraced(function* (session: Session) {
+  const sessions = yield* SessionManager
+  const { transport, revision, terms } = session
+  const [id, now] = [crypto.randomUUID(), yield* Clock.currentTimeMillis]
+  const times = { createdAt: now, lastActiveAt: now, expiresAt: now + leaseMillis }
+  const about = { transport, revision, client: terms.clientInfo, capabilities: terms.capabilities, subscriptions: [] }
+  // Its own principal, so that a Server on the same SessionManager never takes it for one of its sessions.
+  yield* Effect.acquireRelease(
+    Effect.ignoreLogged(sessions.create({ id, principal: `client:${session.name}`, ...about, ...times })),
+    () => Effect.ignoreLogged(sessions.remove(id))
+  )
+  const touch = Effect.flatMap(Clock.currentTimeMillis, (at) => sessions.touch([id], at + leaseMillis))
+  yield* Effect.ignoreLogged(touch).pipe(Effect.delay(leaseMillis / 2), Effect.forever, Effect.interruptible, Effect.forkScoped)
+  return id
+})
+
+/** The end of the pipeline at which a call's own callbacks stand. */
+const linkTo = ({ onProgress, onLog, onNotification, onRequest }: CallOptions): Link => ({
+  ...detached,
+  logLevel: "debug",
+  wantsProgress: onProgress !== undefined,
+  ask: onRequest ?? detached.ask,
+  notify: (notification) => {
+    const { method, params } = notification
+    if (method === "notifications/progress" && onProgress) return onProgress(params as Mcp.Progress)
+    if (method === "notifications/message" && onLog) return onLog(params as Log)
+    return onNotification?.(notification) ?? Effect.void
+  }
+})
+
+/** The same options, with each callback reached by way of the pipeline. */
+const through = (call: Call["Type"], options: CallOptions): CallOptions => ({
+  ...options,
+  onProgress: options.onProgress && ((update) => call.progress(update)),
+  onLog: options.onLog && ((params) => call.notify({ method: "notifications/message", params })),
+  onNotification: options.onNotification && ((notification) => call.notify(notification)),
+  onRequest: options.onRequest && ((question) => call.ask(question))
+})
+
+export interface Sender extends Pick<Core, "send" | "notify"> {
+  readonly session: Session
+}
+
+export const openIntercepted: (
+  transport: ClientTransport,
+  options: Options
+) => Effect.Effect<Sender, Failure, Services | Scope.Scope> = Effect.fnUntraced(function* (transport, options) {
+  const pipeline = yield* Pipeline.make({ signsState: false })
+  const chain = yield* InterceptorChain
+  const isRecorded = Option.isSome(yield* Effect.serviceOption(TapeRecorder))
+  const isWatched = () => isRecorded || chain.current().length > 0
+  const server = options.name ?? transport.label
+  // A server may speak before the Client knows how it is connected.
+  let caller: Caller = { principal: localPrincipal, transport: "memory", capabilities: {} }
+
+  const screen: Screen = {
+    question: (question, ask) =>
+      pipeline.request(question, pipeline.thread(caller), routerTo(ask, server), "server-to-client"),
+    notification: (notification, deliver) =>
+      pipeline.notification(notification, { caller, server, direction: "server-to-client" }, deliver)
+  }
+  const session = yield* Session.open(transport, options, screen)
+  const { clientInfo: client, capabilities } = session.terms
+  const sessionId = session.revision === Revision.modern ? undefined : yield* track(session)
+  caller = { ...caller, transport: session.transport, client, capabilities, sessionId }
+
+  const sendWatched = (request: Mcp.Request, callOptions: CallOptions = {}) => {
+    // The pipeline knows only errors of the wire, so a ClientError passes through it in the shape of one.
+    let lost: ClientError | undefined
+    const run = (routed: Mcp.Request) =>
+      Effect.flatMap(Call, (call) => session.send(routed, through(call, callOptions))).pipe(
+        Effect.catchTag("ClientError", (error) => {
+          lost = error
+          return McpError.internal(error.message)
+        })
+      )
+    return pipeline
+      .request(request, pipeline.thread(caller, linkTo(callOptions)), routerTo(run, server))
+      .pipe(Effect.mapError((error): Failure => (error.message === lost?.message ? lost : error)))
+  }
+
+  return {
+    session,
+    send: (request, callOptions) => Effect.suspend(() => (isWatched() ? sendWatched(request, callOptions) : session.send(request, callOptions))),
+    notify: (notification) =>
+      pipeline.notification(notification, { caller, server, direction: "client-to-server" }, (sent) => session.notify(sent))
+  }
+})

@@ -1,0 +1,127 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process"
+import { existsSync } from "node:fs"
+import { basename } from "node:path"
+import { setTimeout as sleep } from "node:timers/promises"
+import { stripVTControlCharacters } from "node:util"
+import { ClientError } from "@signalbox/core/ClientError"
+import { type ClientTransport, defaultMaxMessageBytes, fromConnection } from "@signalbox/core/ClientTransport"
+import { type Connection, ConnectionClosed } from "@signalbox/core/Connection"
+import { type Frame, LineSplitter } from "@signalbox/protocol/Framing"
+import * as Effect from "effect/Effect"
+import { streamConnection } from "../streamConnection.js"
+import { guard, hasGroups, terminate } from "./processGroup.js"
+
+export interface StdioOptions {
+  readonly command: string
+  readonly args?: ReadonlyArray<string> | undefined
+  /** Added to a small base of harmless variables, such as PATH and HOME. Nothing else is inherited. */
+  readonly env?: Readonly<Record<string, string>> | undefined
+  readonly cwd?: string | undefined
+  /** Gets each line that the child writes to stderr. */
+  readonly onStderr?: ((line: string) => void) | undefined
+  readonly maxMessageBytes?: number | undefined
+}
+
+const inherited = (
+  hasGroups
+    ? "HOME LANG LC_ALL LC_CTYPE LOGNAME PATH SHELL TERM TMPDIR TZ USER"
+    : "APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PATHEXT PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE " +
+      "SYSTEMROOT TEMP TMP USERNAME USERPROFILE"
+).split(" ")
+
+const keptLines = 10
+const keptLineLength = 500
+const maxStderrLineBytes = 64 * 1024
+
+const within = (millis: number, event: Promise<unknown>): Promise<unknown> =>
+  Promise.race([event, sleep(millis, undefined, { ref: false })])
+
+const cannotStart = ({ command, cwd }: StdioOptions, { code, message }: NodeJS.ErrnoException): ClientError => {
+  const explanations: Record<string, string> = {
+    ENOENT:
+      cwd !== undefined && !existsSync(cwd)
+        ? `its working directory ${cwd} does not exist`
+        : "there is no such command. Install it, or give its full path, with its arguments apart.",
+    EACCES: "it is not executable",
+    // Node's own message quotes the value, which may be a secret.
+    ERR_INVALID_ARG_VALUE: "its command, arguments or environment are empty or hold a NUL character"
+  }
+  const why = explanations[code ?? ""] ?? message
+  return new ClientError({ reason: "Unreachable", message: `Cannot start '${command}': ${why}` })
+}
+
+const start = async ({ command, args = [], env, cwd }: StdioOptions): Promise<ChildProcessWithoutNullStreams> => {
+  // On Windows, commands such as npx are batch files, which Node's own spawn does not find.
+  const { spawn } = hasGroups ? await import("node:child_process") : (await import("cross-spawn")).default
+  const base = Object.fromEntries(inherited.map((name) => [name, process.env[name]]))
+  const child = spawn(command, [...args], { cwd, env: { ...base, ...env }, detached: hasGroups, windowsHide: true })
+  await new Promise((resolve, reject) => child.once("spawn", resolve).on("error", reject))
+  return child as ChildProcessWithoutNullStreams
+}
+
+/** Reads stderr, and returns a view of its last lines. */
+const watchStderr = ({ stderr }: ChildProcessWithoutNullStreams, { onStderr }: StdioOptions): (() => string) => {
+  const splitter = new LineSplitter(maxStderrLineBytes)
+  const last: Array<string> = []
+  const take = (frames: ReadonlyArray<Frame>) => {
+    for (const frame of frames) {
+      const line = typeof frame === "string" ? stripVTControlCharacters(frame) : "(a very long line)"
+      if (last.push(line.slice(0, keptLineLength)) > keptLines) last.shift()
+      onStderr?.(line)
+    }
+  }
+  stderr.on("data", (chunk: Uint8Array) => take(splitter.push(chunk))).on("error", () => {})
+  return () => {
+    take(splitter.end())
+    return last.length === 0 ? "" : `. Its last lines on stderr:\n${last.join("\n")}`
+  }
+}
+
+const supervise = (child: ChildProcessWithoutNullStreams, options: StdioOptions) => {
+  const leader = child.pid as number
+  const callOff = guard(leader)
+  const lastLines = watchStderr(child, options)
+  const streams = streamConnection(child.stdout, child.stdin, options.maxMessageBytes ?? defaultMaxMessageBytes)
+  const exited = new Promise((resolve) => child.once("exit", resolve))
+  const silent = new Promise((resolve) => child.once("close", resolve))
+  let stopping: Promise<void> | undefined
+  const stop = (): Promise<void> => {
+    stopping ??= (async () => {
+      streams.end()
+      await within(1000, exited)
+      await terminate(child, leader)
+      callOff()
+    })()
+    return stopping
+  }
+  // A descendant may hold the pipes open after the child has gone.
+  void exited.then(() => Promise.all([stop(), within(200, silent).then(streams.destroy)]))
+
+  const explain = async (): Promise<ConnectionClosed> => {
+    await within(500, silent)
+    const { exitCode, signalCode } = child
+    void stop()
+    const how = exitCode !== null ? `exited with code ${exitCode}` : signalCode ? `was ended by ${signalCode}` : "closed its stdout"
+    return new ConnectionClosed({ message: `The process ${how}${lastLines()}` })
+  }
+  const read = Effect.catchAll(streams.read, () => Effect.flip(Effect.promise(explain)))
+  const release = async () => {
+    await stop()
+    streams.destroy()
+    child.stderr.destroy()
+  }
+  return { connection: { ...streams, read } satisfies Connection, release }
+}
+
+/** Starts a child process, which ends with the Client, as do its descendants. */
+export const stdio = (options: StdioOptions): ClientTransport =>
+  fromConnection(
+    basename(options.command),
+    Effect.acquireRelease(
+      Effect.tryPromise({
+        try: async () => supervise(await start(options), options),
+        catch: (error) => cannotStart(options, error as NodeJS.ErrnoException)
+      }),
+      ({ release }) => Effect.promise(release)
+    ).pipe(Effect.map(({ connection }) => connection))
+  )

@@ -1,0 +1,197 @@
+import type { IncomingMessage } from "node:http"
+import { ClientError } from "@signalbox/core/ClientError"
+import type { Channel, ClientTransport, Outgoing, Receiver } from "@signalbox/core/ClientTransport"
+import { type Background, makeBackground, stop } from "@signalbox/core/internal/client/Background"
+import * as Headers from "@signalbox/protocol/Headers"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import { isCacheable } from "@signalbox/protocol/Method"
+import * as Revision from "@signalbox/protocol/Revision"
+import * as Effect from "effect/Effect"
+import type * as Fiber from "effect/Fiber"
+import { isEventStream, isOk, type Position, readBody, readEvents } from "./bodies.js"
+import { discard, HttpPool } from "./HttpPool.js"
+import { Posts } from "./Posts.js"
+import { isDenial, labelOf, type RemoteOptions, refusal } from "./remote.js"
+
+const resumeAttempts = 3
+const defaultRetryMillis = 250
+const maxRetryMillis = 30_000
+
+const lost = (message: string): ClientError => new ClientError({ reason: "Lost", message })
+
+const mirrored = ({ request, revision, headers }: Outgoing): Record<string, string> => {
+  if (revision !== Revision.modern || request === undefined) return {}
+  const name = Headers.nameOf(request)
+  return {
+    ...Object.fromEntries(Object.entries(headers ?? {}).filter(([key]) => key.toLowerCase().startsWith(Headers.paramPrefix))),
+    [Headers.method]: request.method,
+    ...(name !== undefined && { [Headers.name]: Headers.encodeValue(name) })
+  }
+}
+
+/** 404 is the rule. Many servers copy an example that answers 400 and names the session. */
+const saysExpired = (status: number, body: unknown): boolean =>
+  status === 404 || (status === 400 && typeof body === "string" && /session/i.test(body))
+
+class StreamableHttp implements Channel {
+  readonly transport = "http"
+  readonly taken: Effect.Effect<void>
+  private readonly posts: Posts
+  private readonly positions = new Map<JsonRpc.Id, Position>()
+  private session: string | undefined
+  private revision: Revision.Revision | undefined
+  private attendant: Fiber.RuntimeFiber<void> | undefined
+
+  constructor(
+    private readonly pool: HttpPool,
+    private readonly background: Background,
+    private readonly receiver: Receiver
+  ) {
+    this.posts = new Posts(background, receiver)
+    this.taken = this.posts.taken
+  }
+
+  send(message: Outgoing): void {
+    this.revision = message.revision ?? this.revision
+    const position: Position = {}
+    if (message.id !== undefined) this.positions.set(message.id, position)
+    this.posts.start(message, this.post(message, position))
+  }
+
+  release(id: JsonRpc.Id, isAnswered: boolean): void {
+    const position = this.positions.get(id)
+    this.positions.delete(id)
+    if (position !== undefined) position.isDone = true
+    if (!isAnswered) this.posts.abort(id)
+  }
+
+  readonly attend: Effect.Effect<void> = Effect.suspend(() => {
+    const tried = Effect.unsafeMakeLatch()
+    stop(this.attendant)
+    this.attendant = this.background.fork(Effect.ensuring(this.keepAttending(tried), tried.open))
+    // Some servers send no headers until they have something to say.
+    return Effect.ignore(Effect.timeout(tried.await, 500))
+  })
+
+  /** Tells the server that the session is over, without waiting long. */
+  readonly close: Effect.Effect<void> = Effect.suspend(() => {
+    stop(this.attendant)
+    const end = Effect.map(this.pool.send({ method: "DELETE", headers: this.headers(), isRepeatable: true }), discard)
+    const goodbye = Effect.zipRight(this.taken, this.session === undefined ? Effect.void : end)
+    return goodbye.pipe(Effect.interruptible, Effect.timeout(1000), Effect.ignore)
+  })
+
+  private headers(): Record<string, string> {
+    return {
+      ...(this.session !== undefined && { [Headers.sessionId]: this.session }),
+      ...(this.revision !== undefined && { [Headers.protocolVersion]: this.revision })
+    }
+  }
+
+  private post(message: Outgoing, position: Position): Effect.Effect<void, ClientError> {
+    return Effect.gen(this, function* () {
+      const { id, text: body, request } = message
+      const isOpening = request?.method === "initialize"
+      const state = isOpening ? {} : this.headers()
+      const accept = "application/json, text/event-stream"
+      const headers = { ...mirrored(message), ...state, accept, "content-type": "application/json" }
+      const isRepeatable = isOpening || id === undefined || isCacheable(request?.method ?? "")
+      const response = yield* this.pool.send({ method: "POST", headers, body, isRepeatable })
+      if (id === undefined) return discard(response)
+      if (!isOk(response)) return yield* this.refused(response, id, isOpening, Headers.sessionId in state)
+      if (isOpening) this.session = response.headers[Headers.sessionId] as string | undefined
+      if (isEventStream(response)) return yield* this.follow(response, id, position, this.headers())
+      this.receiver.message(yield* readBody(response, this.pool.maxBytes), id)
+      if (position.isDone) return
+      const type = response.headers["content-type"] ?? "no content"
+      return yield* new ClientError({ reason: "Invalid", message: `It answered with ${type}, and no MCP response` })
+    })
+  }
+
+  private refused(response: IncomingMessage, id: JsonRpc.Id, isOpening: boolean, hadSession: boolean) {
+    return Effect.flatMap(readBody(response, this.pool.maxBytes), (body) => {
+      const status = response.statusCode ?? 0
+      if (hadSession && saysExpired(status, body)) {
+        return new ClientError({ reason: "SessionExpired", message: "It has forgotten our session", status })
+      }
+      const parsed = typeof body === "string" ? JsonRpc.parse(body) : undefined
+      if (parsed?._tag !== "Error") return refusal(status)
+      const isAboutHttp = isDenial(status) || (isOpening && (status === 404 || status === 405))
+      if (isAboutHttp) return refusal(status, parsed.error.message.slice(0, 300))
+      return Effect.sync(() => this.receiver.message(JsonRpc.encodeError(id, parsed.error), id))
+    })
+  }
+
+  private get(headers: Record<string, string>, { lastEventId }: Position) {
+    const from = lastEventId ? { "last-event-id": lastEventId } : undefined
+    return this.pool.send({ method: "GET", headers: { ...headers, ...from, accept: "text/event-stream" }, isRepeatable: true })
+  }
+
+  private read(response: IncomingMessage, position: Position, during?: JsonRpc.Id): Effect.Effect<void> {
+    return readEvents(response, position, this.pool.maxBytes, (data, type) => {
+      if (type === "message") this.receiver.message(data, during)
+    })
+  }
+
+  /** Reads a request's stream to its answer, resuming it as often as it ends early. The request is never resent. */
+  private follow(first: IncomingMessage, id: JsonRpc.Id, position: Position, headers: Record<string, string>) {
+    return Effect.gen(this, function* () {
+      for (let response = first; ; ) {
+        yield* this.read(response, position, id)
+        if (position.isDone) return
+        if (!position.lastEventId || this.revision === Revision.modern) {
+          return yield* lost("The connection was lost before it answered")
+        }
+        response = yield* this.get(headers, position).pipe(
+          Effect.delay(position.retryMillis ?? defaultRetryMillis),
+          Effect.retry({ times: resumeAttempts - 1 }),
+          Effect.mapError(({ message }) => lost(`The connection was lost, and could not be resumed. ${message}`))
+        )
+        if (isEventStream(response)) continue
+        discard(response)
+        return yield* lost(`The connection was lost, and resuming it met HTTP status ${response.statusCode}`)
+      }
+    })
+  }
+
+  /** Holds the stream for messages outside calls, until the server says that it has none. */
+  private keepAttending(tried: Effect.Latch): Effect.Effect<void> {
+    return Effect.gen(this, function* () {
+      const position: Position = {}
+      let hasOpened = false
+      for (let failures = 0; ; failures++) {
+        const response = yield* Effect.orElseSucceed(this.get(this.headers(), position), () => undefined)
+        const status = response?.statusCode ?? 503
+        yield* tried.open
+        if (response !== undefined && isEventStream(response)) {
+          const before = { id: position.lastEventId, at: Date.now() }
+          hasOpened = true
+          yield* this.read(response, position)
+          // A server that ends each stream at once, with nothing in it, is not asked again at once.
+          if (position.lastEventId !== before.id || Date.now() - before.at > 1000) failures = 0
+        } else {
+          if (response !== undefined) discard(response)
+          if (status < 500 && status !== 409 && status !== 429) {
+            if (position.lastEventId === undefined) {
+              const isGone = hasOpened && this.session !== undefined && (status === 404 || status === 400)
+              return isGone ? this.receiver.expired() : undefined
+            }
+            position.lastEventId = undefined
+          }
+        }
+        const backoff = Math.min(defaultRetryMillis * 2 ** failures, maxRetryMillis)
+        yield* Effect.sleep(Math.max(position.retryMillis ?? 0, backoff))
+      }
+    })
+  }
+}
+
+/** Streamable HTTP. */
+export const http = (options: RemoteOptions): ClientTransport => ({
+  label: labelOf(options),
+  open: Effect.fnUntraced(function* (receiver) {
+    const channel = new StreamableHttp(yield* HttpPool.make(options), yield* makeBackground, receiver)
+    yield* Effect.addFinalizer(() => channel.close)
+    return channel
+  })
+})
