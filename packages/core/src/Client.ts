@@ -40,12 +40,17 @@ const assemble = ({ session, send, notify }: Sender): Service => ({
 const attempt = <R>(open: Effect.Effect<Sender, Failure, R>) =>
   Effect.gen(function* () {
     const scope = yield* Scope.fork(yield* Effect.scope, ExecutionStrategy.sequential)
-    const sender = yield* Effect.onError(Scope.extend(open, scope), (cause) => Scope.close(scope, Exit.failCause(cause)))
+    const sender = yield* Effect.onError(Scope.extend(open, scope), (cause) =>
+      Scope.close(scope, Exit.failCause(cause))
+    )
     return assemble(sender)
   })
 
 /** A Client on its own: no interceptor sees its messages and nothing records them. It closes with the scope. */
-export const connect = (transport: ClientTransport, options: Options = {}): Effect.Effect<Service, Failure, Scope.Scope> =>
+export const connect = (
+  transport: ClientTransport,
+  options: Options = {}
+): Effect.Effect<Service, Failure, Scope.Scope> =>
   attempt(
     Effect.map(
       Session.open(transport, options, unscreened),

@@ -1,1 +1,2 @@
+export * as NodeClient from "./NodeClient.js"
 export * as NodeServer from "./NodeServer.js"

@@ -18,7 +18,9 @@ export class Mirrors {
   /** `given`, with the headers that the schema accounts for computed from the arguments as they are now. */
   headersFor({ params }: Mcp.Request, given: Readonly<Record<string, string>> = {}): Record<string, string> {
     const mirrors = this.byTool.get(params.name) ?? []
-    const others = Object.entries(given).filter(([name]) => !mirrors.some(({ header }) => header === name.toLowerCase()))
+    const others = Object.entries(given).filter(
+      ([name]) => !mirrors.some(({ header }) => header === name.toLowerCase())
+    )
     return { ...Object.fromEntries(others), ...Headers.encodeParams(mirrors, params.arguments) }
   }
 }

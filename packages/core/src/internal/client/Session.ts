@@ -75,7 +75,11 @@ export class Session implements Core, Owner {
     this.callbacks = new Serial(background)
   }
 
-  static open(transport: ClientTransport, options: Options, screen: Screen): Effect.Effect<Session, Failure, Scope.Scope> {
+  static open(
+    transport: ClientTransport,
+    options: Options,
+    screen: Screen
+  ): Effect.Effect<Session, Failure, Scope.Scope> {
     return Effect.gen(function* () {
       const session = new Session(options.name ?? transport.label, yield* makeBackground, options, screen)
       session.agreement = yield* negotiate(transport, session, session.terms)

@@ -218,7 +218,8 @@ export class Wire implements Receiver {
     if (!this.pending.has(call.id)) return
     const isOpening = this.revision === undefined || call.method === "initialize"
     const cancelsByDisconnect = this.revision === Revision.modern && this.channel.release !== undefined
-    if (!isOpening && !cancelsByDisconnect) this.notify({ method: cancelMethod, params: { requestId: call.id, reason } })
+    if (!isOpening && !cancelsByDisconnect)
+      this.notify({ method: cancelMethod, params: { requestId: call.id, reason } })
     this.settle(call, outcome, false)
   }
 

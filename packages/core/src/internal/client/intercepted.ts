@@ -34,7 +34,12 @@ const track = Effect.fnUntraced(function* (session: Session) {
     () => Effect.ignoreLogged(sessions.remove(id))
   )
   const touch = Effect.flatMap(Clock.currentTimeMillis, (at) => sessions.touch([id], at + leaseMillis))
-  yield* Effect.ignoreLogged(touch).pipe(Effect.delay(leaseMillis / 2), Effect.forever, Effect.interruptible, Effect.forkScoped)
+  yield* Effect.ignoreLogged(touch).pipe(
+    Effect.delay(leaseMillis / 2),
+    Effect.forever,
+    Effect.interruptible,
+    Effect.forkScoped
+  )
   return id
 })
 
@@ -105,8 +110,11 @@ export const openIntercepted: (
 
   return {
     session,
-    send: (request, callOptions) => Effect.suspend(() => (isWatched() ? sendWatched(request, callOptions) : session.send(request, callOptions))),
+    send: (request, callOptions) =>
+      Effect.suspend(() => (isWatched() ? sendWatched(request, callOptions) : session.send(request, callOptions))),
     notify: (notification) =>
-      pipeline.notification(notification, { caller, server, direction: "client-to-server" }, (sent) => session.notify(sent))
+      pipeline.notification(notification, { caller, server, direction: "client-to-server" }, (sent) =>
+        session.notify(sent)
+      )
   }
 })

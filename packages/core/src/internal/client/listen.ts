@@ -40,14 +40,16 @@ export const listenByRequest: (
     )
   }
   const request = { method: listenMethod, params: { notifications: filter } }
-  yield* client.send(request, { onNotification, timeout: Duration.infinity }).pipe(
-    Effect.asVoid,
-    Effect.intoDeferred(started),
-    Effect.repeat({ schedule: backoff, while: () => isWorthRenewing }),
-    Effect.raceFirst(Effect.flatMap(client.closed, (reason) => Deferred.fail(started, reason))),
-    Effect.interruptible,
-    Effect.forkScoped
-  )
+  yield* client
+    .send(request, { onNotification, timeout: Duration.infinity })
+    .pipe(
+      Effect.asVoid,
+      Effect.intoDeferred(started),
+      Effect.repeat({ schedule: backoff, while: () => isWorthRenewing }),
+      Effect.raceFirst(Effect.flatMap(client.closed, (reason) => Deferred.fail(started, reason))),
+      Effect.interruptible,
+      Effect.forkScoped
+    )
   yield* started
 })
 

@@ -28,7 +28,9 @@ export class Posts {
       this.oneWay.add(fiber)
       fiber.addObserver(() => this.oneWay.delete(fiber))
     } else {
-      const fiber = this.background.fork(Effect.catchAll(post, (error) => Effect.sync(() => this.receiver.failed(id, error))))
+      const fiber = this.background.fork(
+        Effect.catchAll(post, (error) => Effect.sync(() => this.receiver.failed(id, error)))
+      )
       this.requests.set(id, fiber)
       fiber.addObserver(() => this.requests.delete(id))
     }

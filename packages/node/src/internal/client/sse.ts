@@ -43,10 +43,13 @@ export const sse = (options: RemoteOptions): ClientTransport => ({
 
     const posts = new Posts(background, receiver)
     const post = ({ text: body }: Outgoing) =>
-      Effect.flatMap(pool.send({ method: "POST", url, body, headers: { "content-type": "application/json" } }), (response) => {
-        discard(response)
-        return isOk(response) ? Effect.void : refusal(response.statusCode ?? 0)
-      })
+      Effect.flatMap(
+        pool.send({ method: "POST", url, body, headers: { "content-type": "application/json" } }),
+        (response) => {
+          discard(response)
+          return isOk(response) ? Effect.void : refusal(response.statusCode ?? 0)
+        }
+      )
     return { transport: "sse", taken: posts.taken, send: (message) => posts.start(message, post(message)) }
   })
 })

@@ -101,7 +101,12 @@ const supervise = (child: ChildProcessWithoutNullStreams, options: StdioOptions)
     await within(500, silent)
     const { exitCode, signalCode } = child
     void stop()
-    const how = exitCode !== null ? `exited with code ${exitCode}` : signalCode ? `was ended by ${signalCode}` : "closed its stdout"
+    const how =
+      exitCode !== null
+        ? `exited with code ${exitCode}`
+        : signalCode
+          ? `was ended by ${signalCode}`
+          : "closed its stdout"
     return new ConnectionClosed({ message: `The process ${how}${lastLines()}` })
   }
   const read = Effect.catchAll(streams.read, () => Effect.flip(Effect.promise(explain)))

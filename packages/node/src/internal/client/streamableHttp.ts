@@ -23,7 +23,9 @@ const mirrored = ({ request, revision, headers }: Outgoing): Record<string, stri
   if (revision !== Revision.modern || request === undefined) return {}
   const name = Headers.nameOf(request)
   return {
-    ...Object.fromEntries(Object.entries(headers ?? {}).filter(([key]) => key.toLowerCase().startsWith(Headers.paramPrefix))),
+    ...Object.fromEntries(
+      Object.entries(headers ?? {}).filter(([key]) => key.toLowerCase().startsWith(Headers.paramPrefix))
+    ),
     [Headers.method]: request.method,
     ...(name !== undefined && { [Headers.name]: Headers.encodeValue(name) })
   }
@@ -124,7 +126,11 @@ class StreamableHttp implements Channel {
 
   private get(headers: Record<string, string>, { lastEventId }: Position) {
     const from = lastEventId ? { "last-event-id": lastEventId } : undefined
-    return this.pool.send({ method: "GET", headers: { ...headers, ...from, accept: "text/event-stream" }, isRepeatable: true })
+    return this.pool.send({
+      method: "GET",
+      headers: { ...headers, ...from, accept: "text/event-stream" },
+      isRepeatable: true
+    })
   }
 
   private read(response: IncomingMessage, position: Position, during?: JsonRpc.Id): Effect.Effect<void> {
