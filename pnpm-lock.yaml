@@ -132,6 +132,9 @@ importers:
       '@modelcontextprotocol/server-filesystem':
         specifier: 2026.8.31
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(zod@4.6.7)
+      '@types/better-sqlite3':
+        specifier: ^9.6.0
+        version: 9.6.0
       '@types/cross-spawn':
         specifier: 6.0.6
         version: 6.0.6
@@ -1235,6 +1238,9 @@ packages:
 
   '@types/accepts@1.3.7':
     resolution: {integrity: sha512-Pay9fq2lM2wXPWbteBsRAGiWH2hig4ZE2asK+mm7kUzlxRTfL961rj89I6zV/E3PcIkDqyuBEcMxFT7rccugeQ==}
+
+  '@types/better-sqlite3@9.6.0':
+    resolution: {integrity: sha512-ZEEwBSgMu7GYJOynoagg5X9JbxfL6dTJDsgViJIqh67jV44kyOr9RXfmFjLK5rzC4MWssP06t9hu/JwGDnUbCg==}
 
   '@types/body-parser@2.2.0':
     resolution: {integrity: sha512-2xqOfKcCjEVvPzOqRa3Db4+CzY45+urO0ib+EvtV5G8z2SRhjVsEI8C6fXZjd0gLEszk27Z3UTpSgTI5Nh5QTg==}
@@ -3704,6 +3710,10 @@ snapshots:
   '@standard-schema/spec@1.1.0': {}
 
   '@types/accepts@1.3.7':
+    dependencies:
+      '@types/node': 20.19.43
+
+  '@types/better-sqlite3@9.6.0':
     dependencies:
       '@types/node': 20.19.43
 

@@ -1,8 +1,9 @@
 /** Collects what the per-message path wants stored, and writes it a moment later in one transaction. */
+
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { pause } from "./internal/realTime.js"
-import type { StoreError } from "./StoreError.js"
 
 export interface Options<A> {
   /** What the items are, in the plural, for log lines. */

@@ -16,10 +16,10 @@
  */
 import type { SqlClient } from "@effect/sql/SqlClient"
 import type { SqlError } from "@effect/sql/SqlError"
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { StoreError } from "./StoreError.js"
 
 export type Dialect = "sqlite" | "pg"
 

@@ -1,13 +1,13 @@
 /** Live work is stored with the lease id of its process, so that others can tell when it has been abandoned. */
 import * as Fs from "node:fs"
 import * as Os from "node:os"
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Database } from "./Database.js"
 import { databaseTime } from "./internal/databaseTime.js"
 import { atMost, pause } from "./internal/realTime.js"
-import type { StoreError } from "./StoreError.js"
 
 export class Lease extends Context.Tag("signalbox/Lease")<
   Lease,

@@ -1,9 +1,9 @@
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { Database } from "./Database.js"
 import * as Store from "./Store.js"
-import type { StoreError } from "./StoreError.js"
 
 export interface Options {
   /** `postgres://user:password@host/database`. Tables live in the schema `signalbox`, or that of `?schema=`. */

@@ -2,6 +2,8 @@
  * Wakes whoever waits, in any process that shares the store. A signal is a row, so one sent inside a `write` is
  * delivered only if that commits, and none is lost when a connection is. It reaches those who listen at the time.
  */
+
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -15,7 +17,6 @@ import { databaseTime } from "./internal/databaseTime.js"
 import { atMost, pause } from "./internal/realTime.js"
 import { Transaction } from "./internal/transaction.js"
 import { Lease } from "./Lease.js"
-import type { StoreError } from "./StoreError.js"
 import * as Sweep from "./Sweep.js"
 
 type Listener = (payload: string) => Effect.Effect<void>
@@ -87,7 +88,7 @@ const make = Effect.gen(function* () {
       })
       yield* watch(wake)
       yield* catchUp.pipe(
-        Effect.catchAll((error) => Effect.zipRight(Effect.logWarning(error.message), pause(recheckMillis))),
+        Effect.catchAll((error) => Effect.all([Effect.logWarning(error.message), pause(recheckMillis), due.open])),
         Effect.forever,
         Effect.interruptible,
         Effect.forkScoped

@@ -1,5 +1,6 @@
 /** Conversations in the store. A running turn holds its conversation by a row with its process's lease. */
 import type { Fragment } from "@effect/sql/Statement"
+import { StoreError } from "@signalbox/core/StoreError"
 import { Conversations, type Filter, type Key, type Options, type Summary, Turn } from "@signalbox/models/Conversations"
 import { changed, cutoff, makeMutex, nameOf, searchText, summarize, wordsOf } from "@signalbox/models/internal/keeping"
 import * as Effect from "effect/Effect"
@@ -10,7 +11,6 @@ import { Database } from "./Database.js"
 import { Lease } from "./Lease.js"
 import { Signals } from "./Signals.js"
 import type { Store } from "./Store.js"
-import { StoreError } from "./StoreError.js"
 import * as Sweep from "./Sweep.js"
 
 const decodeTurn = Schema.decode(Schema.parseJson(Turn))

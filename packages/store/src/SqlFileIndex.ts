@@ -1,6 +1,7 @@
 /** The file index in the store: FTS5 on SQLite, text search on PostgreSQL. */
 import type { SqlClient } from "@effect/sql/SqlClient"
 import type { SqlError } from "@effect/sql/SqlError"
+import type { StoreError } from "@signalbox/core/StoreError"
 import { ContextError } from "@signalbox/models/context/ContextError"
 import { type Document, type Entry, FileIndex } from "@signalbox/models/context/FileIndex"
 import * as Arr from "effect/Array"
@@ -9,7 +10,6 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Database } from "./Database.js"
-import type { StoreError } from "./StoreError.js"
 import * as Sweep from "./Sweep.js"
 
 /** Entries of files that are gone must not pile up. One that is still in use is simply made again. */

@@ -3,6 +3,8 @@ import * as Path from "node:path"
 import * as Reactivity from "@effect/experimental/Reactivity"
 import type { SqlClient } from "@effect/sql/SqlClient"
 import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient"
+import { StoreError } from "@signalbox/core/StoreError"
+import Driver from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Str from "effect/String"
@@ -12,7 +14,6 @@ import { migrate, refuseNewer, type Version } from "./internal/migrate.js"
 import { retryFor } from "./internal/realTime.js"
 import * as Transaction from "./internal/transaction.js"
 import * as Store from "./Store.js"
-import { StoreError } from "./StoreError.js"
 
 export interface Options {
   /** Created, with its folders, readable by its owner alone. */
@@ -80,6 +81,32 @@ const connect = (file: string) => {
   )
 }
 
+/** Polls on a connection of its own, whose `data_version` changes with every commit. Asking for it runs no fiber. */
+const watch = (file: string, wake: () => void) =>
+  Effect.acquireRelease(
+    Effect.sync(() => {
+      let connection: Driver.Database | undefined
+      let seen: unknown
+      const hasChanged = () => {
+        const before = seen
+        try {
+          connection ??= new Driver(file, { fileMustExist: true, timeout: 0 })
+          seen = connection.pragma("data_version", { simple: true })
+          return seen !== before
+        } catch {
+          // Whoever is woken reads, and reports what is wrong.
+          return true
+        }
+      }
+      const timer = setInterval(() => hasChanged() && wake(), pollMillis)
+      return () => {
+        clearInterval(timer)
+        connection?.close()
+      }
+    }),
+    (stop) => Effect.sync(stop)
+  )
+
 const open = Effect.fnUntraced(function* (file: string) {
   // Processes that switch a new file to WAL together can each be told that it is locked.
   const sql = yield* retryFor(connect(file), Transaction.isPassing, patienceMillis)
@@ -94,13 +121,7 @@ const open = Effect.fnUntraced(function* (file: string) {
       explain: (cause) => Explain.sqlite(file, cause),
       patienceMillis
     }),
-    watch: (wake) =>
-      Effect.asVoid(
-        Effect.acquireRelease(
-          Effect.sync(() => setInterval(wake, pollMillis)),
-          (timer) => Effect.sync(() => clearInterval(timer))
-        )
-      )
+    watch: (wake) => watch(file, wake)
   }
   yield* migrate(database, version(sql, file))
   return database

@@ -1,9 +1,9 @@
 import { expect, it, vi } from "@effect/vitest"
+import { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import * as Logger from "effect/Logger"
 import * as TestClock from "effect/TestClock"
 import * as Batch from "../src/Batch.js"
-import { StoreError } from "../src/StoreError.js"
 import * as Sweep from "../src/Sweep.js"
 
 const disk = () => {

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
@@ -13,7 +14,6 @@ import { Database } from "../src/Database.js"
 import { Lease } from "../src/Lease.js"
 import { Signals } from "../src/Signals.js"
 import type { Store } from "../src/Store.js"
-import type { StoreError } from "../src/StoreError.js"
 import { types } from "../src/tables/Tables.js"
 import { backends } from "./support/backends.js"
 

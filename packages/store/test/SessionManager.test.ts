@@ -1,11 +1,11 @@
 import { describe, expect, it } from "@effect/vitest"
 import { layerMemory, type Relay, type Session, SessionManager } from "@signalbox/core/SessionManager"
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Queue from "effect/Queue"
 import * as TestClock from "effect/TestClock"
 import * as SqlSessionManager from "../src/SqlSessionManager.js"
-import type { StoreError } from "../src/StoreError.js"
 import { backends } from "./support/backends.js"
 import { startProcess } from "./support/processes.js"
 

@@ -1,10 +1,10 @@
 import { describe, expect, it } from "@effect/vitest"
 import { layerMemory, SigningKey } from "@signalbox/core/SigningKey"
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import * as SqlSigningKey from "../src/SqlSigningKey.js"
-import type { StoreError } from "../src/StoreError.js"
 import { backends } from "./support/backends.js"
 
 const bytes = Effect.flatMap(SigningKey, (key) => Effect.map(key.bytes, Redacted.value))

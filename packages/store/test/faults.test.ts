@@ -6,6 +6,7 @@ import * as Os from "node:os"
 import * as Path from "node:path"
 import { fileURLToPath } from "node:url"
 import { afterAll, beforeAll, describe, expect, it } from "@effect/vitest"
+import Driver from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { build } from "esbuild"
@@ -124,9 +125,7 @@ describe("a file that cannot be used is refused and left as it was", () => {
 
   it("another program's database", async () => {
     const file = newFile()
-    createRequire(import.meta.url)("better-sqlite3")(file)
-      .exec("CREATE TABLE recipes (name)")
-      .close()
+    new Driver(file).exec("CREATE TABLE recipes (name)").close()
     await expectRefusedUntouched(file, "Corrupt", "another program's")
   })
 

@@ -1,5 +1,5 @@
+import { StoreError } from "@signalbox/core/StoreError"
 import * as Predicate from "effect/Predicate"
-import { StoreError } from "../StoreError.js"
 
 const codeOf = (cause: unknown): string => (Predicate.hasProperty(cause, "code") ? String(cause.code) : "")
 const textOf = (cause: unknown): string => (cause instanceof Error ? cause.message : String(cause)) || codeOf(cause)

@@ -1,7 +1,7 @@
 import type { SqlError } from "@effect/sql/SqlError"
+import { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type * as Database from "../Database.js"
-import { StoreError } from "../StoreError.js"
 import { type Tables, types } from "../tables/Tables.js"
 import { versions } from "../tables/versions.js"
 

@@ -12,6 +12,7 @@ import * as Fs from "node:fs"
 import * as Os from "node:os"
 import * as Path from "node:path"
 import { promisify } from "node:util"
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
@@ -19,7 +20,6 @@ import Pg from "pg"
 import * as Postgres from "../../src/Postgres.js"
 import * as Sqlite from "../../src/Sqlite.js"
 import type { Store } from "../../src/Store.js"
-import type { StoreError } from "../../src/StoreError.js"
 
 export interface Backend {
   readonly name: string

@@ -1,10 +1,10 @@
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import type { Store } from "../../src/Store.js"
-import type { StoreError } from "../../src/StoreError.js"
 
 /** Opens the store as another process would, and gives its service, with a way to stop that process early. */
 export const startProcess = <I, S extends object>(

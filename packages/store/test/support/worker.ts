@@ -1,6 +1,6 @@
 /** A process that writes to a store and prints what it has committed: `worker FILE NAME COUNT [PADDING]`. */
 import * as Fs from "node:fs"
-import { createRequire } from "node:module"
+import Driver from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import { Database } from "../../src/Database.js"
 import * as Sqlite from "../../src/Sqlite.js"
@@ -10,7 +10,7 @@ const print = (line: unknown) => Effect.sync(() => Fs.writeSync(1, `${JSON.strin
 
 // File modes do not bind root. The native module is loaded first, as the other user may not be able to read it.
 if (process.env.UNPRIVILEGED !== undefined && process.getuid?.() === 0) {
-  createRequire(import.meta.url)("better-sqlite3")(":memory:").close()
+  new Driver(":memory:").close()
   process.setuid?.(65534)
 }
 
