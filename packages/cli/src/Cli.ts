@@ -11,6 +11,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type AnyCommand, commands } from "./commands.js"
 import { UsageError } from "./Failure.js"
+import { AfterDashes } from "./Flags.js"
 import * as Help from "./Help.js"
 import * as Output from "./Output.js"
 import { version } from "./version.js"
@@ -60,7 +61,7 @@ const run = Effect.fnUntraced(function* (command: AnyCommand, args: ReadonlyArra
   )
   if (directive._tag === "BuiltIn") return yield* Output.print(Help.render(page))
   if (directive.leftover.length > 0) return yield* usage(page.path, `Unexpected argument '${directive.leftover[0]}'.`)
-  const handled = command.handler(directive.value)
+  const handled = Effect.provideService(command.handler(directive.value), AfterDashes, args.slice(words.length + 1))
   // A group without a handler of its own asks for its help.
   yield* Effect.catchIf(command.transform(handled, directive.value), ValidationError.isValidationError, (error) =>
     ValidationError.isHelpRequested(error)

@@ -1,5 +1,6 @@
 /** Options that several commands share. */
 import * as Options from "@effect/cli/Options"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { ConfigError } from "./Failure.js"
@@ -23,6 +24,11 @@ export const config: Options.Options<string | undefined> = text(
   "FILE",
   "The config file. Default: config.json in SIGNALBOX_HOME"
 )
+
+/** The words after `--`, which the parser adds to the end of a command's arguments without a trace. */
+export class AfterDashes extends Context.Reference<AfterDashes>()("signalbox/Flags/AfterDashes", {
+  defaultValue: (): ReadonlyArray<string> => []
+}) {}
 
 /** Gives a command the Settings that its `--config` names. */
 export const withSettings =

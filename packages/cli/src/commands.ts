@@ -10,6 +10,7 @@ export type AnyCommand = Command<any, FileSystem | Path | Terminal, unknown, any
 
 export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
   serve: async () => (await import("./serve/commands.js")).serve,
+  call: async () => (await import("./call/commands.js")).call,
   pauses: async () => (await import("./interception/commands.js")).pauses,
   models: async () => (await import("./models/commands.js")).models,
   conversations: async () => (await import("./models/conversations.js")).conversations,

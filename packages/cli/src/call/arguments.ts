@@ -1,0 +1,45 @@
+/** A tool's arguments from the command line: JSON objects and NAME=VALUE pairs, later ones over earlier ones. */
+import { buffer } from "node:stream/consumers"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import * as Text from "@signalbox/protocol/Text"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { UsageError } from "../Failure.js"
+
+const parseJson = (text: string): Either.Either<unknown, unknown> => Either.try(() => JSON.parse(text))
+
+const object = (text: string): Effect.Effect<JsonObject, UsageError> => {
+  const value = Either.getOrUndefined(parseJson(text))
+  const message = `Arguments are NAME=VALUE pairs or one JSON object, such as '{"name": "value"}'. Check the quoting.`
+  return isObject(value) ? Effect.succeed(value) : new UsageError({ message })
+}
+
+const typesOf = (schema: JsonObject): ReadonlyArray<unknown> => [
+  ...[schema.type ?? []].flat(),
+  ...[schema.anyOf ?? schema.oneOf ?? []].flat().flatMap((member) => typesOf(objectOrEmpty(member)))
+]
+
+/** Text stays text wherever the schema takes a string. A list may be given by repeating its name. */
+const typed = (text: string, schema: JsonObject, earlier: unknown): unknown => {
+  const types = typesOf(schema)
+  if (types.includes("string")) return text
+  const value = Either.getOrElse(parseJson(text), () => text)
+  if (!types.includes("array") || Array.isArray(value)) return value
+  return [...(Array.isArray(earlier) ? earlier : []), typed(text, objectOrEmpty(schema.items), undefined)]
+}
+
+const fromStdin = Effect.flatMap(
+  Effect.promise(() => buffer(process.stdin)),
+  (bytes) => object(Text.decode(bytes))
+)
+
+export const read = (
+  words: ReadonlyArray<string>,
+  inputSchema: JsonObject = {}
+): Effect.Effect<JsonObject, UsageError> =>
+  Effect.reduce(words, {} as JsonObject, (args, word) => {
+    const [, name, text = ""] = /^([^={\s]+)=([\s\S]*)$/.exec(word) ?? []
+    if (name === undefined) return Effect.map(word === "-" ? fromStdin : object(word), (more) => ({ ...args, ...more }))
+    const schema = objectOrEmpty(objectOrEmpty(inputSchema.properties)[name])
+    return Effect.succeed({ ...args, [name]: typed(text, schema, args[name]) })
+  })

@@ -1,0 +1,30 @@
+import * as Args from "@effect/cli/Args"
+import * as Command from "@effect/cli/Command"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Flags from "../Flags.js"
+import { Launch } from "../Launch.js"
+
+const words = Args.text({ name: "tool args" }).pipe(
+  Args.withDescription("The tool, then its arguments: NAME=VALUE pairs, a JSON object, or - for JSON on stdin"),
+  Args.repeated
+)
+
+const args = Flags.text("args", "JSON", "The arguments, as a JSON object")
+
+const description = `Call a tool as an agent would, or list the tools.
+The call passes the configured rules and is kept in the history. With -- COMMAND, it goes to that server instead.
+
+  signalbox call
+  signalbox call chat instructions="Is this safe?" context=src/auth.ts context=src/db.ts
+  signalbox call echo '{"message": "hi"}' -- node server.js`
+
+export const call = Command.make("call", { config: Flags.config, json: Flags.json, args, words }, (given) =>
+  Effect.gen(function* () {
+    const command = yield* Flags.AfterDashes
+    const [tool, ...rest] = Arr.dropRight(given.words, command.length)
+    const { callTool, listTools } = yield* Effect.promise(() => import("./run.js"))
+    const work = tool === undefined ? listTools(given.json) : callTool(tool, [...Arr.fromNullable(given.args), ...rest], given.json)
+    yield* Effect.provideService(work, Launch, { command: Arr.isNonEmptyReadonlyArray(command) ? command : undefined })
+  }).pipe(Flags.withSettings(given.config))
+).pipe(Command.withDescription(description))

@@ -1,0 +1,73 @@
+/** `signalbox call`: a client of the configured server, in the same process. */
+import * as Client from "@signalbox/core/Client"
+import * as ClientTransport from "@signalbox/core/ClientTransport"
+import * as Connection from "@signalbox/core/Connection"
+import { Server } from "@signalbox/core/Server"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Effect from "effect/Effect"
+import { compose } from "../compose.js"
+import { CommandError } from "../Failure.js"
+import * as Output from "../Output.js"
+import type { Settings } from "../Settings.js"
+import { version } from "../version.js"
+import * as Arguments from "./arguments.js"
+
+const connect = Effect.gen(function* () {
+  const server = yield* Server
+  const open = Effect.suspend(() => {
+    const [ours, theirs] = Connection.makePair()
+    return Effect.as(Effect.forkScoped(Effect.interruptible(server.serve(theirs))), ours)
+  })
+  return yield* Client.connect(ClientTransport.fromConnection("Signalbox", open), {
+    clientInfo: { name: "signalbox call", version },
+    // A model or a pause may take long, and the person at the terminal can interrupt.
+    timeout: "7 days"
+  })
+})
+
+const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E>) =>
+  Effect.provide(Effect.scoped(Effect.flatMap(connect, use)), compose())
+
+const parametersOf = ({ inputSchema }: Mcp.Tool): string => {
+  const required = Array.isArray(inputSchema.required) ? inputSchema.required : []
+  const names = Object.keys(inputSchema.properties ?? {})
+  return [...required, ...names.filter((name) => !required.includes(name)).map((name) => `[${name}]`)].join(" ")
+}
+
+export const listTools = (json: boolean): Effect.Effect<void, unknown, Settings> =>
+  withClient((client) =>
+    Effect.flatMap(client.listTools(), (tools) =>
+      Output.list(tools, {
+        json,
+        empty: "The server has no tools.",
+        columns: { tool: (tool) => tool.name, description: (tool) => tool.description?.trim().split(/(?<=\.)\s|\n/)[0], parameters: parametersOf }
+      })
+    )
+  )
+
+const showBlock = (block: Mcp.ContentBlock): string => {
+  if (block.type === "text") return block.text
+  if (block.type === "resource_link") return `[link to ${block.uri}]`
+  if (block.type !== "resource") return `[${block.mimeType}; --json prints its data]`
+  return typeof block.resource.text === "string" ? block.resource.text : `[${block.resource.uri}; --json prints its data]`
+}
+
+const show = ({ content, structuredContent }: Mcp.CallToolResult): string =>
+  content.length > 0 ? content.map(showBlock).join("\n") : JSON.stringify(structuredContent ?? {}, null, 2)
+
+const showProgress = ({ message, progress, total }: Mcp.Progress): Effect.Effect<void> => {
+  const text = [total === undefined ? "" : `${progress}/${total}`, message ?? ""].join(" ").trim()
+  return text === "" ? Effect.void : Output.note(Output.oneLine(text))
+}
+
+export const callTool = (name: string, words: ReadonlyArray<string>, json: boolean): Effect.Effect<void, unknown, Settings> =>
+  withClient(
+    Effect.fnUntraced(function* (client) {
+      const tools = yield* client.listTools()
+      const args = yield* Arguments.read(words, tools.find((tool) => tool.name === name)?.inputSchema)
+      const result = yield* client.callTool(name, args, { onProgress: showProgress })
+      if (json) yield* Output.json(result)
+      if (result.isError) return yield* new CommandError({ message: json ? "" : show(result) })
+      if (!json) yield* Output.print(show(result))
+    })
+  )
