@@ -71,7 +71,7 @@ export const start = (box: Sandbox, program: Program, env: Env = {}): Running =>
 export const run = (
   box: Sandbox,
   args: ReadonlyArray<string>,
-  options: { readonly env?: Env; readonly input?: string } = {}
+  options: { readonly env?: Env; readonly input?: string | undefined } = {}
 ): Promise<Ended> => {
   const running = start(box, signalbox(...args), options.env)
   running.child.stdin.end(options.input)

@@ -24,7 +24,10 @@ export const call = Command.make("call", { config: Flags.config, json: Flags.jso
     const command = yield* Flags.AfterDashes
     const [tool, ...rest] = Arr.dropRight(given.words, command.length)
     const { callTool, listTools } = yield* Effect.promise(() => import("./run.js"))
-    const work = tool === undefined ? listTools(given.json) : callTool(tool, [...Arr.fromNullable(given.args), ...rest], given.json)
+    const work =
+      tool === undefined
+        ? listTools(given.json)
+        : callTool(tool, [...Arr.fromNullable(given.args), ...rest], given.json)
     yield* Effect.provideService(work, Launch, { command: Arr.isNonEmptyReadonlyArray(command) ? command : undefined })
   }).pipe(Flags.withSettings(given.config))
 ).pipe(Command.withDescription(description))

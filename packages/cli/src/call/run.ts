@@ -5,6 +5,7 @@ import * as Connection from "@signalbox/core/Connection"
 import { Server } from "@signalbox/core/Server"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import { compose } from "../compose.js"
 import { CommandError } from "../Failure.js"
 import * as Output from "../Output.js"
@@ -12,7 +13,7 @@ import type { Settings } from "../Settings.js"
 import { version } from "../version.js"
 import * as Arguments from "./arguments.js"
 
-const connect = Effect.gen(function* () {
+export const connect: Effect.Effect<Client.Service, Client.Failure, Server | Scope.Scope> = Effect.gen(function* () {
   const server = yield* Server
   const open = Effect.suspend(() => {
     const [ours, theirs] = Connection.makePair()
@@ -36,11 +37,15 @@ const parametersOf = ({ inputSchema }: Mcp.Tool): string => {
 
 export const listTools = (json: boolean): Effect.Effect<void, unknown, Settings> =>
   withClient((client) =>
-    Effect.flatMap(client.listTools(), (tools) =>
+    Effect.flatMap(client.listTools, (tools) =>
       Output.list(tools, {
         json,
         empty: "The server has no tools.",
-        columns: { tool: (tool) => tool.name, description: (tool) => tool.description?.trim().split(/(?<=\.)\s|\n/)[0], parameters: parametersOf }
+        columns: {
+          tool: (tool) => tool.name,
+          description: (tool) => tool.description?.trim().split(/(?<=\.)\s|\n/)[0],
+          parameters: parametersOf
+        }
       })
     )
   )
@@ -49,7 +54,9 @@ const showBlock = (block: Mcp.ContentBlock): string => {
   if (block.type === "text") return block.text
   if (block.type === "resource_link") return `[link to ${block.uri}]`
   if (block.type !== "resource") return `[${block.mimeType}; --json prints its data]`
-  return typeof block.resource.text === "string" ? block.resource.text : `[${block.resource.uri}; --json prints its data]`
+  return typeof block.resource.text === "string"
+    ? block.resource.text
+    : `[${block.resource.uri}; --json prints its data]`
 }
 
 const show = ({ content, structuredContent }: Mcp.CallToolResult): string =>
@@ -60,10 +67,14 @@ const showProgress = ({ message, progress, total }: Mcp.Progress): Effect.Effect
   return text === "" ? Effect.void : Output.note(Output.oneLine(text))
 }
 
-export const callTool = (name: string, words: ReadonlyArray<string>, json: boolean): Effect.Effect<void, unknown, Settings> =>
+export const callTool = (
+  name: string,
+  words: ReadonlyArray<string>,
+  json: boolean
+): Effect.Effect<void, unknown, Settings> =>
   withClient(
     Effect.fnUntraced(function* (client) {
-      const tools = yield* client.listTools()
+      const tools = yield* client.listTools
       const args = yield* Arguments.read(words, tools.find((tool) => tool.name === name)?.inputSchema)
       const result = yield* client.callTool(name, args, { onProgress: showProgress })
       if (json) yield* Output.json(result)

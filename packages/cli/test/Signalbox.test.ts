@@ -1,0 +1,46 @@
+import { expect, it } from "@effect/vitest"
+import type * as Client from "@signalbox/core/Client"
+import * as Interceptor from "@signalbox/core/Interceptor"
+import * as InterceptorChain from "@signalbox/core/InterceptorChain"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { afterAll, vi } from "vitest"
+import { sandbox } from "../../../test/support/sandbox.js"
+import { connect } from "../src/call/run.js"
+import * as Signalbox from "../src/Signalbox.js"
+
+const box = sandbox()
+afterAll(box.close)
+
+// The providers are found in the environment, and the developer's must not be.
+for (const name of Object.keys(process.env).filter((name) =>
+  /^(OPENAI|GEMINI|GOOGLE|XAI|ANTHROPIC|OLLAMA)_/.test(name)
+)) {
+  vi.stubEnv(name, undefined)
+}
+
+const said = (client: Client.Service, tool: string) =>
+  Effect.map(client.callTool(tool), (result) => JSON.stringify(result))
+
+it.scopedLive("uses a swapped service in every feature", () => {
+  const own: Interceptor.Interceptor = {
+    name: "own",
+    intercept: ({ tool }) => (tool === "list_models" ? Interceptor.Block("by my interceptor") : Interceptor.Continue)
+  }
+  const layer = Signalbox.layer(
+    { rules: [{ name: "rule", when: "tool == 'list_conversations'", action: "block", reason: "by the rule" }] },
+    { home: box.home, services: InterceptorChain.layer([own]) }
+  )
+  return Effect.gen(function* () {
+    const client = yield* Effect.provide(connect, yield* Layer.build(layer))
+    expect(yield* said(client, "list_models")).toContain("by my interceptor")
+    expect(yield* said(client, "list_conversations")).toContain("by the rule")
+  })
+})
+
+it.scopedLive("checks a config given in code as it does a file", () =>
+  Effect.gen(function* () {
+    const error = yield* Effect.flip(Layer.build(Signalbox.layer({ limits: { maxClients: 0 } }, { home: box.home })))
+    expect(error).toMatchObject({ _tag: "ConfigError", message: expect.stringContaining("limits.maxClients") })
+  })
+)

@@ -1,0 +1,53 @@
+import { afterAll, expect, it } from "vitest"
+import { mockProviders, run, sandbox } from "./support/index.js"
+
+const box = sandbox()
+afterAll(box.close)
+
+it("lists the tools, as a table or as JSON", async () => {
+  expect((await run(box, ["call"])).stdout).toMatch(/^TOOL +DESCRIPTION +PARAMETERS\n[\s\S]*^list_models /m)
+  const tools = JSON.parse((await run(box, ["call", "--json"])).stdout)
+  expect(tools).toContainEqual(expect.objectContaining({ name: "list_models", inputSchema: expect.any(Object) }))
+})
+
+it("consults a model, and shows the control characters in its answer", async () => {
+  const providers = await mockProviders([{ match: { userMessage: "42" }, response: { content: "Yes\u001b[2J" } }])
+  box.defer(providers.close)
+  box.write("a.txt", "first file")
+  box.write("b.txt", "second file")
+  const words = ["call", "chat", "instructions=42", "context=a.txt", "context=b.txt", "max_tokens=500"]
+  const { code, stdout } = await run(box, words, { env: providers.envOf.openai })
+  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining("Yes\\u001b[2J") })
+  const { body } = providers.requests[0] ?? {}
+  expect(body).toMatchObject({ max_output_tokens: 500 })
+  expect(JSON.stringify(body)).toMatch(/first file.*second file/)
+})
+
+it.each([
+  [['{"provider": "x"}'], undefined],
+  [["--args", '{"provider": "x"}'], undefined],
+  [["provider=x"], undefined],
+  [["-"], '\ufeff{"provider": "x"}\r\n']
+])("passes %j through the rules, and fails with 1 when it is blocked", async (words, input) => {
+  const rule = { name: "no-x", when: "args.provider == 'x'", action: "block", reason: "Not x" }
+  const config = box.write("rules.json", JSON.stringify({ rules: [rule] }))
+  expect(await run(box, ["call", "list_models", ...words, "--config", config], { input })).toEqual({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining("Not x")
+  })
+})
+
+it("names the nearest tool to an unknown one", async () => {
+  expect(await run(box, ["call", "list_model"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Did you mean 'list_models'?")
+  })
+})
+
+it("exits with 2 on arguments that are neither pairs nor JSON", async () => {
+  expect(await run(box, ["call", "list_models", "{a:1}"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("NAME=VALUE")
+  })
+})
