@@ -1,0 +1,120 @@
+import { createServer } from "node:http"
+import { HttpRouter, HttpServer, HttpServerResponse } from "@effect/platform"
+import { NodeHttpServer } from "@effect/platform-node"
+import { describe, expect, it } from "@effect/vitest"
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client"
+import { Call, McpHttpApp, Server, Services, Tool, Toolbox } from "@signalbox/core"
+import { Deferred, Effect, Layer } from "effect"
+import { WebSocket } from "ws"
+import * as NodeServer from "../src/NodeServer.js"
+
+const whoAmI = Tool.make({
+  name: "who_am_i",
+  run: () => Effect.flatMap(Call.Call, (call) => Effect.as(call.progress({ progress: 1 }), call.caller.principal))
+})
+
+const server = (tools: ReadonlyArray<Tool.Tool<Call.Call>>, limits: Server.Options["limits"] = {}) =>
+  Server.layer({ name: "test", version: "1", limits }).pipe(
+    Layer.provide([Toolbox.layer({ tools }), Services.layerMemory])
+  )
+
+const connect = (url: string, mode: "legacy" | "auto", headers: Record<string, string> = {}) =>
+  Effect.acquireRelease(
+    Effect.tryPromise(async () => {
+      const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } })
+      await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }))
+      return client
+    }),
+    (client) => Effect.promise(() => client.close())
+  )
+
+/** The status that refuses the upgrade, or the open socket. */
+const upgrade = (url: string, origin?: string) =>
+  Effect.async<WebSocket | number | undefined>((resume) => {
+    const socket = new WebSocket(url.replace("http", "ws"), "mcp", { origin })
+    socket.once("open", () => resume(Effect.succeed(socket)))
+    socket.once("unexpected-response", (_, response) => resume(Effect.succeed(response.statusCode)))
+  })
+
+describe("the Node listener", () => {
+  it.scopedLive("guards upgrades as it does requests, and closes on a frame past the limit", () =>
+    Effect.gen(function* () {
+      const { url } = yield* NodeServer.listen({ port: 0 })
+      expect(yield* upgrade(url, "http://evil.example")).toBe(403)
+      expect(yield* upgrade(`${url}x`)).toBe(404)
+      const socket = (yield* upgrade(url)) as WebSocket
+      expect(socket.protocol).toBe("mcp")
+      expect(yield* upgrade(url)).toBe(503)
+      socket.send("x".repeat(2000))
+      expect(
+        yield* Effect.async<number>((resume) => void socket.once("close", (code) => resume(Effect.succeed(code))))
+      ).toBe(1009)
+    }).pipe(Effect.provide(server([], { maxClients: 1, maxMessageBytes: 1000 })))
+  )
+
+  it.scopedLive("takes the principal from its sign-in, and leaves other paths to other routes", () =>
+    Effect.gen(function* () {
+      const { url } = yield* NodeServer.listen({
+        port: 0,
+        authenticate: ({ headers }) =>
+          headers["x-user"] === "ada" ? Effect.succeed("ada") : Effect.fail({ status: 401, headers: {}, body: "" }),
+        otherRoutes: (request, response) => request.url === "/hello" && Boolean(response.end("hello"))
+      })
+      const client = yield* connect(url, "auto", { "x-user": "ada" })
+      expect((yield* Effect.promise(() => client.callTool({ name: "who_am_i" }))).content).toMatchObject([
+        { text: "ada" }
+      ])
+      expect(yield* upgrade(url)).toBe(401)
+      expect((yield* Effect.promise(() => fetch(url))).status).toBe(401)
+      expect((yield* Effect.promise(() => fetch(new URL("/hello", url)))).status).toBe(200)
+    }).pipe(Effect.provide(server([whoAmI])))
+  )
+})
+
+describe("the HttpApp", () => {
+  const mount = Effect.gen(function* () {
+    const mcp = yield* McpHttpApp.make({ principal: Effect.succeed("ada") })
+    const router = HttpRouter.empty.pipe(
+      HttpRouter.get("/", HttpServerResponse.text("mine")),
+      HttpRouter.all("/api/mcp", mcp)
+    )
+    yield* HttpServer.serveEffect(router)
+    return `${yield* HttpServer.addressFormattedWith(Effect.succeed)}/api/mcp`
+  })
+  const listener = NodeHttpServer.layer(createServer, { port: 0, host: "127.0.0.1" })
+
+  it.live.each(["legacy", "auto"] as const)("serves the official client (%s) from a router of one's own", (mode) =>
+    Effect.gen(function* () {
+      const url = yield* mount
+      const client = yield* connect(url, mode)
+      const progress: Array<unknown> = []
+      const call = () => client.callTool({ name: "who_am_i" }, { onprogress: (each) => progress.push(each) })
+      expect((yield* Effect.promise(call)).content).toMatchObject([{ text: "ada" }])
+      expect(progress).toHaveLength(1)
+      const post = (init: RequestInit) => Effect.promise(() => fetch(url, { method: "POST", ...init }))
+      const json = { "content-type": "application/json" }
+      expect((yield* post({ headers: { origin: "http://evil.example" } })).status).toBe(403)
+      expect((yield* post({ headers: json, body: " ".repeat(2000) })).status).toBe(413)
+    }).pipe(Effect.scoped, Effect.provide([server([whoAmI], { maxMessageBytes: 1000 }), listener]))
+  )
+
+  it.live("cancels a call whose client leaves", () =>
+    Effect.gen(function* () {
+      const [started, interrupted] = [yield* Deferred.make<void>(), yield* Deferred.make<void>()]
+      const forever = Effect.andThen(Deferred.succeed(started, undefined), Effect.never)
+      const wait = Tool.make({
+        name: "wait",
+        run: () => Effect.onInterrupt(forever, () => Deferred.succeed(interrupted, undefined))
+      })
+      yield* Effect.gen(function* () {
+        const client = yield* connect(yield* mount, "auto")
+        const leaving = new AbortController()
+        const calling = client.callTool({ name: "wait" }, { signal: leaving.signal }).catch(() => "left")
+        yield* started
+        leaving.abort()
+        yield* interrupted
+        expect(yield* Effect.promise(() => calling)).toBe("left")
+      }).pipe(Effect.scoped, Effect.provide([server([wait]), listener]))
+    })
+  )
+})
