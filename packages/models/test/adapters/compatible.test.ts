@@ -173,6 +173,11 @@ describe("replies", () => {
     })
   })
 
+  it("are refused past 1,024 calls", async () => {
+    stub.script(sse(chunk({ tool_calls: Array.from({ length: 1025 }, (_, index) => ({ index })) })))
+    expect((await failure()).message).toContain("more than 1024 tool calls")
+  })
+
   it("fail on an error inside a choice", async () => {
     stub.script(sse({ choices: [{ finish_reason: "error", error: { code: 400, message: "Upstream said no" } }] }))
     expect((await failure()).message).toContain("Upstream said no")
@@ -281,6 +286,7 @@ describe("discovery", () => {
 
   it.each([
     [json({ hello: "world" }), "it has no list of models"],
+    [listing(...Array.from({ length: 2001 }, (_, id) => ({ id: `m${id}` }))), "more than 2000 models"],
     [json({}, 404), "models.endpoints.mine.url"]
   ])("says what went wrong", async (responder, message) => {
     stub.script(responder)

@@ -116,9 +116,12 @@ export const discover = (
     // Ollama says null when it has no models.
     if (data !== null && !Array.isArray(data)) return yield* badResponse("it has no list of models")
     const listed = objects(data).filter((entry) => string(entry.id) !== "")
-    const entries = (options.models?.map((id): Json => listed.find((entry) => entry.id === id) ?? { id }) ?? listed)
-      .filter((entry) => !(isLocal && isOllamaCloud(string(entry.id))))
-      .slice(0, MAX_MODELS)
+    const entries = (
+      options.models?.map((id): Json => listed.find((entry) => entry.id === id) ?? { id }) ?? listed
+    ).filter((entry) => !(isLocal && isOllamaCloud(string(entry.id))))
+    if (entries.length > MAX_MODELS) {
+      return yield* badResponse(`it lists more than ${MAX_MODELS} models. Name those you want under its "models" key`)
+    }
     const more = yield* serverFacts(endpoint, entries, isLocal)
     return entries.flatMap((entry, at): ReadonlyArray<Blueprint> => {
       if (more[at]?.unusable) return []
