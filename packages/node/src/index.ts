@@ -1,2 +1,3 @@
 export * as NodeClient from "./NodeClient.js"
 export * as NodeServer from "./NodeServer.js"
+export * as OAuth from "./OAuth.js"

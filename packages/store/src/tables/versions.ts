@@ -1,6 +1,7 @@
 import { conversations } from "./conversations.js"
 import { events } from "./events.js"
 import { fileIndex } from "./fileIndex.js"
+import { grants } from "./grants.js"
 import { leases } from "./leases.js"
 import { pauses } from "./pauses.js"
 import { secrets } from "./secrets.js"
@@ -18,6 +19,7 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     sessions,
     events,
     secrets,
+    grants,
     pauses,
     conversations,
   ]

@@ -13,6 +13,8 @@ export interface HttpRequest {
   readonly body?: string | undefined
   /** Sending it twice does no harm, so it is sent again if a pooled socket turns out to be dead. */
   readonly isRepeatable?: boolean | undefined
+  /** Nobody is waiting for it. */
+  readonly isBackground?: boolean | undefined
 }
 
 type Reply = Effect.Effect<IncomingMessage, ClientError>
@@ -64,7 +66,7 @@ export class HttpPool {
   send(request: HttpRequest): Reply {
     const attempt = (credentials: Record<string, string>) =>
       this.following({ ...request, headers: { ...this.options.headers, ...credentials, ...request.headers } }, 0)
-    return authorized(this.options.auth, this.url, attempt, denial)
+    return authorized(this.options.auth, { url: this.url, mayPrompt: request.isBackground !== true }, attempt, denial)
   }
 
   /** Only within the origin, which alone is trusted with the headers. */

@@ -12,6 +12,8 @@ export interface Challenge {
   readonly token: string | undefined
   /** How many times this request was refused before. */
   readonly attempt: number
+  /** False for requests that the transport makes by itself, for which nobody should be disturbed. */
+  readonly mayPrompt: boolean
 }
 
 /** Supplies bearer tokens. `OAuth.make` returns one. */
@@ -66,7 +68,7 @@ export const denialIn = ({ statusCode: status = 0, headers }: IncomingMessage): 
 /** Makes a request with the current token, and again with a better one for as long as `auth` can get one. */
 export const authorized = <A>(
   auth: Authorizer | undefined,
-  url: URL,
+  target: Pick<Challenge, "url" | "mayPrompt">,
   request: (headers: Record<string, string>) => Effect.Effect<A, ClientError>,
   /** Returns the denial in a reply, if it is one, and disposes of that reply. */
   denial: (reply: A) => Verdict | undefined
@@ -75,10 +77,13 @@ export const authorized = <A>(
     ? request({})
     : Effect.gen(function* () {
         for (let attempt = 0; ; attempt++) {
-          const token = yield* auth.token(url)
+          const token = yield* auth.token(target.url)
           const reply = yield* request(token === undefined ? {} : { authorization: `Bearer ${token}` })
           const denied = denial(reply)
           if (denied === undefined) return reply
-          yield* auth.refused({ ...denied, url, token, attempt })
+          yield* auth.refused({ ...denied, ...target, token, attempt })
         }
       })
+
+/** The URL that a server's tokens are asked for and kept under, whichever transport reaches it. */
+export const signInUrl = (url: string | URL): URL => new URL(new URL(url).href.replace(/^ws/, "http"))

@@ -17,6 +17,8 @@ const resumeAttempts = 3
 const defaultRetryMillis = 250
 const maxRetryMillis = 30_000
 
+const inBackground = { isRepeatable: true, isBackground: true }
+
 const lost = (message: string): ClientError => new ClientError({ reason: "Lost", message })
 
 const mirrored = ({ request, revision, headers }: Outgoing): Record<string, string> => {
@@ -72,13 +74,13 @@ class StreamableHttp implements Channel {
     stop(this.attendant)
     this.attendant = this.background.fork(Effect.ensuring(this.keepAttending(tried), tried.open))
     // Some servers send no headers until they have something to say.
-    return Effect.ignore(Effect.timeout(tried.await, 500))
+    return Effect.ignore(Effect.timeout(tried.await, 1000))
   })
 
   /** Tells the server that the session is over, without waiting long. */
   readonly close: Effect.Effect<void> = Effect.suspend(() => {
     stop(this.attendant)
-    const end = Effect.map(this.pool.send({ method: "DELETE", headers: this.headers(), isRepeatable: true }), discard)
+    const end = Effect.map(this.pool.send({ method: "DELETE", headers: this.headers(), ...inBackground }), discard)
     const goodbye = Effect.zipRight(this.taken, this.session === undefined ? Effect.void : end)
     return goodbye.pipe(Effect.interruptible, Effect.timeout(1000), Effect.ignore)
   })
@@ -129,7 +131,7 @@ class StreamableHttp implements Channel {
     return this.pool.send({
       method: "GET",
       headers: { ...headers, ...from, accept: "text/event-stream" },
-      isRepeatable: true
+      ...inBackground
     })
   }
 

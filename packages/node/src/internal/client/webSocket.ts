@@ -4,7 +4,7 @@ import { type ClientTransport, defaultMaxMessageBytes, fromConnection } from "@s
 import type { Connection } from "@signalbox/core/Connection"
 import * as Effect from "effect/Effect"
 import { socketConnection } from "../socketConnection.js"
-import { authorized, denialIn, describe, labelOf, parseUrl, type RemoteOptions, refusal } from "./remote.js"
+import { authorized, denialIn, describe, labelOf, parseUrl, type RemoteOptions, refusal, signInUrl } from "./remote.js"
 
 /** An open socket, or the response by which the server refused to upgrade. */
 type Upgrade = Connection | IncomingMessage
@@ -36,7 +36,7 @@ export const webSocket = (options: RemoteOptions): ClientTransport =>
       const url = yield* parseUrl(options, ["ws:", "wss:", "http:", "https:"])
       const opened = yield* authorized(
         options.auth,
-        new URL(url.href.replace(/^ws/, "http")),
+        { url: signInUrl(url), mayPrompt: true },
         (credentials) => upgrade(url, options, credentials),
         (reply) => ("transport" in reply ? undefined : denialIn(reply))
       )

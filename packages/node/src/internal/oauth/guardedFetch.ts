@@ -1,0 +1,49 @@
+/** The URLs of a sign-in come from the server, so each is checked before it is visited. */
+import { isIP } from "node:net"
+
+const timeoutMillis = 15_000
+const maxBodyBytes = 1024 * 1024
+
+const isLoopback = ({ hostname }: URL): boolean => /^((.+\.)?localhost\.?|127(\.\d+){3}|\[::1\])$/.test(hostname)
+
+const isAddress = ({ hostname }: URL): boolean => isIP(hostname.replace(/^\[|\]$/g, "")) !== 0
+
+/** `url`, if a server at `server` may send us there. */
+export const checked = (url: string | URL | undefined, server: URL): URL => {
+  if (url === undefined || !URL.canParse(String(url))) throw new Error("its metadata lacks a valid URL")
+  const target = new URL(url)
+  if (target.protocol !== "https:" && !(target.protocol === "http:" && isLoopback(target))) {
+    throw new Error(`${target.protocol}//${target.host} is neither HTTPS nor on this machine`)
+  }
+  if ((isLoopback(target) || isAddress(target)) && !isLoopback(server) && target.hostname !== server.hostname) {
+    throw new Error(`a remote server may not send us to ${target.host}`)
+  }
+  return target
+}
+
+const limited = (): TransformStream<Uint8Array, Uint8Array> => {
+  let size = 0
+  return new TransformStream({
+    transform: (chunk, controller) => {
+      size += chunk.length
+      if (size > maxBodyBytes) throw new Error(`an answer was over ${maxBodyBytes} bytes`)
+      controller.enqueue(chunk)
+    }
+  })
+}
+
+export type Fetch = (url: string | URL, init?: object) => Promise<Response>
+
+/** Follows no redirect, and limits time and size. */
+export const guardedFetch =
+  (server: URL): Fetch =>
+  async (url, init) => {
+    const target = checked(url, server)
+    const signal = AbortSignal.timeout(timeoutMillis)
+    const response = await fetch(target, { ...init, signal, redirect: "manual" }).catch((error: Error) => {
+      throw new Error(
+        `${target.origin} cannot be reached: ${(error.cause as Error | undefined)?.message ?? error.message}`
+      )
+    })
+    return new Response(response.body?.pipeThrough(limited()), response)
+  }
