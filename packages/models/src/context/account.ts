@@ -39,13 +39,16 @@ const listing = (guard: Guard, paths: ReadonlyArray<string>, most: number): List
   )
 })
 
-/** `most` is the length of each list. */
+/** What the model did not see matters more to the caller than what it did. */
+const UNSEEN_FACTOR = 3
+
+/** `most` is the length of a list of files that were seen. */
 export const receipt = (guard: Guard, outcome: Outcome, consulted: Iterable<string>, most: number): Receipt => ({
   sent: listing(guard, outcome.sent, most),
   unchanged: listing(guard, outcome.unchanged, most),
-  searchable: listing(guard, outcome.searchable, most),
+  searchable: listing(guard, outcome.searchable, most * UNSEEN_FACTOR),
   consulted: listing(guard, [...consulted], most),
-  withheld: byReason(outcome.withheld).map(([reason, paths]) => ({ reason, ...listing(guard, paths, most) }))
+  withheld: byReason(outcome.withheld).map(([reason, paths]) => ({ reason, ...listing(guard, paths, most * UNSEEN_FACTOR) }))
 })
 
 const HOW_TO_READ =

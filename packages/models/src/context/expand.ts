@@ -188,7 +188,6 @@ function* noMatch(guard: Guard, typed: string, { path, glob }: Attachment): Work
 
 /** Expands what a caller typed. Every entry must match something; the error lists all that do not. */
 export function* expand(guard: Guard, entries: ReadonlyArray<string>, found: Found): Work<Array<Attachment>> {
-  if (entries.length > limits.paths) throw tooMuch(`${grouped(limits.paths)} entries`)
   const isException = (typed: string) => typed.startsWith("!")
   const except = entries.filter(isException).map((typed) => typed.replace(/^!(\.\/)?|\/$/g, ""))
   const attachments: Array<Attachment> = []

@@ -1,8 +1,6 @@
 const MIB = 1024 * 1024
 
 export const limits = {
-  /** Entries of `context` and `priority_context` in one call. */
-  paths: 2_000,
   pathLength: 4_096,
   /** Names looked at while expanding folders and globs. */
   entries: 500_000,
