@@ -48,7 +48,10 @@ export const receipt = (guard: Guard, outcome: Outcome, consulted: Iterable<stri
   unchanged: listing(guard, outcome.unchanged, most),
   searchable: listing(guard, outcome.searchable, most * UNSEEN_FACTOR),
   consulted: listing(guard, [...consulted], most),
-  withheld: byReason(outcome.withheld).map(([reason, paths]) => ({ reason, ...listing(guard, paths, most * UNSEEN_FACTOR) }))
+  withheld: byReason(outcome.withheld).map(([reason, paths]) => ({
+    reason,
+    ...listing(guard, paths, most * UNSEEN_FACTOR)
+  }))
 })
 
 const HOW_TO_READ =

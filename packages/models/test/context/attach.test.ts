@@ -235,3 +235,30 @@ describe("images", () => {
     expect(await project(files).refusal({ images: [image], access })).toContain(expected)
   })
 })
+
+describe("limits", () => {
+  const sparse = (root: string, name: string, mebibytes: number) => {
+    write(root, { [name]: png })
+    Fs.truncateSync(`${root}/${name}`, mebibytes * 1024 * 1024)
+  }
+
+  it("refuse a tree that is too large before reading any of it", async () => {
+    const { refusal, root, indexed } = project({})
+    for (let n = 0; n < 129; n++) sparse(root, `part${n}`, 8)
+    expect(await refusal({ context: ["."] })).toContain("more than 1024 MiB")
+    expect(indexed).toEqual([])
+  })
+
+  it("withhold folders that are too deep", async () => {
+    const answer = await project({ "a.txt": "", [`${"d/".repeat(102)}b.txt`]: "" }).ask({ context: ["."] })
+    expect(Object.keys(withheld(answer))).toEqual(["more than 100 folders deep"])
+  })
+
+  it("refuse images that are too large, alone or together", async () => {
+    const { refusal, root } = project({})
+    sparse(root, "a.png", 21)
+    sparse(root, "b.png", 17)
+    expect(await refusal({ images: ["a.png"] })).toContain("larger than 20 MiB")
+    expect(await refusal({ images: ["b.png", "b.png", "b.png"] })).toContain("together pass 48 MiB")
+  })
+})
