@@ -2,6 +2,7 @@
 import * as Schema from "effect/Schema"
 import { optional } from "./config/Fields.js"
 import * as context from "./context/config.js"
+import * as gateway from "./gateway/config.js"
 import * as interception from "./interception/config.js"
 import * as models from "./models/config.js"
 import * as serve from "./serve/config.js"
@@ -9,6 +10,7 @@ import * as store from "./store/config.js"
 
 export const Config = Schema.Struct({
   $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
+  ...gateway.fields,
   ...context.fields,
   ...models.fields,
   ...interception.fields,

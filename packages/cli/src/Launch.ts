@@ -1,9 +1,10 @@
 /** What the command line asked of the server, beyond its config. */
+import type { Upstream } from "@signalbox/gateway/Upstream"
 import * as Context from "effect/Context"
 
 export interface Options {
-  /** `-- COMMAND ARGS...`: front this one server and serve nothing else. */
-  readonly command?: readonly [string, ...ReadonlyArray<string>] | undefined
+  /** Front this one server and serve nothing else: the name of a configured one, or one from the command line. */
+  readonly front?: string | Upstream | undefined
   /** `--record TAPE`. */
   readonly record?: string | undefined
   /** `--port N`. Without it the server speaks stdio. */

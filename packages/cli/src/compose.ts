@@ -6,6 +6,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as FileContext from "./context/layer.js"
+import * as Gateway from "./gateway/layer.js"
 import * as Interception from "./interception/layer.js"
 import { Launch } from "./Launch.js"
 import * as Models from "./models/layer.js"
@@ -16,12 +17,13 @@ import * as Store from "./store/layer.js"
 const handler = Layer.scoped(
   Handler.Handler,
   Effect.gen(function* () {
-    const { command } = yield* Launch
+    const { front } = yield* Launch
     const handlers: Array<Handler.Service> = []
-    if (command === undefined) {
+    if (front === undefined) {
       // Signalbox's own tools, which a fronted server's clients never see.
       handlers.push(yield* Models.handler)
     }
+    handlers.push(yield* Gateway.handler)
     return Handler.merge(handlers)
   })
 )
@@ -45,6 +47,7 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
     add(Interception.layer),
     add(FileContext.layer),
     add(Models.layer),
+    add(Gateway.layer),
     add(handler),
     add(Serve.layer)
   )

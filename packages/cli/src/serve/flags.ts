@@ -5,7 +5,11 @@ import { parseArgs } from "node:util"
 export const flags = {
   config: ["FILE", "The config file. Default: config.json in SIGNALBOX_HOME"],
   port: ["N", "Serve Streamable HTTP and WebSocket at /mcp on this port, instead of stdio. 0 picks a free one"],
-  host: ["H", "The address to listen on. Default: 127.0.0.1"]
+  host: ["H", "The address to listen on. Default: 127.0.0.1"],
+  server: ["NAME", "Front this one server of mcpServers. With a command or --url, the name that rules know it by"],
+  url: ["URL", "Front the one server at this URL"],
+  env: ["NAME,...", "The environment variables that the command gets, besides PATH, HOME and the like"],
+  headers: ["HEADER=NAME,...", "The headers to send to --url, each with the environment variable that holds it"]
 } as const
 
 export type Flags = { readonly [Name in keyof typeof flags]?: string | undefined }

@@ -1,11 +1,11 @@
 /** `signalbox serve`, from its parsed arguments on. */
 import { Console } from "node:console"
 import * as NodeServer from "@signalbox/node/NodeServer"
-import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { compose } from "../compose.js"
 import { UsageError } from "../Failure.js"
+import { frontOf } from "../gateway/front.js"
 import { Launch } from "../Launch.js"
 import * as Output from "../Output.js"
 import { untilStopped } from "../Program.js"
@@ -55,7 +55,7 @@ export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<v
     }
     // A stray console.log, as in a user's interceptor, would corrupt the protocol.
     if (port === undefined) globalThis.console = new Console(process.stderr)
-    const launch = { ...flags, port, command: Arr.isNonEmptyReadonlyArray(command) ? command : undefined }
+    const launch = { ...flags, port, front: yield* frontOf({ ...flags, command }) }
     yield* (port === undefined ? overStdio : overHttp(port, host)).pipe(
       Effect.provide(Layer.provideMerge(compose(), Settings.layerFile({ file: config, watch: true }))),
       Effect.provideService(Launch, launch),

@@ -8,6 +8,7 @@ import { secrets } from "./secrets.js"
 import { sessions } from "./sessions.js"
 import { signals } from "./signals.js"
 import type { Tables } from "./Tables.js"
+import { upstreams } from "./upstreams.js"
 
 /** Format version N is reached by running entry N on version N - 1. A released entry never changes. */
 export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
@@ -21,6 +22,7 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     secrets,
     grants,
     pauses,
+    upstreams,
     conversations,
   ]
 ]

@@ -193,7 +193,7 @@ export class Session implements Core, Owner {
     if (followsVisits(request)) return Effect.flatMap(afterVisits(request), (original) => again(original, mayRenew))
     const { agreement } = this
     const sent = Effect.catchAll(this.call(request, options), (error) => {
-      if (error._tag === "McpError") return translateError(request, error)
+      if (error._tag === "McpError") return options.keepErrors ? error : translateError(request, error)
       if (error.reason !== "SessionExpired" || !mayRenew) return error
       if (this.agreement === agreement) this.renew()
       return again(request, false)

@@ -70,6 +70,8 @@ export interface CallOptions {
   /** Replace the Client's own for this call. A handshake fixes them, so they count in revision 2026-07-28 only. */
   readonly capabilities?: Mcp.ClientCapabilities | undefined
   readonly clientInfo?: Mcp.Implementation | undefined
+  /** Leaves errors -32002 and -32042 as they are, to be passed on to a client that has a handshake too. */
+  readonly keepErrors?: boolean | undefined
 }
 
 /** The low level, which loses nothing. Messages have the shape of revision 2026-07-28, without per-hop `_meta`. */

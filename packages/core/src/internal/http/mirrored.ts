@@ -45,7 +45,9 @@ export const makeParamHeaders = (): ((headers: Headers) => ParamHeaders) => {
     for (const name in all) if (name.startsWith(McpHeaders.paramPrefix)) headers[name] = header(all, name) ?? ""
     const check = ({ tool, request }: Route) => {
       const mirrors = tool?.inputSchema === undefined ? [] : mirrorsOf(tool.inputSchema)
-      const wrong = McpHeaders.findMismatch(mirrors, request.params.arguments, headers)
+      // A client that reaches a tool by way of another, such as `call_tool`, mirrors the schema of that other.
+      const isDirect = mirrors.length > 0 && McpHeaders.decodeValue(header(all, McpHeaders.name) ?? "") === tool?.name
+      const wrong = isDirect ? McpHeaders.findMismatch(mirrors, request.params.arguments, headers) : undefined
       for (const mirror of mirrors) delete headers[mirror.header]
       return wrong && mismatch(wrong.header)
     }

@@ -19,6 +19,10 @@ export interface StdioOptions {
   readonly cwd?: string | undefined
   /** Gets each line that the child writes to stderr. */
   readonly onStderr?: ((line: string) => void) | undefined
+  /** Takes secrets out of each such line, before `onStderr` or an error gets it. */
+  readonly conceal?: ((line: string) => string) | undefined
+  readonly onSpawn?: ((pid: number) => void) | undefined
+  readonly onExit?: ((code: number | null, signal: string | null) => void) | undefined
   readonly maxMessageBytes?: number | undefined
 }
 
@@ -60,12 +64,15 @@ const start = async ({ command, args = [], env, cwd }: StdioOptions): Promise<Ch
 }
 
 /** Reads stderr, and returns a view of its last lines. */
-const watchStderr = ({ stderr }: ChildProcessWithoutNullStreams, { onStderr }: StdioOptions): (() => string) => {
+const watchStderr = (
+  { stderr }: ChildProcessWithoutNullStreams,
+  { onStderr, conceal = String }: StdioOptions
+): (() => string) => {
   const splitter = new LineSplitter(maxStderrLineBytes)
   const last: Array<string> = []
   const take = (frames: ReadonlyArray<Frame>) => {
     for (const frame of frames) {
-      const line = typeof frame === "string" ? stripVTControlCharacters(frame) : "(a very long line)"
+      const line = typeof frame === "string" ? conceal(stripVTControlCharacters(frame)) : "(a very long line)"
       if (last.push(line.slice(0, keptLineLength)) > keptLines) last.shift()
       onStderr?.(line)
     }
@@ -80,6 +87,8 @@ const watchStderr = ({ stderr }: ChildProcessWithoutNullStreams, { onStderr }: S
 const supervise = (child: ChildProcessWithoutNullStreams, options: StdioOptions) => {
   const leader = child.pid as number
   const callOff = guard(leader)
+  options.onSpawn?.(leader)
+  child.once("exit", (code, signal) => options.onExit?.(code, signal))
   const lastLines = watchStderr(child, options)
   const streams = streamConnection(child.stdout, child.stdin, options.maxMessageBytes ?? defaultMaxMessageBytes)
   const exited = new Promise((resolve) => child.once("exit", resolve))

@@ -1,0 +1,48 @@
+/** The one server that `serve` is asked to front, from its command line. */
+import { basename } from "node:path"
+import type { Upstream } from "@signalbox/gateway/Upstream"
+import * as Effect from "effect/Effect"
+import type { Environment } from "../config/Variables.js"
+import { UsageError } from "../Failure.js"
+import type { Arguments } from "../serve/flags.js"
+import { isServerUrl } from "./Entry.js"
+
+const wrong = (message: string) => new UsageError({ message })
+
+const itemsOf = (list: string | undefined): ReadonlyArray<string> =>
+  (list ?? "").split(",").flatMap((item) => item.trim() || [])
+
+const variableName = /^[A-Za-z_]\w*$/
+
+// Both flags take names, since the values would show in the list of processes. Nor is a wrong item quoted.
+const variablesOf = (list: string | undefined, env: Environment) =>
+  itemsOf(list).every((name) => variableName.test(name))
+    ? Effect.succeed(itemsOf(list).flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]] as const])))
+    : wrong("--env takes the names of environment variables, such as --env GITHUB_TOKEN,DEBUG.")
+
+const headersOf = (list: string | undefined, env: Environment) =>
+  Effect.forEach(itemsOf(list), (item) => {
+    const [, header, name = ""] = /^([\w-]+)=([A-Za-z_]\w*)$/.exec(item) ?? []
+    if (header === undefined) return wrong("--headers takes HEADER=VARIABLE, such as --headers Authorization=MY_AUTH.")
+    const value = env[name]
+    return value ? Effect.succeed([header, value] as const) : wrong(`--headers: the variable for ${header} is not set.`)
+  })
+
+/** A name alone stands for an entry of `mcpServers`. */
+export const frontOf = (
+  { command: [command, ...args], server, url, ...flags }: Arguments,
+  env: Environment = process.env
+): Effect.Effect<string | Upstream | undefined, UsageError> =>
+  Effect.gen(function* () {
+    if (command !== undefined && url !== undefined) return yield* wrong("Give either --url or a command, not both.")
+    if (flags.env !== undefined && command === undefined) return yield* wrong("--env needs a command after --.")
+    if (flags.headers !== undefined && url === undefined) return yield* wrong("--headers needs --url.")
+    if (command !== undefined) {
+      const variables = Object.fromEntries(yield* variablesOf(flags.env, env))
+      return { name: server ?? basename(command), target: { command, args, env: variables } }
+    }
+    if (url === undefined) return server
+    if (!isServerUrl(url)) return yield* wrong("--url must begin with http://, https://, ws:// or wss://.")
+    const headers = Object.fromEntries(yield* headersOf(flags.headers, env))
+    return { name: server ?? new URL(url).hostname, target: { url, headers } }
+  })

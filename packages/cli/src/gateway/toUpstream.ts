@@ -1,0 +1,109 @@
+/** Turns an entry, however it is spelt, into the gateway's description of a server. */
+import { existsSync } from "node:fs"
+import { parseEnv } from "node:util"
+import type { Program, Remote, Upstream } from "@signalbox/gateway/Upstream"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import { resolvePath } from "../config/Fields.js"
+import { readText } from "../config/Load.js"
+import { InvalidSetting } from "../config/Problem.js"
+import type { Environment } from "../config/Variables.js"
+import { type Entry, typeOf, urlOf } from "./Entry.js"
+
+export interface Place {
+  /** What relative paths are relative to. */
+  readonly directory: string
+  readonly env: Environment
+}
+
+type Values = Readonly<Record<string, string | number | boolean | null | undefined>>
+type Complain = (key: string, message: string) => InvalidSetting
+
+/** Gemini CLI writes `$NAME` without braces. Only a whole value is taken for that, since passwords hold `$` too. */
+const bareVariable = /^(Bearer |)\$([A-Z_][A-Z0-9_]*)$/
+
+const asStrings = (values: Values, env: Environment): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(values).flatMap(([key, value]) => {
+      if (value === null || value === undefined) return []
+      const [, scheme, name = ""] = bareVariable.exec(String(value)) ?? []
+      return [[key, env[name] === undefined ? String(value) : scheme + env[name]]]
+    })
+  )
+
+/** Cursor takes a whole command line as `command`. Quotes group words, and nothing else of a shell applies. */
+const wordsOf = (line: string, directory: string): ReadonlyArray<string> =>
+  existsSync(resolvePath(directory, line))
+    ? [line]
+    : (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [line]).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"))
+
+const commandLine = ({ command = "", args = [] }: Entry, directory: string): ReadonlyArray<string> => {
+  if (typeof command === "string") return args.length > 0 ? [command, ...args.map(String)] : wordsOf(command, directory)
+  return [...("path" in command ? [command.path, ...(command.args ?? [])] : command), ...args].map(String)
+}
+
+const toProgram = Effect.fnUntraced(function* (entry: Entry, { directory, env }: Place, complain: Complain) {
+  const cwd = resolvePath(directory, entry.cwd ?? ".")
+  const [command = "", ...args] = commandLine(entry, cwd)
+  const fromFile =
+    entry.envFile === undefined
+      ? ""
+      : yield* Effect.mapError(readText(resolvePath(directory, entry.envFile)), ({ message }) =>
+          complain("envFile", message.replace("the config ", ""))
+        )
+  const nested = typeof entry.command === "object" && "path" in entry.command ? entry.command.env : undefined
+  return {
+    command: command.startsWith("~") ? resolvePath(cwd, command) : command,
+    args,
+    cwd,
+    env: {
+      ...(parseEnv(fromFile.replace(/\r\n?/g, "\n")) as Record<string, string>),
+      ...asStrings(Object.fromEntries((entry.env_vars ?? []).map((name) => [name, env[name]])), {}),
+      ...asStrings({ ...nested, ...entry.environment, ...entry.env }, env)
+    }
+  } satisfies Program
+})
+
+const toRemote = Effect.fnUntraced(function* (entry: Entry, url: string, { env }: Place, complain: Complain) {
+  const variable = (key: string, name: string) =>
+    env[name] ? Effect.succeed(env[name]) : complain(key, `the environment variable ${name} is not set.`)
+  const headers = asStrings({ ...entry.http_headers, ...entry.headers }, env)
+  for (const [header, name] of Object.entries(entry.env_http_headers ?? {})) {
+    headers[header] = yield* variable("env_http_headers", name)
+  }
+  if (entry.bearer_token_env_var !== undefined) {
+    headers.Authorization = `Bearer ${yield* variable("bearer_token_env_var", entry.bearer_token_env_var)}`
+  }
+  const type = typeOf(entry)
+  const isWebSocket = type === "ws" || type === "websocket"
+  return { url: isWebSocket ? url.replace(/^http/i, "ws") : url, headers, sse: type === "sse" } satisfies Remote
+})
+
+/** Claude Code and Gemini CLI count milliseconds, and Zed counts seconds. Nobody means less than a second. */
+const timeoutMillis = ({ timeout, tool_timeout_sec }: Entry): number | undefined => {
+  if (typeof timeout === "number") return timeout < 1000 ? timeout * 1000 : timeout
+  return timeout === undefined ? tool_timeout_sec && tool_timeout_sec * 1000 : Duration.toMillis(timeout)
+}
+
+export const toUpstream = (name: string, entry: Entry, place: Place): Effect.Effect<Upstream, InvalidSetting> => {
+  const complain: Complain = (key, message) => new InvalidSetting({ path: ["mcpServers", name, key], message })
+  const url = urlOf(entry)
+  const target: Effect.Effect<Program | Remote, InvalidSetting> =
+    url === undefined ? toProgram(entry, place, complain) : toRemote(entry, url, place, complain)
+  const { exclude, excludeTools, disabled_tools, disabledTools, startup_timeout_sec } = entry
+  return Effect.map(target, (found) => ({
+    name,
+    target: found,
+    prefix: entry.prefix,
+    include: entry.include ?? entry.includeTools ?? entry.enabled_tools,
+    exclude: [exclude, excludeTools, disabled_tools, disabledTools].flatMap((names) => names ?? []),
+    alwaysLoad: entry.alwaysLoad,
+    isolate: entry.isolate,
+    maxInstances: entry.maxInstances,
+    revision: entry.revision,
+    timeout: timeoutMillis(entry),
+    startupTimeout:
+      entry.startupTimeout ?? entry.startup_timeout_ms ?? (startup_timeout_sec && startup_timeout_sec * 1000),
+    idleTimeout: entry.idleTimeout
+  }))
+}

@@ -1,0 +1,133 @@
+/** A Handler that serves other MCP servers: many under prefixed names, or one as it is. */
+import { isDeepStrictEqual } from "node:util"
+import type { Caller } from "@signalbox/core/Call"
+import * as Handler from "@signalbox/core/Handler"
+import { Subscribers } from "@signalbox/core/internal/Subscribers"
+import * as Context from "effect/Context"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as FiberSet from "effect/FiberSet"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import type { Health } from "./Health.js"
+import { Bell } from "./internal/Bell.js"
+import { Directory } from "./internal/Directory.js"
+import { describeAll, relayable } from "./internal/describe.js"
+import { nobody, Pool, type Surroundings } from "./internal/Pool.js"
+import { Router } from "./internal/Router.js"
+import { changeOf, kinds } from "./internal/Shelf.js"
+import { routeWithSearch } from "./internal/search.js"
+import { subscribe } from "./internal/subscriptions.js"
+import type { Upstream } from "./Upstream.js"
+
+export interface Settings {
+  /** Where two without a prefix have the same name for something, the earlier is served. */
+  readonly upstreams: ReadonlyArray<Upstream>
+  /** List only `find_tools` and `call_tool`. */
+  readonly findTools?: boolean | undefined
+  /** How long a list waits for a slow server before it goes out without it. Four seconds by default. */
+  readonly listWait?: Duration.DurationInput | undefined
+}
+
+export interface Options extends Settings {
+  /** Pass for the first upstream: its identity, capabilities and names, and any method. The others are not served. */
+  readonly front?: boolean | undefined
+  /** The largest message taken from an upstream. 32 MiB by default. */
+  readonly maxMessageBytes?: number | undefined
+}
+
+export interface Service extends Handler.Service {
+  /** Replaces the settings and tells the clients. Calls in flight finish, and unchanged servers keep running. */
+  configure(settings: Settings): Effect.Effect<void>
+  readonly health: Effect.Effect<ReadonlyArray<Health>>
+  /** Gives an Effect that returns once the health may have changed from what it is now. */
+  readonly watchHealth: Effect.Effect<Effect.Effect<void>>
+  /** Starts every upstream without waiting for a client, and tells how each is once it has listed or failed. */
+  readonly check: Effect.Effect<ReadonlyArray<Health>>
+}
+
+export class Gateway extends Context.Tag("signalbox/Gateway")<Gateway, Service>() {}
+
+const sweepInterval = "1 second"
+
+/** Whether the instances of one can serve the other. */
+const runsAlike = (a: Upstream, b: Upstream): boolean =>
+  isDeepStrictEqual([a.target, a.revision, a.isolate], [b.target, b.revision, b.isolate])
+
+const rearrange = (before: Directory, upstreams: ReadonlyArray<Upstream>, surroundings: Surroundings) => {
+  const pools = upstreams.map((upstream) => {
+    const pool = before.named(upstream.name)
+    if (pool === undefined || !runsAlike(pool.upstream, upstream)) return new Pool(upstream, surroundings)
+    if (!isDeepStrictEqual(pool.upstream, upstream)) {
+      pool.upstream = upstream
+      pool.catalogue.forget()
+    }
+    return pool
+  })
+  for (const pool of before.pools) if (!pools.includes(pool)) pool.retire()
+  return pools
+}
+
+/** Nothing starts until a client needs it, so that each server is told that client's capabilities. */
+export const make = (options: Options): Effect.Effect<Service, never, Scope.Scope> =>
+  Effect.gen(function* () {
+    const run = yield* FiberSet.makeRuntime<never>()
+    const router = new Router(options.front === true)
+    const subscribers = new Subscribers<Caller>()
+    const healthChanged = new Bell()
+    const surroundings: Surroundings = {
+      fork: (work) => run(Effect.interruptible(work)),
+      clock: yield* Effect.clock,
+      maxMessageBytes: options.maxMessageBytes,
+      healthChanged: () => healthChanged.ring(),
+      announce: (notification, concerns) => subscribers.publish(notification, concerns)
+    }
+    let searches = false
+
+    const configure = ({ upstreams, findTools = false, listWait = "4 seconds" }: Settings) =>
+      Effect.suspend(() => {
+        const served = options.front ? upstreams.slice(0, 1).map((only) => ({ ...only, prefix: false })) : upstreams
+        router.directory = new Directory(rearrange(router.directory, served, surroundings), Duration.toMillis(listWait))
+        searches = findTools && served.length > 0
+        healthChanged.ring()
+        const changes = new Set(kinds.map(changeOf))
+        return Effect.forEach(changes, (method) => subscribers.publish({ method, params: {} }), { discard: true })
+      })
+
+    const health = Effect.sync(() => router.directory.pools.map((pool) => pool.health))
+    const everyPool = <A, E>(use: (pool: Pool) => Effect.Effect<A, E>) =>
+      Effect.suspend(() => Effect.forEach(router.directory.pools, use, { concurrency: "unbounded", discard: true }))
+
+    yield* configure(options)
+    const sweep = Effect.sync(() => router.directory.pools.forEach((pool) => void pool.sweep()))
+    surroundings.fork(Effect.forever(Effect.delay(sweep, sweepInterval)))
+
+    return {
+      describe: (caller) =>
+        Effect.suspend(() =>
+          router.fronted === undefined
+            ? describeAll(router.directory, caller)
+            : Effect.map(router.fronted.catalogue.describe(caller), (said) => relayable(said, caller))
+        ),
+      route: (request, caller) =>
+        Effect.suspend(() => (searches ? routeWithSearch(router, request, caller) : router.route(request, caller))),
+      listen: (filter, caller, deliver) =>
+        Effect.andThen(subscribers.add(filter, deliver, caller), subscribe(router, filter, caller, deliver)),
+      notify: (notification, caller) =>
+        everyPool((pool) => pool.find(caller)?.client?.notify(notification) ?? Effect.void),
+      configure,
+      health,
+      watchHealth: Effect.sync(() => healthChanged.next()),
+      check: everyPool((pool) => Effect.ignore(pool.catalogue.read(nobody, "tools/list"))).pipe(
+        // Collisions show when the lists are joined.
+        Effect.andThen(() => Effect.forEach(kinds, (kind) => router.directory.list(nobody, kind))),
+        Effect.andThen(health)
+      )
+    }
+  })
+
+/** Provides the Gateway, both as itself and as the Server's Handler. */
+export const layer = (options: Options): Layer.Layer<Gateway | Handler.Handler> =>
+  Layer.scopedContext(
+    Effect.map(make(options), (gateway) => Context.make(Gateway, gateway).pipe(Context.add(Handler.Handler, gateway)))
+  )

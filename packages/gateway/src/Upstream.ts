@@ -1,0 +1,45 @@
+/** A server behind the gateway: how to reach it, and how it is shown and shared. */
+import type { ClientTransport } from "@signalbox/core/ClientTransport"
+import type { Revision } from "@signalbox/protocol/Revision"
+import type { DurationInput } from "effect/Duration"
+
+/** A child process on stdio. It gets a few harmless variables, such as PATH, and its own `env`. */
+export interface Program {
+  readonly command: string
+  readonly args?: ReadonlyArray<string> | undefined
+  readonly env?: Readonly<Record<string, string>> | undefined
+  readonly cwd?: string | undefined
+}
+
+export interface Remote {
+  readonly url: string
+  readonly headers?: Readonly<Record<string, string>> | undefined
+  /** Speak HTTP+SSE from the start. Otherwise that is tried when Streamable HTTP is refused. */
+  readonly sse?: boolean | undefined
+}
+
+export interface Upstream {
+  /** Appears in names, rules, errors and logs. */
+  readonly name: string
+  readonly target: Program | Remote | ClientTransport
+  /** `false` keeps the names of its tools and prompts. By default they become `name__tool`. */
+  readonly prefix?: boolean | undefined
+  /** Serve only these tools. `*` stands for any characters. */
+  readonly include?: ReadonlyArray<string> | undefined
+  /** Never serve these tools. */
+  readonly exclude?: ReadonlyArray<string> | undefined
+  /** List its tools even when the others are behind `find_tools`. */
+  readonly alwaysLoad?: boolean | undefined
+  /** Give every session an instance of its own, even where sharing would be safe. */
+  readonly isolate?: boolean | undefined
+  /** Processes or connections at once. By default 16 processes, or 256 connections. */
+  readonly maxInstances?: number | undefined
+  /** By default the newest that the server speaks. */
+  readonly revision?: Revision | "handshake" | "auto" | undefined
+  /** For a call, counted from its last progress and without waits for a person. By default the caller decides. */
+  readonly timeout?: DurationInput | undefined
+  /** For starting, and for each list. One minute by default. */
+  readonly startupTimeout?: DurationInput | undefined
+  /** An instance that nothing has used for this long is stopped. Ten minutes by default. */
+  readonly idleTimeout?: DurationInput | undefined
+}

@@ -1,0 +1,151 @@
+/** The upstreams in force, and which of them owns a name or a URI. */
+import type { Caller } from "@signalbox/core/Call"
+import { joinPages } from "@signalbox/core/internal/lists"
+import type { JsonObject } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { prefixesOf, prefixOf } from "./names.js"
+import type { Pool } from "./Pool.js"
+import { type Entry, fitsTemplate, type Kind, listingOf, quoted, type Shelf } from "./Shelf.js"
+
+export interface Found {
+  readonly pool: Pool
+  /** Absent when the server has not listed it. */
+  readonly entry?: Entry | undefined
+  /** Why the server could not be asked for its list. */
+  readonly trouble?: string | undefined
+}
+
+type Stock = ReadonlyArray<readonly [Pool, Shelf | undefined]>
+
+const isPrefixed = (pool: Pool): boolean => pool.upstream.prefix !== false
+
+const firstWith = (stock: Stock, key: string): Found | undefined => {
+  const [pool, shelf] = stock.find(([, each]) => each?.entries.has(key)) ?? []
+  return pool && { pool, entry: shelf?.entries.get(key) }
+}
+
+const schemeOf = (uri: string): string => uri.slice(0, uri.indexOf(":") + 1)
+
+const sole = (pools: ReadonlyArray<Pool>): Pool | undefined => (new Set(pools).size === 1 ? pools[0] : undefined)
+
+export class Directory {
+  private readonly byName: ReadonlyMap<string, Pool>
+  private readonly byPrefix = new Map<string, Array<Pool>>()
+  private readonly unprefixed: ReadonlyArray<Pool>
+
+  constructor(
+    readonly pools: ReadonlyArray<Pool>,
+    /** How long one upstream may hold up an answer that concerns the others too. */
+    readonly patienceMillis: number
+  ) {
+    this.byName = new Map(pools.map((pool) => [pool.upstream.name, pool]))
+    this.unprefixed = pools.filter((pool) => !isPrefixed(pool))
+    for (const pool of pools.filter(isPrefixed)) {
+      for (const prefix of prefixesOf(pool.upstream.name)) {
+        this.byPrefix.set(prefix, [...(this.byPrefix.get(prefix) ?? []), pool])
+      }
+    }
+  }
+
+  named(server: string): Pool | undefined {
+    return this.byName.get(server)
+  }
+
+  /** The owner of a tool or a prompt: the server of its prefix, or else the first without one that lists it. */
+  owner(caller: Caller, kind: Kind, name: string): Effect.Effect<Found | undefined> {
+    const prefixed = this.byPrefix.get(prefixOf(name)) ?? []
+    for (const pool of prefixed.length > 0 ? prefixed : this.unprefixed) {
+      const shelf = pool.catalogue.peek(caller, kind)
+      if (shelf === undefined) break
+      const entry = shelf.entries.get(name)
+      if (entry !== undefined) return Effect.succeed({ pool, entry })
+    }
+    return Effect.gen(this, function* () {
+      const asked = yield* this.askInFull(prefixed, caller, kind, name)
+      if (asked?.entry !== undefined) return asked
+      const prompt = this.unprefixed.length > 1 ? yield* this.stock(this.unprefixed, caller, kind, true) : []
+      return firstWith(prompt, name) ?? (yield* this.askInFull(this.unprefixed, caller, kind, name)) ?? asked
+    })
+  }
+
+  /** The owner of a resource, or of a template. URIs are never changed, since they also appear inside results. */
+  resourceOwner(caller: Caller, uri: string, linkedBy: Pool | undefined): Effect.Effect<Pool | undefined> {
+    const search = Effect.fnUntraced(function* (directory: Directory, mayBeOld: boolean) {
+      const stock = (kind: Kind) => directory.stock(directory.pools, caller, kind, mayBeOld)
+      const [resources, templates] = yield* Effect.all([stock("resources/list"), stock("resources/templates/list")], {
+        concurrency: 2
+      })
+      const all = [...resources, ...templates]
+      const fitting = () => templates.find(([, shelf]) => shelf !== undefined && fitsTemplate(shelf, uri))?.[0]
+      return { all, pool: firstWith(all, uri)?.pool ?? linkedBy ?? fitting() }
+    })
+    return Effect.gen(this, function* () {
+      const known = yield* search(this, true)
+      const { all, pool } = known.pool === undefined ? yield* search(this, false) : known
+      const having = (test: (key: string) => boolean) =>
+        sole(all.flatMap(([each, shelf]) => ([...(shelf?.entries.keys() ?? [])].some(test) ? [each] : [])))
+      const offering = this.pools.filter((each) => each.find(caller)?.client?.server.capabilities.resources)
+      return pool ?? having((key) => schemeOf(key) === schemeOf(uri)) ?? sole(offering)
+    })
+  }
+
+  /** One page with everything, in the order of the config. */
+  list(caller: Caller, kind: Kind, shows: (pool: Pool) => boolean = () => true): Effect.Effect<Mcp.Result> {
+    return Effect.map(this.stock(this.pools, caller, kind, false), (stock) => {
+      const listing = listingOf(kind)
+      const owners = this.settleCollisions(stock, kind)
+      const pages = stock.map(([pool, shelf]) => {
+        const items: Array<JsonObject> = []
+        for (const [key, { item }] of shelf?.entries ?? [])
+          if (owners.get(key) === pool && shows(pool)) items.push(item)
+        return { ttlMs: shelf?.page.ttlMs, cacheScope: shelf?.page.cacheScope, [listing.items]: items }
+      })
+      return joinPages(pages, listing)
+    })
+  }
+
+  private settleCollisions(stock: Stock, kind: Kind): ReadonlyMap<string, Pool> {
+    const { items, key: field } = listingOf(kind)
+    const rank = ([pool]: Stock[number]) => (field === "name" && !isPrefixed(pool) ? 1 : 0)
+    const owners = new Map<string, Pool>()
+    for (const [pool, shelf] of stock.toSorted((a, b) => rank(a) - rank(b))) {
+      const collisions: Array<string> = []
+      for (const key of shelf?.entries.keys() ?? []) {
+        const owner = owners.get(key)
+        if (owner === undefined) owners.set(key, pool)
+        else
+          collisions.push(
+            `${quoted(key)} collides with one of the ${items} of '${owner.upstream.name}', and is hidden.`
+          )
+      }
+      pool.chart.report(`${kind} collisions`, collisions)
+    }
+    return owners
+  }
+
+  private stock(pools: ReadonlyArray<Pool>, caller: Caller, kind: Kind, mayBeOld: boolean): Effect.Effect<Stock> {
+    const shelfOf = ({ catalogue }: Pool) => {
+      const known = mayBeOld ? catalogue.peek(caller, kind) : undefined
+      return known === undefined ? catalogue.readWithin(this.patienceMillis, caller, kind) : Effect.succeed(known)
+    }
+    return Effect.forEach(pools, (pool) => Effect.map(shelfOf(pool), (shelf) => [pool, shelf] as const), {
+      concurrency: "unbounded"
+    })
+  }
+
+  /** Waits for each in turn, however long it takes to start. Failing an owner, names the first that is down. */
+  private askInFull(pools: ReadonlyArray<Pool>, caller: Caller, kind: Kind, name: string) {
+    return Effect.gen(function* () {
+      let down: Found | undefined
+      for (const pool of pools) {
+        const read = yield* Effect.either(pool.catalogue.read(caller, kind))
+        const entry = Either.getOrElse(read, () => pool.catalogue.lastKnown(caller, kind))?.entries.get(name)
+        if (entry !== undefined) return { pool, entry } satisfies Found as Found
+        if (Either.isLeft(read)) down ??= { pool, trouble: read.left.message }
+      }
+      return down
+    })
+  }
+}

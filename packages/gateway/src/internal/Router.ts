@@ -1,0 +1,175 @@
+/** Finds the upstream for a request, and the request that the upstream is to get. */
+import { Call, type Caller } from "@signalbox/core/Call"
+import type { Route } from "@signalbox/core/Handler"
+import { decodeJsonStrings } from "@signalbox/core/internal/decodeJsonStrings"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import { listings } from "@signalbox/protocol/Method"
+import * as Effect from "effect/Effect"
+import { Directory, type Found } from "./Directory.js"
+import { isTicket, Parking } from "./Parking.js"
+import type { Pool } from "./Pool.js"
+import { Recent } from "./Recent.js"
+import { failure, relay, settle } from "./relay.js"
+import { tasksExtension } from "./Seat.js"
+import type { Kind } from "./Shelf.js"
+import { Tasks } from "./Tasks.js"
+import { hasFilter } from "./toolFilter.js"
+
+const maxLinks = 10_000
+const maxLinkLength = 2048
+
+export type Routing = Effect.Effect<Route | undefined, McpError.McpError>
+
+const none: Routing = Effect.succeed(undefined)
+
+const taskMethods: ReadonlySet<string> = new Set(["tasks/get", "tasks/update", "tasks/cancel"])
+
+const resolved = (request: Mcp.Request, tool: Mcp.Tool | undefined): Mcp.Request => {
+  const params = isObject(tool?.inputSchema) ? decodeJsonStrings(request.params, tool.inputSchema) : request.params
+  return params === request.params ? request : { method: request.method, params }
+}
+
+export class Router {
+  directory = new Directory([], 0)
+  readonly tasks: Tasks
+  private readonly parking = new Parking()
+  /** Which server gave out a URI in a tool's result. Such resources need not be listed. */
+  private readonly links = new Recent<string, string>(maxLinks)
+
+  constructor(private readonly fronts: boolean) {
+    this.tasks = new Tasks(fronts)
+  }
+
+  /** The one server that gets whatever is asked, listed or not. */
+  get fronted(): Pool | undefined {
+    return this.fronts ? this.directory.pools[0] : undefined
+  }
+
+  route(request: Mcp.Request, caller: Caller): Routing {
+    const { method, params } = request
+    if (isTicket(params.requestState)) return Effect.succeed(this.resume(request, params.requestState))
+    switch (method) {
+      case "tools/call":
+        return this.byName(request, caller, "tools/list", params.name, (name) => ({ ...params, name }))
+      case "prompts/get":
+        return this.byName(request, caller, "prompts/list", params.name, (name) => ({ ...params, name }))
+      case "resources/read":
+        return this.byUri(request, caller, params.uri)
+      case "completion/complete": {
+        const ref = objectOrEmpty(params.ref)
+        if (ref.type !== "ref/prompt") return this.byUri(request, caller, ref.uri)
+        return this.byName(request, caller, "prompts/list", ref.name, (name) => ({ ...params, ref: { ...ref, name } }))
+      }
+      case "server/discover":
+        return none
+    }
+    if (listings.has(method)) return Effect.succeed(this.list(request, caller))
+    if (taskMethods.has(method)) return this.byTask(request, caller)
+    // The task methods of 2025-11-25, which are not advertised.
+    return method === "tasks/list" || method === "tasks/result" ? none : this.unlisted(request)
+  }
+
+  resourceOwner(caller: Caller, uri: string): Effect.Effect<Pool | undefined> {
+    if (this.fronted !== undefined) return Effect.succeed(this.fronted)
+    const server = this.links.get(`${caller.principal}\n${uri}`)
+    return this.directory.resourceOwner(caller, uri, server === undefined ? undefined : this.directory.named(server))
+  }
+
+  taskOwner(caller: Caller, taskId: unknown): { readonly pool: Pool; readonly own: string } | undefined {
+    const task = this.tasks.locate(caller, taskId)
+    const pool = task?.server === undefined ? this.fronted : this.directory.named(task.server)
+    return task && pool && { pool, own: task.own }
+  }
+
+  private list(request: Mcp.Request, caller: Caller): Route {
+    const { fronted } = this
+    const kind = request.method as Kind
+    const run = Effect.suspend(() => {
+      if (request.params.cursor !== undefined) return McpError.invalidParams("Invalid cursor: this list has one page")
+      if (this.fronted === undefined) return this.directory.list(caller, kind)
+      return Effect.map(this.fronted.catalogue.read(caller, kind, request.params), ({ page }) => page)
+    })
+    return { request, server: fronted?.upstream.name, run }
+  }
+
+  private byName(request: Mcp.Request, caller: Caller, kind: Kind, name: unknown, rename: (own: string) => JsonObject) {
+    if (typeof name !== "string") return none
+    if (this.fronted !== undefined && kind !== "tools/list") return this.unlisted(request)
+    return Effect.flatMap(this.directory.owner(caller, kind, name), (found) => {
+      if (found?.entry === undefined) return this.unclaimed(request, found)
+      const { own, item } = found.entry
+      if (kind !== "tools/list") return Effect.succeed(this.to(found.pool, request, rename(own)))
+      const call = resolved(request, item as Mcp.Tool)
+      const sent = own === name ? call.params : { ...call.params, name: own }
+      return Effect.succeed(this.to(found.pool, call, sent, item as Mcp.Tool))
+    })
+  }
+
+  private unclaimed(request: Mcp.Request, found: Found | undefined): Routing {
+    // A filter is kept by serving listed names only: a server may take other spellings of a hidden one.
+    if (this.fronted !== undefined && !hasFilter(this.fronted.upstream)) return this.unlisted(request)
+    if (found?.trouble === undefined) return none
+    return Effect.succeed({ request, server: found.pool.upstream.name, run: failure(request.method, found.trouble) })
+  }
+
+  private byUri(request: Mcp.Request, caller: Caller, uri: unknown): Routing {
+    if (typeof uri !== "string") return none
+    return Effect.map(this.resourceOwner(caller, uri), (pool) => pool && this.to(pool, request, request.params))
+  }
+
+  private byTask(request: Mcp.Request, caller: Caller): Routing {
+    if (caller.peer !== undefined || this.directory.pools.length === 0) return none
+    const task = this.taskOwner(caller, request.params.taskId)
+    if (task !== undefined) return Effect.succeed(this.to(task.pool, request, { ...request.params, taskId: task.own }))
+    return caller.capabilities.extensions?.[tasksExtension] === undefined
+      ? McpError.missingCapability({ extensions: { [tasksExtension]: {} } })
+      : McpError.invalidParams('"taskId" names no task')
+  }
+
+  private unlisted(request: Mcp.Request): Routing {
+    return Effect.succeed(this.fronted && this.to(this.fronted, request, request.params))
+  }
+
+  private to(pool: Pool, request: Mcp.Request, params: JsonObject, tool?: Mcp.Tool): Route {
+    const { method } = request
+    const { upstream } = pool
+    const server = upstream.name
+    const run = Effect.flatMap(Call, (call) => {
+      if (pool.isRetired || pool.upstream !== upstream) return this.routeAgain(request, call.caller, server)
+      const answer = settle(method, relay(this.parking, pool, { server, tool }, { method, params }, call))
+      return Effect.map(answer, (result) => this.received(method, call.caller, server, result))
+    })
+    return { request, server, tool, run }
+  }
+
+  /** The config changed while the request was paused. It may still go only where the rules saw it going. */
+  private routeAgain(request: Mcp.Request, caller: Caller, server: string): Route["run"] {
+    return Effect.flatMap(this.route(request, caller), (route) =>
+      route?.server === server
+        ? route.run
+        : failure(request.method, `The config has changed, and '${server}' no longer serves this. It did not run.`)
+    )
+  }
+
+  private resume(request: Mcp.Request, ticket: string): Route {
+    const { server, tool } = this.parking.destinationOf(ticket) ?? {}
+    const run = Effect.flatMap(Call, (call) =>
+      Effect.map(settle(request.method, this.parking.resume(ticket, call)), (result) =>
+        this.received(request.method, call.caller, server ?? "", result)
+      )
+    )
+    return { request: resolved(request, tool), server, tool, run }
+  }
+
+  private received(method: string, caller: Caller, server: string, result: Mcp.Result): Mcp.Result {
+    if (result.resultType === "task" || taskMethods.has(method)) return this.tasks.publish(caller, server, result)
+    if (this.fronts || !Array.isArray(result.content)) return result
+    for (const block of result.content) {
+      const uri = isObject(block) ? (block.uri ?? (block.resource as JsonObject | undefined)?.uri) : undefined
+      if (typeof uri === "string" && uri.length <= maxLinkLength) this.links.set(`${caller.principal}\n${uri}`, server)
+    }
+    return result
+  }
+}

@@ -1,0 +1,88 @@
+/** One of an upstream's four lists, as the gateway publishes it. */
+import { itemsOf, joinPages } from "@signalbox/core/internal/lists"
+import { matcherOf } from "@signalbox/core/internal/uriTemplates"
+import { mirrorsOf } from "@signalbox/protocol/Headers"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import { type Listing, listings } from "@signalbox/protocol/Method"
+import * as Either from "effect/Either"
+import type { Upstream } from "../Upstream.js"
+import { isSafe, prefixed } from "./names.js"
+import { idlePatterns, isServed } from "./toolFilter.js"
+
+export const kinds = ["tools/list", "prompts/list", "resources/list", "resources/templates/list"] as const
+export type Kind = (typeof kinds)[number]
+
+export const listingOf = (kind: Kind): Listing => listings.get(kind) as Listing
+
+/** The capability that declares a list, which also names the notification of its changes. */
+export const familyOf = (kind: Kind): string => kind.slice(0, kind.indexOf("/"))
+
+export const changeOf = (kind: Kind): string => `notifications/${familyOf(kind)}/list_changed`
+
+export interface Entry {
+  /** What the upstream calls it. */
+  readonly own: string
+  readonly item: JsonObject
+}
+
+export interface Shelf {
+  /** The upstream's answer as one page, with the published items. */
+  readonly page: Mcp.Result
+  /** By published name, URI or URI template. */
+  readonly entries: ReadonlyMap<string, Entry>
+  readonly problems: ReadonlyArray<string>
+}
+
+export const quoted = (name: string): string => JSON.stringify(name.slice(0, 200))
+
+const flawOf = (kind: Kind, item: JsonObject): string | undefined =>
+  kind === "tools/list" ? Either.getOrUndefined(Either.flip(mirrorsOf(objectOrEmpty(item.inputSchema)))) : undefined
+
+export const make = (upstream: Upstream, kind: Kind, pages: ReadonlyArray<Mcp.Result>): Shelf => {
+  const listing = listingOf(kind)
+  const { key, items } = listing
+  const joined = joinPages(pages, listing)
+  const renames = key === "name" && upstream.prefix !== false
+  const entries = new Map<string, Entry>()
+  const problems: Array<string> = []
+  const names: Array<string> = []
+  for (const item of itemsOf(joined, listing)) {
+    const own = item[key]
+    if (typeof own !== "string" || own === "") {
+      problems.push(`One of its ${items} has no "${key}" and is left out.`)
+      continue
+    }
+    names.push(own)
+    if (kind === "tools/list" && !isServed(upstream, own)) continue
+    const published = renames ? prefixed(upstream.name, own) : own
+    const flaw = entries.has(published) ? "an earlier one has its name" : flawOf(kind, item)
+    if (flaw !== undefined) problems.push(`${quoted(own)} is left out of its ${items}: ${flaw}.`)
+    else entries.set(published, { own, item: renames ? { ...item, name: published } : item })
+    if (kind === "tools/list" && (published.length > 64 || !isSafe(published))) {
+      problems.push(`Some clients refuse the tool name ${quoted(own)}. With a prefix it would be made safe.`)
+    }
+  }
+  if (kind === "tools/list") problems.push(...idlePatterns(upstream, names))
+  return { page: { ...joined, [items]: Array.from(entries.values(), ({ item }) => item) }, entries, problems }
+}
+
+export const sameItems = (kind: Kind, a: Shelf | undefined, b: Shelf): boolean => {
+  const { items } = listingOf(kind)
+  return JSON.stringify(a?.page[items] ?? []) === JSON.stringify(b.page[items])
+}
+
+const matchers = new WeakMap<Entry, (uri: string) => unknown>()
+
+/** Whether a URI fits one of the templates on this shelf. A malformed template fits nothing. */
+export const fitsTemplate = (templates: Shelf, uri: string): boolean =>
+  [...templates.entries.values()].some((entry) => {
+    const match =
+      matchers.get(entry) ??
+      Either.getOrElse(
+        Either.try(() => matcherOf(entry.own)),
+        () => () => undefined
+      )
+    matchers.set(entry, match)
+    return match(uri) !== undefined
+  })

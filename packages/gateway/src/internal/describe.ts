@@ -1,0 +1,53 @@
+/** What the gateway says that it can do. */
+import type { Caller } from "@signalbox/core/Call"
+import type { Description } from "@signalbox/core/Handler"
+import { unionOfCapabilities } from "@signalbox/core/internal/mergeHandlers"
+import type { JsonObject } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Effect from "effect/Effect"
+import type { Directory } from "./Directory.js"
+import { prefixed } from "./names.js"
+import type { Pool } from "./Pool.js"
+import { tasksExtension, withRelayableTasks } from "./Seat.js"
+
+/** A session learns these once, so they cover whatever a server that is late, or added later, may bring. */
+const everything: Mcp.ServerCapabilities = {
+  tools: { listChanged: true },
+  prompts: { listChanged: true },
+  resources: { listChanged: true, subscribe: true },
+  completions: {},
+  logging: {}
+}
+
+export const relayable = (description: Description, caller: Caller): Description => ({
+  ...description,
+  capabilities: withRelayableTasks(description.capabilities, caller)
+})
+
+/** Extensions that need no method of their own but those of tasks. Others could not be routed. */
+const routable: ReadonlySet<string> = new Set([tasksExtension, "io.modelcontextprotocol/ui"])
+
+const extensionsOf = ({ capabilities }: Description): JsonObject => {
+  const kept = Object.entries(capabilities.extensions ?? {}).filter(([name]) => routable.has(name))
+  return kept.length === 0 ? {} : { extensions: Object.fromEntries(kept) }
+}
+
+const heading = ({ upstream: { name, prefix } }: Pool): string =>
+  prefix === false ? `# Server '${name}'` : `# Server '${name}', whose tools are named like ${prefixed(name, "tool")}`
+
+export const describeAll = (directory: Directory, caller: Caller): Effect.Effect<Description> => {
+  if (directory.pools.length === 0) return Effect.succeed({ capabilities: { tools: { listChanged: true } } })
+  // The other half of the patience is left for the first list.
+  const describe = (pool: Pool) =>
+    Effect.map(pool.catalogue.describeWithin(directory.patienceMillis / 2, caller), (said) =>
+      said === undefined ? [] : [{ pool, said: relayable(said, caller) }]
+    )
+  return Effect.map(Effect.forEach(directory.pools, describe, { concurrency: "unbounded" }), (answers) => {
+    const all = answers.flat()
+    const notes = all.flatMap(({ pool, said }) => (said.instructions ? `${heading(pool)}\n\n${said.instructions}` : []))
+    return {
+      capabilities: all.map(({ said }) => extensionsOf(said)).reduce(unionOfCapabilities, everything),
+      instructions: notes.join("\n\n") || undefined
+    }
+  })
+}

@@ -1,0 +1,60 @@
+/** Sends a routed request to its upstream, bridging the two ways in which a server asks a client. */
+import type * as Call from "@signalbox/core/Call"
+import { isObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Effect from "effect/Effect"
+import type { Answer } from "./Audience.js"
+import { Errand, type Outcome } from "./Errand.js"
+import type { Destination, Parking } from "./Parking.js"
+import type { Pool } from "./Pool.js"
+import { profileOf } from "./Seat.js"
+
+const mayAsk: ReadonlySet<string> = new Set(["tools/call", "prompts/get", "resources/read"])
+
+/**
+ * A server with a handshake asks for roots once and keeps them. A client without a session is therefore asked before
+ * each call, and served by an instance that has been told the same roots.
+ */
+const askForRoots: Mcp.InputRequired = {
+  resultType: "input_required",
+  inputRequests: { roots: { method: "roots/list" } },
+  requestState: "signalbox:roots"
+}
+
+const splitRoots = (request: Mcp.Request): readonly [Mcp.Request, Mcp.Result | undefined] => {
+  const { requestState, inputResponses, ...params } = request.params
+  if (requestState !== askForRoots.requestState) return [request, undefined]
+  const { roots } = objectOrEmpty(inputResponses)
+  return [{ method: request.method, params }, isObject(roots) ? roots : undefined]
+}
+
+export const relay = (
+  parking: Parking,
+  pool: Pool,
+  destination: Destination,
+  request: Mcp.Request,
+  call: Call.Service
+): Outcome => {
+  const { caller } = call
+  if (
+    caller.peer !== undefined ||
+    pool.era === "modern" ||
+    !mayAsk.has(request.method) ||
+    !profileOf(caller).canBeAsked
+  ) {
+    return new Errand(pool, call, (question) => call.ask(question)).run(request)
+  }
+  const [sent, roots] = splitRoots(request)
+  if (roots === undefined && pool.asksForRoots && caller.capabilities.roots !== undefined) {
+    return Effect.succeed(askForRoots)
+  }
+  return parking.start(pool, destination, call, (errand) => errand.run(sent, roots))
+}
+
+/** That a server is down is news for the agent, which gets to read a tool error but seldom a JSON-RPC one. */
+export const failure = (method: string, message: string): Answer =>
+  method === "tools/call" ? Effect.succeed(Mcp.toolError(message)) : McpError.unavailable(message)
+
+export const settle = (method: string, outcome: Outcome): Answer =>
+  Effect.catchAll(outcome, (error) => (error._tag === "McpError" ? Effect.fail(error) : failure(method, error.message)))
