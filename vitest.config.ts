@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config"
 
 const packages = fileURLToPath(new URL("packages", import.meta.url))
 const limits = { testTimeout: 120_000, hookTimeout: 120_000 }
+const endToEnd = process.env.SLOW_TESTS ? "test/**/*.slow.ts" : "test/**/*.test.{ts,mjs}"
 const held = { lines: 90 }
 
 export default defineConfig({
@@ -21,7 +22,7 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: "e2e", include: ["test/**/*.test.{ts,mjs}"], globalSetup: "test/support/build.mjs", ...limits }
+        test: { name: "e2e", include: [endToEnd], globalSetup: "test/support/build.mjs", ...limits }
       }
     ],
     coverage: {

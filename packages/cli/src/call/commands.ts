@@ -3,6 +3,7 @@ import * as Command from "@effect/cli/Command"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
+import { frontOf } from "../gateway/front.js"
 import { Launch } from "../Launch.js"
 
 const words = Args.text({ name: "tool args" }).pipe(
@@ -28,6 +29,6 @@ export const call = Command.make("call", { config: Flags.config, json: Flags.jso
       tool === undefined
         ? listTools(given.json)
         : callTool(tool, [...Arr.fromNullable(given.args), ...rest], given.json)
-    yield* Effect.provideService(work, Launch, { command: Arr.isNonEmptyReadonlyArray(command) ? command : undefined })
+    yield* Effect.provideService(work, Launch, { front: yield* frontOf({ command }) })
   }).pipe(Flags.withSettings(given.config))
 ).pipe(Command.withDescription(description))
