@@ -36,7 +36,7 @@ export const untilStopped = <A, E, R>(serving: Effect.Effect<A, E, R>): Effect.E
 
 const flushed = (stream: NodeJS.WriteStream): Promise<unknown> => new Promise((done) => stream.write("", done))
 
-/** The first SIGINT, SIGTERM or SIGHUP interrupts the program, which runs its finalizers. A second exits at once. */
+/** SIGINT, SIGTERM or SIGHUP interrupts the program, which runs its finalizers. A second signal exits at once. */
 export const runMain = (program: Effect.Effect<unknown, unknown>): void => {
   // A reader that has gone, as with `| head`, is no reason to crash.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})
@@ -45,7 +45,8 @@ export const runMain = (program: Effect.Effect<unknown, unknown>): void => {
   let stopping = false
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(signal, () => {
-      if (stopping) process.exit(INTERRUPTED)
+      // A hang-up often follows the first signal, and is nobody insisting.
+      if (stopping && signal !== "SIGHUP") process.exit(INTERRUPTED)
       stopping = true
       fiber.unsafeInterruptAsFork(fiber.id())
     })
