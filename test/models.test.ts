@@ -189,7 +189,7 @@ describe("with every provider configured", async () => {
       /Remember the \\u001b\[31m lever.*gpt-6\.2-sol.*Noted\./s
     )
     expect(JSON.parse((await conversations("export", "cli")).stdout).turns[0].messages).toHaveLength(2)
-    expect(await conversations("delete", "cli", "--project", "elsewhere")).toMatchObject({
+    expect(await conversations("--project", "elsewhere", "delete", "cli")).toMatchObject({
       code: 1,
       stderr: expect.stringContaining(`--project ${box.cwd}`)
     })

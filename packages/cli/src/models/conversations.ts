@@ -17,7 +17,8 @@ const scope = {
   config: Flags.config,
   all: Options.boolean("all").pipe(Options.withDescription("Look in every project, not only this one")),
   project: Flags.text("project", "NAME", "Look in this project. Default: the working directory"),
-  principal: Flags.text("principal", "NAME", "Only the conversations of this principal")
+  principal: Flags.text("principal", "NAME", "Only the conversations of this principal"),
+  json: Flags.json
 }
 type Scope = Command.Command.ParseConfig<typeof scope>
 
@@ -40,7 +41,7 @@ const printable = (summary: Summary) => ({
   updatedAt: new Date(summary.updatedAt).toISOString()
 })
 
-const printList = (flags: Scope & { readonly json: boolean }, search?: string) =>
+const printList = (flags: Scope, search?: string) =>
   Effect.gen(function* () {
     const filter = yield* filterOf(flags)
     const found = yield* (yield* Conversations).list({ ...filter, search })
@@ -96,38 +97,58 @@ const printOne = (flags: Scope & { readonly id: string }, json: boolean) =>
     yield* json ? Output.json({ version: 1, ...printable(summary), turns }) : Output.print(transcript(summary, turns))
   }).pipe(withStore(flags))
 
-const list = Command.make("list", { ...scope, json: Flags.json }, (flags) => printList(flags)).pipe(
-  Command.withDescription("List this project's conversations with their spend, latest first")
-)
+const deleteOne = (flags: Scope & { readonly id: string }) =>
+  Effect.gen(function* () {
+    const summary = yield* findOne(flags)
+    yield* (yield* Conversations).remove(summary)
+    yield* flags.json ? Output.json(printable(summary)) : Output.print(`Deleted '${summary.id}'.`)
+  }).pipe(withStore(flags))
+
+const group = Command.make("conversations", scope, (flags) => printList(flags))
+
+/** An option counts whether it stands before the subcommand or after it. */
+const inheriting =
+  <Own extends Scope, E>(handler: (flags: Own) => Effect.Effect<void, E>) =>
+  (own: Own) =>
+    Effect.flatMap(group, (outer) => {
+      const given = Object.entries(own).filter(([, value]) => value !== undefined && value !== false)
+      return handler({ ...own, ...outer, ...Object.fromEntries(given) })
+    })
 
 const words = Args.text({ name: "word" }).pipe(
   Args.withDescription("Must be in a question or its answer"),
   Args.atLeast(1)
 )
 
-const search = Command.make("search", { ...scope, json: Flags.json, words }, (flags) =>
-  printList(flags, flags.words.join(" "))
+const list = Command.make(
+  "list",
+  scope,
+  inheriting((flags) => printList(flags))
+).pipe(Command.withDescription("List this project's conversations with their spend, latest first"))
+
+const search = Command.make(
+  "search",
+  { ...scope, words },
+  inheriting((flags) => printList(flags, flags.words.join(" ")))
 ).pipe(Command.withDescription("List the conversations in which one turn has all the words"))
 
-const show = Command.make("show", { ...scope, json: Flags.json, id }, (flags) => printOne(flags, flags.json)).pipe(
-  Command.withDescription("Print a conversation's questions, answers and spend as Markdown")
+const show = Command.make(
+  "show",
+  { ...scope, id },
+  inheriting((flags) => printOne(flags, flags.json))
+).pipe(Command.withDescription("Print a conversation's questions, answers and spend as Markdown"))
+
+const exportOne = Command.make(
+  "export",
+  { ...scope, id },
+  inheriting((flags) => printOne(flags, true))
+).pipe(Command.withDescription("Print all of a conversation as JSON, with its files and tool calls"))
+
+const remove = Command.make("delete", { ...scope, id }, inheriting(deleteOne)).pipe(
+  Command.withDescription("Delete a conversation")
 )
 
-const exportOne = Command.make("export", { ...scope, json: Flags.json, id }, (flags) => printOne(flags, true)).pipe(
-  Command.withDescription("Print all of a conversation as JSON, with its files and tool calls")
-)
-
-const remove = Command.make("delete", { ...scope, id }, (flags) =>
-  Effect.gen(function* () {
-    const summary = yield* findOne(flags)
-    yield* (yield* Conversations).remove(summary)
-    yield* Output.print(`Deleted '${summary.id}'.`)
-  }).pipe(withStore(flags))
-).pipe(Command.withDescription("Delete a conversation"))
-
-export const conversations = Command.make("conversations", { ...scope, json: Flags.json }, (flags) =>
-  printList(flags)
-).pipe(
+export const conversations = group.pipe(
   Command.withDescription("List, search, show, export or delete conversations with models"),
   Command.withSubcommands([list, search, show, exportOne, remove])
 )

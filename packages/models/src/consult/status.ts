@@ -22,7 +22,14 @@ export const start: Effect.Effect<Status, never, Call | Scope.Scope> = Effect.ge
       sentAt = now
       return call.progress({ progress: ++progress, message: latest })
     })
-  yield* Effect.forkScoped(Effect.forever(Effect.delay(sendAfter(HEARTBEAT_MILLIS), HEARTBEAT_MILLIS)))
+  let paused = call.pausedMillis()
+  // A pause sends progress of its own, which says what the call is really waiting for.
+  const heartbeat = Effect.suspend(() => {
+    const before = paused
+    paused = call.pausedMillis()
+    return paused - before < HEARTBEAT_MILLIS - THROTTLE_MILLIS ? sendAfter(HEARTBEAT_MILLIS) : Effect.void
+  })
+  yield* Effect.forkScoped(Effect.forever(Effect.delay(heartbeat, HEARTBEAT_MILLIS)))
   return (message: string) =>
     Effect.suspend(() => {
       latest = message
