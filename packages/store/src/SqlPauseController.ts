@@ -41,6 +41,7 @@ const stateOf = ({ status, owner, key, endedAt, decision, decidedBy }: Row) => (
 
 const toRow = ({ owner, rejoinKey, endedAt, decision, details, ...columns }: Columns): Row => ({
   ...columns,
+  ...{ reason: undefined, decision: undefined, decidedBy: undefined },
   ...JSON.parse(details),
   ...JSON.parse(decision ?? "{}"),
   owner: owner ?? undefined,

@@ -9,21 +9,25 @@ export interface Moment {
   readonly living: ReadonlySet<string>
 }
 
-/** The row with what nobody was there to write: that its process has gone, or that its time is up. */
-export const settled = (row: Row, { now, living }: Moment): Row => {
-  const isOrphan = row.owner !== undefined && !living.has(row.owner)
-  const current = isOrphan ? { ...row, owner: undefined } : row
-  if (row.status === "waiting" && isOrphan && row.key === undefined) {
-    return { ...current, status: "lost", endedAt: Math.min(now, row.expiresAt) }
-  }
-  return row.status === "waiting" && row.expiresAt <= now
-    ? { ...current, status: "expired", endedAt: row.expiresAt }
-    : current
-}
-
 /** An ending waits for the call to come back for as long as the pause could wait for a person. */
 export const canRejoin = ({ key, owner, endedAt, createdAt, expiresAt }: Row, now: number): boolean =>
   key !== undefined && owner === undefined && (endedAt === undefined || now < endedAt + expiresAt - createdAt)
+
+/**
+ * The row with what nobody was there to write: that its process has gone, or that its time is up. That goes for an
+ * approval that no call collected too, since "resumed" would say that something ran.
+ */
+export const settled = (stored: Row, { now, living }: Moment): Row => {
+  const isOrphan = stored.owner !== undefined && !living.has(stored.owner)
+  const row = isOrphan ? { ...stored, owner: undefined } : stored
+  if (row.status !== "waiting" && row.status !== "resumed") return row
+  if (isOrphan && row.key === undefined) {
+    return { ...row, status: "lost", endedAt: row.endedAt ?? Math.min(now, row.expiresAt) }
+  }
+  const isOverdue =
+    row.status === "waiting" ? row.expiresAt <= now : row.key !== undefined && !row.owner && !canRejoin(row, now)
+  return isOverdue ? { ...row, status: "expired", endedAt: row.endedAt ?? row.expiresAt } : row
+}
 
 export const toPause = (row: Row, now: number): Pause => {
   const { context, owner: _, key: __, ...rest } = row

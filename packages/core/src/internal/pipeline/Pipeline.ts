@@ -57,10 +57,15 @@ const toAnswer = (run: Effect.Effect<Mcp.Result, McpError.McpError>): Effect.Eff
     }
   })
 
-const withNotices = ({ notices, tool }: Passage, result: Mcp.Result): Mcp.Result =>
-  notices.length === 0 || tool === undefined || !Array.isArray(result.content)
-    ? result
-    : { ...result, content: [...result.content, ...notices.map((text) => ({ type: "text", text }))] }
+/** Adds the notices to a tool's result, and to the record of what the caller got. */
+const withNotices = (passage: Passage, result: Mcp.Result): Mcp.Result => {
+  const { notices, tool } = passage
+  if (notices.length === 0 || tool === undefined || !Array.isArray(result.content)) return result
+  const told = { ...result, content: [...result.content, ...notices.map((text) => ({ type: "text", text }))] }
+  if (passage.stoppedAs === undefined) passage.originalAnswer ??= passage.answer
+  passage.answer = { result: told }
+  return told
+}
 
 export const make = (
   options: Options

@@ -31,7 +31,7 @@ const modifyRequest =
       ...changedKeys(sent, objectOrEmpty(params.arguments), args ?? {}).map((key) => tell(key, args?.[key]))
     ]
     if (changes.length === 0) return undefined
-    const told = notice ?? `Before this call ran, rule '${name}' ${changes.join(", ")}.`
+    const told = notice ?? `Rule '${name}' edited this call: ${changes.join(", ")}.`
     return Interceptor.Modify({ params, notice: told || undefined })
   }
 
