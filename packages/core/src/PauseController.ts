@@ -13,6 +13,7 @@ import type { CannotPause, InvalidDecision, NotWaiting } from "./internal/pauses
 import { makeMemoryStorage } from "./internal/pauses/memory.js"
 import type { StoreError } from "./StoreError.js"
 
+export { MaxWaiting } from "./internal/pauses/controller.js"
 export { CannotPause, InvalidDecision, NotWaiting } from "./internal/pauses/errors.js"
 
 export type Decision =

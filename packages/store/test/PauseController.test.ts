@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import type { Context } from "@signalbox/core/Interceptor"
-import { type Decision, layerMemory, PauseController, type Request } from "@signalbox/core/PauseController"
+import { type Decision, layerMemory, MaxWaiting, PauseController, type Request } from "@signalbox/core/PauseController"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Exit from "effect/Exit"
@@ -52,7 +52,12 @@ const layers: ReadonlyArray<{ name: string; layer: Layer.Layer<PauseController, 
 
 describe.each(layers)("PauseController on $name", ({ layer }) => {
   const test = (name: string, body: (pauses: Pauses) => Effect.Effect<void, unknown, Scope.Scope>) =>
-    it.effect(name, () => Effect.provide(Effect.scoped(Effect.flatMap(PauseController, body)), layer))
+    it.effect(name, () =>
+      Effect.scoped(Effect.flatMap(PauseController, body)).pipe(
+        Effect.provide(layer),
+        Effect.provideService(MaxWaiting, 10)
+      )
+    )
 
   test("gives the decision to the call, and keeps who made it, when, and what changed", (pauses) =>
     Effect.gen(function* () {
@@ -147,12 +152,12 @@ describe.each(layers)("PauseController on $name", ({ layer }) => {
       expect(yield* visit(pauses, { key: "other" })).toMatchObject({ id: ignored.id, status: "expired" })
     }))
 
-  test("holds 1,000 for each principal, of 4 MiB each", (pauses) =>
+  test("holds a bounded number for each principal, of 4 MiB each", (pauses) =>
     Effect.gen(function* () {
       const huge = { message: { method: "tools/call", params: { text: "x".repeat(4 * 1024 * 1024) } } }
       expect((yield* Effect.flip(pauses.hold(request({}, huge)))).message).toContain("4 MiB")
       const { id } = yield* pauses.hold(request())
-      yield* Effect.replicateEffect(pauses.hold(request()), 999, { discard: true })
+      yield* Effect.replicateEffect(pauses.hold(request()), 9, { discard: true })
       expect((yield* Effect.flip(pauses.hold(request())))._tag).toBe("CannotPause")
       yield* pauses.hold(request({}, { principal: "bob" }))
       yield* Effect.andThen(pauses.decide(id, resume, grace), pauses.hold(request()))

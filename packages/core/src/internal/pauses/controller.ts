@@ -1,4 +1,5 @@
 /** The life of a pause, over any Storage. Every change is a read and a write under one lock. */
+import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
@@ -9,10 +10,14 @@ import { CannotPause } from "./errors.js"
 import { canRejoin, type Moment, objectionTo, settled, statusAfter, tooLate, toPause, unknown } from "./rows.js"
 import type { Row, Storage } from "./Storage.js"
 
-const maxWaiting = 1000
 const maxCharacters = 4 * 1024 * 1024
 const maxTimeout = Duration.days(7)
 const recheck = Duration.seconds(5)
+
+/** How many pauses may wait for each principal. It is read when the controller's Layer is built. */
+export class MaxWaiting extends Context.Reference<MaxWaiting>()("signalbox/PauseController/MaxWaiting", {
+  defaultValue: () => 1000
+}) {}
 
 const newId = (): string => crypto.randomUUID().slice(-12)
 
@@ -20,7 +25,7 @@ const isVisible = (row: Row | undefined, { principal }: Filter): row is Row =>
   row !== undefined && (principal === undefined || principal === row.context.principal)
 
 export const makeController = (storage: Storage): Effect.Effect<Service> =>
-  Effect.map(Effect.clock, (clock) => {
+  Effect.zipWith(Effect.clock, MaxWaiting, (clock, maxWaiting) => {
     const now = () => clock.unsafeCurrentTimeMillis()
     const moment = Effect.map(storage.living, (living): Moment => ({ living, now: now() }))
 
