@@ -3,7 +3,12 @@ import * as Schema from "effect/Schema"
 import { efforts } from "./Capabilities.js"
 import * as Route from "./Route.js"
 
-const Strings = Schema.Array(Schema.String).pipe(Schema.maxItems(1000))
+const strings = (most: number): Schema.Schema<ReadonlyArray<string>> =>
+  Schema.Array(Schema.String)
+    .annotations({ message: () => 'must be a list of strings, as in ["one", "two"]' })
+    .pipe(Schema.maxItems(most, { message: () => `may have ${most} entries at most` }))
+
+const Strings = strings(1000)
 
 const SessionId = Schema.String.pipe(
   Schema.pattern(/^[^\p{Cc}\p{Cs}]{0,200}$/u, { message: () => "must be at most 200 characters, on one line" })
@@ -43,7 +48,7 @@ export const standard = {
     atMost: "maxOutputTokens"
   }),
   /** An adapter finds these already loaded, as image parts of the last message. */
-  images: Route.adapter(Schema.Array(Schema.String).pipe(Schema.maxItems(20)), {
+  images: Route.adapter(strings(20), {
     description: "Image files or data: URLs",
     requires: "supportsImages"
   }),

@@ -23,6 +23,9 @@ describe("validation", () => {
       "Parameter 'temperature' is not supported by model 'think-1.5' because its 'supportsTemperature' is false"
     ],
     [{ reasoning_effort: "max" }, "with the value 'max' because its 'reasoningEfforts' are low, medium, high"],
+    [{ reasoning_effort: "hgh" }, "with the value 'hgh' because its 'reasoningEfforts' are low, medium, high"],
+    [{ context: "a.ts" }, "Parameter 'context': must be a list of strings"],
+    [{ images: Array(21).fill("a.png") }, "Parameter 'images': may have 20 entries at most"],
     [{ max_tokens: 16_001 }, "with the value 16001 because its 'maxOutputTokens' is 16000"],
     [{ max_tokens: 1.5 }, "Parameter 'max_tokens': "],
     [{ temprature: 1 }, "Unknown parameter 'temprature'. Did you mean 'temperature'?"],

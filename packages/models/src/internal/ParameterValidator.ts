@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import type { Model } from "../Catalogue.js"
 import { InvalidParameter } from "../ModelError.js"
-import { supports } from "./CapabilityValidator.js"
+import { refusal, supports } from "./CapabilityValidator.js"
 import { inputSchema } from "./publish.js"
 
 /**
@@ -16,6 +16,16 @@ import { inputSchema } from "./publish.js"
 const withUnpublishedDecoded = ({ blueprint, parameters }: Model, args: JsonObject): JsonObject => {
   const lacking = parameters.filter((parameter) => parameter.name in args && !supports(blueprint, parameter))
   return objectOrEmpty(decodeJsonStrings({ arguments: args }, inputSchema(lacking)).arguments)
+}
+
+/** A word that no model takes is best answered with the words that this one does. */
+const wrongChoice = ({ blueprint, parameters }: Model, args: JsonObject): string | undefined => {
+  const wrong = parameters.find(
+    ({ name, oneOf, schema }) =>
+      oneOf !== undefined && typeof args[name] === "string" && !ParseResult.is(schema)(args[name])
+  )
+  const reason = wrong && refusal(blueprint, wrong, String(args[wrong.name]).slice(0, 200))
+  return reason && `${reason}.`
 }
 
 /** `published` has the names to suggest for a misspelt one. Some clients send null for "not given". */
@@ -28,6 +38,6 @@ export const validate = (
   const decode = ParseResult.decodeUnknown(model.adapter.parameters, { errors: "all", onExcessProperty: "error" })
   return Effect.mapError(
     decode(withUnpublishedDecoded(model, given)),
-    (issue) => new InvalidParameter({ message: explain(issue, published) })
+    (issue) => new InvalidParameter({ message: wrongChoice(model, given) ?? explain(issue, published) })
   )
 }
