@@ -1,6 +1,7 @@
 // Bundles the command and the examples. tsconfig.json's paths lead `signalbox/*` to the sources.
 import { createHash } from "node:crypto"
 import { chmodSync, readFileSync, rmSync } from "node:fs"
+import { createRequire } from "node:module"
 import { join } from "node:path"
 import { build } from "esbuild"
 import { filesUnder, manifest, root } from "./workspace.mjs"
@@ -38,6 +39,22 @@ const withoutFastCheck = {
     plugin.onLoad({ filter: /[\\/]effect[\\/]dist[\\/]esm[\\/]FastCheck\.js$/ }, () => ({ contents: "" }))
 }
 
+/** Large libraries that a start does not need get files of their own, so that V8 need not even skim them. */
+const largeLibrariesApart = {
+  name: "large-libraries-apart",
+  setup: (plugin) => {
+    const files = new Map()
+    plugin.onResolve({ filter: /^(undici|google-auth-library|pg)$/ }, ({ path, importer }) => {
+      files.set(path, createRequire(importer).resolve(path))
+      return { path: `./vendor/${path}.cjs`, external: true }
+    })
+    plugin.onEnd(async () => {
+      const entryPoints = Object.fromEntries(files)
+      await build({ ...shared, entryPoints, outdir: "dist/bin/vendor", format: "cjs", outExtension: { ".js": ".cjs" } })
+    })
+  }
+}
+
 /** The command is one script, in which a module runs when it is first imported, and packages/cli/src/launcher.ts. */
 export const bundleCommand = async () => {
   const outfile = "dist/bin/main.cjs"
@@ -51,7 +68,7 @@ export const bundleCommand = async () => {
     footer: { js: "})" },
     define: { "import.meta.url": "__moduleUrl" },
     supported: { "dynamic-import": false },
-    plugins: [importThroughLauncher, withoutFastCheck]
+    plugins: [importThroughLauncher, withoutFastCheck, largeLibrariesApart]
   })
   const hash = createHash("sha256")
     .update(readFileSync(join(root, outfile)))

@@ -1,5 +1,5 @@
 import { afterAll, expect, it } from "vitest"
-import { mockProviders, run, sandbox } from "./support/index.js"
+import { mockProviders, referenceServer, run, sandbox } from "./support/index.js"
 
 const box = sandbox()
 afterAll(box.close)
@@ -50,4 +50,10 @@ it("exits with 2 on arguments that are neither pairs nor JSON", async () => {
     code: 2,
     stderr: expect.stringContaining("NAME=VALUE")
   })
+})
+
+it("calls a server named after --, with arguments typed by its schema", async () => {
+  const { command, args } = referenceServer("everything")
+  const { code, stdout } = await run(box, ["call", "get-sum", "a=2", "b=40", "--", command, ...args])
+  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining("42") })
 })

@@ -4,6 +4,8 @@
  * compiling is the larger part of a start and Node 20 keeps no such cache itself. Without a cache it is only slower.
  */
 import { createRequire } from "node:module"
+import { dirname, join } from "node:path"
+import envPaths from "env-paths"
 
 /** A hash of the bundle, set by the build. V8 itself checks only the length of the source. */
 declare const BUNDLE_HASH: string
@@ -15,9 +17,6 @@ const { Script }: typeof import("node:vm") = load("node:vm")
 
 const SAVE_AFTER_MILLIS = 2000
 
-const bundle = load.resolve("./main.cjs")
-const cache = `${bundle}.${BUNDLE_HASH}.${process.version}-${process.arch}.cache`
-
 const attempt = <A>(action: () => A): A | undefined => {
   try {
     return action()
@@ -26,17 +25,30 @@ const attempt = <A>(action: () => A): A | undefined => {
   }
 }
 
-const cachedData = attempt(() => fs.readFileSync(cache))
+const bundle = load.resolve("./main.cjs")
+const name = `${BUNDLE_HASH}-${process.version}-${process.arch}.cache`
+
+/** The second serves an installation that is read-only. */
+const folders = [dirname(bundle), envPaths("signalbox", { suffix: "" }).cache]
+
+const read = (folder: string) => attempt(() => fs.readFileSync(join(folder, name)))
+
+const cachedData = folders.reduce<Buffer | undefined>((found, folder) => found ?? read(folder), undefined)
 const script = new Script(fs.readFileSync(bundle, "utf8"), { filename: bundle, cachedData })
 
-/** Where the installation is read-only, nothing is saved. */
-const save = () =>
+const write = (folder: string) =>
   attempt(() => {
-    process.off("exit", saveOnSuccess)
-    const partial = `${cache}.${process.pid}`
+    const partial = join(folder, `${process.pid}-${name}`)
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
     fs.writeFileSync(partial, script.createCachedData())
-    fs.renameSync(partial, cache)
+    fs.renameSync(partial, join(folder, name))
+    return true
   })
+
+const save = () => {
+  process.off("exit", saveOnSuccess)
+  folders.some(write)
+}
 const saveOnSuccess = (code: number) => code === 0 && save()
 
 // The cache holds the functions that have run by then, so it is saved once the server has been at work.
