@@ -1,9 +1,10 @@
 /** The health of each process's upstream servers, so that one process can show them all. */
+
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { Database } from "./Database.js"
 import { Lease } from "./Lease.js"
-import type { StoreError } from "./StoreError.js"
 
 /** `Server` is the gateway's `Health`, of which the store needs to know only that it is JSON. */
 export interface Report<Server> {
