@@ -92,7 +92,7 @@ export type Action = Continue | Modify | Block | Mock | Pause | Delay
 type Answer = Action | undefined
 
 export interface Interceptor {
-  /** Refusals, pauses and tapes name it. */
+  /** Refusals, pauses and tapes name it. Keep it unique: an approval is given to a name. */
   readonly name: string
   /** Lower runs first, and equals run as they were registered. 0 by default. */
   readonly order?: number | undefined

@@ -32,6 +32,7 @@ describe("a condition", () => {
     ["args.absent > 1", "args.absent is missing"],
     ["args[args.pin] == 1", "args[args.pin] is missing"],
     ["args.pin > 1", "args.pin > 1 cannot be evaluated: no such overload"],
+    ["args['n'].startsWith('it\\'s hunter2')", "args['n'].startsWith('…') cannot be evaluated"],
     ["bool(args.pin)", "bool(args.pin) cannot be evaluated"],
     ["args.n.matches('5')", "args.n cannot be evaluated: matches() needs a string"],
     ["tool.matches(args.pin + '(')", "it is not an RE2 pattern"],

@@ -37,8 +37,14 @@ const safeToTell = /^(no_such_overload|no_matching_overload|invalid_logical_oper
 /** The range of `a.b` covers only `b`. */
 const startOf = (node: ASTNode): number => (node.op === "." || node.op === "[]" ? startOf(node.args[0]) : node.start)
 
+/** A condition may compare with a secret from the environment. Only a string that is a key, in `a['b']`, is shown. */
+const withoutStrings = (source: string): string =>
+  source.replace(/("""|'''|"|')(?:\\.|.)*?\1/gs, (text, _, at: number) =>
+    /\w\[$/.test(source.slice(0, at)) ? text : "'…'"
+  )
+
 const failed = (source: string, { code = "", summary, node }: CelError) => {
-  const part = node === undefined ? source : source.slice(startOf(node), node.end)
+  const part = withoutStrings(node === undefined ? source : source.slice(startOf(node), node.end))
   const why = safeToTell.test(code) ? summary : code.replaceAll("_", " ") || "a value of the wrong kind"
   const message =
     code === "no_such_key"
@@ -93,7 +99,7 @@ const compiler = <Subject extends { readonly tool: string | undefined }>(variabl
     try {
       const value: unknown = program(bindings)
       if (typeof value === "boolean") return value ? yes : no
-      return Either.left(new ConditionFailed({ message: `${source} is neither true nor false.` }))
+      return Either.left(new ConditionFailed({ message: `${withoutStrings(source)} is neither true nor false.` }))
     } catch (error) {
       const mayHelp = (error as CelError).code === "unsupported_type" && bindings.convert === undefined
       return mayHelp
