@@ -1,3 +1,4 @@
+export * as Authenticator from "./Authenticator.js"
 export * as Call from "./Call.js"
 export * as Client from "./Client.js"
 export * as ClientTransport from "./ClientTransport.js"
