@@ -27,6 +27,7 @@ const rules = [
     args: { limit: 100 }
   },
   { name: "no-mail", when: "tool == 'db__send_email'", action: "mock", result: mocked },
+  { name: "shy", method: "elicitation/create", phase: "response", action: "modify", result: { action: "decline" } },
   { name: "writes", when: "server == 'db' && !readOnly", action: "pause" }
 ]
 
@@ -77,11 +78,11 @@ describe.each([
     expect(ran("truncate")).toEqual([])
   })
 
-  it("is approved once for a call that asks the user a question", async () => {
+  it("is approved once for a call that asks the user a question, whose answer meets the rules", async () => {
     const call = agent.callTool("db__migrate", { sql: "alter" })
     await pauses("resume", (await held("alter")).id)
     expect(textOf(await call)).toBe('ran {"sql":"alter"}')
-    expect(ran("alter")).toEqual([{ tool: "migrate", sql: "alter", answer: "accept" }])
+    expect(ran("alter")).toEqual([{ tool: "migrate", sql: "alter", answer: "decline" }])
   })
 
   it("has nothing run on an approval that comes after it cancelled", async () => {

@@ -208,6 +208,20 @@ describe("a call of several rounds", () => {
     expect(yield* call("asks")).toMatchObject({ inputRequests: { sure: { params: { message: "Really?" } } } })
   })
 
+  scenario("has the client's answers redacted or blocked, as responses", function* () {
+    const answers = { method: "elicitation/create", phase: "response" } as const
+    const { call, ran, entries } = yield* rig([
+      { ...answers, name: "no", action: "block", when: "params.message == 'Sure?' && result.content.word == 'stop'" },
+      { ...answers, name: "hide", action: "redact", fields: ["word"] }
+    ])
+    const { requestState } = yield* call("asks")
+    const say = (word: string) => call("asks", {}, { requestState, inputResponses: { sure: accept(word) } })
+    yield* say("hunter2")
+    expect((yield* Effect.flip(say("stop"))).message).toContain("Blocked by rule 'no'")
+    expect(ran).toEqual([{ answer: accept("[redacted]") }])
+    expect(JSON.stringify(yield* entries)).not.toMatch(/hunter2|stop/)
+  })
+
   scenario("has its questions answered, whatever the client says", function* () {
     const { call, ran } = yield* onQuestion(Mock(accept("mocked")))
     const first = yield* call("asks")

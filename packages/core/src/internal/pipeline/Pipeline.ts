@@ -2,6 +2,7 @@
  * The one path. A request is routed, taken through the chain, run, and its answer taken through the chain; then the
  * whole is recorded. The Server, the Client and inner calls all come this way.
  */
+import { isObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
@@ -117,10 +118,34 @@ export const make = (
       }
     })
 
+    /** The client's answers meet the chain as the responses that they stand for. */
+    const screenAnswers = Effect.fnUntraced(function* (passage: Passage, router: Router, asked: Seal.Carried["asked"]) {
+      for (const [key, request] of Object.entries(asked ?? {})) {
+        const { method, params } = passage.request
+        const { [key]: result, ...others } = objectOrEmpty(params.inputResponses)
+        if (!isObject(result)) continue
+        const question = beginPart(passage, request)
+        question.answer = { result }
+        yield* intercept(question, "response", question.start.frame)
+        passage.decisions.push(...question.decisions)
+        const { result: screened, error } = question.answer
+        if (screened === result) continue
+        // Only what the chain let through is recorded.
+        passage.original = passage.request = {
+          method,
+          params: { ...params, inputResponses: { ...others, [key]: screened } }
+        }
+        if (error !== undefined) return yield* McpError.fromObject(error)
+        passage.follow(yield* router(passage.request))
+        passage.original = passage.request
+      }
+    })
+
     const endRound = Effect.fnUntraced(function* (passage: Passage, incoming: Mcp.Request, needs: Mcp.InputRequired) {
       if (seal === undefined) return needs
       const { inputRequests, answers } = yield* screenQuestions(passage, needs)
-      const carried = { state: needs.requestState, approvals: passage.approvals, answers }
+      const asked = passage.start.chain.length === 0 ? undefined : inputRequests
+      const carried = { state: needs.requestState, approvals: passage.approvals, answers, asked }
       const isEmpty = Object.values(carried).every((part) => part === undefined)
       const { principal } = passage.start.thread.caller
       const requestState = isEmpty ? undefined : yield* seal.close(carried, incoming, principal)
@@ -130,8 +155,10 @@ export const make = (
     const serve = Effect.fnUntraced(function* (passage: Passage, router: Router, outerRouter: Router) {
       const { thread, frame } = passage.start
       const incoming = passage.request
+      let asked: Seal.Carried["asked"]
       if (seal !== undefined && incoming.params.requestState !== undefined) {
         const carried = yield* seal.open(incoming, thread.caller.principal)
+        asked = carried.asked
         passage.approvals = carried.approvals
         passage.request = Seal.unwrap(incoming, carried)
       }
@@ -140,6 +167,7 @@ export const make = (
       passage.original = route.request
       const refusal = passage.depth === 0 ? thread.link.check(route) : undefined
       if (refusal !== undefined) return yield* refusal
+      if (asked !== undefined) yield* screenAnswers(passage, router, asked)
       if (yield* intercept(passage, "request", frame)) {
         const call = new RunningCall(passage, reentry(outerRouter), outerRouter)
         passage.answer = yield* toAnswer(Effect.provideService((passage.route as Route).run, Call, call))

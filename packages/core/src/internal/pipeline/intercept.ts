@@ -81,7 +81,8 @@ const modifyRequest = (passage: Passage, { params, conceal }: Modify): Effect.Ef
 
 /** The agent must not take a withheld result for a call that never ran. */
 const refuse = (passage: Passage, phase: Phase, message: string): Effect.Effect<boolean> => {
-  passage.refuse(phase === "response" ? `${message}\nThe call itself ran. Its answer is withheld.` : message)
+  const hasRun = phase === "response" && passage.start.direction === "client-to-server"
+  passage.refuse(hasRun ? `${message}\nThe call itself ran. Its answer is withheld.` : message)
   return stops
 }
 

@@ -20,6 +20,8 @@ export interface Carried {
   readonly approvals?: Readonly<Record<string, Approval>> | undefined
   /** Answers that an interceptor gave in the client's place. */
   readonly answers?: JsonObject | undefined
+  /** The questions that the client was asked, so that its answers can meet the chain as their responses. */
+  readonly asked?: Readonly<Record<string, Mcp.Request>> | undefined
 }
 
 interface Payload extends Carried {
