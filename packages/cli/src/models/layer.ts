@@ -3,9 +3,11 @@ import type * as Handler from "@signalbox/core/Handler"
 import * as Adapters from "@signalbox/models/adapters/index"
 import * as Catalogue from "@signalbox/models/Catalogue"
 import type { Conversations } from "@signalbox/models/Conversations"
+import type { Ledger } from "@signalbox/models/Ledger"
 import type { InvalidBlueprint } from "@signalbox/models/ModelError"
 import * as ModelTools from "@signalbox/models/ModelTools"
 import * as SqlConversations from "@signalbox/store/SqlConversations"
+import * as SqlLedger from "@signalbox/store/SqlLedger"
 import type { Store } from "@signalbox/store/Store"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -44,10 +46,8 @@ export const layerConversations: Layer.Layer<Conversations, never, Settings | St
   Effect.map(settings, (models) => SqlConversations.layer({ keep: models.keepConversations }))
 )
 
-export const layer: Layer.Layer<Catalogue.Catalogue | Conversations, ConfigError, Settings | Store> = Layer.merge(
-  layerCatalogue,
-  layerConversations
-)
+export const layer: Layer.Layer<Catalogue.Catalogue | Conversations | Ledger, ConfigError, Settings | Store> =
+  Layer.mergeAll(layerCatalogue, layerConversations, SqlLedger.layer)
 
 const announce = Effect.gen(function* () {
   const adapters = yield* (yield* Catalogue.Catalogue).adapters

@@ -1,11 +1,10 @@
 /** An Answer as a tool result. Text and structured content each say everything, because some clients show only one. */
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Receipt from "../context/Receipt.js"
+import { dollars } from "../internal/accounting.js"
 import type { Answer, Spend } from "./Consultation.js"
 
-/** Cents, or as many places as a smaller amount needs. */
-export const dollars = (amount: number): string =>
-  `$${amount === 0 || amount >= 0.1 ? amount.toFixed(2) : amount.toFixed(amount >= 0.001 ? 4 : 6)}`
+export { dollars }
 
 export const spendText = ({ cost, usage }: Spend): string => {
   const cached = usage.cachedInputTokens > 0 ? ` (${usage.cachedInputTokens} cached)` : ""

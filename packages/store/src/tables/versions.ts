@@ -7,6 +7,7 @@ import { pauses } from "./pauses.js"
 import { secrets } from "./secrets.js"
 import { sessions } from "./sessions.js"
 import { signals } from "./signals.js"
+import { spend } from "./spend.js"
 import type { Tables } from "./Tables.js"
 import { upstreams } from "./upstreams.js"
 
@@ -24,5 +25,6 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     pauses,
     upstreams,
     conversations,
+    spend,
   ]
 ]

@@ -1,0 +1,82 @@
+import type { Key } from "@signalbox/models/Conversations"
+import { admit, dayOf, isLimited, sum, today } from "@signalbox/models/internal/accounting"
+import { nameOf } from "@signalbox/models/internal/keeping"
+import { type Filter, Ledger, OverBudget, type Total } from "@signalbox/models/Ledger"
+import * as Arr from "effect/Array"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Database } from "./Database.js"
+import type { Store } from "./Store.js"
+import * as Sweep from "./Sweep.js"
+
+const keepMillis = 400 * 24 * 3600_000
+const namesPerQuery = 500
+
+const make = Effect.gen(function* () {
+  const { sql, read, write } = yield* Database
+
+  const totals = ({ principal, project, since = "" }: Filter) =>
+    Effect.map(
+      read(sql<Total>`
+        SELECT day, model, principal, count(cost) AS requests, sum(input_tokens) AS input_tokens,
+          sum(output_tokens) AS output_tokens, coalesce(sum(cost), 0) AS cost, sum(reserved) AS reserved
+        FROM spend
+        WHERE day >= ${since} AND principal = coalesce(${principal ?? null}, principal)
+          AND project = coalesce(${project ?? null}, project)
+        GROUP BY day, model, principal ORDER BY day, model, principal`),
+      Arr.map((total) => ({ ...total, cost: sum([total.cost]), reserved: sum([total.reserved]) }))
+    )
+
+  const costsOf = (keys: ReadonlyArray<Key>) =>
+    read(sql<Key & { cost: number }>`
+      SELECT principal, project, conversation AS id, coalesce(sum(cost), 0) AS cost FROM spend
+      WHERE conversation IN ${sql.in(keys.map(({ id }) => id))} GROUP BY conversation, principal, project`)
+
+  yield* Sweep.every(
+    "6 hours",
+    Effect.flatMap(Clock.currentTimeMillis, (now) =>
+      write(null, sql`DELETE FROM spend WHERE day < ${dayOf(now - keepMillis)}`)
+    )
+  )
+
+  return Ledger.of({
+    totals,
+    spentOn: (keys) =>
+      Effect.map(Effect.forEach(Arr.chunksOf(keys, namesPerQuery), costsOf), (pages) => {
+        const costs = new Map(pages.flat().map((row) => [nameOf(row), row.cost]))
+        return keys.map((key) => sum([costs.get(nameOf(key)) ?? 0]))
+      }),
+    reserve: (reservation, budget) =>
+      write(
+        "spend",
+        Effect.gen(function* () {
+          const { id, model, cost: reserved } = reservation
+          const { principal, project, id: conversation } = reservation.conversation
+          if ((yield* sql`SELECT 1 FROM spend WHERE id = ${id}`).length > 0) return
+          const day = yield* today
+          const refusal = isLimited(budget, principal) && admit(reservation, budget, yield* totals({ since: day }))
+          if (refusal) return yield* new OverBudget(refusal)
+          yield* sql`INSERT INTO spend ${sql.insert({ id, day, principal, project, conversation, model, reserved })}`
+        })
+      ),
+    settle: (id, { inputTokens, outputTokens, cost }) =>
+      Effect.asVoid(
+        write(
+          null,
+          sql`UPDATE spend SET ${sql.update({ inputTokens, outputTokens, cost, reserved: 0 })} WHERE id = ${id}`
+        )
+      ),
+    release: (id) => Effect.asVoid(write(null, sql`DELETE FROM spend WHERE id = ${id} AND cost IS NULL`)),
+    disown: ({ id, principal, project }) =>
+      Effect.asVoid(
+        write(
+          null,
+          sql`UPDATE spend SET conversation = '' WHERE conversation = ${id} AND principal = ${principal} AND project = ${project}`
+        )
+      )
+  })
+})
+
+/** A ledger that all processes on the store share. Entries are kept for 400 days. */
+export const layer: Layer.Layer<Ledger, never, Store> = Layer.scoped(Ledger, make)
