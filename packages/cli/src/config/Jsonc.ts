@@ -29,7 +29,8 @@ const SYNTAX: Readonly<Record<string, string>> = {
   InvalidEscapeCharacter: "a string holds an unknown escape; in a Windows path write \\\\ or /",
   InvalidUnicode: "a string holds a broken \\u escape; in a Windows path write \\\\ or /",
   InvalidNumberFormat: "this is not a number",
-  InvalidSymbol: 'unexpected text, such as NaN or a ``` fence; keys and strings need straight double quotes ("), and comments start with //',
+  InvalidSymbol:
+    'unexpected text, such as NaN or a ``` fence; keys and strings need straight double quotes ("), and comments start with //',
   PropertyNameExpected: "a key in double quotes is expected",
   UnexpectedEndOfComment: "a comment is never closed",
   UnexpectedEndOfString: "a string is not closed on its line",
