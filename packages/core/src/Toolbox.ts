@@ -7,6 +7,7 @@ import * as Handler from "./Handler.js"
 import { Subscribers } from "./internal/Subscribers.js"
 import { findRoute } from "./internal/toolbox/routes.js"
 import { type Contents as AnyContents, Shelves } from "./internal/toolbox/Shelves.js"
+import { withContext } from "./internal/withContext.js"
 import type { Prompt } from "./Prompt.js"
 import type { Resource, Template } from "./Resource.js"
 import type { Tool } from "./Tool.js"
@@ -72,7 +73,7 @@ export const make = <const Given extends Options<unknown>>(
       route: (request) =>
         Effect.sync(() => {
           const route = findRoute(shelves, request, pageSize)
-          return route && { ...route, run: Effect.mapInputContext(route.run, withServices) }
+          return route && { request: route.request, tool: route.tool, run: withContext(route.run, withServices) }
         }),
       listen: (filter, _, deliver) => subscribers.add(filter, deliver),
       notify: () => Effect.void,

@@ -32,6 +32,7 @@ export const add = (holder: JsonObject, entries: JsonObject): JsonObject => ({
 export const withoutHop = (holder: JsonObject): JsonObject => {
   if (!isObject(holder._meta)) return holder
   const { _meta, ...rest } = holder
-  const kept = Object.entries(holder._meta).filter(([key]) => !perHop.has(key))
-  return kept.length === 0 ? rest : { ...rest, _meta: Object.fromEntries(kept) }
+  const meta = holder._meta
+  const kept = Object.keys(meta).filter((key) => !perHop.has(key))
+  return kept.length === 0 ? rest : { ...rest, _meta: Object.fromEntries(kept.map((key) => [key, meta[key]])) }
 }

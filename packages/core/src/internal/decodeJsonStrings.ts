@@ -22,10 +22,14 @@ const alternatives = (schema: unknown, root: JsonObject, seen: ReadonlyArray<unk
   return Array.isArray(members) ? members.flatMap((member) => alternatives(member, root, [...seen, schema])) : [schema]
 }
 
+const covers = (declared: unknown, type: string): boolean =>
+  declared === type || (declared === "integer" && type === "number")
+
 const allows = (schema: JsonObject, type: string): boolean => {
-  const { type: declared, enum: values = "const" in schema ? [schema.const] : undefined } = schema
-  if (declared === undefined) return !Array.isArray(values) || values.some((value) => typeOf(value) === type)
-  return [declared].flat().some((each) => each === type || (each === "integer" && type === "number"))
+  if (Array.isArray(schema.type)) return schema.type.some((each) => covers(each, type))
+  if (schema.type !== undefined) return covers(schema.type, type)
+  const values = "const" in schema ? [schema.const] : schema.enum
+  return !Array.isArray(values) || values.some((value) => typeOf(value) === type)
 }
 
 const decodeString = (text: string, schemas: ReadonlyArray<JsonObject>): unknown => {
@@ -53,15 +57,15 @@ const decode = (value: unknown, schema: unknown, root: JsonObject): unknown => {
 
 const unionOf = (schemas: ReadonlyArray<unknown>): unknown => (schemas.length <= 1 ? schemas[0] : { anyOf: schemas })
 
-const propertySchemas = ({ properties, additionalProperties }: JsonObject, key: string): ReadonlyArray<unknown> => {
-  if (isObject(properties) && Object.hasOwn(properties, key)) return [properties[key]]
-  return isObject(additionalProperties) ? [additionalProperties] : []
-}
+const propertyOf = ({ properties, additionalProperties }: JsonObject, key: string): unknown =>
+  isObject(properties) && Object.hasOwn(properties, key) ? properties[key] : additionalProperties
 
 const decodeProperties = (object: JsonObject, schemas: ReadonlyArray<JsonObject>, root: JsonObject): JsonObject => {
+  const only = schemas.length === 1 ? schemas[0] : undefined
   let changed: Map<string, unknown> | undefined
   for (const key in object) {
-    const value = decode(object[key], unionOf(schemas.flatMap((each) => propertySchemas(each, key))), root)
+    const schema = only ? propertyOf(only, key) : unionOf(schemas.map((each) => propertyOf(each, key)).filter(isObject))
+    const value = decode(object[key], schema, root)
     if (value !== object[key]) changed = (changed ?? new Map(Object.entries(object))).set(key, value)
   }
   return changed === undefined ? object : Object.fromEntries(changed)

@@ -19,7 +19,8 @@ describe("tools", () => {
   const Point = Schema.Struct({ x: Schema.Number }).annotations({ identifier: "Point" })
   const parameters = Schema.Struct({
     prompt: Schema.String,
-    count: Schema.optional(Schema.Int),
+    count: Schema.optional(Schema.Int.pipe(Schema.positive())).annotations({ description: "How many" }),
+    mode: Schema.optional(Schema.Literal("a", "b")),
     force: Schema.optional(Schema.Boolean),
     points: Schema.optional(Schema.Array(Point)),
     extra: Schema.optional(Schema.Unknown)
@@ -50,7 +51,7 @@ describe("tools", () => {
     const tree = Tool.make({ name: "tree", parameters: Tree, run: () => Effect.succeed("") })
     for (const { definition } of [mirror, tree, named("none")]) {
       expect(definition.inputSchema).toMatchObject({ type: "object", properties: {} })
-      expect(JSON.stringify(definition)).not.toMatch(/\$ref|\$defs|\$id/)
+      expect(JSON.stringify(definition)).not.toMatch(/allOf|\$ref|\$defs|\$id/)
     }
   })
 
@@ -88,6 +89,7 @@ describe("tools", () => {
   it.scoped.each([
     ["mirror", { promt: "x" }, "Unknown parameter 'promt'. Did you mean 'prompt'?\nParameter 'prompt' is required."],
     ["mirror", { prompt: "x", count: "many" }, expect.stringMatching(/^Parameter 'count': Expected number/)],
+    ["mirror", { prompt: "x", mode: "c" }, `Parameter 'mode': Expected "a" or "b", actual "c"`],
     ["raw", { n: 0 }, expect.stringContaining("#/n")],
     ["fails", {}, "Disk is full"]
   ] as const)("tells the model what went wrong in %s", ([name, args, text]) =>

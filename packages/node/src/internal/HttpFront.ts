@@ -48,6 +48,7 @@ export class HttpFront {
   onRequest(request: IncomingMessage, response: ServerResponse): void {
     const { endpoint } = this
     const head = headOf(request)
+    const { method, url, headers } = head
     const responder = new NodeResponder(response)
     const refuse = (refusal: Response) => responder.respond(refusal)
     if (!this.isOurs(head.url)) {
@@ -57,7 +58,7 @@ export class HttpFront {
     }
     this.admit(head, endpoint.screen(head), refuse, (principal) =>
       this.bodies.read(request, (body) => {
-        if (typeof body === "string") endpoint.handle({ ...head, body, principal }, responder)
+        if (typeof body === "string") endpoint.handle({ method, url, headers, body, principal }, responder)
         else if (body.refused === "too large") refuse(endpoint.tooLarge())
         else refuse(errorResponse(503, "Too many large messages are arriving at once. Try again shortly."))
       })

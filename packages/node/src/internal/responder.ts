@@ -7,8 +7,9 @@ export class NodeResponder implements Responder {
   constructor(private readonly response: ServerResponse) {}
 
   respond({ status, headers, body }: Response): void {
-    const length = status === 204 ? undefined : { "content-length": Buffer.byteLength(body) }
-    this.response.writeHead(status, { ...headers, ...length }).end(body)
+    const fields: Array<string> = status === 204 ? [] : ["content-length", String(Buffer.byteLength(body))]
+    for (const name in headers) fields.push(name, headers[name] as string)
+    this.response.writeHead(status, fields).end(body)
   }
 
   stream(headers: Response["headers"]): Sink {

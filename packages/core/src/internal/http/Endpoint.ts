@@ -34,7 +34,7 @@ type Handled = Response | undefined
 const silent: Outlet = {
   send: () => Effect.void,
   push: () => Effect.void,
-  finish: () => Effect.void,
+  finish: () => {},
   closeStream: () => Effect.void
 }
 
@@ -112,7 +112,13 @@ export class Endpoint {
     const outlet = this.replies.hold(responder)
     if (outlet.isOver) return undefined
     const mirrored = this.paramHeaders(headers)
-    const exchange = serveModern(this.host, message, { principal, transport: "http", outlet, ...mirrored })
+    const exchange = serveModern(this.host, message, {
+      principal,
+      transport: "http",
+      outlet,
+      headers: mirrored.headers,
+      check: mirrored.check
+    })
     // In this revision, leaving is how a client cancels.
     outlet.onClose = () => exchange?.stop()
     return undefined
@@ -121,8 +127,7 @@ export class Endpoint {
   /** Always plain JSON: the session's id is a header, and is not known to be good until the end. */
   private initialize({ principal }: Incoming, message: JsonRpc.Request, responder: Responder): Handled {
     let headers: Response["headers"] = {}
-    const finish: Outlet["finish"] = (text = "", status) =>
-      Effect.sync(() => responder.respond(jsonResponse(status, text, headers)))
+    const finish: Outlet["finish"] = (text = "", status) => responder.respond(jsonResponse(status, text, headers))
     this.legacy.initialize(message, { principal, transport: "http" }, { ...silent, finish }, ({ id }) => {
       headers = { [McpHeaders.sessionId]: id }
     })

@@ -108,12 +108,12 @@ export class Reply implements Outlet {
     return Effect.sync(() => this.writeOrDrop(sseMessage(text)))
   }
 
-  finish(text: string | undefined, status: number): Effect.Effect<void> {
-    return Effect.sync(() => {
-      if (text !== undefined && this.sink === undefined) return this.respond(jsonResponse(status, text))
+  finish(text: string | undefined, status: number): void {
+    if (text !== undefined && this.sink === undefined) this.respond(jsonResponse(status, text))
+    else {
       if (text !== undefined) this.open()?.write(sseMessage(text))
       this.end()
-    })
+    }
   }
 
   /** Without event ids there is no coming back, so the stream stays. */

@@ -70,12 +70,11 @@ export class ResumableStream implements Outlet, Line {
     return Effect.suspend(() => this.emit(text, false))
   }
 
-  finish(text: string | undefined, status: number): Effect.Effect<void> {
-    return Effect.suspend(() => {
-      if (this.name !== undefined) return Effect.map(this.emit(text ?? "", true), () => this.reply.end())
+  finish(text: string | undefined, status: number): void {
+    if (this.name === undefined) {
       this.reply.onOpen = undefined
-      return this.reply.finish(text, status)
-    })
+      this.reply.finish(text, status)
+    } else this.setting.host.fork(this.end(text ?? ""))
   }
 
   closeStream(): Effect.Effect<void> {
@@ -83,7 +82,13 @@ export class ResumableStream implements Outlet, Line {
   }
 
   close(): Effect.Effect<void> {
-    return this.finish(undefined, 200)
+    return Effect.suspend(() => this.end(""))
+  }
+
+  private end(data: string): Effect.Effect<void> {
+    const kept = this.emit(data, true)
+    this.reply.end()
+    return kept
   }
 
   private emit(data: string, last: boolean): Effect.Effect<void> {

@@ -15,7 +15,13 @@ const loopback = ["localhost", "127.0.0.1", "[::1]"]
 export const makeOriginCheck = (options: GuardOptions): ((head: Head) => Response | undefined) => {
   const hosts = new Set([...loopback, ...(options.allowedHosts ?? [])].map((host) => host.toLowerCase()))
   const origins = new Set(options.allowedOrigins)
-  const isOurs = (host: string) => hosts.has(host.replace(/:\d+$/, "").toLowerCase()) || hosts.has(host.toLowerCase())
+  let lastOurs: string | undefined
+  const isOurs = (host: string) => {
+    if (host === lastOurs) return true
+    const isListed = hosts.has(host.replace(/:\d+$/, "").toLowerCase()) || hosts.has(host.toLowerCase())
+    if (isListed) lastOurs = host
+    return isListed
+  }
   return ({ headers }) => {
     if (!isOurs(header(headers, "host") ?? "")) {
       return errorResponse(403, "This Host is not allowed. Connect by localhost, or add the name to allowedHosts.")

@@ -6,6 +6,7 @@ import { isObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { Call, type Caller } from "../../Call.js"
@@ -15,6 +16,7 @@ import { InterceptorChain } from "../../InterceptorChain.js"
 import { PauseController } from "../../PauseController.js"
 import type { SigningKey } from "../../SigningKey.js"
 import { type Answer, type Entry, TapeRecorder } from "../../TapeRecorder.js"
+import { withContext } from "../withContext.js"
 import { makeIntercept } from "./intercept.js"
 import { detached, type Link } from "./Link.js"
 import { Passage, type Router, type Start } from "./Passage.js"
@@ -82,7 +84,18 @@ export const make = (
 
     const begin = (message: Mcp.Request, placing: Placing, server?: string): Passage => {
       const frame = ++frames
-      return new Passage({ id: `${idPrefix}-${frame}`, frame, chain: chain.current(), ...placing }, message, server)
+      const { thread, direction, origin, parent, router } = placing
+      const start = {
+        id: `${idPrefix}-${frame}`,
+        frame,
+        chain: chain.current(),
+        thread,
+        direction,
+        origin,
+        parent,
+        router
+      }
+      return new Passage(start, message, server)
     }
 
     /** A message that a call sends towards its caller, and that runs nothing. */
@@ -168,10 +181,14 @@ export const make = (
       const refusal = passage.depth === 0 ? thread.link.check(route) : undefined
       if (refusal !== undefined) return yield* refusal
       if (asked !== undefined) yield* screenAnswers(passage, router, asked)
-      if (yield* intercept(passage, "request", frame)) {
-        const call = new RunningCall(passage, reentry(outerRouter), outerRouter)
-        passage.answer = yield* toAnswer(Effect.provideService((passage.route as Route).run, Call, call))
-        yield* intercept(passage, "response", ++frames)
+      const isWatched = passage.start.chain.length > 0
+      if (!isWatched || (yield* intercept(passage, "request", frame))) {
+        const call = new RunningCall(passage, reentry, outerRouter)
+        const { run } = passage.route as Route
+        passage.answer = yield* toAnswer(
+          withContext(run, (current: Context.Context<never>) => Context.add(current, Call, call))
+        )
+        if (isWatched) yield* intercept(passage, "response", ++frames)
       }
       const { result = {}, error } = passage.answer ?? {}
       if (error !== undefined) return yield* McpError.fromObject(error)
@@ -199,10 +216,11 @@ export const make = (
         )
       )
 
-    const reentry = (outerRouter: Router): Reentry => ({
-      request: (parent, message, how) => request(message, { ...how, parent, thread: parent.start.thread }, outerRouter),
+    const reentry: Reentry = {
+      request: (parent, message, how, outerRouter) =>
+        request(message, { ...how, parent, thread: parent.start.thread }, outerRouter),
       notification: (parent, message) => pass(beginPart(parent, message), (sent) => parent.start.thread.send(sent))
-    })
+    }
 
     return {
       thread: (caller, link = detached) => new Thread(caller, link, clock),

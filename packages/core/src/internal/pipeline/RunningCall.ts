@@ -14,7 +14,8 @@ export interface Reentry {
   request(
     parent: Passage,
     request: Mcp.Request,
-    how: { readonly direction: Direction; readonly origin: Call.Origin; readonly router: Router }
+    how: { readonly direction: Direction; readonly origin: Call.Origin; readonly router: Router },
+    outerRouter: Router
   ): Effect.Effect<Mcp.Result, McpError.McpError>
   notification(parent: Passage, notification: Mcp.Notification): Effect.Effect<void>
 }
@@ -79,7 +80,12 @@ export class RunningCall implements Call.Service {
 
   ask(request: Mcp.Request): Effect.Effect<Mcp.Result, McpError.McpError> {
     const router = routerTo((question) => this.link.ask(question), this.passage.route?.server)
-    return this.reentry.request(this.passage, request, { direction: "server-to-client", origin: this.origin, router })
+    return this.reentry.request(
+      this.passage,
+      request,
+      { direction: "server-to-client", origin: this.origin, router },
+      this.outerRouter
+    )
   }
 
   inner(request: Mcp.Request, options: Call.InnerOptions = {}): Effect.Effect<Mcp.Result, McpError.McpError> {
@@ -91,7 +97,7 @@ export class RunningCall implements Call.Service {
     } as const
     return completeRounds(
       request,
-      (round) => this.reentry.request(this.passage, round, how),
+      (round) => this.reentry.request(this.passage, round, how, this.outerRouter),
       (question) => this.link.ask(question)
     )
   }

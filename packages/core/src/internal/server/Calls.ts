@@ -8,33 +8,15 @@ import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
 import type { Exchange } from "./Exchange.js"
-import type { Outlet } from "./Outlet.js"
+import { refuse } from "./Outlet.js"
 import type { Permits } from "./Permits.js"
 
-type Fork = (work: Effect.Effect<unknown>) => Fiber.RuntimeFiber<unknown>
+type Fork = <A, E>(work: Effect.Effect<A, E>) => Fiber.RuntimeFiber<A, E>
 type Work = Effect.Effect<Mcp.Result, McpError.McpError>
 
 export const stopping = (): McpError.McpError => McpError.unavailable("The server is shutting down. Try again shortly.")
 
 const interrupted = () => McpError.internal("The server stopped before this call finished. It may have run in part.")
-
-const crashed = (exchange: Exchange, cause: unknown): Effect.Effect<void> =>
-  Effect.andThen(
-    Effect.logError("A call could not be answered", cause),
-    exchange.outlet.finish(JsonRpc.encodeError(exchange.id, McpError.internal("Internal error")), 200)
-  )
-
-const answer = (exchange: Exchange, exit: Exit.Exit<Mcp.Result, McpError.McpError>): Effect.Effect<void> => {
-  const { id, outlet, dialect } = exchange
-  try {
-    if (Exit.isSuccess(exit)) return outlet.finish(JsonRpc.encodeResult(id, exit.value), 200)
-    const error = Option.getOrUndefined(Cause.failureOption(exit.cause))
-    if (error === undefined) return crashed(exchange, exit.cause)
-    return outlet.finish(JsonRpc.encodeError(id, error), dialect.statusOf?.(error) ?? 200)
-  } catch (notJson) {
-    return crashed(exchange, notJson)
-  }
-}
 
 const joinAll = (exchanges: ReadonlySet<Exchange>): Effect.Effect<unknown> =>
   Effect.suspend(() => Fiber.awaitAll([...exchanges].flatMap((exchange) => exchange.fiber ?? [])))
@@ -50,30 +32,38 @@ export class Calls {
     private readonly grace: Duration.DurationInput
   ) {}
 
-  /** Answers at once, without admitting a call. */
-  refuse(outlet: Outlet, id: JsonRpc.Id | undefined, error: McpError.McpError, status: number): void {
-    this.fork(outlet.finish(JsonRpc.encodeError(id, error), status))
-  }
-
   /** `group` holds the calls of one session or connection. */
   start(exchange: Exchange, work: Work, group?: Set<Exchange>): void {
     if (this.isStopping || !this.permits.tryTake()) {
-      this.refuse(exchange.outlet, exchange.id, this.isStopping ? stopping() : this.permits.refusal(), 503)
+      refuse(exchange.outlet, exchange.id, this.isStopping ? stopping() : this.permits.refusal(), 503)
       return
     }
     exchange.hold(this.permits)
     this.all.add(exchange)
     group?.add(exchange)
-    exchange.fiber = this.fork(
-      Effect.onExit(work, (exit) => {
-        const wasStopped = exchange.isOver
-        exchange.isOver = true
-        exchange.releasePermit()
-        this.all.delete(exchange)
-        group?.delete(exchange)
-        return wasStopped ? exchange.outlet.finish(exchange.lastWord, 200) : answer(exchange, exit)
-      }).pipe(Effect.ignore)
-    )
+    exchange.fiber = this.fork(work)
+    exchange.fiber.addObserver((exit) => {
+      const wasStopped = exchange.isOver
+      exchange.isOver = true
+      exchange.releasePermit()
+      this.all.delete(exchange)
+      group?.delete(exchange)
+      if (wasStopped) exchange.outlet.finish(exchange.lastWord, 200)
+      else this.answer(exchange, exit)
+    })
+  }
+
+  private answer({ id, outlet, dialect }: Exchange, exit: Exit.Exit<Mcp.Result, McpError.McpError>): void {
+    try {
+      if (Exit.isSuccess(exit)) outlet.finish(JsonRpc.encodeResult(id, exit.value), 200)
+      else {
+        const error = Option.getOrThrowWith(Cause.failureOption(exit.cause), () => Cause.squash(exit.cause))
+        refuse(outlet, id, error, dialect.statusOf?.(error) ?? 200)
+      }
+    } catch (defect) {
+      this.fork(Effect.logError("A call could not be answered", Cause.die(defect)))
+      refuse(outlet, id, McpError.internal("Internal error. The server's log has the details."), 200)
+    }
   }
 
   /** Runs work that has no answer, such as a notification, within the same limit. */

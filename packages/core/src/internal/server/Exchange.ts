@@ -23,7 +23,7 @@ export interface Dialect {
 /** One request of a client, from its admission to its answer. */
 export class Exchange implements Link {
   readonly id: JsonRpc.Id
-  fiber: Fiber.RuntimeFiber<unknown, unknown> | undefined
+  fiber: Fiber.RuntimeFiber<Mcp.Result, McpError.McpError> | undefined
   /** Once set, only the answer may still go out. */
   isOver = false
   /** The answer for a call that is interrupted. A cancelled call gets none. */

@@ -1,3 +1,5 @@
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import type { McpError } from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import { keepPace, type Sink } from "../../Connection.js"
 
@@ -8,9 +10,13 @@ export interface Outlet {
   /** A message from a sender that serves many readers. It never waits: a reader too far behind is dropped. */
   push(text: string): Effect.Effect<void>
   /** The answer, or `undefined` after a cancellation. `status` counts on HTTP, while the headers are still held. */
-  finish(text: string | undefined, status: number): Effect.Effect<void>
+  finish(text: string | undefined, status: number): void
   closeStream(): Effect.Effect<void>
 }
+
+/** Answers at once, without admitting a call. */
+export const refuse = (outlet: Outlet, id: JsonRpc.Id | undefined, error: McpError, status: number): void =>
+  outlet.finish(JsonRpc.encodeError(id, error), status)
 
 const maxBacklogBytes = 8 * 1024 * 1024
 
@@ -25,7 +31,9 @@ export const outletOf = (sink: Sink): Outlet => ({
       return keepPace(sink)
     }),
   push: (text) => Effect.sync(() => writeOrDrop(sink, text)),
-  finish: (text) => Effect.sync(() => text !== undefined && sink.write(text)),
+  finish: (text) => {
+    if (text !== undefined) sink.write(text)
+  },
   closeStream: () => Effect.void
 })
 
@@ -37,10 +45,9 @@ export const gathering = (outlet: Outlet, count: number): Outlet => {
     send: (text) => outlet.send(text),
     push: (text) => outlet.push(text),
     closeStream: () => outlet.closeStream(),
-    finish: (text) =>
-      Effect.suspend(() => {
-        if (text !== undefined) answers.push(text)
-        return --open > 0 ? Effect.void : outlet.finish(answers.length === 0 ? undefined : `[${answers}]`, 200)
-      })
+    finish: (text) => {
+      if (text !== undefined) answers.push(text)
+      if (--open === 0) outlet.finish(answers.length === 0 ? undefined : `[${answers}]`, 200)
+    }
   }
 }

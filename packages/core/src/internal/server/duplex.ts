@@ -11,7 +11,7 @@ import type { Host } from "./Host.js"
 import type { LiveSession } from "./LiveSession.js"
 import type { Legacy } from "./legacy.js"
 import { isModern, serveModern } from "./modern.js"
-import { type Outlet, outletOf } from "./Outlet.js"
+import { type Outlet, outletOf, refuse } from "./Outlet.js"
 
 export const tooLarge = (limit: number): McpError.McpError =>
   McpError.invalidRequest(`The message is larger than ${limit} bytes. Send less, or raise maxMessageBytes.`)
@@ -61,10 +61,10 @@ class Duplex {
   /** Returns what must happen before the next message is looked at, if anything. */
   private receive(frame: Frame): Effect.Effect<unknown> | undefined {
     const { host, session, outlet, principal } = this
-    if (typeof frame !== "string") return void host.calls.refuse(outlet, undefined, tooLarge(frame.limit), 413)
+    if (typeof frame !== "string") return void refuse(outlet, undefined, tooLarge(frame.limit), 413)
     const message = JsonRpc.parse(frame)
     const refusal = message._tag === "Batch" ? this.legacy.checkBatch(session, message) : undefined
-    if (refusal !== undefined) return void host.calls.refuse(outlet, undefined, refusal, 400)
+    if (refusal !== undefined) return void refuse(outlet, undefined, refusal, 400)
     if (message._tag === "Request" && isModern(host, message)) {
       const { transport } = this.connection
       return void serveModern(host, message, { principal, transport, outlet, group: this.sessionless })
@@ -78,14 +78,14 @@ class Duplex {
   }
 
   private receiveUninitialized(message: JsonRpc.Message | JsonRpc.Batch): Effect.Effect<unknown> | undefined {
-    const { host, outlet, principal } = this
-    if (message._tag === "Invalid") return void host.calls.refuse(outlet, message.id, message.error, 400)
+    const { outlet, principal } = this
+    if (message._tag === "Invalid") return void refuse(outlet, message.id, message.error, 400)
     if (message._tag !== "Request") return undefined
-    if (message.method === "ping") return outlet.finish(JsonRpc.encodeResult(message.id, {}), 200)
+    if (message.method === "ping") return void outlet.finish(JsonRpc.encodeResult(message.id, {}), 200)
     if (message.method !== "initialize") {
       const isProbe = message.method === "server/discover" && Meta.protocolVersion in Meta.of(message.params)
       const error = isProbe ? McpError.methodNotFound(message.method) : notInitialized()
-      return void host.calls.refuse(outlet, message.id, error, 400)
+      return void refuse(outlet, message.id, error, 400)
     }
     const { transport } = this.connection
     const { fiber } = this.legacy.initialize(message, { principal, transport }, outlet, (session) => {

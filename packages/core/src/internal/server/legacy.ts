@@ -17,7 +17,7 @@ import { Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
 import type { LiveSession } from "./LiveSession.js"
 import { unsupportedRevision } from "./modern.js"
-import { gathering, type Outlet } from "./Outlet.js"
+import { gathering, type Outlet, refuse } from "./Outlet.js"
 import type { Sessions } from "./Sessions.js"
 import { maxSubscriptions, subscribe, tooManySubscriptions } from "./subscribe.js"
 
@@ -89,7 +89,7 @@ export class Legacy {
         this.receiveBatch(session, message.messages, outlet)
         break
       case "Invalid":
-        this.host.calls.refuse(outlet, message.id, message.error, 400)
+        refuse(outlet, message.id, message.error, 400)
         break
       default:
         if (!session.questions.settle(message)) {
@@ -149,17 +149,15 @@ export class Legacy {
           : McpError.invalidParams('"uri" must be the URI of a resource')
     }
     const router = routerOf(host.handler, session.caller)
-    return Effect.mapBoth(
-      completeRounds(
-        { method, params: Meta.withoutHop(params) },
-        (round) => host.pipeline.request(round, thread, router),
-        (question) => exchange.ask(question)
-      ),
-      {
-        onSuccess: (result) => downgradeResult(method, result, session.stored.revision),
-        onFailure: (error) => downgradeError(method, error)
-      }
+    const served = completeRounds(
+      { method, params: Meta.withoutHop(params) },
+      (round) => host.pipeline.request(round, thread, router),
+      (question) => exchange.ask(question)
     )
+    return Effect.matchEffect(served, {
+      onSuccess: (result) => Effect.succeed(downgradeResult(method, result, session.stored.revision)),
+      onFailure: (error) => downgradeError(method, error)
+    })
   }
 
   private setSubscribed(session: LiveSession, thread: Thread, uri: string, isWanted: boolean): Work {

@@ -13,7 +13,7 @@ import type { Thread } from "../pipeline/Thread.js"
 import { describe } from "./describe.js"
 import { type Dialect, Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
-import type { Outlet } from "./Outlet.js"
+import { type Outlet, refuse } from "./Outlet.js"
 import { subscribe } from "./subscribe.js"
 
 const { Code } = McpError
@@ -121,10 +121,10 @@ export const serveModern = (host: Host, message: JsonRpc.Request, arrival: Arriv
   const { outlet, principal, transport, headers, check } = arrival
   const meta = Meta.of(message.params)
   const malformed = checkMeta(host, meta)
-  if (malformed !== undefined) return void host.calls.refuse(outlet, id, malformed, 400)
-  if (handshakeOnly.has(method)) return void host.calls.refuse(outlet, id, McpError.methodNotFound(method), 404)
+  if (malformed !== undefined) return void refuse(outlet, id, malformed, 400)
+  if (handshakeOnly.has(method)) return void refuse(outlet, id, McpError.methodNotFound(method), 404)
   const isListen = method === "subscriptions/listen"
-  if (isListen && host.clients.isExhausted) return void host.calls.refuse(outlet, id, host.clients.refusal(), 503)
+  if (isListen && host.clients.isExhausted) return void refuse(outlet, id, host.clients.refusal(), 503)
 
   const client = meta[Meta.clientInfo]
   const caller: Caller = {

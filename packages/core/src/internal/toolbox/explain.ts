@@ -1,4 +1,5 @@
 import { didYouMean } from "@signalbox/protocol/Suggest"
+import * as Arr from "effect/Array"
 import * as ParseResult from "effect/ParseResult"
 
 const maxProblems = 10
@@ -9,16 +10,27 @@ const shorten = (text: string): string => (text.length > maxLength ? `${text.sli
 export const unknownParameter = (name: string, known: ReadonlyArray<string>): string =>
   `Unknown parameter '${shorten(name)}'.${didYouMean(name, known) || ` The parameters are: ${known.join(", ") || "none"}.`}`
 
-/** What is wrong with some arguments, a line for each parameter. */
-export const explain = (issue: ParseResult.ParseIssue, known: ReadonlyArray<string>): string => {
-  const lines = new Map<string, string>()
-  for (const { _tag, path, message } of ParseResult.ArrayFormatter.formatIssueSync(issue)) {
-    const name = path.map(String).join(".")
-    if (lines.size === maxProblems) break
-    if (lines.has(name)) continue
-    if (_tag === "Unexpected" && path.length === 1) lines.set(name, unknownParameter(name, known))
-    else if (_tag === "Missing") lines.set(name, `Parameter '${name}' is required.`)
-    else lines.set(name, name === "" ? shorten(message) : `Parameter '${shorten(name)}': ${shorten(message)}`)
-  }
-  return [...lines.values()].join("\n")
+/** A union fails once for each of its members: "Expected a, actual c", "Expected b, actual c". */
+const joinExpectations = (messages: ReadonlyArray<string>): string => {
+  const parts = messages.map((message) => /^Expected (.*?), actual (.*)$/s.exec(message))
+  const expected = new Set(parts.flatMap((part) => (part === null || part[1] === "undefined" ? [] : [part[1]])))
+  return parts[0] && expected.size > 1
+    ? `Expected ${[...expected].join(" or ")}, actual ${parts[0][2]}`
+    : (messages[0] ?? "")
 }
+
+/** What is wrong with some arguments, a line for each parameter. */
+export const explain = (issue: ParseResult.ParseIssue, known: ReadonlyArray<string>): string =>
+  Object.values(
+    Arr.groupBy(ParseResult.ArrayFormatter.formatIssueSync(issue), ({ path }) => `.${path.map(String).join(".")}`)
+  )
+    .slice(0, maxProblems)
+    .map((issues) => {
+      const { _tag, path } = issues[0]
+      const name = path.map(String).join(".")
+      if (_tag === "Unexpected" && path.length === 1) return unknownParameter(name, known)
+      if (_tag === "Missing") return `Parameter '${name}' is required.`
+      const message = shorten(joinExpectations(issues.map((each) => each.message)))
+      return name === "" ? message : `Parameter '${shorten(name)}': ${message}`
+    })
+    .join("\n")

@@ -21,6 +21,11 @@ const inline = (schema: unknown, definitions: JsonObject, open: ReadonlyArray<st
     if (open.includes(name)) return siblings
     return inline({ ...(definitions[name] as JsonObject), ...siblings }, definitions, [...open, name])
   }
+  // Effect puts a refinement of an annotated field in an `allOf` of its own, which some clients reject.
+  if (Array.isArray(schema.allOf) && schema.allOf.length === 1) {
+    const { allOf, ...siblings } = schema
+    return inline({ ...schema.allOf[0], ...siblings }, definitions, open)
+  }
   const { $id, title, ...unmarked } = schema
   return mapValues(isPlaceholder(schema) ? unmarked : schema, (value, keyword) => {
     if (holdsData.has(keyword)) return value
