@@ -7,7 +7,7 @@ import { WebSocketClientTransport } from "@modelcontextprotocol/sdk/client/webso
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js"
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest"
 import { WebSocket } from "ws"
-import { connect, example, listen, pairings, sandbox, textOf } from "./support/index.js"
+import { connect, eras, example, listen, pairings, sandbox, start, textOf } from "./support/index.js"
 import { schemaRevisions, specOf } from "./support/spec.js"
 
 const box = sandbox()
@@ -121,4 +121,22 @@ it.each(schemaRevisions)("sends only what the JSON Schema of %s allows", async (
   expect(faults).toEqual([])
   expect(notifications).toBe(6)
   expect(faultsIn("CallToolResult", { content: "text" })).not.toEqual([])
+})
+
+describe("the examples", () => {
+  it.each(eras)("notes-server asks a %s client before it replaces a note", async (era) => {
+    const elicit = () => ({ action: "accept" as const, content: { sure: false } })
+    const client = await connect(box, example("notes-server"), { era, elicit })
+    const save = async (text: string) => (await client.callTool("save_note", { name: "a", text })).structuredContent
+    expect([await save("first"), await save("second")]).toEqual([{ saved: true }, { saved: false }])
+    expect(await client.request("resources/read", { uri: "notes://a" })).toMatchObject({
+      contents: [{ text: "first" }]
+    })
+  })
+
+  it("own-router serves MCP beside a page", async () => {
+    const [, address = ""] = await start(box, example("own-router", "0")).logged(/(http:\S+\/mcp)/)
+    expect(textOf(await (await connect(box, address)).callTool("now"))).toMatch(/^\d{4}-/)
+    expect(await (await fetch(new URL("/", address))).text()).toBe("A page of your own")
+  })
 })
