@@ -27,7 +27,7 @@ const lists: ReadonlyArray<Step> = [["tools/list"]]
 /** The servers stamp what they make with the time. */
 const timeless = (value: unknown): unknown =>
   JSON.parse(
-    JSON.stringify(value, (key, each) => (key === "blob" ? atob(each) : each)).replace(
+    JSON.stringify(value, (key, each) => (key === "blob" && typeof each === "string" ? atob(each) : each)).replace(
       /\d+:\d\d:\d\d(\s[AP]M)?/g,
       "TIME"
     )

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the config's own references
 /** Several servers behind one endpoint, from the config. */
 import { join } from "node:path"
 import * as Sqlite from "@signalbox/store/Sqlite"
@@ -14,6 +15,7 @@ import {
   run,
   sandbox,
   serve,
+  signalbox,
   type TestClient,
   textOf,
   until
@@ -22,6 +24,8 @@ import { ask, fixture, fronting, heard, isRunning, namesOf } from "./support.js"
 
 const script = (code: string) => ({ command: process.execPath, args: ["-e", code] })
 const labelled = (LABEL: string, more = {}) => ({ ...fixture, env: { LABEL }, ...more })
+const beyondBase = (env: object) =>
+  Object.keys(env).filter((name) => !/^(HOME|LOGNAME|PATH|SHELL|TERM|USER)$/.test(name))
 /** A busy machine must not make a healthy server miss the first list. */
 const patient = { listWait: "60s" }
 
@@ -99,7 +103,7 @@ describe("joined servers", () => {
 
   it("get their own variables and none of ours, in the config's folder", async () => {
     const { env, cwd } = await ask(client, "one__about")
-    expect(Object.keys(env).sort()).toEqual(["HOME", "LABEL", "PATH", "TOKEN"])
+    expect(beyondBase(env)).toEqual(["LABEL", "TOKEN"])
     expect(cwd).toBe(box.home)
   })
 
@@ -138,6 +142,17 @@ it("serves the rest while one server never answers", async () => {
   const client = await connectToSignalbox(fresh({ gateway: { listWait: "200ms" }, mcpServers: { mute, one: fixture } }))
   await until(async () => (await namesOf(client)).includes("one__echo"))
   expect(await ask(client, "one__echo", { a: 1 })).toEqual({ a: 1 })
+})
+
+it("does not start itself without end when its config lists it", async () => {
+  const box = fresh()
+  const file = join(box.home, "config.json")
+  box.configure({
+    gateway: patient,
+    mcpServers: { self: { ...signalbox("serve", "--config", file), env: { SIGNALBOX_HOME: box.home } } }
+  })
+  const client = await connectToSignalbox(box)
+  expect(textOf(await client.callTool("self__chat"))).toContain("starts Signalbox with this same config")
 })
 
 it.each(eras)("puts the tools behind find_tools and call_tool for a %s client", async (era) => {
@@ -204,7 +219,8 @@ describe("one fronted server", () => {
     const box = fresh()
     const client = await connectToSignalbox(box, { args: ["--env", "MINE,UNSET", ...fronting(fixture)] })
     const { env, cwd } = await ask(client, "about")
-    expect(Object.keys(env).sort()).toEqual(["HOME", "MINE", "PATH"])
+    expect(beyondBase(env)).toEqual(["MINE"])
+    expect(env.PATH).toBe(box.env.PATH)
     expect(cwd).toBe(box.cwd)
     expect(await namesOf(client)).not.toContain("chat")
   })

@@ -76,6 +76,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     const subscribers = new Subscribers<Caller>()
     const healthChanged = new Bell()
     const surroundings: Surroundings = {
+      fronts: options.front === true,
       fork: (work) => run(Effect.interruptible(work)),
       clock: yield* Effect.clock,
       maxMessageBytes: options.maxMessageBytes,

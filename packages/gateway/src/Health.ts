@@ -13,7 +13,7 @@ export interface Health {
   /** How many tools it last listed, without those hidden. */
   readonly tools?: number | undefined
   readonly restarts: number
-  /** Why it last went down. */
+  /** Why it is down. */
   readonly error?: string | undefined
   /** How its process last ended unasked: with this code, or by this signal. */
   readonly exitCode?: number | undefined

@@ -12,6 +12,7 @@ import type { ConfigError } from "../Failure.js"
 import { Launch } from "../Launch.js"
 import { Settings } from "../Settings.js"
 import { isEnabled } from "./Entry.js"
+import { isServedAbove, withLineage } from "./nesting.js"
 import { toUpstream } from "./toUpstream.js"
 
 const reportInterval = "500 millis"
@@ -60,14 +61,23 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store> 
     const gateway = yield* Gateway.make({ upstreams: [], front: front !== undefined, maxMessageBytes })
     // On stdio the one client is there for as long as we are, and would keep its servers running itself.
     const idleTimeout = port === undefined ? Duration.infinity : undefined
+    const source = JSON.stringify([settings.file, front])
+    if (typeof front !== "object" && isServedAbove(source)) {
+      const message = "starts Signalbox with this same config, which would never end. Remove that entry."
+      return yield* settings.reject({ path: ["mcpServers"], message })
+    }
+    const wanted = (config: Config) =>
+      typeof front === "object"
+        ? Effect.succeed([front])
+        : Effect.map(upstreamsOf(config, settings.directory, front), (all) =>
+            all.map((each) => withLineage(each, source))
+          )
     yield* settings.follow(["mcpServers", "gateway"], (config) =>
-      Effect.map(
-        typeof front === "object" ? Effect.succeed([front]) : upstreamsOf(config, settings.directory, front),
-        (found) =>
-          gateway.configure({
-            ...(front === undefined && config.gateway),
-            upstreams: found.map((each) => ({ ...each, idleTimeout: each.idleTimeout ?? idleTimeout }))
-          })
+      Effect.map(wanted(config), (found) =>
+        gateway.configure({
+          ...(front === undefined && config.gateway),
+          upstreams: found.map((each) => ({ ...each, idleTimeout: each.idleTimeout ?? idleTimeout }))
+        })
       )
     )
     // A client may be long in coming, and a server that cannot start should be named before it does.

@@ -29,8 +29,8 @@ export class Catalogue {
   private places = new WeakMap<Instance, Recent<string, Places>>()
   /** The last lists read for each profile, which stand in while the server is slow or down. */
   private readonly remembered = new Recent<string, Partial<Record<Shelf.Kind, Shelf.Shelf>>>(maxProfiles)
-  /** Lists that clients may hold an old copy of, without the server knowing. */
-  private readonly owed = new Set<Shelf.Kind>()
+  /** For each profile, the lists that its clients may hold an old copy of, without the server knowing. */
+  private readonly owed = new Recent<string, Set<Shelf.Kind>>(maxProfiles)
   private lastDescription: Description | undefined
   /** Since when the server has kept somebody waiting. It holds the others up once, and not for every request. */
   private lateSince: number | undefined
@@ -55,7 +55,7 @@ export class Catalogue {
   /** Like `read`, but it gives what was last known if the server fails or takes longer than `millis`. */
   readWithin(millis: number, caller: Caller, kind: Shelf.Kind): Effect.Effect<Shelf.Shelf | undefined> {
     return this.within(millis, this.read(caller, kind), () => {
-      this.owed.add(kind)
+      this.owe(profileOf(caller).key, kind)
       return this.lastKnown(caller, kind)
     })
   }
@@ -79,17 +79,33 @@ export class Catalogue {
   }
 
   /** Reads the tools ahead of the first call, and whatever clients were not told or may have changed in a restart. */
-  connected(instance: Instance): void {
+  connected(instance: Instance, wasDown: boolean): void {
     const { client, seat } = instance
     if (client === undefined) return
-    for (const places of this.places.get(instance)?.values() ?? []) {
-      for (const kind of Shelf.kinds) if (kind in places) this.owed.add(kind)
+    for (const [key, places] of this.places.get(instance) ?? []) {
+      for (const kind of Shelf.kinds) if (kind in places) this.owe(key, kind)
     }
     this.places.delete(instance)
     this.lastDescription = client.server
-    for (const kind of new Set<Shelf.Kind>(["tools/list", ...this.owed])) {
+    for (const kind of new Set<Shelf.Kind>(["tools/list", ...(this.owed.get(seat.profile.key) ?? [])])) {
       this.pool.fork(Effect.ignore(this.readFrom(instance, client, seat.profile, kind, {})))
     }
+    if (!wasDown) return
+    // What clients of other profiles would be offered is not known until they ask.
+    for (const [key, owed] of this.owed) {
+      if (key === seat.profile.key) continue
+      this.owed.delete(key)
+      for (const kind of owed) this.pool.fork(this.announce(key, kind))
+    }
+  }
+
+  private owe(key: string, kind: Shelf.Kind): void {
+    this.owed.set(key, (this.owed.get(key) ?? new Set<Shelf.Kind>()).add(kind))
+  }
+
+  private announce(key: string, kind: Shelf.Kind): Effect.Effect<void> {
+    const change = { method: Shelf.changeOf(kind), params: {} }
+    return this.pool.surroundings.announce(change, (caller) => profileOf(caller).key === key)
   }
 
   private within<A>(millis: number, work: Effect.Effect<A, unknown>, otherwise: () => A | undefined) {
@@ -115,13 +131,15 @@ export class Catalogue {
     this.places.set(instance, views.set(profile.key, places))
     if (place.reading !== undefined) return place.reading
     const reading = this.fetch(client, profile, kind, params).pipe(
-      Effect.mapError((failure) =>
-        failure._tag === "McpError" ? failure : McpError.unavailable(instance.explain(failure))
-      ),
-      Effect.tapError(({ message }) =>
-        Effect.sync(() => this.pool.chart.report(kind, [`${kind} failed: ${this.pool.chart.conceal(message)}`]))
-      ),
+      Effect.mapError((failure) => {
+        // A connection that has ended is reported as that.
+        if (failure._tag === "McpError" || (failure.reason !== "Lost" && failure.reason !== "Unreachable")) {
+          this.pool.chart.report(kind, [`${kind} failed: ${this.pool.chart.conceal(failure.message)}`])
+        }
+        return failure._tag === "McpError" ? failure : McpError.unavailable(instance.unanswered(failure))
+      }),
       Effect.tap((shelf) => {
+        instance.answered()
         place.shelf = shelf
         return this.remember(profile, kind, shelf)
       })
@@ -146,18 +164,17 @@ export class Catalogue {
         (failure) => failure._tag === "McpError" && failure.code === McpError.Code.MethodNotFound,
         () => Effect.succeed([])
       ),
-      Effect.map((read) => Shelf.make(upstream, method, read))
+      Effect.map((read) => Shelf.make(upstream, method, read, !this.pool.surroundings.fronts))
     )
   }
 
   private remember({ key }: Profile, kind: Shelf.Kind, shelf: Shelf.Shelf): Effect.Effect<void> {
-    const { chart, surroundings } = this.pool
+    const { chart } = this.pool
     const before = this.remembered.get(key)
     this.remembered.set(key, { ...before, [kind]: shelf })
     chart.report(kind, shelf.problems)
     if (kind === "tools/list") chart.note({ tools: shelf.entries.size })
-    return this.owed.delete(kind) && !Shelf.sameItems(kind, before?.[kind], shelf)
-      ? surroundings.announce({ method: Shelf.changeOf(kind), params: {} })
-      : Effect.void
+    const isNews = this.owed.get(key)?.delete(kind) && !Shelf.sameItems(kind, before?.[kind], shelf)
+    return isNews ? this.announce(key, kind) : Effect.void
   }
 }

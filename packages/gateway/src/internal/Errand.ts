@@ -71,7 +71,7 @@ export class Errand implements Listener {
     const { timeout } = this.pool.upstream
     const answered = Effect.mapError(
       client.send(client.revision === Revision.modern ? request : withoutTask(request), this.options(instance)),
-      (failure) => (failure._tag === "McpError" ? failure : new NoAnswer(instance.explain(failure)))
+      (failure) => (failure._tag === "McpError" ? failure : new NoAnswer(instance.unanswered(failure)))
     )
     return Effect.acquireUseRelease(
       Effect.sync(() => {
@@ -86,6 +86,7 @@ export class Errand implements Listener {
   private leave(instance: Instance, exit: Exit.Exit<Mcp.Result, McpError.McpError | NoAnswer>): void {
     instance.audience.calls.delete(this)
     if (Exit.isSuccess(exit)) {
+      instance.answered()
       const { resultType, ttlMs } = exit.value
       if (resultType !== "task") return
       const lasts = Math.min(typeof ttlMs === "number" ? ttlMs : maxTaskMillis, maxTaskMillis)

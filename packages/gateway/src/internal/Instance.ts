@@ -66,6 +66,8 @@ export class Instance {
   isTaken = false
   /** It gets no new work, and stops after the last of what it has. */
   isRetired = false
+  /** Its last request found nobody there, though it counts as connected. */
+  isAway = false
   private failure = ""
   private failedAt = 0
   private readonly changed = new Bell()
@@ -146,8 +148,24 @@ export class Instance {
     return this.seat.roots === undefined ? ask(question) : Effect.succeed(this.seat.roots)
   }
 
-  /** The Client's errors name the server already, but may quote its stderr. */
-  explain(failure: Client.Failure): string {
+  /** Notes a request that got no answer, and says why. HTTP has no connection whose end would tell of a dead server. */
+  unanswered(failure: Client.ClientError): string {
+    const message = this.explain(failure)
+    if (this.client?.transport === "http" && (failure.reason === "Unreachable" || failure.reason === "Unauthorized")) {
+      this.isAway = true
+      this.keeper.chart.failed(message)
+    }
+    return message
+  }
+
+  answered(): void {
+    if (!this.isAway) return
+    this.isAway = false
+    this.keeper.chart.note({ error: undefined })
+  }
+
+  /** The Client's errors name the server already. */
+  private explain(failure: Client.Failure): string {
     const { chart, upstream } = this.keeper
     const named = failure._tag === "ClientError" ? "" : `Server '${upstream.name}' refused: `
     return chart.conceal(named + failure.message)

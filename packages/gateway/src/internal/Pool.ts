@@ -29,6 +29,7 @@ const turnMillis = 500
 export const nobody: Caller = { principal: "local", transport: "memory", capabilities: {} }
 
 export interface Surroundings {
+  readonly fronts: boolean
   readonly fork: Fork
   readonly clock: Clock.Clock
   readonly maxMessageBytes: number | undefined
@@ -68,7 +69,7 @@ export class Pool implements Keeper {
 
   get health(): Health {
     const instances = [...this.running]
-    const has = (state: Instance["state"]) => instances.some((instance) => instance.state === state)
+    const has = (state: Instance["state"]) => instances.some((each) => (each.isAway ? "down" : each.state) === state)
     return {
       ...this.chart.current,
       state: has("ready") ? "ready" : has("down") ? "failed" : has("starting") ? "starting" : "idle",
@@ -160,8 +161,9 @@ export class Pool implements Keeper {
       this.scout = undefined
       if (instance.seat.peer !== undefined && !instance.audience.peers.has(instance.seat.peer)) instance.retire()
     }
+    const wasDown = this.chart.current.error !== undefined
     this.chart.note({ transport: client.transport, revision: client.revision, error: undefined })
-    this.catalogue.connected(instance)
+    this.catalogue.connected(instance, wasDown)
   }
 
   listsChanged(instance: Instance, changed: ReadonlyArray<Kind>, notification: Mcp.Notification): Effect.Effect<void> {

@@ -8,6 +8,7 @@ import { type Listing, listings } from "@signalbox/protocol/Method"
 import * as Either from "effect/Either"
 import type { Upstream } from "../Upstream.js"
 import { isSafe, prefixed } from "./names.js"
+import { repaired } from "./repair.js"
 import { idlePatterns, isServed } from "./toolFilter.js"
 
 export const kinds = ["tools/list", "prompts/list", "resources/list", "resources/templates/list"] as const
@@ -39,32 +40,56 @@ export const quoted = (name: string): string => JSON.stringify(name.slice(0, 200
 const flawOf = (kind: Kind, item: JsonObject): string | undefined =>
   kind === "tools/list" ? Either.getOrUndefined(Either.flip(mirrorsOf(objectOrEmpty(item.inputSchema)))) : undefined
 
-export const make = (upstream: Upstream, kind: Kind, pages: ReadonlyArray<Mcp.Result>): Shelf => {
+/** What is valid in MCP, and refused by some clients or their models all the same. */
+const warningsOn = ({ own, item }: Entry): ReadonlyArray<string> => {
+  const name = String(item.name)
+  const { anyOf, oneOf, allOf } = objectOrEmpty(item.inputSchema)
+  return [
+    ...(name.length > 64 || !isSafe(name)
+      ? [`Some clients refuse the name ${quoted(own)}. A prefix makes it safe.`]
+      : []),
+    ...((anyOf ?? oneOf ?? allOf)
+      ? [`Some models refuse ${quoted(own)}, whose input schema is a union at its root.`]
+      : [])
+  ]
+}
+
+/** `isJoined` says that the list will be published together with others. */
+export const make = (upstream: Upstream, kind: Kind, pages: ReadonlyArray<Mcp.Result>, isJoined: boolean): Shelf => {
   const listing = listingOf(kind)
   const { key, items } = listing
-  const joined = joinPages(pages, listing)
+  const page = joinPages(pages, listing)
+  const listed = itemsOf(page, listing)
   const renames = key === "name" && upstream.prefix !== false
   const entries = new Map<string, Entry>()
-  const problems: Array<string> = []
-  const names: Array<string> = []
-  for (const item of itemsOf(joined, listing)) {
-    const own = item[key]
-    if (typeof own !== "string" || own === "") {
-      problems.push(`One of its ${items} has no "${key}" and is left out.`)
-      continue
-    }
-    names.push(own)
-    if (kind === "tools/list" && !isServed(upstream, own)) continue
+
+  /** Says why, if the item has to be left out. */
+  const add = (given: JsonObject): string | undefined => {
+    const own = given[key]
+    if (typeof own !== "string" || own === "") return `it has no "${key}"`
+    if (kind === "tools/list" && !isServed(upstream, own)) return undefined
+    const item = isJoined ? repaired(kind, given) : given
+    if (item === undefined) return "it does not have the shape that MCP gives it"
     const published = renames ? prefixed(upstream.name, own) : own
     const flaw = entries.has(published) ? "an earlier one has its name" : flawOf(kind, item)
-    if (flaw !== undefined) problems.push(`${quoted(own)} is left out of its ${items}: ${flaw}.`)
-    else entries.set(published, { own, item: renames ? { ...item, name: published } : item })
-    if (kind === "tools/list" && (published.length > 64 || !isSafe(published))) {
-      problems.push(`Some clients refuse the tool name ${quoted(own)}. With a prefix it would be made safe.`)
-    }
+    if (flaw === undefined) entries.set(published, { own, item: renames ? { ...item, name: published } : item })
+    return flaw
   }
-  if (kind === "tools/list") problems.push(...idlePatterns(upstream, names))
-  return { page: { ...joined, [items]: Array.from(entries.values(), ({ item }) => item) }, entries, problems }
+
+  const problems = listed.flatMap((item) => {
+    const flaw = add(item)
+    return flaw === undefined ? [] : `${quoted(String(item[key] ?? ""))} is left out of its ${items}: ${flaw}.`
+  })
+  if (kind === "tools/list") {
+    problems.push(
+      ...idlePatterns(
+        upstream,
+        listed.map(({ name }) => String(name))
+      ),
+      ...[...entries.values()].flatMap(warningsOn)
+    )
+  }
+  return { page: { ...page, [items]: Array.from(entries.values(), ({ item }) => item) }, entries, problems }
 }
 
 export const sameItems = (kind: Kind, a: Shelf | undefined, b: Shelf): boolean => {
