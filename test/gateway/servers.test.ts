@@ -113,9 +113,9 @@ describe("joined servers", () => {
     await expect
       .poll(() => healthOf("dead"), { timeout: 30_000 })
       .toMatchObject({ state: "failed", exitCode: 7, stderr: expect.arrayContaining(["no database"]) })
-    expect((await healthOf("bare"))?.problems).toEqual([
-      expect.stringContaining("'abuot' in \"include\" matches no tool")
-    ])
+    await expect
+      .poll(async () => (await healthOf("bare"))?.problems, { timeout: 30_000 })
+      .toEqual([expect.stringContaining("'abuot' in \"include\" matches no tool")])
   })
 
   it("restart one that dies, without showing its secret", async () => {

@@ -1,0 +1,44 @@
+/** The tasks extension, between the official client and the official server. */
+import { fileURLToPath } from "node:url"
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client"
+import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks"
+import { afterAll, expect, it } from "vitest"
+import { connect, node, sandbox, serve, until } from "../support/index.js"
+
+const jobs = node(fileURLToPath(new URL("fixtures/task-server.mjs", import.meta.url)))
+const box = sandbox({ config: { gateway: { listWait: "60s" }, mcpServers: { jobs } } })
+afterAll(box.close)
+
+it.each([
+  { how: "fronted", args: ["--server", "jobs"], name: "greet" },
+  { how: "joined", args: [], name: "jobs__greet" }
+])("passes through when the server is $how, and is not offered to a session", async ({ args, name }) => {
+  const { url } = await serve(box, args)
+  const tasks = new TasksClientExtension()
+  const client = new Client(
+    { name: "tests", version: "1" },
+    {
+      capabilities: { elicitation: { form: {} } },
+      versionNegotiation: { mode: { pin: "2026-07-28" } },
+      extensions: [tasks]
+    }
+  )
+  box.defer(() => client.close())
+  await client.connect(new StreamableHTTPClientTransport(new URL(url)))
+  const start = async () => {
+    const outcome = await tasks.callTool({ name })
+    if (outcome.kind !== "task") throw new Error(`No task: ${JSON.stringify(outcome.result)}`)
+    await until(async () => (await tasks.get(outcome.task.taskId)).status === "input_required")
+    return outcome.task.taskId
+  }
+  const [answered, cancelled] = [await start(), await start()]
+  await tasks.update(answered, { who: { action: "accept", content: { word: "Ada" } } })
+  await tasks.cancel(cancelled)
+  expect(await tasks.waitFor(answered)).toMatchObject({
+    taskId: answered,
+    result: { content: [{ text: "Hello, Ada" }] }
+  })
+  expect(await tasks.waitFor(cancelled)).toMatchObject({ status: "cancelled" })
+  await expect(tasks.get("nothing")).rejects.toMatchObject({ code: -32602 })
+  expect(JSON.stringify((await connect(box, url)).sdk.getServerCapabilities())).not.toContain("tasks")
+})
