@@ -7,6 +7,7 @@ import * as interception from "./interception/config.js"
 import * as models from "./models/config.js"
 import * as serve from "./serve/config.js"
 import * as store from "./store/config.js"
+import * as tapes from "./tapes/config.js"
 
 export const Config = Schema.Struct({
   $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
@@ -15,6 +16,7 @@ export const Config = Schema.Struct({
   ...models.fields,
   ...interception.fields,
   ...store.fields,
+  ...tapes.fields,
   ...serve.fields
 })
 

@@ -12,6 +12,7 @@ import { Launch } from "./Launch.js"
 import * as Models from "./models/layer.js"
 import * as Serve from "./serve/layer.js"
 import * as Store from "./store/layer.js"
+import * as Tapes from "./tapes/layer.js"
 
 /** What the features serve, merged in this order. */
 const handler = Layer.scoped(
@@ -45,6 +46,7 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
     add(Store.layerSessions),
     add(SqlPauseController.layer),
     add(Interception.layer),
+    add(Tapes.layer),
     add(FileContext.layer),
     add(Models.layer),
     add(Gateway.layer),

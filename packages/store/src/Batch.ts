@@ -3,7 +3,7 @@
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { pause } from "./internal/realTime.js"
+import { breathe, pause } from "./internal/realTime.js"
 
 export interface Options<A> {
   /** What the items are, in the plural, for log lines. */
@@ -16,6 +16,8 @@ export interface Options<A> {
   readonly sizeOf?: (item: A) => number
   /** How long the first item waits for company. 100 by default. */
   readonly delayMillis?: number
+  /** Keeps each write this small, though never empty, and lets the event loop run between two. */
+  readonly slice?: { readonly items: number; readonly size: number }
 }
 
 export interface Batch<A> {
@@ -33,7 +35,7 @@ const retryMillis = 1000
 /** Items are written in order, kept and retried while the store is failing, and flushed when the scope closes. */
 export const make = <A>(options: Options<A>): Effect.Effect<Batch<A>, never, Scope.Scope> =>
   Effect.gen(function* () {
-    const { name, capacity = 10_000, sizeOf = () => 1, delayMillis = 100 } = options
+    const { name, slice, capacity = 10_000, sizeOf = () => 1, delayMillis = 100 } = options
     const waiting: Array<A> = []
     const wanted = Effect.unsafeMakeLatch(false)
     const oneWriter = Effect.unsafeMakeSemaphore(1)
@@ -57,9 +59,23 @@ export const make = <A>(options: Options<A>): Effect.Effect<Batch<A>, never, Sco
         )
       )
 
+    const nextCount = (left: number): number => {
+      if (slice === undefined) return Math.min(left, perWrite)
+      let count = 0
+      for (let taken = 0; count < Math.min(left, slice.items) && taken < slice.size; count++) {
+        taken += sizeOf(waiting[count] as A)
+      }
+      return count
+    }
+
     const flush = oneWriter.withPermits(1)(
       Effect.gen(function* () {
-        for (let left = waiting.length; left > 0; left -= perWrite) yield* writeFirst(Math.min(left, perWrite))
+        for (let left = waiting.length; left > 0; ) {
+          const count = nextCount(left)
+          yield* writeFirst(count)
+          left -= count
+          if (left > 0 && slice !== undefined) yield* breathe
+        }
       })
     )
 

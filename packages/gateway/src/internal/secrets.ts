@@ -28,7 +28,7 @@ const inArgs = (args: ReadonlyArray<string>): ReadonlyArray<string> =>
     return inUrl(arg)
   })
 
-const secretsOf = (target: Upstream["target"]): ReadonlyArray<string> => {
+export const secretsOf = (target: Upstream["target"]): ReadonlyArray<string> => {
   if ("command" in target) return [...Object.values(target.env ?? {}).flatMap(withParts), ...inArgs(target.args ?? [])]
   return "url" in target ? [...Object.values(target.headers ?? {}).flatMap(withParts), ...inUrl(target.url)] : []
 }

@@ -2,6 +2,7 @@ import { conversations } from "./conversations.js"
 import { events } from "./events.js"
 import { fileIndex } from "./fileIndex.js"
 import { grants } from "./grants.js"
+import { history } from "./history.js"
 import { leases } from "./leases.js"
 import { pauses } from "./pauses.js"
 import { secrets } from "./secrets.js"
@@ -25,6 +26,7 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     pauses,
     upstreams,
     conversations,
+    history,
     spend,
   ]
 ]

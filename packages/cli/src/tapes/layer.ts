@@ -1,0 +1,30 @@
+/** Records to the history and to the tape of `--record`. With neither, there is no recorder at all. */
+import { type Service, TapeRecorder } from "@signalbox/core/TapeRecorder"
+import { History } from "@signalbox/store/History"
+import * as SqlHistory from "@signalbox/store/SqlHistory"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { Launch } from "../Launch.js"
+import { Settings } from "../Settings.js"
+import * as Secrets from "./secrets.js"
+
+const both = (first: Service, second: Service): Service => ({
+  record: (entry) => Effect.zipRight(first.record(entry), second.record(entry)),
+  flush: Effect.zipRight(first.flush, second.flush)
+})
+
+/** The history can be read even where this process adds nothing to it. */
+export const layer = Layer.scopedContext(
+  Effect.gen(function* () {
+    const { record } = yield* Launch
+    const { history = true } = yield* (yield* Settings).current
+    if (history === false && record === undefined) return yield* Layer.build(SqlHistory.layerReader)
+    const redaction = yield* Secrets.redaction
+    const context = yield* Layer.build(
+      history === false ? SqlHistory.layerReader : SqlHistory.layer({ ...(history !== true && history), redaction })
+    )
+    const recorders: Array<Service> = history === false ? [] : [Context.get(context, History)]
+    return Context.add(context, TapeRecorder, recorders.reduce(both)) as Context.Context<History>
+  })
+)

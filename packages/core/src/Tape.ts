@@ -1,0 +1,44 @@
+/** The tape format: JSON Lines, with a header and then one entry on each line. */
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Stream from "effect/Stream"
+import { Decoder, type Line, type TapeError } from "./internal/tape/decode.js"
+import { encoder, header, type Options } from "./internal/tape/encode.js"
+import type { Entry } from "./TapeRecorder.js"
+
+export { type Line, TapeError } from "./internal/tape/decode.js"
+export { type Options, version } from "./internal/tape/encode.js"
+
+/** A tape's text, line by line. It redacts nothing: the history's entries are redacted already. */
+export const encode = <E, R>(entries: Stream.Stream<Entry, E, R>, options: Options = {}): Stream.Stream<string, E, R> =>
+  Stream.suspend(() => Stream.concat(Stream.succeed(header(options)), Stream.map(entries, encoder(options))))
+
+/** The lines of a tape that is in memory. `TapeFile.read` streams those of a file. */
+export const decode = (text: string, name = "The text"): Stream.Stream<Line, TapeError> =>
+  Stream.fromIterableEffect(
+    Effect.suspend(() => {
+      const decoder = new Decoder(name)
+      const read = text.split(/\r\n?|\n/).map((line, index, all) => decoder.next(line, index < all.length - 1))
+      return Either.map(Either.all([...read, decoder.end()]), (lines) => lines.filter((line) => line !== undefined))
+    })
+  )
+
+const warn = (line: Line): Effect.Effect<void> => {
+  if (line._tag === "Gap") return Effect.logWarning(`The tape lacks ${line.lost} entries that could not be written.`)
+  if (line._tag !== "Torn") return Effect.void
+  return Effect.logWarning(`Line ${line.line} of the tape was cut short, as by a crash, and is left out.`)
+}
+
+/** Only the entries. What the tape lacks is logged as a warning. */
+export const entries = <E, R>(lines: Stream.Stream<Line, E, R>): Stream.Stream<Entry, E, R> =>
+  lines.pipe(
+    Stream.chunks,
+    Stream.mapConcatEffect((chunk) => {
+      const all = [...chunk]
+      const others = all.filter((line) => line._tag !== "Entry")
+      return Effect.as(
+        Effect.forEach(others, warn),
+        all.flatMap((line) => (line._tag === "Entry" ? [line.entry] : []))
+      )
+    })
+  )

@@ -1,0 +1,38 @@
+/** What secrets look like, where nobody has said which they are. */
+
+const secretWord = "(?:passw(?:or)?d|passphrase|secret|token|(?:api|access|private|secret|signing)[_-]?key)"
+
+const secretKey = new RegExp(`(?:${secretWord}|authorization|cookie|credential|^auth|^pass|^pwd)s?$`, "i")
+
+/** Cursors and counts, which only sound like secrets. */
+const harmlessKey = /(?:(?:page|next|continuation|pagination|progress|sync|cursor)[_-]?token|tokens)$/i
+
+export const isSecretKey = (key: string): boolean => secretKey.test(key) && !harmlessKey.test(key)
+
+/** Tokens that their issuers made recognisable. */
+const issued = [
+  String.raw`(?:sk|xai|glpat|xox[abeprs]|xapp|pypi)-[\w-]{20,}`,
+  String.raw`(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|[sr]k_(?:live|test))_[A-Za-z0-9]\w{19,}`,
+  String.raw`AIza[\w-]{30,}|ya29\.[\w.-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
+  String.raw`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`
+].join("|")
+
+/** Each is what announces a secret, which stays, and then the secret. Every repetition before a secret is bounded. */
+const announced: ReadonlyArray<readonly [before: string, secret: string]> = [
+  [String.raw`\b(?:[Bb]earer|Basic) `, String.raw`(?=[\w.~+/-]{0,200}[\d=]|[\w.~+/-]{24})[\w.~+/-]{12,}=*`],
+  [String.raw`://[^\s/:@"]{0,200}:`, String.raw`[^\s/@"]{1,200}(?=@)`],
+  ["[?&](?:(?:access|refresh|id|auth)_token|token|api_?[kK]ey|client_secret|password|sig)=", String.raw`[^\s&"'\\]+`],
+  [`(?:PASSWORD|SECRET|TOKEN|(?:API|ACCESS|PRIVATE|SECRET)_KEY)=["']?`, String.raw`[^\s"'\\$]{4,}`]
+]
+
+const privateKey = String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\w\s+/=:,\\]|-(?!--))*(?:-----END [A-Z ]{0,40}-----)?`
+
+/** Its one group that matches, if any does, is text to keep. */
+export const shapes: string = [
+  String.raw`(?<![\w-])(?:${issued})`,
+  privateKey,
+  ...announced.map(([before, secret]) => `(${before})${secret}`)
+].join("|")
+
+/** A member of JSON that is itself inside a string: its opening, its key and its text. */
+export const quotedMember: RegExp = /("([\w-]{3,60})"\s{0,8}:\s{0,8}")([^"\\]*(?:\\.[^"\\]*){0,1000})(?=")/g

@@ -1,0 +1,68 @@
+/** What the memory and SQL Layers of the history each provide, and the form in which both keep an entry. */
+import type { Redaction } from "@signalbox/core/Redaction"
+import type { StoreError } from "@signalbox/core/StoreError"
+import type { Entry } from "@signalbox/core/TapeRecorder"
+import { Code } from "@signalbox/protocol/McpError"
+import type * as Effect from "effect/Effect"
+
+export interface Scan {
+  readonly newestFirst: boolean
+  readonly limit: number
+  readonly withPayload: boolean
+  readonly after?: number | undefined
+  readonly before?: number | undefined
+  readonly since?: number | undefined
+  readonly until?: number | undefined
+  readonly principal?: string | undefined
+  readonly method?: string | undefined
+  readonly idPrefix?: string | undefined
+  readonly ids?: ReadonlyArray<string> | undefined
+  readonly parents?: ReadonlyArray<string> | undefined
+}
+
+export interface Found {
+  readonly position: number
+  readonly summary: string
+  readonly payload?: string | undefined
+}
+
+export interface Storage {
+  record(entry: Entry): Effect.Effect<void>
+  readonly flush: Effect.Effect<void>
+  scan(scan: Scan): Effect.Effect<ReadonlyArray<Found>, StoreError>
+}
+
+export interface Packed {
+  readonly summary: string
+  readonly payload: string
+  readonly size: number
+}
+
+export const maxEntryBytes = 8 * 1024 * 1024
+
+/** What a row takes besides its text, in its other columns and in the indexes. */
+const overhead = 200
+
+/** Refers to nothing large, so that the rest of the entry can be kept. */
+export const withoutPayload = (entry: Entry): Entry => ({
+  ...entry,
+  params: JSON.stringify(entry.params).length < maxEntryBytes / 2 ? entry.params : { name: entry.tool },
+  modifiedParams: undefined,
+  originalAnswer: undefined,
+  result: undefined,
+  error: {
+    code: Code.InternalError,
+    message: "This message was over 8 MiB, so the history did not keep it. --record keeps any size."
+  }
+})
+
+export const pack = (given: Entry, weight: number, redaction: Redaction): Packed => {
+  const entry = redaction.entry(weight > maxEntryBytes ? withoutPayload(given) : given)
+  const { params, modifiedParams, result, error, originalAnswer, ...rest } = entry
+  const summary = JSON.stringify(rest)
+  const payload = JSON.stringify({ params, modifiedParams, result, error, originalAnswer })
+  return { summary, payload, size: overhead + summary.length + Buffer.byteLength(payload) }
+}
+
+export const unpack = ({ summary, payload = "{}" }: Found): Entry =>
+  Object.assign(JSON.parse(summary), JSON.parse(payload))

@@ -1,0 +1,152 @@
+import { describe, expect, it } from "@effect/vitest"
+import * as Condition from "@signalbox/core/Condition"
+import * as Redaction from "@signalbox/core/Redaction"
+import * as Tape from "@signalbox/core/Tape"
+import type { Entry } from "@signalbox/core/TapeRecorder"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
+import * as TestClock from "effect/TestClock"
+import { call, entry, said } from "../../core/test/tapes/entries.js"
+import * as History from "../src/History.js"
+import * as HistoryTape from "../src/HistoryTape.js"
+import * as SqlHistory from "../src/SqlHistory.js"
+import { backends } from "./support/backends.js"
+
+const layers = [
+  { name: "memory", layer: History.layerMemory },
+  ...backends.map(({ name, layer }) => ({
+    name,
+    layer: (options: History.Options) => Layer.provide(SqlHistory.layer(options), layer)
+  }))
+]
+
+const numbered = (count: number) => Arr.makeBy(count, (n) => call("echo", { n }, said("hi"), { id: `p-${n}`, at: n }))
+const ids = (items: Iterable<{ readonly id: string }>) => [...items].map(({ id }) => id)
+
+describe.each(layers)("History in $name", ({ layer }) => {
+  const test = (
+    title: string,
+    entries: ReadonlyArray<Entry>,
+    body: (history: History.Service) => Effect.Effect<void, unknown, History.History>,
+    options: History.Options = {}
+  ) =>
+    it.effect(title, () =>
+      Effect.gen(function* () {
+        const history = yield* History.History
+        yield* Effect.forEach(entries, history.record)
+        yield* body(history)
+      }).pipe(Effect.provide(layer(options)))
+    )
+
+  test("pages newest first, and gives what is newer than a cursor", numbered(5), (history) =>
+    Effect.gen(function* () {
+      const first = yield* history.page({ limit: 3 })
+      expect([ids(first.rows), first.more]).toEqual([["p-4", "p-3", "p-2"], true])
+      expect(first.rows[0]).toMatchObject({ tool: "echo", outcome: "ok", principal: "local", rules: [] })
+      expect(first.rows[0]).not.toHaveProperty("params")
+      const second = yield* history.page({ limit: 3, before: first.next })
+      expect([ids(second.rows), second.more]).toEqual([["p-1", "p-0"], false])
+      const newer = yield* history.page({ after: first.next })
+      expect(ids(newer.rows)).toEqual(["p-3", "p-4"])
+      expect(yield* history.page({ after: newer.next })).toEqual({ rows: [], next: newer.next, more: false })
+    })
+  )
+
+  test("filters by time and by a condition, past many rows that do not match", numbered(450), (history) =>
+    Effect.gen(function* () {
+      const where = yield* Condition.onEntry("args.n == 3 || args.n == 449 || args.absent")
+      expect(ids((yield* history.page({ where })).rows)).toEqual(["p-449", "p-3"])
+      expect(ids((yield* history.page({ since: 447, until: 448 })).rows)).toEqual(["p-448", "p-447"])
+      expect(ids(yield* Stream.runCollect(history.entries({ since: 10 })))).toEqual(ids(numbered(450).slice(10)))
+      expect(ids(yield* Stream.runCollect(history.entries({ since: 999 })))).toEqual([])
+      const chosen = history.entries({ ids: ids(numbered(450)).reverse() })
+      expect(ids(yield* Stream.runCollect(chosen))).toEqual(ids(numbered(450)))
+    })
+  )
+
+  const family = [
+    entry({ id: "p-3", parent: "p-2", kind: "notification", method: "notifications/progress" }),
+    call("inner", {}, said("b"), { id: "p-2", parent: "p-1" }),
+    call("other", {}, said("c"), { id: "p-4", principal: "bea" }),
+    call("outer", {}, said("a"), { id: "p-1" })
+  ]
+
+  test("keeps calls with their parts, and principals apart", family, (history) =>
+    Effect.gen(function* () {
+      const found = yield* history.get("p-1")
+      expect(found).toEqual({ entry: family[3], children: [family[1]] })
+      expect(yield* history.get("p-1", { principal: "bea" })).toBeUndefined()
+      expect(ids((yield* history.page({ principal: "bea" })).rows)).toEqual(["p-4"])
+      const streamed = (selection: History.Selection) => Effect.map(Stream.runCollect(history.entries(selection)), ids)
+      expect(yield* streamed({})).toEqual(["p-4", "p-3", "p-2", "p-1"])
+      expect(yield* streamed({ ids: ["p-1", "p-2"] })).toEqual(["p-3", "p-2", "p-1"])
+      expect(yield* streamed({ ids: ["p-1"], principal: "bea" })).toEqual([])
+      expect(yield* streamed({ where: yield* Condition.onEntry("tool == 'inner'") })).toEqual(["p-3", "p-2"])
+    })
+  )
+
+  test(
+    "drops the oldest entries past its size",
+    numbered(300),
+    (history) =>
+      Effect.map(history.page({ limit: 1000 }), ({ rows }) => {
+        expect(rows[0]?.id).toBe("p-299")
+        expect(rows.length).toBeGreaterThan(10)
+        expect(rows.length).toBeLessThan(50)
+      }),
+    { maxBytes: 20_000 }
+  )
+
+  test(
+    "forgets entries past their age",
+    numbered(5),
+    (history) =>
+      Effect.gen(function* () {
+        yield* TestClock.adjust(1003)
+        expect(ids((yield* history.page({})).rows)).toEqual(["p-4", "p-3"])
+      }),
+    { keep: "1 second" }
+  )
+
+  test(
+    "keeps no secret, and says so of a message that is too large",
+    [
+      call("login", { password: "hunter2", note: "a\0b" }, said("key: known-value"), { id: "p-1" }),
+      call("dump", { table: "t" }, said("x".repeat(9_000_000)), { id: "p-2" })
+    ],
+    (history) =>
+      Effect.gen(function* () {
+        expect((yield* history.get("p-1"))?.entry).toMatchObject({
+          params: { arguments: { password: "[redacted]", note: "a\0b" } },
+          result: said("key: [redacted]")
+        })
+        const large = (yield* history.get("p-2"))?.entry
+        expect(large).toMatchObject({ params: { arguments: { table: "t" } }, error: { message: /8 MiB/ } })
+        expect(large?.result).toBeUndefined()
+      }),
+    { redaction: Redaction.make(["known-value"]) }
+  )
+
+  const listing = (id: string, name: string) => entry({ id, method: "tools/list", result: { tools: [{ name }] } })
+  const traffic = [
+    listing("p-1", "old"),
+    listing("p-2", "echo"),
+    listing("q-1", "sum"),
+    listing("r-1", "unrelated"),
+    call("echo", {}, said("hi"), { id: "p-3", at: 100 }),
+    call("sum", {}, said("3"), { id: "q-2", at: 100 })
+  ]
+
+  test("makes a tape that begins with the lists from before its window", traffic, () =>
+    Effect.gen(function* () {
+      const text = yield* Stream.mkString(HistoryTape.text({ since: 100 }))
+      expect([...(yield* Stream.runCollect(Tape.entries(Tape.decode(text))))]).toMatchObject([
+        { method: "tools/list", result: { tools: [{ name: "echo" }, { name: "sum" }] } },
+        { tool: "echo" },
+        { tool: "sum" }
+      ])
+    })
+  )
+})
