@@ -115,7 +115,7 @@ export class Session implements Core, Owner {
   }
 
   listen(filter: Mcp.SubscriptionFilter, deliver: Hear): Effect.Effect<void, Failure, Scope.Scope> {
-    if (this.revision !== Revision.modern) return this.listeners.add({ filter, deliver })
+    if (this.revision !== Revision.modern) return Effect.suspend(() => this.listeners.add({ filter, deliver }))
     const late = `No acknowledgement of ${listenMethod} within ${Duration.format(this.timeoutMillis)}`
     return Effect.timeoutFail(
       listenByRequest(this, filter, (change) => this.screen.notification(change, deliver)),

@@ -216,7 +216,7 @@ export class Wire implements Receiver {
 
   private cancel(call: Pending, reason: string, outcome: Outcome): void {
     if (!this.pending.has(call.id)) return
-    const isOpening = this.revision === undefined || call.method === "initialize"
+    const isOpening = call.method === "server/discover" || call.method === "initialize"
     const cancelsByDisconnect = this.revision === Revision.modern && this.channel.release !== undefined
     if (!isOpening && !cancelsByDisconnect)
       this.notify({ method: cancelMethod, params: { requestId: call.id, reason } })

@@ -1,0 +1,38 @@
+/** A Server and a Client joined in memory. Messages are encoded and parsed as on any transport. */
+import * as Client from "@signalbox/core/Client"
+import { type ClientTransport, fromConnection } from "@signalbox/core/ClientTransport"
+import { makePair } from "@signalbox/core/Connection"
+import type { Handler } from "@signalbox/core/Handler"
+import * as Server from "@signalbox/core/Server"
+import type { Services } from "@signalbox/core/Services"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+
+/** Each connection is a new client of `server`, signed in as `principal`. */
+export const transport = (server: Server.Service, principal?: string): ClientTransport =>
+  fromConnection(
+    "The server in memory",
+    Effect.gen(function* () {
+      const [near, far] = makePair()
+      yield* Effect.forkScoped(Effect.interruptible(server.serve(far, principal)))
+      yield* Effect.addFinalizer(() => Effect.sync(near.end))
+      return near
+    })
+  )
+
+export interface Options {
+  readonly server?: Partial<Server.Options> | undefined
+  readonly client?: Client.Options | undefined
+  readonly principal?: string | undefined
+}
+
+/** Serves the Handler to a connected Client. The services are the Server's, so an interceptor sees a message once. */
+export const layer = ({
+  server,
+  client,
+  principal
+}: Options = {}): Layer.Layer<Client.Client | Server.Server, Client.Failure, Handler | Services> =>
+  Layer.scoped(
+    Client.Client,
+    Effect.flatMap(Server.Server, (served) => Client.connect(transport(served, principal), client))
+  ).pipe(Layer.provideMerge(Server.layer({ name: "test", version: "0", ...server })))

@@ -1,0 +1,89 @@
+/** The core services in memory, each showing a test what it was asked and answering as the test says. */
+import * as EventTracker from "@signalbox/core/EventTracker"
+import type * as Interceptor from "@signalbox/core/Interceptor"
+import * as InterceptorChain from "@signalbox/core/InterceptorChain"
+import * as PauseController from "@signalbox/core/PauseController"
+import * as Services from "@signalbox/core/Services"
+import * as SessionManager from "@signalbox/core/SessionManager"
+import * as TapeRecorder from "@signalbox/core/TapeRecorder"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+
+export interface Mock<Id, Seen> {
+  readonly layer: Layer.Layer<Id>
+  /** What it has been given so far, oldest first. */
+  readonly seen: ReadonlyArray<Seen>
+}
+
+const mock = <Id, Service, Seen>(
+  tag: Context.Tag<Id, Service>,
+  base: Layer.Layer<Id>,
+  change: (service: Service, note: (seen: Seen) => Effect.Effect<void>) => Service
+): Mock<Id, Seen> => {
+  const seen: Array<Seen> = []
+  const note = (item: Seen) => Effect.sync(() => void seen.push(item))
+  return {
+    seen,
+    layer: Layer.map(Layer.fresh(base), (built) => Context.make(tag, change(Context.get(built, tag), note)))
+  }
+}
+
+/** Sees each session that is created. `replaced` takes the place of some methods, to make them fail for instance. */
+export const sessionManager = (
+  replaced: Partial<SessionManager.Service> = {}
+): Mock<SessionManager.SessionManager, SessionManager.Session> =>
+  mock(SessionManager.SessionManager, SessionManager.layerMemory, (memory, note) => ({
+    ...memory,
+    ...replaced,
+    create: (session) => Effect.zipRight(note(session), (replaced.create ?? memory.create)(session))
+  }))
+
+/** Sees each event that is appended. `replaced` takes the place of some methods. */
+export const eventTracker = (
+  replaced: Partial<EventTracker.Service> = {}
+): Mock<EventTracker.EventTracker, EventTracker.Event> =>
+  mock(EventTracker.EventTracker, EventTracker.layerMemory, (memory, note) => ({
+    ...memory,
+    ...replaced,
+    append: (event) => Effect.zipRight(note(event), (replaced.append ?? memory.append)(event))
+  }))
+
+/** Sees each message before `interceptors` do. */
+export const interceptorChain = (
+  interceptors: ReadonlyArray<Interceptor.Interceptor> = []
+): Mock<InterceptorChain.InterceptorChain, Interceptor.Context> => {
+  const seen: Array<Interceptor.Context> = []
+  const watcher = {
+    name: "mock",
+    order: Number.MIN_SAFE_INTEGER,
+    intercept: (context: Interceptor.Context) => void seen.push(context)
+  }
+  return { seen, layer: InterceptorChain.layer([watcher, ...interceptors]) }
+}
+
+/** Sees each pause and ends it at once, as a person would: by default with a yes. */
+export const pauseController = (
+  decide: (pause: PauseController.Paused) => PauseController.Decision | "expire" = () => ({ _tag: "Resume" })
+): Mock<PauseController.PauseController, PauseController.Paused> =>
+  mock(PauseController.PauseController, PauseController.layerMemory, (memory, note) => ({
+    ...memory,
+    hold: (pause) =>
+      Effect.map(note(pause), (): PauseController.Outcome => {
+        const decision = decide(pause)
+        return decision === "expire" ? { _tag: "Expired" } : { _tag: "Decided", decision, by: "mock" }
+      })
+  }))
+
+/** Sees each finished call and each notification. */
+export const tapeRecorder = (): Mock<TapeRecorder.TapeRecorder, TapeRecorder.Entry> =>
+  mock(TapeRecorder.TapeRecorder, TapeRecorder.layerMemory, (memory, record) => ({ ...memory, record }))
+
+/** These mocks, and the plain memory Layer of every service that none of them stands for. */
+export const services = (
+  ...mocks: ReadonlyArray<{ readonly layer: Layer.Layer<never> }>
+): Layer.Layer<Services.Services> =>
+  mocks.reduce<Layer.Layer<Services.Services>>(
+    (below, { layer }) => Layer.provideMerge(layer, below),
+    Services.layerMemory
+  )
