@@ -15,5 +15,7 @@ export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
   models: async () => (await import("./models/commands.js")).models,
   conversations: async () => (await import("./models/conversations.js")).conversations,
   sessions: async () => (await import("./store/commands.js")).sessions,
+  login: async () => (await import("./login/commands.js")).login,
+  logout: async () => (await import("./login/commands.js")).logout,
   config: async () => (await import("./config/commands.js")).config
 }

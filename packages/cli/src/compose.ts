@@ -2,6 +2,7 @@
 import * as Handler from "@signalbox/core/Handler"
 import * as Services from "@signalbox/core/Services"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
+import * as SqlTokenStore from "@signalbox/store/SqlTokenStore"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -49,6 +50,7 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
     add(Tapes.layer),
     add(FileContext.layer),
     add(Models.layer),
+    add(SqlTokenStore.layer),
     add(Gateway.layer),
     add(handler),
     add(Serve.layer)

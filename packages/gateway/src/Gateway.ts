@@ -3,11 +3,13 @@ import { isDeepStrictEqual } from "node:util"
 import type { Caller } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
 import { Subscribers } from "@signalbox/core/internal/Subscribers"
+import { TokenStore } from "@signalbox/core/TokenStore"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import type { Health } from "./Health.js"
 import { Bell } from "./internal/Bell.js"
@@ -80,6 +82,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
       fork: (work) => run(Effect.interruptible(work)),
       clock: yield* Effect.clock,
       maxMessageBytes: options.maxMessageBytes,
+      tokens: Option.getOrUndefined(yield* Effect.serviceOption(TokenStore)),
       healthChanged: () => healthChanged.ring(),
       announce: (notification, concerns) => subscribers.publish(notification, concerns)
     }

@@ -1,5 +1,6 @@
 /** A server behind the gateway: how to reach it, and how it is shown and shared. */
 import type { ClientTransport } from "@signalbox/core/ClientTransport"
+import type * as OAuth from "@signalbox/node/OAuth"
 import type { Revision } from "@signalbox/protocol/Revision"
 import type { DurationInput } from "effect/Duration"
 
@@ -11,11 +12,18 @@ export interface Program {
   readonly cwd?: string | undefined
 }
 
+export interface SignIn extends Omit<OAuth.Options, "browser" | "advice"> {
+  /** The command that signs in, for the error that says it is needed. */
+  readonly command?: string | undefined
+}
+
 export interface Remote {
   readonly url: string
   readonly headers?: Readonly<Record<string, string>> | undefined
   /** Speak HTTP+SSE from the start. Otherwise that is tried when Streamable HTTP is refused. */
   readonly sse?: boolean | undefined
+  /** Use and renew the sign-in that the TokenStore holds for this URL, if the gateway is given a TokenStore. */
+  readonly oauth?: SignIn | undefined
 }
 
 export interface Upstream {

@@ -62,17 +62,21 @@ export const interceptorChain = (
   return { seen, layer: InterceptorChain.layer([watcher, ...interceptors]) }
 }
 
-/** Sees each pause and ends it at once, as a person would: by default with a yes. */
+/** Sees each pause and decides it at once, as a person would: by default with a yes. `undefined` leaves it waiting. */
 export const pauseController = (
-  decide: (pause: PauseController.Paused) => PauseController.Decision | "expire" = () => ({ _tag: "Resume" })
-): Mock<PauseController.PauseController, PauseController.Paused> =>
+  decide: (pause: PauseController.Pause) => PauseController.Decision | undefined = () => ({ _tag: "Resume" })
+): Mock<PauseController.PauseController, PauseController.Pause> =>
   mock(PauseController.PauseController, PauseController.layerMemory, (memory, note) => ({
     ...memory,
-    hold: (pause) =>
-      Effect.map(note(pause), (): PauseController.Outcome => {
-        const decision = decide(pause)
-        return decision === "expire" ? { _tag: "Expired" } : { _tag: "Decided", decision, by: "mock" }
-      })
+    hold: Effect.fnUntraced(function* (request) {
+      const held = yield* memory.hold(request)
+      const pause = yield* memory.get(held.id)
+      if (pause?.status !== "waiting") return held
+      yield* note(pause)
+      const decision = decide(pause)
+      if (decision !== undefined) yield* Effect.orDie(memory.decide(held.id, decision, { by: "mock" }))
+      return held
+    })
   }))
 
 /** Sees each finished call and each notification. */

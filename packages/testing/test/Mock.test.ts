@@ -29,7 +29,7 @@ it.effect("shows the sessions, messages and entries of a call, each once", () =>
   })
 )
 
-it.effect("approves a pause by default, or lets it expire", () =>
+it.effect("approves a pause by default, or decides it as it is told", () =>
   Effect.gen(function* () {
     const chain = Mock.interceptorChain([
       { name: "ask", intercept: ({ tool }) => (tool ? Interceptor.Pause() : undefined) }
@@ -39,7 +39,7 @@ it.effect("approves a pause by default, or lets it expire", () =>
       (yield* callOn(
         Mock.services(
           chain,
-          Mock.pauseController(() => "expire")
+          Mock.pauseController(() => ({ _tag: "Reject" }))
         )
       )).isError
     ).toBe(true)

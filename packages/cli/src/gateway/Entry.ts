@@ -2,6 +2,7 @@
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Schema from "effect/Schema"
 import { optional, PositiveInt, TimeSpan } from "../config/Fields.js"
+import { signIn } from "../login/config.js"
 
 const Names = Schema.Array(Schema.String)
 /** People write `"PORT": 8080`, and VS Code writes `null` for a variable that is not set. */
@@ -45,7 +46,8 @@ const remote = {
     Schema.Record({ key: Schema.String, value: Schema.String }),
     "Headers to send, each with the variable that holds it"
   ),
-  bearer_token_env_var: optional(Schema.NonEmptyString, "The variable that holds a bearer token")
+  bearer_token_env_var: optional(Schema.NonEmptyString, "The variable that holds a bearer token"),
+  ...signIn
 }
 
 const serving = {
@@ -110,7 +112,7 @@ const unsupported = (instead: string) =>
   )
 
 const noSandbox = unsupported("Signalbox has no sandbox: make one part of the command, or remove this key.")
-const noSignIn = unsupported('Give the server a token in "headers".')
+const noSignIn = unsupported('Give the server a token in "headers", or use "oauth" and signalbox login.')
 const noApprovals = unsupported('Use "include", or a rule with "action": "pause".')
 
 /** To ignore these would leave the server less guarded than its entry says, or unable to sign in. */
@@ -118,9 +120,7 @@ const refused = {
   sandbox: noSandbox,
   sandboxEnabled: noSandbox,
   headersHelper: noSignIn,
-  oauth: noSignIn,
   auth: noSignIn,
-  scopes: noSignIn,
   default_tools_approval_mode: noApprovals,
   tools: noApprovals
 }

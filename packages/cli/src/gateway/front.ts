@@ -4,6 +4,7 @@ import type { Upstream } from "@signalbox/gateway/Upstream"
 import * as Effect from "effect/Effect"
 import type { Environment } from "../config/Variables.js"
 import { UsageError } from "../Failure.js"
+import { signInOf } from "../login/config.js"
 import type { Arguments } from "../serve/flags.js"
 import { isServerUrl } from "./Entry.js"
 
@@ -44,5 +45,5 @@ export const frontOf = (
     if (url === undefined) return server
     if (!isServerUrl(url)) return yield* wrong("--url must begin with http://, https://, ws:// or wss://.")
     const headers = Object.fromEntries(yield* headersOf(flags.headers, env))
-    return { name: server ?? new URL(url).hostname, target: { url, headers } }
+    return { name: server ?? new URL(url).hostname, target: { url, headers, oauth: signInOf("URL", {}, headers) } }
   })

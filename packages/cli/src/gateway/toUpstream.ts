@@ -8,6 +8,7 @@ import { resolvePath } from "../config/Fields.js"
 import { readText } from "../config/Load.js"
 import { InvalidSetting } from "../config/Problem.js"
 import type { Environment } from "../config/Variables.js"
+import { signInOf } from "../login/config.js"
 import { type Entry, typeOf, urlOf } from "./Entry.js"
 
 export interface Place {
@@ -64,7 +65,13 @@ const toProgram = Effect.fnUntraced(function* (entry: Entry, { directory, env }:
   } satisfies Program
 })
 
-const toRemote = Effect.fnUntraced(function* (entry: Entry, url: string, { env }: Place, complain: Complain) {
+const toRemote = Effect.fnUntraced(function* (
+  server: string,
+  entry: Entry,
+  url: string,
+  { env }: Place,
+  complain: Complain
+) {
   const variable = (key: string, name: string) =>
     env[name] ? Effect.succeed(env[name]) : complain(key, `the environment variable ${name} is not set.`)
   const headers = asStrings({ ...entry.http_headers, ...entry.headers }, env)
@@ -76,7 +83,8 @@ const toRemote = Effect.fnUntraced(function* (entry: Entry, url: string, { env }
   }
   const type = typeOf(entry)
   const isWebSocket = type === "ws" || type === "websocket"
-  return { url: isWebSocket ? url.replace(/^http/i, "ws") : url, headers, sse: type === "sse" } satisfies Remote
+  const oauth = signInOf(server, entry, headers)
+  return { url: isWebSocket ? url.replace(/^http/i, "ws") : url, headers, oauth, sse: type === "sse" } satisfies Remote
 })
 
 /** Claude Code and Gemini CLI count milliseconds, and Zed counts seconds. Nobody means less than a second. */
@@ -89,7 +97,7 @@ export const toUpstream = (name: string, entry: Entry, place: Place): Effect.Eff
   const complain: Complain = (key, message) => new InvalidSetting({ path: ["mcpServers", name, key], message })
   const url = urlOf(entry)
   const target: Effect.Effect<Program | Remote, InvalidSetting> =
-    url === undefined ? toProgram(entry, place, complain) : toRemote(entry, url, place, complain)
+    url === undefined ? toProgram(entry, place, complain) : toRemote(name, entry, url, place, complain)
   const { exclude, excludeTools, disabled_tools, disabledTools, startup_timeout_sec } = entry
   return Effect.map(target, (found) => ({
     name,

@@ -14,7 +14,7 @@ import type { Chart } from "./Chart.js"
 import type { Fork } from "./Fork.js"
 import type { Era, Seat } from "./Seat.js"
 import { changeOf, type Kind, kinds } from "./Shelf.js"
-import { transportOf } from "./transport.js"
+import { type Reach, transportOf } from "./transport.js"
 
 const firstBackoffMillis = 250
 const maxBackoffMillis = 30_000
@@ -29,12 +29,12 @@ export const defaultStartupTimeout = "1 minute"
 
 /** The pool that an instance belongs to. */
 export interface Keeper {
+  readonly surroundings: Reach
   readonly upstream: Upstream
   readonly era: Era | undefined
   readonly chart: Chart
   readonly fork: Fork
   readonly clock: Clock.Clock
-  readonly maxMessageBytes: number | undefined
   /** Waits until the limit allows one more to run. */
   admit(instance: Instance): Effect.Effect<void, McpError.McpError>
   connected(instance: Instance, client: Client.Service): void
@@ -199,7 +199,7 @@ export class Instance {
 
   private connect() {
     return Effect.gen(this, function* () {
-      const { upstream, chart, era, maxMessageBytes } = this.keeper
+      const { upstream, chart, era, surroundings } = this.keeper
       const observer = {
         onSpawn: (pid: number) => {
           this.pid = pid
@@ -212,7 +212,7 @@ export class Instance {
           if (!this.isRetired) chart.note({ exitCode: code ?? undefined, signal: signal ?? undefined })
         }
       }
-      const client = yield* Client.connect(yield* transportOf(upstream.target, observer, maxMessageBytes), {
+      const client = yield* Client.connect(yield* transportOf(upstream.target, observer, surroundings), {
         name: `Server '${upstream.name}'`,
         clientInfo: this.seat.client,
         capabilities: this.seat.profile.capabilities,

@@ -17,6 +17,7 @@ import type { Fork } from "./Fork.js"
 import { Instance, type Keeper } from "./Instance.js"
 import { type Era, type Seat, seatOf } from "./Seat.js"
 import type { Kind } from "./Shelf.js"
+import type { Reach } from "./transport.js"
 
 const defaultMaxInstances = { program: 16, remote: 256 }
 const defaultIdleTimeout = "10 minutes"
@@ -28,11 +29,10 @@ const turnMillis = 500
 /** Stands in for clients, to start a server before any has come. */
 export const nobody: Caller = { principal: "local", transport: "memory", capabilities: {} }
 
-export interface Surroundings {
+export interface Surroundings extends Reach {
   readonly fronts: boolean
   readonly fork: Fork
   readonly clock: Clock.Clock
-  readonly maxMessageBytes: number | undefined
   healthChanged(): void
   /** Tells the clients that listen, or those among them that `concerns` picks. */
   announce(notification: Mcp.Notification, concerns?: (caller: Caller) => boolean): Effect.Effect<void>
@@ -45,7 +45,6 @@ export class Pool implements Keeper {
   readonly catalogue: Catalogue = new Catalogue(this)
   readonly fork: Fork
   readonly clock: Clock.Clock
-  readonly maxMessageBytes: number | undefined
   /** Unknown until the first instance has connected. Till then there is only that one, and all wait for it. */
   era: Era | undefined
   asksForRoots = false
@@ -63,7 +62,6 @@ export class Pool implements Keeper {
   ) {
     this.fork = surroundings.fork
     this.clock = surroundings.clock
-    this.maxMessageBytes = surroundings.maxMessageBytes
     this.chart = new Chart(upstream, this.fork, surroundings.healthChanged)
   }
 

@@ -1,6 +1,13 @@
 import type { ClientTransport } from "@signalbox/core/ClientTransport"
+import { TokenStore } from "@signalbox/core/TokenStore"
 import * as Effect from "effect/Effect"
-import type { Upstream } from "../Upstream.js"
+import type { SignIn, Upstream } from "../Upstream.js"
+
+/** What all transports of a gateway share. */
+export interface Reach {
+  readonly maxMessageBytes: number | undefined
+  readonly tokens: TokenStore["Type"] | undefined
+}
 
 export interface Observer {
   conceal(line: string): string
@@ -9,15 +16,26 @@ export interface Observer {
   onExit(code: number | null, signal: string | null): void
 }
 
+const authorizerOf = async ({ command, ...options }: SignIn, tokens: TokenStore["Type"]) => {
+  const OAuth = await import("@signalbox/node/OAuth")
+  // The server chose these words, and a person may paste them into a shell.
+  const flag = (scopes: ReadonlyArray<string>) =>
+    ` --scope "${scopes.filter((scope) => /^[\w.:/@-]+$/.test(scope)).join(" ")}"`
+  const advice = (scopes: ReadonlyArray<string>) =>
+    command ? `Run: ${command}${scopes.length > 0 ? flag(scopes) : ""}` : ""
+  return Effect.runSync(Effect.provideService(OAuth.make({ ...options, advice }), TokenStore, tokens))
+}
+
 export const transportOf = (
   target: Upstream["target"],
   observer: Observer,
-  maxMessageBytes: number | undefined
+  { maxMessageBytes, tokens }: Reach
 ): Effect.Effect<ClientTransport> =>
   "open" in target
     ? Effect.succeed(target)
     : Effect.promise(async () => {
         const NodeClient = await import("@signalbox/node/NodeClient")
         if ("command" in target) return NodeClient.stdio({ ...target, ...observer, maxMessageBytes })
-        return (target.sse ? NodeClient.sse : NodeClient.url)({ ...target, maxMessageBytes })
+        const auth = target.oauth && tokens && (await authorizerOf(target.oauth, tokens))
+        return (target.sse ? NodeClient.sse : NodeClient.url)({ ...target, auth, maxMessageBytes })
       })
