@@ -14,6 +14,8 @@ const open = async (box: Sandbox) => {
   return { origin, serve: (handle: RequestListener) => listener.on("request", handle) }
 }
 
+const hour = 3600
+
 const mcp = toNodeHandler(
   createMcpHandler(() => {
     const server = new McpServer({ name: "protected", version: "1" })
@@ -34,6 +36,15 @@ export const protectedServer = async (box: Sandbox) => {
   const provider = new Provider(authority.origin, {
     clients: [{ ...robot, redirect_uris: [], response_types: [] }],
     rotateRefreshToken: true,
+    ttl: {
+      AccessToken: hour,
+      ClientCredentials: hour,
+      Grant: hour,
+      Interaction: hour,
+      RefreshToken: hour,
+      Session: hour
+    },
+    findAccount: (_, accountId) => ({ accountId, claims: () => ({ sub: accountId }) }),
     features: {
       registration: { enabled: true },
       clientCredentials: { enabled: true },
@@ -65,7 +76,7 @@ export const protectedServer = async (box: Sandbox) => {
     return response.writeHead(403, { "www-authenticate": 'Bearer error="insufficient_scope", scope="write"' }).end()
   })
   /** `grants` lists the token requests so far. Clearing `tokens` makes the server refuse those issued until then. */
-  return { url, robot, grants, tokens, issuer: authority.origin }
+  return { url, provider, robot, grants, tokens, issuer: authority.origin }
 }
 
 /** Goes through the provider's own sign-in and consent forms. Returns where the browser would be sent next. */

@@ -53,7 +53,7 @@ export const make = (options: Options = {}): Effect.Effect<Authorizer, never, To
           ? last.grant
           : yield* Effect.orElse(load(url), () => remember(url, last?.grant))
       if (grant?.refreshToken === undefined || now < (grant.renewAt ?? Number.POSITIVE_INFINITY)) return tokenOf(grant)
-      return tokenOf(yield* Effect.orElseSucceed(renew(url, grant), () => grant))
+      return tokenOf(yield* Effect.orElse(renew(url, grant), () => remember(url, { ...grant, renewAt: undefined })))
     })
 
     const refused = Effect.fnUntraced(function* ({ url, status, header, token, attempt, mayPrompt }: Challenge) {

@@ -134,6 +134,16 @@ it.scopedLive.each([
   })
 )
 
+it.scopedLive("does not take a call's own error for an expired session", () =>
+  Effect.gen(function* () {
+    const error = { code: -32602, message: "Unknown session_id" }
+    const { connect, count } = yield* serve(
+      onCall(({ response, id }) => response.writeHead(400, json).end(JSON.stringify({ jsonrpc: "2.0", id, error })))
+    )
+    expect([yield* Effect.flip((yield* connect()).callTool("a")), count("tools/call")]).toMatchObject([error, 1])
+  })
+)
+
 it.scopedLive("follows a redirect within the origin, with its headers", () =>
   Effect.gen(function* () {
     const { connect, seen } = yield* serve(

@@ -4,6 +4,7 @@ import type { Channel, ClientTransport, Outgoing, Receiver } from "@signalbox/co
 import { type Background, makeBackground, stop } from "@signalbox/core/internal/client/Background"
 import * as Headers from "@signalbox/protocol/Headers"
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import { Code } from "@signalbox/protocol/McpError"
 import { isCacheable } from "@signalbox/protocol/Method"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
@@ -32,6 +33,14 @@ const mirrored = ({ request, revision, headers }: Outgoing): Record<string, stri
     ...(name !== undefined && { [Headers.name]: Headers.encodeValue(name) })
   }
 }
+
+/** With these the server has looked at the call, and may have run it, whatever the status says. */
+const callErrors: ReadonlySet<number> = new Set([
+  Code.MethodNotFound,
+  Code.InvalidParams,
+  Code.InternalError,
+  Code.ResourceNotFound
+])
 
 /** 404 is the rule. Many servers copy an example that answers 400 and names the session. */
 const saysExpired = (status: number, body: unknown): boolean =>
@@ -115,10 +124,11 @@ class StreamableHttp implements Channel {
   private refused(response: IncomingMessage, id: JsonRpc.Id, isOpening: boolean, hadSession: boolean) {
     return Effect.flatMap(readBody(response, this.pool.maxBytes), (body) => {
       const status = response.statusCode ?? 0
-      if (hadSession && saysExpired(status, body)) {
+      const parsed = typeof body === "string" ? JsonRpc.parse(body) : undefined
+      const isAboutCall = parsed?._tag === "Error" && parsed.id === id && callErrors.has(parsed.error.code)
+      if (hadSession && !isAboutCall && saysExpired(status, body)) {
         return new ClientError({ reason: "SessionExpired", message: "It has forgotten our session", status })
       }
-      const parsed = typeof body === "string" ? JsonRpc.parse(body) : undefined
       if (parsed?._tag !== "Error") return refusal(status)
       const isAboutHttp = isDenial(status) || (isOpening && (status === 404 || status === 405))
       if (isAboutHttp) return refusal(status, parsed.error.message.slice(0, 300))
