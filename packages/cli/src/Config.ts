@@ -8,6 +8,7 @@ import * as models from "./models/config.js"
 import * as serve from "./serve/config.js"
 import * as store from "./store/config.js"
 import * as tapes from "./tapes/config.js"
+import * as team from "./team/config.js"
 
 export const Config = Schema.Struct({
   $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
@@ -17,6 +18,7 @@ export const Config = Schema.Struct({
   ...interception.fields,
   ...store.fields,
   ...tapes.fields,
+  ...team.fields,
   ...serve.fields
 })
 

@@ -30,10 +30,24 @@ const logger = Logger.make(({ annotations, cause, date, logLevel, message }) => 
   process.stderr.write(`${Output.harmless(entry).replaceAll("\n", "\n  ")}\n`)
 })
 
+const jsonLogger = Logger.make(({ annotations, cause, date, logLevel, message }) => {
+  const entry = {
+    time: date.toISOString(),
+    level: logLevel.label.toLowerCase(),
+    message: (Array.isArray(message) ? message : [message]).map(show).join(" "),
+    cause: Cause.isEmpty(cause) ? undefined : Cause.pretty(cause)
+  }
+  const notes = Object.fromEntries(Array.from(annotations, ([key, value]) => [key, show(value)]))
+  process.stderr.write(`${Output.harmless(JSON.stringify({ ...notes, ...entry }))}\n`)
+})
+
+/** Whether `SIGNALBOX_LOG_FORMAT` asks for one JSON object a line. */
+export const isJson = (): boolean => process.env.SIGNALBOX_LOG_FORMAT?.toLowerCase() === "json"
+
 /** Logs at the level named by `SIGNALBOX_LOG_LEVEL`, by default `info`. */
 export const layer: Layer.Layer<never> = Layer.suspend(() =>
   Layer.merge(
-    Logger.replace(Logger.defaultLogger, logger),
+    Logger.replace(Logger.defaultLogger, isJson() ? jsonLogger : logger),
     Logger.minimumLogLevel(LEVELS[process.env.SIGNALBOX_LOG_LEVEL?.toLowerCase() ?? ""] ?? LogLevel.Info)
   )
 )

@@ -17,5 +17,6 @@ export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
   sessions: async () => (await import("./store/commands.js")).sessions,
   login: async () => (await import("./login/commands.js")).login,
   logout: async () => (await import("./login/commands.js")).logout,
+  tokens: async () => (await import("./team/commands.js")).tokens,
   config: async () => (await import("./config/commands.js")).config
 }

@@ -14,6 +14,7 @@ import * as Models from "./models/layer.js"
 import * as Serve from "./serve/layer.js"
 import * as Store from "./store/layer.js"
 import * as Tapes from "./tapes/layer.js"
+import * as Team from "./team/layer.js"
 
 /** What the features serve, merged in this order. */
 const handler = Layer.scoped(
@@ -53,6 +54,8 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
     add(SqlTokenStore.layer),
     add(Gateway.layer),
     add(handler),
+    add(Team.layerSignIn),
+    add(Team.layerTelemetry),
     add(Serve.layer)
   )
 }

@@ -24,12 +24,21 @@ export class SignInError extends Data.TaggedError("SignInError")<{
   readonly message: string
 }> {}
 
-export interface Service {
-  /** Cheap enough to call for every request. */
-  authenticate(token: string): Effect.Effect<Identity, SignInError>
+/** What an OAuth client needs to know in order to get a token. */
+export interface Resource {
+  /** Of the MCP endpoint, as clients reach it. */
+  readonly url: string
+  readonly issuer: string
+  readonly scopes: ReadonlyArray<string>
 }
 
-/** Optional: it is absent where nobody has to sign in. */
+export interface Service {
+  /** Cheap enough to call for every request. For `graceMillis` after it expires, a token still counts. */
+  authenticate(token: string, graceMillis?: number): Effect.Effect<Identity, SignInError>
+  readonly resource?: Resource | undefined
+}
+
+/** Optional. A Server that is given one makes every HTTP and WebSocket caller sign in. */
 export class Authenticator extends Context.Tag("signalbox/Authenticator")<Authenticator, Service>() {}
 
 /** The token of an `Authorization` header. */
@@ -40,14 +49,15 @@ export const bearerOf = (header: unknown): Effect.Effect<string, SignInError> =>
     : Effect.succeed(token)
 }
 
-const recheckMillis = 1000
+const recheckMillis = 2000
 
 /** Completes when a token is no longer accepted. Race it against whatever outlives a request, such as a stream. */
-export const lapsed = (authenticator: Service, token: string): Effect.Effect<void> =>
-  Effect.suspend(() => authenticator.authenticate(token)).pipe(
+export const lapsed = (authenticator: Service, token: string, graceMillis?: number): Effect.Effect<void> =>
+  Effect.suspend(() => authenticator.authenticate(token, graceMillis)).pipe(
     Effect.delay(recheckMillis),
     Effect.forever,
-    Effect.ignore
+    Effect.ignore,
+    Effect.catchAllDefect((defect) => Effect.logError("Checking a token failed", defect))
   )
 
 export const hasRole = (identity: Identity, role: Role): boolean =>

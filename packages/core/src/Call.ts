@@ -3,6 +3,7 @@ import type { McpError } from "@signalbox/protocol/McpError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import type { Observation } from "./Observer.js"
 
 export type Transport = "stdio" | "http" | "sse" | "websocket" | "memory"
 
@@ -52,6 +53,8 @@ export interface Service {
   readonly wantsProgress: boolean
   /** The `Mcp-Param-*` headers that the tool's schema does not account for. An intermediary forwards them. */
   readonly headers: Readonly<Record<string, string>> | undefined
+  /** Present while telemetry is on. An intermediary sends through it, so that the trace carries on. */
+  readonly observation?: Pick<Observation, "forward"> | undefined
   /** A value that does not exceed the last one is raised just above it, so `progress: 0` is a heartbeat. */
   progress(update: Mcp.Progress): Effect.Effect<void>
   log(level: Mcp.LogLevel, data: unknown, logger?: string): Effect.Effect<void>

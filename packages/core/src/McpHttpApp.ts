@@ -12,7 +12,7 @@ import type { Responder, Response } from "./internal/http/types.js"
 import { type HttpOptions, Server } from "./Server.js"
 
 export interface Options<E, R> extends HttpOptions {
-  /** Who sends the request, from your own sign-in. Sessions belong to their principal. */
+  /** Who sends the request, from your own sign-in. By default the Server's `Authenticator` says, if it has one. */
   readonly principal?: Effect.Effect<string, E, R> | undefined
 }
 
@@ -37,7 +37,10 @@ const readBody = (request: HttpServerRequest.HttpServerRequest, limit: number): 
     )
   })
 
-const respondThrough = (start: (responder: Responder) => void): Effect.Effect<HttpServerResponse.HttpServerResponse> =>
+const respondThrough = (
+  lapsed: Effect.Effect<void> | undefined,
+  start: (responder: Responder) => void
+): Effect.Effect<HttpServerResponse.HttpServerResponse> =>
   Effect.flatMap(Deferred.make<HttpServerResponse.HttpServerResponse>(), (response) => {
     const [sink, source] = makePair()
     let onClose = () => {}
@@ -48,6 +51,7 @@ const respondThrough = (start: (responder: Responder) => void): Effect.Effect<Ht
     const events = Stream.repeatEffectOption(Effect.mapError(source.read, () => Option.none())).pipe(
       Stream.map((frames) => frames.join("")),
       Stream.encodeText,
+      (open) => (lapsed === undefined ? open : Stream.interruptWhen(open, lapsed)),
       Stream.ensuring(close)
     )
     start({
@@ -81,9 +85,14 @@ export const make = <E = never, R = never>(
       const head = { method, url, headers: { ...request.headers, host } }
       const refusal = endpoint.screen(head)
       if (refusal !== undefined) return toResponse(refusal)
-      const principal = options.principal === undefined ? localPrincipal : yield* options.principal
+      const admitted =
+        options.principal === undefined && server.signIn ? yield* Effect.either(server.signIn.admit(head)) : undefined
+      if (admitted?._tag === "Left") return toResponse(admitted.left)
+      const principal = options.principal ? yield* options.principal : (admitted?.right.principal ?? localPrincipal)
       const body = method === "POST" ? yield* readBody(request, server.limits.maxMessageBytes) : ""
       if (body === undefined) return toResponse(endpoint.tooLarge())
-      return yield* respondThrough((responder) => endpoint.handle({ ...head, body, principal }, responder))
+      return yield* respondThrough(admitted?.right.lapsed, (responder) =>
+        endpoint.handle({ ...head, body, principal }, responder)
+      )
     })
   })

@@ -5,14 +5,17 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
+import { Authenticator } from "./Authenticator.js"
 import { localPrincipal } from "./Call.js"
 import type { Connection } from "./Connection.js"
 import { EventTracker } from "./EventTracker.js"
 import { Handler } from "./Handler.js"
 import { Endpoint } from "./internal/http/Endpoint.js"
 import type { GuardOptions } from "./internal/http/guard.js"
+import { SignIn } from "./internal/http/SignIn.js"
 import * as Pipeline from "./internal/pipeline/Pipeline.js"
 import { Calls } from "./internal/server/Calls.js"
 import { serveDuplex } from "./internal/server/duplex.js"
@@ -21,6 +24,7 @@ import { Legacy } from "./internal/server/legacy.js"
 import { Permits } from "./internal/server/Permits.js"
 import { Sessions } from "./internal/server/Sessions.js"
 import { defaults, type Limits } from "./Limits.js"
+import { Observer } from "./Observer.js"
 import type { Services } from "./Services.js"
 import { SessionManager } from "./SessionManager.js"
 
@@ -50,6 +54,8 @@ export interface Service {
   readonly drain: Effect.Effect<void>
   /** For the listeners of this library. To mount MCP in a router of your own, use `McpHttpApp`. */
   endpoint(options: HttpOptions): Effect.Effect<Endpoint, never, Scope.Scope>
+  /** For the same listeners, if the Server was given an `Authenticator`. */
+  readonly signIn: SignIn | undefined
 }
 
 export class Server extends Context.Tag("signalbox/Server")<Server, Service>() {}
@@ -68,12 +74,13 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
     const runFork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime()))
     const background = yield* FiberSet.make()
     const inFlight = new Permits(limits.maxInFlight, "maxInFlight")
+    const observer = Option.getOrUndefined(yield* Effect.serviceOption(Observer))
     const host: Host = {
       identity,
       revisions,
       limits,
       handler: yield* Handler,
-      pipeline: yield* Pipeline.make({ signsState: true }),
+      pipeline: yield* Pipeline.make({ signsState: true, observer }),
       clock: yield* Effect.clock,
       clients: new Permits(limits.maxClients, "maxClients"),
       calls: new Calls(inFlight, runFork, limits.shutdownGrace),
@@ -85,6 +92,8 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
     }
     const sessions = new Sessions(host, yield* SessionManager, yield* EventTracker)
     const legacy = new Legacy(host, sessions)
+    const authenticator = Option.getOrUndefined(yield* Effect.serviceOption(Authenticator))
+    const signIn = authenticator && new SignIn(authenticator)
     const drain = yield* Effect.cached(
       Effect.suspend(() => {
         host.calls.isStopping = true
@@ -96,6 +105,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
     return {
       limits,
       drain,
+      signIn,
       load: Effect.sync(() => ({
         clients: host.clients.taken,
         inFlight: inFlight.taken,
@@ -103,7 +113,8 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
       })),
       serve: (connection, principal = localPrincipal) => serveDuplex(host, legacy, connection, principal),
       endpoint: Effect.fnUntraced(function* (guard) {
-        const endpoint = new Endpoint(host, legacy, guard)
+        const allowedHosts = [...(guard.allowedHosts ?? []), ...(signIn?.hosts ?? [])]
+        const endpoint = new Endpoint(host, legacy, { ...guard, allowedHosts })
         yield* endpoint.replies.tend
         yield* sessions.hearOthers
         yield* Effect.addFinalizer(() => Effect.map(drain, () => endpoint.replies.endAll()))

@@ -4,6 +4,7 @@ import { NodeHttpServer } from "@effect/platform-node"
 import { describe, expect, it } from "@effect/vitest"
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client"
 import { Call, McpHttpApp, Server, Services, Tool, Toolbox } from "@signalbox/core"
+import * as Authenticator from "@signalbox/core/Authenticator"
 import { Deferred, Effect, Layer } from "effect"
 import { WebSocket } from "ws"
 import * as NodeServer from "../src/NodeServer.js"
@@ -36,6 +37,13 @@ const upgrade = (url: string, origin?: string) =>
     socket.once("unexpected-response", (_, response) => resume(Effect.succeed(response.statusCode)))
   })
 
+const onlyAda: Authenticator.Service = {
+  authenticate: (token) =>
+    token === "ada's"
+      ? Effect.succeed({ principal: "ada", roles: [] })
+      : new Authenticator.SignInError({ reason: "Invalid", message: "The token is unknown." })
+}
+
 describe("the Node listener", () => {
   it.scopedLive("guards upgrades as it does requests, and closes on a frame past the limit", () =>
     Effect.gen(function* () {
@@ -56,18 +64,16 @@ describe("the Node listener", () => {
     Effect.gen(function* () {
       const { url } = yield* NodeServer.listen({
         port: 0,
-        authenticate: ({ headers }) =>
-          headers["x-user"] === "ada" ? Effect.succeed("ada") : Effect.fail({ status: 401, headers: {}, body: "" }),
         otherRoutes: (request, response) => request.url === "/hello" && Boolean(response.end("hello"))
       })
-      const client = yield* connect(url, "auto", { "x-user": "ada" })
+      const client = yield* connect(url, "auto", { authorization: "Bearer ada's" })
       expect((yield* Effect.promise(() => client.callTool({ name: "who_am_i" }))).content).toMatchObject([
         { text: "ada" }
       ])
       expect(yield* upgrade(url)).toBe(401)
       expect((yield* Effect.promise(() => fetch(url))).status).toBe(401)
       expect((yield* Effect.promise(() => fetch(new URL("/hello", url)))).status).toBe(200)
-    }).pipe(Effect.provide(server([whoAmI])))
+    }).pipe(Effect.provide(server([whoAmI])), Effect.provideService(Authenticator.Authenticator, onlyAda))
   )
 })
 
@@ -96,6 +102,21 @@ describe("the HttpApp", () => {
       expect((yield* post({ headers: { origin: "http://evil.example" } })).status).toBe(403)
       expect((yield* post({ headers: json, body: " ".repeat(2000) })).status).toBe(413)
     }).pipe(Effect.scoped, Effect.provide([server([whoAmI], { maxMessageBytes: 1000 }), listener]))
+  )
+
+  it.live("makes callers sign in if the Server has an Authenticator", () =>
+    Effect.gen(function* () {
+      yield* HttpServer.serveEffect(yield* McpHttpApp.make())
+      const url = yield* HttpServer.addressFormattedWith(Effect.succeed)
+      expect((yield* Effect.promise(() => fetch(url))).status).toBe(401)
+      const client = yield* connect(url, "auto", { authorization: "Bearer ada's" })
+      const { content } = yield* Effect.promise(() => client.callTool({ name: "who_am_i" }))
+      expect(content).toMatchObject([{ text: "ada" }])
+    }).pipe(
+      Effect.scoped,
+      Effect.provide([server([whoAmI]), listener]),
+      Effect.provideService(Authenticator.Authenticator, onlyAda)
+    )
   )
 
   it.live("cancels a call whose client leaves", () =>

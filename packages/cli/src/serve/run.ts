@@ -2,14 +2,16 @@
 import { Console } from "node:console"
 import * as NodeServer from "@signalbox/node/NodeServer"
 import * as Effect from "effect/Effect"
-import * as Layer from "effect/Layer"
+import type { Config } from "../Config.js"
 import { compose } from "../compose.js"
 import { UsageError } from "../Failure.js"
 import { frontOf } from "../gateway/front.js"
 import { Launch } from "../Launch.js"
+import * as Log from "../Log.js"
 import * as Output from "../Output.js"
 import { untilStopped } from "../Program.js"
 import * as Settings from "../Settings.js"
+import { checkExposure } from "../team/exposure.js"
 import type { Arguments } from "./flags.js"
 
 export const parsePort = (text: string | undefined): Effect.Effect<number | undefined, UsageError> => {
@@ -18,20 +20,28 @@ export const parsePort = (text: string | undefined): Effect.Effect<number | unde
   return new UsageError({ message: `--port takes a number from 0 to 65535, not '${text}'.` })
 }
 
-const announce = (url: string) =>
-  Output.note(
+const announce = (url: string, { auth }: Config) => {
+  const listening = `Signalbox is listening on ${url}`
+  if (Log.isJson()) return Effect.logInfo(listening)
+  const header = auth?.tokens ? ' --header "Authorization: Bearer TOKEN"' : ""
+  const headers = auth?.tokens ? ', "headers": { "Authorization": "Bearer TOKEN" }' : ""
+  const reached = auth?.oauth?.resource ?? url
+  return Output.note(
     [
-      `Signalbox is listening on ${url}`,
+      listening,
       "Connect an agent to it, for example:",
-      `  claude mcp add --transport http signalbox ${url}`,
-      `  { "mcpServers": { "signalbox": { "type": "http", "url": "${url}" } } }`
+      `  claude mcp add --transport http signalbox ${reached}${header}`,
+      `  { "mcpServers": { "signalbox": { "type": "http", "url": "${reached}"${headers} } } }`
     ].join("\n")
   )
+}
 
 const overHttp = Effect.fnUntraced(function* (port: number, host: string | undefined) {
-  const { allowedHosts, allowedOrigins } = yield* (yield* Settings.Settings).current
-  const { url } = yield* NodeServer.listen({ port, host, allowedHosts, allowedOrigins })
-  yield* announce(url)
+  const config = yield* (yield* Settings.Settings).current
+  const { allowedHosts, allowedOrigins } = config
+  const openRoutes = yield* (yield* Effect.promise(() => import("../team/routes.js"))).openRoutes
+  const { url } = yield* NodeServer.listen({ port, host, allowedHosts, allowedOrigins, openRoutes })
+  yield* announce(url, config)
   return yield* Effect.never
 }, Effect.scoped)
 
@@ -40,24 +50,19 @@ const overStdio = Effect.gen(function* () {
   yield* NodeServer.serveStdio
 })
 
-const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(host)
-
 /** Serves until stdin closes or a signal comes. Either way, running calls get their grace period. */
 export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<void, unknown> =>
   Effect.gen(function* () {
     const { host } = flags
     const port = yield* parsePort(flags.port)
     if (host !== undefined && port === undefined) return yield* new UsageError({ message: "--host needs --port." })
-    if (host !== undefined && !isLoopback(host)) {
-      return yield* new UsageError({
-        message: `--host ${host} would let anyone on the network use your keys and servers. Use a loopback address.`
-      })
-    }
     // A stray console.log, as in a user's interceptor, would corrupt the protocol.
     if (port === undefined) globalThis.console = new Console(process.stderr)
     const launch = { ...flags, port, front: yield* frontOf({ ...flags, command }) }
     yield* (port === undefined ? overStdio : overHttp(port, host)).pipe(
-      Effect.provide(Layer.provideMerge(compose(), Settings.layerFile({ file: config, watch: true }))),
+      Effect.provide(compose()),
+      (serving) => Effect.andThen(checkExposure(host), serving),
+      Effect.provide(Settings.layerFile({ file: config, watch: true })),
       Effect.provideService(Launch, launch),
       untilStopped
     )

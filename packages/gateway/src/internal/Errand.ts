@@ -59,7 +59,8 @@ export class Errand implements Listener {
       this.call.caller,
       (instance, client) => {
         wasSent = true
-        return this.send(instance, client, request)
+        const send = (traced: Mcp.Request) => this.send(instance, client, traced)
+        return this.call.observation?.forward(request, this.pool.upstream.name, send) ?? send(request)
       },
       roots
     )

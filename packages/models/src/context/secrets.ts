@@ -24,7 +24,7 @@ const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----[\s\S]{0,200}?[A-Za-z0-9+/]{40}/
 
 /** Only shapes that their issuers made recognisable, so that ordinary code is not withheld. */
 const ACCESS_TOKEN =
-  /\b(?:sk-(?:proj|svcacct|ant|or)-[\w-]{40}|sk-[A-Za-z0-9]{48}|xai-[A-Za-z0-9]{60}|AIza[\w-]{35}(?![\w+/-])|gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{60}|glpat-[\w-]{20}|npm_[A-Za-z0-9]{36}|xox[bp]-\d{10}[\w-]{20}|sk_live_[A-Za-z0-9]{24}|AKIA[A-Z2-7]{16}\b)/g
+  /\b(?:sk-(?:proj|svcacct|ant|or)-[\w-]{40}|sk-[A-Za-z0-9]{48}|xai-[A-Za-z0-9]{60}|AIza[\w-]{35}(?![\w+/-])|gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{60}|glpat-[\w-]{20}|sbx_[\w-]{43}|npm_[A-Za-z0-9]{36}|xox[bp]-\d{10}[\w-]{20}|sk_live_[A-Za-z0-9]{24}|AKIA[A-Z2-7]{16}\b)/g
 
 const isPlaceholder = (token: string): boolean => /example|(.)\1{5}/i.test(token)
 

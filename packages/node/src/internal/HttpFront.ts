@@ -1,11 +1,13 @@
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http"
-import type { Duplex } from "node:stream"
+import type { Duplex, Writable } from "node:stream"
 import { localPrincipal } from "@signalbox/core/Call"
 import type { Endpoint } from "@signalbox/core/internal/http/Endpoint"
 import { errorResponse } from "@signalbox/core/internal/http/responses"
+import type { Admitted } from "@signalbox/core/internal/http/SignIn"
 import type { Head, Response } from "@signalbox/core/internal/http/types"
 import type * as Server from "@signalbox/core/Server"
 import * as Effect from "effect/Effect"
+import type * as Fiber from "effect/Fiber"
 import type { WebSocket } from "ws"
 import { BodyReader } from "./BodyReader.js"
 import { NodeResponder } from "./responder.js"
@@ -14,8 +16,10 @@ import { socketConnection } from "./socketConnection.js"
 export interface FrontOptions {
   /** "/mcp" by default. */
   readonly path?: string | undefined
-  /** Names the principal of an MCP request, or fails with the response that refuses it. */
-  readonly authenticate?: ((head: Head) => Effect.Effect<string, Response>) | undefined
+  /** Like `otherRoutes`, but asked first and whatever the Host and Origin: for probes, which come by address. */
+  readonly openRoutes?:
+    | ((request: IncomingMessage, response: ServerResponse, isForeign: boolean) => boolean)
+    | undefined
   /** Gets the requests for other paths that pass the Host and Origin checks. It returns false to leave one to 404. */
   readonly otherRoutes?: ((request: IncomingMessage, response: ServerResponse) => boolean) | undefined
 }
@@ -39,7 +43,7 @@ export class HttpFront {
     private readonly server: Server.Service,
     private readonly endpoint: Endpoint,
     private readonly options: FrontOptions,
-    private readonly fork: (work: Effect.Effect<void>) => void
+    private readonly fork: (work: Effect.Effect<void>) => Fiber.RuntimeFiber<void, unknown>
   ) {
     this.path = options.path ?? "/mcp"
     this.bodies = new BodyReader(server.limits.maxMessageBytes)
@@ -53,10 +57,13 @@ export class HttpFront {
     const refuse = (refusal: Response) => responder.respond(refusal)
     if (!this.isOurs(head.url)) {
       const foreign = endpoint.checkOrigin(head)
-      if (foreign !== undefined || !this.options.otherRoutes?.(request, response)) refuse(foreign ?? this.notFound())
+      if (this.options.openRoutes?.(request, response, foreign !== undefined)) return
+      const answer = foreign ?? this.server.signIn?.metadata(head)
+      if (answer !== undefined || !this.options.otherRoutes?.(request, response))
+        responder.respond(answer ?? this.notFound())
       return
     }
-    this.admit(head, endpoint.screen(head), refuse, (principal) =>
+    this.admit(head, response, endpoint.screen(head), refuse, (principal) =>
       this.bodies.read(request, (body) => {
         if (typeof body === "string") endpoint.handle({ method, url, headers, body, principal }, responder)
         else if (body.refused === "too large") refuse(endpoint.tooLarge())
@@ -80,7 +87,7 @@ export class HttpFront {
       })
       sockets.handleUpgrade(request, socket, early, (opened) => this.serveSocket(opened, principal))
     }
-    this.admit(head, refusal, (response) => refuseUpgrade(socket, response), upgrade)
+    this.admit(head, socket, refusal, (response) => refuseUpgrade(socket, response), upgrade)
   }
 
   private serveSocket(socket: WebSocket, principal: string): void {
@@ -92,24 +99,26 @@ export class HttpFront {
 
   private admit(
     head: Head,
+    line: Writable,
     refusal: Response | undefined,
     refuse: (response: Response) => void,
     proceed: (principal: string) => void
   ): void {
-    const { authenticate } = this.options
+    const { signIn } = this.server
     if (refusal !== undefined) refuse(refusal)
-    else if (authenticate === undefined) proceed(localPrincipal)
+    else if (signIn === undefined) proceed(localPrincipal)
     else {
-      const crashed = (defect: unknown) =>
-        Effect.andThen(
-          Effect.logError("Signing in failed", defect),
-          Effect.fail(errorResponse(500, "Signing in failed"))
-        )
-      const signedIn = Effect.catchAllDefect(
-        Effect.suspend(() => authenticate(head)),
-        crashed
+      const serve = ({ principal, lapsed }: Admitted) => {
+        proceed(principal)
+        return Effect.map(lapsed, () => void line.destroy())
+      }
+      const fiber = this.fork(
+        Effect.matchEffect(signIn.admit(head), {
+          onSuccess: serve,
+          onFailure: (response) => Effect.sync(() => refuse(response))
+        })
       )
-      this.fork(Effect.match(signedIn, { onSuccess: proceed, onFailure: refuse }))
+      line.once("close", () => fiber.unsafeInterruptAsFork(fiber.id()))
     }
   }
 

@@ -1,3 +1,4 @@
+import { apiTokens } from "./apiTokens.js"
 import { conversations } from "./conversations.js"
 import { events } from "./events.js"
 import { fileIndex } from "./fileIndex.js"
@@ -23,6 +24,7 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     events,
     secrets,
     grants,
+    apiTokens,
     pauses,
     upstreams,
     conversations,

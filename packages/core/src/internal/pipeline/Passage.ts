@@ -5,6 +5,7 @@ import type * as Effect from "effect/Effect"
 import type { Origin } from "../../Call.js"
 import type { Route } from "../../Handler.js"
 import type { Context, Direction, Interceptor, Phase } from "../../Interceptor.js"
+import type { Observation } from "../../Observer.js"
 import type { Answer, Decision, Entry, Outcome } from "../../TapeRecorder.js"
 import type { Thread } from "./Thread.js"
 
@@ -32,6 +33,7 @@ export interface Start {
 /** One message on its way through the pipeline, and all that has happened to it. */
 export class Passage {
   route: Route | undefined
+  observation: Observation | undefined
   /** The request as the first interceptor saw it. */
   original: Mcp.Request
   /** Set by whatever answered: the Handler, or an interceptor in its place. */

@@ -13,6 +13,7 @@ import { Call, type Caller } from "../../Call.js"
 import type { Route } from "../../Handler.js"
 import type { Direction } from "../../Interceptor.js"
 import { InterceptorChain } from "../../InterceptorChain.js"
+import type * as Observer from "../../Observer.js"
 import { PauseController } from "../../PauseController.js"
 import type { SigningKey } from "../../SigningKey.js"
 import { type Answer, type Entry, TapeRecorder } from "../../TapeRecorder.js"
@@ -44,6 +45,7 @@ export interface Pipeline {
 export interface Options {
   /** Whether `requestState` is signed on its way out and checked on its way in. A Client leaves it alone. */
   readonly signsState: boolean
+  readonly observer?: Observer.Service | undefined
 }
 
 type Placing = Pick<Start, "thread" | "direction" | "origin" | "parent" | "router">
@@ -77,6 +79,7 @@ export const make = (
     const chain = yield* InterceptorChain
     const intercept = makeIntercept(yield* PauseController)
     const recorder = Option.getOrUndefined(yield* Effect.serviceOption(TapeRecorder))
+    const { observer } = options
     const seal = options.signsState ? yield* Seal.make : undefined
     const clock = yield* Effect.clock
     const idPrefix = crypto.randomUUID().slice(-12)
@@ -106,11 +109,13 @@ export const make = (
     }
 
     const recorded = <A, E>(passage: Passage, kind: Entry["kind"], work: Effect.Effect<A, E>): Effect.Effect<A, E> => {
-      if (recorder === undefined) return work
+      if (recorder === undefined && passage.observation === undefined) return work
       const [at, began] = [clock.unsafeCurrentTimeMillis(), clock.unsafeCurrentTimeNanos()]
-      return Effect.onExit(work, () =>
-        recorder.record(passage.entry(kind, at, Number(clock.unsafeCurrentTimeNanos() - began) / 1e6))
-      )
+      return Effect.onExit(work, () => {
+        const entry = passage.entry(kind, at, Number(clock.unsafeCurrentTimeNanos() - began) / 1e6)
+        passage.observation?.end(entry, passage.route)
+        return recorder?.record(entry) ?? Effect.void
+      })
     }
 
     /** The questions in an `input_required` result meet the chain as the requests that they stand for. */
@@ -199,7 +204,8 @@ export const make = (
       Effect.suspend(() => {
         const passage = begin(message, placing)
         const served = serve(passage, placing.router, outerRouter)
-        if (recorder === undefined) return served
+        passage.observation = observer?.begin(message, placing.parent?.observation)
+        if (recorder === undefined && observer === undefined) return served
         const noteError = (error: McpError.McpError) =>
           Effect.sync(() => {
             passage.answer = { error: McpError.toObject(error) }

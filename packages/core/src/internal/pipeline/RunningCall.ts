@@ -56,6 +56,9 @@ export class RunningCall implements Call.Service {
   get headers(): Readonly<Record<string, string>> | undefined {
     return this.depth === 0 ? this.link.headers : undefined
   }
+  get observation(): Call.Service["observation"] {
+    return this.passage.observation
+  }
   get closeStream(): Effect.Effect<void> {
     return Effect.suspend(() => this.link.closeStream())
   }

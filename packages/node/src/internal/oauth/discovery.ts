@@ -38,7 +38,7 @@ const firstDocument = async <A, I>(get: Fetch, urls: ReadonlyArray<string>, sche
   return undefined
 }
 
-const findAuthority = async (get: Fetch, issuer: URL) => {
+export const findAuthority = async (get: Fetch, issuer: URL) => {
   const [origin, path] = [issuer.origin, pathOf(issuer)]
   const urls = [
     `${origin}/.well-known/oauth-authorization-server${path}`,

@@ -1,0 +1,125 @@
+import * as Args from "@effect/cli/Args"
+import * as Command from "@effect/cli/Command"
+import * as Options from "@effect/cli/Options"
+import { roles } from "@signalbox/core/Authenticator"
+import * as ApiTokens from "@signalbox/store/ApiTokens"
+import * as SqlPauseController from "@signalbox/store/SqlPauseController"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Redacted from "effect/Redacted"
+import * as Schema from "effect/Schema"
+import { TimeSpan } from "../config/Fields.js"
+import { CommandError, UsageError } from "../Failure.js"
+import * as Flags from "../Flags.js"
+import { storeSettings } from "../interception/storeSettings.js"
+import * as Output from "../Output.js"
+import * as Store from "../store/layer.js"
+import * as Principals from "./principals.js"
+import { revoke as revokeAccess, statusOf } from "./revoke.js"
+
+const { config, json } = Flags
+
+const services = (file: string | undefined) =>
+  Layer.mergeAll(ApiTokens.layer, Store.layerSessions, SqlPauseController.layer).pipe(
+    Layer.provide(Store.layer),
+    Layer.provide(storeSettings(file))
+  )
+
+const time = (millis: number | null) => (millis === null ? null : new Date(millis).toISOString())
+
+const printable = (token: ApiTokens.ApiToken) => ({
+  id: token.id,
+  principal: token.principal,
+  roles: token.roles,
+  status: statusOf(token),
+  createdAt: time(token.createdAt),
+  expiresAt: time(token.expiresAt),
+  lastUsedAt: time(token.lastUsedAt),
+  revokedAt: time(token.revokedAt)
+})
+
+const longest = Duration.days(3650)
+
+const expiryOf = (text: string | undefined) =>
+  text === undefined
+    ? Effect.succeed(null)
+    : Schema.decode(TimeSpan)(text).pipe(
+        Effect.filterOrFail(Duration.between({ minimum: Duration.millis(1), maximum: longest })),
+        Effect.mapBoth({
+          onSuccess: (span) => Date.now() + Math.round(Duration.toMillis(span)),
+          onFailure: () =>
+            new UsageError({ message: "--expires takes a length of time up to 3650d, such as 12h or 90d." })
+        })
+      )
+
+const createFlags = {
+  name: Args.text({ name: "name" }).pipe(Args.withDescription("Whose it is. The principal will be token:NAME")),
+  role: Options.choice("role", roles).pipe(Options.withDescription("A role for it. May be repeated"), Options.repeated),
+  expires: Flags.text("expires", "TIME", "How long it lasts, such as 90d. Default: until it is revoked"),
+  another: Options.boolean("another").pipe(
+    Options.withDescription("Add a token for a name that has one, as to rotate it")
+  ),
+  config,
+  json
+}
+
+const create = Command.make("create", createFlags, ({ name, role, expires, another, config, json }) =>
+  Effect.gen(function* () {
+    if (!/^[a-z0-9][a-z0-9._@+-]{0,63}$/.test(name)) {
+      return yield* new UsageError({
+        message: "A name is up to 64 lower-case letters, digits and . _ @ + -, as alice or ci."
+      })
+    }
+    const wanted = {
+      principal: Principals.ofToken(name),
+      roles: [...new Set(role)],
+      expiresAt: yield* expiryOf(expires)
+    }
+    const tokens = yield* ApiTokens.ApiTokens
+    const earlier = (yield* tokens.list).filter(({ principal }) => principal === wanted.principal)
+    if (earlier.length > 0 && !another) {
+      return yield* new CommandError({
+        message: `The name '${name}' is taken, and a new token would see its conversations. If that is meant, add --another.`
+      })
+    }
+    const issued = yield* tokens.create(wanted)
+    const token = Redacted.value(issued.secret)
+    if (json) return yield* Output.json({ ...printable(issued), token })
+    yield* Output.print(token)
+    yield* Output.note(
+      `This token of ${issued.principal} is shown only now. Clients send it as "Authorization: Bearer TOKEN".\n` +
+        'A server accepts it if its config has "auth": { "tokens": true }.'
+    )
+  }).pipe(Effect.provide(services(config)))
+).pipe(Command.withDescription("Make an API token, and print it once"))
+
+const list = Command.make("list", { config, json }, ({ config, json }) =>
+  Effect.gen(function* () {
+    yield* Output.list((yield* (yield* ApiTokens.ApiTokens).list).map(printable), {
+      json,
+      empty: "There are no API tokens. Make one with: signalbox tokens create NAME",
+      columns: {
+        id: (row) => row.id,
+        principal: (row) => row.principal,
+        roles: (row) => row.roles.join(",") || undefined,
+        status: (row) => row.status,
+        expires: (row) => row.expiresAt,
+        "last used": (row) => row.lastUsedAt
+      }
+    })
+  }).pipe(Effect.provide(services(config)))
+).pipe(Command.withDescription("List the API tokens"))
+
+const whom = Args.text({ name: "name" }).pipe(
+  Args.withDescription("A name, for all its tokens; the id of one token; or user:NAME, for an OAuth user's")
+)
+
+const revoke = Command.make("revoke", { whom, config }, ({ whom, config }) =>
+  Effect.provide(Effect.flatMap(revokeAccess(whom), Output.print), services(config))
+).pipe(Command.withDescription("Revoke tokens, on every instance within seconds"))
+
+export const tokens = Command.make("tokens").pipe(
+  Command.withDescription("Create, list and revoke the tokens that callers sign in with"),
+  Command.withSubcommands([create, list, revoke])
+)

@@ -1,0 +1,64 @@
+/** Takes somebody's access away, and with it what they left waiting. */
+import { EventTracker } from "@signalbox/core/EventTracker"
+import type { Word } from "@signalbox/core/internal/server/Sessions"
+import { PauseController } from "@signalbox/core/PauseController"
+import { SessionManager } from "@signalbox/core/SessionManager"
+import { didYouMean } from "@signalbox/protocol/Suggest"
+import { type ApiToken, ApiTokens, isSecret } from "@signalbox/store/ApiTokens"
+import * as Effect from "effect/Effect"
+import { CommandError } from "../Failure.js"
+import * as Principals from "./principals.js"
+
+export const statusOf = ({ expiresAt, revokedAt }: ApiToken): "active" | "expired" | "revoked" => {
+  if (revokedAt !== null) return "revoked"
+  return expiresAt !== null && expiresAt <= Date.now() ? "expired" : "active"
+}
+
+/** A pause outlives its stream, and an approver might otherwise still let it run. */
+const evict = Effect.fnUntraced(function* (principal: string) {
+  const [pauses, sessions] = [yield* PauseController, yield* SessionManager]
+  const waiting = yield* pauses.waiting({ principal })
+  for (const { id } of waiting) {
+    const rejected = pauses.decide(
+      id,
+      { _tag: "Reject", reason: "The caller's access was revoked" },
+      { by: "revocation" }
+    )
+    yield* Effect.catchTag(rejected, "NotWaiting", () => Effect.void)
+  }
+  const open = yield* sessions.list({ principal })
+  for (const { id } of open) {
+    yield* sessions.remove(id)
+    yield* sessions.relay({ session: id, text: JSON.stringify({ _tag: "Changed" } satisfies Word) })
+  }
+  if (open.length > 0) yield* (yield* EventTracker).drop(open.map(({ id }) => id))
+  return `Sessions ended: ${open.length}. Pauses rejected: ${waiting.length}.`
+})
+
+const select = Effect.fnUntraced(function* (whom: string) {
+  const tokens = yield* ApiTokens
+  const all = yield* tokens.list
+  const byId = isSecret(whom) ? yield* tokens.find(whom) : all.find(({ id }) => id === whom)
+  if (byId !== undefined) return { which: byId.id, principal: byId.principal }
+  const named = all.find(({ principal }) => principal === whom || principal === Principals.ofToken(whom))
+  if (named !== undefined) return { which: named.principal, principal: named.principal }
+  const hint = didYouMean(Principals.ofToken(whom), [...new Set(all.map(({ principal }) => principal))])
+  return yield* new CommandError({
+    message: `No token has that name or id.${hint} An OAuth user is written user:NAME.`
+  })
+})
+
+/** Says what it did. */
+export const revoke = Effect.fnUntraced(function* (whom: string) {
+  const tokens = yield* ApiTokens
+  if (Principals.isUser(whom)) {
+    yield* tokens.revokeUser(whom)
+    const advice = "Disable the user at the issuer too, or they can get a new token."
+    return `Revoked the access tokens issued to ${whom} until now. ${yield* evict(whom)}\n${advice}`
+  }
+  const { which, principal } = yield* select(whom)
+  const revoked = yield* tokens.revoke(which)
+  const left = (yield* tokens.list).filter((token) => token.principal === principal && statusOf(token) === "active")
+  const rest = left.length > 0 ? `Still active: ${left.map(({ id }) => id).join(", ")}.` : yield* evict(principal)
+  return `Tokens of ${principal} revoked: ${revoked.length}. ${rest}`
+})

@@ -1,0 +1,86 @@
+/** Bearer tokens over HTTP: the challenges of RFC 6750 and the resource metadata of RFC 9728. */
+import * as McpError from "@signalbox/protocol/McpError"
+import * as Effect from "effect/Effect"
+import * as Authenticator from "../../Authenticator.js"
+import { errorResponse, jsonResponse } from "./responses.js"
+import { type Head, header, type Response } from "./types.js"
+
+export interface Admitted {
+  readonly principal: string
+  /** Completes when whatever the request left open must be cut. */
+  readonly lapsed: Effect.Effect<void>
+}
+
+const wellKnown = "/.well-known/oauth-protected-resource"
+
+/** Access tokens often last minutes, and cutting a POST can cancel its call. A revoked token gets no such grace. */
+export const callGraceMillis = 3_600_000
+
+const errorCodes = { Missing: undefined, Invalid: "invalid_token", InsufficientScope: "insufficient_scope" }
+
+const metadataUrlOf = ({ url }: Authenticator.Resource): URL =>
+  new URL(wellKnown + new URL(url).pathname.replace(/\/$/, ""), url)
+
+const quoted = (text: string): string => `"${text.replace(/[^ -~]|["\\]/g, "'")}"`
+
+export class SignIn {
+  constructor(private readonly authenticator: Authenticator.Service) {}
+
+  /** The names by which clients are told to come. */
+  get hosts(): ReadonlyArray<string> {
+    const { resource } = this.authenticator
+    return resource === undefined ? [] : [new URL(resource.url).hostname]
+  }
+
+  /** Fails with the response that refuses the request. */
+  admit({ method, headers }: Head): Effect.Effect<Admitted, Response> {
+    const { authenticator } = this
+    const grace = method === "POST" ? callGraceMillis : 0
+    return Authenticator.bearerOf(header(headers, "authorization")).pipe(
+      Effect.flatMap((token) =>
+        Effect.map(authenticator.authenticate(token), ({ principal }) => ({
+          principal,
+          lapsed: Authenticator.lapsed(authenticator, token, grace)
+        }))
+      ),
+      Effect.mapError((error) => this.refusal(error)),
+      Effect.catchAllDefect((defect) =>
+        Effect.andThen(
+          Effect.logError("Signing in failed", defect),
+          Effect.fail(errorResponse(500, "Signing in failed"))
+        )
+      )
+    )
+  }
+
+  /** The answer to a request for the metadata, if that is what this is. */
+  metadata({ method, url }: Head): Response | undefined {
+    const { resource } = this.authenticator
+    const [path] = url.split("?", 1)
+    if (resource === undefined || method !== "GET") return undefined
+    if (path !== wellKnown && path !== metadataUrlOf(resource).pathname) return undefined
+    const document = {
+      resource: resource.url,
+      authorization_servers: [resource.issuer],
+      scopes_supported: resource.scopes.length === 0 ? undefined : resource.scopes,
+      bearer_methods_supported: ["header"]
+    }
+    return jsonResponse(200, JSON.stringify(document))
+  }
+
+  private refusal({ reason, message }: Authenticator.SignInError): Response {
+    if (reason === "Unavailable") return errorResponse(503, McpError.unavailable(message))
+    const { resource } = this.authenticator
+    const error = errorCodes[reason]
+    const parameters = {
+      realm: "signalbox",
+      error,
+      error_description: error && message,
+      scope: resource?.scopes.join(" "),
+      resource_metadata: resource && metadataUrlOf(resource).href
+    }
+    const challenge = Object.entries(parameters).flatMap(([name, is]) => (is ? [`${name}=${quoted(is)}`] : []))
+    const response = errorResponse(reason === "InsufficientScope" ? 403 : 401, message)
+    return { ...response, headers: { ...response.headers, "www-authenticate": `Bearer ${challenge.join(", ")}` } }
+  }
+}

@@ -1,0 +1,98 @@
+/** The tokens that callers sign in with, and the revocations of those that an OAuth issuer gave out. */
+import { createHash, randomBytes } from "node:crypto"
+import type { Role } from "@signalbox/core/Authenticator"
+import type { StoreError } from "@signalbox/core/StoreError"
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Redacted from "effect/Redacted"
+import { Database } from "./Database.js"
+
+/** All that is kept of a token, besides its hash. Times are in milliseconds since the epoch. */
+export interface ApiToken {
+  readonly id: string
+  readonly principal: string
+  readonly roles: ReadonlyArray<Role>
+  readonly createdAt: number
+  readonly expiresAt: number | null
+  readonly lastUsedAt: number | null
+  readonly revokedAt: number | null
+}
+
+export interface Issued extends ApiToken {
+  readonly secret: Redacted.Redacted
+}
+
+export interface Service {
+  create(token: Pick<ApiToken, "principal" | "roles" | "expiresAt">): Effect.Effect<Issued, StoreError>
+  /** Oldest first, revoked and expired ones included. */
+  readonly list: Effect.Effect<ReadonlyArray<ApiToken>, StoreError>
+  find(secret: string): Effect.Effect<ApiToken | undefined, StoreError>
+  markUsed(id: string): Effect.Effect<void, StoreError>
+  /** Revokes the token with this id, or all tokens of this principal, and returns those that it changed. */
+  revoke(idOrPrincipal: string): Effect.Effect<ReadonlyArray<ApiToken>, StoreError>
+  /** Voids the access tokens that an issuer has given this principal until now. */
+  revokeUser(principal: string): Effect.Effect<void, StoreError>
+  userRevokedAt(principal: string): Effect.Effect<number | undefined, StoreError>
+}
+
+export class ApiTokens extends Context.Tag("signalbox/ApiTokens")<ApiTokens, Service>() {}
+
+export const isSecret = (text: string): boolean => /^sbx_[\w-]{43}$/.test(text)
+
+/** A secret is 256 random bits, so a salt or a slow hash would add nothing. */
+const hashOf = (secret: string): string => createHash("sha256").update(secret).digest("hex")
+
+type Row = Omit<ApiToken, "roles"> & { readonly roles: string }
+
+const fromRows = (rows: ReadonlyArray<Row>): ReadonlyArray<ApiToken> =>
+  rows.map((row) => ({ ...row, roles: JSON.parse(row.roles) }))
+
+const make = Effect.map(Database, ({ sql, read, write }) => {
+  const columns = sql.literal("id, principal, roles, created_at, expires_at, last_used_at, revoked_at")
+  const writeNow = <A, E>(statement: (now: number) => Effect.Effect<A, E>) =>
+    Effect.flatMap(Clock.currentTimeMillis, (now) => write(null, statement(now)))
+
+  return ApiTokens.of({
+    create: (wanted) =>
+      writeNow((createdAt) => {
+        const secret = `sbx_${randomBytes(32).toString("base64url")}`
+        const token = { id: randomBytes(6).toString("hex"), ...wanted, createdAt, lastUsedAt: null, revokedAt: null }
+        const row = { ...token, roles: JSON.stringify(token.roles), hash: hashOf(secret) }
+        return Effect.as(sql`INSERT INTO api_tokens ${sql.insert(row)}`, { ...token, secret: Redacted.make(secret) })
+      }),
+    list: Effect.map(read(sql<Row>`SELECT ${columns} FROM api_tokens ORDER BY created_at, id`), fromRows),
+    find: (secret) =>
+      Effect.map(
+        read(sql<Row>`SELECT ${columns} FROM api_tokens WHERE hash = ${hashOf(secret)}`),
+        (rows) => fromRows(rows)[0]
+      ),
+    markUsed: (id) =>
+      Effect.asVoid(writeNow((now) => sql`UPDATE api_tokens SET last_used_at = ${now} WHERE id = ${id}`)),
+    revoke: (which) =>
+      Effect.map(
+        writeNow(
+          (now) => sql<Row>`
+            UPDATE api_tokens SET revoked_at = ${now}
+            WHERE revoked_at IS NULL AND (id = ${which} OR principal = ${which}) RETURNING ${columns}`
+        ),
+        fromRows
+      ),
+    revokeUser: (principal) =>
+      Effect.asVoid(
+        writeNow(
+          (now) => sql`
+            INSERT INTO revoked_users (principal, revoked_at) VALUES (${principal}, ${now})
+            ON CONFLICT (principal) DO UPDATE SET revoked_at = excluded.revoked_at`
+        )
+      ),
+    userRevokedAt: (principal) =>
+      Effect.map(
+        read(sql<{ revokedAt: number }>`SELECT revoked_at FROM revoked_users WHERE principal = ${principal}`),
+        ([row]) => row?.revokedAt
+      )
+  })
+})
+
+export const layer: Layer.Layer<ApiTokens, never, Database> = Layer.effect(ApiTokens, make)
