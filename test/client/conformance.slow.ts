@@ -1,5 +1,5 @@
 import { afterAll, expect, it } from "vitest"
-import { clientConformance, example, sandbox } from "./support/index.js"
+import { clientConformance, example, sandbox } from "../support/index.js"
 
 const box = sandbox()
 afterAll(box.close)
