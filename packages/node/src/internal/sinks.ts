@@ -4,8 +4,10 @@ import * as Effect from "effect/Effect"
 
 const isOpen = (output: Writable): boolean => !output.destroyed && !output.writableEnded
 
-/** A Node stream as a Sink. Writes made in one tick go out in one system call. */
-export const sinkOf = (output: Writable, suffix = ""): Sink => {
+export type Defer = (flush: () => void) => unknown
+
+/** A Node stream as a Sink. Writes go out in one system call when `defer` says, by default after each tick. */
+export const sinkOf = (output: Writable, suffix = "", defer: Defer = process.nextTick): Sink => {
   // Many calls may wait for one slow reader.
   output.setMaxListeners(0)
   // A reader that went away shows as a closed stream; the error itself adds nothing.
@@ -21,7 +23,7 @@ export const sinkOf = (output: Writable, suffix = ""): Sink => {
       if (!isCorked) {
         isCorked = true
         output.cork()
-        process.nextTick(uncork)
+        defer(uncork)
       }
       output.write(text + suffix)
     },

@@ -2,13 +2,18 @@ import type { Readable, Writable } from "node:stream"
 import type { Connection } from "@signalbox/core/Connection"
 import { LineSplitter } from "@signalbox/protocol/Framing"
 import { Inbox } from "./Inbox.js"
-import { sinkOf } from "./sinks.js"
+import { type Defer, sinkOf } from "./sinks.js"
 
 /** Newline-delimited messages over a pair of streams: our own stdio, or a child's. */
-export const streamConnection = (input: Readable, output: Writable, maxMessageBytes: number): Connection => {
+export const streamConnection = (
+  input: Readable,
+  output: Writable,
+  maxMessageBytes: number,
+  defer?: Defer
+): Connection => {
   const inbox = new Inbox(input)
   const lines = new LineSplitter(maxMessageBytes)
-  const sink = sinkOf(output, "\n")
+  const sink = sinkOf(output, "\n", defer)
   input.on("data", (chunk: Uint8Array) => inbox.push(lines.push(chunk)))
   input.on("error", (error) => inbox.close(error.message))
   for (const event of ["end", "close"]) {

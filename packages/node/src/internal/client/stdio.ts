@@ -90,7 +90,13 @@ const supervise = (child: ChildProcessWithoutNullStreams, options: StdioOptions)
   options.onSpawn?.(leader)
   child.once("exit", (code, signal) => options.onExit?.(code, signal))
   const lastLines = watchStderr(child, options)
-  const streams = streamConnection(child.stdout, child.stdin, options.maxMessageBytes ?? defaultMaxMessageBytes)
+  // Requests from many sockets come in one turn of the event loop, but each in a tick of its own.
+  const streams = streamConnection(
+    child.stdout,
+    child.stdin,
+    options.maxMessageBytes ?? defaultMaxMessageBytes,
+    setImmediate
+  )
   const exited = new Promise((resolve) => child.once("exit", resolve))
   const silent = new Promise((resolve) => child.once("close", resolve))
   let stopping: Promise<void> | undefined
