@@ -13,7 +13,9 @@ describe("a published name", () => {
 
   it("stays readable otherwise, and the same in every version, since rules name it", () => {
     expect(prefixed("io.github/acme", "files.read")).toMatchInlineSnapshot(`"io_github_acme__files_read_4b239f"`)
-    expect(prefixed("a-server-with-a-long-name", "list_all_the_pull_request_review_comments")).toMatchInlineSnapshot(`"a-server-with-a-__list_all_the_pull_reque_f4af69"`)
+    expect(prefixed("a-server-with-a-long-name", "list_all_the_pull_request_review_comments")).toMatchInlineSnapshot(
+      `"a-server-with-a-__list_all_the_pull_reque_f4af69"`
+    )
   })
 
   it("is safe, short and distinct, and leads back to its server", () => {

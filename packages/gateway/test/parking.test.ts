@@ -112,3 +112,20 @@ it.scoped("a question that the client cannot answer is refused to the server", (
     expect(run.received.at(-1)).toMatchObject({ id: "s", error: { code: -32601 } })
   })
 )
+
+it.scoped("once a server has wanted roots, a client's call is asked for them first, and an inner call is not", () =>
+  Effect.gen(function* () {
+    const server = new Scripted()
+    const { request, inner } = yield* setUp({ upstreams: [{ name: "s", target: server }] })
+    const rooted = caller({ capabilities: { roots: {} } })
+    yield* request("tools/list", {}, rooted)
+    server.last.say({ id: "r", method: "roots/list" })
+    yield* settled
+    expect(yield* request("tools/call", work, rooted)).toMatchObject({
+      inputRequests: { roots: { method: "roots/list" } }
+    })
+    const call = yield* Effect.zipLeft(Effect.fork(inner(work, rooted)), settled)
+    server.last.answer("tools/call", { content: [] })
+    expect(yield* Fiber.join(call)).toEqual({ content: [] })
+  })
+)

@@ -1,5 +1,5 @@
 /** Scripted upstreams, and callers that reach the gateway through the real pipeline. */
-import type { Caller } from "@signalbox/core/Call"
+import { Call, type Caller } from "@signalbox/core/Call"
 import { ClientError } from "@signalbox/core/ClientError"
 import type { ClientTransport, Receiver } from "@signalbox/core/ClientTransport"
 import type { Route } from "@signalbox/core/Handler"
@@ -109,6 +109,16 @@ export const setUp = Effect.fnUntraced(function* (options: Gateway.Options) {
     gateway,
     request,
     threadOf,
+    /** Calls a tool as a consulted model does. */
+    inner: (params: JsonObject, who: Caller) =>
+      pipeline.request({ method: "outer", params: {} }, threadOf(who), (request) =>
+        request.method === "outer"
+          ? Effect.succeed({
+              request,
+              run: Effect.flatMap(Call, (call) => call.inner({ method: "tools/call", params }))
+            })
+          : routerOf(gateway, who)(request)
+      ),
     /** Runs a route that was found earlier, as after a pause. */
     follow: (route: Route) => pipeline.request(route.request, threadOf(caller()), () => Effect.succeed(route)),
     /** Starts a request, and lets it get as far as it can. */

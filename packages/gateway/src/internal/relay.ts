@@ -37,12 +37,9 @@ export const relay = (
   call: Call.Service
 ): Outcome => {
   const { caller } = call
-  if (
-    caller.peer !== undefined ||
-    pool.era === "modern" ||
-    !mayAsk.has(request.method) ||
-    !profileOf(caller).canBeAsked
-  ) {
+  // An inner call has no rounds with a client that has no session, so there is no retry to wait for.
+  const hasRounds = caller.peer === undefined && call.depth === 0 && mayAsk.has(request.method)
+  if (!hasRounds || pool.era === "modern" || !profileOf(caller).canBeAsked) {
     return new Errand(pool, call, (question) => call.ask(question)).run(request)
   }
   const [sent, roots] = splitRoots(request)
