@@ -13,6 +13,7 @@ export const isSecretKey = (key: string): boolean => secretKey.test(key) && !har
 const issued = [
   String.raw`(?:sk|xai|glpat|xox[abeprs]|xapp|pypi)-[\w-]{20,}`,
   String.raw`(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|[sr]k_(?:live|test))_[A-Za-z0-9]\w{19,}`,
+  String.raw`sbx_[\w-]{43}`,
   String.raw`AIza[\w-]{30,}|ya29\.[\w.-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
   String.raw`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`
 ].join("|")
