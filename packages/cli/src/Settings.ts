@@ -133,6 +133,8 @@ export interface FileOptions extends Options {
   readonly file?: string | undefined
   /** Reload when the file changes. */
   readonly watch?: boolean | undefined
+  /** Read just these keys, so that the variables of the others need not be set. Not with `watch`. */
+  readonly only?: ReadonlyArray<keyof Config> | undefined
 }
 
 export const layerFile = (options: FileOptions = {}): Layer.Layer<Settings, ConfigError> =>
@@ -142,7 +144,11 @@ export const layerFile = (options: FileOptions = {}): Layer.Layer<Settings, Conf
       const home = yield* prepareHome(options)
       const file = options.file === undefined ? Home.configFile(home) : resolvePath(process.cwd(), options.file)
       const absent = options.file === undefined && !existsSync(file)
-      const { settings, reload } = make(home, file, yield* absent ? Load.fromText("", file) : Load.fromFile(file))
+      const { settings, reload } = make(
+        home,
+        file,
+        yield* absent ? Load.fromText("", file) : Load.fromFile(file, options.only)
+      )
       // A pipe, as from `--config <(…)`, can be read only once.
       if (options.watch && (absent || statSync(file, { throwIfNoEntry: false })?.isFile()))
         yield* watch(file, reload(file))

@@ -123,7 +123,10 @@ describe.each(layers)("History in $name", ({ layer }) => {
           result: said("key: [redacted]")
         })
         const large = (yield* history.get("p-2"))?.entry
-        expect(large).toMatchObject({ params: { arguments: { table: "t" } }, error: { message: /8 MiB/ } })
+        expect(large).toMatchObject({
+          params: { arguments: { table: "t" } },
+          error: { message: expect.stringContaining("8 MiB") }
+        })
         expect(large?.result).toBeUndefined()
       }),
     { redaction: Redaction.make(["known-value"]) }

@@ -1,6 +1,7 @@
 /** Reads a config: bytes to text, text to JSON, variables expanded, and the whole decoded by the Schema. */
 import { createReadStream } from "node:fs"
 import { dirname } from "node:path"
+import { isObject } from "@signalbox/protocol/Json"
 import * as Text from "@signalbox/protocol/Text"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -50,15 +51,22 @@ export const fromValue = (
 ): Effect.Effect<Loaded, ConfigError> =>
   decode({ name: "config", text: "", offsetOf: () => undefined }, value, process.cwd(), env)
 
+/** Without the known keys that are not wanted. An unknown one stays, since it may be a wanted one misspelt. */
+const narrowed = (value: unknown, only: ReadonlyArray<string> | undefined): unknown =>
+  only === undefined || !isObject(value)
+    ? value
+    : Object.fromEntries(Object.entries(value).filter(([key]) => only.includes(key) || !(key in Config.fields)))
+
 /** The text of the config file at the absolute path `file`. */
 export const fromText = (
   text: string,
   file: string,
-  env: Variables.Environment = process.env
+  env: Variables.Environment = process.env,
+  only?: ReadonlyArray<keyof Config>
 ): Effect.Effect<Loaded, ConfigError> =>
   Either.match(Jsonc.parse(text), {
     onLeft: (problems) => Effect.fail(toError({ name: file, text, offsetOf: () => undefined }, problems)),
-    onRight: ({ value, offsetOf }) => decode({ name: file, text, offsetOf }, value, dirname(file), env)
+    onRight: ({ value, offsetOf }) => decode({ name: file, text, offsetOf }, narrowed(value, only), dirname(file), env)
   })
 
 const UNREADABLE: Readonly<Record<string, string>> = {
@@ -84,5 +92,5 @@ export const readText = (file: string): Effect.Effect<string, ConfigError> => {
   )
 }
 
-export const fromFile = (file: string): Effect.Effect<Loaded, ConfigError> =>
-  Effect.flatMap(readText(file), (text) => fromText(text, file))
+export const fromFile = (file: string, only?: ReadonlyArray<keyof Config>): Effect.Effect<Loaded, ConfigError> =>
+  Effect.flatMap(readText(file), (text) => fromText(text, file, process.env, only))

@@ -6,6 +6,7 @@ export const flags = {
   config: ["FILE", "The config file. Default: config.json in SIGNALBOX_HOME"],
   port: ["N", "Serve Streamable HTTP and WebSocket at /mcp on this port, instead of stdio. 0 picks a free one"],
   host: ["H", "The address to listen on. Default: 127.0.0.1"],
+  record: ["TAPE", "Record all traffic to this file, or add to the tape that is there"],
   server: ["NAME", "Front this one server of mcpServers. With a command or --url, the name that rules know it by"],
   url: ["URL", "Front the one server at this URL"],
   env: ["NAME,...", "The environment variables that the command gets, besides PATH, HOME and the like"],

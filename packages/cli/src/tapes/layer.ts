@@ -5,6 +5,7 @@ import * as SqlHistory from "@signalbox/store/SqlHistory"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import { resolvePath } from "../config/Fields.js"
 import { Launch } from "../Launch.js"
 import { Settings } from "../Settings.js"
 import * as Secrets from "./secrets.js"
@@ -25,6 +26,10 @@ export const layer = Layer.scopedContext(
       history === false ? SqlHistory.layerReader : SqlHistory.layer({ ...(history !== true && history), redaction })
     )
     const recorders: Array<Service> = history === false ? [] : [Context.get(context, History)]
+    if (record !== undefined) {
+      const { makeRecorder } = yield* Effect.promise(() => import("@signalbox/node/TapeFile"))
+      recorders.push(yield* makeRecorder(resolvePath(process.cwd(), record), { redaction }))
+    }
     return Context.add(context, TapeRecorder, recorders.reduce(both)) as Context.Context<History>
   })
 )

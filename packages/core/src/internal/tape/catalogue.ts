@@ -4,6 +4,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import { listings } from "@signalbox/protocol/Method"
 import type { Entry } from "../../TapeRecorder.js"
 import { itemsOf } from "../lists.js"
+import { unionOfCapabilities } from "../mergeHandlers.js"
 
 /** One answer to a list method or `server/discover` that has all that these answers have. */
 export const joinLists = (method: string, entries: ReadonlyArray<Entry>): Mcp.Result => {
@@ -11,7 +12,10 @@ export const joinLists = (method: string, entries: ReadonlyArray<Entry>): Mcp.Re
   const { nextCursor: _, ...first } = results[0] ?? {}
   const listing = listings.get(method)
   if (listing === undefined) {
-    return { ...first, capabilities: Object.assign({}, ...results.map((each) => objectOrEmpty(each.capabilities))) }
+    return {
+      ...first,
+      capabilities: results.map((each) => objectOrEmpty(each.capabilities)).reduce(unionOfCapabilities, {})
+    }
   }
   const items = new Map(results.flatMap((each) => itemsOf(each, listing)).map((item) => [item[listing.key], item]))
   return { ...first, [listing.items]: [...items.values()] }

@@ -22,8 +22,12 @@ const rowOf = (cursor: number, entry: Entry): Row => {
   return { cursor, id, parent, kind, at, durationMs, principal, client, origin, method, server, tool, outcome, rules }
 }
 
-const holds = ({ where }: Filter, entry: Entry): boolean =>
-  where === undefined || Either.getOrElse(where(entry), () => false)
+/** Whether an entry passes a filter. */
+export const admits = ({ where, since, until, principal }: Filter, entry: Entry): boolean =>
+  entry.at >= (since ?? entry.at) &&
+  entry.at <= (until ?? entry.at) &&
+  entry.principal === (principal ?? entry.principal) &&
+  (where === undefined || Either.getOrElse(where(entry), () => false))
 
 export const make = (storage: Storage): Service => {
   const page = Effect.fnUntraced(function* (query: PageQuery) {
@@ -40,7 +44,7 @@ export const make = (storage: Storage): Service => {
       for (const each of found) {
         if (rows.length === wanted) return { rows, next, more: true } satisfies Page
         const entry = unpack(each)
-        if (holds(query, entry)) rows.push(rowOf(each.position, entry))
+        if (admits(query, entry)) rows.push(rowOf(each.position, entry))
         next = each.position
       }
       if (found.length < limit) return { rows, next: next ?? query.after, more: false }
@@ -75,11 +79,7 @@ export const make = (storage: Storage): Service => {
 
   /** The calls that are chosen, each after its parts. A part that is chosen alone comes alone. */
   const withParts = (chosen: Stream.Stream<ReadonlyArray<Found>, StoreError>, selection: Selection) => {
-    const isChosen = (entry: Entry) =>
-      holds(selection, entry) &&
-      (selection.ids?.includes(entry.id) ?? true) &&
-      entry.at >= (selection.since ?? 0) &&
-      entry.at <= (selection.until ?? entry.at)
+    const isChosen = (entry: Entry) => admits(selection, entry) && (selection.ids?.includes(entry.id) ?? true)
     const comesWithParent = (entry: Entry): Effect.Effect<boolean, StoreError> =>
       entry.parent === undefined
         ? Effect.succeed(false)
@@ -89,7 +89,7 @@ export const make = (storage: Storage): Service => {
           })
     return Stream.mapConcatEffect(chosen, (found) =>
       Effect.gen(function* () {
-        const matching = found.map(unpack).filter((entry) => holds(selection, entry))
+        const matching = found.map(unpack).filter((entry) => admits(selection, entry))
         const heads = yield* Effect.filter(matching, comesWithParent, { negate: true })
         const parts = (yield* partsOf(heads.map(({ id }) => id))).map(unpack)
         const byParent = Arr.groupBy(parts, ({ parent }) => `#${parent}`)

@@ -1,0 +1,137 @@
+import * as Args from "@effect/cli/Args"
+import * as Command from "@effect/cli/Command"
+import * as Options from "@effect/cli/Options"
+import type { Entry } from "@signalbox/core/TapeRecorder"
+import { History } from "@signalbox/store/History"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type * as Stream from "effect/Stream"
+import { resolvePath } from "../config/Fields.js"
+import { UsageError } from "../Failure.js"
+import * as Flags from "../Flags.js"
+import { frontOf } from "../gateway/front.js"
+import { Launch } from "../Launch.js"
+import * as Settings from "../Settings.js"
+import { check as checkRules } from "./check.js"
+import { exportTape } from "./export.js"
+import { list, showOne } from "./history.js"
+import { filter, filterOf, flag, ignore, tape as tapeFile } from "./options.js"
+import { show as showEntries } from "./show.js"
+import { entriesOf, withHistory } from "./sources.js"
+
+const { config, json } = Flags
+
+const optional = (name: string, description: string) =>
+  Args.text({ name }).pipe(Args.withDescription(description), Args.optional, Args.map(Option.getOrUndefined))
+
+export const history = Command.make(
+  "history",
+  {
+    config,
+    json,
+    ...filter,
+    limit: Flags.text("limit", "N", "How many entries to list. Default: 50"),
+    id: optional("id", "Show this entry whole, with its parts")
+  },
+  (flags) =>
+    Effect.flatMap(filterOf(flags), (chosen) =>
+      withHistory(flags.config)<void, unknown>(
+        flags.id === undefined ? list(chosen, flags.json, flags.limit) : showOne(flags.id, flags.json)
+      )
+    )
+).pipe(Command.withDescription("List the recent traffic of all processes on the store, newest first"))
+
+export const replay = Command.make(
+  "replay",
+  {
+    port: Flags.text("port", "N", "Serve Streamable HTTP and WebSocket on this port, instead of stdio. 0 picks one"),
+    ignore,
+    strict: flag("strict", "Make it a miss to send a call more often than it was recorded"),
+    misses: Flags.text("misses", "FILE", "Also add each miss to this file, for a client that hides the exit status"),
+    rules: flag("rules", "Apply the rules of the default config, to inject a delay or a failure"),
+    config: Flags.text("config", "FILE", "Apply the rules of this config. Its servers and models are not used"),
+    tape: tapeFile
+  },
+  (flags) =>
+    Effect.flatMap(
+      Effect.promise(() => import("./replay.js")),
+      (loaded) => loaded.replay(flags)
+    )
+).pipe(
+  Command.withDescription("Serve a tape, with no server, key or network. A call that it lacks makes the exit status 1")
+)
+
+const show = Command.make(
+  "show",
+  { json, full: flag("full", "Cut nothing short"), ...filter, tape: tapeFile },
+  (flags) => Effect.flatMap(filterOf(flags), (chosen) => showEntries(entriesOf(flags.tape, chosen), flags))
+).pipe(Command.withDescription("Print a tape as a timeline"))
+
+const exportCommand = Command.make(
+  "export",
+  {
+    config,
+    ...filter,
+    stable: flag("stable", "Leave out times, sessions and clients, so that the same traffic gives the same bytes"),
+    root: Flags.text("root", "DIR", "The folder that the recorded client worked in. Default: the working directory"),
+    out: Flags.text("out", "FILE", "The file to write. Default: stdout").pipe(Options.withAlias("o")),
+    file: optional("file", "The same as --out")
+  },
+  (flags) => {
+    const options = { stable: flags.stable, root: resolvePath(process.cwd(), flags.root ?? ".") }
+    return Effect.flatMap(filterOf(flags), (chosen) =>
+      withHistory(flags.config)(exportTape(chosen, options, flags.out ?? flags.file))
+    )
+  }
+).pipe(Command.withDescription("Make a tape from the history"))
+
+const verify = Command.make(
+  "verify",
+  {
+    config,
+    json,
+    ignore,
+    writes: flag("writes", "Also repeat tools that are not marked read-only, model consultations among them"),
+    server: Flags.text("server", "NAME", "Send to this one server of mcpServers, as `serve --server` fronts it"),
+    env: Flags.text("env", "NAME,...", "The environment variables that the command gets"),
+    tape: tapeFile,
+    rest: Args.text({ name: "-- command" }).pipe(Args.withDescription("Send to this server instead"), Args.repeated)
+  },
+  (flags) =>
+    Effect.gen(function* () {
+      const command = yield* Flags.AfterDashes
+      const [stray] = Arr.dropRight(flags.rest, command.length)
+      if (stray !== undefined) return yield* new UsageError({ message: `Unexpected argument '${stray}'.` })
+      const front = yield* frontOf({ command, server: flags.server, env: flags.env })
+      const loaded = yield* Effect.promise(() => import("./verify.js"))
+      yield* Effect.provideService(loaded.verify(flags), Launch, { front })
+    }).pipe(Flags.withSettings(flags.config))
+).pipe(Command.withDescription("Send a tape's calls to the live servers, and print how the answers differ"))
+
+export const tape = Command.make("tape").pipe(
+  Command.withDescription("Show a tape, make one from the history, or verify one against the live servers"),
+  Command.withSubcommands([show, exportCommand, verify])
+)
+
+const check = Command.make(
+  "check",
+  { config, json, ...filter, tape: optional("tape", "The tape file. Default: the history") },
+  (flags) =>
+    Effect.gen(function* () {
+      const chosen = yield* filterOf(flags)
+      const run = (entries: Stream.Stream<Entry, unknown>, placeOf: (entry: Entry) => string) =>
+        Effect.provide(
+          checkRules(entries, { json: flags.json, placeOf }),
+          Settings.layerFile({ file: flags.config, only: ["rules"] })
+        )
+      yield* flags.tape === undefined
+        ? withHistory(flags.config)(Effect.flatMap(History, (kept) => run(kept.entries(chosen), ({ id }) => id)))
+        : run(entriesOf(flags.tape, chosen), ({ frame }) => `line ${frame}`)
+    })
+).pipe(Command.withDescription("Report what each rule would have done to a tape or the history. Runs nothing"))
+
+export const rules = Command.make("rules").pipe(
+  Command.withDescription("Try the config's rules on recorded traffic"),
+  Command.withSubcommands([check])
+)

@@ -1,0 +1,58 @@
+/** What the commands on tapes and history have in common. */
+import * as Args from "@effect/cli/Args"
+import * as Options from "@effect/cli/Options"
+import * as Condition from "@signalbox/core/Condition"
+import type { Filter } from "@signalbox/store/History"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
+import { TimeSpan } from "../config/Fields.js"
+import { UsageError } from "../Failure.js"
+import * as Flags from "../Flags.js"
+
+export const tape: Args.Args<string> = Args.text({ name: "tape" }).pipe(Args.withDescription("The tape file"))
+
+export const flag = (name: string, description: string): Options.Options<boolean> =>
+  Options.withDescription(Options.boolean(name), description)
+
+export const ignore: Options.Options<ReadonlyArray<string>> = Options.text("ignore").pipe(
+  Options.withPseudoName("FIELD,..."),
+  Options.withDescription("Fields that need not match, each the end of a path: requestId, filter.since, rows.*.id"),
+  Options.repeated,
+  Options.map((lists) => lists.flatMap((list) => list.split(",")).flatMap((field) => field.trim() || []))
+)
+
+export const filter = {
+  since: Flags.text(
+    "since",
+    "TIME",
+    "Only from this long ago, such as 10m, or from this time, such as 2026-03-01T09:00Z"
+  ),
+  until: Flags.text("until", "TIME", "Only up to this long ago, or up to this time"),
+  where: Flags.text("where", "CEL", "Only what meets this condition, such as \"server == 'db' && isError\"")
+}
+
+export type FilterFlags = { readonly [Name in keyof typeof filter]: string | undefined }
+
+const timeOf = (name: string, text: string | undefined): Effect.Effect<number | undefined, UsageError> => {
+  if (text === undefined) return Effect.succeed(undefined)
+  const span = Schema.decodeOption(TimeSpan)(text)
+  const time = Option.isSome(span)
+    ? Math.max(0, Math.round(Date.now() - Duration.toMillis(span.value)))
+    : Date.parse(/^\d{4}-\d\d-\d\d/.test(text) ? text : "")
+  if (!Number.isNaN(time)) return Effect.succeed(time)
+  return new UsageError({
+    message: `--${name} takes a length of time such as 10m, 2h or 1d, or a time such as 2026-03-01T09:00Z, not '${text}'.`
+  })
+}
+
+export const filterOf = ({ since, until, where }: FilterFlags): Effect.Effect<Filter, UsageError> =>
+  Effect.all({
+    since: timeOf("since", since),
+    until: timeOf("until", until),
+    where:
+      where === undefined
+        ? Effect.succeed(undefined)
+        : Effect.mapError(Condition.onEntry(where), ({ message }) => new UsageError({ message: `--where: ${message}` }))
+  })

@@ -1,0 +1,75 @@
+/** `signalbox replay`. It builds no gateway and no model adapter, so a miss has nowhere to go. */
+import { Console } from "node:console"
+import { appendFile, writeFile } from "node:fs/promises"
+import * as Replay from "@signalbox/core/Replay"
+import * as Server from "@signalbox/core/Server"
+import * as Services from "@signalbox/core/Services"
+import * as NodeServer from "@signalbox/node/NodeServer"
+import * as SqlPauseController from "@signalbox/store/SqlPauseController"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { CommandError } from "../Failure.js"
+import * as Interception from "../interception/layer.js"
+import * as Output from "../Output.js"
+import * as Settings from "../Settings.js"
+import { parsePort } from "../serve/run.js"
+import * as Store from "../store/layer.js"
+import { version } from "../version.js"
+import { linesOf } from "./sources.js"
+import { counted } from "./timeline.js"
+
+export interface Arguments {
+  readonly tape: string
+  readonly port: string | undefined
+  readonly config: string | undefined
+  readonly rules: boolean
+  readonly ignore: ReadonlyArray<string>
+  readonly strict: boolean
+  readonly misses: string | undefined
+}
+
+/** Pauses are in the store, where `signalbox pauses` can decide them. */
+const servicesWithRules = (file: string | undefined) =>
+  Interception.layer.pipe(
+    Layer.provideMerge(Layer.provide(SqlPauseController.layer, Store.layer)),
+    Layer.provide(Settings.layerFile({ file, only: ["rules", "interceptors", "store"] })),
+    Layer.provideMerge(Services.layerMemory)
+  )
+
+const overHttp = Effect.fnUntraced(function* (tape: string, port: number) {
+  const { url } = yield* NodeServer.listen({ port })
+  yield* Output.note(`Signalbox is replaying ${tape} on ${url}`)
+  return yield* Effect.never
+}, Effect.scoped)
+
+const writing = (file: string | undefined, write: (file: string) => Promise<void>) =>
+  Effect.tryPromise({
+    try: async () => (file === undefined ? undefined : write(file)),
+    catch: (error) => new CommandError({ message: `Cannot write ${file}: ${(error as Error).message}` })
+  })
+
+export const replay = Effect.fnUntraced(function* (flags: Arguments) {
+  const port = yield* parsePort(flags.port)
+  if (port === undefined) globalThis.console = new Console(process.stderr)
+  yield* writing(flags.misses, (file) => writeFile(file, "", { flag: "a" }))
+  let missed = 0
+  const onMiss = (message: string) => {
+    missed++
+    const noted = writing(flags.misses, (file) => appendFile(file, `${message}\n`))
+    return Effect.zipRight(Effect.logError(message), Effect.catchAll(noted, Effect.logError))
+  }
+  const services: Layer.Layer<Services.Services, unknown> =
+    flags.rules || flags.config !== undefined ? servicesWithRules(flags.config) : Services.layerMemory
+  const server = Server.layer({ name: "signalbox", version }).pipe(
+    Layer.provide([Replay.layer(linesOf(flags.tape), { ...flags, root: process.cwd(), onMiss }), services])
+  )
+  const verdict = () => `The tape had no answer to ${counted(missed, "call")}.`
+  yield* Effect.provide(port === undefined ? NodeServer.serveStdio : overHttp(flags.tape, port), server).pipe(
+    // A signal is how a replay is meant to end, so the misses alone decide the exit status.
+    Effect.onInterrupt(() => {
+      process.exitCode = Math.min(missed, 1)
+      return missed === 0 ? Effect.void : Output.note(`signalbox: ${verdict()}`)
+    })
+  )
+  if (missed > 0) return yield* new CommandError({ message: verdict() })
+})

@@ -1,0 +1,28 @@
+/** Where the commands get their entries. */
+import * as Tape from "@signalbox/core/Tape"
+import type { Entry } from "@signalbox/core/TapeRecorder"
+import * as TapeFile from "@signalbox/node/TapeFile"
+import type { Filter, History } from "@signalbox/store/History"
+import { admits } from "@signalbox/store/internal/history/service"
+import * as SqlHistory from "@signalbox/store/SqlHistory"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
+import { resolvePath } from "../config/Fields.js"
+import { storeSettings } from "../interception/storeSettings.js"
+import * as Store from "../store/layer.js"
+
+export const linesOf = (tape: string): Stream.Stream<Tape.Line, Tape.TapeError> =>
+  TapeFile.read(tape.startsWith("~") ? resolvePath(process.cwd(), tape) : tape)
+
+export const entriesOf = (tape: string, filter: Filter = {}): Stream.Stream<Entry, Tape.TapeError> =>
+  Stream.filter(Tape.entries(linesOf(tape)), (entry) => admits(filter, entry))
+
+/** Of the config, only `store` is read. */
+export const withHistory =
+  (config: string | undefined) =>
+  <A, E>(effect: Effect.Effect<A, E, History>): Effect.Effect<A, unknown> =>
+    Effect.provide(
+      effect,
+      SqlHistory.layerReader.pipe(Layer.provide(Store.layer), Layer.provide(storeSettings(config)))
+    )

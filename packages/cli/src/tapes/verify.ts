@@ -1,0 +1,121 @@
+/** `signalbox tape verify`: sends a tape's calls to the live servers, and compares the answers. */
+import type * as Client from "@signalbox/core/Client"
+import { completeRounds } from "@signalbox/core/internal/rounds"
+import { describe, differences, ignoring } from "@signalbox/core/internal/tape/difference"
+import { rebase } from "@signalbox/core/internal/tape/paths"
+import { Folder, type Take } from "@signalbox/core/internal/tape/takes"
+import { placeholder, type Redaction } from "@signalbox/core/Redaction"
+import * as Tape from "@signalbox/core/Tape"
+import type { Answer } from "@signalbox/core/TapeRecorder"
+import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import { listings } from "@signalbox/protocol/Method"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { connect } from "../call/run.js"
+import { compose } from "../compose.js"
+import { CommandError } from "../Failure.js"
+import * as Output from "../Output.js"
+import * as Secrets from "./secrets.js"
+import { linesOf } from "./sources.js"
+import { requestText } from "./timeline.js"
+
+export interface Arguments {
+  readonly tape: string
+  readonly writes: boolean
+  readonly ignore: ReadonlyArray<string>
+  readonly json: boolean
+}
+
+interface Finding {
+  readonly status: "same" | "differs" | "skipped"
+  readonly details: ReadonlyArray<string>
+}
+
+/** These set up a connection, and are no calls to repeat. */
+const notRepeated = /^(server\/discover|subscriptions\/|tasks\/)/
+const reading = /^(prompts\/get|resources\/read|completion\/complete)$/
+
+const whyNot = ({ request, entry, rounds }: Take, live: Mcp.Tool | undefined, writes: boolean): string | undefined => {
+  if (entry.outcome === "cancelled") return "it was cancelled when recorded"
+  if (entry.outcome === "blocked" || entry.outcome === "mocked") return `it was ${entry.outcome} when recorded`
+  // An approver may have made the call harmless, and nobody is there to do so again.
+  if (entry.decisions.some(({ action }) => action === "pause")) return "it needed an approval when recorded"
+  const sent = JSON.stringify([request, rounds.map(({ responses }) => responses)])
+  if (sent.includes(placeholder)) return "it holds a redacted value"
+  if (writes || listings.has(request.method) || reading.test(request.method)) return undefined
+  const isReadOnly = entry.readOnly && (live === undefined || live.annotations?.readOnlyHint === true)
+  return isReadOnly ? undefined : "it is not marked read-only. --writes repeats it"
+}
+
+/** Answers each question as the recorded client did. */
+const send = (client: Client.Service, { request, rounds }: Take): Effect.Effect<Answer> => {
+  const answers = rounds.flatMap(({ responses }) => Object.values(responses).filter(isObject))
+  const methods = new Set(rounds.flatMap(({ questions }) => Object.values(questions).map(({ method }) => method)))
+  // Servers list more to clients that can do more.
+  const isList = listings.has(request.method)
+  const capabilities = {
+    ...(isList && { roots: {} }),
+    ...((isList || methods.has("elicitation/create")) && { elicitation: { form: {}, url: {} } }),
+    ...((isList || methods.has("sampling/createMessage")) && { sampling: { tools: {} } })
+  }
+  const ask = ({ method }: Mcp.Request) => {
+    const answer = answers.shift()
+    return answer === undefined ? McpError.internal(`The server asked an unrecorded ${method}`) : Effect.succeed(answer)
+  }
+  const round = (next: Mcp.Request) => client.send(next, { capabilities, timeout: "10 minutes" })
+  return Effect.match(completeRounds(request, round, ask), {
+    onSuccess: (result) => ({ result }),
+    onFailure: (error) => ({ error: error._tag === "McpError" ? error : McpError.internal(error.message) })
+  })
+}
+
+/** Without what belongs to the connection, and with a list's items by name, since their order means nothing. */
+const comparable = (method: string, { result, error }: Answer): JsonObject => {
+  if (result === undefined) return { error: error && McpError.toObject(error) }
+  const { _meta, resultType: _, ttlMs: __, cacheScope: ___, ...rest } = result
+  const listing = listings.get(method)
+  const items = listing && rest[listing.items]
+  if (listing === undefined || !Array.isArray(items)) return { result: rest }
+  return { [listing.items]: Object.fromEntries(items.filter(isObject).map((item) => [item[listing.key], item])) }
+}
+
+const check = Effect.fnUntraced(function* (client: Client.Service, redaction: Redaction, take: Take, flags: Arguments) {
+  const { method, params } = take.request
+  const live = yield* send(client, take)
+  const { answer } = redaction.value({ params, answer: comparable(method, live) })
+  // A new item in a list breaks no client.
+  const found = differences(comparable(method, take.entry), answer, ignoring(flags.ignore)).filter(
+    ({ path, recorded }) => !(listings.has(method) && path.length === 2 && recorded === undefined)
+  )
+  return { status: found.length === 0 ? "same" : "differs", details: describe(found) } satisfies Finding
+})
+
+const verifyAll = Effect.fnUntraced(function* (flags: Arguments) {
+  const [client, redaction] = [yield* connect, yield* Secrets.redaction]
+  const tools = new Map((yield* client.listTools).map((tool) => [tool.name, tool]))
+  const [folder, counts, report] = [new Folder(), { same: 0, differs: 0, skipped: 0 }, [] as Array<unknown>]
+  let root = process.cwd()
+  const visit = Effect.fnUntraced(function* (line: Tape.Line) {
+    if (line._tag === "Header") root = line.root ?? process.cwd()
+    const recorded = line._tag === "Entry" ? folder.add(line.entry) : undefined
+    if (recorded === undefined || notRepeated.test(recorded.request.method)) return
+    const take = rebase(recorded, root, process.cwd())
+    const why = whyNot(take, tools.get(take.entry.tool ?? ""), flags.writes)
+    const { status, details }: Finding =
+      why === undefined ? yield* check(client, redaction, take, flags) : { status: "skipped", details: [`  ${why}`] }
+    const { frame, method, tool } = take.entry
+    counts[status]++
+    if (flags.json) report.push({ line: frame, method, tool, status, details: details.map((text) => text.trim()) })
+    else yield* Output.print([`${status.padEnd(8)} line ${frame}: ${requestText(take.entry)}`, ...details].join("\n"))
+  })
+  yield* Stream.runForEach(linesOf(flags.tape), visit)
+  const summary = `${counts.same} same, ${counts.differs} different, ${counts.skipped} skipped.`
+  yield* flags.json ? Output.json(report) : Output.print(summary)
+  if (counts.differs > 0) return yield* new CommandError({ message: "" })
+}, Effect.scoped)
+
+/** The whole tape is read first, so that a damaged one starts no server and repeats no call. */
+export const verify = (flags: Arguments) =>
+  Effect.zipRight(Stream.runDrain(Tape.entries(linesOf(flags.tape))), Effect.provide(verifyAll(flags), compose()))

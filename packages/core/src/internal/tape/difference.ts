@@ -1,0 +1,93 @@
+/** How a value differs from a recorded one, in which a redacted part matches anything. */
+import { isObject } from "@signalbox/protocol/Json"
+import * as Either from "effect/Either"
+import { placeholder } from "../../Redaction.js"
+
+type Path = ReadonlyArray<string>
+
+export interface Difference {
+  readonly path: Path
+  readonly recorded: unknown
+  readonly actual: unknown
+}
+
+export type Ignores = (path: Path) => boolean
+
+/** A field is the end of a path, such as `requestId` or `filter.since`. `*` stands for one key or index. */
+export const ignoring = (fields: ReadonlyArray<string>): Ignores => {
+  const endings = fields.flatMap((field) => [field, field.replace(/^args\./, "arguments.")]).map((f) => f.split("."))
+  return (path) =>
+    endings.some(
+      (ending) =>
+        ending.length <= path.length &&
+        ending.every((key, index) => key === "*" || key === path[path.length - ending.length + index])
+    )
+}
+
+export const without = (value: unknown, ignores: Ignores, path: Path = []): unknown => {
+  if (typeof value !== "object" || value === null) return value
+  const kept = Object.entries(value)
+    .filter(([key]) => !ignores([...path, key]))
+    .map(([key, child]) => [key, without(child, ignores, [...path, key])] as const)
+  return Array.isArray(value) ? kept.map(([, child]) => child) : Object.fromEntries(kept)
+}
+
+const fits = (recorded: string, actual: string): boolean => {
+  const [first = "", ...middle] = recorded.split(placeholder)
+  const last = middle.pop()
+  if (last === undefined || !actual.startsWith(first)) return false
+  let from = first.length
+  for (const part of middle) {
+    const at = actual.indexOf(part, from)
+    if (at < 0) return false
+    from = at + part.length
+  }
+  return actual.length - last.length >= from && actual.endsWith(last)
+}
+
+const embedded = (text: string): unknown =>
+  /^\s*[[{]/.test(text) ? Either.getOrUndefined(Either.try((): unknown => JSON.parse(text))) : undefined
+
+const maxDepth = 400
+
+const memberOf = (holder: object, key: string): unknown => Object.getOwnPropertyDescriptor(holder, key)?.value
+
+export const differences = (
+  recorded: unknown,
+  actual: unknown,
+  ignores: Ignores,
+  path: Path = []
+): ReadonlyArray<Difference> => {
+  if (recorded === actual || ignores(path) || (recorded === placeholder && actual !== undefined)) return []
+  if (typeof recorded === "string" && typeof actual === "string") {
+    if (fits(recorded, actual)) return []
+    // Tools send their structured content as JSON in a text block.
+    const [before, now] = [embedded(recorded), embedded(actual)]
+    if (before !== undefined && now !== undefined) return differences(before, now, ignores, path)
+  }
+  const isAlike = (isObject(recorded) && isObject(actual)) || (Array.isArray(recorded) && Array.isArray(actual))
+  if (!isAlike || path.length > maxDepth) return [{ path, recorded, actual }]
+  return [...new Set([...Object.keys(recorded), ...Object.keys(actual)])].flatMap((key) =>
+    differences(memberOf(recorded, key), memberOf(actual, key), ignores, [...path, key])
+  )
+}
+
+const shown = 10
+const width = 120
+
+/** Long values are cut to where they part. */
+const excerpts = ({ recorded, actual }: Difference): ReadonlyArray<string> => {
+  const [a = "", b = ""] = [recorded, actual].map((value) => JSON.stringify(value) ?? "nothing")
+  let same = 0
+  while (same < a.length && a[same] === b[same]) same++
+  const from = same < width - 20 ? 0 : same - 40
+  return [a, b].map((t) => `${from > 0 ? "…" : ""}${t.slice(from, from + width)}${t.length > from + width ? "…" : ""}`)
+}
+
+export const describe = (all: ReadonlyArray<Difference>): ReadonlyArray<string> => [
+  ...all.slice(0, shown).map((each) => {
+    const [recorded, actual] = excerpts(each)
+    return `  ${each.path.join(".").slice(0, 200)}: recorded ${recorded}, got ${actual}`
+  }),
+  ...(all.length > shown ? [`  and ${all.length - shown} more`] : [])
+]

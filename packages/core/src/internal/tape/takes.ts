@@ -1,0 +1,97 @@
+/**
+ * Folds a tape's entries into takes: a client's call from its request to its last answer. A question may have been
+ * recorded as a part of its call or as a round of it, by the era of the client. In a take both are the same.
+ */
+import { canonical, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import * as Mcp from "@signalbox/protocol/Mcp"
+import type { Entry } from "../../TapeRecorder.js"
+
+export interface Round {
+  readonly notifications: Array<Mcp.Notification>
+  /** What the server asked at the end of the round, by key. The last round of a finished take asks nothing. */
+  questions: Readonly<Record<string, { readonly method: string; readonly params?: JsonObject }>>
+  responses: JsonObject
+}
+
+export interface Take {
+  readonly request: Mcp.Request
+  readonly rounds: ReadonlyArray<Round>
+  /** The entry of the last round, with the answer. */
+  readonly entry: Entry
+}
+
+/** What makes two requests the same call. */
+export const essence = ({ method, params }: Mcp.Request): Mcp.Request => {
+  const { _meta, inputResponses: _, requestState: __, ...rest } = params
+  const hasArguments = method === "tools/call" || method === "prompts/get"
+  return { method, params: hasArguments ? { ...rest, arguments: rest.arguments ?? {} } : rest }
+}
+
+const newRound = (): Round => ({ notifications: [], questions: {}, responses: {} })
+
+/** Roots differ from one checkout to the next, and a replay has no use for them. */
+const isWorthAsking = ({ method }: { readonly method: string }): boolean => method !== "roots/list"
+
+const endRound = (rounds: Array<Round>, asked: Round["questions"], responses: JsonObject): void => {
+  const kept = Object.entries(asked).filter(([, question]) => isWorthAsking(objectOrEmpty(question) as never))
+  if (kept.length === 0) return
+  const last = rounds.at(-1) as Round
+  last.questions = Object.fromEntries(kept)
+  last.responses = Object.fromEntries(kept.map(([key]) => [key, responses[key]]))
+  rounds.push(newRound())
+}
+
+const maxUnfinished = 10_000
+
+export class Folder {
+  private readonly parts = new Map<string, Array<Entry>>()
+  private readonly asking = new Map<string, Array<{ readonly rounds: Array<Round>; readonly entry: Entry }>>()
+
+  /** The take that this entry completes, if it completes one. */
+  add(entry: Entry): Take | undefined {
+    if (entry.parent !== undefined) return void this.keepPart(entry.parent, entry)
+    const parts = this.parts.get(entry.id) ?? []
+    this.parts.delete(entry.id)
+    if (entry.kind !== "call" || entry.direction !== "client-to-server") return undefined
+    const request = essence(entry)
+    const rounds = this.resume(request, entry) ?? [newRound()]
+    for (const { kind, method, params, modifiedParams, result } of parts) {
+      const message = { method, params: modifiedParams ?? params }
+      if (kind === "notification") rounds.at(-1)?.notifications.push(message)
+      else if (result !== undefined) endRound(rounds, { question: message }, { question: result })
+    }
+    if (entry.result === undefined || !Mcp.isInputRequired(entry.result)) return { request, rounds, entry }
+    const key = canonical([request, entry.result.requestState])
+    this.asking.set(key, [...(this.asking.get(key) ?? []), { rounds, entry }])
+    return undefined
+  }
+
+  /** The calls whose last question the client never answered. */
+  unfinished(): ReadonlyArray<Take> {
+    return [...this.asking.values()].flat().map(({ rounds, entry }) => {
+      endRound(rounds, objectOrEmpty(entry.result?.inputRequests) as Round["questions"], {})
+      return { request: essence(entry), rounds, entry: { ...entry, result: undefined, outcome: "cancelled" } }
+    })
+  }
+
+  private keepPart(parent: string, part: Entry): void {
+    // Only what reached the client. A consultation and a model's own calls are inside the answer.
+    if (part.direction !== "server-to-client" || part.outcome === "blocked" || part.outcome === "mocked") return
+    const siblings = this.parts.get(parent) ?? []
+    siblings.push(part)
+    this.parts.set(parent, siblings)
+    if (this.parts.size > maxUnfinished) this.parts.delete(this.parts.keys().next().value as string)
+  }
+
+  private resume(request: Mcp.Request, { params }: Entry): Array<Round> | undefined {
+    if (params.requestState === undefined && params.inputResponses === undefined) return undefined
+    const key = canonical([request, params.requestState])
+    const waiting = this.asking.get(key)
+    const earlier = waiting?.shift()
+    if (waiting?.length === 0) this.asking.delete(key)
+    if (earlier === undefined) return undefined
+    const asked = objectOrEmpty(earlier.entry.result?.inputRequests) as Round["questions"]
+    endRound(earlier.rounds, asked, objectOrEmpty(params.inputResponses))
+    return earlier.rounds
+  }
+}

@@ -1,0 +1,47 @@
+/** Tapes as files: recorded off the path of a call, and read as streams. */
+import { encoder } from "@signalbox/core/internal/tape/encode"
+import * as Redaction from "@signalbox/core/Redaction"
+import type * as Tape from "@signalbox/core/Tape"
+import { type Service, TapeRecorder } from "@signalbox/core/TapeRecorder"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import { openTape } from "./internal/tape/open.js"
+import { failure, readLines } from "./internal/tape/read.js"
+import * as Writer from "./internal/tape/Writer.js"
+
+/** The lines of a tape, of which only a few are in memory at once. */
+export const read = (file: string): Stream.Stream<Tape.Line, Tape.TapeError> =>
+  Stream.flattenIterables(
+    Stream.suspend(() => Stream.fromAsyncIterable(readLines(file), (error) => failure("read", file, error)))
+  )
+
+export interface Options extends Tape.Options {
+  /** By default it knows no secret, and goes by keys and shapes alone. */
+  readonly redaction?: Redaction.Redaction | undefined
+}
+
+/** Records to a new file, or adds to the tape that is there. The root is by default the working directory. */
+export const makeRecorder = (
+  file: string,
+  options: Options = {}
+): Effect.Effect<Service, Tape.TapeError, Scope.Scope> =>
+  Effect.gen(function* () {
+    const { redaction = Redaction.make(), root = process.cwd() } = options
+    const { handle, size } = yield* Effect.acquireRelease(
+      Effect.tryPromise({ try: () => openTape(file, { root }), catch: (error) => failure("write", file, error) }),
+      ({ handle }) => Effect.ignoreLogged(Effect.tryPromise(() => handle.close()))
+    )
+    if (size > 0) yield* Effect.logInfo(`Adding to the tape ${file}. Delete it first to record afresh.`)
+    // The size tells this run's ids from those of the runs before it.
+    const encode = encoder(options, size === 0 ? "" : `${size}.`)
+    return yield* Writer.make({
+      file,
+      write: async (bytes) => (await handle.write(bytes)).bytesWritten,
+      encode: (entry) => encode(redaction.entry(entry))
+    })
+  })
+
+export const layerRecorder = (file: string, options?: Options): Layer.Layer<TapeRecorder, Tape.TapeError> =>
+  Layer.scoped(TapeRecorder, makeRecorder(file, options))
