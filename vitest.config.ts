@@ -3,7 +3,8 @@ import { defineConfig } from "vitest/config"
 
 const packages = fileURLToPath(new URL("packages", import.meta.url))
 const limits = { testTimeout: 120_000, hookTimeout: 120_000 }
-const endToEnd = process.env.SLOW_TESTS ? "test/**/*.slow.ts" : "test/**/*.test.{ts,mjs}"
+const kind = process.env.BROWSER_TESTS ? "browser.ts" : process.env.SLOW_TESTS ? "slow.ts" : "test.{ts,mjs}"
+const endToEnd = `test/**/*.${kind}`
 const held = { lines: 90 }
 
 export default defineConfig({

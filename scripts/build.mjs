@@ -37,7 +37,7 @@ const runHooks = async () => {
 }
 
 export const buildPrograms = () =>
-  whenStale("programs", ["dist/bin", "examples/dist"], async () => {
+  whenStale("programs", ["dist/bin", "dist/console", "examples/dist"], async () => {
     await runHooks()
     await Promise.all([bundleCommand(), bundleExamples()])
   })

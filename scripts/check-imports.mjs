@@ -15,7 +15,7 @@ const mayImport = {
   gateway: [...base, "node"],
   store: [...base, "models"],
   testing: [...base, "models"],
-  console: [...base, "store"],
+  console: [...base, "models", "store"],
   cli: packages
 }
 

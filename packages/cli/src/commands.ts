@@ -11,6 +11,7 @@ export type AnyCommand = Command<any, FileSystem | Path | Terminal, unknown, any
 export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
   serve: async () => (await import("./serve/commands.js")).serve,
   call: async () => (await import("./call/commands.js")).call,
+  console: async () => (await import("./console/commands.js")).console,
   pauses: async () => (await import("./interception/commands.js")).pauses,
   rules: async () => (await import("./tapes/commands.js")).rules,
   history: async () => (await import("./tapes/commands.js")).history,

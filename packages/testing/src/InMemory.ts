@@ -1,24 +1,15 @@
 /** A Server and a Client joined in memory. Messages are encoded and parsed as on any transport. */
 import * as Client from "@signalbox/core/Client"
-import { type ClientTransport, fromConnection } from "@signalbox/core/ClientTransport"
-import { makePair } from "@signalbox/core/Connection"
+import type { ClientTransport } from "@signalbox/core/ClientTransport"
 import type { Handler } from "@signalbox/core/Handler"
+import { inProcess } from "@signalbox/core/internal/client/inProcess"
 import * as Server from "@signalbox/core/Server"
 import type { Services } from "@signalbox/core/Services"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 
 /** Each connection is a new client of `server`, signed in as `principal`. */
-export const transport = (server: Server.Service, principal?: string): ClientTransport =>
-  fromConnection(
-    "The server in memory",
-    Effect.gen(function* () {
-      const [near, far] = makePair()
-      yield* Effect.forkScoped(Effect.interruptible(server.serve(far, principal)))
-      yield* Effect.addFinalizer(() => Effect.sync(near.end))
-      return near
-    })
-  )
+export const transport: (server: Server.Service, principal?: string) => ClientTransport = inProcess
 
 export interface Options {
   readonly server?: Partial<Server.Options> | undefined

@@ -1,4 +1,3 @@
-import { userInfo } from "node:os"
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
@@ -13,6 +12,7 @@ import { CommandError, UsageError } from "../Failure.js"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
 import * as Store from "../store/layer.js"
+import { approver } from "./approver.js"
 import { storeSettings } from "./storeSettings.js"
 
 const maxDepth = 64
@@ -108,12 +108,6 @@ const objectIn = (flag: string, text: string): Effect.Effect<JsonObject, UsageEr
 
 const optionalObjectIn = (flag: string, text: string | undefined) =>
   text === undefined ? Effect.succeed(undefined) : objectIn(flag, text)
-
-/** A user id need not have a name, as in many containers. */
-const approver = Effect.orElseSucceed(
-  Effect.try(() => userInfo().username),
-  () => `uid ${process.getuid?.()}`
-)
 
 const decide = Effect.fnUntraced(function* (flags: { config: string | undefined; id: string }, decision: Decision) {
   const by = yield* approver

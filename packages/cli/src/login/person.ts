@@ -9,7 +9,7 @@ const openers: Partial<Record<NodeJS.Platform, ReadonlyArray<string>>> = {
   win32: ["rundll32", "url.dll,FileProtocolHandler"]
 }
 
-const launch = (url: URL): void => {
+export const launch = (url: URL): void => {
   const [command = "xdg-open", ...args] = openers[process.platform] ?? []
   // Without a browser, the person has the address in the terminal.
   spawn(command, [...args, url.href], { stdio: "ignore", detached: true })

@@ -1,5 +1,6 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
+import * as Options from "@effect/cli/Options"
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import * as Flags from "../Flags.js"
@@ -7,12 +8,16 @@ import { flags } from "./flags.js"
 
 const options = Record.map(flags, ([value, description], name) => Flags.text(name, value, description))
 
+const console = Options.boolean("console").pipe(
+  Options.withDescription("With --port, also serve the console and print its link. With auth it is always served")
+)
+
 const command = Args.text({ name: "-- command" }).pipe(
   Args.withDescription("Front this one server and nothing else: the same names, and no tools added"),
   Args.repeated
 )
 
-export const serve = Command.make("serve", { ...options, command }, (args) =>
+export const serve = Command.make("serve", { ...options, console, command }, (args) =>
   Effect.flatMap(
     Effect.promise(() => import("./run.js")),
     (run) => run.serve(args)

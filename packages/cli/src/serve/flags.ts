@@ -4,6 +4,7 @@ import { parseArgs } from "node:util"
 /** For each, the name of its value and its description. */
 export const flags = {
   config: ["FILE", "The config file. Default: config.json in SIGNALBOX_HOME"],
+  "default-config": ["FILE", "The config file to use if there is no --config and no config.json in SIGNALBOX_HOME"],
   port: ["N", "Serve Streamable HTTP and WebSocket at /mcp on this port, instead of stdio. 0 picks a free one"],
   host: ["H", "The address to listen on. Default: 127.0.0.1"],
   record: ["TAPE", "Record all traffic to this file, or add to the tape that is there"],
@@ -16,6 +17,7 @@ export const flags = {
 export type Flags = { readonly [Name in keyof typeof flags]?: string | undefined }
 
 export interface Arguments extends Flags {
+  readonly console?: boolean | undefined
   /** The words after `--`. */
   readonly command: ReadonlyArray<string>
 }
@@ -26,7 +28,10 @@ export const parse = (words: ReadonlyArray<string>): Arguments | undefined => {
   if (words.length > 0 && end === words.length - 1) return undefined
   const options = Object.fromEntries(Object.keys(flags).map((name) => [name, { type: "string" } as const]))
   try {
-    return { ...parseArgs({ args: words.slice(0, end), options }).values, command: words.slice(end + 1) }
+    return {
+      ...parseArgs({ args: words.slice(0, end), options: { ...options, console: { type: "boolean" } } }).values,
+      command: words.slice(end + 1)
+    }
   } catch {
     return undefined
   }

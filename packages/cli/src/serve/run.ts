@@ -1,11 +1,13 @@
 /** `signalbox serve`, from its parsed arguments on. */
 import { Console } from "node:console"
+import { existsSync } from "node:fs"
 import * as NodeServer from "@signalbox/node/NodeServer"
 import * as Effect from "effect/Effect"
 import type { Config } from "../Config.js"
 import { compose } from "../compose.js"
 import { UsageError } from "../Failure.js"
 import { frontOf } from "../gateway/front.js"
+import * as Home from "../Home.js"
 import { Launch } from "../Launch.js"
 import * as Log from "../Log.js"
 import * as Output from "../Output.js"
@@ -36,12 +38,22 @@ const announce = (url: string, { auth }: Config) => {
   )
 }
 
-const overHttp = Effect.fnUntraced(function* (port: number, host: string | undefined) {
+const overHttp = Effect.fnUntraced(function* (port: number, host: string | undefined, withConsole: boolean) {
   const config = yield* (yield* Settings.Settings).current
   const { allowedHosts, allowedOrigins } = config
   const openRoutes = yield* (yield* Effect.promise(() => import("../team/routes.js"))).openRoutes
-  const { url } = yield* NodeServer.listen({ port, host, allowedHosts, allowedOrigins, openRoutes })
+  const beside =
+    withConsole || config.auth ? yield* (yield* Effect.promise(() => import("../console/beside.js"))).mount : undefined
+  const { url } = yield* NodeServer.listen({
+    port,
+    host,
+    allowedHosts,
+    allowedOrigins,
+    openRoutes,
+    otherRoutes: beside?.routes
+  })
   yield* announce(url, config)
+  if (beside !== undefined) yield* beside.announce(config.auth?.oauth?.resource ?? url)
   return yield* Effect.never
 }, Effect.scoped)
 
@@ -50,19 +62,27 @@ const overStdio = Effect.gen(function* () {
   yield* NodeServer.serveStdio
 })
 
+const inPlaceOfOwn = (fallback: string | undefined): Effect.Effect<string | undefined> => {
+  const own = Home.configFile(Home.locate())
+  if (fallback === undefined || existsSync(own)) return Effect.succeed(undefined)
+  return Effect.as(Effect.logInfo(`Using ${fallback}. To use your own config, write ${own} and start again.`), fallback)
+}
+
 /** Serves until stdin closes or a signal comes. Either way, running calls get their grace period. */
 export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<void, unknown> =>
   Effect.gen(function* () {
     const { host } = flags
     const port = yield* parsePort(flags.port)
     if (host !== undefined && port === undefined) return yield* new UsageError({ message: "--host needs --port." })
+    if (flags.console && port === undefined) return yield* new UsageError({ message: "--console needs --port." })
+    const file = config ?? (yield* inPlaceOfOwn(flags["default-config"]))
     // A stray console.log, as in a user's interceptor, would corrupt the protocol.
     if (port === undefined) globalThis.console = new Console(process.stderr)
     const launch = { ...flags, port, front: yield* frontOf({ ...flags, command }) }
-    yield* (port === undefined ? overStdio : overHttp(port, host)).pipe(
+    yield* (port === undefined ? overStdio : overHttp(port, host, flags.console === true)).pipe(
       Effect.provide(compose()),
       (serving) => Effect.andThen(checkExposure(host), serving),
-      Effect.provide(Settings.layerFile({ file: config, watch: true })),
+      Effect.provide(Settings.layerFile({ file, watch: true })),
       Effect.provideService(Launch, launch),
       untilStopped
     )

@@ -1,0 +1,107 @@
+/** `signalbox console`: the page over the store, with no MCP endpoint. */
+import { once } from "node:events"
+import { createServer, type RequestListener } from "node:http"
+import type { AddressInfo } from "node:net"
+import * as Console from "@signalbox/console/Console"
+import { makeOriginCheck } from "@signalbox/core/internal/http/guard"
+import { Server } from "@signalbox/core/Server"
+import * as SqlConversations from "@signalbox/store/SqlConversations"
+import * as SqlHistory from "@signalbox/store/SqlHistory"
+import * as SqlLedger from "@signalbox/store/SqlLedger"
+import * as SqlPauseController from "@signalbox/store/SqlPauseController"
+import * as SqlSessionManager from "@signalbox/store/SqlSessionManager"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as ExecutionStrategy from "effect/ExecutionStrategy"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as FiberSet from "effect/FiberSet"
+import * as Layer from "effect/Layer"
+import * as Scope from "effect/Scope"
+import { compose } from "../compose.js"
+import { CommandError } from "../Failure.js"
+import { storeSettings } from "../interception/storeSettings.js"
+import { launch } from "../login/person.js"
+import * as Output from "../Output.js"
+import { untilStopped } from "../Program.js"
+import * as Settings from "../Settings.js"
+import { parsePort } from "../serve/run.js"
+import * as Store from "../store/layer.js"
+import * as Access from "./access.js"
+
+export interface Arguments {
+  readonly config: string | undefined
+  readonly port: string | undefined
+  readonly noOpen: boolean
+}
+
+/** Only the store's address is read from the config, so nothing is cleared away by limits that may not be its own. */
+const layerReading = (config: string | undefined) =>
+  Layer.mergeAll(
+    SqlHistory.layerReader,
+    SqlConversations.layer({ keep: "36500 days" }),
+    SqlLedger.layer,
+    SqlPauseController.layer,
+    SqlSessionManager.layer
+  ).pipe(Layer.provideMerge(Store.layer), Layer.provide(storeSettings(config)))
+
+/** The configured server, started when a tool is first tried. A config that fails is read again the next time. */
+const serverOnDemand = Effect.fnUntraced(function* (config: string | undefined) {
+  const scope = yield* Effect.scope
+  const layer = Layer.provide(compose(), Settings.layerFile({ file: config, watch: true }))
+  let server: Server["Type"] | undefined
+  const start = Effect.gen(function* () {
+    const own = yield* Scope.fork(scope, ExecutionStrategy.sequential)
+    const context = yield* Effect.onError(Layer.buildWithScope(layer, own), () => Scope.close(own, Exit.void))
+    server = Context.get(context, Server)
+    return server
+  })
+  const inTurn = Effect.unsafeMakeSemaphore(1).withPermits(1)
+  // On a fiber of its own, so that the server inherits nothing from the request that happened to start it.
+  const fork = yield* FiberSet.makeRuntime()
+  return Effect.suspend(() => Fiber.join(fork(inTurn(Effect.suspend(() => (server ? Effect.succeed(server) : start))))))
+})
+
+const checkOrigin = makeOriginCheck({})
+
+const guarded =
+  (handle: RequestListener): RequestListener =>
+  (request, response) => {
+    const { method = "", url = "", headers } = request
+    const refusal = checkOrigin({ method, url, headers })
+    if (refusal === undefined) handle(request, response)
+    else
+      response
+        .writeHead(refusal.status, { "content-type": "text/plain" })
+        .end("Open the console by 127.0.0.1 or localhost.")
+  }
+
+const listen = (handle: RequestListener, port: number) =>
+  Effect.acquireRelease(
+    Effect.tryPromise({
+      try: async () => {
+        const listener = createServer(guarded(handle)).listen(port, "127.0.0.1")
+        await once(listener, "listening")
+        return listener
+      },
+      catch: (error) =>
+        new CommandError({
+          message: `Cannot listen on 127.0.0.1:${port} (${(error as NodeJS.ErrnoException).code}). Choose another --port, or leave it out.`
+        })
+    }),
+    (listener) => Effect.sync(() => listener.close().closeAllConnections())
+  )
+
+export const run = ({ config, noOpen, ...flags }: Arguments): Effect.Effect<void, unknown> =>
+  Effect.gen(function* () {
+    const port = (yield* parsePort(flags.port)) ?? 0
+    const access = yield* Access.local
+    const services = yield* Layer.build(layerReading(config))
+    const handle = yield* Effect.provide(Console.make({ ...access, server: yield* serverOnDemand(config) }), services)
+    const listener = yield* listen(handle, port)
+    const link = access.link(`http://127.0.0.1:${(listener.address() as AddressInfo).port}`)
+    yield* Output.note("The console is at this link until you press Ctrl-C. Whoever has it can approve calls.")
+    yield* Output.print(link.href)
+    if (!noOpen && process.stdout.isTTY) launch(link)
+    return yield* Effect.never
+  }).pipe(Effect.scoped, untilStopped)

@@ -1,0 +1,114 @@
+import type { JSX } from "preact"
+import { useEffect, useErrorBoundary, useState } from "preact/hooks"
+import type { Me } from "../api/Shapes.js"
+import { refused } from "./lib/api.js"
+import { useCell } from "./lib/cell.js"
+import { useKeys } from "./lib/keys.js"
+import { go, hrefOf, route } from "./lib/route.js"
+import { switchTheme } from "./lib/theme.js"
+import { toast } from "./lib/toast.js"
+import { signOut, token } from "./lib/token.js"
+import { useLoad } from "./lib/useLoad.js"
+import { outage, waiting, watchPauses } from "./lib/waiting.js"
+import { Await, Empty } from "./parts/States.js"
+import { Conversations } from "./views/Conversations.js"
+import { Help } from "./views/Help.js"
+import { Pauses } from "./views/Pauses.js"
+import { Sessions } from "./views/Sessions.js"
+import { SignIn } from "./views/SignIn.js"
+import { Spend } from "./views/Spend.js"
+import { Traffic } from "./views/Traffic.js"
+import { Try } from "./views/Try.js"
+import { Upstreams } from "./views/Upstreams.js"
+import type { ViewProps } from "./views/View.js"
+
+const views = [
+  { name: "traffic", label: "Traffic", View: Traffic },
+  { name: "pauses", label: "Pauses", View: Pauses },
+  { name: "conversations", label: "Conversations", View: Conversations },
+  { name: "spend", label: "Spend", View: Spend },
+  { name: "upstreams", label: "Upstreams", View: Upstreams },
+  { name: "sessions", label: "Sessions", View: Sessions },
+  { name: "try", label: "Try a tool", View: Try }
+] as const
+
+const Tabs = ({ current }: { readonly current: string }) => {
+  const paused = useCell(waiting)?.length ?? 0
+  return (
+    <nav aria-label="Views">
+      {views.map(({ name, label }, index) => (
+        <a key={name} href={hrefOf(name)} aria-current={name === current && "page"} title={`Key ${index + 1}`}>
+          {label}
+          {name === "pauses" && paused > 0 && <span class="count">{paused}</span>}
+        </a>
+      ))}
+    </nav>
+  )
+}
+
+/** What one odd record breaks is one view, until the person moves on. */
+const Guarded = ({ View, ...props }: ViewProps & { readonly View: (props: ViewProps) => JSX.Element }) => {
+  const [error, reset] = useErrorBoundary()
+  useEffect(reset, [props.item, View])
+  return error ? <Empty title="This could not be shown">{String(error)}</Empty> : <View {...props} />
+}
+
+const Shell = ({ me }: { readonly me: Me }) => {
+  const { view, item } = useCell(route)
+  const [trouble, note] = [useCell(outage), useCell(toast)]
+  const [helping, setHelping] = useState(false)
+  const { name, View } = views.find((each) => each.name === view) ?? views[0]
+  useEffect(() => {
+    const stop = new AbortController()
+    void watchPauses(stop.signal)
+    return () => stop.abort()
+  }, [])
+  useKeys({
+    ...Object.fromEntries(views.map((each, index) => [index + 1, () => go(each.name)])),
+    "?": () => setHelping(true),
+    "/": () => document.querySelector<HTMLInputElement>("input[type=search]")?.focus(),
+    t: switchTheme
+  })
+  return (
+    <>
+      <header>
+        <span class="brand">
+          <img src="icon.svg" alt="" />
+          Signalbox
+        </span>
+        <Tabs current={name} />
+        <span class={`state ${trouble ? "bad" : "good"}`}>{trouble ? "Disconnected" : "Live"}</span>
+        {me.team && (
+          <button type="button" class="quiet" onClick={signOut} title={`Roles: ${me.roles.join(", ") || "none"}`}>
+            Sign out {me.principal}
+          </button>
+        )}
+        <button type="button" class="quiet" onClick={switchTheme} aria-label="Switch theme" title="Switch theme (t)">
+          <span class="half" />
+        </button>
+        <button type="button" class="quiet" onClick={() => setHelping(true)} aria-label="Help" title="Help (?)">
+          ?
+        </button>
+      </header>
+      {trouble && (
+        <p class="banner" role="alert">
+          {trouble} What you see may be out of date. This page keeps trying
+          {me.team ? "." : "; if Signalbox has stopped, start it again and open the new link."}
+        </p>
+      )}
+      <main>
+        <Guarded View={View} me={me} item={item} />
+      </main>
+      <output class="toast">{note}</output>
+      {helping && <Help version={me.version} onClose={() => setHelping(false)} />}
+    </>
+  )
+}
+
+const SignedIn = () => <Await loaded={useLoad<Me>("me")}>{(me) => <Shell me={me} />}</Await>
+
+export const App = (): JSX.Element => {
+  const [current, refusal] = [useCell(token), useCell(refused)]
+  useEffect(() => token.subscribe(() => refused.set(undefined)), [])
+  return <div class="app">{current === "" || refusal ? <SignIn refusal={refusal} /> : <SignedIn key={current} />}</div>
+}

@@ -1,0 +1,45 @@
+const whole = new Intl.NumberFormat("en")
+const timeOfDay = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" })
+const dayOfYear = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" })
+
+export const number = (value: number): string => whole.format(value)
+
+export const count = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? "" : "s"}`
+
+export const dollars = (value: number): string => `$${value.toFixed(value > 0 && value < 0.1 ? 4 : 2)}`
+
+/** With the day, unless it is today. */
+export const time = (at: number): string =>
+  new Date(at).toDateString() === new Date().toDateString()
+    ? timeOfDay.format(at)
+    : `${dayOfYear.format(at)} ${timeOfDay.format(at)}`
+
+/** A length of time in its two largest units. */
+export const span = (millis: number): string => {
+  const seconds = Math.max(0, Math.round(millis / 1000))
+  const [minutes, hours] = [Math.floor(seconds / 60), Math.floor(seconds / 3600)]
+  if (seconds < 60) return `${seconds}s`
+  if (minutes < 60) return `${minutes}m ${seconds % 60}s`
+  return hours < 24 ? `${hours}h ${minutes % 60}m` : `${Math.floor(hours / 24)}d ${hours % 24}h`
+}
+
+export const ago = (at: number, now: number): string => `${span(now - at).split(" ")[0]} ago`
+
+export const duration = (millis: number): string => {
+  if (millis < 1000) return `${millis.toFixed(millis < 10 ? 1 : 0)} ms`
+  return millis < 60_000 ? `${(millis / 1000).toFixed(2)} s` : span(millis)
+}
+
+const hidden = /(?![\t\n])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu
+
+/** Writes as `\uXXXX` what would be invisible or would reorder the text, so that a person sees what they approve. */
+export const visible = (text: string): string =>
+  text.replaceAll("\r\n", "\n").replace(hidden, (character) =>
+    character
+      .split("")
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+      .join("")
+  )
+
+/** Indented JSON that parses back to the same value. */
+export const pretty = (value: unknown): string => visible(JSON.stringify(value, null, 2) ?? "null")

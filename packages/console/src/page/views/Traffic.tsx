@@ -1,0 +1,93 @@
+import type { JSX } from "preact"
+import { useEffect } from "preact/hooks"
+import type { Entry } from "../../api/Shapes.js"
+import { useCell } from "../lib/cell.js"
+import { count, number } from "../lib/format.js"
+import { useKeys } from "../lib/keys.js"
+import { hrefOf, select } from "../lib/route.js"
+import { useLoad } from "../lib/useLoad.js"
+import { waiting } from "../lib/waiting.js"
+import { Await, Empty, Loading } from "../parts/States.js"
+import { Bar } from "./traffic/Bar.js"
+import { Call } from "./traffic/Call.js"
+import { feedFor, filter, maxRows, type State } from "./traffic/feed.js"
+import { marked, Table } from "./traffic/Table.js"
+import type { ViewProps } from "./View.js"
+
+const Detail = ({
+  id,
+  team,
+  isListed
+}: {
+  readonly id: string
+  readonly team: boolean
+  readonly isListed: boolean
+}) => (
+  <aside class="detail" aria-label="Call">
+    <Await loaded={useLoad<Entry>(`traffic/${encodeURIComponent(id)}`, { stamp: isListed })}>
+      {(call) => <Call key={call.id} call={call} team={team} />}
+    </Await>
+  </aside>
+)
+
+const Nothing = ({ state, isFiltered }: { readonly state: State; readonly isFiltered: boolean }) => {
+  if (state.hasOlder) return <Loading />
+  if (isFiltered) {
+    return (
+      <Empty title={state.problem ? "The filter cannot be used" : "No call matches"}>
+        A filter sees <code>tool</code>, <code>server</code>, <code>client</code>, <code>method</code>,{" "}
+        <code>args</code>, <code>text</code>, <code>outcome</code>, <code>duration</code>, <code>rules</code> and more,
+        as in <code>tool.contains('write')</code>.
+      </Empty>
+    )
+  }
+  return (
+    <Empty title="No traffic yet">
+      Calls appear here as they end. <a href={hrefOf("try")}>Try a tool</a>, or connect your agent with{" "}
+      <code>signalbox init</code>. Nothing is kept while the config has <code>"history": false</code>.
+    </Empty>
+  )
+}
+
+const Status = ({ state: { rows, hasOlder }, marks }: { readonly state: State; readonly marks: number }) => {
+  const paused = useCell(waiting)?.length ?? 0
+  return (
+    <p class="status">
+      {count(rows.length, "row")}
+      {hasOlder && (rows.length < maxRows ? ", and older ones as you scroll" : ". Filter to reach older ones")}
+      {marks > 0 && ` · ${number(marks)} marked`}
+      {paused > 0 && " · "}
+      {paused > 0 && <a href={hrefOf("pauses")}>{number(paused)} paused</a>}
+    </p>
+  )
+}
+
+export const Traffic = ({ me, item }: ViewProps): JSX.Element => {
+  const feed = feedFor(useCell(filter))
+  const [state, marks] = [useCell(feed.state), useCell(marked)]
+  useEffect(() => {
+    const stop = new AbortController()
+    void feed.follow(stop.signal)
+    return () => stop.abort()
+  }, [feed])
+  useKeys({ Escape: () => (marks.size > 0 ? marked.set(new Set()) : select(undefined)) })
+  return (
+    <>
+      <Bar chosen={marks.size > 0 || item === undefined ? [...marks] : [item]} />
+      {state.problem && (
+        <p class="problem filter-problem" role="alert">
+          {state.problem}
+        </p>
+      )}
+      <div class="traffic">
+        {state.rows.length > 0 ? (
+          <Table key={feed.filter} feed={feed} me={me} item={item} />
+        ) : (
+          <Nothing state={state} isFiltered={feed.filter !== ""} />
+        )}
+        {item && <Detail id={item} team={me.team} isListed={feed.byId.has(item)} />}
+      </div>
+      <Status state={state} marks={marks.size} />
+    </>
+  )
+}

@@ -1,0 +1,68 @@
+import type { JSX } from "preact"
+import { useLayoutEffect, useState } from "preact/hooks"
+import { maxMarked } from "../../../api/constants.js"
+import { messageOf, request } from "../../lib/api.js"
+import { useCell } from "../../lib/cell.js"
+import { count, number } from "../../lib/format.js"
+import { useKeys } from "../../lib/keys.js"
+import { tell } from "../../lib/toast.js"
+import { filter } from "./feed.js"
+
+const presets = { Tools: "tool != ''", Errors: "outcome != 'ok' || isError", Rules: "size(rules) > 0" }
+
+const download = async (ids: ReadonlyArray<string>) => {
+  if (ids.length > maxMarked) return tell(`Mark ${number(maxMarked)} calls at most, or choose them with a filter.`)
+  try {
+    const body = ids.length > 0 ? { ids } : { filter: filter.value }
+    const href = URL.createObjectURL(await (await request("tape", { body })).blob())
+    Object.assign(document.createElement("a"), { href, download: "signalbox.tape.jsonl" }).click()
+    setTimeout(() => URL.revokeObjectURL(href), 60_000)
+    tell("Saved. Play it with: signalbox replay signalbox.tape.jsonl")
+  } catch (error) {
+    tell(`Nothing was saved. ${messageOf(error)}`)
+  }
+}
+
+/** `chosen` are the calls to export. Without any, it is all that the filter matches. */
+export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX.Element => {
+  const applied = useCell(filter)
+  const [text, setText] = useState(applied)
+  useLayoutEffect(() => setText(applied), [applied])
+  useKeys({ e: ({ repeat }) => repeat || download(chosen) })
+  const submit = (event: Event) => {
+    event.preventDefault()
+    filter.set(text.trim())
+    document.querySelector<HTMLElement>("[role=listbox]")?.focus()
+  }
+  return (
+    <form class="bar" onSubmit={submit}>
+      <input
+        type="search"
+        class="filter"
+        aria-label="Filter"
+        placeholder="Filter in CEL, then Enter: server == 'db' && duration > 100"
+        spellcheck={false}
+        maxLength={4000}
+        value={text}
+        onInput={({ currentTarget: { value } }) => {
+          setText(value)
+          if (value === "") filter.set("")
+        }}
+      />
+      {Object.entries(presets).map(([name, condition]) => (
+        <button
+          key={name}
+          type="button"
+          title={condition}
+          aria-pressed={applied === condition}
+          onClick={() => filter.set(applied === condition ? "" : condition)}
+        >
+          {name}
+        </button>
+      ))}
+      <button type="button" class="export" title="Save as a tape" onClick={() => download(chosen)}>
+        Export {chosen.length > 0 ? count(chosen.length, "call") : applied ? "the matches" : "all"} <kbd>e</kbd>
+      </button>
+    </form>
+  )
+}

@@ -1,0 +1,130 @@
+/** One call: what was asked and answered, side by side, and what the rules did to either. */
+import type { JSX } from "preact"
+import { useState } from "preact/hooks"
+import type { Entry } from "../../../api/Shapes.js"
+import { duration, pretty, time, visible } from "../../lib/format.js"
+import { useKeys } from "../../lib/keys.js"
+import { hrefOf, select } from "../../lib/route.js"
+import { copy } from "../../lib/toast.js"
+import { nameOf } from "../../lib/waiting.js"
+import { Diff, Json } from "../../parts/Code.js"
+import { Dialog } from "../../parts/Dialog.js"
+import { Facts, Section, State, toneOf } from "../../parts/Labels.js"
+import { Result } from "../../parts/Result.js"
+import { type Action, argumentsOf, ruleFrom } from "./rules.js"
+
+const RuleDialog = ({ call, action, onClose }: { call: Entry; action: Action; onClose: () => void }) => {
+  const [withArguments, setWithArguments] = useState(false)
+  const rule = ruleFrom(call, action, withArguments)
+  return (
+    <Dialog title={`A ${action} rule`} onClose={onClose}>
+      <p class="dim">
+        Paste it into <code>rules</code> in your config. A running Signalbox applies it when you save.
+      </p>
+      <div class="actions">
+        <button type="button" class="primary" autofocus onClick={() => copy(pretty(rule))}>
+          Copy the rule
+        </button>
+        {Object.keys(argumentsOf(call)).length > 0 && (
+          <button type="button" aria-pressed={withArguments} onClick={() => setWithArguments(!withArguments)}>
+            Only for these arguments
+          </button>
+        )}
+      </div>
+      <Json value={rule} />
+    </Dialog>
+  )
+}
+
+const Decisions = ({ call }: { readonly call: Entry }) => (
+  <Section title="Rules">
+    {call.decisions.map(({ rule, action, phase, reason, pause }) => (
+      <p>
+        <span class={`tag ${toneOf(action)}`}>{action}</span> <b>{rule}</b> <span class="dim">on the {phase}</span>
+        {pause && (
+          <>
+            {" · "}
+            <a href={hrefOf("pauses", pause.id)}>{pause.by ? `${pause.outcome} by ${pause.by}` : pause.outcome}</a>
+          </>
+        )}
+        {reason && <span class="dim"> · {visible(reason)}</span>}
+      </p>
+    ))}
+  </Section>
+)
+
+const Answer = ({ call: { result, error, originalAnswer: original, outcome } }: { readonly call: Entry }) => {
+  if (original) return <Diff before={original.result ?? original.error} after={result ?? error} />
+  if (result) return <Result result={result} />
+  return error ? <Json value={error} /> : <p class="dim">None: the call was {outcome}.</p>
+}
+
+const Parts = ({ call }: { readonly call: Entry }) => (
+  <Section title="Parts">
+    {call.parts.map((part) => (
+      <p key={part.id} class="heading">
+        <a class="mono" href={hrefOf("traffic", part.id)}>
+          {nameOf(part)}
+        </a>
+        <State is={part.outcome} />
+        <span class="dim">{duration(part.durationMs)}</span>
+      </p>
+    ))}
+  </Section>
+)
+
+export const Call = ({ call, team }: { readonly call: Entry; readonly team: boolean }): JSX.Element => {
+  const [action, setAction] = useState<Action>()
+  const isCall = call.kind === "call"
+  useKeys({ m: isCall && (() => setAction("mock")), p: isCall && (() => setAction("pause")) })
+  return (
+    <>
+      <div class="heading">
+        <h2 class="mono">{nameOf(call)}</h2>
+        <State is={call.outcome} />
+        <span class="grow" />
+        <span>
+          {isCall &&
+            (["mock", "pause"] as const).map((each) => (
+              <button key={each} type="button" class="quiet" onClick={() => setAction(each)}>
+                {each === "mock" ? "Mock rule" : "Pause rule"} <kbd>{each[0]}</kbd>
+              </button>
+            ))}
+          <button type="button" class="quiet" aria-label="Close" title="Close (Esc)" onClick={() => select(undefined)}>
+            ✕
+          </button>
+        </span>
+      </div>
+      <Facts
+        of={{
+          Began: time(call.at),
+          Took: isCall && duration(call.durationMs),
+          Client: call.client,
+          "Asked by":
+            call.origin === "model" ? "a consulted model" : call.direction === "server-to-client" && "the server",
+          Server: call.server,
+          Transport: call.transport,
+          Principal: team && call.principal
+        }}
+      />
+      {call.parent && <a href={hrefOf("traffic", call.parent)}>Show the call that this is part of</a>}
+      {call.decisions.length > 0 && <Decisions call={call} />}
+      <div class="pair">
+        <Section title={`${isCall ? "Request" : "Notification"}${call.modifiedParams ? ", as changed" : ""}`}>
+          {call.modifiedParams ? (
+            <Diff before={call.params} after={call.modifiedParams} />
+          ) : (
+            <Json value={call.params} />
+          )}
+        </Section>
+        {isCall && (
+          <Section title={call.originalAnswer ? "Response, as changed" : "Response"}>
+            <Answer call={call} />
+          </Section>
+        )}
+      </div>
+      {call.parts.length > 0 && <Parts call={call} />}
+      {action && <RuleDialog call={call} action={action} onClose={() => setAction(undefined)} />}
+    </>
+  )
+}

@@ -1,0 +1,104 @@
+import type { JSX } from "preact"
+import { useLayoutEffect, useMemo } from "preact/hooks"
+import type { Row } from "../../../api/Shapes.js"
+import { Cell, useCell } from "../../lib/cell.js"
+import { duration, time, visible } from "../../lib/format.js"
+import { useKeys } from "../../lib/keys.js"
+import { select } from "../../lib/route.js"
+import { nameOf } from "../../lib/waiting.js"
+import { State, toneOf } from "../../parts/Labels.js"
+import { List } from "../../parts/List.js"
+import type { ViewProps } from "../View.js"
+import { ancestorsOf, type Feed, unfold } from "./feed.js"
+
+type Ids = Cell<ReadonlySet<string>>
+
+export const marked: Ids = new Cell<ReadonlySet<string>>(new Set())
+const opened: Ids = new Cell<ReadonlySet<string>>(new Set())
+
+const include = (ids: Ids, more: ReadonlyArray<string>) => ids.set(new Set([...ids.value, ...more]))
+
+const toggle = (ids: Ids, id: string) => {
+  const next = new Set(ids.value)
+  if (!next.delete(id)) next.add(id)
+  ids.set(next)
+}
+
+const keyOf = ({ id }: Row) => id
+
+const Name = ({ row, feed, isOpen }: { readonly row: Row; readonly feed: Feed; readonly isOpen: boolean }) => {
+  const parts = feed.filter === "" ? feed.parts.get(row.id)?.length : undefined
+  return (
+    <span class={row.tool ? "mono" : "mono dim"} style={{ paddingLeft: `${ancestorsOf(feed, row.id).length * 14}px` }}>
+      {parts ? (
+        <button
+          type="button"
+          class="twist"
+          tabIndex={-1}
+          aria-label="Parts"
+          aria-expanded={isOpen}
+          onClick={() => toggle(opened, row.id)}
+        />
+      ) : (
+        <span class="twist" />
+      )}
+      {nameOf(row)}
+    </span>
+  )
+}
+
+export const Table = ({ feed, me, item }: ViewProps & { readonly feed: Feed }): JSX.Element => {
+  const [state, open, marks] = [useCell(feed.state), useCell(opened), useCell(marked)]
+  const rows = useMemo(() => unfold(feed, open), [state, open])
+  const above = ancestorsOf(feed, item)
+  // A link may name a part that is folded away.
+  useLayoutEffect(() => {
+    if (above.some((id) => !open.has(id))) include(opened, above)
+  }, [item, above.length])
+  useKeys({
+    x: () => item && toggle(marked, item),
+    ArrowRight: () => item && include(opened, [item]),
+    ArrowLeft: () => (item && open.has(item) && feed.parts.has(item) ? toggle(opened, item) : select(above[0] ?? item))
+  })
+  const onClick = (row: Row, { ctrlKey, metaKey, shiftKey }: MouseEvent) => {
+    const [from, to] = [rows.findIndex(({ id }) => id === item), rows.indexOf(row)]
+    if (shiftKey && from >= 0) include(marked, rows.slice(Math.min(from, to), Math.max(from, to) + 1).map(keyOf))
+    else if (ctrlKey || metaKey) toggle(marked, row.id)
+    return (shiftKey && from >= 0) || ctrlKey || metaKey
+  }
+  return (
+    <List
+      label="Traffic"
+      layout="calls"
+      headings={["Time", "Client", "Server", "Tool or method", "Took", "Outcome", "Rules"]}
+      rows={rows}
+      rowHeight={26}
+      keyOf={keyOf}
+      selected={item}
+      isMarked={({ id }) => marks.has(id)}
+      onClick={onClick}
+      onNearEnd={() => feed.readOlder()}
+    >
+      {(row) => (
+        <>
+          <span class="dim">{time(row.at)}</span>
+          <span>
+            {me.team && <span class="dim">{row.principal} </span>}
+            {row.origin === "model" ? <i>model</i> : visible(row.client ?? "")}
+          </span>
+          <span>{row.server}</span>
+          <Name row={row} feed={feed} isOpen={open.has(row.id)} />
+          <span class="dim">{row.kind === "call" && duration(row.durationMs)}</span>
+          <State is={row.outcome} />
+          <span>
+            {row.rules.map((rule) => (
+              <span key={rule} class={`tag ${row.outcome === "ok" ? "" : toneOf(row.outcome)}`}>
+                {rule}
+              </span>
+            ))}
+          </span>
+        </>
+      )}
+    </List>
+  )
+}

@@ -1,0 +1,46 @@
+/** A rule for the config, made from a call in the traffic. */
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import type { Entry } from "../../../api/Shapes.js"
+
+export type Action = "mock" | "pause"
+
+/** The history hides secrets, so a condition on such a value would never hold. */
+const isHidden = (value: unknown) => JSON.stringify(value).includes("[redacted]")
+
+/** In single quotes, which need no escape inside the config's JSON. */
+const quoted = (text: string) => `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`
+
+/** CEL's own lists and maps must hold one type, so a structure is compared value by value. */
+const equal = (path: string, value: unknown): ReadonlyArray<string> => {
+  if (Array.isArray(value)) {
+    return [`size(${path}) == ${value.length}`, ...value.flatMap((item, index) => equal(`${path}[${index}]`, item))]
+  }
+  if (isObject(value)) {
+    return Object.entries(value).flatMap(([key, item]) => [
+      `${quoted(key)} in ${path}`,
+      ...equal(`${path}[${quoted(key)}]`, item)
+    ])
+  }
+  return isHidden(value) ? [] : [`${path} == ${typeof value === "string" ? quoted(value) : JSON.stringify(value)}`]
+}
+
+export const argumentsOf = ({ params }: Pick<Entry, "params">): JsonObject => objectOrEmpty(params.arguments)
+
+type Source = Pick<Entry, "method" | "tool" | "params" | "result">
+
+export const ruleFrom = (call: Source, action: Action, withArguments: boolean): JsonObject => {
+  const { method, tool, params, result } = call
+  const naming = ["name", "uri", "model"].flatMap((key) => (key in params ? equal(`params.${key}`, params[key]) : []))
+  const conditions = [
+    ...(tool === undefined ? naming : equal("tool", tool)),
+    ...(withArguments ? equal("args", argumentsOf(call)) : [])
+  ]
+  const { _meta, resultType: _, ...answer } = result ?? { content: [] }
+  return {
+    name: `${action}-${tool ?? method}`,
+    ...(method !== "tools/call" && { method }),
+    ...(conditions.length > 0 && { when: conditions.join(" && ") }),
+    action,
+    ...(action === "mock" ? { result: answer } : { timeout: "10m" })
+  }
+}

@@ -1,0 +1,67 @@
+/** A tool's JSON Schema as the fields of a form, and what was typed in them as arguments. */
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+
+export interface Field {
+  readonly name: string
+  readonly description: string | undefined
+  readonly required: boolean
+  /** "lines" is a list of strings, one to a line. Whatever has no simpler form is written as "json". */
+  readonly kind: "text" | "number" | "choice" | "lines" | "json"
+  readonly type: string
+  /** For a "choice", as JSON. */
+  readonly choices: ReadonlyArray<string>
+  readonly fallback: string | undefined
+}
+
+/** What is typed in each field. An empty one is left out of the arguments, unless it is required text. */
+export type Typed = ReadonlyMap<string, string>
+
+/** `string | null` is filled in as a string. */
+const withoutNull = (schema: JsonObject): JsonObject => {
+  const options = [schema.anyOf, schema.oneOf].find(Array.isArray)?.filter((each) => each?.type !== "null")
+  const types = [schema.type].flat().filter((type) => type !== "null")
+  return { ...schema, ...(types.length === 1 && { type: types[0] }), ...(options?.length === 1 && options[0]) }
+}
+
+const kindOf = ({ type, items }: JsonObject): Field["kind"] => {
+  if (type === "string") return "text"
+  if (type === "number" || type === "integer") return "number"
+  return type === "array" && objectOrEmpty(items).type === "string" ? "lines" : "json"
+}
+
+export const fieldsOf = ({ properties, required }: JsonObject): ReadonlyArray<Field> =>
+  Object.entries(objectOrEmpty(properties)).map(([name, given]) => {
+    const schema = withoutNull(objectOrEmpty(given))
+    const choices = Array.isArray(schema.enum) ? schema.enum : schema.type === "boolean" ? [true, false] : []
+    return {
+      name,
+      description: typeof schema.description === "string" ? schema.description : undefined,
+      required: Array.isArray(required) && required.includes(name),
+      kind: choices.length > 0 ? "choice" : kindOf(schema),
+      type: typeof schema.type === "string" ? schema.type : "JSON",
+      choices: choices.map((choice) => JSON.stringify(choice)),
+      fallback: schema.default === undefined ? undefined : JSON.stringify(schema.default)
+    }
+  })
+
+const read = ({ name, kind }: Field, text: string): unknown => {
+  if (kind === "text") return text
+  if (kind === "lines") return text.split("\n").filter((line) => line.trim() !== "")
+  if (kind === "number" && Number.isFinite(Number(text))) return Number(text)
+  try {
+    if (kind !== "number") return JSON.parse(text)
+  } catch {
+    throw new Error(`${name} must be JSON, such as {"key": 1} or "text".`)
+  }
+  throw new Error(`${name} must be a number.`)
+}
+
+/** Throws an error that names the field which cannot be read. The server judges the rest. */
+export const argumentsOf = (fields: ReadonlyArray<Field>, typed: Typed): JsonObject =>
+  Object.fromEntries(
+    fields.flatMap((field) => {
+      const text = typed.get(field.name) ?? ""
+      const isGiven = field.kind === "text" ? text !== "" || field.required : text.trim() !== ""
+      return isGiven ? [[field.name, read(field, text)]] : []
+    })
+  )

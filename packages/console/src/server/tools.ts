@@ -1,0 +1,59 @@
+/** "Try a tool": a client in this process, under the visitor's name, whose calls take the same path as an agent's. */
+import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
+import * as Client from "@signalbox/core/Client"
+import { inProcess } from "@signalbox/core/internal/client/inProcess"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Effect from "effect/Effect"
+import * as Mailbox from "effect/Mailbox"
+import * as Stream from "effect/Stream"
+import { Api, Visitor } from "../api/Api.js"
+import { clientName } from "../api/constants.js"
+import { Unavailable } from "../api/Refusal.js"
+import type { CallEvent, ToolCall } from "../api/Shapes.js"
+import { Setup } from "../Setup.js"
+import { asLines } from "./lines.js"
+
+const describe = ({ message, progress, total }: Mcp.Progress): string =>
+  message ?? (total === undefined ? `${progress}` : `${progress} of ${total}`)
+
+export const layer = HttpApiBuilder.group(
+  Api,
+  "tools",
+  Effect.fnUntraced(function* (handlers) {
+    const { server, version } = yield* Setup
+    const connect = (principal: string) =>
+      Effect.flatMap(server, (serving) =>
+        Client.connect(inProcess(serving, principal), {
+          clientInfo: { name: clientName, version },
+          // A model or a pause may take long, and the person at the page can cancel.
+          timeout: "7 days"
+        })
+      )
+
+    const call = Effect.fnUntraced(function* (principal: string, { name, arguments: args }: typeof ToolCall.Type) {
+      const events = yield* Mailbox.make<CallEvent>({ capacity: 16, strategy: "sliding" })
+      const onProgress = (update: Mcp.Progress) => Effect.asVoid(events.offer({ progress: describe(update) }))
+      yield* Effect.flatMap(connect(principal), (client) => client.callTool(name, args, { onProgress })).pipe(
+        Effect.match({ onSuccess: (result) => ({ result }), onFailure: ({ message }) => ({ error: message }) }),
+        Effect.flatMap(events.offer),
+        Effect.ensuring(events.end),
+        Effect.interruptible,
+        Effect.forkScoped
+      )
+      const keepAlive = Stream.as(Stream.tick("15 seconds"), {})
+      return Stream.merge(Mailbox.toStream(events), keepAlive, { haltStrategy: "left" })
+    })
+
+    return handlers
+      .handle("list", () =>
+        Effect.flatMap(Visitor, ({ principal }) => connect(principal)).pipe(
+          Effect.flatMap((client) => client.listTools),
+          Effect.mapError(({ message }) => new Unavailable({ message })),
+          Effect.scoped
+        )
+      )
+      .handle("call", ({ payload }) =>
+        Effect.flatMap(Visitor, ({ principal }) => asLines(Stream.unwrapScoped(call(principal, payload))))
+      )
+  })
+)

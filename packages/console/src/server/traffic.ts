@@ -1,0 +1,42 @@
+import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
+import * as Response from "@effect/platform/HttpServerResponse"
+import * as Condition from "@signalbox/core/Condition"
+import { History } from "@signalbox/store/History"
+import * as HistoryTape from "@signalbox/store/HistoryTape"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { Api } from "../api/Api.js"
+import { Invalid, NotFound } from "../api/Refusal.js"
+import { ownUnlessViewer } from "./signIn.js"
+
+const filterOf = Effect.fnUntraced(function* (source: string | undefined) {
+  const compiled = source?.trim() ? Condition.onEntry(source) : Effect.succeed(undefined)
+  const where = yield* Effect.mapError(compiled, ({ message }) => new Invalid({ message }))
+  return { ...(yield* ownUnlessViewer), where }
+})
+
+export const layer = HttpApiBuilder.group(
+  Api,
+  "traffic",
+  Effect.fnUntraced(function* (handlers) {
+    const history = yield* History
+    return handlers
+      .handle("page", ({ urlParams: { filter, ...range } }) =>
+        Effect.flatMap(filterOf(filter), (chosen) => history.page({ ...range, ...chosen }))
+      )
+      .handle(
+        "one",
+        Effect.fnUntraced(function* ({ path }) {
+          const found = yield* history.get(path.id, yield* ownUnlessViewer)
+          if (found !== undefined) return { ...found.entry, parts: found.children }
+          return yield* new NotFound({ message: "The history has no such call. A call enters it when it ends." })
+        })
+      )
+      .handle("tape", ({ payload: { filter, ids } }) =>
+        Effect.map(filterOf(filter), (chosen) => {
+          const text = Stream.provideService(HistoryTape.text({ ...chosen, ids }), History, history)
+          return Response.stream(Stream.encodeText(text), { contentType: "application/x-ndjson" })
+        })
+      )
+  })
+)
