@@ -24,6 +24,16 @@ const schemaKeys: ReadonlySet<string> = new Set(["inputSchema", "outputSchema", 
 /** Inside a schema, in ordinary data, or somewhere under a key that sounds secret. */
 type Place = "schema" | "data" | "secret"
 
+/** A secret that happens to be one of these words is no reason to break every message. */
+const protocolWords: ReadonlySet<string> = new Set(
+  "arguments complete content contents description message messages object properties required resource result string".split(
+    " "
+  )
+)
+
+const isDistinct = (secret: string): boolean =>
+  secret.length >= shortest && !placeholder.includes(secret) && !protocolWords.has(secret)
+
 const isBytes = (holder: JsonObject, key: string): boolean =>
   key === "blob" ? "uri" in holder : key === "data" && (holder.type === "image" || holder.type === "audio")
 
@@ -90,7 +100,7 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
   const value = <A>(given: A): A => {
     const found: Array<string> = []
     const hide = (secret: string): string => {
-      if (secret.length >= shortest && secret !== placeholder && found.length < maxEchoes) found.push(secret)
+      if (isDistinct(secret) && found.length < maxEchoes) found.push(secret)
       return secret === "" ? secret : placeholder
     }
     const scrub = (text: string, place: Place): string => {
@@ -122,7 +132,7 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
   }
 
   const add = (more: Iterable<string>): void => {
-    known = longestFirst([...known, ...[...more].filter(({ length }) => length >= shortest).flatMap(spellings)])
+    known = longestFirst([...known, ...[...more].filter(isDistinct).flatMap(spellings)])
   }
   add(secrets)
   return { add, value, entry }

@@ -13,7 +13,7 @@ import { describe, differences, ignoring } from "./internal/tape/difference.js"
 import { Library, type Shelf, titleOf } from "./internal/tape/Library.js"
 import { Offer } from "./internal/tape/Offer.js"
 import { rebase } from "./internal/tape/paths.js"
-import { essence, Folder, type Round, type Take } from "./internal/tape/takes.js"
+import { dialogue, essence, Folder, type Round, type Take } from "./internal/tape/takes.js"
 import * as Redaction from "./Redaction.js"
 import * as Tape from "./Tape.js"
 
@@ -100,14 +100,13 @@ export const make = <E, R>(tape: Stream.Stream<Tape.Line, E, R>, options: Option
     const resume = (match: Match, state: string, responses: unknown) => {
       const { takes, request } = match.shelf
       const [index = 0, round = 0] = state.split(":").map(Number)
-      const given = redaction.value(match.there(objectOrEmpty(responses)))
-      const earlier = (take: Take | undefined) => take?.rounds.slice(0, round)
-      const against = (take: Take | undefined) => [
-        ...differences(earlier(take), earlier(takes[index]), ignores),
-        ...differences(redaction.value(take?.rounds[round]?.responses), given, (path) =>
-          path.at(-1) === "_meta" ? true : ignores(path)
-        )
-      ]
+      const given = match.there(objectOrEmpty(responses))
+      const against = (take: Take | undefined) =>
+        differences(
+          redaction.value(dialogue(take, round)),
+          redaction.value(dialogue(takes[index], round, given)),
+          ignores
+        ).map((found) => ({ ...found, path: found.path.slice(1) }))
       const fitting = [index, ...takes.keys()].find(
         (at) => takes[at]?.rounds[round + 1] !== undefined && against(takes[at]).length === 0
       )

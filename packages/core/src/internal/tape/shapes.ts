@@ -10,13 +10,18 @@ const harmlessKey = /(?:(?:page|next|continuation|pagination|progress|sync|curso
 export const isSecretKey = (key: string): boolean => secretKey.test(key) && !harmlessKey.test(key)
 
 /** Tokens that their issuers made recognisable. */
-const issued = [
-  String.raw`(?:sk|xai|glpat|xox[abeprs]|xapp|pypi)-[\w-]{20,}`,
-  String.raw`(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|[sr]k_(?:live|test))_[A-Za-z0-9]\w{19,}`,
-  String.raw`sbx_[\w-]{43}`,
-  String.raw`AIza[\w-]{30,}|ya29\.[\w.-]{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
-  String.raw`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`
-].join("|")
+const issued: ReadonlyArray<readonly [prefix: string, rest: string]> = [
+  ["(?:sk|xai|glpat|xox[abeprs]|xapp|pypi)-", String.raw`[\w-]{20,}`],
+  ["(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|[sr]k_(?:live|test))_", String.raw`(?=[a-z_]{0,60}[A-Z\d])\w{20,}`],
+  ["AIza", String.raw`[\w-]{30,}`],
+  [String.raw`ya29\.`, String.raw`[\w.-]{20,}`],
+  ["A[KS]IA", String.raw`[A-Z0-9]{16}\b`],
+  ["eyJ", String.raw`[\w-]{8,}\.[\w-]{8,}\.[\w-]*`]
+]
+
+/** A token starts a word, or follows an escaped line end. Looking back after the prefix keeps the search quick. */
+const token = ([prefix, rest]: (typeof issued)[number]): string =>
+  String.raw`${prefix}(?<=(?:^|[^\w-]|\\[nrt])${prefix})${rest}`
 
 /** Each is what announces a secret, which stays, and then the secret. Every repetition before a secret is bounded. */
 const announced: ReadonlyArray<readonly [before: string, secret: string]> = [
@@ -30,7 +35,7 @@ const privateKey = String.raw`-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----
 
 /** Its one group that matches, if any does, is text to keep. */
 export const shapes: string = [
-  String.raw`(?<![\w-])(?:${issued})`,
+  ...issued.map(token),
   privateKey,
   ...announced.map(([before, secret]) => `(${before})${secret}`)
 ].join("|")

@@ -2,7 +2,7 @@
  * Folds a tape's entries into takes: a client's call from its request to its last answer. A question may have been
  * recorded as a part of its call or as a round of it, by the era of the client. In a take both are the same.
  */
-import { canonical, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { canonical, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import type { Entry } from "../../TapeRecorder.js"
 
@@ -26,6 +26,22 @@ export const essence = ({ method, params }: Mcp.Request): Mcp.Request => {
   const hasArguments = method === "tools/call" || method === "prompts/get"
   return { method, params: hasArguments ? { ...rest, arguments: rest.arguments ?? {} } : rest }
 }
+
+/** A form with nothing filled in comes with empty content or with none. */
+const gist = (response: unknown): unknown => {
+  if (!isObject(response)) return response
+  const { _meta, content, ...rest } = response
+  return isObject(content) && Object.keys(content).length === 0 ? rest : { ...rest, content }
+}
+
+/** What was asked and answered up to a round, whatever the keys. `latest` replaces that round's responses. */
+export const dialogue = (take: Take | undefined, last: number, latest?: JsonObject): ReadonlyArray<JsonObject> =>
+  (take?.rounds ?? []).slice(0, last + 1).flatMap(({ questions, responses }, round) =>
+    Object.entries(questions).map(([key, question]) => ({
+      question,
+      answer: gist((round === last ? (latest ?? responses) : responses)[key])
+    }))
+  )
 
 const newRound = (): Round => ({ notifications: [], questions: {}, responses: {} })
 
