@@ -13,6 +13,7 @@ export const isSecretKey = (key: string): boolean => secretKey.test(key) && !har
 const issued: ReadonlyArray<readonly [prefix: string, rest: string]> = [
   ["(?:sk|xai|glpat|xox[abeprs]|xapp|pypi)-", String.raw`[\w-]{20,}`],
   ["(?:gh[pousr]|github_pat|npm|hf|gsk|whsec|[sr]k_(?:live|test))_", String.raw`(?=[a-z_]{0,60}[A-Z\d])\w{20,}`],
+  ["sbx_", String.raw`[\w-]{40,}`],
   ["AIza", String.raw`[\w-]{30,}`],
   [String.raw`ya29\.`, String.raw`[\w.-]{20,}`],
   ["A[KS]IA", String.raw`[A-Z0-9]{16}\b`],
