@@ -68,6 +68,8 @@ export interface Service {
   inner(request: Mcp.Request, options?: InnerOptions): Effect.Effect<Mcp.Result, McpError>
   /** How long this call and its inner calls have been paused for a person. Deadlines leave this time out. */
   pausedMillis(): number
+  /** Completes when the server begins to stop. An interruption after that is not the caller's cancellation. */
+  readonly stopping: Effect.Effect<void>
 }
 
 /** The call being served: who made it, and how to talk to them meanwhile. */

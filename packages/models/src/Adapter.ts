@@ -80,6 +80,8 @@ export interface Adapter<P = unknown, C extends Capabilities = Capabilities> {
   readonly local?: boolean | undefined
   /** Rules that no single route can state. Returns why the parameters are refused, before anything is sent. */
   validate?(params: ForAdapter<P>, model: Blueprint<C>): string | undefined
+  /** Stops a background run that no process is waiting for. */
+  cancel?(run: string): Effect.Effect<void>
   /** Interruption must close the request. `params` holds only values that this model accepts, defaults included. */
   generate(
     prompt: Prompt,

@@ -4,6 +4,7 @@ import * as Arr from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
 import type { Adapter } from "./Adapter.js"
 import type { Blueprint } from "./Blueprint.js"
 import type { CustomModel } from "./CustomModel.js"
@@ -46,6 +47,8 @@ export class Catalogue extends Context.Tag("signalbox/Catalogue")<
     readonly providers: Effect.Effect<ReadonlyArray<Provider>>
     /** The available models that have a tool of their own. */
     readonly featured: Effect.Effect<ReadonlyArray<Model>>
+    /** Runs `listener` whenever a provider reports other models than before, until the scope closes. It must not wait. */
+    readonly onChange: (listener: Effect.Effect<unknown>) => Effect.Effect<void, never, Scope.Scope>
     /** An available model by its id, or the default one. */
     readonly resolve: (id?: string) => Effect.Effect<Model, UnknownModel | NotConfigured>
   }
@@ -115,8 +118,17 @@ const make = (options: Options): Catalogue["Type"] => {
   const registered: Array<Registration.Registration> = []
   const all = (maxAge: number) => Effect.suspend(() => Registration.withDiscovered(registered, maxAge))
 
+  const listeners = new Set<Effect.Effect<unknown>>()
+  const changed = Effect.suspend(() => Effect.all([...listeners], { discard: true }))
+  /** A provider that discovers its models may know more of one that the config names. */
+  const completed = (model: Model) =>
+    model.adapter.discover === undefined || model.adapter.models.includes(model.blueprint)
+      ? Effect.succeed(model)
+      : Effect.map(all(LISTING_AGE), (providers) => find(providers, model.blueprint.id) ?? model)
+
   const named = Effect.fnUntraced(function* (id: string) {
-    const known = find(registered, id) ?? find(yield* all(LISTING_AGE), id)
+    const declared = find(registered, id)
+    const known = declared === undefined ? find(yield* all(LISTING_AGE), id) : yield* completed(declared)
     if (known !== undefined) return yield* available(known)
     const providers = yield* all(MISS_AGE)
     const found = find(providers, id)
@@ -125,7 +137,7 @@ const make = (options: Options): Catalogue["Type"] => {
 
   const fallback = Effect.gen(function* () {
     const declared = registered.flatMap(preferred)[0]
-    if (declared !== undefined) return declared
+    if (declared !== undefined) return yield* completed(declared)
     const providers = yield* all(MISS_AGE)
     return providers.flatMap(preferred)[0] ?? (yield* noneAvailable(providers))
   })
@@ -141,13 +153,21 @@ const make = (options: Options): Catalogue["Type"] => {
 
   return {
     register: (adapter) =>
-      Effect.map(Registration.make(adapter, options.custom ?? {}, registered), (made) => void registered.push(made)),
+      Effect.map(
+        Registration.make(adapter, options.custom ?? {}, registered, changed),
+        (made) => void registered.push(made)
+      ),
     verify: Effect.suspend(() => {
       const problems = optionProblems(options, registered)
       return problems.length === 0 ? Effect.void : new InvalidBlueprint({ message: problems.join("\n") })
     }),
     adapters: Effect.sync(() => registered.map(({ adapter }) => adapter)),
     providers: all(LISTING_AGE),
+    onChange: (listener) =>
+      Effect.zipRight(
+        Effect.sync(() => listeners.add(listener)),
+        Effect.addFinalizer(() => Effect.sync(() => listeners.delete(listener)))
+      ),
     featured: Effect.map(featured, Arr.filter(isAvailable)),
     resolve: (id = options.default) => (id === undefined ? fallback : named(id))
   }

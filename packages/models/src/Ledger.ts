@@ -68,7 +68,7 @@ export interface Service {
   spentOn(conversations: ReadonlyArray<Key>): Effect.Effect<ReadonlyArray<number>, StoreError>
   /** Holds the cost against today's budget, in every process at once. An id that is already there changes nothing. */
   reserve(reservation: Reservation, budget: Budget): Effect.Effect<void, OverBudget | StoreError>
-  /** Replaces a reservation with what the request did cost. */
+  /** Replaces a reservation with what the request did cost. The first bill for an id stands. */
   settle(id: string, bill: Bill): Effect.Effect<void, StoreError>
   /** Drops a reservation whose request cost nothing. */
   release(id: string): Effect.Effect<void, StoreError>
@@ -124,7 +124,7 @@ const makeMemory = (): Service => {
     settle: (id, bill) =>
       Effect.sync(() => {
         const entry = entries.get(id)
-        if (entry !== undefined) entries.set(id, { ...entry, bill })
+        if (entry !== undefined) entries.set(id, { bill, ...entry })
       }),
     release: (id) => Effect.sync(() => void (entries.get(id)?.bill ?? entries.delete(id))),
     disown: (key) =>

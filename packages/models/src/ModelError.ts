@@ -6,7 +6,9 @@ export class ProviderError extends Schema.TaggedError<ProviderError>()("Provider
   provider: Schema.String,
   reason: Schema.Literal("auth", "quota", "rate_limit", "invalid_request", "unavailable", "network", "bad_response"),
   message: Schema.String,
-  status: Schema.optional(Schema.Number)
+  status: Schema.optional(Schema.Number),
+  /** True when the reply broke off after it had begun, so that the request was probably billed. */
+  accepted: Schema.optional(Schema.Boolean)
 }) {}
 
 /** The provider said that the prompt does not fit. The consultation may pack tighter and try once more. */

@@ -6,17 +6,24 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { Catalogue, howToEnable } from "./Catalogue.js"
-import type { Options } from "./consult/Consultation.js"
+import type * as Consultation from "./consult/Consultation.js"
+import type { Jobs } from "./Jobs.js"
+import * as Runner from "./jobs/Runner.js"
+import * as Tasks from "./jobs/tasks.js"
 import type { InvalidBlueprint } from "./ModelError.js"
-import { chat, type Needs, type Setting } from "./tools/chat.js"
+import { chat, reviveChat } from "./tools/chat.js"
 import { generated } from "./tools/generated.js"
+import { getResult } from "./tools/getResult.js"
 import { listConversations } from "./tools/listConversations.js"
 import { listModels } from "./tools/listModels.js"
+import { panel, revivePanel } from "./tools/panel.js"
 
-export type { Options }
+export interface Options extends Consultation.Options {
+  readonly jobs?: Runner.Options | undefined
+}
 
 /** What must be provided, with every adapter already registered. */
-export type Services = Catalogue | Exclude<Needs, Call>
+export type Services = Jobs | Exclude<Runner.Needs, Call>
 
 const USAGE =
   "Use chat or a chat_with_* tool for a second opinion from another model. It sees only what you give it, so attach files with 'context'. Reuse session_id for follow-ups."
@@ -26,15 +33,21 @@ export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBl
     const catalogue = yield* Catalogue
     yield* catalogue.verify
     const adapters = yield* catalogue.adapters
-    const setting: Setting = {
-      options,
-      isOwnTool: (name) => name.startsWith("chat_with_") || tools.some(({ definition }) => definition.name === name)
-    }
-    const tools = [chat(adapters, setting), listModels, listConversations(options.project)]
+    const isOwnTool = (name: string): boolean =>
+      name.startsWith("chat_with_") || tools.some(({ definition }) => definition.name === name)
+    const runner = yield* Runner.make(options.jobs ?? {}, ({ args, project, tool }) =>
+      (tool === "chat" ? reviveChat : revivePanel)(args, { isOwnTool, options: { ...options, project } })
+    )
+    const desk = { options, isOwnTool, runner }
+    const tools = [chat(adapters, desk), panel(desk), getResult(runner), listModels, listConversations(options.project)]
     const instructions = adapters.some(({ missing }) => missing === undefined)
       ? USAGE
       : `No model provider is configured yet (${howToEnable(adapters)}).`
-    return Handler.merge([yield* Toolbox.make({ tools, instructions }), yield* generated(setting)])
+    return Handler.merge([
+      yield* Toolbox.make({ tools, instructions }),
+      yield* generated(desk),
+      yield* Tasks.make(runner)
+    ])
   })
 
 export const layer = (options: Options): Layer.Layer<Handler.Handler, InvalidBlueprint, Services> =>

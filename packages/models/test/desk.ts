@@ -18,6 +18,8 @@ import type { Adapter } from "../src/Adapter.js"
 import * as Catalogue from "../src/Catalogue.js"
 import * as Conversations from "../src/Conversations.js"
 import { textOf } from "../src/internal/resultText.js"
+import * as Jobs from "../src/Jobs.js"
+import * as Ledger from "../src/Ledger.js"
 import * as ModelTools from "../src/ModelTools.js"
 
 export interface Options extends Catalogue.Options, Partial<ModelTools.Options> {
@@ -28,10 +30,16 @@ export interface Options extends Catalogue.Options, Partial<ModelTools.Options> 
 
 export const desk = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter>, options: Options = {}) {
   const catalogue = Layer.provideMerge(Catalogue.layerAdapter(Effect.succeed(adapters)), Catalogue.layer(options))
-  const services = yield* Layer.build(Layer.mergeAll(Services.layerMemory, Conversations.layerMemory(), catalogue))
+  const services = yield* Layer.build(
+    Layer.mergeAll(Services.layerMemory, Conversations.layerMemory(), Jobs.layerMemory, Ledger.layerMemory, catalogue)
+  )
   return yield* Effect.gen(function* () {
     yield* (yield* InterceptorChain).register(options.interceptors ?? [])
-    const models = yield* ModelTools.make({ project: "/app", ...options })
+    const models = yield* ModelTools.make({
+      project: "/app",
+      jobs: { handleAfter: Number.POSITIVE_INFINITY },
+      ...options
+    })
     const handler = Handler.merge([models, yield* Toolbox.make({ tools: options.others ?? [] })])
     const pipeline = yield* Pipeline.make({ signsState: false })
     const progress: Array<unknown> = []

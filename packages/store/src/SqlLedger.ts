@@ -64,7 +64,8 @@ const make = Effect.gen(function* () {
       Effect.asVoid(
         write(
           null,
-          sql`UPDATE spend SET ${sql.update({ inputTokens, outputTokens, cost, reserved: 0 })} WHERE id = ${id}`
+          sql`UPDATE spend SET ${sql.update({ inputTokens, outputTokens, cost, reserved: 0 })}
+              WHERE id = ${id} AND cost IS NULL`
         )
       ),
     release: (id) => Effect.asVoid(write(null, sql`DELETE FROM spend WHERE id = ${id} AND cost IS NULL`)),

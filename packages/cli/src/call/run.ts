@@ -8,6 +8,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { compose } from "../compose.js"
 import { CommandError } from "../Failure.js"
+import { GivesHandles } from "../models/layer.js"
 import * as Output from "../Output.js"
 import type { Settings } from "../Settings.js"
 import { version } from "../version.js"
@@ -27,7 +28,10 @@ export const connect: Effect.Effect<Client.Service, Client.Failure, Server | Sco
 })
 
 const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E>) =>
-  Effect.provide(Effect.scoped(Effect.flatMap(connect, use)), compose())
+  Effect.scoped(Effect.flatMap(connect, use)).pipe(
+    Effect.provide(compose()),
+    Effect.provideService(GivesHandles, false)
+  )
 
 const parametersOf = ({ inputSchema }: Mcp.Tool): string => {
   const required = Array.isArray(inputSchema.required) ? inputSchema.required : []

@@ -3,6 +3,28 @@ import * as Schema from "effect/Schema"
 import { optional, PositiveInt, TimeSpan } from "../config/Fields.js"
 import { endpoints } from "./endpoints.js"
 
+const Dollars = Schema.Number.pipe(
+  Schema.filter((n) => (Number.isFinite(n) && n >= 0) || "must be a number of US dollars, 0 or more", {
+    jsonSchema: { minimum: 0 }
+  })
+)
+
+const Budget = Schema.Struct({
+  daily: optional(Dollars, "For everybody together"),
+  dailyPerPrincipal: optional(Dollars, "For each principal"),
+  principals: optional(
+    Schema.Record({ key: Schema.String, value: Dollars }),
+    "For the principals named, in place of dailyPerPrincipal"
+  )
+})
+
+const Jobs = Schema.Struct({
+  handleAfter: optional(TimeSpan, 'How long a call waits for its answer before it returns a handle. Default: "50s"'),
+  keep: optional(TimeSpan, 'How long an answer can be fetched with get_result. Default: "7d"'),
+  maxRunning: optional(PositiveInt, "Jobs of one principal that run at once in one process. Default: 64"),
+  pageTokens: optional(PositiveInt, "The size of a page of a long answer. Default: 10000")
+})
+
 const Models = Schema.Struct({
   default: optional(
     Schema.NonEmptyString,
@@ -17,6 +39,8 @@ const Models = Schema.Struct({
     "Models that are newer than the catalogue, and corrections to it, by id"
   ),
   endpoints,
+  budget: optional(Budget, "US dollars that may be spent on models in a day, from midnight UTC. Default: no limit"),
+  jobs: optional(Jobs, "Consultations that take long, and long answers"),
   project: optional(
     Schema.NonEmptyString,
     "The name that conversations are kept under. Default: the working directory"

@@ -3,14 +3,19 @@ import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
 import { Conversations, type Filter, type Summary } from "@signalbox/models/Conversations"
 import { dollars } from "@signalbox/models/consult/present"
+import { dayOf, sum } from "@signalbox/models/internal/accounting"
+import { Jobs } from "@signalbox/models/Jobs"
+import { Ledger } from "@signalbox/models/Ledger"
+import { withSpend } from "@signalbox/models/tools/listConversations"
 import { didYouMean } from "@signalbox/protocol/Suggest"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { CommandError } from "../Failure.js"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
 import * as Store from "../store/layer.js"
-import { layerConversations, project } from "./layer.js"
+import { layerRecords, project } from "./layer.js"
 import { transcript } from "./transcript.js"
 
 const scope = {
@@ -27,7 +32,7 @@ const id = Args.text({ name: "id" }).pipe(Args.withDescription("The conversation
 const withStore =
   ({ config }: Scope) =>
   <A, E, R>(effect: Effect.Effect<A, E, R>) =>
-    effect.pipe(Effect.provide(Layer.provide(layerConversations, Store.layer)), Flags.withSettings(config))
+    effect.pipe(Effect.provide(Layer.provide(layerRecords, Store.layer)), Flags.withSettings(config))
 
 const filterOf = (flags: Scope) =>
   Effect.map(
@@ -44,7 +49,7 @@ const printable = (summary: Summary) => ({
 const printList = (flags: Scope, search?: string) =>
   Effect.gen(function* () {
     const filter = yield* filterOf(flags)
-    const found = yield* (yield* Conversations).list({ ...filter, search })
+    const found = yield* withSpend(yield* (yield* Conversations).list({ ...filter, search }))
     const shared = new Set(found.map(({ principal }) => principal)).size > 1
     yield* Output.list(found.map(printable), {
       json: flags.json,
@@ -68,7 +73,7 @@ const printList = (flags: Scope, search?: string) =>
 const findOne = Effect.fnUntraced(function* (flags: Scope & { readonly id: string }) {
   const conversations = yield* Conversations
   const filter = yield* filterOf(flags)
-  const [first, ...others] = yield* conversations.list({ ...filter, id: flags.id })
+  const [first, ...others] = yield* withSpend(yield* conversations.list({ ...filter, id: flags.id }))
   if (first !== undefined && others.length === 0) return first
   const places = (all: ReadonlyArray<Summary>) =>
     all.map((one) => `\n  --project ${one.project} --principal ${one.principal}`).join("")
@@ -100,8 +105,34 @@ const printOne = (flags: Scope & { readonly id: string }, json: boolean) =>
 const deleteOne = (flags: Scope & { readonly id: string }) =>
   Effect.gen(function* () {
     const summary = yield* findOne(flags)
+    yield* (yield* Jobs).forget(summary)
     yield* (yield* Conversations).remove(summary)
+    yield* (yield* Ledger).disown(summary)
     yield* flags.json ? Output.json(printable(summary)) : Output.print(`Deleted '${summary.id}'.`)
+  }).pipe(withStore(flags))
+
+const SPEND_DAYS = 30
+
+const printSpend = (flags: Scope) =>
+  Effect.gen(function* () {
+    const since = dayOf((yield* Clock.currentTimeMillis) - (SPEND_DAYS - 1) * 24 * 3600_000)
+    const totals = yield* (yield* Ledger).totals({ since, principal: flags.principal, project: flags.project })
+    yield* Output.list(totals, {
+      json: flags.json,
+      empty: `Nothing was spent in the last ${SPEND_DAYS} days.`,
+      columns: {
+        day: (row) => row.day,
+        model: (row) => row.model,
+        principal: (row) => row.principal,
+        requests: (row) => row.requests,
+        "tokens in": (row) => row.inputTokens,
+        "tokens out": (row) => row.outputTokens,
+        spent: (row) => dollars(row.cost),
+        reserved: (row) => dollars(row.reserved)
+      }
+    })
+    if (!flags.json && totals.length > 0)
+      yield* Output.note(`Spent in all: ${dollars(sum(totals.map(({ cost }) => cost)))}`)
   }).pipe(withStore(flags))
 
 const group = Command.make("conversations", scope, (flags) => printList(flags))
@@ -148,7 +179,11 @@ const remove = Command.make("delete", { ...scope, id }, inheriting(deleteOne)).p
   Command.withDescription("Delete a conversation")
 )
 
+const spend = Command.make("spend", scope, inheriting(printSpend)).pipe(
+  Command.withDescription(`List the last ${SPEND_DAYS} days' spend by day, model and principal, over all projects`)
+)
+
 export const conversations = group.pipe(
   Command.withDescription("List, search, show, export or delete conversations with models"),
-  Command.withSubcommands([list, search, show, exportOne, remove])
+  Command.withSubcommands([list, search, show, exportOne, remove, spend])
 )

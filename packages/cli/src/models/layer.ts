@@ -3,10 +3,12 @@ import type * as Handler from "@signalbox/core/Handler"
 import * as Adapters from "@signalbox/models/adapters/index"
 import * as Catalogue from "@signalbox/models/Catalogue"
 import type { Conversations } from "@signalbox/models/Conversations"
+import type { Jobs } from "@signalbox/models/Jobs"
 import type { Ledger } from "@signalbox/models/Ledger"
 import type { InvalidBlueprint } from "@signalbox/models/ModelError"
 import * as ModelTools from "@signalbox/models/ModelTools"
 import * as SqlConversations from "@signalbox/store/SqlConversations"
+import * as SqlJobs from "@signalbox/store/SqlJobs"
 import * as SqlLedger from "@signalbox/store/SqlLedger"
 import type { Store } from "@signalbox/store/Store"
 import * as Context from "effect/Context"
@@ -19,6 +21,11 @@ import { Settings } from "../Settings.js"
 /** The adapters given to `Signalbox.layer`. They are registered after the built-in ones. */
 export class OwnAdapters extends Context.Reference<OwnAdapters>()("signalbox/OwnAdapters", {
   defaultValue: (): Layer.Layer<never, { readonly message: string }, Catalogue.Catalogue> => Layer.empty
+}) {}
+
+/** False for a process that ends with its one call: a handle would name a job that is lost at once. */
+export class GivesHandles extends Context.Reference<GivesHandles>()("signalbox/GivesHandles", {
+  defaultValue: () => true
 }) {}
 
 const settings = Effect.flatMap(Settings, ({ current }) => Effect.map(current, (config) => config.models ?? {}))
@@ -46,8 +53,15 @@ export const layerConversations: Layer.Layer<Conversations, never, Settings | St
   Effect.map(settings, (models) => SqlConversations.layer({ keep: models.keepConversations }))
 )
 
-export const layer: Layer.Layer<Catalogue.Catalogue | Conversations | Ledger, ConfigError, Settings | Store> =
-  Layer.mergeAll(layerCatalogue, layerConversations, SqlLedger.layer)
+/** What is stored of consultations. */
+export const layerRecords: Layer.Layer<Conversations | Jobs | Ledger, never, Settings | Store> = Layer.mergeAll(
+  layerConversations,
+  SqlJobs.layer,
+  SqlLedger.layer
+)
+
+export const layer: Layer.Layer<Catalogue.Catalogue | Conversations | Jobs | Ledger, ConfigError, Settings | Store> =
+  Layer.merge(layerCatalogue, layerRecords)
 
 const announce = Effect.gen(function* () {
   const adapters = yield* (yield* Catalogue.Catalogue).adapters
@@ -61,10 +75,11 @@ const announce = Effect.gen(function* () {
 
 export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Services | Settings | Scope.Scope> =
   Effect.gen(function* () {
-    const { maxParallelTools, maxToolRounds } = yield* settings
+    const { budget, jobs: given, maxParallelTools, maxToolRounds } = yield* settings
+    const jobs = (yield* GivesHandles) ? given : { ...given, handleAfter: Number.POSITIVE_INFINITY }
     yield* announce
     return yield* Effect.mapError(
-      ModelTools.make({ project: yield* project, maxParallelTools, maxToolRounds }),
+      ModelTools.make({ project: yield* project, budget, jobs, maxParallelTools, maxToolRounds }),
       asConfigError
     )
   })

@@ -1,7 +1,9 @@
 /** What passes between the stages of a consultation. `consult.ts` is the sequence. */
-import type { Background, Prompt, StopReason } from "../Adapter.js"
+import type * as Effect from "effect/Effect"
+import type { Prompt, StopReason } from "../Adapter.js"
 import type { Model } from "../Catalogue.js"
 import type { Key, Turn } from "../Conversations.js"
+import type { Bill, Budget } from "../Ledger.js"
 import type { Citation, Message, UserMessage } from "../Message.js"
 import type * as Parameters from "../Parameters.js"
 import type { ModelTool } from "../ToolDispatcher.js"
@@ -14,6 +16,7 @@ export interface Options {
   readonly maxToolRounds?: number | undefined
   /** Tool calls of one consultation that run at once. Default 8. */
   readonly maxParallelTools?: number | undefined
+  readonly budget?: Budget | undefined
 }
 
 type Common = typeof Parameters.Common.Type
@@ -28,7 +31,39 @@ export interface Request {
   readonly options: Options
   /** Tools that are never lent: the consulting tools themselves. */
   readonly isOwnTool: (name: string) => boolean
-  readonly background?: Background | undefined
+  /** Turns of other conversations whose answers the question quotes. Bars on their files hold here too. */
+  readonly sources?: ReadonlyArray<Turn> | undefined
+  readonly job?: Tether | undefined
+}
+
+/** The reservation of one request to a provider. */
+export interface Charge {
+  readonly id: string
+  /** What is booked if the provider never says: the estimated input. */
+  readonly ifCutOff: Bill
+}
+
+/** What another process needs to finish a consultation that runs in a provider's background. It is stored as JSON. */
+export interface Checkpoint {
+  readonly model: string
+  /** The provider's id of the run. */
+  readonly run: string
+  readonly charge: Charge | undefined
+  /** Those of the rounds before this run. */
+  readonly bills: ReadonlyArray<Usage>
+  readonly sent: Pick<Draft, "message" | "files" | "notices"> & {
+    readonly account: Pick<Turn, "receipt" | "trail"> | undefined
+  }
+}
+
+/** Ties a consultation to its job. */
+export interface Tether {
+  /** Present when an earlier process got this far. */
+  readonly checkpoint: Checkpoint | undefined
+  readonly save: (checkpoint: Checkpoint) => Effect.Effect<void>
+  /** True when the process is stopping and the job is not. */
+  readonly leaving: () => boolean
+  readonly status: (message: string) => void
 }
 
 /** Everything that would be sent. */

@@ -7,7 +7,7 @@ import type { ModelTool } from "../ToolDispatcher.js"
 import type { Draft, Request } from "./Consultation.js"
 
 /** The same in every turn, because providers cache by prefix and some bind their reasoning to it. */
-const SYSTEM =
+export const SYSTEM =
   "A coding agent is consulting you. Answer it directly and precisely. Say what you are unsure of, and when you " +
   "need something that you were not shown, name it instead of guessing."
 

@@ -12,7 +12,7 @@ import type { ModelTool } from "../ToolDispatcher.js"
 import type { Request } from "./Consultation.js"
 
 /** Counts the models above a call. It travels in `_meta`, so it also holds when an upstream is another Signalbox. */
-const NESTING = "signalbox/nesting"
+export const NESTING = "signalbox/nesting"
 const MAX_NESTING = 2
 /** The most that every provider accepts, less room for Signalbox's own. */
 const MAX_TOOLS = 120

@@ -1,7 +1,7 @@
-/** An Answer as a tool result. Text and structured content each say everything, because some clients show only one. */
-import * as Mcp from "@signalbox/protocol/Mcp"
+/** An Answer as the caller gets it. */
 import * as Receipt from "../context/Receipt.js"
 import { dollars } from "../internal/accounting.js"
+import type { Whole } from "../jobs/report.js"
 import type { Answer, Spend } from "./Consultation.js"
 
 export { dollars }
@@ -19,10 +19,11 @@ const footer = (answer: Answer): ReadonlyArray<string> => [
   `session_id: ${answer.sessionId}`
 ]
 
-export const present = (answer: Answer): Mcp.CallToolResult => ({
-  ...Mcp.textResult([answer.text, "", "---", ...footer(answer)].join("\n")),
-  structuredContent: {
-    answer: answer.text,
+export const present = (answer: Answer): Whole => ({
+  answer: answer.text,
+  failed: false,
+  footer: footer(answer),
+  fields: {
     session_id: answer.sessionId,
     model: answer.model,
     ...(answer.data !== undefined && { data: answer.data }),

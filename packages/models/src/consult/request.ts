@@ -7,12 +7,14 @@ import * as ParameterRouter from "../internal/ParameterRouter.js"
 import { InvalidParameter } from "../ModelError.js"
 import type { Request } from "./Consultation.js"
 
-const newSessionId = (): string => crypto.randomUUID().replaceAll("-", "").slice(0, 12)
+export type Setting = Pick<Request, "options" | "isOwnTool">
+
+export const newSessionId = (): string => crypto.randomUUID().replaceAll("-", "").slice(0, 12)
 
 export const prepare = Effect.fnUntraced(function* (
   model: Model,
   values: Readonly<Record<string, unknown>>,
-  setting: Pick<Request, "options" | "isOwnTool">
+  setting: Setting
 ): Effect.fn.Return<Request, InvalidParameter, Call> {
   const { adapter, blueprint, parameters } = model
   yield* CapabilityValidator.validate(blueprint, parameters, values)

@@ -27,7 +27,8 @@ const paramsOf = (request: Request, draft: Draft): JsonObject => {
     files: draft.files,
     tools: draft.tools.map(({ name }) => name),
     tokens: usage.inputTokens,
-    cost: cost ?? 0,
+    // A run that is picked up again was approved and paid for when it was sent.
+    ...(request.job?.checkpoint ? { cost: 0, resumed: true } : { cost: cost ?? 0 }),
     priced: cost !== undefined,
     // So that an approval, or a recording, of one consultation never stands for another of the same size.
     digest: createHash("sha256")

@@ -5,6 +5,8 @@ import type * as Scope from "effect/Scope"
 
 export type Status = (message: string) => Effect.Effect<void>
 
+export const QUEUED: string = "Waiting for the conversation's previous turn"
+
 const THROTTLE_MILLIS = 1000
 const HEARTBEAT_MILLIS = 5000
 
@@ -12,7 +14,7 @@ export const start: Effect.Effect<Status, never, Call | Scope.Scope> = Effect.ge
   const call = yield* Call
   if (!call.wantsProgress) return () => Effect.void
   const clock = yield* Effect.clock
-  let latest = "Waiting for the conversation's previous turn"
+  let latest = QUEUED
   let sentAt = Number.NEGATIVE_INFINITY
   let progress = 0
   const sendAfter = (quietMillis: number) =>

@@ -107,7 +107,9 @@ const build = Effect.fnUntraced(function* (
   const { model, params, prompt } = request
   const access = yield* accessFor(request)
   const guard = Guard.make(access, model.adapter.provider)
-  yield* paced(Bars.check(access, model.adapter.provider, turns))
+  const { sources = [] } = request
+  const quoted = sources.flatMap(({ trail }) => trail?.exposed ?? [])
+  yield* paced(Bars.check(access, model.adapter.provider, [...turns, ...sources]))
   const earlier = turns.flatMap(({ trail }) => trail?.attachments ?? [])
   const found = yield* paced(
     survey(guard, { context: prompt.context ?? [], priority: prompt.priority_context ?? [], earlier })
@@ -136,7 +138,7 @@ const build = Effect.fnUntraced(function* (
     history: fitted.history.messages,
     message: { role: "user", parts: [...partsOf(guard, fitted, outcome, budget), ...images, ...bare.message.parts] },
     tools: [...lookups.map((tool) => piped(call, tool)), ...bare.tools],
-    files: [...new Set([...known, ...turns.flatMap(({ trail }) => trail?.exposed ?? [])])].map(guard.name),
+    files: [...new Set([...known, ...quoted, ...turns.flatMap(({ trail }) => trail?.exposed ?? [])])].map(guard.name),
     notices: [
       ...fitted.history.notices,
       ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
@@ -146,11 +148,11 @@ const build = Effect.fnUntraced(function* (
         ? Account.receipt(guard, outcome, shelf.seen, prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED)
         : undefined,
       trail:
-        hasFiles || fitted.cut.lean > 0
+        hasFiles || quoted.length > 0 || fitted.cut.lean > 0
           ? {
               attachments: found.attachments,
               roots: guard.roots,
-              exposed: [...new Set([...outcome.sent, ...shelf.seen, ...Bars.witnesses(access, named)])],
+              exposed: [...new Set([...outcome.sent, ...shelf.seen, ...quoted, ...Bars.witnesses(access, named)])],
               cut: fitted.cut
             }
           : undefined

@@ -12,7 +12,10 @@ export interface Discovered {
 const TIMEOUT_SECONDS = 5
 
 /** The result takes the age in milliseconds past which the provider is asked again. */
-export const make = (adapter: Adapter): Effect.Effect<(maxAge: number) => Effect.Effect<Discovered>> =>
+export const make = (
+  adapter: Adapter,
+  changed: Effect.Effect<void>
+): Effect.Effect<(maxAge: number) => Effect.Effect<Discovered>> =>
   Effect.map(Effect.makeSemaphore(1), (mutex) => {
     const { discover } = adapter
     if (discover === undefined || adapter.missing !== undefined) return () => Effect.succeed({ models: [] })
@@ -32,8 +35,10 @@ export const make = (adapter: Adapter): Effect.Effect<(maxAge: number) => Effect
       mutex.withPermits(1)(
         Effect.gen(function* () {
           if ((yield* Clock.currentTimeMillis) - askedAt < maxAge) return known
+          const before = JSON.stringify(known.models)
           known = yield* ask
           askedAt = yield* Clock.currentTimeMillis
+          if (JSON.stringify(known.models) !== before) yield* changed
           return known
         })
       )

@@ -1,6 +1,7 @@
 /** Turns an adapter into validated models with unique ids and tool names. */
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import type { Adapter } from "../Adapter.js"
 import { apiName, type Blueprint } from "../Blueprint.js"
 import type { Model, Provider } from "../Catalogue.js"
@@ -13,6 +14,7 @@ import { chatToolName, shorten } from "./toolNames.js"
 
 export interface Registration extends Provider {
   readonly parameters: ReadonlyArray<Route.Parameter>
+  readonly custom: Readonly<Record<string, CustomModel.CustomModel>>
   readonly discover: (maxAge: number) => Effect.Effect<Discovery.Discovered>
 }
 
@@ -29,7 +31,8 @@ const clashes = (earlier: ReadonlyArray<Blueprint>, added: ReadonlyArray<Bluepri
 export const make = Effect.fnUntraced(function* (
   adapter: Adapter,
   custom: Readonly<Record<string, CustomModel.CustomModel>>,
-  earlier: ReadonlyArray<Provider>
+  earlier: ReadonlyArray<Provider>,
+  changed: Effect.Effect<void>
 ) {
   const [badEntries, added] = Arr.partitionMap(
     Object.entries(custom).filter(([, entry]) => entry.provider === adapter.provider),
@@ -55,7 +58,13 @@ export const make = Effect.fnUntraced(function* (
     return yield* new InvalidBlueprint({ message: `Cannot register provider '${adapter.provider}':${list}` })
   }
   const models = blueprints.map((blueprint) => ({ adapter, blueprint, parameters }))
-  return { adapter, models, parameters, discover: yield* Discovery.make(adapter) } satisfies Registration
+  return {
+    adapter,
+    models,
+    parameters,
+    custom,
+    discover: yield* Discovery.make(adapter, changed)
+  } satisfies Registration
 })
 
 /** Nobody can rename what a provider reports, so a discovered model whose name is taken gets a longer one. */
@@ -68,6 +77,18 @@ const withFreeId = (blueprint: Blueprint, provider: string, taken: Set<string>):
   return { ...blueprint, id, apiName: apiName(blueprint) }
 }
 
+/** An entry of `models.custom` corrects what its provider reports of that model, unless it copies another. */
+const withReported = ({ custom, parameters }: Registration, found: Discovery.Discovered, model: Model): Model => {
+  const { adapter, blueprint } = model
+  const entry = Object.hasOwn(custom, blueprint.id) ? custom[blueprint.id] : undefined
+  const reported = found.models.find((one) => apiName(one) === apiName(blueprint))
+  const isDeclared = adapter.models.some(({ id }) => id === blueprint.id)
+  if (entry === undefined || entry.like !== undefined || reported === undefined || isDeclared) return model
+  const base = { ...reported, id: blueprint.id, apiName: apiName(reported) }
+  const merged = Either.getOrUndefined(CustomModel.toBlueprint(blueprint.id, entry, { ...adapter, models: [base] }))
+  return merged === undefined || modelProblems(merged, parameters).length > 0 ? model : { ...model, blueprint: merged }
+}
+
 const extend = (registration: Registration, found: Discovery.Discovered, taken: Set<string>): Provider => {
   const { adapter, models, parameters } = registration
   const fresh = found.models.filter(({ id }) => !models.some(({ blueprint }) => blueprint.id === id))
@@ -75,7 +96,11 @@ const extend = (registration: Registration, found: Discovery.Discovered, taken: 
   const discovered = fresh
     .filter((blueprint) => modelProblems(blueprint, parameters).length === 0)
     .map((blueprint): Model => ({ adapter, parameters, blueprint: withFreeId(blueprint, adapter.provider, taken) }))
-  return { adapter, models: [...models, ...discovered], problem: found.problem ?? invalid[0] }
+  return {
+    adapter,
+    models: [...models.map((model) => withReported(registration, found, model)), ...discovered],
+    problem: found.problem ?? invalid[0]
+  }
 }
 
 export const withDiscovered = (

@@ -9,35 +9,54 @@ import { Catalogue, type Model } from "../Catalogue.js"
 import type { Request } from "../consult/Consultation.js"
 import { consult } from "../consult/consult.js"
 import { present } from "../consult/present.js"
-import { prepare } from "../consult/request.js"
+import { prepare, type Setting } from "../consult/request.js"
 import { asksForNothing, refusal, supports } from "../internal/CapabilityValidator.js"
 import * as ParameterValidator from "../internal/ParameterValidator.js"
 import { inputSchema } from "../internal/publish.js"
 import { chatToolName } from "../internal/toolNames.js"
+import type { Needs, Runner } from "../jobs/Runner.js"
+import { answer } from "../jobs/reply.js"
+import { toResult } from "../jobs/report.js"
+import type { Work } from "../jobs/Workers.js"
 import { InvalidParameter } from "../ModelError.js"
 import * as Parameters from "../Parameters.js"
 import * as Route from "../Route.js"
 import { tokens } from "./listModels.js"
 
-export type Setting = Pick<Request, "options" | "isOwnTool">
+/** What every consulting tool is made with. */
+export interface Desk extends Setting {
+  readonly runner: Runner
+}
 
-const ask = (model: Model, args: JsonObject, published: ReadonlyArray<Route.Parameter>, setting: Setting) =>
-  ParameterValidator.validate(
-    model,
-    args,
-    published.map(({ name }) => name)
-  ).pipe(
-    Effect.flatMap((values) => prepare(model, values, setting)),
-    Effect.flatMap(consult),
-    Effect.map(present),
-    // A rule's refusal of the consultation is for the calling model to read, like any other failure of a tool.
-    Effect.mapError(({ message }) => ({ message }))
-  )
+const workOf =
+  (request: Request): Work =>
+  (ask) =>
+    Effect.map(ask("chat", request), present)
 
-/** The services that a consultation uses. */
-export type Needs = Effect.Effect.Context<ReturnType<typeof ask>>
+/** The work of a chat that another process began. */
+export const reviveChat = Effect.fnUntraced(function* ({ model: id, ...args }: JsonObject, setting: Setting) {
+  const model = yield* (yield* Catalogue).resolve(String(id))
+  return workOf(yield* prepare(model, yield* ParameterValidator.validate(model, args, []), setting))
+})
 
-export const chatWith = (model: Model, setting: Setting): Tool<Needs> => {
+const ask = Effect.fnUntraced(
+  function* (model: Model, args: JsonObject, published: ReadonlyArray<Route.Parameter>, { runner, ...setting }: Desk) {
+    const names = published.map(({ name }) => name)
+    const request = yield* prepare(model, yield* ParameterValidator.validate(model, args, names), setting)
+    if (request.prompt.dry_run) return toResult(present(yield* consult(request)))
+    const asked = { ...args, model: model.blueprint.id }
+    return yield* answer(runner, asked, {
+      plan: { tool: "chat", project: request.key.project, args: { ...asked, session_id: request.key.id } },
+      label: model.blueprint.id,
+      conversations: [request.key.id],
+      work: workOf(request)
+    })
+  },
+  // A rule's refusal is for the calling model to read, like any other failure of a tool.
+  (asking) => Effect.mapError(asking, ({ message }) => ({ message }))
+)
+
+export const chatWith = (model: Model, desk: Desk): Tool<Needs> => {
   const { blueprint } = model
   const published = model.parameters.filter((parameter) => supports(blueprint, parameter))
   return {
@@ -46,7 +65,7 @@ export const chatWith = (model: Model, setting: Setting): Tool<Needs> => {
       description: `Ask ${blueprint.id} (${tokens(blueprint.capabilities.contextWindow)} context). ${blueprint.description}`,
       inputSchema: inputSchema(published, blueprint)
     },
-    call: (args) => ask(model, args, published, setting)
+    call: (args) => ask(model, args, published, desk)
   }
 }
 
@@ -74,7 +93,7 @@ const withoutForeign = (model: Model, args: JsonObject, published: ReadonlyArray
   return new InvalidParameter({ message: `${reason}.` })
 }
 
-export const chat = (adapters: ReadonlyArray<Adapter>, setting: Setting): Tool<Needs | Catalogue> => {
+export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> => {
   const schemas = adapters.filter(({ missing }) => missing === undefined).map(({ parameters }) => parameters)
   const [first, ...rest] = Arr.dedupeWith(
     [Parameters.Common, ...schemas].flatMap(Route.parameters),
@@ -93,7 +112,7 @@ export const chat = (adapters: ReadonlyArray<Adapter>, setting: Setting): Tool<N
         return yield* new InvalidParameter({ message: "Parameter 'model' must be a string: an id from list_models." })
       }
       const model = yield* (yield* Catalogue).resolve(id?.trim() || undefined)
-      return yield* ask(model, yield* withoutForeign(model, args, published), published, setting)
+      return yield* ask(model, yield* withoutForeign(model, args, published), published, desk)
     })
   }
 }

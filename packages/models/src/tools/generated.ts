@@ -1,25 +1,35 @@
 /** Serves the `chat_with_*` tools, whose list follows what providers report. */
+import type { Call } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
+import { Subscribers } from "@signalbox/core/internal/Subscribers"
 import * as Toolbox from "@signalbox/core/Toolbox"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import { Catalogue } from "../Catalogue.js"
-import { chatWith, type Setting } from "./chat.js"
+import type { Needs } from "../jobs/Runner.js"
+import { chatWith, type Desk } from "./chat.js"
 
 /** How long a listing waits for a provider before it answers with what it had. */
 const PATIENCE = "250 millis"
 
-export const generated = Effect.fnUntraced(function* (setting: Setting) {
+export const generated = Effect.fnUntraced(function* (desk: Desk) {
   const catalogue = yield* Catalogue
   const scope = yield* Effect.scope
-  const build = Effect.flatMap(catalogue.featured, (models) =>
-    Toolbox.make({ tools: models.map((model) => chatWith(model, setting)) })
-  )
-  const services = yield* Effect.context<Effect.Effect.Context<typeof build>>()
+  const services = yield* Effect.context<Exclude<Needs, Call>>()
+  const subscribers = new Subscribers()
   let latest: Handler.Service | undefined
+  let published: string | undefined
 
-  const refresh = Effect.tap(Effect.provide(build, services), (toolbox) => {
+  const refresh = Effect.gen(function* () {
+    const tools = (yield* catalogue.featured).map((model) => chatWith(model, desk))
+    const toolbox = yield* Effect.provide(Toolbox.make({ tools }), services)
+    const before = published
     latest = toolbox
+    published = JSON.stringify(tools.map(({ definition }) => definition))
+    if (before !== undefined && before !== published) {
+      yield* subscribers.publish({ method: "notifications/tools/list_changed", params: {} })
+    }
+    return toolbox
   })
   const current = Effect.flatMap(Effect.forkIn(refresh, scope), (fiber) => {
     const known = latest
@@ -32,7 +42,10 @@ export const generated = Effect.fnUntraced(function* (setting: Setting) {
         })
   })
 
+  yield* catalogue.onChange(Effect.suspend(() => (latest === undefined ? Effect.void : Effect.forkIn(refresh, scope))))
+
   return Handler.make({
+    listen: (filter, _, deliver) => subscribers.add(filter, deliver),
     route: (request, caller) => {
       const anew = Effect.flatMap(current, (toolbox) => toolbox.route(request, caller))
       if (request.method === "tools/list") return anew

@@ -4,6 +4,7 @@ import * as Path from "node:path"
 import { pathToFileURL } from "node:url"
 import { describe, expect, it } from "vitest"
 import { present } from "../../src/consult/present.js"
+import { toResult } from "../../src/jobs/report.js"
 import { png, project, withheld } from "./project.js"
 import { write } from "./tree.js"
 
@@ -185,7 +186,7 @@ describe("content", () => {
       "larger than 8 MiB": ["huge"],
       "not a regular file": ["pipe"]
     })
-    expect(present(answer).content).toEqual([
+    expect(toResult(present(answer)).content).toEqual([
       { type: "text", text: expect.stringContaining("Files sent: none\nWithheld, binary (3): a.png") }
     ])
   })

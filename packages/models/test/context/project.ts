@@ -12,6 +12,7 @@ import type { Answer, Request } from "../../src/consult/Consultation.js"
 import { consult } from "../../src/consult/consult.js"
 import { FileAccess, type Options } from "../../src/context/FileAccess.js"
 import { FileIndex, makeMemory } from "../../src/context/FileIndex.js"
+import * as Ledger from "../../src/Ledger.js"
 import type { Message } from "../../src/Message.js"
 import { type Files, tree } from "./tree.js"
 
@@ -73,6 +74,7 @@ export const project = (files: Files, defaults: Ask = {}) => {
       options: { project: "p" },
       isOwnTool: () => false
     }).pipe(
+      Effect.provide(Ledger.layerMemory),
       Effect.provideService(Call, call),
       Effect.provideService(Conversations.Conversations, conversations),
       Effect.provideService(FileIndex, { ...memory, put }),

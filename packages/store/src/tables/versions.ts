@@ -4,6 +4,7 @@ import { events } from "./events.js"
 import { fileIndex } from "./fileIndex.js"
 import { grants } from "./grants.js"
 import { history } from "./history.js"
+import { jobs } from "./jobs.js"
 import { leases } from "./leases.js"
 import { pauses } from "./pauses.js"
 import { secrets } from "./secrets.js"
@@ -30,5 +31,6 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     conversations,
     history,
     spend,
+    jobs,
   ]
 ]

@@ -62,6 +62,9 @@ export class RunningCall implements Call.Service {
   get closeStream(): Effect.Effect<void> {
     return Effect.suspend(() => this.link.closeStream())
   }
+  get stopping(): Effect.Effect<void> {
+    return Effect.suspend(() => this.link.stopping())
+  }
 
   pausedMillis(): number {
     return this.passage.start.thread.pausedMillis()

@@ -52,6 +52,7 @@ export const make: Effect.Effect<Adapter.Adapter, never, HttpClient.HttpClient> 
       models,
       missing,
       validate,
+      cancel: (run) => Background.cancel(endpoint, run),
       generate: (prompt, params, context, dispatcher) => {
         const id = context.background?.resume
         if (id !== undefined) {

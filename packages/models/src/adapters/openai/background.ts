@@ -17,7 +17,7 @@ const polling = Schedule.recurWhile(isRunning).pipe(
 
 const pathOf = (id: string): string => `/responses/${encodeURIComponent(id)}`
 
-const cancel = (endpoint: Http.Endpoint, id: string): Effect.Effect<void> =>
+export const cancel = (endpoint: Http.Endpoint, id: string): Effect.Effect<void> =>
   Http.json(endpoint, { path: `${pathOf(id)}/cancel`, body: {} }).pipe(
     Effect.interruptible,
     Effect.timeout("5 seconds"),

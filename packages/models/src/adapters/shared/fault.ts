@@ -133,20 +133,21 @@ const fixFor = (fault: Fault, { settings }: Blame): string => {
   return fault.retry && fault.waitMillis ? ` It asks for a wait of ${Math.ceil(fault.waitMillis / 1000)} s.` : ""
 }
 
-export const toProviderError = (fault: Fault, blame: Blame): ProviderError => {
+export const toProviderError = (fault: Fault, blame: Blame, accepted = false): ProviderError => {
   const { provider } = blame
   const { reason, status } = fault
   const detail = printable(fault.detail, blame.secrets).replace(/\.$/, "")
   return new ProviderError({
     provider,
     status,
+    ...(accepted && { accepted }),
     reason: reason === "too_long" ? "invalid_request" : reason,
     message: `Provider '${provider}' ${HEADLINE[reason]}${status ? ` (HTTP ${status})` : ""}: ${detail}.${fixFor(fault, blame)}`
   })
 }
 
-export const toError = (fault: Fault, blame: Blame): ProviderError | PromptTooLong => {
-  const error = toProviderError(fault, blame)
+export const toError = (fault: Fault, blame: Blame, accepted = false): ProviderError | PromptTooLong => {
+  const error = toProviderError(fault, blame, accepted)
   return fault.reason === "too_long"
     ? new PromptTooLong({ provider: blame.provider, message: error.message, limit: fault.limit })
     : error

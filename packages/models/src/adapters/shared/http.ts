@@ -144,5 +144,5 @@ export const exchange = <A extends Step>(
         )
       )
     })
-    return Effect.mapError(retrying(attempt, progress), (fault) => toError(fault, endpoint))
+    return Effect.mapError(retrying(attempt, progress), (fault) => toError(fault, endpoint, begun > 0))
   })
