@@ -156,6 +156,42 @@ describe("discovery", () => {
     return { state, adapter: provider("local", [], { discover }) }
   }
 
+  it.scoped("completes an entry of models.custom with what the provider reports", () =>
+    Effect.gen(function* () {
+      const { adapter, state } = server()
+      state.answer = Effect.succeed([model("llama:8b", { contextWindow: 64_000, supportsTemperature: false })])
+      const price = { input: 2, output: 20 }
+      const custom = { "llama:8b": { provider: "local", price }, alias: { provider: "local", apiName: "llama:8b" } }
+      const { call, chat, refusal } = yield* desk([adapter], { custom })
+      expect(yield* refusal({ temperature: 1 })).toContain("'supportsTemperature' is false")
+      expect((yield* chat({ model: "llama:8b" })).data.cost).toBe(0.0004)
+      expect((yield* call("list_models")).data.models).toMatchObject([
+        { id: "llama:8b", contextWindow: 64_000, price },
+        { id: "alias", contextWindow: 64_000 }
+      ])
+    })
+  )
+
+  it.scoped("tells clients when a new model changes the tools", () =>
+    Effect.gen(function* () {
+      const { adapter, state } = server()
+      const { chat, handler, tools } = yield* desk([adapter], { tools: "all" })
+      const heard: Array<string> = []
+      const caller = { principal: "local", transport: "memory", capabilities: {} } as const
+      yield* handler.listen({ toolsListChanged: true }, caller, ({ method }) =>
+        Effect.sync(() => void heard.push(method))
+      )
+      yield* tools
+      expect(heard).toEqual([])
+      state.answer = Effect.succeed([model("llama:8b"), model("new")])
+      yield* TestClock.adjust("3 seconds")
+      yield* chat({ model: "new" })
+      yield* eventually(Effect.sync(() => heard.length > 0))
+      expect((yield* tools).map(({ name }) => name)).toContain("chat_with_new")
+      expect(heard).toEqual(["notifications/tools/list_changed"])
+    })
+  )
+
   it.scoped("asks only when needed, and again for a name that it has not seen", () =>
     Effect.gen(function* () {
       const { adapter, state } = server()

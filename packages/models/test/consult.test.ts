@@ -69,7 +69,7 @@ describe("a conversation", () => {
     Effect.gen(function* () {
       const { asked, chat, progress, requests } = yield* setUp(() => Effect.delay(Effect.succeed("Done"), "1 minute"))
       const turns = yield* Effect.fork(
-        Effect.all([chat({ session_id: "s" }), chat({ session_id: "s" })], { concurrency: 2 })
+        Effect.all([chat({ session_id: "s" }), chat({ session_id: "s", instructions: "How?" })], { concurrency: 2 })
       )
       for (const count of [1, 2]) yield* Effect.zipRight(asked(count), TestClock.adjust("1 minute"))
       yield* Fiber.join(turns)

@@ -12,6 +12,7 @@ import type { Tool } from "@signalbox/core/Tool"
 import * as Toolbox from "@signalbox/core/Toolbox"
 import type { JsonObject } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Adapter } from "../src/Adapter.js"
@@ -25,14 +26,22 @@ import * as ModelTools from "../src/ModelTools.js"
 export interface Options extends Catalogue.Options, Partial<ModelTools.Options> {
   /** Served beside the model tools, as a gateway's would be. */
   readonly others?: ReadonlyArray<Tool>
+  /** The store of an earlier desk, to stand for another process. */
+  readonly store?: Context.Context<Store>
+  readonly capabilities?: Caller["capabilities"]
+  /** Opens when the server begins to stop. */
+  readonly stopping?: Effect.Latch
   readonly interceptors?: ReadonlyArray<Interceptor>
 }
 
+type Store = Conversations.Conversations | Jobs.Jobs | Ledger.Ledger
+
+export const newStore = Layer.build(Layer.mergeAll(Conversations.layerMemory(), Jobs.layerMemory, Ledger.layerMemory))
+
 export const desk = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter>, options: Options = {}) {
   const catalogue = Layer.provideMerge(Catalogue.layerAdapter(Effect.succeed(adapters)), Catalogue.layer(options))
-  const services = yield* Layer.build(
-    Layer.mergeAll(Services.layerMemory, Conversations.layerMemory(), Jobs.layerMemory, Ledger.layerMemory, catalogue)
-  )
+  const store = Layer.succeedContext(options.store ?? (yield* newStore))
+  const services = yield* Layer.build(Layer.mergeAll(Services.layerMemory, store, catalogue))
   return yield* Effect.gen(function* () {
     yield* (yield* InterceptorChain).register(options.interceptors ?? [])
     const models = yield* ModelTools.make({
@@ -44,9 +53,10 @@ export const desk = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter
     const pipeline = yield* Pipeline.make({ signsState: false })
     const progress: Array<unknown> = []
     const notify = ({ params }: Mcp.Notification) => Effect.sync(() => void progress.push(params.message))
+    const stopping = () => options.stopping?.await ?? Effect.never
     const request = (method: string, params: JsonObject = {}, principal = "local") => {
-      const caller: Caller = { principal, transport: "memory", capabilities: {} }
-      const thread = pipeline.thread(caller, { ...detached, wantsProgress: true, notify })
+      const caller: Caller = { principal, transport: "memory", capabilities: options.capabilities ?? {} }
+      const thread = pipeline.thread(caller, { ...detached, wantsProgress: true, notify, stopping })
       return pipeline.request({ method, params }, thread, routerOf(handler, caller))
     }
     const call = (name: string, args: JsonObject = {}, principal?: string) =>
@@ -65,6 +75,9 @@ export const desk = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter
         Effect.map(chat(args), ({ failed, text }) => (failed ? text : "It succeeded")),
       tools: Effect.map(request("tools/list"), ({ tools }) => tools as ReadonlyArray<Mcp.Tool>),
       progress,
+      handler,
+      jobs: yield* Jobs.Jobs,
+      spent: (yield* Ledger.Ledger).totals({}),
       conversations: yield* Conversations.Conversations,
       pauses: yield* PauseController
     }
