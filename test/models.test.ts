@@ -156,8 +156,8 @@ describe("with every provider configured", async () => {
   it("takes turns with a second process in one conversation", async () => {
     const other = await connectToSignalbox(box)
     const sent = posts().length
-    const args = { instructions: "Remember semaphore", session_id: "shared" }
-    await Promise.all([client, other, client, other].map((one) => one.callTool("chat", args)))
+    const args = (n: number) => ({ instructions: `Remember semaphore ${n}`, session_id: "shared" })
+    await Promise.all([client, other, client, other].map((one, n) => one.callTool("chat", args(n))))
     expect(
       posts()
         .slice(sent)

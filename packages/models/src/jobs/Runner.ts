@@ -39,7 +39,7 @@ export interface Order extends Omit<Wanted, "principal" | "project"> {
 export type Revive = (plan: Legs.Plan) => Effect.Effect<Work, Legs.Failure, Needs>
 
 /** A process that dies tells nobody. */
-const RECHECK_MILLIS = 2500
+const RECHECK_MILLIS = 5000
 
 export class Runner {
   private readonly handleAfter: number
