@@ -7,6 +7,7 @@ import { dirname, join, relative } from "node:path"
 import { fileURLToPath } from "node:url"
 import { promisify } from "node:util"
 import { build } from "esbuild"
+import { atMost, format } from "./support/report.mjs"
 
 const root = fileURLToPath(new URL("..", import.meta.url))
 const installed = join(root, "node_modules/.pnpm")
@@ -87,36 +88,6 @@ export const run = async ({ large = false } = {}) => {
     const scaled = await measure(program, other)
     const [small, big] = large ? [whole, scaled] : [scaled, whole]
     const growth = large ? "5,000 to 50,000 files" : "500 to 5,000 files"
-    const atMost = (name, value, unit, goal) => ({ name, value, unit, goal, met: value <= goal })
-    return {
-      title: `Packing ${files.length} files, ${(files.reduce((sum, { size }) => sum + size, 0) / 1e6).toFixed(0)} MB: ${whole.sent} sent, ${whole.searchable} searchable`,
-      rows: [
-        { name: "Reading them in plain Node", value: whole.plainMs, unit: "ms" },
-        { name: "Packing, once indexed", value: whole.packMs, unit: "ms" },
-        atMost("Packing over reading", whole.packMs / whole.plainMs, "x", 3),
-        { name: "Indexing, the first time", value: whole.indexMs, unit: "ms" },
-        atMost("Unchanged files indexed again", whole.indexedAgain, "files", 0),
-        atMost("Peak memory of the process", whole.peakMegabytes, "MB", 300),
-        { name: "Longest wait of the event loop", value: whole.stallMs, unit: "ms" },
-        atMost(`Packing time, ${growth}`, big.packMs / small.packMs, "x", 12),
-        atMost(`Time with indexing, ${growth}`, big.firstMs / small.firstMs, "x", 12),
-        ...(large ? [{ name: "Peak memory at 50,000 files", value: big.peakMegabytes, unit: "MB" }] : [])
-      ]
-    }
-  } finally {
-    rmSync(scratch, { recursive: true, force: true })
-  }
-}
-
-export const format = ({ title, rows }) =>
-  [
-    title,
-    ...rows.map(({ name, value, unit, goal, met }) => {
-      const verdict = goal === undefined ? "" : `goal ${goal} or less: ${met ? "met" : "MISSED"}`
-      return `  ${name.padEnd(44)}${value.toFixed(unit === "x" ? 1 : 0).padStart(7)} ${unit.padEnd(6)}${verdict}`.trimEnd()
-    })
-  ].join("\n")
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
+    if (process.argv[1] === fileURLToPath(import.meta.url)) {
   console.log(format(await run({ large: process.argv.includes("--large") })))
 }

@@ -83,12 +83,13 @@ export const bundleCommand = async () => {
   chmodSync(join(root, manifest.bin.signalbox), 0o755)
 }
 
-export const bundleExamples = async () => {
-  clear("examples/dist")
+/** Programs that use the library, as a user's would. */
+export const bundlePrograms = async (entryPoints, outdir) => {
+  clear(outdir)
   await build({
     ...shared,
-    entryPoints: filesUnder("examples").filter((path) => /^examples\/[^/]+(?<!\.test)\.ts$/.test(path)),
-    outdir: "examples/dist",
+    entryPoints,
+    outdir,
     chunkNames: "chunks/[name]-[hash]",
     splitting: true,
     // CommonJS dependencies, such as ws, require Node's own modules.
@@ -97,3 +98,9 @@ export const bundleExamples = async () => {
     }
   })
 }
+
+export const bundleExamples = () =>
+  bundlePrograms(
+    filesUnder("examples").filter((path) => /^examples\/[^/]+(?<!\.test)\.ts$/.test(path)),
+    "examples/dist"
+  )

@@ -32,13 +32,13 @@ const check = (reply, id, message) => {
   }
 }
 
-export const httpPoster = (lab, port) => {
+export const httpPoster = (lab, port, always = {}) => {
   const agent = new Agent({ keepAlive: true })
   lab.defer(() => agent.destroy())
   return (headers, body) =>
     new Promise((resolve, reject) => {
       const options = { agent, port, host: "127.0.0.1", path: "/mcp", method: "POST" }
-      const outgoing = request({ ...options, headers: { ...baseHeaders, ...headers } }, (response) => {
+      const outgoing = request({ ...options, headers: { ...baseHeaders, ...always, ...headers } }, (response) => {
         const chunks = []
         response.on("data", (chunk) => chunks.push(chunk)).on("error", reject)
         response.on("end", () =>
@@ -58,9 +58,11 @@ export const openSession = async (post) => {
   return session
 }
 
-/** Returns a function that makes one call. With no sessions it speaks revision 2026-07-28. */
-export const httpCaller = async (lab, { port }, { sessions = 1, tool = "echo", message = "hello" } = {}) => {
-  const post = httpPoster(lab, port)
+/** Returns a function that makes one call. With no sessions it speaks revision 2026-07-28. Several servers take turns. */
+export const httpCaller = async (lab, servers, { sessions = 1, tool = "echo", message = "hello", headers } = {}) => {
+  const posters = [servers].flat().map(({ port }) => httpPoster(lab, port, headers))
+  let posts = 0
+  const post = (...request) => posters[posts++ % posters.length](...request)
   const all = sessions === 0 ? [modernHeaders("tools/call", tool)] : []
   while (all.length < sessions) all.push(await openSession(post))
   let calls = 0
