@@ -6,7 +6,7 @@ import { marked, type Token } from "marked"
 import { describe, expect, it } from "vitest"
 import { root } from "./support/sandbox.js"
 
-const pages = [".", "docs"].flatMap((folder) =>
+const pages = [".", "docs", "docs/reference"].flatMap((folder) =>
   readdirSync(join(root, folder)).flatMap((name) => (name.endsWith(".md") ? [join(folder, name)] : []))
 )
 
@@ -42,6 +42,16 @@ const sampleValue = (name: string): string =>
 const environmentFor = (text: string) =>
   Object.fromEntries([...text.matchAll(/\$\{(?:env:)?(\w+)\}/g)].map(([, name = ""]) => [name, sampleValue(name)]))
 
+/** For each namespace of the library, such as `Tool`, the names that it publishes. */
+const published = new Map(
+  readdirSync(join(root, "api/library"))
+    .flatMap((name) => readFileSync(join(root, "api/library", name), "utf8").split(/^## /m))
+    .map((section) => [
+      /^(\w+)\.\*/.exec(section)?.[1],
+      [...section.matchAll(/^(?:const|function|class|interface|type|\/\/ Exported as) (\w+)/gm)].map(([, name]) => name)
+    ])
+)
+
 describe.each(pages)("%s", (page) => {
   const file = join(root, page)
   const tokens = tokensOf(file)
@@ -52,6 +62,14 @@ describe.each(pages)("%s", (page) => {
       const example = /^<!-- example: (\S+) -->/.exec(tokens[index - 1]?.raw ?? "")?.[1]
       if (example !== undefined) expect(token.text, example).toBe(readFileSync(join(root, example), "utf8").trimEnd())
       else expect(token.lang ?? "", `no example marker before:\n${token.text}`).not.toMatch(/^(ts|typescript)$/)
+    }
+  })
+
+  it("names only what the library publishes", () => {
+    for (const token of tokens) {
+      const [, namespace, name] = (token.type === "codespan" && /^([A-Z]\w+)\.(?!ts\b)(\w+)/.exec(token.text)) || []
+      if (namespace !== undefined && published.has(namespace))
+        expect(published.get(namespace), token.raw).toContain(name)
     }
   })
 

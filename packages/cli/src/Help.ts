@@ -150,17 +150,28 @@ export const render = (page: Page): string => {
   ].join("\n\n")
 }
 
+/** It describes all the other commands, so it is not declared among them. */
+export const completions: Page = {
+  path: ["completions"],
+  description: "Print the completion script for bash, fish or zsh",
+  arguments: [{ label: "SHELL", description: "bash, fish or zsh", optional: false }],
+  options: [],
+  subcommands: []
+}
+
+export const environment: ReadonlyArray<Row> = [
+  { label: "SIGNALBOX_HOME", description: "The folder for config.json and state. Default: your data directory" },
+  { label: "SIGNALBOX_LOG_LEVEL", description: "debug, info, warn, error or none. Default: info" }
+]
+
 export const overview = <A>(commands: ReadonlyArray<CommandDescriptor.Command<A>>): string =>
   [
     `Signalbox ${version}: consult other models, reach other MCP servers, and control every message on the way.`,
     "Usage: signalbox COMMAND [options]",
     ...section("Commands", [
       ...commands.map((command) => summary(pageOf(command))),
-      { label: "completions", description: "Print the completion script for bash, fish or zsh" }
+      { label: "completions", description: completions.description }
     ]),
-    ...section("Environment", [
-      { label: "SIGNALBOX_HOME", description: "The folder for config.json and state. Default: your data directory" },
-      { label: "SIGNALBOX_LOG_LEVEL", description: "debug, info, warn, error or none. Default: info" }
-    ]),
+    ...section("Environment", environment),
     "See 'signalbox COMMAND --help' for a command's options."
   ].join("\n\n")

@@ -2,6 +2,8 @@
 import type { Handler } from "@signalbox/core/Handler"
 import type { Server } from "@signalbox/core/Server"
 import type { Services } from "@signalbox/core/Services"
+import type { StoreError } from "@signalbox/core/StoreError"
+import type { TapeError } from "@signalbox/core/Tape"
 import type { Catalogue } from "@signalbox/models/Catalogue"
 import * as Context from "effect/Context"
 import * as Layer from "effect/Layer"
@@ -14,8 +16,10 @@ import * as Settings from "./Settings.js"
 /** The config file's contents, as an object. */
 export type Config = Input
 
-/** Why the server could not start: a `ConfigError`, or a store that cannot be opened. */
-export type StartError = Layer.Layer.Error<ReturnType<typeof compose>> | ConfigError
+export { ConfigError } from "./Failure.js"
+
+/** Why the server could not start: a wrong config, or a store or a tape that cannot be opened. */
+export type StartError = ConfigError | StoreError | TapeError
 
 export interface Options<A, E, R> {
   /** The folder for state. Default: `SIGNALBOX_HOME`, or the user's data directory. */

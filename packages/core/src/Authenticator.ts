@@ -14,7 +14,7 @@ export interface Identity {
   readonly roles: ReadonlyArray<Role>
 }
 
-/** Whoever runs Signalbox on their own machine, without signing in. */
+/** @internal Whoever runs Signalbox on their own machine, without signing in. */
 export const local: Identity = { principal: localPrincipal, roles: ["admin"] }
 
 export class SignInError extends Data.TaggedError("SignInError")<{
@@ -41,7 +41,7 @@ export interface Service {
 /** Optional. A Server that is given one makes every HTTP and WebSocket caller sign in. */
 export class Authenticator extends Context.Tag("signalbox/Authenticator")<Authenticator, Service>() {}
 
-/** The token of an `Authorization` header. */
+/** @internal The token of an `Authorization` header. */
 export const bearerOf = (header: unknown): Effect.Effect<string, SignInError> => {
   const token = typeof header === "string" ? /^Bearer +(\S+) *$/i.exec(header)?.[1] : undefined
   return token === undefined
@@ -51,7 +51,10 @@ export const bearerOf = (header: unknown): Effect.Effect<string, SignInError> =>
 
 const recheckMillis = 2000
 
-/** Completes when a token is no longer accepted. Race it against whatever outlives a request, such as a stream. */
+/**
+ * Completes when a token is no longer accepted. Race it against whatever outlives a request, such as a stream.
+ * @internal
+ */
 export const lapsed = (authenticator: Service, token: string, graceMillis?: number): Effect.Effect<void> =>
   Effect.suspend(() => authenticator.authenticate(token, graceMillis)).pipe(
     Effect.delay(recheckMillis),
@@ -60,16 +63,18 @@ export const lapsed = (authenticator: Service, token: string, graceMillis?: numb
     Effect.catchAllDefect((defect) => Effect.logError("Checking a token failed", defect))
   )
 
+/** @internal */
 export const hasRole = (identity: Identity, role: Role): boolean =>
   identity.roles.includes(role) || identity.roles.includes("admin")
 
-/** Whether someone may see the sessions, conversations, jobs and history of `owner`. */
+/** @internal Whether someone may see the sessions, conversations, jobs and history of `owner`. */
 export const maySee = (identity: Identity, owner: string): boolean =>
   identity.principal === owner || hasRole(identity, "viewer")
 
+/** @internal */
 export const maySeePause = (identity: Identity, owner: string): boolean =>
   maySee(identity, owner) || hasRole(identity, "approver")
 
-/** An agent holds its user's token, so an approver's own pauses are left to another approver. */
+/** @internal An agent holds its user's token, so an approver's own pauses are left to another approver. */
 export const mayDecidePause = (identity: Identity, owner: string): boolean =>
   hasRole(identity, identity.principal === owner ? "admin" : "approver")

@@ -53,7 +53,7 @@ export interface Service {
   readonly wantsProgress: boolean
   /** The `Mcp-Param-*` headers that the tool's schema does not account for. An intermediary forwards them. */
   readonly headers: Readonly<Record<string, string>> | undefined
-  /** Present while telemetry is on. An intermediary sends through it, so that the trace carries on. */
+  /** @internal Present while telemetry is on. An intermediary sends through it, so that the trace carries on. */
   readonly observation?: Pick<Observation, "forward"> | undefined
   /** A value that does not exceed the last one is raised just above it, so `progress: 0` is a heartbeat. */
   progress(update: Mcp.Progress): Effect.Effect<void>

@@ -12,6 +12,7 @@ import type { Transport } from "./Call.js"
 import { ClientError } from "./ClientError.js"
 import type { Connection } from "./Connection.js"
 
+/** @internal */
 export const defaultMaxMessageBytes = 32 * 1024 * 1024
 
 /** One message on its way to the server. */

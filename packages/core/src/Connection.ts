@@ -28,10 +28,10 @@ export interface Connection extends Sink {
   readonly read: Effect.Effect<ReadonlyArray<Frame>, ConnectionClosed>
 }
 
-/** Above this backlog, writers that can wait do. */
+/** @internal Above this backlog, writers that can wait do. */
 export const highWaterBytes = 64 * 1024
 
-/** Waits while the reader is behind. */
+/** @internal Waits while the reader is behind. */
 export const keepPace = (sink: Sink): Effect.Effect<void> =>
   sink.backlog() > highWaterBytes ? sink.drained : Effect.void
 

@@ -32,6 +32,7 @@ export interface Limits {
   readonly maxFinishedStreamsPerSession: number
 }
 
+/** @internal */
 export const defaultLimits: Limits = {
   maxEventsPerStream: 1000,
   maxBytesPerStream: 4 * 1024 * 1024,

@@ -89,7 +89,7 @@ export interface Delay {
 export type Action = Continue | Modify | Block | Mock | Pause | Delay
 
 /** Nothing means Continue. */
-type Answer = Action | undefined
+export type Answer = Action | undefined
 
 export interface Interceptor {
   /** Refusals, pauses and tapes name it. Keep it unique: an approval is given to a name. */
@@ -111,3 +111,15 @@ export const Block = (reason: string): Block => ({ _tag: "Block", reason })
 export const Mock = (result: Mcp.Result): Mock => ({ _tag: "Mock", result })
 export const Pause = (options?: Omit<Pause, "_tag">): Pause => ({ _tag: "Pause", ...options })
 export const Delay = (duration: Duration.DurationInput): Delay => ({ _tag: "Delay", duration })
+
+/** What the default export of a module in the config's `interceptors` is called with. */
+export interface Api {
+  readonly Continue: typeof Continue
+  readonly Modify: typeof Modify
+  readonly Block: typeof Block
+  readonly Mock: typeof Mock
+  readonly Pause: typeof Pause
+  readonly Delay: typeof Delay
+  /** Writes to Signalbox's log. */
+  readonly log: (message: string) => void
+}

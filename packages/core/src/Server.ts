@@ -52,9 +52,9 @@ export interface Service {
   serve(connection: Connection, principal?: string): Effect.Effect<void>
   /** Refuses new calls, lets the others finish for the grace period, and interrupts the rest with an error. */
   readonly drain: Effect.Effect<void>
-  /** For the listeners of this library. To mount MCP in a router of your own, use `McpHttpApp`. */
+  /** @internal For the listeners of this library. To mount MCP in a router of your own, use `McpHttpApp`. */
   endpoint(options: HttpOptions): Effect.Effect<Endpoint, never, Scope.Scope>
-  /** For the same listeners, if the Server was given an `Authenticator`. */
+  /** @internal For the same listeners, if the Server was given an `Authenticator`. */
   readonly signIn: SignIn | undefined
 }
 

@@ -42,7 +42,7 @@ export interface Service extends Handler.Service {
   /** Replaces the settings and tells the clients. Calls in flight finish, and unchanged servers keep running. */
   configure(settings: Settings): Effect.Effect<void>
   readonly health: Effect.Effect<ReadonlyArray<Health>>
-  /** Gives an Effect that returns once the health may have changed from what it is now. */
+  /** @internal Gives an Effect that returns once the health may have changed from what it is now. */
   readonly watchHealth: Effect.Effect<Effect.Effect<void>>
   /** Starts every upstream without waiting for a client, and tells how each is once it has listed or failed. */
   readonly check: Effect.Effect<ReadonlyArray<Health>>

@@ -13,7 +13,7 @@ export interface Program {
 }
 
 export interface SignIn extends Omit<OAuth.Options, "browser" | "advice"> {
-  /** The command that signs in, for the error that says it is needed. */
+  /** @internal The command that signs in, for the error that says it is needed. */
   readonly command?: string | undefined
 }
 

@@ -69,7 +69,7 @@ const find = (providers: ReadonlyArray<Provider>, id: string): Model | undefined
 const preferred = (provider: Provider): ReadonlyArray<Model> =>
   provider.models.filter((model) => isAvailable(model) && model.blueprint.shutdown === undefined).slice(0, 1)
 
-/** Which variable enables what: `openai: set OPENAI_API_KEY; google: …`. */
+/** @internal Which variable enables what: `openai: set OPENAI_API_KEY; google: …`. */
 export const howToEnable = (adapters: ReadonlyArray<Adapter>): string =>
   adapters.flatMap(({ provider, missing }) => (missing === undefined ? [] : [`${provider}: ${missing}`])).join("; ")
 

@@ -10,6 +10,7 @@ import { changed, cutoff, makeMutex, nameOf, searchText, summarize, wordsOf } fr
 import { Message } from "./Message.js"
 import { Usage } from "./Usage.js"
 
+/** @internal */
 export { answerOf, questionOf } from "./internal/keeping.js"
 
 export interface Key {

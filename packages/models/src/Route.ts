@@ -71,13 +71,13 @@ export const session: Declare<Capabilities> = declare("session")
 
 const routeOf = SchemaAST.getAnnotation<Omit<Parameter, "name">>(RouteId)
 
-/** The routed fields of a struct, in their published order. */
+/** @internal The routed fields of a struct, in their published order. */
 export const parameters = (schema: { readonly ast: SchemaAST.AST }): ReadonlyArray<Parameter> =>
   SchemaAST.getPropertySignatures(schema.ast)
     .flatMap((field) => Option.toArray(routeOf(field)).map((route) => ({ ...route, name: String(field.name) })))
     .sort((a, b) => (a.order ?? Number.MAX_SAFE_INTEGER) - (b.order ?? Number.MAX_SAFE_INTEGER))
 
-/** The fields of a struct that were declared without a route. */
+/** @internal The fields of a struct that were declared without a route. */
 export const unrouted = (schema: { readonly ast: SchemaAST.AST }): ReadonlyArray<string> =>
   SchemaAST.getPropertySignatures(schema.ast)
     .filter((field) => Option.isNone(routeOf(field)))

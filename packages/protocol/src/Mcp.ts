@@ -29,7 +29,7 @@ export type Result = JsonObject
 export const Implementation = open({ ...named, version: Schema.String, websiteUrl: text })
 export type Implementation = typeof Implementation.Type
 
-/** Clients are lax about the rest of their description, and nothing depends on it. */
+/** @internal Clients are lax about the rest of their description, and nothing depends on it. */
 export const isNamed = (value: unknown): value is Implementation => isObject(value) && typeof value.name === "string"
 
 export const ClientCapabilities = open({
@@ -54,9 +54,10 @@ export type ServerCapabilities = typeof ServerCapabilities.Type
 
 export const logLevels = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"] as const
 export type LogLevel = (typeof logLevels)[number]
+/** @internal */
 export const isLogLevel = (value: unknown): value is LogLevel => logLevels.includes(value as LogLevel)
 
-/** Whether a log message of this level is severe enough for a client that asked for `least`. */
+/** @internal Whether a log message of this level is severe enough for a client that asked for `least`. */
 export const reaches = (level: unknown, least: LogLevel | undefined): boolean =>
   least !== undefined && logLevels.indexOf(level as LogLevel) >= logLevels.indexOf(least)
 

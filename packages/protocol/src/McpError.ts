@@ -33,8 +33,10 @@ export class McpError extends Schema.TaggedError<McpError>()("McpError", {
   data: Schema.optional(Schema.Unknown)
 }) {}
 
+/** @internal */
 export const fromObject = ({ code, message, data }: ErrorObject): McpError => new McpError({ code, message, data })
 
+/** @internal */
 export const toObject = ({ code, message, data }: ErrorObject): ErrorObject =>
   data === undefined ? { code, message } : { code, message, data }
 
@@ -45,12 +47,15 @@ const withCode =
 
 type Make = (message: string, data?: unknown) => McpError
 
+/** @internal */
 export const parseError: Make = withCode(Code.ParseError)
+/** @internal */
 export const invalidRequest: Make = withCode(Code.InvalidRequest)
 export const invalidParams: Make = withCode(Code.InvalidParams)
 export const internal: Make = withCode(Code.InternalError)
 export const unavailable: Make = withCode(Code.Unavailable)
 export const blocked: Make = withCode(Code.Blocked)
+/** @internal */
 export const headerMismatch: Make = withCode(Code.HeaderMismatch)
 
 export const methodNotFound = (method: string): McpError =>

@@ -9,4 +9,5 @@ export type Revision = typeof modern | Handshake
 
 export const all: ReadonlyArray<Revision> = [modern, ...handshake]
 
+/** @internal */
 export const isHandshake = (value: unknown): value is Handshake => handshake.includes(value as Handshake)

@@ -1,4 +1,6 @@
+export type { Frame } from "./Framing.js"
 export type { JsonObject } from "./Json.js"
+export type { Id } from "./JsonRpc.js"
 export * as Mcp from "./Mcp.js"
 export * as McpError from "./McpError.js"
 export * as Revision from "./Revision.js"

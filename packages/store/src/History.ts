@@ -78,6 +78,7 @@ export interface Options {
   readonly redaction?: Redaction.Redaction | undefined
 }
 
+/** @internal */
 export const withDefaults = (options: Options) => ({
   keepMillis: Duration.toMillis(options.keep ?? "7 days"),
   maxBytes: options.maxBytes ?? 256 * 1024 * 1024,

@@ -46,7 +46,7 @@ const Rule = Schema.Union(
     replacement: optional(Schema.String, "Default: [redacted]")
   }),
   rule("limit", "Refuses each principal's messages past a rate", {
-    max: PositiveInt.annotations({ description: "How many may pass" }),
+    max: Schema.propertySignature(PositiveInt).annotations({ description: "How many may pass" }),
     per: TimeSpan.annotations({ description: "In any stretch of this length" }),
     reason: optional(Schema.String, "What the agent is told")
   })

@@ -1,7 +1,7 @@
 /** Loads users' interceptors. A module cannot count on importing our copy of anything, so it is handed the API. */
 import { stat } from "node:fs/promises"
 import { pathToFileURL } from "node:url"
-import { Block, Continue, Delay, type Interceptor, Mock, Modify, Pause } from "@signalbox/core/Interceptor"
+import { type Api, Block, Continue, Delay, type Interceptor, Mock, Modify, Pause } from "@signalbox/core/Interceptor"
 import { messageOf } from "@signalbox/core/internal/messageOf"
 import { isObject } from "@signalbox/protocol/Json"
 import * as Duration from "effect/Duration"
@@ -28,7 +28,7 @@ const instantiate = async (file: string, options: unknown, log: (message: string
   const { default: make } = await import(`${pathToFileURL(file).href}?${found.mtimeMs}`)
   if (typeof make !== "function") throw new Error("it must `export default (api) => ({ name, intercept })`")
   const made: ReadonlyArray<unknown> = [
-    await make({ Continue, Modify, Block, Mock, Pause, Delay, log }, options)
+    await make({ Continue, Modify, Block, Mock, Pause, Delay, log } satisfies Api, options)
   ].flat()
   const flaw = made.map(flawOf).find((one) => one !== undefined)
   if (flaw !== undefined) throw new Error(flaw)

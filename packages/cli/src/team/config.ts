@@ -17,8 +17,10 @@ const Scope = Schema.String.pipe(
 )
 
 const OAuth = Schema.Struct({
-  issuer: SafeUrl.annotations({ description: "The authorization server, exactly as in its tokens' iss claim" }),
-  resource: SafeUrl.annotations({
+  issuer: Schema.propertySignature(SafeUrl).annotations({
+    description: "The authorization server, exactly as in its tokens' iss claim"
+  }),
+  resource: Schema.propertySignature(SafeUrl).annotations({
     description: "The URL that clients connect to, such as https://mcp.example.com/mcp"
   }),
   audience: optional(Schema.NonEmptyString, "What a token's aud claim must hold. Default: the resource"),

@@ -49,6 +49,7 @@ const rank = (documents: ReadonlyArray<Document>, terms: ReadonlyArray<string>):
   return [...scores].sort(([a, first], [b, second]) => second - first || (a < b ? -1 : 1)).map(([path]) => path)
 }
 
+/** @internal */
 export const makeMemory = (): Service => {
   const stored = new Map<string, Document>()
   const under = (prefix: string) => [...stored.values()].filter(({ path }) => path.startsWith(prefix))

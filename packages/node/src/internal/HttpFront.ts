@@ -16,11 +16,17 @@ import { socketConnection } from "./socketConnection.js"
 export interface FrontOptions {
   /** "/mcp" by default. */
   readonly path?: string | undefined
-  /** Like `otherRoutes`, but asked first and whatever the Host and Origin: for probes, which come by address. */
+  /**
+   * Like `otherRoutes`, but asked first and whatever the Host and Origin: for probes, which come by address.
+   * @internal
+   */
   readonly openRoutes?:
     | ((request: IncomingMessage, response: ServerResponse, isForeign: boolean) => boolean)
     | undefined
-  /** Gets the requests for other paths that pass the Host and Origin checks. It returns false to leave one to 404. */
+  /**
+   * Gets the requests for other paths that pass the Host and Origin checks. It returns false to leave one to 404.
+   * @internal
+   */
   readonly otherRoutes?: ((request: IncomingMessage, response: ServerResponse) => boolean) | undefined
 }
 

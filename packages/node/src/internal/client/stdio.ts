@@ -19,7 +19,7 @@ export interface StdioOptions {
   readonly cwd?: string | undefined
   /** Gets each line that the child writes to stderr. */
   readonly onStderr?: ((line: string) => void) | undefined
-  /** Takes secrets out of each such line, before `onStderr` or an error gets it. */
+  /** @internal Takes secrets out of each such line, before `onStderr` or an error gets it. */
   readonly conceal?: ((line: string) => string) | undefined
   readonly onSpawn?: ((pid: number) => void) | undefined
   readonly onExit?: ((code: number | null, signal: string | null) => void) | undefined

@@ -24,7 +24,7 @@ export interface Options {
   readonly scopes?: ReadonlyArray<string> | undefined
   /** "client_credentials" signs in as the client itself, with its secret and no person. */
   readonly grant?: "authorization_code" | "client_credentials" | undefined
-  /** Ends the error that says that a sign-in is needed. It is given the scopes, if more are wanted. */
+  /** @internal Ends the error that says that a sign-in is needed. It is given the scopes, if more are wanted. */
   readonly advice?: ((scopes: ReadonlyArray<string>) => string) | undefined
 }
 

@@ -1,0 +1,164 @@
+/** The library's exports, read by the compiler from the declarations that are published. */
+import { readdirSync, readFileSync } from "node:fs"
+import { join, relative } from "node:path"
+import { type Node, SyntaxKind } from "typescript/ast"
+import { API, type Checker, ModuleKind, type Program, SymbolFlags, type Symbol as TsSymbol } from "typescript/sync"
+import { root } from "../../test/support/sandbox.js"
+import { type Files, fenced, page } from "./markdown.js"
+
+const built = join(root, "dist/lib")
+
+const entryPoints = (): ReadonlyArray<{ readonly specifier: string; readonly file: string }> =>
+  Object.entries<string>(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).exports)
+    .filter(([, file]) => file.endsWith(".js"))
+    .map(([path, file]) => ({ specifier: `signalbox${path.slice(1)}`, file: join(root, file.replace(/js$/, "d.ts")) }))
+
+const isOurs = (file: string): boolean => !relative(built, file).startsWith("..")
+
+const target = (checker: Checker, symbol: TsSymbol): TsSymbol =>
+  symbol.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol
+
+const isModule = (symbol: TsSymbol): boolean => symbol.declarations.some(({ kind }) => kind === SyntaxKind.SourceFile)
+
+/** The statements of ours that declare a symbol. A member or a type parameter has none. */
+const statementsOf = (symbol: TsSymbol): ReadonlyArray<Node> =>
+  symbol.declarations
+    .filter(({ path }) => isOurs(path))
+    .flatMap((handle) => handle.resolve() ?? [])
+    .map((node): Node => (node.kind === SyntaxKind.VariableDeclaration ? node.parent.parent : node))
+    .filter((node) => node.parent?.kind === SyntaxKind.SourceFile)
+
+const identifiersIn = (node: Node): ReadonlyArray<Node> => {
+  const found: Array<Node> = node.kind === SyntaxKind.Identifier ? [node] : []
+  node.forEachChild((child) => void found.push(...identifiersIn(child)))
+  return found
+}
+
+/** Without what may change freely: comments, and the paths of modules. */
+const print = (statement: Node): string =>
+  statement
+    .getText()
+    .replace(/^\s*\/\*\*[\s\S]*?\*\/\n/gm, "")
+    .replace(/^(export )?(declare )?/, "")
+    .replace(/import\("(?:[^"]*\/)?([^"/]+?)(?:\.js)?"\)/g, "$1")
+    .replace(/^( {4})+/gm, (indent) => indent.slice(indent.length / 2))
+    .replace(/ \{\n\}$/, " {}")
+    .replace(/[; ]$/gm, "")
+
+/** The compiler declares the base of a Tag or an error apart from its class. */
+const isBase = (symbol: TsSymbol): boolean => symbol.name.endsWith("_base")
+
+/** A printed base, in the form that the class's source gives it. */
+const asWritten = (base: string): string =>
+  base
+    .replace(/^const \w+: /, "")
+    .replace(
+      /^new <A extends Record.*YieldableError & \{\n {2}readonly _tag: ("\w+")\n\} & Readonly<A>$/,
+      "Data.TaggedError($1)"
+    )
+    .replace(/\{\n {2}readonly _tag: Schema\.tag<"\w+">\n\} & /, "")
+
+interface Export {
+  readonly name: string
+  readonly symbol: TsSymbol
+}
+
+const exportsOf = (checker: Checker, module: TsSymbol): ReadonlyArray<Export> =>
+  checker
+    .getExportsOfModule(module)
+    .map((symbol) => ({ name: symbol.name, symbol: target(checker, symbol) }))
+    .sort((a, b) => a.name.localeCompare(b.name, "en"))
+
+const membersOf = (checker: Checker, one: Export): ReadonlyArray<Export> =>
+  isModule(one.symbol) ? exportsOf(checker, one.symbol) : [one]
+
+/** Prints symbols, and collects those that they mention. */
+const printer = (checker: Checker) => {
+  const mentioned = new Set<TsSymbol>()
+  const declare = ({ name, symbol }: Export): ReadonlyArray<string> =>
+    statementsOf(symbol).flatMap((statement) => {
+      const used = checker
+        .getSymbolAtLocation(identifiersIn(statement))
+        .flatMap((one) => (one === undefined ? [] : [target(checker, one)]))
+        .filter((one) => statementsOf(one).length > 0)
+      for (const one of used) if (!isBase(one)) mentioned.add(one)
+      const base = isBase(symbol) ? undefined : used.find(isBase)
+      const text = print(statement).replace(/(?<= extends )\w+_base\b/, (written) =>
+        base === undefined ? written : asWritten(declare({ name: written, symbol: base }).join(""))
+      )
+      return name === symbol.name ? [text] : [`// Exported as ${name}`, text]
+    })
+  return { mentioned, declare }
+}
+
+/** Users can pass a service from one Layer to another without its Tag, but cannot reach into it. */
+const opaque = (checker: Checker, symbol: TsSymbol): string | undefined =>
+  /^class \w+ extends Context\.TagClass</.test(printer(checker).declare({ name: symbol.name, symbol }).join(""))
+    ? `class ${symbol.name} // An opaque service`
+    : undefined
+
+const moduleOf = (symbol: TsSymbol): string =>
+  relative(built, statementsOf(symbol)[0]?.getSourceFile().fileName ?? "")
+    .replaceAll("\\", "/")
+    .replace(/src\/|\.d\.ts$/g, "")
+
+const examples = (): ReadonlyArray<string> =>
+  readdirSync(join(root, "examples")).flatMap((name) => (name.endsWith(".ts") ? [join(root, "examples", name)] : []))
+
+/**
+ * Within the checkout, `tsc` reads the sources, where internal names still exist. A published declaration that uses one
+ * would silently be `any`, and an example that uses one would not compile for whoever copies it.
+ */
+const refuseUseOfInternals = (program: Program): void => {
+  const faults = program.getSemanticDiagnostics([...program.getSourceFileNames().filter(isOurs), ...examples()])
+  if (faults.length === 0) return
+  const lines = faults.map(({ fileName = "", text }) => `${relative(root, fileName)}: ${text}`)
+  throw new Error(
+    ["These do not compile against the published types. Do they use something internal?", ...lines].join("\n")
+  )
+}
+
+const report = (program: Program): Files => {
+  refuseUseOfInternals(program)
+  const { checker } = program.getProject()
+  const { mentioned, declare } = printer(checker)
+  const exported = new Set<TsSymbol>()
+  const files: Record<string, string> = {}
+  for (const { specifier, file } of entryPoints()) {
+    const module = checker.getSymbolAtLocation(program.getSourceFile(file) as Node) as TsSymbol
+    const sections = exportsOf(checker, module).flatMap((one) => {
+      const members = membersOf(checker, one)
+      for (const { symbol } of members) exported.add(symbol)
+      return [`## ${one.name}${isModule(one.symbol) ? ".*" : ""}`, fenced("ts", members.flatMap(declare))]
+    })
+    files[`api/library/${specifier.split("/").at(-1)}.md`] = page(specifier, sections)
+  }
+
+  // A Set's iterator also visits what is added on the way, so this follows mentions to their end.
+  const unnamed: Record<string, Array<string>> = {}
+  for (const symbol of mentioned) {
+    if (exported.has(symbol)) continue
+    const module = moduleOf(symbol)
+    unnamed[module] = [
+      ...(unnamed[module] ?? []),
+      opaque(checker, symbol) ?? declare({ name: symbol.name, symbol }).join("\n")
+    ]
+  }
+  files["api/library/unexported.md"] = page("Types that exports mention", [
+    "Users cannot import these, so their names and modules may change. Their shapes are promised.",
+    ...Object.keys(unnamed)
+      .sort()
+      .flatMap((module) => [`## ${module}`, fenced("ts", unnamed[module]?.sort() ?? [])])
+  ])
+  return files
+}
+
+export const library = (): Files => {
+  const api = new API({ cwd: root })
+  try {
+    const roots = [...entryPoints().map(({ file }) => file), ...examples()]
+    return report(api.createProgram(roots, { module: ModuleKind.NodeNext, strict: true, types: ["node"] }))
+  } finally {
+    api.close()
+  }
+}
