@@ -88,6 +88,26 @@ export const run = async ({ large = false } = {}) => {
     const scaled = await measure(program, other)
     const [small, big] = large ? [whole, scaled] : [scaled, whole]
     const growth = large ? "5,000 to 50,000 files" : "500 to 5,000 files"
-    if (process.argv[1] === fileURLToPath(import.meta.url)) {
+    return {
+      title: `Packing ${files.length} files, ${(files.reduce((sum, { size }) => sum + size, 0) / 1e6).toFixed(0)} MB: ${whole.sent} sent, ${whole.searchable} searchable`,
+      rows: [
+        { name: "Reading them in plain Node", value: whole.plainMs, unit: "ms" },
+        { name: "Packing, once indexed", value: whole.packMs, unit: "ms" },
+        atMost("Packing over reading", whole.packMs / whole.plainMs, "x", 3),
+        { name: "Indexing, the first time", value: whole.indexMs, unit: "ms" },
+        atMost("Unchanged files indexed again", whole.indexedAgain, "files", 0),
+        atMost("Peak memory of the process", whole.peakMegabytes, "MB", 300),
+        { name: "Longest wait of the event loop", value: whole.stallMs, unit: "ms" },
+        atMost(`Packing time, ${growth}`, big.packMs / small.packMs, "x", 12),
+        atMost(`Time with indexing, ${growth}`, big.firstMs / small.firstMs, "x", 12),
+        ...(large ? [{ name: "Peak memory at 50,000 files", value: big.peakMegabytes, unit: "MB" }] : [])
+      ]
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
   console.log(format(await run({ large: process.argv.includes("--large") })))
 }
