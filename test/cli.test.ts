@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process"
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { afterAll, expect, it } from "vitest"
@@ -47,10 +46,4 @@ it("never loads a config from the working directory unasked", async () => {
     code: 2,
     stderr: `signalbox: ${file}:1:3: limts\\u001b: unknown key. Did you mean 'limits'?\n`
   })
-})
-
-it("completes commands in bash", async () => {
-  const { stdout: script } = await run(box, ["completions", "bash"])
-  const complete = 'COMP_WORDS=(signalbox conf); COMP_CWORD=1; _signalbox_bash_completions signalbox; echo "$COMPREPLY"'
-  expect(spawnSync("bash", ["-c", `${script}\n${complete}`], { encoding: "utf8" }).stdout).toBe("config\n")
 })

@@ -35,7 +35,7 @@ const parse = (bytes: Buffer): unknown => {
   }
 }
 
-const recordingProxy = (target: string, requests: Array<Sent>) =>
+export const recordingProxy = (target: string, requests: Array<Sent>) =>
   createServer(async (incoming, reply) => {
     const { method = "GET", url: path = "/", headers } = incoming
     const bytes = await buffer(incoming).catch(() => Buffer.alloc(0))

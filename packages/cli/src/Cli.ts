@@ -1,6 +1,5 @@
 /** Turns the command line into a command's Effect, on @effect/cli, with help and usage errors in plain words. */
 import * as CliConfig from "@effect/cli/CliConfig"
-import * as Command from "@effect/cli/Command"
 import * as CommandDescriptor from "@effect/cli/CommandDescriptor"
 import * as ValidationError from "@effect/cli/ValidationError"
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
@@ -23,13 +22,20 @@ const usage = (path: ReadonlyArray<string>, problem: string) =>
 
 const loadAll = Effect.promise(() => Promise.all(Object.values(commands).map((load) => load())))
 
-const completions = Effect.fnUntraced(function* (shell: string | undefined) {
-  const scripts = { bash: Command.getBashCompletions, fish: Command.getFishCompletions, zsh: Command.getZshCompletions }
-  const script = Object.entries(scripts).find(([name]) => name === shell)?.[1]
-  const [first, ...rest] = yield* loadAll
-  if (script === undefined || first === undefined) return yield* usage([], "Name a shell: bash, fish or zsh.")
-  const root = Command.withSubcommands(Command.make("signalbox"), [first, ...rest])
-  yield* Output.print((yield* script(root, "signalbox")).join("\n"))
+const COMPLETIONS_HELP = `Usage: signalbox completions bash|fish|zsh
+
+Print the completion script for a shell.
+
+  source <(signalbox completions bash)    # in ~/.bashrc
+  source <(signalbox completions zsh)     # in ~/.zshrc, after compinit
+  signalbox completions fish > ~/.config/fish/completions/signalbox.fish`
+
+const completions = Effect.fnUntraced(function* (shell = "") {
+  if (shell === "--help" || shell === "-h") return yield* Output.print(COMPLETIONS_HELP)
+  const Completions = yield* Effect.promise(() => import("./Completions.js"))
+  const pages = (yield* loadAll).map(({ descriptor }) => Help.find(descriptor, []))
+  const script = Completions.script(shell, pages)
+  yield* script === undefined ? usage(["completions"], "Name a shell: bash, fish or zsh.") : Output.print(script)
 })
 
 /** Left to itself, the parser takes a misspelt flag for an argument and a misspelt subcommand for nothing. */

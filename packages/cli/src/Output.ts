@@ -22,6 +22,19 @@ const writeLine = (stream: NodeJS.WriteStream, text: string): Effect.Effect<void
 /** A line of the command's result, on stdout. */
 export const print = (text: string): Effect.Effect<void> => writeLine(process.stdout, harmless(text))
 
+const STYLES = { plain: 0, bold: 1, dim: 2, red: 31, green: 32, yellow: 33 }
+
+export type Styled = readonly [style: keyof typeof STYLES, text: string]
+
+/** A line in parts, coloured only on a terminal that wants colour. */
+export const printStyled = (...parts: ReadonlyArray<Styled>): Effect.Effect<void> =>
+  Effect.suspend(() => {
+    const coloured = process.stdout.isTTY && process.stdout.hasColors()
+    const show = ([style, text]: Styled) =>
+      coloured && style !== "plain" ? `\u001b[${STYLES[style]}m${harmless(text)}\u001b[0m` : harmless(text)
+    return writeLine(process.stdout, parts.map(show).join(""))
+  })
+
 /** A remark or a report of progress, on stderr. */
 export const note = (text: string): Effect.Effect<void> => writeLine(process.stderr, harmless(text))
 

@@ -9,6 +9,8 @@ export type Environment = Readonly<Record<string, string | undefined>>
 export interface Expanded {
   readonly value: unknown
   readonly problems: ReadonlyArray<Problem>
+  /** The variables that are needed and not set. */
+  readonly unset: ReadonlyArray<string>
   /** Replaces, in a message, what came from the environment by the reference that brought it. */
   readonly conceal: (message: string) => string
 }
@@ -26,9 +28,10 @@ const isSwitchedOff = (value: Record<string, unknown>): boolean => value.enabled
 export const expand = (input: unknown, env: Environment): Expanded => {
   const variables = new Map(Object.entries({ ...editorVariables(), ...env }))
   const problems: Array<Problem> = []
+  const unset = new Set<string>()
   const secrets = new Map<string, string>()
 
-  const text = (value: string, complain: (message: string) => void): string =>
+  const text = (value: string, complain: (message: string, variable?: string) => void): string =>
     value.replace(REFERENCE, (reference, kind: string | undefined, name: string, fallback: string | undefined) => {
       if (reference === "$${") return "${"
       if (kind === "input:" || kind === "file:") {
@@ -41,14 +44,20 @@ export const expand = (input: unknown, env: Environment): Expanded => {
       if (found !== undefined && found.length >= SHORTEST_SECRET) secrets.set(found, `\${${name}}`)
       const result = fallback === undefined ? found : found || fallback
       if (result === undefined) {
-        complain(`the environment variable ${name} is not set. Set it, or give a default: \${${name}:-value}.`)
+        complain(`the environment variable ${name} is not set. Set it, or give a default: \${${name}:-value}.`, name)
       }
       return result ?? reference
     })
 
   // An entry that is switched off may name variables that are not set.
   const walk = (value: unknown, path: KeyPath, off: boolean): unknown => {
-    if (typeof value === "string") return text(value, (message) => off || problems.push({ path, message }))
+    if (typeof value === "string") {
+      return text(value, (message, variable) => {
+        if (off) return
+        problems.push({ path, message })
+        if (variable !== undefined) unset.add(variable)
+      })
+    }
     if (Array.isArray(value)) return value.map((item, index) => walk(item, [...path, index], off))
     if (!Predicate.isRecord(value)) return value
     const inside = off || isSwitchedOff(value)
@@ -58,6 +67,7 @@ export const expand = (input: unknown, env: Environment): Expanded => {
   return {
     value: walk(input, [], false),
     problems,
+    unset: [...unset],
     conceal: (message) => [...secrets].reduce((shown, [secret, name]) => shown.replaceAll(secret, () => name), message)
   }
 }

@@ -16,25 +16,28 @@ const itemsOf = (list: string | undefined): ReadonlyArray<string> =>
 const variableName = /^[A-Za-z_]\w*$/
 
 // Both flags take names, since the values would show in the list of processes. Nor is a wrong item quoted.
-const variablesOf = (list: string | undefined, env: Environment) =>
-  itemsOf(list).every((name) => variableName.test(name))
-    ? Effect.succeed(itemsOf(list).flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]] as const])))
+const variablesOf = (list: string | undefined, env: Environment) => {
+  const names = list === "all" ? Object.keys(env) : itemsOf(list)
+  return list === "all" || names.every((name) => variableName.test(name))
+    ? Effect.succeed(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]] as const])))
     : wrong("--env takes the names of environment variables, such as --env GITHUB_TOKEN,DEBUG.")
+}
 
 const headersOf = (list: string | undefined, env: Environment) =>
   Effect.forEach(itemsOf(list), (item) => {
-    const [, header, name = ""] = /^([\w-]+)=([A-Za-z_]\w*)$/.exec(item) ?? []
+    const [, header, bearer, name = ""] = /^([\w-]+)=(Bearer:)?([A-Za-z_]\w*)$/.exec(item) ?? []
     if (header === undefined) return wrong("--headers takes HEADER=VARIABLE, such as --headers Authorization=MY_AUTH.")
-    const value = env[name]
+    const value = bearer && env[name] ? `Bearer ${env[name]}` : env[name]
     return value ? Effect.succeed([header, value] as const) : wrong(`--headers: the variable for ${header} is not set.`)
   })
 
 /** A name alone stands for an entry of `mcpServers`. */
 export const frontOf = (
-  { command: [command, ...args], server, url, ...flags }: Arguments,
+  { command: [command, ...args], server, ...flags }: Arguments,
   env: Environment = process.env
 ): Effect.Effect<string | Upstream | undefined, UsageError> =>
   Effect.gen(function* () {
+    const url = flags.url && variableName.test(flags.url) ? (env[flags.url] ?? flags.url) : flags.url
     if (command !== undefined && url !== undefined) return yield* wrong("Give either --url or a command, not both.")
     if (flags.env !== undefined && command === undefined) return yield* wrong("--env needs a command after --.")
     if (flags.headers !== undefined && url === undefined) return yield* wrong("--headers needs --url.")

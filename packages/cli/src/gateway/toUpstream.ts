@@ -33,7 +33,7 @@ const asStrings = (values: Values, env: Environment): Record<string, string> =>
   )
 
 /** Cursor takes a whole command line as `command`. Quotes group words, and nothing else of a shell applies. */
-const wordsOf = (line: string, directory: string): ReadonlyArray<string> =>
+export const wordsOf = (line: string, directory: string): ReadonlyArray<string> =>
   existsSync(resolvePath(directory, line))
     ? [line]
     : (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [line]).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"))

@@ -82,7 +82,7 @@ export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<v
     yield* (port === undefined ? overStdio : overHttp(port, host, flags.console === true)).pipe(
       Effect.provide(compose()),
       (serving) => Effect.andThen(checkExposure(host), serving),
-      Effect.provide(Settings.layerFile({ file, watch: true })),
+      Effect.provide(Settings.layerFile({ file, home: flags.home, watch: true })),
       Effect.provideService(Launch, launch),
       untilStopped
     )

@@ -28,8 +28,14 @@ const inArgs = (args: ReadonlyArray<string>): ReadonlyArray<string> =>
     return inUrl(arg)
   })
 
+/** A whole environment has these, and hiding them would hide every path in a stack trace. */
+const ordinary = /^(.*(PATH|HOME|_DIRS?)|(OLD)?PWD|SHELL|USER(NAME|PROFILE)?|LOGNAME|TERM.*|LANG|LC_.*|TMPDIR|_)$/
+
+const inEnv = (env: Readonly<Record<string, string>>): ReadonlyArray<string> =>
+  Object.entries(env).flatMap(([name, value]) => (ordinary.test(name) ? inUrl(value) : withParts(value)))
+
 export const secretsOf = (target: Upstream["target"]): ReadonlyArray<string> => {
-  if ("command" in target) return [...Object.values(target.env ?? {}).flatMap(withParts), ...inArgs(target.args ?? [])]
+  if ("command" in target) return [...inEnv(target.env ?? {}), ...inArgs(target.args ?? [])]
   return "url" in target ? [...Object.values(target.headers ?? {}).flatMap(withParts), ...inUrl(target.url)] : []
 }
 

@@ -1,0 +1,52 @@
+/** A client's config file, read so that it can be edited and written back. */
+import { isObject } from "@signalbox/protocol/Json"
+import * as Text from "@signalbox/protocol/Text"
+import * as Effect from "effect/Effect"
+import { toError } from "../config/Problem.js"
+import type { Client } from "./clients.js"
+import { jsonc } from "./edit/jsonc.js"
+import { type Document, type Path, type Syntax, update, valueAt } from "./edit/Syntax.js"
+import { toml } from "./edit/toml.js"
+import * as Files from "./files.js"
+
+export interface ClientFile extends Document {
+  readonly client: Client
+  /** With links followed. */
+  readonly path: string
+  /** `undefined` when there is no such file. */
+  readonly bytes: Buffer | undefined
+}
+
+export interface Edit {
+  readonly path: Path
+  /** `undefined` removes the key. */
+  readonly value: unknown
+}
+
+const syntaxOf = (client: Client): Syntax => (client.id === "codex" ? toml : jsonc)
+
+export const fromBytes = Effect.fnUntraced(function* (client: Client, path: string, bytes: Buffer | undefined) {
+  if (bytes !== undefined && Text.isBinary(bytes)) return yield* Files.refuse(path, "it is not a text file.")
+  const text = bytes === undefined ? "" : Text.decode(bytes)
+  const source = { name: path, text, offsetOf: () => undefined }
+  const value = yield* Effect.mapError(
+    syntaxOf(client).parse(text),
+    (problem) => new Files.FileError({ message: toError(source, [problem]).message })
+  )
+  if (!isObject(value) || !isObject(valueAt(value, [client.key]) ?? {})) {
+    return yield* Files.refuse(path, `${client.name} expects an object with its servers by name under "${client.key}".`)
+  }
+  return { client, path, bytes, text, value } as ClientFile
+})
+
+export const open = (client: Client, path: string): Effect.Effect<ClientFile, Files.FileError> =>
+  Effect.flatMap(Files.read(path), (bytes) => fromBytes(client, Files.realPath(path), bytes))
+
+/** The file as it would be after the edits. Nothing is written. */
+export const edit = (file: ClientFile, edits: ReadonlyArray<Edit>): Effect.Effect<ClientFile, Files.FileError> =>
+  Files.attempt(file.path, () => {
+    if (edits.length === 0) return file
+    const syntax = syntaxOf(file.client)
+    const edited = edits.reduce<Document>((document, { path, value }) => update(syntax, document, path, value), file)
+    return { ...file, ...edited, bytes: Files.encodeLike(file.bytes, edited.text) }
+  })

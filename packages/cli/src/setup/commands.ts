@@ -1,0 +1,57 @@
+import * as Command from "@effect/cli/Command"
+import * as Options from "@effect/cli/Options"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Flags from "../Flags.js"
+import { clients } from "./clients.js"
+
+const flag = (name: string, description: string) => Options.withDescription(Options.boolean(name), description)
+
+const initOptions = {
+  wrap: flag("wrap", "Also put Signalbox in front of the servers that are there. Their names and tools stay"),
+  yes: Options.withAlias(flag("yes", "Make the changes without asking"), "y"),
+  dryRun: flag("dry-run", "Only show the changes"),
+  undo: flag("undo", "Take back what init did to this project's and your own files"),
+  client: Flags.text("client", "NAME,...", `Only these clients: ${clients.map(({ id }) => id).join(", ")}`),
+  scope: Options.choice("scope", ["project", "user"] as const).pipe(
+    Options.withDescription("Only the project's files, or only your own"),
+    Options.optional,
+    Options.map(Option.getOrUndefined)
+  ),
+  public: Flags.text("public", "NAME,...", "Wrap, and count these remote servers as needing no sign-in")
+}
+
+const initDescription = `Add Signalbox to your agents' MCP configs.
+It finds this project's files and your own, shows a diff and asks before it writes. Keys are passed by name.
+
+  signalbox init
+  signalbox init --wrap --client claude-code,codex --yes
+  signalbox init --undo`
+
+export const init = Command.make("init", initOptions, (args) =>
+  Effect.flatMap(
+    Effect.promise(() => import("./init.js")),
+    (run) => run.init(args)
+  )
+).pipe(Command.withDescription(initDescription))
+
+const doctorOptions = {
+  config: Flags.config,
+  json: Flags.json,
+  wrapped: flag(
+    "wrapped",
+    "Also start the servers that Signalbox fronts in your agents' files, the project's included"
+  ),
+  online: flag("online", "Also send one short, billed prompt to each configured provider")
+}
+
+const doctorDescription = `Check the setup, and say how to fix what is wrong.
+It checks Node, the config, the store, keys, rules and your agents' files, and starts each configured server.
+It exits with 1 on a fault.`
+
+export const doctor = Command.make("doctor", doctorOptions, (args) =>
+  Effect.flatMap(
+    Effect.promise(() => import("./doctor/run.js")),
+    (run) => run.doctor(args)
+  )
+).pipe(Command.withDescription(doctorDescription))

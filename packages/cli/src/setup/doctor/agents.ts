@@ -1,0 +1,90 @@
+/** The checks of the clients' own files. Reading them starts nothing. */
+import type { JsonObject } from "@signalbox/protocol/Json"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import * as Struct from "effect/Struct"
+import { expand } from "../../config/Variables.js"
+import { Entry } from "../../gateway/Entry.js"
+import { frontOf } from "../../gateway/front.js"
+import { toUpstream } from "../../gateway/toUpstream.js"
+import * as ServeFlags from "../../serve/flags.js"
+import * as ClientFile from "../ClientFile.js"
+import type { Client, Machine } from "../clients.js"
+import { discover, type Server, serversIn } from "../discover.js"
+import { missingPaths, roleOf, variablesOf } from "../entries.js"
+import { PROVIDER_KEYS } from "../variables.js"
+import { counted, type Finding, fault, ok, some, warning } from "./Finding.js"
+import type { Subject } from "./servers.js"
+
+export interface Agent {
+  readonly client: Client
+  /** Its entries that start Signalbox. */
+  readonly ours: ReadonlyArray<Server>
+  readonly findings: ReadonlyArray<Finding>
+}
+
+const howToPass = ({ reference }: Client, names: ReadonlyArray<string>): string =>
+  `Add ${some(names)} to that entry's ${reference === "env_vars" ? "env_vars" : '"env"'}.`
+
+const checkEntry = (
+  { name, entry }: Server,
+  file: ClientFile.ClientFile,
+  needed: ReadonlyArray<string>,
+  machine: Machine
+) => {
+  const { client, path } = file
+  const withheld = (names: ReadonlyArray<string>) =>
+    client.withholdsEnvironment ? names.filter((each) => !variablesOf(entry).includes(each)) : []
+  const gone = missingPaths(entry)
+  const forConfig = withheld(needed)
+  const keys = withheld(roleOf(entry) === "own" ? PROVIDER_KEYS.filter((key) => machine.env[key]) : [])
+  const at = `${path}: ${name}`
+  return [
+    gone.length > 0 && fault(client.name, `${at} starts ${some(gone)}, which is gone.`, "Run 'signalbox init' again."),
+    forConfig.length > 0 &&
+      warning(client.name, `${at} may not start: the config needs ${some(forConfig)}.`, howToPass(client, forConfig)),
+    keys.length > 0 && warning(client.name, `${at} is not given ${some(keys)}.`, howToPass(client, keys))
+  ].filter((finding) => finding !== false)
+}
+
+const inspect = (file: ClientFile.ClientFile, needed: ReadonlyArray<string>, machine: Machine): Agent => {
+  const { client, path, value } = file
+  const servers = serversIn(value, client, machine)
+  const ours = servers.filter(({ entry }) => roleOf(entry) !== undefined)
+  const wrapped = ours.filter(({ entry }) => roleOf(entry) === "front").length
+  const own = ours.length - wrapped
+  const summary = `${path}: ${own > 0 ? "has" : "lacks"} Signalbox; wraps ${wrapped} of ${counted(servers.length - own, "other server")}`
+  const findings = ours.flatMap((server) => checkEntry(server, file, needed, machine))
+  return { client, ours, findings: [ok(client.name, summary), ...findings] }
+}
+
+/** `needed` are the variables without which the config does not load. */
+export const checkAgents = (machine: Machine, needed: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<Agent>> =>
+  Effect.forEach(discover(machine), ({ client, path }) =>
+    Effect.match(ClientFile.open(client, path), {
+      onSuccess: (file) => (file.bytes === undefined ? [] : [inspect(file, needed, machine)]),
+      onFailure: ({ message }) => [{ client, ours: [], findings: [fault(client.name, message, "Correct the file.")] }]
+    })
+  ).pipe(Effect.map((found) => found.flat()))
+
+const launchKeys = (entry: JsonObject) => Struct.pick(entry, "command", "args", "env", "env_vars", "envFile", "cwd")
+
+/** The server behind a wrapped entry, with the entry expanded as nearly as can be done outside its client. */
+export const behind = Effect.fnUntraced(
+  function* ({ name, entry }: Server, client: Client, { env, project }: Machine) {
+    const { value, problems } = expand(launchKeys(entry), env)
+    if (problems[0] !== undefined) return yield* Effect.fail(problems[0])
+    const decoded = yield* Effect.mapError(Schema.decodeUnknown(Entry)(value), () => ({ message: "its entry is odd." }))
+    const { target } = yield* toUpstream(name, decoded, { directory: project, env })
+    if (!("command" in target)) return []
+    const flags = ServeFlags.parse(target.args?.slice(target.args.indexOf("serve") + 1) ?? [])
+    const upstream = flags && (yield* frontOf(flags, { ...(!client.withholdsEnvironment && env), ...target.env }))
+    if (typeof upstream !== "object") return []
+    const inner = "command" in upstream.target ? { ...upstream.target, cwd: target.cwd } : upstream.target
+    return [{ client, upstream: { name, target: inner } }] as ReadonlyArray<Subject>
+  },
+  (effect, { name }, client) =>
+    Effect.mapError(effect, ({ message }) =>
+      warning(`server ${name} (${client.name})`, `Not started: ${message}`, `Try it in ${client.name}.`)
+    )
+)

@@ -1,0 +1,43 @@
+/** The checks of Node, the store and the rules. */
+import * as Services from "@signalbox/core/Services"
+import { Database } from "@signalbox/store/Database"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Interception from "../../interception/layer.js"
+import { Settings } from "../../Settings.js"
+import * as Store from "../../store/layer.js"
+import { counted, type Finding, fault, ok } from "./Finding.js"
+
+export const checkNode = (version: string): Finding => {
+  const [major = 0, minor = 0] = version.split(".").map(Number)
+  return major > 20 || (major === 20 && minor >= 19)
+    ? ok("node", version)
+    : fault("node", `${version} is too old.`, "Install Node 20.19 or later, then run 'signalbox init' with it.")
+}
+
+const inspect = Effect.gen(function* () {
+  const { dialect, location, read, sql } = yield* Database
+  if (dialect === "pg") return ok("store", `PostgreSQL at ${location}`)
+  const [row] = yield* read(sql<{ quickCheck: string }>`PRAGMA quick_check(1)`)
+  return row?.quickCheck === "ok"
+    ? ok("store", `SQLite at ${location}`)
+    : fault("store", `${location} is damaged: ${row?.quickCheck}`, "Restore a backup, or move the file aside.")
+})
+
+export const checkStore: Effect.Effect<Finding, never, Settings> = Effect.catchAll(
+  Effect.provide(inspect, Store.layer),
+  ({ message }) =>
+    Effect.succeed(fault("store", message, 'Mend that, or choose another store with SIGNALBOX_HOME or "store".'))
+)
+
+/** Loads the interceptors' modules too, as `serve` would. */
+export const checkRules: Effect.Effect<Finding, never, Settings> = Effect.gen(function* () {
+  const { rules = [], interceptors = [] } = yield* (yield* Settings).current
+  yield* Layer.build(Layer.provide(Interception.layer, Services.layerMemory))
+  return ok("rules", `${counted(rules.length, "rule")}, ${counted(interceptors.length, "interceptor module")}`)
+}).pipe(
+  Effect.scoped,
+  Effect.catchAll(({ message }) =>
+    Effect.succeed(fault("rules", message, "Correct it there. Until then Signalbox does not start."))
+  )
+)

@@ -1,0 +1,80 @@
+/** The checks of providers' keys. Only `askProviders` contacts anyone. */
+import { Catalogue, howToEnable } from "@signalbox/models/Catalogue"
+import * as Effect from "effect/Effect"
+import type { Config } from "../../Config.js"
+import { connect } from "../../call/run.js"
+import { compose } from "../../compose.js"
+import type { Environment } from "../../config/Variables.js"
+import { layerCatalogue } from "../../models/layer.js"
+import { Settings } from "../../Settings.js"
+import { PROVIDER_KEYS } from "../variables.js"
+import { type Finding, fault, ok, warning } from "./Finding.js"
+
+const SLIPS: ReadonlyArray<readonly [RegExp, string]> = [
+  [/^\$|^%.*%$/, "a reference that nothing has expanded"],
+  [/["'“”‘’<>]/, "quotes or brackets"],
+  [/[^\x21-\x7e]/, "a space or an unusual character"]
+]
+
+const checkKeyShapes = (env: Environment): ReadonlyArray<Finding> =>
+  PROVIDER_KEYS.flatMap((name) => {
+    const slip = SLIPS.find(([pattern]) => pattern.test(env[name]?.trim() ?? ""))?.[1]
+    return slip === undefined ? [] : [fault("keys", `${name} holds ${slip}.`, "Set it to the key alone.")]
+  })
+
+export const checkKeys: Effect.Effect<ReadonlyArray<Finding>, never, Settings> = Effect.gen(function* () {
+  const adapters = yield* (yield* Catalogue).adapters
+  const ready = adapters.filter(({ missing }) => missing === undefined).map(({ provider }) => provider)
+  const found =
+    ready.length > 0
+      ? ok("keys", `Set for ${ready.join(", ")}`)
+      : warning("keys", "No model provider is configured.", `${howToEnable(adapters).replaceAll("; ", "\n")}`)
+  return [found, ...checkKeyShapes(process.env)]
+}).pipe(
+  Effect.provide(layerCatalogue),
+  Effect.catchAll(({ message }) => Effect.succeed([fault("models", message, 'Correct "models" in the config.')]))
+)
+
+/** The same settings without their servers, which have a check of their own. */
+const withoutServers = (settings: Settings["Type"]): Settings["Type"] => {
+  const strip = (config: Config): Config => ({ ...config, mcpServers: {} })
+  return {
+    ...settings,
+    current: Effect.map(settings.current, strip),
+    follow: (keys, prepare) => settings.follow(keys, (config) => prepare(strip(config)))
+  }
+}
+
+const FIX = "Check the provider's key and base URL, your account with it, and the network."
+
+/** Goes the way of any consultation, so rules apply and the cost is booked. */
+export const askProviders: Effect.Effect<ReadonlyArray<Finding>, never, Settings> = Effect.gen(function* () {
+  const client = yield* connect
+  const providers = (yield* (yield* Catalogue).providers).filter(({ adapter }) => adapter.missing === undefined)
+  return yield* Effect.forEach(
+    providers,
+    ({ adapter: { provider }, models, problem }) => {
+      const check = `provider ${provider}`
+      const id = models.find(({ blueprint }) => blueprint.shutdown === undefined)?.blueprint.id
+      if (id === undefined) return Effect.succeed(fault(check, problem ?? "It has no models.", FIX))
+      return client.callTool("chat", { model: `${provider}/${id}`, instructions: "Reply with the word OK." }).pipe(
+        Effect.timeoutFail({ duration: "45 seconds", onTimeout: () => ({ message: "No answer in 45 seconds." }) }),
+        Effect.match({
+          onFailure: ({ message }) => fault(check, message, FIX),
+          onSuccess: ({ isError, content: [first] }) =>
+            isError
+              ? fault(check, first?.type === "text" ? first.text : "It failed.", FIX)
+              : ok(check, `${id} answered`)
+        })
+      )
+    },
+    { concurrency: "unbounded" }
+  )
+}).pipe(
+  Effect.scoped,
+  Effect.provide(compose()),
+  Effect.updateService(Settings, withoutServers),
+  Effect.catchAll(({ message }) =>
+    Effect.succeed([fault("providers", `Not asked: ${message}`, "Mend the other faults first.")])
+  )
+)

@@ -1,0 +1,72 @@
+/** Edits to the text of a JSONC or TOML file that touch only the values that change. */
+import { isDeepStrictEqual } from "node:util"
+import { isObject } from "@signalbox/protocol/Json"
+import type * as Either from "effect/Either"
+import type { Problem } from "../../config/Problem.js"
+import * as List from "./List.js"
+
+export type Path = ReadonlyArray<string>
+
+export interface Syntax {
+  /** A text of only blanks and comments is an empty object. */
+  parse(text: string): Either.Either<unknown, Problem>
+  /** Replaces the value at `path`, or adds it to a parent that is there. */
+  set(text: string, path: Path, value: unknown): string
+  remove(text: string, path: Path): string
+  /** The array at `path`. */
+  list(text: string, path: Path): List.List
+  /** A value on one line. */
+  inline(value: unknown): string
+}
+
+export const valueAt = (value: unknown, path: Path): unknown =>
+  path.reduce((parent, key) => (isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined), value)
+
+const withValueAt = (parent: unknown, [key, ...rest]: Path, value: unknown): unknown => {
+  if (key === undefined) return value
+  const inner = withValueAt(valueAt(parent, [key]), rest, value)
+  const entries = Object.entries({ ...(isObject(parent) && parent), [key]: inner })
+  return Object.fromEntries(entries.filter(([, each]) => each !== undefined))
+}
+
+/** The items that both end with stay as they are written, with their comments. */
+const changeArray = (syntax: Syntax, text: string, path: Path, from: Array<unknown>, to: Array<unknown>): string => {
+  let kept = 0
+  while (kept < Math.min(from.length, to.length) && isDeepStrictEqual(from.at(-1 - kept), to.at(-1 - kept))) kept++
+  const shorter = from.slice(kept).reduce<string>((edited) => List.remove(edited, syntax.list(edited, path), 0), text)
+  const added = to.slice(0, to.length - kept).map(syntax.inline)
+  return added.length === 0 ? shorter : List.prepend(shorter, syntax.list(shorter, path), added.join(", "))
+}
+
+const change = (syntax: Syntax, text: string, path: Path, from: unknown, to: unknown): string => {
+  if (isDeepStrictEqual(from, to)) return text
+  if (to === undefined) return syntax.remove(text, path)
+  if (Array.isArray(from) && Array.isArray(to)) return changeArray(syntax, text, path, from, to)
+  if (!isObject(from) || !isObject(to)) return syntax.set(text, path, to)
+  return [...new Set([...Object.keys(to), ...Object.keys(from)])].reduce(
+    (edited, key) => change(syntax, edited, [...path, key], valueAt(from, [key]), valueAt(to, [key])),
+    text
+  )
+}
+
+export interface Document {
+  readonly text: string
+  readonly value: unknown
+}
+
+/** TOML has no trace of a table whose last entry has gone. */
+const withoutEmptyTables = (value: unknown): unknown =>
+  Object.entries(isObject(value) ? value : {})
+    .filter(([, each]) => !isDeepStrictEqual(each, {}))
+    .sort(([a], [b]) => a.localeCompare(b))
+
+/** Puts `value` at `path`, or removes the key for `undefined`. Throws unless the new text reads back as just that. */
+export const update = (syntax: Syntax, document: Document, path: Path, value: unknown): Document => {
+  const wanted = withValueAt(document.value, path, value)
+  const text = change(syntax, document.text, [], document.value, wanted)
+  const found = syntax.parse(text)
+  if (found._tag === "Right" && isDeepStrictEqual(withoutEmptyTables(found.right), withoutEmptyTables(wanted))) {
+    return { text, value: found.right }
+  }
+  throw new Error(`${path.join(".")} is written in a way that Signalbox cannot edit safely. Change it by hand`)
+}

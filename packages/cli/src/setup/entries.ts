@@ -1,0 +1,80 @@
+/** The entries that start Signalbox in a client's config: its own, and those that front another server. */
+import { existsSync, realpathSync } from "node:fs"
+import { isAbsolute } from "node:path"
+import { fileURLToPath } from "node:url"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import * as Arr from "effect/Array"
+import type { Client } from "./clients.js"
+
+/** Absolute paths, because a client started from the desktop has none of the shell's PATH and variables. */
+export interface Installation {
+  readonly node: string
+  readonly script: string
+  readonly home: string
+}
+
+/** A package manager's link outlasts an upgrade, and the versioned folder behind it does not. */
+const NODE_LINKS = ["/opt/homebrew/bin/node", "/usr/local/bin/node", "/usr/bin/node"]
+
+export const thisInstallation = (home: string): Installation => ({
+  node: NODE_LINKS.find((link) => existsSync(link) && realpathSync(link) === process.execPath) ?? process.execPath,
+  script: fileURLToPath(import.meta.url),
+  home
+})
+
+export const serveLine = ({ node, script, home }: Installation): ReadonlyArray<string> => [
+  node,
+  script,
+  "serve",
+  "--home",
+  home
+]
+
+/** The program and its arguments. Zed's older form has them inside `command`. */
+export const commandLineOf = (entry: JsonObject): ReadonlyArray<unknown> => {
+  const { command, args } = isObject(entry.command) ? { command: entry.command.path, args: entry.command.args } : entry
+  return typeof command === "string" ? [command, ...(Array.isArray(args) ? args : [])] : []
+}
+
+export const withCommandLine = (entry: JsonObject, [command, ...args]: ReadonlyArray<unknown>): JsonObject =>
+  isObject(entry.command)
+    ? { ...entry, command: { ...entry.command, path: command, args } }
+    : { ...entry, command, args }
+
+const scriptIndex = (line: ReadonlyArray<unknown>): number =>
+  line.findIndex((word, index) => /(^|[\\/])signalbox(\.js|\.cmd)?$/.test(String(word)) && line[index + 1] === "serve")
+
+/** "own" serves the model tools, and "front" stands before one other server. */
+export const roleOf = (entry: JsonObject): "own" | "front" | undefined => {
+  const line = commandLineOf(entry)
+  if (scriptIndex(line) < 0) return undefined
+  return line.some((word) => /^--((server|url)(=.*)?)?$/.test(String(word))) ? "front" : "own"
+}
+
+/** The paths in an entry of Signalbox's that are gone, as after an upgrade of Node. */
+export const missingPaths = (entry: JsonObject): ReadonlyArray<string> => {
+  const line = commandLineOf(entry)
+  const paths = scriptIndex(line) === 1 ? line.slice(0, 2).map(String) : []
+  return paths.filter((path) => isAbsolute(path) && !path.includes("$") && !existsSync(path))
+}
+
+export const repaired = (entry: JsonObject, { node, script }: Installation): JsonObject =>
+  missingPaths(entry).length === 0 ? entry : withCommandLine(entry, [node, script, ...commandLineOf(entry).slice(2)])
+
+/** The variables that an entry sets or passes on. */
+export const variablesOf = (entry: JsonObject): ReadonlyArray<unknown> => [
+  ...Object.keys(objectOrEmpty(isObject(entry.command) ? entry.command.env : entry.env)),
+  ...Arr.ensure(entry.env_vars ?? [])
+]
+
+/** Passes the variables on by name, where the client has a way to. What the entry already sets stays. */
+export const withVariables = (entry: JsonObject, { reference }: Client, names: ReadonlyArray<string>): JsonObject => {
+  const added = names.filter((name) => !variablesOf(entry).includes(name))
+  if (reference === undefined || added.length === 0) return entry
+  if (reference === "env_vars") return { ...entry, env_vars: [...added, ...Arr.ensure(entry.env_vars ?? [])] }
+  const references = Object.fromEntries(added.map((name) => [name, reference(name)]))
+  return { ...entry, env: { ...objectOrEmpty(entry.env), ...references } }
+}
+
+export const ownEntry = (client: Client, installation: Installation): JsonObject =>
+  withCommandLine(client.typed ? { type: "stdio" } : {}, serveLine(installation))

@@ -1,0 +1,34 @@
+/** The environment variables that Signalbox needs a client to pass on. */
+import * as Effect from "effect/Effect"
+import * as Jsonc from "../config/Jsonc.js"
+import { readText } from "../config/Load.js"
+import type { Environment } from "../config/Variables.js"
+import { expand } from "../config/Variables.js"
+
+export const PROVIDER_KEYS: ReadonlyArray<string> = [
+  "OPENAI_API_KEY",
+  "GEMINI_API_KEY",
+  "XAI_API_KEY",
+  "ANTHROPIC_API_KEY"
+]
+
+const PROVIDER_SETTINGS = [
+  ...["OPENAI", "XAI", "ANTHROPIC", "GOOGLE_GEMINI", "GOOGLE_VERTEX"].map((provider) => `${provider}_BASE_URL`),
+  "GOOGLE_CLOUD_PROJECT",
+  "GOOGLE_CLOUD_LOCATION",
+  "GOOGLE_GENAI_USE_VERTEXAI",
+  "GOOGLE_APPLICATION_CREDENTIALS",
+  "OLLAMA_HOST",
+  ...["HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [name, name.toLowerCase()]),
+  "NODE_EXTRA_CA_CERTS"
+]
+
+export const providerVariables = (env: Environment): ReadonlyArray<string> =>
+  [...PROVIDER_KEYS, ...PROVIDER_SETTINGS].filter((name) => env[name])
+
+/** Those without which the config does not load. Nearly every client passes HOME and the like unasked. */
+export const configVariables = (file: string): Effect.Effect<ReadonlyArray<string>> =>
+  Effect.flatMap(readText(file), Jsonc.parse).pipe(
+    Effect.map(({ value }) => expand(value, { HOME: "", PATH: "", USER: "" }).unset),
+    Effect.orElseSucceed(() => [])
+  )
