@@ -65,7 +65,7 @@ export class Runner {
       })
       yield* Effect.forkScoped(noteStop)
       return yield* Effect.acquireUseRelease(
-        this.enter(order, call.caller.principal),
+        this.enter(order, call),
         ({ job, joined }) => Effect.map(this.wait(job, { quietly: !joined }), (seen) => ({ job: seen, joined })),
         ({ job }, exit) => {
           if (Exit.isSuccess(exit)) return this.leave(job, exit.value.job.status === "running" ? "handle" : "collected")
@@ -160,10 +160,12 @@ export class Runner {
     return Effect.map(this.records.jobs.saved(job.id), (text) => (text === undefined ? text : JSON.parse(text)))
   }
 
-  private enter({ plan, work, ...wanted }: Order, principal: string) {
+  private enter({ plan, work, ...wanted }: Order, call: Call["Type"]) {
+    const { principal } = call.caller
     return Effect.tap(this.records.enter({ ...wanted, principal, project: plan.project }), ({ job, joined }) => {
       if (joined) return Effect.void
-      if (this.workers.count(principal) < this.maxRunning) return this.workers.start(job, { plan, legs: {} }, work)
+      if (this.workers.count(principal) < this.maxRunning)
+        return this.workers.start(job, call, { plan, legs: {} }, work)
       const message = `${this.maxRunning} consultations are running already, so nothing was sent. Wait for one, cancel one with get_result, or raise models.jobs.maxRunning.`
       return Effect.zipRight(this.records.jobs.remove(job.id), Effect.fail({ message }))
     })
@@ -184,7 +186,8 @@ export class Runner {
       const work = yield* Effect.mapError(this.revive(saved.plan), ({ message }) => ({
         message: `Job ${job.id} is still kept, but this process cannot resume it. ${message}`
       }))
-      const start = () => this.workers.start({ ...job, owner: this.records.jobs.self }, saved, work)
+      const call = yield* Call
+      const start = () => this.workers.start({ ...job, owner: this.records.jobs.self }, call, saved, work)
       yield* Effect.uninterruptible(Effect.flatMap(this.records.adopt(job), (won) => (won ? start() : Effect.void)))
     })
   }

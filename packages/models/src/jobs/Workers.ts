@@ -1,5 +1,5 @@
 /** The jobs that run in this process. Each is a fiber that outlives the call which started it. */
-import { Call } from "@signalbox/core/Call"
+import type { Call } from "@signalbox/core/Call"
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -19,7 +19,10 @@ const PAUSED = "Waiting for a person to approve it. 'signalbox pauses list' show
 interface Worker {
   readonly job: Job
   fiber?: Fiber.RuntimeFiber<unknown>
+  readonly call: Call["Type"]
   progress: string
+  /** As of the last progress. If the call has been paused since, that is what it is doing. */
+  pausedMillis: number
   /** The job goes on without this process, so a background run is left going. */
   isLeaving: boolean
   /** A report that the store has not taken yet. */
@@ -48,8 +51,8 @@ export class Workers {
   }
 
   /** Counts the job at once. The fiber keeps the caller's services, file access among them. */
-  start(job: Job, saved: Legs.Saved, work: Work): Effect.Effect<void, never, Legs.Needs> {
-    const worker: Worker = { job, progress: job.progress, isLeaving: false }
+  start(job: Job, call: Call["Type"], saved: Legs.Saved, work: Work): Effect.Effect<void, never, Legs.Needs> {
+    const worker: Worker = { job, call, progress: job.progress, pausedMillis: call.pausedMillis(), isLeaving: false }
     this.all.set(job.id, worker)
     const running = Effect.raceFirst(this.perform(worker, saved, work), this.supervise(worker)).pipe(
       Effect.interruptible,
@@ -92,6 +95,7 @@ export class Workers {
         )
     const status = (message: string) => {
       worker.progress = message
+      worker.pausedMillis = worker.call.pausedMillis()
     }
     return work(Legs.make(saved, save, { leaving: () => worker.isLeaving, status })).pipe(
       Effect.catchAll(({ message }) => Effect.succeed(failure(message))),
@@ -106,17 +110,14 @@ export class Workers {
   }
 
   /** Publishes progress, and ends when the job is cancelled or taken over in any process. */
-  private supervise(worker: Worker): Effect.Effect<undefined, never, Call> {
+  private supervise(worker: Worker): Effect.Effect<undefined> {
     const { records } = this
     return Effect.gen(function* () {
-      const call = yield* Call
       const changed = yield* Effect.makeLatch(false)
       yield* Effect.catchAll(records.jobs.listen(worker.job.id, changed.open), warn)
-      let [paused, told] = [call.pausedMillis(), worker.progress]
+      let told = worker.progress
       const tell = Effect.suspend(() => {
-        const before = paused
-        paused = call.pausedMillis()
-        const progress = paused > before ? PAUSED : worker.progress
+        const progress = worker.call.pausedMillis() > worker.pausedMillis ? PAUSED : worker.progress
         if (progress === told) return changed.open
         told = progress
         return Effect.catchAll(records.asOwner(worker.job, { progress }), warn)
