@@ -22,6 +22,9 @@ const request = (id: string, cost: number, conversation = key("one"), model = "m
 })
 const bill = (cost: number) => ({ inputTokens: 100, outputTokens: 10, cost })
 
+/** Set before the store opens, whose sweeps would otherwise run for every minute of the day. */
+const justBeforeMidnight = <A, E>(test: Effect.Effect<A, E>) => Effect.zipRight(TestClock.setTime(86_399_000), test)
+
 describe.each(layers)("Ledger on $name", ({ layer }) => {
   it.effect("adds up by day, model and principal, with reservations apart", () =>
     Effect.gen(function* () {
@@ -29,7 +32,7 @@ describe.each(layers)("Ledger on $name", ({ layer }) => {
       for (const id of ["a", "b", "open", "dropped"]) yield* ledger.reserve(request(id, 1), {})
       yield* ledger.settle("a", bill(0.1))
       yield* Effect.all([ledger.settle("a", bill(9)), ledger.release("a"), ledger.release("dropped")])
-      yield* TestClock.adjust("1 day")
+      yield* TestClock.adjust("1 second")
       yield* ledger.settle("b", bill(0.2))
       yield* ledger.reserve(request("c", 1, key("two", "/other"), "n"), {})
       const first = { day: "1970-01-01", model: "m", principal: "one", requests: 2, cost: 0.3, reserved: 1 }
@@ -45,7 +48,7 @@ describe.each(layers)("Ledger on $name", ({ layer }) => {
       yield* ledger.disown(key("one"))
       expect(yield* ledger.spentOn([key("one")])).toEqual([0])
       expect(yield* ledger.totals({ principal: "one" })).toMatchObject([first])
-    }).pipe(Effect.provide(layer))
+    }).pipe(Effect.provide(layer), justBeforeMidnight)
   )
 
   it.effect("holds the total and each principal's share, to the cent", () =>
@@ -61,9 +64,9 @@ describe.each(layers)("Ledger on $name", ({ layer }) => {
       expect(yield* refusal("c", 0.71, "lead")).toContain("the daily budget has $0.70 of $1.00 left")
       yield* ledger.settle("b", bill(0.05))
       yield* ledger.reserve(request("c", 0.85, key("lead")), budget)
-      yield* TestClock.adjust("1 day")
+      yield* TestClock.adjust("1 second")
       yield* ledger.reserve(request("d", 1, key("lead")), budget)
-    }).pipe(Effect.provide(layer))
+    }).pipe(Effect.provide(layer), justBeforeMidnight)
   )
 })
 
