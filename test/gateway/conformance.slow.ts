@@ -20,6 +20,22 @@ it.each([
   async ({ client, upstream, total, exempt }) => {
     box = sandbox({ config: { mcpServers: { suite: { ...example("conformance-server"), revision: upstream } } } })
     const { url } = await serve(box, ["--server", "suite"])
+    // One check gives a client with this capability 600 ms, too little for a busy machine to start a process for it.
+    const _meta = {
+      "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+      "io.modelcontextprotocol/clientCapabilities": { elicitation: {} }
+    }
+    const started = await fetch(url, {
+      method: "POST",
+      headers: {
+        accept: "application/json, text/event-stream",
+        "content-type": "application/json",
+        "mcp-protocol-version": "2026-07-28",
+        "mcp-method": "tools/list"
+      },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list", params: { _meta } })
+    })
+    expect(await started.text()).toContain("test_simple_text")
     const report = await serverConformance(box, url, client)
     const excused = exempt.map((name) => `input-required-result-${name}`)
     expect(scored("server", client)).toHaveLength(total)

@@ -7,6 +7,8 @@ import {
   type Sandbox,
   sandbox,
   serve,
+  signalbox,
+  start,
   type TestClient,
   until
 } from "../support/index.js"
@@ -96,6 +98,18 @@ describe("no process is left", () => {
     expect(pids.every(isRunning)).toBe(true)
     await client.close()
     await gone(pids)
+  })
+
+  it("when our stdin closes while the server has yet to answer", async () => {
+    const mute = { command: "sh", args: ["-c", "echo pid $$ >&2; exec sleep 3600"], startupTimeout: "1h" }
+    box.configure({ limits: { shutdownGrace: "100ms" }, mcpServers: { mute } })
+    const server = start(box, signalbox("serve", "--server", "mute"))
+    const params = { protocolVersion: "2025-11-25", capabilities: {} }
+    server.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`)
+    const [, pid] = await server.logged(/pid (\d+)/)
+    server.child.stdin.end()
+    expect((await server.ended).code).toBe(0)
+    await gone([Number(pid)])
   })
 
   it.each(["SIGTERM", "SIGKILL"] as const)("when we get %s", async (signal) => {

@@ -16,6 +16,8 @@ import { type Outlet, outletOf, refuse } from "./Outlet.js"
 export const tooLarge = (limit: number): McpError.McpError =>
   McpError.invalidRequest(`The message is larger than ${limit} bytes. Send less, or raise maxMessageBytes.`)
 
+const maxEarlyMessages = 8
+
 const notInitialized = () =>
   McpError.invalidParams(`Send initialize first, or name a revision under "${Meta.protocolVersion}" in params._meta`)
 
@@ -24,6 +26,8 @@ class Duplex {
   private session: LiveSession | undefined
   private readonly sessionless = new Set<Exchange>()
   private readonly outlet: Outlet
+  /** What was read while `initialize` was being answered. */
+  private readonly early: Array<Frame> = []
 
   constructor(
     private readonly host: Host,
@@ -36,7 +40,7 @@ class Duplex {
 
   readonly readAll = Effect.gen(this, function* () {
     while (true) {
-      for (const frame of yield* this.connection.read) {
+      for (const frame of this.early.length > 0 ? this.early.splice(0) : yield* this.connection.read) {
         // A client that does not read its answers is not read from either.
         if (this.connection.backlog() > highWaterBytes) yield* this.connection.drained
         const pending = this.receive(frame)
@@ -88,11 +92,23 @@ class Duplex {
       return void refuse(outlet, message.id, error, 400)
     }
     const { transport } = this.connection
-    const { fiber } = this.legacy.initialize(message, { principal, transport }, outlet, (session) => {
+    const exchange = this.legacy.initialize(message, { principal, transport }, outlet, (session) => {
       session.attachments++
       this.session = session
     })
-    return fiber && Fiber.await(fiber)
+    return exchange.fiber && Effect.raceFirst(Fiber.await(exchange.fiber), this.watchDuring(exchange))
+  }
+
+  /** A gateway's `initialize` waits for its upstream. A client that leaves meanwhile must not go unnoticed. */
+  private watchDuring(opening: Exchange): Effect.Effect<never> {
+    const readAhead: Effect.Effect<void, unknown> = Effect.flatMap(this.connection.read, (frames) => {
+      for (const frame of frames) this.early.push(frame)
+      return this.early.length < maxEarlyMessages ? readAhead : Effect.void
+    })
+    return Effect.andThen(
+      Effect.catchAll(readAhead, () => this.host.calls.drain(new Set([opening]))),
+      Effect.never
+    )
   }
 }
 
