@@ -23,6 +23,7 @@ it.each([
     // One check gives a client with this capability 600 ms, too little for a busy machine to start a process for it.
     const _meta = {
       "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+      "io.modelcontextprotocol/clientInfo": { name: "conformance-client", version: "1.0.0" },
       "io.modelcontextprotocol/clientCapabilities": { elicitation: {} }
     }
     const started = await fetch(url, {

@@ -122,9 +122,10 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
       configure,
       health,
       watchHealth: Effect.sync(() => healthChanged.next()),
-      check: everyPool((pool) => Effect.ignore(pool.catalogue.read(nobody, "tools/list"))).pipe(
-        // Collisions show when the lists are joined.
-        Effect.andThen(() => Effect.forEach(kinds, (kind) => router.directory.list(nobody, kind))),
+      check: everyPool((pool) =>
+        Effect.forEach(kinds, (kind) => Effect.ignore(pool.catalogue.read(nobody, kind)), { concurrency: "unbounded" })
+      ).pipe(
+        Effect.map(() => router.directory.reportCollisions(nobody)),
         Effect.andThen(health)
       )
     }

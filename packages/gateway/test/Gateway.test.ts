@@ -216,7 +216,11 @@ describe("among several servers", () => {
 
   it.scoped("a name stays with the first, even while that is down", () =>
     Effect.gen(function* () {
-      const { a, b, names, request } = yield* two("handshake", { prefix: false })
+      const { a, b, gateway, names, request } = yield* two("handshake", { prefix: false })
+      expect(yield* gateway.check).toMatchObject([
+        { problems: [] },
+        { problems: [expect.stringContaining("collides")] }
+      ])
       expect(yield* names).toEqual(["work"])
       a.last.receiver.closed("It crashed")
       yield* settled

@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { prefixesOf, prefixOf } from "./names.js"
 import type { Pool } from "./Pool.js"
-import { type Entry, fitsTemplate, type Kind, listingOf, quoted, type Shelf } from "./Shelf.js"
+import { type Entry, fitsTemplate, type Kind, kinds, listingOf, quoted, type Shelf } from "./Shelf.js"
 
 export interface Found {
   readonly pool: Pool
@@ -104,6 +104,16 @@ export class Directory {
       })
       return joinPages(pages, listing)
     })
+  }
+
+  /** Looks only at what has been read, so it starts nothing. */
+  reportCollisions(caller: Caller): void {
+    for (const kind of kinds) {
+      this.settleCollisions(
+        this.pools.map((pool) => [pool, pool.catalogue.lastKnown(caller, kind)] as const),
+        kind
+      )
+    }
   }
 
   private settleCollisions(stock: Stock, kind: Kind): ReadonlyMap<string, Pool> {
