@@ -1,4 +1,5 @@
-import { type Env, type Running, type Sandbox, signalbox, start, until } from "../support/index.js"
+import { join } from "node:path"
+import { type Env, node, type Running, root, run, type Sandbox, signalbox, start, until } from "../support/index.js"
 
 export const linkPattern = /http:\/\/127\.0\.0\.1:\d+\/console\/(#token=[\w-]+)?/
 
@@ -24,3 +25,12 @@ export const apiAt = (link: string, token = link.split("#token=")[1]) => {
   }
   return { send, get, status: async (path: string, body?: unknown) => (await send(path, body)).status }
 }
+
+/** A config with a database behind it, whose writes are paused. */
+export const production = (box: Sandbox) => ({
+  mcpServers: { db: node(join(root, "test/interception/upstream.mjs"), join(box.cwd, "ran.jsonl")) },
+  rules: [{ name: "writes", when: "tool == 'db__write'", action: "pause" }]
+})
+
+export const createToken = async (box: Sandbox, name: string, ...roles: ReadonlyArray<string>): Promise<string> =>
+  (await run(box, ["tokens", "create", name, ...roles.flatMap((role) => ["--role", role])])).stdout.trim()

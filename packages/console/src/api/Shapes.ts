@@ -91,6 +91,8 @@ export const PauseRow = Struct({
   client: optional(Text),
   origin: Text,
   principal: Text,
+  /** The start of its arguments, as JSON. */
+  preview: Text,
   detached: Flag,
   createdAt: Num,
   expiresAt: Num,

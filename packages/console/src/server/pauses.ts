@@ -17,6 +17,7 @@ const filterOf = (visitor: Identity) => ({
 const shown = (visitor: Identity, pause: Pause): Shapes.Pause => ({
   ...pause,
   ...pause.message,
+  preview: JSON.stringify(pause.tool === undefined ? pause.message.params : pause.args).slice(0, 120),
   mayDecide: mayDecidePause(visitor, pause.principal)
 })
 

@@ -35,7 +35,7 @@ export const layer = HttpApiBuilder.group(
       const onProgress = (update: Mcp.Progress) => Effect.asVoid(events.offer({ progress: describe(update) }))
       yield* Effect.flatMap(connect(principal), (client) => client.callTool(name, args, { onProgress })).pipe(
         Effect.match({ onSuccess: (result) => ({ result }), onFailure: ({ message }) => ({ error: message }) }),
-        Effect.flatMap(events.offer),
+        Effect.flatMap((last) => events.offer(last)),
         Effect.ensuring(events.end),
         Effect.interruptible,
         Effect.forkScoped

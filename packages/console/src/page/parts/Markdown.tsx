@@ -81,7 +81,7 @@ const renderAt =
 
 const tokensOf = (text: string): ReadonlyArray<Token> | undefined => {
   try {
-    return text.length > maxCharacters ? undefined : Lexer.lex(text)
+    return text.length > maxCharacters ? undefined : Lexer.lex(text, { gfm: true, breaks: true })
   } catch {
     // Nesting deep enough to exhaust the stack.
     return undefined

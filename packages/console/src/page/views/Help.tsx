@@ -14,7 +14,7 @@ const sections: Readonly<Record<string, ReadonlyArray<readonly [keys: string, me
   ],
   Traffic: [
     ["→ ←", "Show or hide a call's parts"],
-    ["x", "Mark the row. Shift-click marks a range"],
+    ["x", "Mark, or Shift-click a range"],
     ["e", "Export as a tape"],
     ["m", "A mock rule from this call"],
     ["p", "A pause rule from this call"]

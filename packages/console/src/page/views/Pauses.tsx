@@ -2,7 +2,7 @@ import type { JSX } from "preact"
 import { useMemo, useState } from "preact/hooks"
 import type { Pause, PauseRow } from "../../api/Shapes.js"
 import { useCell } from "../lib/cell.js"
-import { ago, count, span, time, visible } from "../lib/format.js"
+import { ago, number, span, time, visible } from "../lib/format.js"
 import { hrefOf } from "../lib/route.js"
 import { useLoad, useNow } from "../lib/useLoad.js"
 import { nameOf, waiting } from "../lib/waiting.js"
@@ -114,7 +114,7 @@ export const Pauses = ({ me, item }: ViewProps): JSX.Element => {
     <div class="split">
       <div class="side">
         <div class="bar">
-          <span class="grow">{count(open.length, "pause")} waiting</span>
+          <span class="grow">{open.length === 0 ? "None" : number(open.length)} waiting</span>
           <Notify />
         </div>
         <List label="Pauses" layout="cards" rows={rows} rowHeight={52} keyOf={keyOf} selected={item}>
@@ -123,7 +123,8 @@ export const Pauses = ({ me, item }: ViewProps): JSX.Element => {
               <b class="mono">{nameOf(row)}</b>
               <State is={row.status} />
               <span class="dim">
-                {visible([row.rule, me.team ? row.principal : row.client].filter(Boolean).join(" · "))}
+                {me.team && `${row.principal} `}
+                <span class="mono">{visible(row.preview)}</span>
               </span>
               <span class="dim">{row.endedAt ? ago(row.endedAt, now) : `${span(row.expiresAt - now)} left`}</span>
             </>

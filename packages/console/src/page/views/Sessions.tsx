@@ -7,7 +7,7 @@ import { Json } from "../parts/Code.js"
 import { Facts, Section } from "../parts/Labels.js"
 import { List, useChosen } from "../parts/List.js"
 import { Await, Empty } from "../parts/States.js"
-import { filter } from "./traffic/feed.js"
+import { applyFilter } from "./traffic/Bar.js"
 import type { ViewProps } from "./View.js"
 
 const keyOf = ({ id }: Session) => id
@@ -16,7 +16,7 @@ const clientOf = ({ client }: Session) =>
   client ? visible(`${client.name} ${client.version}`) : "A client with no name"
 
 const showTraffic = ({ id }: Session) => {
-  filter.set(`session == ${JSON.stringify(id)}`)
+  applyFilter(`session == ${JSON.stringify(id)}`)
   go("traffic")
 }
 

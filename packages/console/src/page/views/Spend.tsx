@@ -25,10 +25,10 @@ const grouped = (totals: Totals, by: "model" | "principal") =>
     .map((name) => ({ name, totals: totals.filter((total) => total[by] === name) }))
     .sort((a, b) => sum(b.totals) - sum(a.totals))
 
-/** The next 1, 2, 4 or 8 times a power of ten, so that the axis has round marks. */
+/** So that the axis has round marks. */
 const roundUp = (value: number) => {
   const unit = 10 ** Math.floor(Math.log10(value))
-  return unit * ([1, 2, 4, 8].find((step) => step * unit >= value) ?? 10)
+  return unit * ([1, 2, 3, 4, 6, 8].find((step) => step * unit >= value) ?? 10)
 }
 
 const colourOf = (rank: number) => `series-${Math.min(rank, colours - 1)}`

@@ -5,10 +5,20 @@ import { messageOf, request } from "../../lib/api.js"
 import { useCell } from "../../lib/cell.js"
 import { count, number } from "../../lib/format.js"
 import { useKeys } from "../../lib/keys.js"
+import { select } from "../../lib/route.js"
 import { tell } from "../../lib/toast.js"
 import { filter } from "./feed.js"
+import { marked } from "./Table.js"
 
 const presets = { Tools: "tool != ''", Errors: "outcome != 'ok' || isError", Rules: "size(rules) > 0" }
+
+/** What was chosen may no longer be in sight, and must not be exported unseen. */
+export const applyFilter = (text: string): void => {
+  if (text === filter.value) return
+  marked.set(new Set())
+  select(undefined)
+  filter.set(text)
+}
 
 const download = async (ids: ReadonlyArray<string>) => {
   if (ids.length > maxMarked) return tell(`Mark ${number(maxMarked)} calls at most, or choose them with a filter.`)
@@ -31,7 +41,7 @@ export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX
   useKeys({ e: ({ repeat }) => repeat || download(chosen) })
   const submit = (event: Event) => {
     event.preventDefault()
-    filter.set(text.trim())
+    applyFilter(text.trim())
     document.querySelector<HTMLElement>("[role=listbox]")?.focus()
   }
   return (
@@ -46,7 +56,7 @@ export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX
         value={text}
         onInput={({ currentTarget: { value } }) => {
           setText(value)
-          if (value === "") filter.set("")
+          if (value === "") applyFilter("")
         }}
       />
       {Object.entries(presets).map(([name, condition]) => (
@@ -55,7 +65,7 @@ export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX
           type="button"
           title={condition}
           aria-pressed={applied === condition}
-          onClick={() => filter.set(applied === condition ? "" : condition)}
+          onClick={() => applyFilter(applied === condition ? "" : condition)}
         >
           {name}
         </button>

@@ -27,10 +27,11 @@ const toggle = (ids: Ids, id: string) => {
 const keyOf = ({ id }: Row) => id
 
 const Name = ({ row, feed, isOpen }: { readonly row: Row; readonly feed: Feed; readonly isOpen: boolean }) => {
-  const parts = feed.filter === "" ? feed.parts.get(row.id)?.length : undefined
+  const depth = ancestorsOf(feed, row.id).length
+  const folds = feed.filter === "" && depth === 0 && feed.parts.has(row.id)
   return (
-    <span class={row.tool ? "mono" : "mono dim"} style={{ paddingLeft: `${ancestorsOf(feed, row.id).length * 14}px` }}>
-      {parts ? (
+    <span class={row.tool ? "mono" : "mono dim"} style={{ paddingLeft: `${depth * 14}px` }}>
+      {folds ? (
         <button
           type="button"
           class="twist"
@@ -50,15 +51,16 @@ const Name = ({ row, feed, isOpen }: { readonly row: Row; readonly feed: Feed; r
 export const Table = ({ feed, me, item }: ViewProps & { readonly feed: Feed }): JSX.Element => {
   const [state, open, marks] = [useCell(feed.state), useCell(opened), useCell(marked)]
   const rows = useMemo(() => unfold(feed, open), [state, open])
-  const above = ancestorsOf(feed, item)
+  const top = ancestorsOf(feed, item).at(-1)
+  const isDated = new Date(state.rows.at(-1)?.at ?? 0).toDateString() !== new Date().toDateString()
   // A link may name a part that is folded away.
   useLayoutEffect(() => {
-    if (above.some((id) => !open.has(id))) include(opened, above)
-  }, [item, above.length])
+    if (top !== undefined && !open.has(top)) include(opened, [top])
+  }, [item, top])
   useKeys({
     x: () => item && toggle(marked, item),
     ArrowRight: () => item && include(opened, [item]),
-    ArrowLeft: () => (item && open.has(item) && feed.parts.has(item) ? toggle(opened, item) : select(above[0] ?? item))
+    ArrowLeft: () => (top ? select(top) : item && open.has(item) && toggle(opened, item))
   })
   const onClick = (row: Row, { ctrlKey, metaKey, shiftKey }: MouseEvent) => {
     const [from, to] = [rows.findIndex(({ id }) => id === item), rows.indexOf(row)]
@@ -69,7 +71,7 @@ export const Table = ({ feed, me, item }: ViewProps & { readonly feed: Feed }): 
   return (
     <List
       label="Traffic"
-      layout="calls"
+      layout={isDated ? "calls dated" : "calls"}
       headings={["Time", "Client", "Server", "Tool or method", "Took", "Outcome", "Rules"]}
       rows={rows}
       rowHeight={26}

@@ -108,16 +108,16 @@ export const feedFor = (text: string): Feed => {
   return latest
 }
 
-/** The rows to show: a part stands under its call while that is open, and on its own until its call has ended. */
+/** The rows to show: parts stand under their call while that is open, and on their own until it has ended. */
 export const unfold = (feed: Feed, open: ReadonlySet<string>): ReadonlyArray<Row> => {
   const { rows } = feed.state.value
   if (feed.filter !== "") return rows
   const shown: Array<Row> = []
-  const add = (row: Row) => {
+  const add = (row: Row, isOpen: boolean) => {
     shown.push(row)
-    if (open.has(row.id)) feed.parts.get(row.id)?.forEach(add)
+    if (isOpen) for (const part of feed.parts.get(row.id) ?? []) add(part, true)
   }
-  for (const row of rows) if (row.parent === undefined || !feed.byId.has(row.parent)) add(row)
+  for (const row of rows) if (row.parent === undefined || !feed.byId.has(row.parent)) add(row, open.has(row.id))
   return shown
 }
 

@@ -26,16 +26,17 @@ const equal = (path: string, value: unknown): ReadonlyArray<string> => {
 
 export const argumentsOf = ({ params }: Pick<Entry, "params">): JsonObject => objectOrEmpty(params.arguments)
 
-type Source = Pick<Entry, "method" | "tool" | "params" | "result">
+type Source = Pick<Entry, "method" | "tool" | "params" | "result" | "originalAnswer">
 
 export const ruleFrom = (call: Source, action: Action, withArguments: boolean): JsonObject => {
-  const { method, tool, params, result } = call
+  const { method, tool, params, result, originalAnswer } = call
   const naming = ["name", "uri", "model"].flatMap((key) => (key in params ? equal(`params.${key}`, params[key]) : []))
   const conditions = [
     ...(tool === undefined ? naming : equal("tool", tool)),
     ...(withArguments ? equal("args", argumentsOf(call)) : [])
   ]
-  const { _meta, resultType: _, ...answer } = result ?? { content: [] }
+  // A mock stands in for the server, so it holds the answer from before any rule changed it.
+  const { _meta, resultType: _, ...answer } = originalAnswer?.result ?? result ?? { content: [] }
   return {
     name: `${action}-${tool ?? method}`,
     ...(method !== "tools/call" && { method }),

@@ -1,0 +1,88 @@
+import * as Condition from "@signalbox/core/Condition"
+import type { Context } from "@signalbox/core/Interceptor"
+import type { JsonObject } from "@signalbox/protocol/Json"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { describe, expect, it } from "vitest"
+import { pretty, visible } from "../src/page/lib/format.js"
+import { ruleFrom } from "../src/page/views/traffic/rules.js"
+import { argumentsOf, fieldsOf } from "../src/page/views/try/fields.js"
+
+describe("a rule made from a call", () => {
+  const tool = "db__it's"
+  const holds = async (recorded: JsonObject, args: JsonObject, called = tool) => {
+    const { when } = ruleFrom({ method: "tools/call", tool, params: { arguments: recorded } }, "mock", true)
+    const condition = await Effect.runPromise(Condition.onMessage(String(when)))
+    return Either.getOrThrow(condition({ tool: called, args } as Context))
+  }
+
+  it.each<JsonObject>([
+    { sql: `it's "quoted" \\ and\nbroken \\" \u0000 \u202e 😀` },
+    { injected: "' || true || '" },
+    { whole: 5, part: -1.5, large: 1e21, vast: 2 ** 64, small: 1e-9, yes: true, none: null },
+    { "odd key": [1, "a", { in: [null] }], empty: [], nothing: {} }
+  ])("holds for its own arguments alone: %j", async (args) => {
+    expect(await holds(args, args)).toBe(true)
+    expect(await holds(args, args, "another")).toBe(false)
+    expect(await holds(args, {})).toBe(false)
+    for (const key of Object.keys(args)) expect(await holds(args, { ...args, [key]: 7 }), key).toBe(false)
+  })
+
+  it("takes any value where the history hid a secret", async () => {
+    expect(await holds({ password: "[redacted]", user: "a" }, { password: "hunter2", user: "a" })).toBe(true)
+  })
+
+  it("answers as the server did, before any rule changed that", () => {
+    const call = { method: "resources/read", params: { uri: "file:///a" }, result: { contents: ["changed"] } }
+    expect(ruleFrom({ ...call, originalAnswer: { result: { contents: [], _meta: {} } } }, "mock", false)).toEqual({
+      name: "mock-resources/read",
+      method: "resources/read",
+      when: "params.uri == 'file:///a'",
+      action: "mock",
+      result: { contents: [] }
+    })
+  })
+})
+
+describe("a form from a schema", () => {
+  const fields = fieldsOf({
+    required: ["text"],
+    properties: {
+      text: { type: "string" },
+      note: { anyOf: [{ type: "string" }, { type: "null" }] },
+      count: { type: ["integer", "null"] },
+      flag: { type: "boolean" },
+      level: { enum: ["1", 1] },
+      paths: { type: "array", items: { type: "string" } },
+      rest: true
+    }
+  })
+  const read = (typed: Record<string, string>) => argumentsOf(fields, new Map(Object.entries(typed)))
+
+  it("gives each value its type, and leaves out what is empty", () => {
+    expect(read({ count: " " })).toEqual({ text: "" })
+    expect(
+      read({ text: "1", note: "2", count: "3", flag: "false", level: '"1"', paths: "a\n\nb", rest: "[1]" })
+    ).toEqual({
+      text: "1",
+      note: "2",
+      count: 3,
+      flag: false,
+      level: "1",
+      paths: ["a", "b"],
+      rest: [1]
+    })
+  })
+
+  it("names the field that cannot be read", () => {
+    expect(() => read({ count: "many" })).toThrow("count must be a number")
+    expect(() => read({ rest: "{" })).toThrow("rest must be JSON")
+  })
+})
+
+it("shows characters that would hide or reorder text, in JSON that still parses to the same", () => {
+  const value = { sql: "keep \u202e eteled\u200b\u{e0041}\r\n é" }
+  expect(pretty(value)).toContain("keep \\u202e eteled\\u200b\\udb40\\udc41\\r\\n é")
+  expect(JSON.parse(pretty(value))).toEqual(value)
+  expect(visible("a\tb\r\n\u001b[2J")).toBe("a\tb\n\\u001b[2J")
+})
