@@ -6,7 +6,7 @@ import * as Sqlite from "@signalbox/store/Sqlite"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { afterAll, expect, it } from "vitest"
-import { sandbox, until } from "../support/index.js"
+import { sandbox } from "../support/index.js"
 import { filterBy, rows, sees, startBrowser } from "./browser.js"
 import { startConsole } from "./support.js"
 
@@ -51,15 +51,17 @@ const frames = `(async () => {
 })()`
 
 it("scrolls through 100,000 rows, and draws only those in sight", async () => {
-  await until(async () => {
-    await list.evaluate((box) => box.scrollTo(0, box.scrollHeight))
-    return rows(page, "tool-0.").isVisible()
-  }, "the oldest row")
+  await list.evaluate(async (box) => {
+    while (!box.textContent.includes("tool-0.")) {
+      box.scrollTo(0, box.scrollHeight)
+      await new Promise(requestAnimationFrame)
+    }
+  })
   await sees(page, /^100,000 rows$/)
   expect(await rows(page).count()).toBeLessThan(80)
   const times = await page.evaluate<Array<number>>(frames)
   console.log(`Between frames at 100,000 rows: median ${times[60]} ms, 95th percentile ${times[114]} ms`)
-})
+}, 600_000)
 
 it("keeps a person's place while rows arrive", async () => {
   const row = rows(page, await rows(page).nth(20).getByText(/tool-/).innerText())

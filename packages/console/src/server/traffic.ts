@@ -7,6 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Api } from "../api/Api.js"
 import { Invalid, NotFound } from "../api/Refusal.js"
+import type { Page } from "../api/Shapes.js"
 import { ownUnlessViewer } from "./signIn.js"
 
 const filterOf = Effect.fnUntraced(function* (source: string | undefined) {
@@ -22,7 +23,11 @@ export const layer = HttpApiBuilder.group(
     const history = yield* History
     return handlers
       .handle("page", ({ urlParams: { filter, ...range } }) =>
-        Effect.flatMap(filterOf(filter), (chosen) => history.page({ ...range, ...chosen }))
+        filterOf(filter).pipe(
+          Effect.flatMap((chosen) => history.page({ ...range, ...chosen })),
+          // Checking a thousand rows against their Schema would hold up the calls that this process serves.
+          Effect.map((page) => Response.unsafeJson(page satisfies Page))
+        )
       )
       .handle(
         "one",

@@ -10,18 +10,25 @@ const isHidden = (value: unknown) => JSON.stringify(value).includes("[redacted]"
 /** In single quotes, which need no escape inside the config's JSON. */
 const quoted = (text: string) => `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`
 
-/** CEL's own lists and maps must hold one type, so a structure is compared value by value. */
+const literal = (value: unknown): string => {
+  if (typeof value === "string") return quoted(value)
+  return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : `${value}`
+}
+
+const members = (path: string, object: JsonObject): ReadonlyArray<string> =>
+  Object.entries(object).flatMap(([key, item]) => [
+    `${quoted(key)} in ${path}`,
+    ...equal(`${path}[${quoted(key)}]`, item)
+  ])
+
+/** Each step is checked before it is taken, because a condition that has no answer refuses the call. */
 const equal = (path: string, value: unknown): ReadonlyArray<string> => {
   if (Array.isArray(value)) {
-    return [`size(${path}) == ${value.length}`, ...value.flatMap((item, index) => equal(`${path}[${index}]`, item))]
+    const items = value.flatMap((item, index) => equal(`${path}[${index}]`, item))
+    return [`type(${path}) == list`, `size(${path}) == ${value.length}`, ...items]
   }
-  if (isObject(value)) {
-    return Object.entries(value).flatMap(([key, item]) => [
-      `${quoted(key)} in ${path}`,
-      ...equal(`${path}[${quoted(key)}]`, item)
-    ])
-  }
-  return isHidden(value) ? [] : [`${path} == ${typeof value === "string" ? quoted(value) : JSON.stringify(value)}`]
+  if (isObject(value)) return [`type(${path}) == map`, ...members(path, value)]
+  return isHidden(value) ? [] : [`${path} == ${literal(value)}`]
 }
 
 export const argumentsOf = ({ params }: Pick<Entry, "params">): JsonObject => objectOrEmpty(params.arguments)
@@ -33,7 +40,7 @@ export const ruleFrom = (call: Source, action: Action, withArguments: boolean): 
   const naming = ["name", "uri", "model"].flatMap((key) => (key in params ? equal(`params.${key}`, params[key]) : []))
   const conditions = [
     ...(tool === undefined ? naming : equal("tool", tool)),
-    ...(withArguments ? equal("args", argumentsOf(call)) : [])
+    ...(withArguments ? members("args", argumentsOf(call)) : [])
   ]
   // A mock stands in for the server, so it holds the answer from before any rule changed it.
   const { _meta, resultType: _, ...answer } = originalAnswer?.result ?? result ?? { content: [] }
