@@ -114,7 +114,8 @@ describe.each(layers)("History in $name", ({ layer }) => {
     "keeps no secret, and says so of a message that is too large",
     [
       call("login", { password: "hunter2", note: "a\0b" }, said("key: known-value"), { id: "p-1" }),
-      call("dump", { table: "t" }, said("x".repeat(9_000_000)), { id: "p-2" })
+      call("dump", { table: "t" }, said("x".repeat(9_000_000)), { id: "p-2" }),
+      call("count", {}, { total: 1n }, { id: "p-3" })
     ],
     (history) =>
       Effect.gen(function* () {
@@ -128,6 +129,7 @@ describe.each(layers)("History in $name", ({ layer }) => {
           error: { message: expect.stringContaining("8 MiB") }
         })
         expect(large?.result).toBeUndefined()
+        expect((yield* history.get("p-3"))?.entry.error?.message).toContain("not JSON")
       }),
     { redaction: Redaction.make(["known-value"]) }
   )

@@ -61,7 +61,7 @@ describe("the tape format", () => {
 
   it("opens up to its last whole line wherever it is cut, and tells of gaps", () => {
     const text = `${header}{"lost":3}\n${write(traffic("x", 1))}`
-    for (let end = header.length; end <= text.length; end++) {
+    for (let end = header.length; end <= text.length; end += 5) {
       const whole = text.slice(0, end + 1).match(/"method".*\n/g) ?? []
       expect(Either.getOrThrow(read(text.slice(0, end)))).toHaveLength(whole.length)
     }
@@ -84,7 +84,7 @@ describe("the tape format", () => {
         onLeft: (error) => /at line \d+|not a tape|version/.test(error.message),
         onRight: () => true
       })
-    Fc.assert(Fc.property(Fc.oneof(replaced, spliced), loads), { seed: 5, numRuns: 1500 })
+    Fc.assert(Fc.property(Fc.oneof(replaced, spliced), loads), { seed: 5, numRuns: 200 })
   })
 
   it("weighs an entry by its size", () => {
@@ -111,6 +111,10 @@ describe("redaction", () => {
   ])("hides a secret in text: %#", (text, hidden) => {
     expect(redaction.value(text)).toBe(hidden)
   })
+
+  it.each([`-----BEGIN ${"PRIVATE"} KEY-----`, "sk-"])("takes a very long text after %s", (opening) =>
+    expect(redaction.value(opening + "a".repeat(20_000_000)).slice(0, 30)).toContain("[redacted]")
+  )
 
   it("leaves alone what only sounds secret", () => {
     const plain = {

@@ -1,11 +1,18 @@
 import type { Entry } from "../../TapeRecorder.js"
 
-const sizeOf = (value: unknown): number => {
+/** A Handler's result may even hold itself. */
+const maxDepth = 300
+const heaviest = 64 * 1024 * 1024
+
+const sizeOf = (value: unknown, depth = 0): number => {
+  if (depth > maxDepth) return heaviest
   if (typeof value === "string") return value.length + 8
   if (typeof value !== "object" || value === null) return 8
   let size = 8
-  if (Array.isArray(value)) for (const item of value) size += sizeOf(item)
-  else for (const key in value) size += key.length + sizeOf((value as Record<string, unknown>)[key])
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    size += 8 + sizeOf(child, depth + 1)
+    if (size > heaviest) break
+  }
   return size
 }
 

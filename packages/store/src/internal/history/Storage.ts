@@ -38,26 +38,36 @@ export interface Packed {
   readonly size: number
 }
 
-export const maxEntryBytes = 8 * 1024 * 1024
+const maxEntryBytes = 8 * 1024 * 1024
 
 /** What a row takes besides its text, in its other columns and in the indexes. */
 const overhead = 200
 
-/** Refers to nothing large, so that the rest of the entry can be kept. */
-export const withoutPayload = (entry: Entry): Entry => ({
+const withoutAnswer = (entry: Entry, params: Entry["params"], message: string): Entry => ({
   ...entry,
-  params: JSON.stringify(entry.params).length < maxEntryBytes / 2 ? entry.params : { name: entry.tool },
+  params,
   modifiedParams: undefined,
   originalAnswer: undefined,
   result: undefined,
-  error: {
-    code: Code.InternalError,
-    message: "This message was over 8 MiB, so the history did not keep it. --record keeps any size."
-  }
+  error: { code: Code.InternalError, message }
 })
 
-export const pack = (given: Entry, weight: number, redaction: Redaction): Packed => {
-  const entry = redaction.entry(weight > maxEntryBytes ? withoutPayload(given) : given)
+const tooLarge = "This message was over 8 MiB, so the history did not keep it. --record keeps any size."
+
+/** It never throws, since one odd entry must not stop the history. */
+export const pack = (entry: Entry, weight: number, redaction: Redaction): Packed => {
+  const nameOnly = { name: entry.tool }
+  try {
+    if (weight <= maxEntryBytes) return serialise(redaction.entry(entry))
+    const params = JSON.stringify(entry.params).length < maxEntryBytes / 2 ? entry.params : nameOnly
+    return serialise(redaction.entry(withoutAnswer(entry, params, tooLarge)))
+  } catch {
+    const bare = withoutAnswer(entry, nameOnly, "This message is not JSON, so the history did not keep it.")
+    return serialise(redaction.entry(bare))
+  }
+}
+
+const serialise = (entry: Entry): Packed => {
   const { params, modifiedParams, result, error, originalAnswer, ...rest } = entry
   const summary = JSON.stringify(rest)
   const payload = JSON.stringify({ params, modifiedParams, result, error, originalAnswer })
