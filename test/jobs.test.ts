@@ -152,6 +152,15 @@ describe("with handles after 200 ms", () => {
     request.release("Printed.")
     expect((await called).stdout).toMatch(/^Printed\./)
   })
+
+  it("has `signalbox call` follow the handle of a Signalbox behind it", async () => {
+    const near = sandbox({ config: { mcpServers: { team: { url: server.url } } } })
+    const called = run(near, ["call", "team__chat", "instructions=From afar"])
+    const request = await openai.first("From afar")
+    await start(overHttp, { instructions: "From afar, later" })
+    request.release("Fetched.")
+    expect((await called.finally(near.close)).stdout).toMatch(/^Fetched\./)
+  })
 })
 
 describe("with a budget of $2.50, and $1 reserved for a request", () => {

@@ -93,3 +93,9 @@ it("says on a terminal which server it is waiting for", async () => {
   await terminal.answer(/\ds Checking sleepy/, "\u0003")
   expect((await terminal.ended).code).toBe(130)
 })
+
+it("fits its help to the terminal", async () => {
+  const { stdout } = await onTerminal(box, signalbox("doctor", "--help"), 60).ended
+  expect(stdout.replace(/\s+/g, " ")).toContain("the project's included")
+  expect(stdout).not.toMatch(/.{61}/)
+})

@@ -66,6 +66,7 @@ env_vars = ["GREETING"]
 [mcp_servers.docs]
 url = "${url}"
 bearer_token_env_var = "DOCS_TOKEN"
+env_http_headers = { X-Team = "NOT_SET" }
 `
 })
 

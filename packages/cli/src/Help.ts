@@ -120,9 +120,22 @@ export const find = <A>(command: CommandDescriptor.Command<A>, words: ReadonlyAr
 
 type Row = Pick<Entry, "label" | "description">
 
+/** On a terminal, breaks text between words and starts the further lines at `indent`. Into a pipe it stays whole. */
+const wrapped = (text: string, indent = 0): string => {
+  const room = (process.stdout.columns || 0) - indent - 1
+  if (room < 30) return text
+  const lines = text.match(new RegExp(`\\S.{0,${room - 1}}(?=\\s|$)|\\S+`, "g")) ?? []
+  return lines.join(`\n${" ".repeat(indent)}`)
+}
+
+/** Indented lines are examples, to be copied as they are. */
+const prose = (text: string): string => text.replace(/^\S.*$/gm, (line) => wrapped(line))
+
 const section = (title: string, rows: ReadonlyArray<Row>): ReadonlyArray<string> => {
   const width = Math.max(...rows.map(({ label }) => label.length))
-  const lines = rows.map(({ label, description }) => `  ${label.padEnd(width)}  ${description}`.trimEnd())
+  const lines = rows.map(({ label, description }) =>
+    `  ${label.padEnd(width)}  ${wrapped(description, width + 4)}`.trimEnd()
+  )
   return rows.length === 0 ? [] : [[`${title}:`, ...lines].join("\n")]
 }
 
@@ -143,7 +156,7 @@ export const render = (page: Page): string => {
   ]
   return [
     usage.join(" "),
-    page.description,
+    prose(page.description),
     ...section("Commands", page.subcommands.map(summary)),
     ...section("Arguments", page.arguments),
     ...section("Options", page.options)
@@ -166,12 +179,12 @@ export const environment: ReadonlyArray<Row> = [
 
 export const overview = <A>(commands: ReadonlyArray<CommandDescriptor.Command<A>>): string =>
   [
-    `Signalbox ${version}: consult other models, reach other MCP servers, and control every message on the way.`,
+    prose(`Signalbox ${version}: consult other models, reach other MCP servers, and control every message on the way.`),
     "Usage: signalbox COMMAND [options]",
     ...section("Commands", [
       ...commands.map((command) => summary(pageOf(command))),
       { label: "completions", description: completions.description }
     ]),
     ...section("Environment", environment),
-    "See 'signalbox COMMAND --help' for a command's options."
+    "New here? Run 'signalbox init' in your project.\nSee 'signalbox COMMAND --help' for a command's options."
   ].join("\n\n")

@@ -3,6 +3,7 @@ import * as Client from "@signalbox/core/Client"
 import * as ClientTransport from "@signalbox/core/ClientTransport"
 import * as Connection from "@signalbox/core/Connection"
 import { Server } from "@signalbox/core/Server"
+import type { JsonObject } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -10,9 +11,11 @@ import { compose } from "../compose.js"
 import { CommandError } from "../Failure.js"
 import { GivesHandles } from "../models/layer.js"
 import * as Output from "../Output.js"
+import * as Progress from "../Progress.js"
 import type { Settings } from "../Settings.js"
 import { version } from "../version.js"
 import * as Arguments from "./arguments.js"
+import { untilAnswered } from "./follow.js"
 
 export const connect: Effect.Effect<Client.Service, Client.Failure, Server | Scope.Scope> = Effect.gen(function* () {
   const server = yield* Server
@@ -33,6 +36,8 @@ const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E>) 
     Effect.provideService(GivesHandles, false)
   )
 
+const toolsOf = (client: Client.Service) => Progress.during(() => "Starting the servers")(client.listTools)
+
 const parametersOf = ({ inputSchema }: Mcp.Tool): string => {
   const required = Array.isArray(inputSchema.required) ? inputSchema.required : []
   const names = Object.keys(inputSchema.properties ?? {})
@@ -41,7 +46,7 @@ const parametersOf = ({ inputSchema }: Mcp.Tool): string => {
 
 export const listTools = (json: boolean): Effect.Effect<void, unknown, Settings> =>
   withClient((client) =>
-    Effect.flatMap(client.listTools, (tools) =>
+    Effect.flatMap(toolsOf(client), (tools) =>
       Output.list(tools, {
         json,
         empty: "The server has no tools.",
@@ -66,9 +71,20 @@ const showBlock = (block: Mcp.ContentBlock): string => {
 const show = ({ content, structuredContent }: Mcp.CallToolResult): string =>
   content.length > 0 ? content.map(showBlock).join("\n") : JSON.stringify(structuredContent ?? {}, null, 2)
 
-const showProgress = ({ message, progress, total }: Mcp.Progress): Effect.Effect<void> => {
-  const text = [total === undefined ? "" : `${progress}/${total}`, message ?? ""].join(" ").trim()
-  return text === "" ? Effect.void : Output.note(Output.oneLine(text))
+const describeProgress = ({ message, progress, total }: Mcp.Progress): string =>
+  [total === undefined ? "" : `${progress}/${total}`, message ?? ""].join(" ").trim()
+
+/** On a terminal, progress is one line that changes. In a pipe, each report is a line. */
+const callWithProgress = (client: Client.Service, name: string, args: JsonObject) => {
+  let latest = ""
+  const onProgress = (progress: Mcp.Progress) => {
+    latest = describeProgress(progress)
+    return latest === "" || Progress.isShown() ? Effect.void : Output.note(Output.oneLine(latest))
+  }
+  const call = (tool: string, given: JsonObject) => client.callTool(tool, given, { onProgress })
+  return Effect.flatMap(call(name, args), (result) => untilAnswered(name, result, call)).pipe(
+    Progress.during(() => latest || `Waiting for ${name}`)
+  )
 }
 
 export const callTool = (
@@ -78,9 +94,9 @@ export const callTool = (
 ): Effect.Effect<void, unknown, Settings> =>
   withClient(
     Effect.fnUntraced(function* (client) {
-      const tools = yield* client.listTools
+      const tools = yield* toolsOf(client)
       const args = yield* Arguments.read(words, tools.find((tool) => tool.name === name)?.inputSchema)
-      const result = yield* client.callTool(name, args, { onProgress: showProgress })
+      const result = yield* callWithProgress(client, name, args)
       if (json) yield* Output.json(result)
       if (result.isError) return yield* new CommandError({ message: json ? "" : show(result) })
       if (!json) yield* Output.print(show(result))

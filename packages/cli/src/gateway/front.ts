@@ -25,10 +25,13 @@ const variablesOf = (list: string | undefined, env: Environment) => {
 
 const headersOf = (list: string | undefined, env: Environment) =>
   Effect.forEach(itemsOf(list), (item) => {
-    const [, header, bearer, name = ""] = /^([\w-]+)=(Bearer:)?([A-Za-z_]\w*)$/.exec(item) ?? []
+    const [, header, bearer, name = "", optional] = /^([\w-]+)=(Bearer:)?([A-Za-z_]\w*)(\?)?$/.exec(item) ?? []
     if (header === undefined) return wrong("--headers takes HEADER=VARIABLE, such as --headers Authorization=MY_AUTH.")
     const value = bearer && env[name] ? `Bearer ${env[name]}` : env[name]
-    return value ? Effect.succeed([header, value] as const) : wrong(`--headers: the variable for ${header} is not set.`)
+    if (!value && optional) return Effect.succeed([])
+    return value
+      ? Effect.succeed([[header, value] as const])
+      : wrong(`--headers: the variable for ${header} is not set.`)
   })
 
 /** A name alone stands for an entry of `mcpServers`. */
@@ -47,6 +50,6 @@ export const frontOf = (
     }
     if (url === undefined) return server
     if (!isServerUrl(url)) return yield* wrong("--url must begin with http://, https://, ws:// or wss://.")
-    const headers = Object.fromEntries(yield* headersOf(flags.headers, env))
+    const headers = Object.fromEntries((yield* headersOf(flags.headers, env)).flat())
     return { name: server ?? new URL(url).hostname, target: { url, headers, oauth: signInOf("URL", {}, headers) } }
   })

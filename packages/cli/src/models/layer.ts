@@ -23,7 +23,7 @@ export class OwnAdapters extends Context.Reference<OwnAdapters>()("signalbox/Own
   defaultValue: (): Layer.Layer<never, { readonly message: string }, Catalogue.Catalogue> => Layer.empty
 }) {}
 
-/** False for a process that ends with its one call: a handle would name a job that is lost at once. */
+/** False for a process that ends with its one call: it gives the whole answer, since a handle would name a lost job. */
 export class GivesHandles extends Context.Reference<GivesHandles>()("signalbox/GivesHandles", {
   defaultValue: () => true
 }) {}
@@ -76,7 +76,9 @@ const announce = Effect.gen(function* () {
 export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Services | Settings | Scope.Scope> =
   Effect.gen(function* () {
     const { budget, jobs: given, maxParallelTools, maxToolRounds } = yield* settings
-    const jobs = (yield* GivesHandles) ? given : { ...given, handleAfter: Number.POSITIVE_INFINITY }
+    const jobs = (yield* GivesHandles)
+      ? given
+      : { ...given, handleAfter: Number.POSITIVE_INFINITY, pageTokens: Number.POSITIVE_INFINITY }
     yield* announce
     return yield* Effect.mapError(
       ModelTools.make({ project: yield* project, budget, jobs, maxParallelTools, maxToolRounds }),

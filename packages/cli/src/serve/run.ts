@@ -62,8 +62,8 @@ const overStdio = Effect.gen(function* () {
   yield* NodeServer.serveStdio
 })
 
-const inPlaceOfOwn = (fallback: string | undefined): Effect.Effect<string | undefined> => {
-  const own = Home.configFile(Home.locate())
+const inPlaceOfOwn = (fallback: string | undefined, home = Home.locate()): Effect.Effect<string | undefined> => {
+  const own = Home.configFile(home)
   if (fallback === undefined || existsSync(own)) return Effect.succeed(undefined)
   return Effect.as(Effect.logInfo(`Using ${fallback}. To use your own config, write ${own} and start again.`), fallback)
 }
@@ -75,7 +75,7 @@ export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<v
     const port = yield* parsePort(flags.port)
     if (host !== undefined && port === undefined) return yield* new UsageError({ message: "--host needs --port." })
     if (flags.console && port === undefined) return yield* new UsageError({ message: "--console needs --port." })
-    const file = config ?? (yield* inPlaceOfOwn(flags["default-config"]))
+    const file = config ?? (yield* inPlaceOfOwn(flags["default-config"], flags.home))
     // A stray console.log, as in a user's interceptor, would corrupt the protocol.
     if (port === undefined) globalThis.console = new Console(process.stderr)
     const launch = { ...flags, port, front: yield* frontOf({ ...flags, command }) }

@@ -45,9 +45,10 @@ const wrapRemote = ({ name, entry }: Server, url: string, options: Options): Wra
   const written = Object.entries({ ...objectOrEmpty(entry.http_headers), ...objectOrEmpty(entry.headers) })
   const byName = Object.entries(objectOrEmpty(entry.env_http_headers)).map(([header, of]) => [header, String(of)])
   const bearer = typeof entry.bearer_token_env_var === "string" ? [entry.bearer_token_env_var] : []
+  // The client would start the server with a header empty or left out, so each is optional.
   const headers = [
-    ...written.map(([header], index) => [header, `SIGNALBOX_HEADER_${index + 1}`]),
-    ...byName,
+    ...written.map(([header], index) => [header, `SIGNALBOX_HEADER_${index + 1}?`]),
+    ...byName.map(([header, variable]) => [header, `${variable}?`]),
     ...bearer.map((variable) => ["Authorization", `Bearer:${variable}`])
   ]
   if (headers.some(([header = ""]) => !/^[\w-]+$/.test(header))) return Either.left("a header's name is unusual")

@@ -55,7 +55,7 @@ it("keeps a remote server's URL and headers out of the arguments", () => {
   const httpUrl = "https://a.invalid/mcp?key=1"
   expect(wrapped("gemini", { httpUrl, headers: { "X-Team": "$TEAM" }, timeout: 5 }, ["a"])).toEqual({
     command: "/node",
-    args: [...front, "--url", "SIGNALBOX_URL", "--headers", "X-Team=SIGNALBOX_HEADER_1"],
+    args: [...front, "--url", "SIGNALBOX_URL", "--headers", "X-Team=SIGNALBOX_HEADER_1?"],
     env: { SIGNALBOX_URL: httpUrl, SIGNALBOX_HEADER_1: "$TEAM" },
     timeout: 5
   })

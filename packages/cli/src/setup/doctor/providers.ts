@@ -5,7 +5,7 @@ import type { Config } from "../../Config.js"
 import { connect } from "../../call/run.js"
 import { compose } from "../../compose.js"
 import type { Environment } from "../../config/Variables.js"
-import { layerCatalogue } from "../../models/layer.js"
+import { GivesHandles, layerCatalogue } from "../../models/layer.js"
 import { Settings } from "../../Settings.js"
 import { PROVIDER_KEYS } from "../variables.js"
 import { type Finding, fault, ok, warning } from "./Finding.js"
@@ -28,7 +28,11 @@ export const checkKeys: Effect.Effect<ReadonlyArray<Finding>, never, Settings> =
   const found =
     ready.length > 0
       ? ok("keys", `Set for ${ready.join(", ")}`)
-      : warning("keys", "No model provider is configured.", `${howToEnable(adapters).replaceAll("; ", "\n")}`)
+      : warning(
+          "keys",
+          "No model provider is configured.",
+          `To consult models, enable one.\n${howToEnable(adapters).replaceAll("; ", "\n")}`
+        )
   return [found, ...checkKeyShapes(process.env)]
 }).pipe(
   Effect.provide(layerCatalogue),
@@ -73,6 +77,7 @@ export const askProviders: Effect.Effect<ReadonlyArray<Finding>, never, Settings
 }).pipe(
   Effect.scoped,
   Effect.provide(compose()),
+  Effect.provideService(GivesHandles, false),
   Effect.updateService(Settings, withoutServers),
   Effect.catchAll(({ message }) =>
     Effect.succeed([fault("providers", `Not asked: ${message}`, "Mend the other faults first.")])
