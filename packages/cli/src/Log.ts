@@ -20,7 +20,7 @@ const show = (value: unknown): string =>
 
 const logger = Logger.make(({ annotations, cause, date, logLevel, message }) => {
   const words = [
-    date.toISOString(),
+    process.stderr.isTTY ? Output.localTime(date) : date.toISOString(),
     logLevel.label,
     ...(Array.isArray(message) ? message : [message]).map(show),
     ...Array.from(annotations, ([key, value]) => `${key}=${show(value)}`)

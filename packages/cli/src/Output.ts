@@ -46,6 +46,14 @@ export type Cell = string | number | boolean | null | undefined
 /** Headings, in order, each with how to read its cell from a row. */
 export type Columns<Row> = Readonly<Record<string, (row: Row) => Cell>>
 
+const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/
+
+/** For a person: the local time of day, with the date in place of the seconds unless it is today. */
+export const localTime = (date: Date, now: Date = new Date()): string => {
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString()
+  return date.toDateString() === now.toDateString() ? local.slice(11, 19) : local.slice(0, 16).replace("T", " ")
+}
+
 const GAP = "  "
 const NARROWEST = 12
 
@@ -60,14 +68,16 @@ const shrink = (natural: ReadonlyArray<number>, available: number): ReadonlyArra
   return widths
 }
 
-/** Aligned columns under their headings, cut to `width` with an ellipsis where one is given. */
+/** Aligned columns under their headings, and where a `width` is given, cut to it and with times made short. */
 export const renderTable = <Row>(
   rows: ReadonlyArray<Row>,
   columns: Columns<Row>,
   width: number = Number.POSITIVE_INFINITY
 ): string => {
   const headings = Object.keys(columns).map((heading) => heading.toUpperCase())
-  const body = rows.map((row) => Object.values(columns).map((read) => oneLine(String(read(row) ?? "-"))))
+  const isTime = (text: string) => Number.isFinite(width) && ISO_TIME.test(text) && !Number.isNaN(Date.parse(text))
+  const show = (text: string) => (isTime(text) ? localTime(new Date(text)) : oneLine(text))
+  const body = rows.map((row) => Object.values(columns).map((read) => show(String(read(row) ?? "-"))))
   const lines = [headings, ...body]
   const natural = headings.map((_, i) => lines.reduce((most, cells) => Math.max(most, cells[i]?.length ?? 0), 0))
   const widths = shrink(natural, width)

@@ -27,3 +27,11 @@ it("aligns a table, with one line to a row", () => {
 it("cuts a table to the terminal, but never its first column", () => {
   expect(Output.renderTable(rows, columns, 32).split("\n")[1]).toBe("a-long-identifier  one two and …")
 })
+
+it("writes a time short and local on a terminal, and whole into a pipe", () => {
+  const date = new Date(2020, 0, 2, 3, 4, 5)
+  const columns = { at: () => date.toISOString() }
+  expect(Output.renderTable([0], columns, 80)).toBe("AT\n2020-01-02 03:04")
+  expect(Output.renderTable([0], columns)).toBe(`AT\n${date.toISOString()}`)
+  expect(Output.localTime(date, date)).toBe("03:04:05")
+})

@@ -79,7 +79,8 @@ export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Ser
     const jobs = (yield* GivesHandles)
       ? given
       : { ...given, handleAfter: Number.POSITIVE_INFINITY, pageTokens: Number.POSITIVE_INFINITY }
-    yield* announce
+    // For one call at a terminal it is noise: `chat` itself says what is missing.
+    if (yield* GivesHandles) yield* announce
     return yield* Effect.mapError(
       ModelTools.make({ project: yield* project, budget, jobs, maxParallelTools, maxToolRounds }),
       asConfigError

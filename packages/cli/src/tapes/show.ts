@@ -31,7 +31,7 @@ export const show = <E>(
   flags: { readonly json: boolean; readonly full: boolean }
 ): Effect.Effect<void, E> => {
   if (flags.json) return Effect.asVoid(printJson(entries))
-  const width = flags.full ? Number.POSITIVE_INFINITY : 100
+  const width = flags.full ? Number.POSITIVE_INFINITY : Math.max(30, (process.stdout.columns || 145) - 45)
   return Effect.flatMap(printAll(Stream.map(entries, (entry) => linesFor(entry, width))), (count) =>
     count === 0 ? Output.note("There is no entry to show.") : Effect.void
   )

@@ -53,7 +53,8 @@ const inspect = (file: ClientFile.ClientFile, needed: ReadonlyArray<string>, mac
   const ours = servers.filter(({ entry }) => roleOf(entry) !== undefined)
   const wrapped = ours.filter(({ entry }) => roleOf(entry) === "front").length
   const own = ours.length - wrapped
-  const summary = `${path}: ${own > 0 ? "has" : "lacks"} Signalbox; wraps ${wrapped} of ${counted(servers.length - own, "other server")}`
+  const others = servers.length === own ? "" : `; wraps ${wrapped} of ${counted(servers.length - own, "other server")}`
+  const summary = `${path}: ${own > 0 ? "has" : "lacks"} Signalbox${others}`
   const findings = ours.flatMap((server) => checkEntry(server, file, needed, machine))
   return { client, ours, findings: [ok(client.name, summary), ...findings] }
 }

@@ -35,7 +35,11 @@ const fixFor = ({ name, target }: Upstream, error: string): string => {
 
 const failure = (subject: Subject, error: string, stderr: ReadonlyArray<string> = []): Examined => {
   const unsaid = stderr.slice(-5).filter((line) => !error.includes(line))
-  const finding = fault(checkOf(subject), [error, ...unsaid].join("\n"), fixFor(subject.upstream, error))
+  const finding = fault(
+    checkOf(subject),
+    [error.replace(`Server '${subject.upstream.name}': `, ""), ...unsaid].join("\n"),
+    fixFor(subject.upstream, error)
+  )
   return { ...subject, tools: [], findings: [finding] }
 }
 
