@@ -1,0 +1,184 @@
+/**
+ * Writes the fixtures of the newest format versions, by giving the built command a little of every kind of work.
+ * `npm run fixtures -- store`, `tape`, or both. The fixture of a released version is never written again.
+ */
+import assert from "node:assert/strict"
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import * as Tape from "@signalbox/core/Tape"
+import { versions } from "@signalbox/store/tables/versions"
+import Sqlite from "better-sqlite3"
+import { protectedServer } from "../client/protected.js"
+import {
+  connect,
+  mockProviders,
+  node,
+  root,
+  run,
+  sandbox,
+  serve,
+  type TestClient,
+  textOf,
+  until
+} from "../support/index.js"
+import {
+  type Notes,
+  notesFile,
+  oneLine,
+  pretending,
+  signedIn,
+  statementsUpTo,
+  storeFile,
+  tapeFile
+} from "./fixtures.js"
+
+const wanted = process.argv.slice(3)
+if (wanted.length === 0 || !wanted.every((name) => name === "store" || name === "tape")) {
+  console.error("Usage: npm run fixtures -- store | tape | store tape")
+  process.exit(2)
+}
+
+const says = (content: string) => ({ content, usage: { input_tokens: 1200, output_tokens: 30 } })
+const calls = (name: string, sql: string) => ({ toolCalls: [{ name, arguments: { sql } }] })
+
+const providers = await mockProviders([
+  { match: { userMessage: "Count", hasToolResult: true }, response: says("There are 3 orders.") },
+  { match: { userMessage: "Count" }, response: calls("db__query", "count") },
+  { match: { userMessage: "Sum up" }, response: says("Three, in short. ✓") },
+  { match: { userMessage: "Review" }, response: says("The lock is taken too late.") },
+  { match: { userMessage: "Explain" }, response: says(`${"It goes on.\n".repeat(400)}That is all.`) },
+  { match: { userMessage: "Tidy", hasToolResult: true }, response: says("I was not allowed to.") },
+  { match: { userMessage: "Tidy" }, response: calls("db__write", "vacuum") }
+])
+const box = sandbox({ env: { ...providers.env, ...pretending() } })
+box.defer(providers.close)
+
+const command = async (...args: ReadonlyArray<string>): Promise<string> => {
+  const { code, stdout, stderr } = await run(box, args)
+  assert.equal(code, 0, `signalbox ${args.join(" ")}: ${stderr}`)
+  return stdout.trim()
+}
+
+const configure = async (): Promise<string> => {
+  const { url, issuer, robot } = await protectedServer(box)
+  const oauth = { issuer, clientId: robot.client_id, clientSecret: robot.client_secret, grant: "client_credentials" }
+  const onSql = (name: string, action: object) => ({ name, when: `has(args.sql) && args.sql == '${name}'`, ...action })
+  box.configure({
+    auth: { tokens: true },
+    roots: [box.cwd],
+    mcpServers: { db: node(join(root, "test/interception/upstream.mjs"), "ran.jsonl"), docs: { url, oauth } },
+    models: {
+      project: "shop",
+      jobs: { pageTokens: 1000 },
+      custom: { narrow: { provider: "openai", like: "gpt-6.2-sol", contextWindow: 8000, maxOutputTokens: 1000 } }
+    },
+    rules: [
+      onSql("drop", { action: "block", reason: "No DROP" }),
+      onSql("select", { action: "modify", args: { limit: 100 } }),
+      { name: "no-mail", when: "tool == 'db__send_email'", action: "mock", result: { content: [] } },
+      { name: "writes", when: "tool in ['db__write', 'db__migrate']", action: "pause", timeout: "1d" }
+    ]
+  })
+  return url
+}
+
+const makeTokens = async (): Promise<Pick<Notes, "token" | "revokedToken">> => {
+  const token = await command("tokens", "create", "agent", "--role", "viewer")
+  const revokedToken = await command("tokens", "create", "retired")
+  for (const name of ["retired", "user:departed"]) await command("tokens", "revoke", name)
+  return { token, revokedToken }
+}
+
+const useTools = async (agent: TestClient) => {
+  await agent.listTools()
+  for (const sql of ["select", "drop"]) await agent.callTool("db__query", { sql })
+  await agent.callTool("db__send_email", { to: "ops@example.com" })
+  assert.equal(textOf(await agent.callTool("docs__read")), "Did read")
+}
+
+const consult = async (agent: TestClient) => {
+  box.write("src/lock.ts", "export const lock = () => {}\n")
+  // Too large for the model, so that it is indexed.
+  box.write("src/orders.ts", "export const order = { total: 1 }\n".repeat(2000))
+  for (const args of [
+    { session_id: "orders", model: "gpt-6.2-sol", instructions: "Count the orders", tools: ["db__query"] },
+    { session_id: "orders", model: "claude-opus-5-6", instructions: "Sum up" },
+    { session_id: "review", model: "narrow", instructions: "Review the lock", context: ["src"] }
+  ]) {
+    const result = await agent.callTool("chat", args)
+    assert.ok(!result.isError, textOf(result))
+  }
+}
+
+/** A job is kept when its answer has more pages. */
+const askAtLength = async (agent: TestClient): Promise<string> => {
+  const text = textOf(await agent.callTool("chat", { session_id: "long", instructions: "Explain everything" }))
+  return /job_[\da-f]{8,}/.exec(text)?.[0] ?? assert.fail(`No job in: ${text}`)
+}
+
+const nextPause = async (): Promise<string> =>
+  until(async () => JSON.parse(await command("pauses", "list", "--json"))[0]?.id, "a pause")
+
+const decidePauses = async (agent: TestClient) => {
+  for (const [tool, sql, decision, ...flags] of [
+    ["db__write", "update", "resume", "--args", '{"sql":"update one"}'],
+    ["db__write", "delete", "reject", "--reason", "Not today"],
+    ["db__write", "insert", "mock", "--result", '{"content":[{"type":"text","text":"Inserted"}]}'],
+    // It asks a question, so its approval is spent in a second round.
+    ["db__migrate", "alter", "resume"]
+  ] as const) {
+    const call = agent.callTool(tool, { sql })
+    await command("pauses", decision, await nextPause(), ...flags)
+    await call
+  }
+}
+
+/** A turn that waits in a pause, in a session: the rows of live work, as a crash would leave them. */
+const leaveWorkUndone = async (agent: TestClient) => {
+  const args = { session_id: "undone", model: "gpt-6.2-sol", instructions: "Tidy up", tools: ["db__write"] }
+  // The call ends only when the server stops, after the copy has been made.
+  agent.callTool("chat", args, { onprogress: () => {} }).catch(() => {})
+  await nextPause()
+}
+
+const saveStore = async (notes: Omit<Notes, "writtenAt" | "postgres">) => {
+  const database = new Sqlite(join(box.home, "signalbox.db"), { readonly: true })
+  box.defer(() => database.close())
+  const tables = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type <> 'shadow'"
+  const empty = () =>
+    (database.prepare(tables).pluck().all() as Array<string>).filter(
+      (name) => database.prepare(`SELECT 1 FROM ${name}`).get() === undefined
+    )
+  // Some rows are written in batches.
+  await until(() => empty().length === 0).catch(() => {
+    throw new Error(`Nothing was written to ${empty().join(", ")}. Add work that does to test/formats/write.ts.`)
+  })
+  const version = versions.length
+  rmSync(storeFile(version), { force: true })
+  database.prepare("VACUUM INTO ?").run(storeFile(version))
+  const all: Notes = { writtenAt: Date.now(), ...notes, postgres: statementsUpTo(version, "pg").map(oneLine) }
+  writeFileSync(notesFile(version), `${JSON.stringify(all, undefined, 2)}\n`)
+}
+
+try {
+  mkdirSync(dirname(tapeFile(Tape.version)), { recursive: true })
+  const [signedInTo, tokens] = [await configure(), await makeTokens()]
+  const server = await serve(box, ["--record", "tape.jsonl"])
+  const headers = signedIn(tokens.token)
+  const agent = await connect(box, server.url, {
+    era: "2026-07-28",
+    headers,
+    elicit: () => ({ action: "accept", content: {} })
+  })
+  await useTools(agent)
+  await consult(agent)
+  const job = await askAtLength(agent)
+  await decidePauses(agent)
+  await leaveWorkUndone(await connect(box, server.url, { era: "handshake", headers }))
+  if (wanted.includes("store")) await saveStore({ ...tokens, signedInTo, job })
+  await server.stop()
+  if (wanted.includes("tape")) copyFileSync(join(box.cwd, "tape.jsonl"), tapeFile(Tape.version))
+  console.log(`Wrote the ${wanted.join(" and the ")} in test/formats/fixtures.`)
+} finally {
+  await box.close()
+}
