@@ -35,7 +35,7 @@ export interface Key {
 const branches = (schema: JsonSchema, top: JsonSchema): ReadonlyArray<JsonSchema> => {
   const { $ref, allOf, anyOf, ...own } = schema
   if (anyOf !== undefined) return anyOf.flatMap((one) => branches(one, top))
-  const inner = $ref === undefined ? allOf?.[0] : top.$defs?.[$ref.replace("#/$defs/", "")]
+  const inner = $ref === undefined ? allOf?.[0] : top.$defs?.[$ref.replace(/.*\//, "")]
   return inner === undefined ? [own] : branches(inner, top).map((one) => ({ ...one, ...own }))
 }
 
@@ -47,7 +47,7 @@ const range = ({ minimum, exclusiveMinimum, maximum }: JsonSchema): string => {
   return exclusiveMinimum === undefined ? "" : ` > ${exclusiveMinimum}`
 }
 
-const typeOf = (schema: JsonSchema, top: JsonSchema): string => {
+export const typeOf = (schema: JsonSchema, top: JsonSchema): string => {
   const names = branches(schema, top).flatMap((one): ReadonlyArray<string> => {
     const literals = one.enum ?? ("const" in one ? [one.const] : undefined)
     if (literals !== undefined) return literals.map((value) => code(JSON.stringify(value)))
@@ -60,12 +60,14 @@ const typeOf = (schema: JsonSchema, top: JsonSchema): string => {
   return [...new Set(names)].join(", ").replace(/, (?=[^,()]*(\([^()]*\))?$)/, " or ")
 }
 
+const within = (path: string, name: string): string => (path === "" ? name : `${path}.${name}`)
+
 const keysOfBranch = (branch: JsonSchema, path: string, top: JsonSchema): ReadonlyArray<Key> => {
   const values = valuesOf(branch)
   return [
     ...Object.entries(branch.properties ?? {}).flatMap(([name, field]) => {
       const key: Key = {
-        path: path === "" ? name : `${path}.${name}`,
+        path: within(path, name),
         type: typeOf(field, top),
         required: branch.required?.includes(name) ?? false,
         description: field.description ?? ""
@@ -73,7 +75,7 @@ const keysOfBranch = (branch: JsonSchema, path: string, top: JsonSchema): Readon
       return [key, ...keysUnder(field, key.path, top)]
     }),
     ...(branch.items === undefined ? [] : keysUnder(branch.items, `${path}[]`, top)),
-    ...(values === undefined ? [] : keysUnder(values, `${path}.NAME`, top))
+    ...(values === undefined ? [] : keysUnder(values, within(path, "NAME"), top))
   ]
 }
 
@@ -85,7 +87,7 @@ const keysOfForms = (
   top: JsonSchema
 ): ReadonlyArray<Key> => {
   const each = forms.map((form) => keysOfBranch(form, path, top))
-  const isTag = (key: Key) => key.path === `${path}.${tag}`
+  const isTag = (key: Key) => key.path === within(path, tag)
   const isShared = (key: Key) => isTag(key) || each.every((keys) => keys.some((own) => isDeepStrictEqual(own, key)))
   const tags = forms.map((form) => form.properties?.[tag] ?? {})
   const tagKey = { type: typeOf({ anyOf: tags }, top), description: "Which of the keys below apply" }
@@ -106,4 +108,5 @@ const keysUnder = (schema: JsonSchema, path: string, top: JsonSchema): ReadonlyA
 /** Every key at every depth, each followed by those inside it. */
 export const keysOf = (schema: JsonSchema): ReadonlyArray<Key> => keysUnder(schema, "", schema)
 
-export const typeCell = ({ type, required }: Key): string => (required ? `${type}, required` : type)
+export const typeCell = ({ type, required }: Pick<Key, "type" | "required">): string =>
+  required ? `${type}, required` : type

@@ -5,6 +5,7 @@ import { createTwoFilesPatch } from "diff"
 import { root } from "../../test/support/sandbox.js"
 import { commands } from "./commands.js"
 import { config } from "./config.js"
+import { consoleRoutes } from "./console.js"
 import { library } from "./library.js"
 import type { Files } from "./markdown.js"
 import { builtInAdapters, models } from "./models.js"
@@ -22,7 +23,14 @@ of a service that users implement. See "Promises" in docs/contributing.md.`
 
 const generate = async (): Promise<Files> => {
   const adapters = await builtInAdapters()
-  return { ...library(), ...config(), ...models(adapters), ...(await commands()), ...(await tools(adapters)) }
+  return {
+    ...library(),
+    ...config(),
+    ...consoleRoutes(),
+    ...models(adapters),
+    ...(await commands()),
+    ...(await tools(adapters))
+  }
 }
 
 const committed = (): Files =>

@@ -2,13 +2,15 @@
 import assert from "node:assert/strict"
 import * as Effect from "effect/Effect"
 import { Signalbox } from "signalbox"
-import { Handler, InterceptorChain } from "signalbox/core"
+import { Connection, Handler, InterceptorChain } from "signalbox/core"
 
 export const mistakes = () => [
   // @ts-expect-error a limit is a number
   Signalbox.layer({ limits: { maxClients: "many" } }),
   // @ts-expect-error capabilities have a type, which comes from another of the workspace's packages
   Handler.make({ describe: () => Effect.succeed({ capabilities: 1 }) }),
+  // @ts-expect-error what is marked as internal is not in the published types
+  Connection.keepPace,
   // @ts-expect-error the service has not been provided
   Effect.runPromise(InterceptorChain.InterceptorChain)
 ]

@@ -15,7 +15,7 @@ import type { Parameter } from "./Route.js"
 export interface Model {
   readonly adapter: Adapter
   readonly blueprint: Blueprint
-  /** The adapter's parameters, read once from its Schema. */
+  /** @internal The adapter's parameters, read once from its Schema. */
   readonly parameters: ReadonlyArray<Parameter>
 }
 

@@ -13,7 +13,7 @@ const Count = Schema.Int.pipe(Schema.positive())
 
 export const CustomModel = Schema.Struct({
   provider: Schema.String.annotations({ description: "The provider or endpoint that serves the model" }),
-  like: field(Schema.String, "A model of the same provider to copy capabilities and time-out from"),
+  like: field(Schema.String, "A model of the same provider to copy capabilities, time-out and price from"),
   apiName: field(Schema.String, "The name to send to the provider, when it is not the key"),
   description: field(Schema.String, "What the model is good for"),
   contextWindow: field(Count, "Tokens of input and output together"),

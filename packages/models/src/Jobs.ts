@@ -3,12 +3,24 @@ import type { StoreError } from "@signalbox/core/StoreError"
 import type { JsonObject } from "@signalbox/protocol/Json"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
+import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import type { Key } from "./Conversations.js"
 
-/** How a job ended, in the words that its caller gets. */
+export interface Options {
+  /** How long a call waits for its answer before it returns a handle. Default: 50 seconds. */
+  readonly handleAfter?: Duration.DurationInput | undefined
+  /** How long an answer can be fetched. Default: 7 days. */
+  readonly keep?: Duration.DurationInput | undefined
+  /** Jobs of one principal that run at once in this process. Default 64. */
+  readonly maxRunning?: number | undefined
+  /** The size of a page of a long answer. Default 10,000. */
+  readonly pageTokens?: number | undefined
+}
+
+/** @internal How a job ended, in the words that its caller gets. */
 export interface Report {
   /** The answer, or why there is none. */
   readonly pages: ReadonlyArray<string>
@@ -18,6 +30,7 @@ export interface Report {
   readonly failed: boolean
 }
 
+/** @internal */
 export interface Job {
   readonly id: string
   readonly principal: string
@@ -48,26 +61,29 @@ export interface Job {
   readonly expiresAt: number
 }
 
-/** A job is gone once it expires. */
+/** Users choose one of its Layers, and do not implement it. A job is gone once it expires. */
 export interface Service {
-  /** This process, as an owner. */
+  /** @internal This process, as an owner. */
   readonly self: string
+  /** @internal */
   isAlive(owner: string): Effect.Effect<boolean, StoreError>
-  /** No other such work for this principal overlaps it, in any process. Do not nest it. */
+  /** @internal No other such work for this principal overlaps it, in any process. Do not nest it. */
   atomically<A, E>(principal: string, work: Effect.Effect<A, E>): Effect.Effect<A, E | StoreError>
+  /** @internal */
   get(id: string): Effect.Effect<Job | undefined, StoreError>
-  /** Oldest first. */
+  /** @internal Oldest first. */
   withKey(principal: string, key: string): Effect.Effect<ReadonlyArray<Job>, StoreError>
-  /** Adds or replaces a job, and wakes its listeners. What was saved for it is dropped when it ends. */
+  /** @internal Adds or replaces a job, and wakes its listeners. What was saved for it is dropped when it ends. */
   put(job: Job): Effect.Effect<void, StoreError>
-  /** Wakes its listeners too. */
+  /** @internal Wakes its listeners too. */
   remove(id: string): Effect.Effect<void, StoreError>
-  /** Removes the jobs that hold, or are about to hold, answers of this conversation. */
+  /** @internal Removes the jobs that hold, or are about to hold, answers of this conversation. */
   forget(conversation: Key): Effect.Effect<void, StoreError>
-  /** What resuming needs. It is kept apart, since it holds the prompt. */
+  /** @internal What resuming needs. It is kept apart, since it holds the prompt. */
   save(id: string, saved: string): Effect.Effect<void, StoreError>
+  /** @internal */
   saved(id: string): Effect.Effect<string | undefined, StoreError>
-  /** Runs `wake` after each change of the job, in any process, until the scope closes. */
+  /** @internal Runs `wake` after each change of the job, in any process, until the scope closes. */
   listen(id: string, wake: Effect.Effect<void>): Effect.Effect<void, StoreError, Scope.Scope>
 }
 

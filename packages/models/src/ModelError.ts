@@ -29,7 +29,7 @@ export class TooManyRounds extends Schema.TaggedError<TooManyRounds>()("TooManyR
 /** What `generate` may fail with. */
 export type AdapterError = ProviderError | PromptTooLong | TooManyRounds
 
-/** An argument is missing, misspelt, of the wrong type, or not supported by the model. Nothing was sent. */
+/** @internal An argument is missing, misspelt, of the wrong type, or not supported by the model. Nothing was sent. */
 export class InvalidParameter extends Schema.TaggedError<InvalidParameter>()("InvalidParameter", {
   message: Schema.String
 }) {}
@@ -39,9 +39,10 @@ export class UnknownModel extends Schema.TaggedError<UnknownModel>()("UnknownMod
 /** The model is known, but its provider has no key. */
 export class NotConfigured extends Schema.TaggedError<NotConfigured>()("NotConfigured", { message: Schema.String }) {}
 
+/** @internal */
 export class ModelTimeout extends Schema.TaggedError<ModelTimeout>()("ModelTimeout", { message: Schema.String }) {}
 
-/** The provider replied, but with a refusal, with nothing, or against the requested schema. */
+/** @internal The provider replied, but with a refusal, with nothing, or against the requested schema. */
 export class UnusableAnswer extends Schema.TaggedError<UnusableAnswer>()("UnusableAnswer", {
   message: Schema.String
 }) {}

@@ -1,15 +1,16 @@
 /** The tools through which an agent consults models, as a Handler. */
-import type { Call } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
 import * as Toolbox from "@signalbox/core/Toolbox"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { Catalogue, howToEnable } from "./Catalogue.js"
+import type { Conversations } from "./Conversations.js"
 import type * as Consultation from "./consult/Consultation.js"
-import type { Jobs } from "./Jobs.js"
+import type { Options as JobOptions, Jobs } from "./Jobs.js"
 import * as Runner from "./jobs/Runner.js"
 import * as Tasks from "./jobs/tasks.js"
+import type { Ledger } from "./Ledger.js"
 import type { InvalidBlueprint } from "./ModelError.js"
 import { chat, reviveChat } from "./tools/chat.js"
 import { generated } from "./tools/generated.js"
@@ -19,11 +20,11 @@ import { listModels } from "./tools/listModels.js"
 import { panel, revivePanel } from "./tools/panel.js"
 
 export interface Options extends Consultation.Options {
-  readonly jobs?: Runner.Options | undefined
+  readonly jobs?: JobOptions | undefined
 }
 
 /** What must be provided, with every adapter already registered. */
-export type Services = Jobs | Exclude<Runner.Needs, Call>
+export type Services = Catalogue | Conversations | Jobs | Ledger
 
 const USAGE =
   "Use chat or a chat_with_* tool for a second opinion from another model. It sees only what you give it, so attach files with 'context'. Reuse session_id for follow-ups."

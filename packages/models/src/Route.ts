@@ -26,7 +26,7 @@ export interface Options<A, C> {
   readonly atMost?: NameOf<C, number>
 }
 
-/** A declared parameter, read back from its Schema. */
+/** @internal A declared parameter, read back from its Schema. */
 export interface Parameter {
   readonly name: string
   readonly destination: Destination

@@ -50,7 +50,7 @@ const classifyResponse = (value: JsonObject, id: Id | undefined): Message => {
     : invalid('"method" is missing', id)
 }
 
-export const classify = (value: unknown): Message => {
+const classify = (value: unknown): Message => {
   if (!isObject(value)) return invalid("a message must be a JSON object")
   const id = isId(value.id) ? value.id : undefined
   const { method, params = {} } = value

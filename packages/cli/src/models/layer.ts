@@ -49,7 +49,7 @@ export const layerCatalogue: Layer.Layer<Catalogue.Catalogue, ConfigError, Setti
   })
 )
 
-export const layerConversations: Layer.Layer<Conversations, never, Settings | Store> = Layer.unwrapEffect(
+const layerConversations: Layer.Layer<Conversations, never, Settings | Store> = Layer.unwrapEffect(
   Effect.map(settings, (models) => SqlConversations.layer({ keep: models.keepConversations }))
 )
 

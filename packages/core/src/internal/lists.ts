@@ -4,7 +4,7 @@ import * as McpError from "@signalbox/protocol/McpError"
 import type { Listing } from "@signalbox/protocol/Method"
 import * as Effect from "effect/Effect"
 
-export const maxPages = 1000
+const maxPages = 1000
 
 export const itemsOf = (page: Mcp.Result, listing: Listing): ReadonlyArray<JsonObject> => {
   const items = page[listing.items]

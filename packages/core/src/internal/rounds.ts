@@ -2,7 +2,7 @@ import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 
-export const maxRounds = 32
+const maxRounds = 32
 
 type Send<E, R> = (request: Mcp.Request) => Effect.Effect<Mcp.Result, E, R>
 

@@ -17,8 +17,8 @@ import { Bell } from "./Bell.js"
 import { Errand, type Outcome } from "./Errand.js"
 import type { Pool } from "./Pool.js"
 
-export const parkedMinutes = 10
-export const maxParked = 1000
+const parkedMinutes = 10
+const maxParked = 1000
 const maxOpenQuestions = 32
 
 /** No server's own state that has passed through Signalbox's signing looks like this. */

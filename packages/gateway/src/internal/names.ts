@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto"
 
 /** Leaves room for a client's own prefix within 64 characters. */
-export const maxNameLength = 48
+const maxNameLength = 48
 
 const separator = "__"
 const hashLength = 6

@@ -10,7 +10,7 @@ import { type Draft, promptOf, type Request } from "./Consultation.js"
 import { estimate } from "./estimate.js"
 import type { Generated } from "./generate.js"
 
-export const method = "signalbox/consult"
+const method = "signalbox/consult"
 
 export interface Sent {
   /** The answer, as the interceptors left it. */

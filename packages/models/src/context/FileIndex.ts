@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { ContextError } from "./ContextError.js"
 
-/** What is remembered of a file, so that an unchanged one need not be read again. */
+/** @internal What is remembered of a file, so that an unchanged one need not be read again. */
 export interface Entry {
   /** Absolute, with links resolved. */
   readonly path: string
@@ -15,19 +15,21 @@ export interface Entry {
   readonly withheld: string | null
 }
 
+/** @internal */
 export interface Document extends Entry {
   /** Lower-case words of letters and digits, and how often each occurs. */
   readonly terms: ReadonlyMap<string, number>
 }
 
+/** Users choose one of its Layers, and do not implement it. */
 export interface Service {
-  /** Held while many files are indexed, so that calls about the same tree do that work once between them. */
+  /** @internal Held while many files are indexed, so that calls about the same tree do that work once between them. */
   readonly building: Effect.Semaphore
-  /** The entries whose path starts with `prefix`. */
+  /** @internal The entries whose path starts with `prefix`. */
   readonly entries: (prefix: string) => Effect.Effect<ReadonlyArray<Entry>, ContextError>
-  /** Adds documents, each replacing the one at its path. */
+  /** @internal Adds documents, each replacing the one at its path. */
   readonly put: (documents: ReadonlyArray<Document>) => Effect.Effect<void, ContextError>
-  /** The paths under `prefix` that hold any of the terms, best first. A rare term counts for more. */
+  /** @internal The paths under `prefix` that hold any of the terms, best first. A rare term counts for more. */
   readonly search: (prefix: string, terms: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, ContextError>
 }
 

@@ -11,7 +11,7 @@ export interface Withheld {
 
 export const NOT_A_FILE = "not a regular file"
 
-export const unreadable = (error: unknown): Withheld => {
+const unreadable = (error: unknown): Withheld => {
   const code = (error as NodeJS.ErrnoException).code
   return { withheld: code === "ENOENT" ? "no longer exists" : `cannot be read (${code})`, passing: true }
 }

@@ -7,21 +7,11 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import type { Catalogue } from "../Catalogue.js"
+import type { Options } from "../Jobs.js"
 import { type Job, Jobs } from "../Jobs.js"
 import * as Legs from "./legs.js"
 import { isJobId, Records, type Wanted } from "./records.js"
 import { type Work, Workers, warn } from "./Workers.js"
-
-export interface Options {
-  /** How long a call waits for its answer before it returns a handle. Default: 50 seconds. */
-  readonly handleAfter?: Duration.DurationInput | undefined
-  /** How long an answer can be fetched. Default: 7 days. */
-  readonly keep?: Duration.DurationInput | undefined
-  /** Jobs of one principal that run at once in this process. Default 64. */
-  readonly maxRunning?: number | undefined
-  /** The size of a page of a long answer. Default 10,000. */
-  readonly pageTokens?: number | undefined
-}
 
 export type Needs = Legs.Needs | Catalogue
 

@@ -14,7 +14,7 @@ export interface Admitted {
 const wellKnown = "/.well-known/oauth-protected-resource"
 
 /** Access tokens often last minutes, and cutting a POST can cancel its call. A revoked token gets no such grace. */
-export const callGraceMillis = 3_600_000
+const callGraceMillis = 3_600_000
 
 const errorCodes = { Missing: undefined, Invalid: "invalid_token", InsufficientScope: "insufficient_scope" }
 

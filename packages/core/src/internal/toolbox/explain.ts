@@ -7,7 +7,7 @@ const maxLength = 300
 
 const shorten = (text: string): string => (text.length > maxLength ? `${text.slice(0, maxLength)}…` : text)
 
-export const unknownParameter = (name: string, known: ReadonlyArray<string>): string =>
+const unknownParameter = (name: string, known: ReadonlyArray<string>): string =>
   `Unknown parameter '${shorten(name)}'.${didYouMean(name, known) || ` The parameters are: ${known.join(", ") || "none"}.`}`
 
 /** A union fails once for each of its members: "Expected a, actual c", "Expected b, actual c". */

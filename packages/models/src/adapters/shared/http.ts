@@ -103,7 +103,7 @@ const describe = (progress: Progress): ((activity: Activity) => Effect.Effect<vo
 }
 
 /** One attempt at a streamed request. A server that answers with plain JSON instead has sent a single event. */
-export const stream = <A>(
+const stream = <A>(
   endpoint: Endpoint,
   request: Request,
   reader: Reader<A>,
