@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import { toError } from "../config/Problem.js"
 import type { Client } from "./clients.js"
 import { jsonc } from "./edit/jsonc.js"
-import { type Document, type Path, type Syntax, update, valueAt } from "./edit/Syntax.js"
+import { type Document, type Edit, type Syntax, update, valueAt } from "./edit/Syntax.js"
 import { toml } from "./edit/toml.js"
 import * as Files from "./files.js"
 
@@ -15,12 +15,6 @@ export interface ClientFile extends Document {
   readonly path: string
   /** `undefined` when there is no such file. */
   readonly bytes: Buffer | undefined
-}
-
-export interface Edit {
-  readonly path: Path
-  /** `undefined` removes the key. */
-  readonly value: unknown
 }
 
 const syntaxOf = (client: Client): Syntax => (client.id === "codex" ? toml : jsonc)
@@ -46,7 +40,6 @@ export const open = (client: Client, path: string): Effect.Effect<ClientFile, Fi
 export const edit = (file: ClientFile, edits: ReadonlyArray<Edit>): Effect.Effect<ClientFile, Files.FileError> =>
   Files.attempt(file.path, () => {
     if (edits.length === 0) return file
-    const syntax = syntaxOf(file.client)
-    const edited = edits.reduce<Document>((document, { path, value }) => update(syntax, document, path, value), file)
+    const edited = update(syntaxOf(file.client), file, edits)
     return { ...file, ...edited, bytes: Files.encodeLike(file.bytes, edited.text) }
   })

@@ -5,7 +5,7 @@ import * as Either from "effect/Either"
 import * as ClientFile from "./ClientFile.js"
 import type { Machine } from "./clients.js"
 import { type Server, serversIn } from "./discover.js"
-import { valueAt } from "./edit/Syntax.js"
+import { type Edit, valueAt } from "./edit/Syntax.js"
 import { type Installation, ownEntry, repaired, roleOf, withVariables } from "./entries.js"
 import type { FileError } from "./files.js"
 import { wrap } from "./wrap.js"
@@ -22,13 +22,13 @@ export interface Wishes {
 export interface Plan {
   readonly before: ClientFile.ClientFile
   readonly after: ClientFile.ClientFile
-  readonly edits: ReadonlyArray<ClientFile.Edit>
+  readonly edits: ReadonlyArray<Edit>
   /** One line for each thing that is done, or left alone. */
   readonly remarks: ReadonlyArray<string>
 }
 
 interface Step {
-  readonly edit?: ClientFile.Edit
+  readonly edit?: Edit
   readonly remark: string
 }
 

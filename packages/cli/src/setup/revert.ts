@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from "@signalbox/protocol/Json"
 import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import * as ClientFile from "./ClientFile.js"
-import { valueAt } from "./edit/Syntax.js"
+import { type Edit, valueAt } from "./edit/Syntax.js"
 import { roleOf } from "./entries.js"
 import type { FileError } from "./files.js"
 import * as Journal from "./Journal.js"
@@ -28,7 +28,7 @@ const revertRun = Effect.fnUntraced(function* (file: ClientFile.ClientFile, run:
   const original = yield* ClientFile.fromBytes(file.client, file.path, bytes)
   if (file.bytes !== undefined && Journal.digestOf(file.bytes) === run.digest) return original
   remarks.add("keep what has been edited since init")
-  const edits = run.edits.flatMap(({ path, value: written }): ReadonlyArray<ClientFile.Edit> => {
+  const edits = run.edits.flatMap(({ path, value: written }): ReadonlyArray<Edit> => {
     const [was, now] = [valueAt(original.value, path), valueAt(file.value, path)]
     if (!isObject(now) || roleOf(now) === undefined || isDeepStrictEqual(now, was)) return []
     if (isDeepStrictEqual(now, written)) return [{ path, value: was }]

@@ -2,11 +2,14 @@ import * as Either from "effect/Either"
 import { parse as parseToml } from "smol-toml"
 import { describe, expect, it } from "vitest"
 import { jsonc } from "../../src/setup/edit/jsonc.js"
-import { type Syntax, update, valueAt } from "../../src/setup/edit/Syntax.js"
+import { type Document, type Path, type Syntax, update as updateAll, valueAt } from "../../src/setup/edit/Syntax.js"
 import { toml } from "../../src/setup/edit/toml.js"
 import { encodeLike } from "../../src/setup/files.js"
 
 const open = (syntax: Syntax, text: string) => ({ text, value: Either.getOrThrow(syntax.parse(text)) })
+
+const update = (syntax: Syntax, document: Document, path: Path, value: unknown) =>
+  updateAll(syntax, document, [{ path, value }])
 
 const layouts: ReadonlyArray<readonly [Syntax, string]> = [
   [jsonc, '{"s":{"a":{"command":"x","args":["1"]}}}'],
@@ -72,4 +75,11 @@ it("writes a file back in its own encoding, or not at all", () => {
   expect(encodeLike(windows, '"é€" ')).toEqual(Buffer.concat([windows, Buffer.from(" ")]))
   expect(encodeLike(Buffer.from([0xfe, 0xff, 0, 0x61]), "b")).toEqual(Buffer.from([0xfe, 0xff, 0, 0x62]))
   expect(() => encodeLike(windows, '"é日"')).toThrow("Save it as UTF-8")
+})
+
+it("leaves long values around an edit as they are written", () => {
+  const long = (word: string) => `[ /* ${word} */\n${`"${word}$&",`.repeat(100)} ]`
+  const withCommand = (command: string) =>
+    `{ "x": ${long("x")}, "s": { "y": ${long("y")}, "a": { "command": "${command}", "args": ${long("a")} } }, "z": ${long("z")} }`
+  expect(update(jsonc, open(jsonc, withCommand("1")), ["s", "a", "command"], "2").text).toBe(withCommand("2"))
 })

@@ -17,7 +17,17 @@ export interface Syntax {
   list(text: string, path: Path): List.List
   /** A value on one line. */
   inline(value: unknown): string
+  /** Runs `edit` on a shorter text, in which only `paths` are sure to be as they were written. */
+  narrow?(text: string, paths: ReadonlyArray<Path>, edit: (text: string) => string): string
 }
+
+export interface Edit {
+  readonly path: Path
+  /** `undefined` removes the key. */
+  readonly value: unknown
+}
+
+export const isWithin = (path: Path, outer: Path): boolean => outer.every((key, index) => path[index] === key)
 
 export const valueAt = (value: unknown, path: Path): unknown =>
   path.reduce((parent, key) => (isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined), value)
@@ -60,13 +70,15 @@ const withoutEmptyTables = (value: unknown): unknown =>
     .filter(([, each]) => !isDeepStrictEqual(each, {}))
     .sort(([a], [b]) => a.localeCompare(b))
 
-/** Puts `value` at `path`, or removes the key for `undefined`. Throws unless the new text reads back as just that. */
-export const update = (syntax: Syntax, document: Document, path: Path, value: unknown): Document => {
-  const wanted = withValueAt(document.value, path, value)
-  const text = change(syntax, document.text, [], document.value, wanted)
+/** Throws unless the new text reads back as the old with just these edits. */
+export const update = (syntax: Syntax, document: Document, edits: ReadonlyArray<Edit>): Document => {
+  const wanted = edits.reduce((whole, { path, value }) => withValueAt(whole, path, value), document.value)
+  const edit = (text: string) => change(syntax, text, [], document.value, wanted)
+  const paths = edits.map(({ path }) => path)
+  const text = syntax.narrow?.(document.text, paths, edit) ?? edit(document.text)
   const found = syntax.parse(text)
   if (found._tag === "Right" && isDeepStrictEqual(withoutEmptyTables(found.right), withoutEmptyTables(wanted))) {
     return { text, value: found.right }
   }
-  throw new Error(`${path.join(".")} is written in a way that Signalbox cannot edit safely. Change it by hand`)
+  throw new Error("it is written in a way that Signalbox cannot edit safely. Change it by hand")
 }

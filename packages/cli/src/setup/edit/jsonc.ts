@@ -1,9 +1,10 @@
+import { randomUUID } from "node:crypto"
 import { isObject } from "@signalbox/protocol/Json"
 import * as Either from "effect/Either"
 import { findNodeAtLocation, type Node, parseTree, visit } from "jsonc-parser"
 import * as Jsonc from "../../config/Jsonc.js"
 import * as List from "./List.js"
-import type { Path, Syntax } from "./Syntax.js"
+import { isWithin, type Path, type Syntax } from "./Syntax.js"
 
 const nodeAt = (text: string, path: Path): Node | undefined => {
   const tree = parseTree(text, [], { allowTrailingComma: true })
@@ -51,6 +52,28 @@ const set = (text: string, path: Path, value: unknown): string => {
   return List.append(text, list(text, path.slice(0, -1)), stepOf(text), member)
 }
 
+const WORTH_FOLDING = 256
+
+/** The long values that lie on none of the paths, in the order of the text. */
+const bystanders = (node: Node | undefined, at: Path, paths: ReadonlyArray<Path>): ReadonlyArray<Node> => {
+  if (node === undefined || node.length < WORTH_FOLDING || paths.some((path) => isWithin(at, path))) return []
+  if (!paths.some((path) => isWithin(path, at))) return [node]
+  return (node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
+    bystanders(value, [...at, key?.value], paths)
+  )
+}
+
+/** Every small edit parses the text anew, and Claude Code's file can hold megabytes of history. */
+const narrow: Syntax["narrow"] = (text, paths, edit) => {
+  const folded = bystanders(nodeAt(text, []), [], paths).map(rangeOf)
+  const mark = `"${randomUUID()}"`
+  const between = [0, ...folded.map(([, end]) => end)].map((start, index) => text.slice(start, folded[index]?.[0]))
+  return edit(between.join(mark))
+    .split(mark)
+    .map((part, index) => part + text.slice(...(folded[index] ?? [0, 0])))
+    .join("")
+}
+
 export const jsonc: Syntax = {
   parse: (text) =>
     Either.mapBoth(Jsonc.parse(text), {
@@ -68,5 +91,6 @@ export const jsonc: Syntax = {
     )
   },
   list,
-  inline
+  inline,
+  narrow
 }

@@ -2,7 +2,7 @@ import { isObject } from "@signalbox/protocol/Json"
 import * as Either from "effect/Either"
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser"
 import * as List from "./List.js"
-import type { Path, Syntax } from "./Syntax.js"
+import { isWithin, type Path, type Syntax } from "./Syntax.js"
 
 /** A place where pairs are written: the top of the file, a `[section]` or an inline table. */
 interface Table {
@@ -38,8 +38,6 @@ const outline = (text: string) => {
   enter({ path: [], node: body[0] })
   return { tables, pairs, comments: comments.map(({ range }) => range) }
 }
-
-const isWithin = (path: Path, outer: Path): boolean => outer.every((key, index) => path[index] === key)
 
 const pairAt = (pairs: ReadonlyArray<Pair>, path: Path): Pair | undefined =>
   pairs.find((pair) => pair.path.length === path.length && isWithin(pair.path, path))
