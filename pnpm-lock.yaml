@@ -162,9 +162,6 @@ importers:
       ajv:
         specifier: 8.20.0
         version: 8.20.0
-      ajv-formats:
-        specifier: 3.0.1
-        version: 3.0.1(ajv@8.20.0)
       effect:
         specifier: 3.22.6
         version: 3.22.6
