@@ -1,10 +1,10 @@
 /** What the two kinds of token have in common. */
 import { type Identity, SignInError } from "@signalbox/core/Authenticator"
-import * as Cache from "effect/Cache"
-import type * as Duration from "effect/Duration"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as Fiber from "effect/Fiber"
+import type * as Fiber from "effect/Fiber"
+import * as Runtime from "effect/Runtime"
 
 export interface Holder extends Identity {
   readonly groups: ReadonlyArray<string>
@@ -26,12 +26,39 @@ export const unavailable = (cause: { readonly message: string }): Effect.Effect<
 /** How long an instance trusts what it read from the store, and so how late it can learn of a revocation. */
 export const freshFor = "1 second"
 
-/** Callers share one look-up. It runs to its end even if the first of them leaves, and a failure is not kept. */
-export const remember = <A>(
+const maxRemembered = 10_000
+
+interface Lookup<A> {
+  readonly fiber: Fiber.RuntimeFiber<A, SignInError>
+  staleAt: number
+}
+
+/**
+ * Callers share one look-up, which runs to its end even if the first of them leaves. A failure is not kept. Effect's
+ * Cache would let one caller's leaving interrupt the rest.
+ */
+export const remember = Effect.fnUntraced(function* <A>(
   timeToLive: Duration.DurationInput,
   lookup: (key: string) => Effect.Effect<A, SignInError>
-): Effect.Effect<(key: string) => Effect.Effect<A, SignInError>> =>
-  Effect.map(
-    Cache.makeWith({ capacity: 10_000, lookup, timeToLive: (exit) => (Exit.isSuccess(exit) ? timeToLive : 0) }),
-    (cache) => (key) => Effect.flatMap(Effect.forkDaemon(cache.get(key)), Fiber.join)
-  )
+): Effect.fn.Return<(key: string) => Effect.Effect<A, SignInError>> {
+  const clock = yield* Effect.clock
+  const runFork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime()))
+  const lookups = new Map<string, Lookup<A>>()
+  const start = (key: string): Lookup<A> => {
+    lookups.delete(key)
+    if (lookups.size >= maxRemembered) lookups.delete(lookups.keys().next().value as string)
+    const started = { fiber: runFork(lookup(key)), staleAt: Number.POSITIVE_INFINITY }
+    lookups.set(key, started)
+    started.fiber.addObserver((exit) => {
+      if (Exit.isSuccess(exit)) started.staleAt = clock.unsafeCurrentTimeMillis() + Duration.toMillis(timeToLive)
+      else lookups.delete(key)
+    })
+    return started
+  }
+  return (key) =>
+    Effect.suspend(() => {
+      const known = lookups.get(key)
+      const { fiber } = known !== undefined && known.staleAt > clock.unsafeCurrentTimeMillis() ? known : start(key)
+      return fiber.unsafePoll() ?? Effect.flatten(fiber.await)
+    })
+})

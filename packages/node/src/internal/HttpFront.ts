@@ -31,6 +31,7 @@ export interface FrontOptions {
 }
 
 const pingMillis = 15_000
+const briefMillis = 500
 
 const headOf = ({ method = "", url = "", headers }: IncomingMessage): Head => ({ method, url, headers })
 
@@ -115,17 +116,21 @@ export class HttpFront {
     else if (signIn === undefined) proceed(localPrincipal)
     else {
       const serve = ({ principal, lapsed }: Admitted) => {
+        if (line.destroyed) return
+        this.cutWhen(lapsed, line)
         proceed(principal)
-        return Effect.map(lapsed, () => void line.destroy())
       }
-      const fiber = this.fork(
-        Effect.matchEffect(signIn.admit(head), {
-          onSuccess: serve,
-          onFailure: (response) => Effect.sync(() => refuse(response))
-        })
-      )
-      line.once("close", () => fiber.unsafeInterruptAsFork(fiber.id()))
+      this.fork(Effect.match(signIn.admit(head), { onSuccess: serve, onFailure: refuse }))
     }
+  }
+
+  /** Most requests are over in a moment, and a timer costs them less than a fiber. */
+  private cutWhen(lapsed: Effect.Effect<void>, line: Writable): void {
+    const timer = setTimeout(() => {
+      const fiber = this.fork(Effect.map(lapsed, () => void line.destroy()))
+      line.once("close", () => fiber.unsafeInterruptAsFork(fiber.id()))
+    }, briefMillis)
+    line.once("close", () => clearTimeout(timer))
   }
 
   /** Clients of HTTP+SSE customarily look for it at /sse. */

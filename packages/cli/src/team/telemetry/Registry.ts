@@ -8,12 +8,17 @@ export const maxSeries = 2000
 /** Where a metric counts what no longer fits. */
 const overflow = 'overflow="true"'
 
-const escaped = (value: string): string => value.slice(0, 128).replace(/[\\"]/g, "\\$&").replaceAll("\n", "\\n")
+const escaped = (value: string): string =>
+  value.slice(0, 128).replace(/[\\"\n]/g, (character) => (character === "\n" ? "\\n" : `\\${character}`))
 
-const textOf = (labels: Labels): string =>
-  Object.entries(labels)
-    .flatMap(([name, value]) => (value === undefined ? [] : [`${name}="${escaped(value)}"`]))
-    .join(",")
+const textOf = (labels: Labels): string => {
+  let text = ""
+  for (const name in labels) {
+    const value = labels[name]
+    if (value !== undefined) text += `,${name}="${escaped(value)}"`
+  }
+  return text.slice(1)
+}
 
 const line = (name: string, labels: ReadonlyArray<string>, value: number): string => {
   const text = labels.filter((part) => part !== "").join(",")

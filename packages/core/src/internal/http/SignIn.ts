@@ -1,5 +1,6 @@
 /** Bearer tokens over HTTP: the challenges of RFC 6750 and the resource metadata of RFC 9728. */
 import * as McpError from "@signalbox/protocol/McpError"
+import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Authenticator from "../../Authenticator.js"
 import { errorResponse, jsonResponse } from "./responses.js"
@@ -40,15 +41,16 @@ export class SignIn {
       Effect.flatMap((token) =>
         Effect.map(authenticator.authenticate(token), ({ principal }) => ({
           principal,
-          lapsed: Authenticator.lapsed(authenticator, token, grace)
+          lapsed: Effect.suspend(() => Authenticator.lapsed(authenticator, token, grace))
         }))
       ),
-      Effect.mapError((error) => this.refusal(error)),
-      Effect.catchAllDefect((defect) =>
-        Effect.andThen(
-          Effect.logError("Signing in failed", defect),
-          Effect.fail(errorResponse(500, "Signing in failed"))
-        )
+      Effect.catchAllCause((cause) =>
+        Cause.isFailType(cause)
+          ? Effect.fail(this.refusal(cause.error))
+          : Effect.andThen(
+              Effect.logError("Signing in failed", cause),
+              Effect.fail(errorResponse(500, "Signing in failed"))
+            )
       )
     )
   }
