@@ -9,7 +9,10 @@ import { type Env, mockProviders, node, root, run, sandbox, serve, until } from 
 import { bearer, createToken, initialize, messageOf, modern, open, openSession, rpc, send } from "./support.js"
 
 const secret = "alices-own-words"
-const providers = await mockProviders([{ match: { userMessage: "Say" }, response: { content: "Said." } }])
+const providers = await mockProviders([
+  { match: { userMessage: "in private" }, response: { content: `${secret} `.repeat(6000) }, chunkSize: 50_000 },
+  { match: { userMessage: "Say" }, response: { content: "Said." } }
+])
 const box = sandbox({ env: providers.envOf.openai })
 afterAll(box.close)
 afterAll(providers.close)
@@ -27,7 +30,7 @@ const [alice, bob] = [bearer(await createToken(box, "alice")), bearer(await crea
 const [{ url: home }, { url: other }] = await Promise.all([serve(box), serve(box)])
 
 const ask = async (as: Env, url: string, method: string, params?: Record<string, unknown>) =>
-  (await send(url, modern(as, method, params))).body
+  (await send(url, modern(as, method, params, method.startsWith("tasks/") || params?.name === "tasks__greet"))).body
 const call = (as: Env, url: string, name: string, args: object = {}) =>
   ask(as, url, "tools/call", { name, arguments: args })
 const statusOf = async (answer: Promise<{ readonly status: number }>) => String((await answer).status)
@@ -81,6 +84,22 @@ const onTask = (method: string, granted: RegExp, more: object = {}): Row => [
   async () => {
     const taskId = await task()
     return (as, url) => ask(as, url, method, { taskId, ...more })
+  }
+]
+
+/** A job of Alice's. Its answer is longer than a page, so she is told its id. */
+const job = async (): Promise<string> => {
+  const answer = await call(alice, home, "chat", chat("Say it in private", crypto.randomUUID()))
+  return messageOf(answer).result.structuredContent.job_id
+}
+
+const onJob = (what: string, granted: RegExp, attempt: (as: Env, url: string, id: string) => Promise<string>): Row => [
+  `${what} on a job`,
+  /names no task|There is no job/,
+  granted,
+  async () => {
+    const id = await job()
+    return (as, url) => attempt(as, url, id)
   }
 ]
 
@@ -143,6 +162,13 @@ const rows: ReadonlyArray<Row> = [
   onTask("tasks/get", /input_required/),
   onTask("tasks/update", /"result"/, { inputResponses: { who: accept } }),
   onTask("tasks/cancel", /"result"/),
+  onJob("get_result", RegExp(secret), (as, url, job_id) => call(as, url, "get_result", { job_id })),
+  onJob("get_result with cancel", RegExp(secret), (as, url, job_id) =>
+    call(as, url, "get_result", { job_id, cancel: true })
+  ),
+  onJob("tasks/get", RegExp(secret), (as, url, taskId) => ask(as, url, "tasks/get", { taskId })),
+  onJob("tasks/update", /"result"/, (as, url, taskId) => ask(as, url, "tasks/update", { taskId, inputResponses: {} })),
+  onJob("tasks/cancel", /"result"/, (as, url, taskId) => ask(as, url, "tasks/cancel", { taskId })),
   [
     "finding a conversation",
     /No conversations found/,

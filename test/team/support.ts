@@ -77,13 +77,13 @@ export const rpc = (method: string, params: object = {}, id: number | null = 1) 
 })
 
 /** A request of revision 2026-07-28. */
-export const modern = (headers: Env, method: string, params: Record<string, unknown> = {}): Sending => {
+export const modern = (headers: Env, method: string, params: Record<string, unknown> = {}, tasks = false): Sending => {
   const name = params.name ?? params.taskId
   const _meta = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
     "io.modelcontextprotocol/clientCapabilities": {
       elicitation: { form: {} },
-      extensions: { "io.modelcontextprotocol/tasks": {} }
+      extensions: tasks ? { "io.modelcontextprotocol/tasks": {} } : {}
     }
   }
   const mirrored = { "mcp-protocol-version": "2026-07-28", "mcp-method": method }
