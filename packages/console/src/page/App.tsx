@@ -7,7 +7,7 @@ import { useKeys } from "./lib/keys.js"
 import { go, hrefOf, route } from "./lib/route.js"
 import { switchTheme } from "./lib/theme.js"
 import { toast } from "./lib/toast.js"
-import { signOut, token } from "./lib/token.js"
+import { switchToken, token } from "./lib/token.js"
 import { useLoad } from "./lib/useLoad.js"
 import { outage, waiting, watchPauses } from "./lib/waiting.js"
 import { Await, Empty } from "./parts/States.js"
@@ -79,7 +79,12 @@ const Shell = ({ me }: { readonly me: Me }) => {
         <Tabs current={name} />
         <span class={`state ${trouble ? "bad" : "good"}`}>{trouble ? "Disconnected" : "Live"}</span>
         {me.team && (
-          <button type="button" class="quiet" onClick={signOut} title={`Roles: ${me.roles.join(", ") || "none"}`}>
+          <button
+            type="button"
+            class="quiet"
+            onClick={() => switchToken("")}
+            title={`Roles: ${me.roles.join(", ") || "none"}`}
+          >
             Sign out {me.principal}
           </button>
         )}
@@ -108,7 +113,6 @@ const Shell = ({ me }: { readonly me: Me }) => {
 const SignedIn = () => <Await loaded={useLoad<Me>("me")}>{(me) => <Shell me={me} />}</Await>
 
 export const App = (): JSX.Element => {
-  const [current, refusal] = [useCell(token), useCell(refused)]
-  useEffect(() => token.subscribe(() => refused.set(undefined)), [])
-  return <div class="app">{current === "" || refusal ? <SignIn refusal={refusal} /> : <SignedIn key={current} />}</div>
+  const refusal = useCell(refused)
+  return <div class="app">{token() === "" || refusal ? <SignIn refusal={refusal} /> : <SignedIn />}</div>
 }

@@ -4,12 +4,8 @@ import { followRoute } from "./lib/route.js"
 import { applyTheme } from "./lib/theme.js"
 import { takeTokenFromLink } from "./lib/token.js"
 
-const readLink = () => {
-  takeTokenFromLink()
-  followRoute()
-}
-
-addEventListener("hashchange", readLink)
-readLink()
+addEventListener("hashchange", () => (takeTokenFromLink() ? location.reload() : followRoute()))
+takeTokenFromLink()
+followRoute()
 applyTheme()
 render(<App />, document.body.appendChild(document.createElement("div")))

@@ -27,10 +27,9 @@ export interface Options {
 }
 
 export const request = async (path: string, { body, signal }: Options = {}): Promise<Response> => {
-  const used = token.value
   const response = await fetch(`api/${path}`, {
     signal,
-    headers: { authorization: `Bearer ${encodeURI(used)}`, "content-type": "application/json" },
+    headers: { authorization: `Bearer ${encodeURI(token())}`, "content-type": "application/json" },
     ...(body !== undefined && { method: "POST", body: JSON.stringify(body) })
   }).catch(() => {
     throw new ApiError("Signalbox cannot be reached.", 0)
@@ -38,7 +37,7 @@ export const request = async (path: string, { body, signal }: Options = {}): Pro
   if (response.ok) return response
   const answer = await response.json().catch(() => undefined)
   const message = answer?.message ?? answer?.error?.message ?? `Signalbox answered with status ${response.status}.`
-  if (response.status === 401 && used === token.value) refused.set(message)
+  if (response.status === 401) refused.set(message)
   throw new ApiError(message, response.status)
 }
 

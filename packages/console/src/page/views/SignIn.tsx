@@ -1,14 +1,12 @@
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
-import { setToken, tokenIn } from "../lib/token.js"
+import { switchToken, tokenIn } from "../lib/token.js"
 
 export const SignIn = ({ refusal }: { readonly refusal: string | undefined }): JSX.Element => {
   const [text, setText] = useState("")
   const submit = (event: Event) => {
     event.preventDefault()
-    setToken(tokenIn(text))
-    // Nothing that an earlier token could see stays in memory.
-    location.reload()
+    switchToken(tokenIn(text))
   }
   return (
     <form class="sign-in" onSubmit={submit}>
