@@ -37,20 +37,32 @@ for (let from = 0; from < total; from += 20_000) await record(from, 20_000)
 const { page, faults } = await (await startBrowser(box))((await startConsole(box)).link)
 const list = page.getByRole("listbox")
 
-/** Scrolls three screens in each of 120 frames, and gives the milliseconds between frames, the shortest first. */
-const frames = `(async () => {
-  const [list, times] = [document.querySelector("[role=listbox]"), []]
-  const frame = () => new Promise(requestAnimationFrame)
-  for (let last = await frame(); times.length < 120; ) {
-    list.scrollTop -= 3 * list.clientHeight
-    const now = await frame()
-    times.push(Math.round(now - last))
-    last = now
-  }
-  return times.sort((a, b) => a - b)
-})()`
+const profiler = await page.context().newCDPSession(page)
+await profiler.send("Performance.enable", { timeDomain: "threadTicks" })
+
+/** The CPU time of the page's main thread, which other work on the machine does not inflate. */
+const busyMillis = async () =>
+  1000 *
+  ((await profiler.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")?.value ?? 0)
+
+/** Scrolls by five rows in each frame, and reports what a frame costs. */
+const report = async (size: string, frames = 120) => {
+  await list.evaluate((box) => box.scrollTo(0, box.scrollHeight - 20_000))
+  const before = await busyMillis()
+  await list.evaluate(async (box, count) => {
+    for (let frame = 0; frame < count; frame++) {
+      box.scrollTop += 130
+      await new Promise(requestAnimationFrame)
+    }
+  }, frames)
+  console.log(
+    `A frame of scrolling at ${size} rows takes ${(((await busyMillis()) - before) / frames).toFixed(1)} ms of CPU.`
+  )
+}
 
 it("scrolls through 100,000 rows, and draws only those in sight", async () => {
+  await sees(page, /^1,000 rows/)
+  await report("1,000")
   await list.evaluate(async (box) => {
     while (!box.textContent.includes("tool-0.")) {
       box.scrollTo(0, box.scrollHeight)
@@ -59,8 +71,7 @@ it("scrolls through 100,000 rows, and draws only those in sight", async () => {
   })
   await sees(page, /^100,000 rows$/)
   expect(await rows(page).count()).toBeLessThan(80)
-  const times = await page.evaluate<Array<number>>(frames)
-  console.log(`Between frames at 100,000 rows: median ${times[60]} ms, 95th percentile ${times[114]} ms`)
+  await report("100,000")
 }, 600_000)
 
 it("keeps a person's place while rows arrive", async () => {

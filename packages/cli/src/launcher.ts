@@ -52,7 +52,8 @@ const save = () => {
 const saveOnSuccess = (code: number) => code === 0 && save()
 
 // The cache holds the functions that have run by then, so it is saved once the server has been at work.
-if (process.argv[2] === "serve" && cachedData === undefined) {
+// With the console in it, every later start would read code that it does not run.
+if (process.argv[2] === "serve" && !process.argv.includes("--console") && cachedData === undefined) {
   setTimeout(save, SAVE_AFTER_MILLIS).unref()
   process.once("exit", saveOnSuccess)
 }

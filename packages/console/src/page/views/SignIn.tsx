@@ -13,8 +13,8 @@ export const SignIn = ({ refusal }: { readonly refusal: string | undefined }): J
       <img src="icon.svg" alt="" />
       <h1>Sign in to Signalbox</h1>
       <p>
-        Open the link that <code>signalbox console</code> or <code>npm start</code> printed. On a team's server, use the
-        token that your agent uses.
+        Open the link that <code>signalbox console</code> or <code>npm start</code> printed. On a team's server, use
+        your own token for it.
       </p>
       {refusal && (
         <p class="problem" role="alert">
