@@ -35,13 +35,12 @@ const useViewport = () => {
   return { ref, top, height, measure }
 }
 
-export const List = <Row,>(props: Props<Row>): JSX.Element => {
-  const { rows, rowHeight, keyOf, selected } = props
-  const { ref, top, height, measure } = useViewport()
-  const index = useMemo(() => (selected ? rows.findIndex((row) => keyOf(row) === selected) : -1), [rows, selected])
-  const first = Math.max(0, Math.floor(top / rowHeight) - overscan)
-  const last = Math.min(rows.length, Math.ceil((top + height) / rowHeight) + overscan)
-
+/** Scrolls so that a person keeps their place, and so that the selected row is in sight. */
+const usePlace = <Row,>(
+  { rows, rowHeight, keyOf, selected }: Props<Row>,
+  index: number,
+  { ref, measure }: ReturnType<typeof useViewport>
+) => {
   // Rows that arrive above do not move what a person is reading. At the very top, they push it down.
   const before = useRef(rows)
   useLayoutEffect(() => {
@@ -62,7 +61,38 @@ export const List = <Row,>(props: Props<Row>): JSX.Element => {
     box.scrollTop = Math.max(Math.min(box.scrollTop, index * rowHeight), (index + 1) * rowHeight - box.clientHeight)
     measure()
   }, [selected, index < 0])
+}
 
+const drawRow = <Row,>(list: Props<Row>, row: Row, at: number) => (
+  // biome-ignore lint/a11y/useKeyWithClickEvents: the keys are those of the whole list
+  <div
+    id={`row-${at}`}
+    class={list.isMarked?.(row) ? "row marked" : "row"}
+    style={{ height: `${list.rowHeight}px` }}
+    role="option"
+    tabIndex={-1}
+    aria-selected={list.keyOf(row) === list.selected}
+    aria-posinset={at + 1}
+    aria-setsize={list.rows.length}
+    onClick={(event) => list.onClick?.(row, event) || select(list.keyOf(row))}
+  >
+    {list.children(row)}
+  </div>
+)
+
+/** Scrolling leaves the list's props as they are, so it draws only the rows that come into sight. */
+const Option = <Row,>({ list, row, at }: { readonly list: Props<Row>; readonly row: Row; readonly at: number }) =>
+  useMemo(() => drawRow(list, row, at), [list, row, at])
+
+export const List = <Row,>(props: Props<Row>): JSX.Element => {
+  const { rows, rowHeight, keyOf, selected } = props
+  const viewport = useViewport()
+  const { ref, top, height, measure } = viewport
+  const index = useMemo(() => (selected ? rows.findIndex((row) => keyOf(row) === selected) : -1), [rows, selected])
+  const first = Math.max(0, Math.floor(top / rowHeight) - overscan)
+  const last = Math.min(rows.length, Math.ceil((top + height) / rowHeight) + overscan)
+
+  usePlace(props, index, viewport)
   useLayoutEffect(() => {
     if (last + nearEnd >= rows.length) props.onNearEnd?.()
   }, [last, rows])
@@ -94,21 +124,7 @@ export const List = <Row,>(props: Props<Row>): JSX.Element => {
       >
         <div style={{ height: `${rows.length * rowHeight}px`, paddingTop: `${first * rowHeight}px` }}>
           {rows.slice(first, last).map((row, offset) => (
-            // biome-ignore lint/a11y/useKeyWithClickEvents: the keys are those of the whole list, above
-            <div
-              key={keyOf(row)}
-              id={`row-${first + offset}`}
-              class={props.isMarked?.(row) ? "row marked" : "row"}
-              style={{ height: `${rowHeight}px` }}
-              role="option"
-              tabIndex={-1}
-              aria-selected={first + offset === index}
-              aria-posinset={first + offset + 1}
-              aria-setsize={rows.length}
-              onClick={(event) => props.onClick?.(row, event) || select(keyOf(row))}
-            >
-              {props.children(row)}
-            </div>
+            <Option key={keyOf(row)} list={props} row={row} at={first + offset} />
           ))}
         </div>
       </div>
