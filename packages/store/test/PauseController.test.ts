@@ -110,6 +110,8 @@ describe.each(layers)("PauseController on $name", ({ layer }) => {
         [{}, { result: {} }],
         [{}, { args: [] }],
         [{}, { _tag: "Mock" }],
+        [{}, { _tag: "Mock", result: { text: "Sent" } }],
+        [{ phase: "response" }, { result: { content: "Sent" } }],
         [{ phase: "response" }, { args: {} }],
         [{ message: { method: "signalbox/consult", params: {} } }, { args: {} }]
       ]

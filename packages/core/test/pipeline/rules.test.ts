@@ -95,6 +95,7 @@ describe("a rule that could not work is refused at load", () => {
     [{ action: "modify", result: {} }, "result", '"phase": "response"'],
     [{ action: "modify", phase: "response", args: {} }, "args", "too late"],
     [{ action: "pause", phase: "response", detachAfter: 1 }, "detachAfter", "run the call twice"],
+    [{ action: "mock", result: { text: "Sent" } }, "result", 'needs a "content" list'],
     [{ action: "redact" }, "action", 'Give "patterns" or "fields"'],
     [{ action: "redact", patterns: ["("] }, "patterns", "missing closing )"],
     [{ action: "limit", max: 0, per: 1 }, "max", "from 1 to"],
@@ -212,7 +213,7 @@ describe("a rehearsal", () => {
     yield* Effect.all([call("read"), notify("notifications/custom")])
     const rehearse = yield* Rules.rehearse([
       { name: "no-drop", action: "block", when: "tool == 'write' && args.sql == 'drop'", reason: "No" },
-      { name: "fake", action: "mock", when: "readOnly", result: {} },
+      { name: "fake", action: "mock", when: "readOnly", result: { content: [] } },
       { name: "cap", action: "modify", when: "has(args.limit)", args: { limit: 100 } },
       { name: "hold", action: "pause", when: "has(args.limit) && args.limit == 100" },
       { name: "slow", action: "delay", method: "notifications/custom", duration: "1 hour" },

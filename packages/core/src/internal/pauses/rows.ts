@@ -1,6 +1,7 @@
 /** What a row means at a given moment, and which decisions it takes. */
 import { isObject } from "@signalbox/protocol/Json"
 import type { Decision, Pause } from "../../PauseController.js"
+import { lacksContent, NEEDS_CONTENT } from "../toolResult.js"
 import { InvalidDecision, NotWaiting } from "./errors.js"
 import type { Row } from "./Storage.js"
 
@@ -55,8 +56,10 @@ const misfit = ({ context: { phase, message } }: Row, decision: Decision): strin
   if (![args, decision.result].every((part) => part === undefined || isObject(part))) {
     return "arguments and results must be JSON objects"
   }
-  if (decision._tag === "Mock") return decision.result === undefined ? "a mock needs a result" : undefined
-  if (decision.result !== undefined && phase !== "response") return `a ${phase} has no result to edit. Mock it instead`
+  const { _tag, result } = decision
+  if (_tag === "Mock" && result === undefined) return "a mock needs a result"
+  if (_tag === "Resume" && result && phase !== "response") return `a ${phase} has no result to edit. Mock it instead`
+  if (result && lacksContent(message.method, result)) return `a tool's result ${NEEDS_CONTENT}`
   if (args === undefined) return undefined
   if (phase === "response") return "its call has already run, so only the result can be edited"
   return /^(tools\/call|prompts\/get)$/.test(message.method) ? undefined : `${message.method} has no arguments to edit`

@@ -3,6 +3,7 @@ import { listings } from "@signalbox/protocol/Method"
 import * as Duration from "effect/Duration"
 import { distance } from "fastest-levenshtein"
 import type { Hold, Modify, Rule } from "../../Rules.js"
+import { lacksContent, NEEDS_CONTENT } from "../toolResult.js"
 
 export interface Objection {
   readonly field: string
@@ -53,6 +54,10 @@ const toAction = (rule: Rule): Objection | undefined => {
   switch (rule.action) {
     case "modify":
       return toModify(rule)
+    case "mock":
+      return lacksContent(rule.method ?? "tools/call", rule.result)
+        ? object("result", `A tool's result ${NEEDS_CONTENT}.`)
+        : undefined
     case "pause":
       return toPause(rule)
     case "redact":
