@@ -28,8 +28,12 @@ const ACCESS_TOKEN =
 
 const isPlaceholder = (token: string): boolean => /example|(.)\1{5}/i.test(token)
 
+/** Like the history, a tape holds other conversations, whose answers may quote files that are barred from a provider. */
+const TAPE = /^\s*\{\s*"signalbox":\s*"tape"/
+
 /** Why the text is secret, without quoting it. */
 export const findSecret = (text: string): string | undefined => {
+  if (TAPE.test(text)) return "secret: a tape of recorded traffic"
   if (text.includes("PRIVATE KEY") && PRIVATE_KEY.test(text)) return "secret: holds a private key"
   for (const [token] of text.matchAll(ACCESS_TOKEN)) if (!isPlaceholder(token)) return "secret: holds an access token"
   return undefined

@@ -142,6 +142,13 @@ describe("secrets", () => {
     })
   })
 
+  it("include tapes, which hold other conversations", async () => {
+    const header = '{"signalbox":"tape","version":1}'
+    const { ask, prompt } = project({ "run.jsonl": `${header}\n{"method":"HUSH"}`, "tapes.md": `Begins ${header}` })
+    expect(withheld(await ask({ context: ["."] }))).toEqual({ "secret: a tape of recorded traffic": ["run.jsonl"] })
+    expect(prompt()).not.toContain("HUSH")
+  })
+
   it("are sent where the config allows", async () => {
     const answer = await project(files).ask({
       context: [".env", "ci.yml", ".npmrc"],
