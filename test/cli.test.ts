@@ -34,6 +34,11 @@ it.each([
   ["config check --config", "--config needs a value."],
   ["config path extra", "Unexpected argument 'extra'."],
   ["config check --config absent.json", "there is no such file"],
+  ["--config x config check", "options such as '--config' come after it."],
+  ["pauses --config x list", "options such as '--config' come after it."],
+  ["serve config.json", "Unexpected argument 'config.json'. A config goes after --config"],
+  ["serve -p 7777", "Unexpected argument '-p'."],
+  ["serve --", "Nothing follows '--'."],
   ["completions csh", "bash, fish or zsh"]
 ])("exits with 2 on `%s`", async (line, message) => {
   expect(await run(box, line.split(" "))).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) })

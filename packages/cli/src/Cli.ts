@@ -38,6 +38,9 @@ const completions = Effect.fnUntraced(function* (shell = "") {
   yield* script === undefined ? usage(["completions"], "Name a shell: bash, fish or zsh.") : Output.print(script)
 })
 
+const optionFirst = (path: ReadonlyArray<string>, word: string) =>
+  usage(path, `Name the command first: options such as '${word.split("=")[0]}' come after it.`)
+
 /** Left to itself, the parser takes a misspelt flag for an argument and a misspelt subcommand for nothing. */
 const checkWords = (page: Help.Page, words: ReadonlyArray<string>): UsageError | undefined => {
   const next = words[page.path.length]
@@ -62,8 +65,10 @@ const run = Effect.fnUntraced(function* (command: AnyCommand, args: ReadonlyArra
   if (words.includes("--help") || words.includes("-h")) return yield* Output.print(Help.render(page))
   const wrong = checkWords(page, words)
   if (wrong !== undefined) return yield* wrong
+  if (args.length === words.length + 1) return yield* usage(page.path, "Nothing follows '--'.")
+  const early = words.slice(0, page.path.length).find((word) => word.startsWith("-"))
   const directive = yield* CommandDescriptor.parse(command.descriptor, args, CliConfig.defaultConfig).pipe(
-    Effect.mapError((error) => usage(page.path, Help.plain(error.error)))
+    Effect.mapError(({ error }) => (early ? optionFirst(page.path, early) : usage(page.path, Help.plain(error))))
   )
   if (directive._tag === "BuiltIn") return yield* Output.print(Help.render(page))
   if (directive.leftover.length > 0) return yield* usage(page.path, `Unexpected argument '${directive.leftover[0]}'.`)
@@ -84,6 +89,7 @@ export const dispatch = (args: ReadonlyArray<string>): Effect.Effect<void, unkno
     return Effect.flatMap(loadAll, (all) => Output.print(Help.overview(all.map(({ descriptor }) => descriptor))))
   }
   if (name === "completions" || name === "--completions") return completions(rest[0])
+  if (name.startsWith("-")) return optionFirst([], name)
   const load = Object.hasOwn(commands, name) ? commands[name] : undefined
   if (load === undefined)
     return usage([], `Unknown command '${name}'.${Suggest.didYouMean(name, Object.keys(commands))}`)

@@ -3,6 +3,7 @@ import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
+import { UsageError } from "../Failure.js"
 import * as Flags from "../Flags.js"
 import { flags } from "./flags.js"
 
@@ -18,8 +19,12 @@ const command = Args.text({ name: "-- command" }).pipe(
 )
 
 export const serve = Command.make("serve", { ...options, console, command }, (args) =>
-  Effect.flatMap(
-    Effect.promise(() => import("./run.js")),
-    (run) => run.serve(args)
-  )
+  Effect.gen(function* () {
+    if (args.command.length > (yield* Flags.AfterDashes).length) {
+      const fix = "A config goes after --config, a port after --port, and a server's command after --."
+      return yield* new UsageError({ message: `Unexpected argument '${args.command[0]}'. ${fix}` })
+    }
+    const run = yield* Effect.promise(() => import("./run.js"))
+    yield* run.serve(args)
+  })
 ).pipe(Command.withDescription("Serve MCP, on stdio or on a port"))
