@@ -3,7 +3,7 @@
  */
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
-import { isObject, type JsonObject } from "./Json.js"
+import { asText, isObject, type JsonObject } from "./Json.js"
 import type * as Mcp from "./Mcp.js"
 
 export const protocolVersion = "mcp-protocol-version"
@@ -95,14 +95,14 @@ export const encodeParams = (mirrors: ReadonlyArray<Mirror>, args: unknown): Rec
   Object.fromEntries(
     mirrors.flatMap(({ header, path }) => {
       const value = valueAt(args, path)
-      return value === undefined ? [] : [[header, encodeValue(String(value))]]
+      return value === undefined ? [] : [[header, encodeValue(asText(value))]]
     })
   )
 
 const agrees = (header: string | undefined, value: unknown): boolean => {
   if (header === undefined || value === undefined) return header === value
   const text = decodeValue(header)
-  return typeof value === "number" ? text !== "" && Number(text) === value : text === String(value)
+  return typeof value === "number" ? text !== "" && Number(text) === value : text === asText(value)
 }
 
 /** The first mirrored header that is missing, malformed or at odds with the arguments. */

@@ -7,6 +7,9 @@ export const isObject = (value: unknown): value is JsonObject =>
 /** `value` if it is an object, and an empty one otherwise. */
 export const objectOrEmpty = (value: unknown): JsonObject => (isObject(value) ? value : {})
 
+/** For JSON of unknown type. `String` throws on an object that has a "toString" key. */
+export const asText = (value: unknown): string => (typeof value === "object" ? JSON.stringify(value) : String(value))
+
 /** Whether `value` nests arrays and objects more than `limit` deep. */
 export const isDeeperThan = (value: unknown, limit: number): boolean => {
   if (typeof value !== "object" || value === null) return false

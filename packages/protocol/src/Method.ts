@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "./Json.js"
+import { asText, isObject, type JsonObject } from "./Json.js"
 import type * as Mcp from "./Mcp.js"
 
 /** What a list method returns its items under, and the field that tells them apart. */
@@ -30,7 +30,7 @@ export const isWanted = (filter: Mcp.SubscriptionFilter, { method, params }: Mcp
     case "notifications/resources/updated":
       // An update may name a part of the resource that was subscribed to.
       return (filter.resourceSubscriptions ?? []).some(
-        (uri) => params.uri === uri || String(params.uri).startsWith(uri.endsWith("/") ? uri : `${uri}/`)
+        (uri) => params.uri === uri || asText(params.uri).startsWith(uri.endsWith("/") ? uri : `${uri}/`)
       )
     default:
       return false
@@ -52,14 +52,14 @@ export const lacking = (
   const params = isObject(question.params) ? question.params : {}
   switch (question.method) {
     case "elicitation/create":
-      return lacksElicitation(capabilities.elicitation, params)
+      return lacksElicitation(capabilities.elicitation ?? undefined, params)
     case "sampling/createMessage":
-      if (capabilities.sampling === undefined) return { sampling: {} }
+      if (!capabilities.sampling) return { sampling: {} }
       return params.tools !== undefined && capabilities.sampling.tools === undefined
         ? { sampling: { tools: {} } }
         : undefined
     case "roots/list":
-      return capabilities.roots === undefined ? { roots: {} } : undefined
+      return capabilities.roots ? undefined : { roots: {} }
     default:
       return undefined
   }

@@ -1,3 +1,4 @@
+import { isObject } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
@@ -5,6 +6,15 @@ import * as Effect from "effect/Effect"
 const maxRounds = 32
 
 type Send<E, R> = (request: Mcp.Request) => Effect.Effect<Mcp.Result, E, R>
+
+const isQuestion = (value: unknown): boolean =>
+  isObject(value) && typeof value.method === "string" && (value.params === undefined || isObject(value.params))
+
+/** The result may be an upstream's, and so hold anything. */
+export const checkQuestions = ({ inputRequests }: Mcp.InputRequired): McpError.McpError | undefined =>
+  isObject(inputRequests ?? {}) && Object.values(inputRequests ?? {}).every(isQuestion)
+    ? undefined
+    : McpError.internal('The server asked for input, but its "inputRequests" is not an object of requests')
 
 /** Sends a request, and for as long as the result is `input_required`, asks its questions and sends it again. */
 export const completeRounds = <E, R>(
@@ -16,6 +26,8 @@ export const completeRounds = <E, R>(
     Effect.flatMap(send(next), (result) => {
       if (!Mcp.isInputRequired(result)) return Effect.succeed(result)
       if (count === maxRounds) return McpError.internal(`The call still needed input after ${maxRounds} rounds`)
+      const malformed = checkQuestions(result)
+      if (malformed !== undefined) return malformed
       return Effect.flatMap(retryWithAnswers(request, result, ask), (retry) => round(retry, count + 1))
     })
   return round(request, 1)

@@ -2,7 +2,7 @@
 import { itemsOf, joinPages } from "@signalbox/core/internal/lists"
 import { matcherOf } from "@signalbox/core/internal/uriTemplates"
 import { mirrorsOf } from "@signalbox/protocol/Headers"
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { asText, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { type Listing, listings } from "@signalbox/protocol/Method"
 import * as Either from "effect/Either"
@@ -78,13 +78,13 @@ export const make = (upstream: Upstream, kind: Kind, pages: ReadonlyArray<Mcp.Re
 
   const problems = listed.flatMap((item) => {
     const flaw = add(item)
-    return flaw === undefined ? [] : `${quoted(String(item[key] ?? ""))} is left out of its ${items}: ${flaw}.`
+    return flaw === undefined ? [] : `${quoted(asText(item[key] ?? ""))} is left out of its ${items}: ${flaw}.`
   })
   if (kind === "tools/list") {
     problems.push(
       ...idlePatterns(
         upstream,
-        listed.map(({ name }) => String(name))
+        listed.map(({ name }) => asText(name))
       ),
       ...[...entries.values()].flatMap(warningsOn)
     )

@@ -63,9 +63,19 @@ const ToolResult = Schema.compose(
   Mcp.CallToolResult
 )
 
+/** Schema makes a string of the field that tells a union's members apart, which throws if that has a "toString" key. */
+const decodeJson = <A, I, R>(schema: Schema.Schema<A, I, R>, value: unknown) =>
+  Effect.catchAllDefect(
+    Effect.suspend(() => ParseResult.decodeUnknown(schema)(value)),
+    (defect) =>
+      defect instanceof TypeError && defect.message.includes("primitive")
+        ? Effect.fail(new ParseResult.Type(schema.ast, value, "An object stands where a name belongs"))
+        : Effect.die(defect)
+  )
+
 export const makeHelpers = (session: Session, send: Core["send"]): Helpers => {
   const decode = <A, I, R>(schema: Schema.Schema<A, I, R>, value: unknown, what: string) =>
-    Effect.mapError(ParseResult.decodeUnknown(schema)(value), (issue) => {
+    Effect.mapError(decodeJson(schema, value), (issue) => {
       const [first] = ParseResult.ArrayFormatter.formatIssueSync(issue)
       const place = first?.path.length ? ` at ${first.path.map(String).join(".")}` : ""
       const message = `${session.name}: The result of ${what} is not as expected${place}: ${first?.message.slice(0, 300)}`

@@ -1,5 +1,5 @@
 /** Opens a channel and finds the revision that the server speaks. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { asText, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import { Code } from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
@@ -63,7 +63,7 @@ const initialize = (wire: Wire, terms: Terms, timeoutMillis = terms.connectMilli
     ({ protocolVersion: chosen, ...said }) => {
       const allowed: ReadonlyArray<string> = Revision.isHandshake(wanted) ? [wanted] : Revision.handshake
       if (Revision.isHandshake(chosen) && allowed.includes(chosen)) return Effect.succeed(agree(wire, chosen, said))
-      return wire.error("Invalid", `It speaks revision ${String(chosen).slice(0, 40)}, not ${allowed.join(" or ")}`)
+      return wire.error("Invalid", `It speaks revision ${asText(chosen).slice(0, 40)}, not ${allowed.join(" or ")}`)
     }
   )
 }

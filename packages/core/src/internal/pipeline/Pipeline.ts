@@ -17,6 +17,7 @@ import type * as Observer from "../../Observer.js"
 import { PauseController } from "../../PauseController.js"
 import type { SigningKey } from "../../SigningKey.js"
 import { type Answer, type Entry, TapeRecorder } from "../../TapeRecorder.js"
+import { checkQuestions } from "../rounds.js"
 import { withContext } from "../withContext.js"
 import { makeIntercept } from "./intercept.js"
 import { detached, type Link } from "./Link.js"
@@ -160,6 +161,8 @@ export const make = (
     })
 
     const endRound = Effect.fnUntraced(function* (passage: Passage, incoming: Mcp.Request, needs: Mcp.InputRequired) {
+      const malformed = checkQuestions(needs)
+      if (malformed !== undefined) return yield* malformed
       if (seal === undefined) return needs
       const { inputRequests, answers } = yield* screenQuestions(passage, needs)
       const asked = passage.start.chain.length === 0 ? undefined : inputRequests

@@ -1,3 +1,4 @@
+import { asText } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { type Listing, listings } from "@signalbox/protocol/Method"
@@ -13,7 +14,7 @@ const unknownName = (handler: Handler.Service, caller: Caller, kind: "tool" | "p
   const method = `${kind}s/list`
   return handler.route({ method, params: {} }, caller).pipe(
     Effect.flatMap((route) => route?.run ?? Effect.succeed({})),
-    Effect.map((list) => itemsOf(list, listings.get(method) as Listing).map((item) => String(item.name))),
+    Effect.map((list) => itemsOf(list, listings.get(method) as Listing).map((item) => asText(item.name))),
     Effect.orElseSucceed((): ReadonlyArray<string> => []),
     Effect.flatMap((names) =>
       McpError.invalidParams(`Unknown ${kind} '${name.slice(0, 200)}'.${didYouMean(name, names)}`)

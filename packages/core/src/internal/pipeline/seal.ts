@@ -1,4 +1,4 @@
-import { canonical, type JsonObject } from "@signalbox/protocol/Json"
+import { asText, canonical, type JsonObject } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Clock from "effect/Clock"
@@ -64,7 +64,7 @@ export const make: Effect.Effect<Seal, never, SigningKey | PauseController> = Ef
       return `${body}.${Encoding.encodeHex(new Uint8Array(mac))}`
     }),
     open: Effect.fnUntraced(function* (request, principal) {
-      const [, body = "", hex = ""] = /^([\w-]+)\.([0-9a-f]{64})$/.exec(String(request.params.requestState)) ?? []
+      const [, body = "", hex = ""] = /^([\w-]+)\.([0-9a-f]{64})$/.exec(asText(request.params.requestState)) ?? []
       const mac = new Uint8Array(Either.getOrElse(Encoding.decodeHex(hex), () => []))
       const secret = yield* key
       const signed = signedBytes(body, request, principal)

@@ -1,5 +1,5 @@
 /** Turns the shapes of revision 2026-07-28 into those that a client of a handshake revision can parse. */
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { isCacheable } from "@signalbox/protocol/Method"
@@ -17,7 +17,7 @@ const text = (words: string): JsonObject => ({ type: "text", text: words })
 
 const downgradeBlock = (block: unknown, revision: string): unknown => {
   if (!isObject(block)) return block
-  if (block.type === "resource_link") return text(`Resource ${String(block.name)}: ${String(block.uri)}`)
+  if (block.type === "resource_link") return text(`Resource ${asText(block.name)}: ${asText(block.uri)}`)
   if (block.type !== "audio" || revision >= "2025-03-26") return block
   return { type: "resource", resource: { uri: "audio:inline", mimeType: block.mimeType, blob: block.data } }
 }

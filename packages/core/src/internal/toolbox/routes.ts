@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { listings } from "@signalbox/protocol/Method"
@@ -42,7 +42,7 @@ const callTool = <R>(tool: Tool<R>, { method, params: sent }: Mcp.Request): Open
 }
 
 const page = (kind: string, items: ReadonlyArray<JsonObject>, cursor: unknown, size: number): Work => {
-  const start = cursor === undefined ? 0 : Number(/^from-(\d{1,9})$/.exec(String(cursor))?.[1])
+  const start = cursor === undefined ? 0 : Number(/^from-(\d{1,9})$/.exec(asText(cursor))?.[1])
   if (!(start <= items.length)) return McpError.invalidParams("Invalid cursor: list again from the start")
   const end = start + size
   return Effect.succeed({ [kind]: items.slice(start, end), ...(end < items.length && { nextCursor: `from-${end}` }) })
