@@ -22,6 +22,8 @@ export interface Invalid {
   readonly _tag: "Invalid"
   readonly id: Id | undefined
   readonly error: McpError.McpError
+  /** For a broken response, the request that it was meant to answer. */
+  readonly answers?: Id | undefined
 }
 
 export interface Batch {
@@ -46,7 +48,10 @@ const classifyResponse = (value: JsonObject, id: Id | undefined): Message => {
   const isResponse = "result" in value || "error" in value
   // A broken response carries no id here: answering it would look like the answer to a request of the sender's.
   return isResponse
-    ? invalid("a response needs an id and an object as its result, or an error with a code and a message")
+    ? {
+        ...invalid("a response needs an id and an object as its result, or an error with a code and a message"),
+        answers: id
+      }
     : invalid('"method" is missing', id)
 }
 

@@ -82,7 +82,8 @@ export class Endpoint {
 
   private post(request: Incoming, responder: Responder): Handled {
     const message = JsonRpc.parse(request.body)
-    if (message._tag === "Invalid") return errorResponse(400, message.error, message.id)
+    if (message._tag === "Invalid" && message.answers === undefined)
+      return errorResponse(400, message.error, message.id)
     const sseId = request.url.includes("?") ? /[?&]sessionId=([^&]*)/.exec(request.url)?.[1] : undefined
     if (sseId !== undefined) return this.sse.post(sseId, request.principal, request.body)
     const unacceptable = message._tag === "Request" ? checkAccept(request) : undefined

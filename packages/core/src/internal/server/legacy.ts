@@ -25,6 +25,8 @@ type Work = Effect.Effect<Mcp.Result, McpError.McpError>
 
 const maxBatchSize = 100
 
+const brokenAnswer = { code: McpError.Code.InvalidRequest, message: "The client's answer is not a valid response" }
+
 export const needsAnswer = (message: JsonRpc.Message): boolean =>
   message._tag === "Request" || message._tag === "Invalid"
 
@@ -90,12 +92,17 @@ export class Legacy {
         break
       case "Invalid":
         refuse(outlet, message.id, message.error, 400)
+        if (message.answers !== undefined)
+          this.settle(session, { _tag: "Error", id: message.answers, error: brokenAnswer })
         break
       default:
-        if (!session.questions.settle(message)) {
-          this.host.fork(this.sessions.tell(session, { _tag: "Answer", response: message }))
-        }
+        this.settle(session, message)
     }
+  }
+
+  private settle(session: LiveSession, response: JsonRpc.Response): void {
+    if (session.questions.settle(response)) return
+    this.host.fork(this.sessions.tell(session, { _tag: "Answer", response }))
   }
 
   /** Why this session cannot send this batch, if it cannot. */
