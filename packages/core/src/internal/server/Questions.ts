@@ -7,6 +7,9 @@ import * as Effect from "effect/Effect"
 
 const maxOpenQuestions = 256
 
+/** Whether some process could have asked a question with this id. */
+export const isQuestionId = (id: unknown): boolean => typeof id === "string" && /^[0-9a-f-]{36}$/.test(id)
+
 /** The requests that one session's client has been sent and not answered yet. */
 export class Questions {
   private readonly open = new Map<unknown, Deferred.Deferred<Mcp.Result, McpError.McpError>>()

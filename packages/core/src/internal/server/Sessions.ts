@@ -32,6 +32,8 @@ const logged = (work: Effect.Effect<unknown, { readonly message: string }>): Eff
 /** The sessions that this process serves, kept in step with the SessionManager. */
 export class Sessions {
   private readonly live = new Map<string, LiveSession>()
+  /** Ended here and still stored, so that a request which comes meanwhile must not load them again. */
+  private readonly ending = new Set<string>()
   private readonly idleMillis: number
   /** Activity is written this often at most, so that a call costs the store nothing. */
   readonly sweepMillis: number
@@ -67,7 +69,8 @@ export class Sessions {
   /** A session that another process opened, or this one before a restart. */
   load(id: string, principal: string): Effect.Effect<LiveSession | undefined, McpError.McpError> {
     return Effect.flatMap(Effect.mapError(this.store.get(id), storeFailed), (stored) => {
-      if (stored?.principal !== principal || stored.transport !== "http") return Effect.succeed(undefined)
+      if (stored?.principal !== principal || stored.transport !== "http" || this.ending.has(id))
+        return Effect.succeed(undefined)
       const known = this.live.get(id)
       const ready = known ? Effect.succeed(known) : this.bringUp(stored, Effect.succeed)
       return Effect.tap(ready, (session) => this.touch([session]))
@@ -82,8 +85,10 @@ export class Sessions {
 
   /** Ends a session for good, with all that it owns. */
   end(session: LiveSession): Effect.Effect<void, StoreError> {
-    return this.takeDown(session).pipe(
+    return Effect.sync(() => this.ending.add(session.id)).pipe(
+      Effect.andThen(this.takeDown(session)),
       Effect.andThen(this.store.remove(session.id)),
+      Effect.ensuring(Effect.sync(() => this.ending.delete(session.id))),
       Effect.andThen(this.events.drop([session.id])),
       Effect.andThen(this.tell(session, { _tag: "Changed" }))
     )

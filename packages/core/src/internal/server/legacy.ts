@@ -1,6 +1,6 @@
 /** The server's dialect for the handshake revisions, where a session says who sends each request. */
 import { isObject } from "@signalbox/protocol/Json"
-import type * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
@@ -18,12 +18,17 @@ import type { Host } from "./Host.js"
 import type { LiveSession } from "./LiveSession.js"
 import { unsupportedRevision } from "./modern.js"
 import { gathering, type Outlet, refuse } from "./Outlet.js"
-import type { Sessions } from "./Sessions.js"
+import { isQuestionId } from "./Questions.js"
+import type { Sessions, Word } from "./Sessions.js"
 import { maxSubscriptions, subscribe, tooManySubscriptions } from "./subscribe.js"
 
 type Work = Effect.Effect<Mcp.Result, McpError.McpError>
 
 const maxBatchSize = 100
+/** These bound what a session keeps for its whole life, and what a client can have written to the store. */
+const maxGreetingLength = 256 * 1024
+const maxUriLength = 8192
+const maxRelayedIdLength = 1024
 
 const brokenAnswer = { code: McpError.Code.InvalidRequest, message: "The client's answer is not a valid response" }
 
@@ -48,6 +53,9 @@ export class Legacy {
       const { protocolVersion, capabilities = {}, clientInfo } = message.params
       if (typeof protocolVersion !== "string" || !isObject(capabilities)) {
         return yield* McpError.invalidParams('initialize needs "protocolVersion" and an object as "capabilities"')
+      }
+      if (JSON.stringify([capabilities, clientInfo]).length > maxGreetingLength) {
+        return yield* McpError.invalidParams(`"capabilities" and "clientInfo" may take ${maxGreetingLength} characters`)
       }
       const spoken = Revision.handshake.filter((revision) => host.revisions.includes(revision))
       const revision = spoken.find((each) => each === protocolVersion) ?? spoken[0]
@@ -101,8 +109,13 @@ export class Legacy {
   }
 
   private settle(session: LiveSession, response: JsonRpc.Response): void {
-    if (session.questions.settle(response)) return
-    this.host.fork(this.sessions.tell(session, { _tag: "Answer", response }))
+    if (session.questions.settle(response) || !isQuestionId(response.id)) return
+    this.passOn(session, { _tag: "Answer", response })
+  }
+
+  /** For what may concern another process. It is written to the store, so it counts as a call while it waits. */
+  private passOn(session: LiveSession, word: Word): void {
+    if (session.stored.transport === "http") this.host.fork(this.host.calls.admit(this.sessions.tell(session, word)))
   }
 
   /** Why this session cannot send this batch, if it cannot. */
@@ -126,7 +139,8 @@ export class Legacy {
     if (method === "notifications/initialized") return
     if (method === "notifications/cancelled") {
       const { requestId } = params
-      if (!cancel(session.calls, requestId)) host.fork(this.sessions.tell(session, { _tag: "Cancel", requestId }))
+      if (cancel(session.calls, requestId) || !JsonRpc.isId(requestId)) return
+      if (String(requestId).length <= maxRelayedIdLength) this.passOn(session, { _tag: "Cancel", requestId })
       return
     }
     const passed = host.pipeline.notification({ method, params }, { caller, direction: "client-to-server" }, (sent) =>
@@ -151,9 +165,9 @@ export class Legacy {
           : McpError.invalidParams(`"level" must be one of ${Mcp.logLevels.join(", ")}`)
       case "resources/subscribe":
       case "resources/unsubscribe":
-        return typeof params.uri === "string"
+        return typeof params.uri === "string" && params.uri.length <= maxUriLength
           ? this.setSubscribed(session, thread, params.uri, method === "resources/subscribe")
-          : McpError.invalidParams('"uri" must be the URI of a resource')
+          : McpError.invalidParams(`"uri" must be the URI of a resource, of ${maxUriLength} characters at most`)
     }
     const router = routerOf(host.handler, session.caller)
     const served = completeRounds(

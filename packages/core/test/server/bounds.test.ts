@@ -1,0 +1,71 @@
+import { expect, it } from "@effect/vitest"
+import { Effect, Layer, TestClock } from "effect"
+import { Services, SessionManager } from "../../src/index.js"
+import { call, fixtures, http, initialize, notification, request, serverLayer, settle } from "./wire.js"
+
+/** A server whose SessionManager is the memory one, with some of its operations changed. */
+const serverWith = (changes: (store: SessionManager.Service) => Partial<SessionManager.Service> = () => ({})) =>
+  serverLayer({ tools: fixtures().tools, resources: [] }).pipe(
+    Layer.provide(
+      Layer.effect(
+        SessionManager.SessionManager,
+        Effect.map(SessionManager.SessionManager, (store) => ({ ...store, ...changes(store) }))
+      )
+    ),
+    Layer.provide(Services.layerMemory)
+  )
+
+it.scoped("a request that comes while its session is being deleted does not revive it", () =>
+  Effect.gen(function* () {
+    const session = yield* (yield* http()).open()
+    const deleting = session.send({ method: "DELETE" })
+    yield* settle
+    expect((yield* session.post(request(1, "ping")).whole).status).toBe(404)
+    yield* TestClock.adjust("1 second")
+    expect((yield* deleting.whole).status).toBe(200)
+    expect((yield* session.post(request(2, "ping")).whole).status).toBe(404)
+  }).pipe(Effect.provide(serverWith((store) => ({ remove: (id) => Effect.delay(store.remove(id), "1 second") }))))
+)
+
+it.scoped("only what another process could be waiting for is written to the store, and only so much at once", () => {
+  const relayed: Array<string> = []
+  const relay = ({ text }: SessionManager.Relay) =>
+    Effect.andThen(
+      Effect.sync(() => relayed.push(text)),
+      Effect.never
+    )
+  return Effect.gen(function* () {
+    const session = yield* (yield* http()).open()
+    const cancel = (requestId: unknown) => session.post(notification("notifications/cancelled", { requestId }))
+    session.post({ jsonrpc: "2.0", id: 7, result: {} })
+    for (const requestId of [{}, "x".repeat(2000), "elsewhere"]) cancel(requestId)
+    session.post({ jsonrpc: "2.0", id: crypto.randomUUID(), result: {} })
+    yield* settle
+    expect(relayed.map((text) => JSON.parse(text)._tag)).toEqual(["Cancel", "Answer"])
+    for (let id = 0; id < 1025; id++) cancel(id)
+    yield* settle
+    expect(relayed).toHaveLength(1024)
+  }).pipe(Effect.provide(serverWith(() => ({ relay }))))
+})
+
+it.scoped("a session keeps no huge handshake or URI", () =>
+  Effect.gen(function* () {
+    const { send, open } = yield* http()
+    const huge = "x".repeat(300_000)
+    const { error } = yield* send({ body: initialize(undefined, { experimental: { huge } }) }).whole
+    expect(error?.message).toContain("262144 characters")
+    const subscribing = (yield* open()).post(request(1, "resources/subscribe", { uri: huge }))
+    expect((yield* subscribing.whole).error?.message).toContain("8192 characters")
+  }).pipe(Effect.provide(serverWith()))
+)
+
+it.scoped("a broken answer over HTTP is refused, and ends the call that asked", () =>
+  Effect.gen(function* () {
+    const session = yield* (yield* http()).open(undefined, { elicitation: {} })
+    const calling = session.post(call(1, "greet"))
+    while (calling.messages.length === 0) yield* settle
+    expect((yield* session.post({ jsonrpc: "2.0", id: calling.messages[0]?.id, result: null }).whole).status).toBe(400)
+    while (!calling.isEnded) yield* settle
+    expect(calling.messages.at(-1)).toMatchObject({ id: 1, error: { message: expect.stringContaining("not a valid") } })
+  }).pipe(Effect.provide(serverWith()))
+)
