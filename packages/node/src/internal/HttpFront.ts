@@ -32,6 +32,8 @@ export interface FrontOptions {
 
 const pingMillis = 15_000
 const briefMillis = 500
+/** Two minutes, as for HTTP. */
+const maxUnsentPings = 8
 
 const headOf = ({ method = "", url = "", headers }: IncomingMessage): Head => ({ method, url, headers })
 
@@ -98,8 +100,10 @@ export class HttpFront {
   }
 
   private serveSocket(socket: WebSocket, principal: string): void {
-    // The pings keep proxies from closing a quiet connection, and make a dead one fail.
-    const pings = setInterval(() => socket.ping(), pingMillis).unref()
+    let unsent = 0
+    // The pings keep proxies from closing a quiet connection. Where they cannot go out, nobody is reading.
+    const ping = () => (++unsent > maxUnsentPings ? socket.terminate() : socket.ping("", false, () => unsent--))
+    const pings = setInterval(ping, pingMillis).unref()
     socket.once("close", () => clearInterval(pings))
     this.fork(this.server.serve(socketConnection(socket), principal))
   }

@@ -3,8 +3,18 @@ import type { Sink } from "@signalbox/core/Connection"
 import type { Responder, Response } from "@signalbox/core/internal/http/types"
 import { sinkOf } from "./sinks.js"
 
+/** Node never closes a response that waits behind another when their connection ends, so its call would never end. */
+const closeWithConnection = (response: ServerResponse): void => {
+  const { socket } = response.req
+  const close = () => response.destroy().emit("close")
+  socket.setMaxListeners(0).once("close", close)
+  response.once("socket", () => socket.off("close", close))
+}
+
 export class NodeResponder implements Responder {
-  constructor(private readonly response: ServerResponse) {}
+  constructor(private readonly response: ServerResponse) {
+    if (response.socket === null) closeWithConnection(response)
+  }
 
   respond({ status, headers, body }: Response): void {
     const fields: Array<string> = status === 204 ? [] : ["content-length", String(Buffer.byteLength(body))]
