@@ -1,0 +1,44 @@
+/** Well-formed JSON with the wrong things in it, for the tests that fuzz a reader. */
+import { FastCheck } from "effect"
+
+type Path = ReadonlyArray<string>
+
+/** Among them are objects that cannot be made a string, and names that every object inherits. */
+export const oddValues: ReadonlyArray<unknown> = [
+  ...[undefined, null, true, 0, -1, 1.5, 1e308, "", "x", "__proto__", "constructor", "\0\ud800\n"],
+  ...[[], [null], [[]], ["x"], [{ toString: 0 }], {}, { toString: 0, valueOf: 0 }, { length: 1e9, a: null }],
+  JSON.parse('{ "__proto__": { "polluted": true } }')
+]
+
+/**
+ * Effect's Schema throws where an object with a "toString" key stands in the field that tells a union's members apart.
+ * A server answers that as an internal error.
+ */
+export const tripsSchema = (value: unknown): boolean => /"(type|action)":\[?\{"toString"/.test(JSON.stringify(value))
+
+const isHolder = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null
+
+const pathsIn = (value: unknown): ReadonlyArray<Path> =>
+  isHolder(value)
+    ? Object.keys(value).flatMap((key) => [[key], ...pathsIn(value[key]).map((rest) => [key, ...rest])])
+    : []
+
+const replaced = (value: unknown, [key, ...rest]: Path, odd: unknown): unknown => {
+  if (key === undefined) return odd
+  if (!isHolder(value)) return value
+  return Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [key]: replaced(value[key], rest, odd) })
+}
+
+/** Each field of `valid` with each odd value, then `mixed` seeded ones with several fields wrong at once. */
+export const mutantsOf = <A>(valid: A, mixed = 30): ReadonlyArray<A> => {
+  const paths = pathsIn(valid)
+  const odd = FastCheck.oneof(FastCheck.constantFrom(...oddValues), FastCheck.jsonValue({ maxDepth: 2 }))
+  const edits = FastCheck.array(FastCheck.tuple(FastCheck.constantFrom(...paths), odd), { minLength: 2, maxLength: 4 })
+  const all = [
+    ...paths.flatMap((path) => oddValues.map((value) => [[path, value] as const])),
+    ...FastCheck.sample(edits, { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: mixed })
+  ]
+  return all.map((some) =>
+    JSON.parse(JSON.stringify(some.reduce<unknown>((value, [path, to]) => replaced(value, path, to), valid)))
+  )
+}
