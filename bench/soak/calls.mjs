@@ -1,0 +1,36 @@
+// What the clients ask for, the rules that it meets, and how each answer is judged.
+
+export const upstreams = ["old", "older", "new", "remote"]
+const modernUpstreams = ["new", "remote"]
+
+export const rules = [
+  { name: "no-drop", when: "has(args.message) && args.message.matches('^drop')", action: "block", reason: "No drop" },
+  { name: "stub", when: "has(args.stub)", action: "mock", result: { content: [{ type: "text", text: "stubbed" }] } },
+  { name: "edit", when: "has(args.edit)", action: "modify", args: { message: "edited" } },
+  { name: "never", when: "server == 'old' && tool == 'absent'", action: "block", phase: "response" }
+]
+
+const tool = (name, args, isRight, steps) => ({ method: "tools/call", name, args, isRight, steps })
+const echoed = (name, args, steps) => tool(name, args, (text) => text === args.message, steps)
+const refused = (words) => (text, answer) => Boolean(answer.error ?? answer.result.isError) && text.includes(words)
+
+const makers = {
+  echo: (to, message) => echoed(`${to}__echo`, { message }),
+  large: (to, message, random) => echoed(`${to}__echo`, { message: message.repeat(random.below(20_000)) }),
+  steps: (to, message) => echoed(`${to}__steps`, { message, count: 3, millis: 3 }, 3),
+  flood: (to, message) => echoed(`${to}__steps`, { message, count: 40, millis: 0, padding: 30_000 }, 40),
+  fail: (to, message) => tool(`${to}__fail`, { message }, refused(message)),
+  blocked: (to, message) => tool(`${to}__echo`, { message: `drop ${message}` }, refused("No drop")),
+  mocked: (to, message) => tool(`${to}__echo`, { message, stub: true }, (text) => text === "stubbed"),
+  edited: (to, message) => tool(`${to}__echo`, { message, edit: true }, (text) => text === "edited"),
+  unknown: (_, message) => tool("nothing", { message }, refused("nothing")),
+  ask: (_, message, random) => echoed(`${random.pick(modernUpstreams)}__ask`, { message }),
+  list: () => ({ method: "tools/list", isRight: (_, { result }) => result?.tools?.length > 0 })
+}
+
+const weights = { echo: 850, large: 1, steps: 40, fail: 20, blocked: 25, mocked: 25, edited: 25, unknown: 10, list: 4 }
+
+export const makeCall = (random, kind = random.weighted(weights)) => ({
+  label: kind,
+  ...makers[kind](random.pick(upstreams), `é ${random.below(1e9)}`, random)
+})
