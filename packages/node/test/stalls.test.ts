@@ -7,7 +7,10 @@ import { WebSocket } from "ws"
 import { call, initialize, modern, request } from "../../core/test/server/wire.js"
 import * as NodeServer from "../src/NodeServer.js"
 
-const flood = Tool.make({ name: "flood", run: () => Effect.forever(Call.log("error", "x".repeat(1_000_000))) })
+const flood = Tool.make({
+  name: "flood",
+  run: () => Effect.forever(Effect.delay(Call.log("error", "x".repeat(1_000_000)), 1))
+})
 
 const server = Server.layer({ name: "test", version: "1", limits: { shutdownGrace: 0 } }).pipe(
   Layer.provide([Toolbox.layer({ tools: [flood] }), Services.layerMemory])

@@ -55,7 +55,7 @@ const converse = (client: Effect.Effect.Success<ReturnType<typeof Wire.connect>>
   Effect.gen(function* () {
     for (let reply = yield* client.ask(message); ; reply = yield* client.next) {
       if (reply.id === 1) return reply
-      if (reply.method && reply.id) client.send({ jsonrpc: "2.0", id: reply.id, ...answer })
+      if (reply.method !== undefined && reply.id !== undefined) client.send({ jsonrpc: "2.0", id: reply.id, ...answer })
     }
   })
 
