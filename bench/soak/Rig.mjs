@@ -35,6 +35,15 @@ const isAlive = (pid) => {
   }
 }
 
+/** Fails if the server ends in any way but a clean exit. */
+const crashOf = ({ child, stderr }) =>
+  new Promise((_, reject) =>
+    child.on(
+      "exit",
+      (code, signal) => code === 0 || reject(new Error(`A server died (${signal ?? code}):\n${stderr()}`))
+    )
+  )
+
 /** The command on HTTP and on stdio, sharing one home, with four upstreams behind each. */
 export class Rig {
   static async start(lab, tally) {
@@ -45,6 +54,7 @@ export class Rig {
     writeFileSync(join(rig.home, "config.json"), JSON.stringify(rig.#config()))
     rig.http = rig.#watch(await lab.listen((port) => [programs.command, "serve", "--port", port], { home: rig.home }))
     rig.stdio = rig.startStdio()
+    rig.crash = Promise.race([rig.http, rig.stdio].map(crashOf))
     rig.post = httpPoster(lab, rig.http.port)
     return rig
   }

@@ -8,7 +8,7 @@ import { levelRow } from "./level.mjs"
 import { Rig, until } from "./Rig.mjs"
 import { Tally } from "./Tally.mjs"
 
-const callsAtOnce = 6
+const callsAtOnce = 16
 const callsBetweenKills = 2500
 const manners = { plain: 970, cancel: 15, resume: 14, slow: 1 }
 const kindFor = { cancel: "steps", resume: "steps", slow: "flood" }
@@ -133,12 +133,15 @@ export const traffic = ({ calls, rounds, random, log }) =>
     const rig = await Rig.start(lab, tally)
     const resident = Object.assign(await overStdio(tally, rig.stdio, { isModern: false }), { name: "resident stdio" })
     const samples = []
-    for (let round = 1; round <= rounds && tally.faultCount === 0; round++) {
-      const goesOn = () => tally.started < (calls * round) / rounds && tally.faultCount === 0
-      await playRound(rig, resident, { tally, goesOn }, random.fork())
-      samples.push(await rig.sample())
-      log({ calls: tally.started, ...samples.at(-1) })
+    const play = async () => {
+      for (let round = 1; round <= rounds && tally.faultCount === 0; round++) {
+        const goesOn = () => tally.started < (calls * round) / rounds && tally.faultCount === 0
+        await playRound(rig, resident, { tally, goesOn }, random.fork())
+        samples.push(await rig.sample())
+        log({ calls: tally.started, ...samples.at(-1) })
+      }
     }
+    await Promise.race([play(), rig.crash])
     const [[code]] = await Promise.all([rig.http.stop(), resident.leave()])
     if (code !== 0) tally.fault(`The HTTP server exited with ${code}:\n${rig.http.stderr()}`)
     await until(() => rig.children().length === 0)
