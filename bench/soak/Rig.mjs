@@ -95,7 +95,10 @@ export class Rig {
   /** What is held once the clients have gone and their sessions have expired. One stdio client stays. */
   async sample() {
     const sessions = () => query(this.home, "SELECT count(*) FROM sessions")[0]
-    if (!(await until(() => sessions() <= 1))) this.tally.fault(`${sessions() - 1} sessions outlived their clients`)
+    const streams = () => query(this.home, "SELECT count(*) FROM event_streams")[0]
+    if (!(await until(() => sessions() <= 1 && streams() === 0))) {
+      this.tally.fault(`${sessions() - 1} sessions and ${streams()} streams outlived their clients`)
+    }
     for (const name of upstreams) await this.pidOf(name)
     const [http, stdio] = await Promise.all([this.http.read("heap"), this.stdio.read("heap")])
     const sizeOf = (file) => statSync(join(this.home, file)).size / megabyte
@@ -105,7 +108,6 @@ export class Rig {
       fibers: http.fibers + stdio.fibers,
       descriptors: http.descriptors + stdio.descriptors,
       children: this.children().length,
-      streams: query(this.home, "SELECT count(*) FROM event_streams")[0],
       database: sizeOf("signalbox.db"),
       log: sizeOf("signalbox.db-wal")
     }

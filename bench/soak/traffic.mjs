@@ -114,7 +114,6 @@ const report = (tally, samples, orphans) => {
     level("fibers", "Fibers", "", 4),
     level("descriptors", "Sockets, pipes and files", "", 8),
     level("children", "Children", "", 1),
-    level("streams", "Stored streams", "", 0),
     level("database", "Database", "MiB", 4),
     level("log", "Its write-ahead log", "MiB", 16)
   ]

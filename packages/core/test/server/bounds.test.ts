@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest"
-import { Effect, Layer, TestClock } from "effect"
-import { Services, SessionManager } from "../../src/index.js"
+import { Effect, Layer, Stream, TestClock } from "effect"
+import { EventTracker, Services, SessionManager } from "../../src/index.js"
 import { call, fixtures, http, initialize, notification, request, serverLayer, settle } from "./wire.js"
 
 /** A server whose SessionManager is the memory one, with some of its operations changed. */
@@ -12,7 +12,7 @@ const serverWith = (changes: (store: SessionManager.Service) => Partial<SessionM
         Effect.map(SessionManager.SessionManager, (store) => ({ ...store, ...changes(store) }))
       )
     ),
-    Layer.provide(Services.layerMemory)
+    Layer.provideMerge(Services.layerMemory)
   )
 
 it.scoped("a request that comes while its session is being deleted does not revive it", () =>
@@ -47,6 +47,18 @@ it.scoped("only what another process could be waiting for is written to the stor
     expect(relayed).toHaveLength(1024)
   }).pipe(Effect.provide(serverWith(() => ({ relay }))))
 })
+
+it.scoped("a session that another process expired first leaves no events behind", () =>
+  Effect.gen(function* () {
+    const { id } = yield* (yield* http()).open()
+    const events = yield* EventTracker.EventTracker
+    const start = { session: id, stream: "late", seq: 0 }
+    yield* (yield* SessionManager.SessionManager).remove(id)
+    yield* events.append({ ...start, data: "", last: true })
+    yield* TestClock.adjust("2 hours")
+    expect(yield* Effect.flip(Stream.runDrain(events.follow(start)))).toMatchObject({ reason: "unknown" })
+  }).pipe(Effect.provide(serverWith()))
+)
 
 it.scoped("a session keeps no huge handshake or URI", () =>
   Effect.gen(function* () {

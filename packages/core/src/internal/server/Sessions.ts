@@ -61,7 +61,7 @@ export class Sessions {
   use(id: string, principal: string): LiveSession | undefined {
     const session = this.live.get(id)
     if (session?.stored.principal !== principal || session.stored.transport !== "http") return undefined
-    if (!session.isBusy && this.hasExpired(session)) return undefined
+    if (this.isOverdue(session)) return undefined
     if (this.now() - session.stored.lastActiveAt > this.sweepMillis) this.host.fork(this.touch([session]))
     return session
   }
@@ -110,9 +110,12 @@ export class Sessions {
   readonly sweep: Effect.Effect<void> = Effect.gen(this, function* () {
     const sessions = [...this.live.values()]
     yield* this.touch(sessions.filter((session) => session.isBusy))
-    for (const session of sessions) if (!session.isBusy && this.hasExpired(session)) yield* this.takeDown(session)
-    const expired = yield* this.store.expire
-    if (expired.length > 0) yield* this.events.drop(expired)
+    const idle = sessions.filter((session) => this.isOverdue(session))
+    for (const session of idle) if (this.isOverdue(session)) yield* this.takeDown(session)
+    const expired = new Set(yield* this.store.expire)
+    // Another process may have expired one earlier, while this one still stored its events.
+    for (const { id } of idle) if (!expired.has(id) && (yield* this.store.get(id)) === undefined) expired.add(id)
+    if (expired.size > 0) yield* this.events.drop([...expired])
   }).pipe(logged)
 
   /** Stops serving all sessions. Those on HTTP stay stored, for the next process. */
@@ -205,8 +208,8 @@ export class Sessions {
     return { lastActiveAt: this.now(), expiresAt: Math.ceil(this.now() + this.idleMillis + this.sweepMillis) }
   }
 
-  private hasExpired(session: LiveSession): boolean {
-    return session.stored.expiresAt <= this.now()
+  private isOverdue(session: LiveSession): boolean {
+    return !session.isBusy && session.stored.expiresAt <= this.now()
   }
 
   private now(): number {
