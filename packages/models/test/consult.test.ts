@@ -41,6 +41,16 @@ describe("a conversation", () => {
     })
   )
 
+  it.scoped("stays with its last model when a turn names none", () =>
+    Effect.gen(function* () {
+      const local = MockAdapter.make({ provider: "local", models: [MockAdapter.model("mine")] })
+      const { chat } = yield* desk([MockAdapter.make().adapter, local.adapter])
+      yield* chat({ session_id: "s", model: "mine" })
+      expect((yield* chat({ session_id: "s" })).data.model).toBe("mine")
+      expect((yield* chat({ session_id: "new" })).data.model).toBe("mock")
+    })
+  )
+
   it.scoped("changes provider midway, and gives each only what it can read", () =>
     Effect.gen(function* () {
       const first = MockAdapter.make({ replies: [{ toolCalls: [{ name: "look" }] }, "A cat", "Still a cat"] })
@@ -54,7 +64,7 @@ describe("a conversation", () => {
       const shown = JSON.stringify(blind.requests[0]?.messages)
       expect(shown).toMatch(/An image was here.*Called look.*Result of look.*A cat/)
       expect(shown).not.toMatch(/replay|"tool"|"image"/)
-      yield* chat({ session_id: "s" })
+      yield* chat({ session_id: "s", model: "mock" })
       const back = first.requests[2]?.messages ?? []
       expect(back.flatMap((message) => (message.role === "assistant" ? [message.replay?.provider] : []))).toEqual([
         "mock",

@@ -1,4 +1,5 @@
 /** `chat`, which serves every model, and the `chat_with_*` tool of one blueprint. */
+import { Call } from "@signalbox/core/Call"
 import type { Tool } from "@signalbox/core/Tool"
 import type { JsonObject } from "@signalbox/protocol/Json"
 import * as Arr from "effect/Array"
@@ -6,6 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Adapter } from "../Adapter.js"
 import { Catalogue, type Model } from "../Catalogue.js"
+import { Conversations } from "../Conversations.js"
 import type { Request } from "../consult/Consultation.js"
 import { consult } from "../consult/consult.js"
 import { present } from "../consult/present.js"
@@ -74,7 +76,7 @@ const modelParameter: Route.Parameter = {
   destination: "session",
   required: false,
   schema: Schema.String,
-  description: "An id from list_models; omit for the default"
+  description: "An id from list_models; omit for the conversation's last, or the default"
 }
 
 /** `chat` publishes the parameters of all providers, so one that this model's adapter lacks is not a misspelling. */
@@ -92,6 +94,13 @@ const withoutForeign = (model: Model, args: JsonObject, published: ReadonlyArray
     `Parameter '${used.name}' is not supported by model '${blueprint.id}' because ${adapter.provider} has no such parameter`
   return new InvalidParameter({ message: `${reason}.` })
 }
+
+/** A conversation stays with its model unless told otherwise: the default one may be another company's. */
+const lastModelOf = Effect.fnUntraced(function* (id: unknown, { options: { project } }: Desk) {
+  if (typeof id !== "string" || id === "") return undefined
+  const { principal } = (yield* Call).caller
+  return (yield* (yield* Conversations).list({ principal, project, id }))[0]?.model
+})
 
 export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> => {
   const schemas = adapters.filter(({ missing }) => missing === undefined).map(({ parameters }) => parameters)
@@ -111,7 +120,7 @@ export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> 
       if (id != null && typeof id !== "string") {
         return yield* new InvalidParameter({ message: "Parameter 'model' must be a string: an id from list_models." })
       }
-      const model = yield* (yield* Catalogue).resolve(id?.trim() || undefined)
+      const model = yield* (yield* Catalogue).resolve(id?.trim() || (yield* lastModelOf(args.session_id, desk)))
       return yield* ask(model, yield* withoutForeign(model, args, published), published, desk)
     })
   }
