@@ -62,6 +62,10 @@ const liveAndDie = async (desk, run, life, random) => {
   const session = await desk.openSession(post)
   await desk.addTurn(post, session, `own-${life}-0`)
   run.pauses.push(await desk.pause(post, session))
+  // Counted in turns, so that the kills fall all over a turn's course on a slow machine too.
+  const warm = performance.now()
+  await desk.addTurn(post, await desk.openSession(post), `own-${life}-1`)
+  const lifeMillis = 8 * (performance.now() - warm)
   const write = async (writer) => {
     try {
       for (let turn = 0; ; turn++) {
@@ -72,7 +76,7 @@ const liveAndDie = async (desk, run, life, random) => {
       if (!server.child.killed) desk.faults.push(error.message)
     }
   }
-  const [wasRunning] = await Promise.all([killWithin(server, 400, random), write(0), write(1)])
+  const [wasRunning] = await Promise.all([killWithin(server, lifeMillis, random), write(0), write(1)])
   return wasRunning
 }
 
