@@ -26,7 +26,11 @@ const attempt = <A>(action: () => A): A | undefined => {
 }
 
 const bundle = load.resolve("./main.cjs")
-const name = `${BUNDLE_HASH}-${process.version}-${process.arch}.cache`
+const has = (flag: string) => process.argv.some((word) => word === flag || word.startsWith(`${flag}=`))
+
+// Fronting one server runs other code than the model tools do, so each has a cache of its own.
+const use = ["--", "--server", "--url"].some(has) ? "front" : "own"
+const name = `${BUNDLE_HASH}-${use}-${process.version}-${process.arch}.cache`
 
 /** The second serves an installation that is read-only. */
 const folders = [dirname(bundle), envPaths("signalbox", { suffix: "" }).cache]
@@ -52,8 +56,9 @@ const save = () => {
 const saveOnSuccess = (code: number) => code === 0 && save()
 
 // The cache holds the functions that have run by then, so it is saved once the server has been at work.
-// With the console in it, every later start would read code that it does not run.
-if (process.argv[2] === "serve" && !process.argv.includes("--console") && cachedData === undefined) {
+// An agent waits only for stdio, and would have to read all that HTTP and the console add.
+// V8 rejects a cache that was made under other flags, and then it is made anew.
+if (process.argv[2] === "serve" && !has("--port") && (cachedData === undefined || script.cachedDataRejected)) {
   setTimeout(save, SAVE_AFTER_MILLIS).unref()
   process.once("exit", saveOnSuccess)
 }
