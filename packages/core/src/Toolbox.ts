@@ -7,7 +7,7 @@ import * as Handler from "./Handler.js"
 import { Subscribers } from "./internal/Subscribers.js"
 import { findRoute } from "./internal/toolbox/routes.js"
 import { type Contents as AnyContents, Shelves } from "./internal/toolbox/Shelves.js"
-import { withContext } from "./internal/withContext.js"
+import { including, withContext } from "./internal/withContext.js"
 import type { Prompt } from "./Prompt.js"
 import type { Resource, Template } from "./Resource.js"
 import type { Tool } from "./Tool.js"
@@ -85,8 +85,12 @@ export const make = <const Given extends Options<unknown>>(
         }),
       resourceUpdated: (uri) => subscribers.publish({ method: "notifications/resources/updated", params: { uri } })
     }
-    const services = Context.add(Context.omit(Call)(captured as Context.Context<Call>), Toolbox, toolbox)
-    const withServices = (current: Context.Context<Call>) => Context.merge(current, services)
+    const services = Context.add(
+      Context.omit(Call, Layer.CurrentMemoMap)(captured as Context.Context<Call>),
+      Toolbox,
+      toolbox
+    )
+    const withServices = (current: Context.Context<Call>) => including(current, services)
     return toolbox
   })
 

@@ -1,4 +1,4 @@
-import type * as Context from "effect/Context"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Exit from "effect/Exit"
 import * as FiberRef from "effect/FiberRef"
@@ -13,7 +13,17 @@ export const withContext = <A, E, R, R0>(
 ): Effect.Effect<A, E, R0> =>
   Effect.withFiberRuntime((fiber) => {
     const before = fiber.currentContext
-    const enter = FiberRef.set(FiberRef.currentContext, change(before as Context.Context<R0>) as Context.Context<never>)
+    const after = change(before as Context.Context<R0>) as Context.Context<never>
+    if (after === before) return work as Effect.Effect<A, E>
+    const enter = FiberRef.set(FiberRef.currentContext, after)
     const leave = (exit: Exit.Exit<A, E>) => Effect.flatMap(FiberRef.set(FiberRef.currentContext, before), () => exit)
     return Effect.flatMap(enter, () => Effect.flatMap(Effect.exit(work as Effect.Effect<A, E>), leave))
   })
+
+/** `Context.merge`, except that a context which has all of `services` already is returned as it is. */
+export const including = <A, B>(current: Context.Context<A>, services: Context.Context<B>): Context.Context<A | B> => {
+  for (const [key, service] of services.unsafeMap) {
+    if (current.unsafeMap.get(key) !== service) return Context.merge(current, services)
+  }
+  return current as Context.Context<A | B>
+}
