@@ -10,11 +10,14 @@ const overHttp = async (lab, program, sessions) => {
 
 const besidePeer = (title, peerName, peerProgram, sessions, goal) => () =>
   Lab.use(async (lab) => {
-    const { ours, peer, bare } = await compare({
-      ours: await overHttp(lab, programs.echo, sessions),
-      peer: await overHttp(lab, peerProgram, sessions),
-      bare: await overHttp(lab, programs.bare, sessions)
-    })
+    const { ours, peer, bare } = await compare(
+      {
+        ours: await overHttp(lab, programs.echo, sessions),
+        peer: await overHttp(lab, peerProgram, sessions),
+        bare: await overHttp(lab, programs.bare, sessions)
+      },
+      { warmUp: 12_000, calls: 6000, rounds: 7 }
+    )
     const rows = [
       costRow("Signalbox", ours),
       costRow(peerName, peer),

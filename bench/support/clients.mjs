@@ -1,6 +1,7 @@
 // Lean clients, so that the load generator is not what gets measured. Every reply is checked.
 import { Agent, request } from "node:http"
 import { createInterface } from "node:readline"
+import { leanPoster } from "./leanHttp.mjs"
 
 export const clientInfo = { name: "bench", version: "1" }
 export const greeting = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo }
@@ -32,13 +33,13 @@ const check = (reply, id, message) => {
   }
 }
 
-export const httpPoster = (lab, port, always = {}) => {
+export const httpPoster = (lab, port) => {
   const agent = new Agent({ keepAlive: true })
   lab.defer(() => agent.destroy())
   return (headers, body) =>
     new Promise((resolve, reject) => {
       const options = { agent, port, host: "127.0.0.1", path: "/mcp", method: "POST" }
-      const outgoing = request({ ...options, headers: { ...baseHeaders, ...always, ...headers } }, (response) => {
+      const outgoing = request({ ...options, headers: { ...baseHeaders, ...headers } }, (response) => {
         const chunks = []
         response.on("data", (chunk) => chunks.push(chunk)).on("error", reject)
         response.on("end", () =>
@@ -60,7 +61,7 @@ export const openSession = async (post) => {
 
 /** Returns a function that makes one call. With no sessions it speaks revision 2026-07-28. Several servers take turns. */
 export const httpCaller = async (lab, servers, { sessions = 1, tool = "echo", message = "hello", headers } = {}) => {
-  const posters = [servers].flat().map(({ port }) => httpPoster(lab, port, headers))
+  const posters = [servers].flat().map(({ port }) => leanPoster(lab, port, { ...baseHeaders, ...headers }))
   let posts = 0
   const post = (...request) => posters[posts++ % posters.length](...request)
   const all = sessions === 0 ? [modernHeaders("tools/call", tool)] : []

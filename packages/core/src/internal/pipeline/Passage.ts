@@ -79,7 +79,7 @@ export class Passage {
     const isResponse = phase === "response"
     const opposite = direction === "client-to-server" ? "server-to-client" : "client-to-server"
     return {
-      message: isResponse ? { ...this.request, ...this.answer } : this.request,
+      message: isResponse ? { method: this.request.method, params: this.request.params, ...this.answer } : this.request,
       phase,
       direction: isResponse ? opposite : direction,
       frame,

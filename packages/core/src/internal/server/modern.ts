@@ -58,9 +58,14 @@ const checkMeta = (host: Host, meta: JsonObject): McpError.McpError | undefined 
 const dress = (host: Host, method: string, result: Mcp.Result): Mcp.Result => {
   const resultType = result.resultType ?? "complete"
   const _meta = { [Meta.serverInfo]: host.identity, ...Meta.of(result) }
-  return resultType === "complete" && isCacheable(method)
-    ? { ttlMs: 0, cacheScope: "private", ...result, resultType, _meta }
-    : { ...result, resultType, _meta }
+  // The keys come before the spread: V8 is many times slower at adding them to a copy.
+  const dressed: Record<string, unknown> =
+    resultType === "complete" && isCacheable(method)
+      ? { resultType, ttlMs: 0, cacheScope: "private", _meta, ...result }
+      : { resultType, _meta, ...result }
+  dressed.resultType = resultType
+  dressed._meta = _meta
+  return dressed
 }
 
 const finish = (host: Host, method: string, caller: Caller, result: Mcp.Result) => {

@@ -16,7 +16,10 @@ export interface Options {
 
 const delayMillis = 20
 const retryMillis = 1000
-const slice = { entries: 32, bytes: 256 * 1024 }
+const maxSliceBytes = 256 * 1024
+
+/** Calls wait while a slice is encoded, so it is small unless the writer has fallen behind. */
+const sliceLength = (waiting: number): number => Math.min(64, 3 + Math.floor(waiting / 32))
 
 /** By the wall clock, since a disk follows no TestClock. */
 const pause = (millis: number) =>
@@ -49,8 +52,8 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     const takeSlice = (): number => {
       let text = ""
       let count = 0
-      for (const item of waiting.slice(0, slice.entries)) {
-        if (text.length >= slice.bytes) break
+      for (const item of waiting.slice(0, sliceLength(waiting.length))) {
+        if (text.length >= maxSliceBytes) break
         text += "lost" in item ? gap(item.lost) : lineOf(item.entry)
         weight -= "lost" in item ? 0 : item.weight
         count++
