@@ -86,9 +86,6 @@ importers:
       re2js:
         specifier: 2.10.0
         version: 2.10.0
-      smol-toml:
-        specifier: 1.9.1
-        version: 1.9.1
       toml-eslint-parser:
         specifier: 0.10.1
         version: 0.10.1
@@ -189,6 +186,9 @@ importers:
       preact:
         specifier: 11.3.0
         version: 11.3.0
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
       typescript:
         specifier: 7.1.2
         version: 7.1.2
