@@ -11,8 +11,8 @@ import * as OpenAi from "./openai/adapter.js"
 import * as Compatible from "./openai-compatible/adapter.js"
 import * as Xai from "./xai/adapter.js"
 
+export { layerHttpClient } from "./common/nodeClient.js"
 export { EndpointOptions } from "./openai-compatible/definitions.js"
-export { layerHttpClient } from "./shared/nodeClient.js"
 
 export interface Options {
   /** Servers that speak OpenAI's chat completions, by the provider name that each is to have. */

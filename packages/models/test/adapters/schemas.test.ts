@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import { isRecursive, toolParameters } from "../../src/adapters/shared/schemas.js"
+import { isRecursive, toolParameters } from "../../src/adapters/common/schemas.js"
 
 describe("a lent tool's schema", () => {
   it("gets the properties and items that providers insist on", () => {

@@ -1,9 +1,9 @@
 import type { StopReason } from "../../Adapter.js"
 import type { Usage } from "../../Usage.js"
-import type { Activity, Reader } from "../shared/events.js"
-import { citationsOf, parseArguments, type Speaker } from "../shared/history.js"
-import { count, type Json, list, object, objects, ofType, string } from "../shared/json.js"
-import type { Leg } from "../shared/legs.js"
+import type { Activity, Reader } from "../common/events.js"
+import { citationsOf, parseArguments, type Speaker } from "../common/history.js"
+import { count, type Json, list, object, objects, ofType, string } from "../common/json.js"
+import type { Leg } from "../common/legs.js"
 
 /** A content block while its deltas arrive. */
 interface Draft {

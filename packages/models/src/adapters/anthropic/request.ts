@@ -1,6 +1,6 @@
 import type { Message, Part } from "../../Message.js"
-import { alsoAsk, argumentsObject, native } from "../shared/history.js"
-import { count, type Json, string } from "../shared/json.js"
+import { alsoAsk, argumentsObject, native } from "../common/history.js"
+import { count, type Json, string } from "../common/json.js"
 import {
   askForJson,
   close,
@@ -11,8 +11,8 @@ import {
   rewrite,
   simplify,
   toolParameters
-} from "../shared/schemas.js"
-import { type Question, unlessEmpty } from "../shared/turn.js"
+} from "../common/schemas.js"
+import { type Question, unlessEmpty } from "../common/turn.js"
 import { DEFAULT_MAX_TOKENS } from "./definitions.js"
 
 export const headers = (key: string): Record<string, string> => ({

@@ -1,8 +1,8 @@
 import type * as HttpClient from "@effect/platform/HttpClient"
 import * as Effect from "effect/Effect"
 import type { ProviderError } from "../../ModelError.js"
-import type { Endpoint } from "../shared/http.js"
-import { type Access, fromVariables, urlProblem, variable } from "../shared/settings.js"
+import type { Endpoint } from "../common/http.js"
+import { type Access, fromVariables, urlProblem, variable } from "../common/settings.js"
 import { hostOf, makeAuthorizer } from "./vertex.js"
 
 /** One of the three ways to Gemini: its own API, Vertex with a project, or Vertex's express mode with a key. */

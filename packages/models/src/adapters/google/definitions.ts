@@ -1,7 +1,7 @@
 import type { Blueprint } from "../../Blueprint.js"
 import { type Capabilities, reasoning } from "../../Capabilities.js"
 import * as Parameters from "../../Parameters.js"
-import { multimodal } from "../shared/capabilities.js"
+import { multimodal } from "../common/capabilities.js"
 
 export const parameters = Parameters.Common
 

@@ -1,9 +1,9 @@
 import type { StopReason } from "../../Adapter.js"
 import type { Usage } from "../../Usage.js"
-import type { Activity, Reader } from "../shared/events.js"
-import { citationsOf, newCallId, type Speaker } from "../shared/history.js"
-import { count, isObject, type Json, object, objects, string } from "../shared/json.js"
-import type { Leg } from "../shared/legs.js"
+import type { Activity, Reader } from "../common/events.js"
+import { citationsOf, newCallId, type Speaker } from "../common/history.js"
+import { count, isObject, type Json, object, objects, string } from "../common/json.js"
+import type { Leg } from "../common/legs.js"
 
 const REFUSALS = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|MODEL_ARMOR/
 

@@ -1,8 +1,8 @@
 import type { AssistantMessage, Message, Part, ToolResult } from "../../Message.js"
-import { argumentsObject, native } from "../shared/history.js"
-import { isObject, type Json, list, object } from "../shared/json.js"
-import { keepOnly, rewrite, simplify, toolParameters } from "../shared/schemas.js"
-import { type Question, unlessEmpty } from "../shared/turn.js"
+import { argumentsObject, native } from "../common/history.js"
+import { isObject, type Json, list, object } from "../common/json.js"
+import { keepOnly, rewrite, simplify, toolParameters } from "../common/schemas.js"
+import { type Question, unlessEmpty } from "../common/turn.js"
 
 /** Google's documented stand-in for the signature of a call that another model made. */
 const FOREIGN_SIGNATURE = "skip_thought_signature_validator"

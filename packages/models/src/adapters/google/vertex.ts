@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { ProviderError } from "../../ModelError.js"
-import { object, string } from "../shared/json.js"
+import { object, string } from "../common/json.js"
 
 export const hostOf = (location: string): string => {
   if (location === "global") return "https://aiplatform.googleapis.com"

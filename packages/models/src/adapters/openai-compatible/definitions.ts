@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema"
 import { type Capabilities, textOnly } from "../../Capabilities.js"
 import * as Parameters from "../../Parameters.js"
-import { isBaseUrl, isHeaderValue } from "../shared/settings.js"
+import { isBaseUrl, isHeaderValue } from "../common/settings.js"
 
 export const parameters = Parameters.Common
 

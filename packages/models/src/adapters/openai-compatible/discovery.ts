@@ -3,9 +3,9 @@ import * as Effect from "effect/Effect"
 import type { Blueprint, Price } from "../../Blueprint.js"
 import { type Capabilities, reasoning } from "../../Capabilities.js"
 import type { ProviderError } from "../../ModelError.js"
-import { badResponse, toProviderError } from "../shared/fault.js"
-import * as Http from "../shared/http.js"
-import { count, type Json, object, objects, string, strings } from "../shared/json.js"
+import { badResponse, toProviderError } from "../common/fault.js"
+import * as Http from "../common/http.js"
+import { count, type Json, object, objects, string, strings } from "../common/json.js"
 import { capabilities, DEFAULT_TIMEOUT_SECONDS, type EndpointOptions, OLLAMA_DEFAULT_WINDOW } from "./definitions.js"
 
 const MAX_MODELS = 2000

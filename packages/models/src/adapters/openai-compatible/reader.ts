@@ -1,10 +1,10 @@
 import type { StopReason } from "../../Adapter.js"
 import type { Step } from "../../ToolLoop.js"
 import type { Usage } from "../../Usage.js"
-import { type Activity, DONE, type Reader } from "../shared/events.js"
-import { badResponse, classify } from "../shared/fault.js"
-import { citationsOf, newCallId, parseArguments, type Speaker } from "../shared/history.js"
-import { count, isObject, type Json, object, objects, string } from "../shared/json.js"
+import { type Activity, DONE, type Reader } from "../common/events.js"
+import { badResponse, classify } from "../common/fault.js"
+import { citationsOf, newCallId, parseArguments, type Speaker } from "../common/history.js"
+import { count, isObject, type Json, object, objects, string } from "../common/json.js"
 
 interface CallDraft {
   readonly index: unknown

@@ -1,8 +1,8 @@
 import type { Message, Part } from "../../Message.js"
-import { alsoAsk, argumentsObject, dataUrl, native, resultText } from "../shared/history.js"
-import type { Json } from "../shared/json.js"
-import { askForJson, toolParameters } from "../shared/schemas.js"
-import { type Question, unlessEmpty } from "../shared/turn.js"
+import { alsoAsk, argumentsObject, dataUrl, native, resultText } from "../common/history.js"
+import type { Json } from "../common/json.js"
+import { askForJson, toolParameters } from "../common/schemas.js"
+import { type Question, unlessEmpty } from "../common/turn.js"
 
 /** Some servers take a list of parts only for models that see images. */
 const contentOf = (parts: ReadonlyArray<Part>): unknown =>

@@ -1,6 +1,6 @@
 /** Ollama drops what does not fit its window and answers anyway. The only sign is the count of tokens that it read. */
 import type { Message } from "../../Message.js"
-import type { Question } from "../shared/turn.js"
+import type { Question } from "../common/turn.js"
 
 const textsOf = (message: Message): ReadonlyArray<string> => {
   if (message.role === "assistant") return [message.text]

@@ -3,7 +3,7 @@ import type { Blueprint, Price } from "../../Blueprint.js"
 import { type Capabilities, reasoning } from "../../Capabilities.js"
 import * as Parameters from "../../Parameters.js"
 import * as Route from "../../Route.js"
-import { multimodal } from "../shared/capabilities.js"
+import { multimodal } from "../common/capabilities.js"
 
 export interface OpenAiCapabilities extends Capabilities {
   readonly supportsProMode: boolean

@@ -2,10 +2,10 @@
 import type { StopReason } from "../../Adapter.js"
 import type { Step } from "../../ToolLoop.js"
 import type { Usage } from "../../Usage.js"
-import type { Activity, Reader } from "../shared/events.js"
-import { classify, Fault } from "../shared/fault.js"
-import { citationsOf, parseArguments, type Speaker } from "../shared/history.js"
-import { count, isObject, type Json, object, objects, ofType, string } from "../shared/json.js"
+import type { Activity, Reader } from "../common/events.js"
+import { classify, Fault } from "../common/fault.js"
+import { citationsOf, parseArguments, type Speaker } from "../common/history.js"
+import { count, isObject, type Json, object, objects, ofType, string } from "../common/json.js"
 
 const usageOf = (usage: Json): Usage => {
   const input = count(usage.input_tokens)
