@@ -127,7 +127,7 @@ describe.each(upTo(versions.length).filter((version) => existsSync(storeFile(ver
         ["orders", /Count the orders.*There are 3 orders.*Three, in short.*Say it again/],
         ["review", /Review the lock.*The lock is taken too late.*Say it again/]
       ])("continues the conversation '%s'", async (session_id, history) => {
-        const result = await agent.callTool("chat", { session_id, instructions: "Say it again" })
+        const result = await agent.callTool("chat", { session_id, model: "gpt-6.2-sol", instructions: "Say it again" })
         expect(result.structuredContent, textOf(result)).toMatchObject({ answer: "As I said." })
         expect(JSON.stringify(providers.requests.at(-1)?.body)).toMatch(history)
       })

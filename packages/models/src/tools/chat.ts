@@ -120,7 +120,10 @@ export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> 
       if (id != null && typeof id !== "string") {
         return yield* new InvalidParameter({ message: "Parameter 'model' must be a string: an id from list_models." })
       }
-      const model = yield* (yield* Catalogue).resolve(id?.trim() || (yield* lastModelOf(args.session_id, desk)))
+      const last = id?.trim() ? undefined : yield* lastModelOf(args.session_id, desk)
+      const hint = last === undefined ? "" : " This conversation last used it. To go on with another, pass 'model'."
+      const resolving = (yield* Catalogue).resolve(id?.trim() || last)
+      const model = yield* Effect.mapError(resolving, ({ message }) => ({ message: message + hint }))
       return yield* ask(model, yield* withoutForeign(model, args, published), published, desk)
     })
   }
