@@ -3,7 +3,7 @@
  */
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
-import { asText, isObject, type JsonObject } from "./Json.js"
+import { asText, holdsData, isObject, type JsonObject } from "./Json.js"
 import type * as Mcp from "./Mcp.js"
 
 export const protocolVersion = "mcp-protocol-version"
@@ -53,8 +53,6 @@ interface Mark {
   /** Absent where the way from the root leaves `properties`. */
   readonly path: ReadonlyArray<string> | undefined
 }
-
-const holdsData: ReadonlySet<string> = new Set(["const", "default", "enum", "examples"])
 
 const marksIn = (schema: unknown, path: ReadonlyArray<string> | undefined): ReadonlyArray<Mark> => {
   if (Array.isArray(schema)) return schema.flatMap((member) => marksIn(member, undefined))

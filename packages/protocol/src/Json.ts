@@ -38,3 +38,6 @@ export const mergePatch = (target: unknown, patch: JsonObject): JsonObject => {
   }
   return Object.fromEntries(merged)
 }
+
+/** The JSON Schema keywords whose values are data, in which a walk must not look for schemas. */
+export const holdsData: ReadonlySet<string> = new Set(["const", "default", "enum", "examples"])

@@ -1,6 +1,9 @@
 import { asText, isObject, type JsonObject } from "./Json.js"
 import type * as Mcp from "./Mcp.js"
 
+/** The key under which a capability declares the tasks of revision 2026-07-28. */
+export const tasksExtension = "io.modelcontextprotocol/tasks"
+
 /** What a list method returns its items under, and the field that tells them apart. */
 export interface Listing {
   readonly items: string

@@ -1,11 +1,11 @@
 /** Which callers may share one instance of an upstream, and what that instance is told about them. */
+
 import type { Caller, Peer } from "@signalbox/core/Call"
 import { canonical, isObject, type JsonObject } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { tasksExtension } from "@signalbox/protocol/Method"
 
 export type Era = "handshake" | "modern"
-
-export const tasksExtension = "io.modelcontextprotocol/tasks"
 
 /** What an upstream can learn of a caller, and so all that its lists can depend on. */
 export interface Profile {

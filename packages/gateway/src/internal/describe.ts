@@ -1,14 +1,16 @@
 /** What the gateway says that it can do. */
+
 import type { Caller } from "@signalbox/core/Call"
 import type { Description } from "@signalbox/core/Handler"
 import { unionOfCapabilities } from "@signalbox/core/internal/mergeHandlers"
 import type { JsonObject } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { tasksExtension } from "@signalbox/protocol/Method"
 import * as Effect from "effect/Effect"
 import type { Directory } from "./Directory.js"
 import { prefixed } from "./names.js"
 import type { Pool } from "./Pool.js"
-import { tasksExtension, withRelayableTasks } from "./Seat.js"
+import { withRelayableTasks } from "./Seat.js"
 
 /** A session learns these once, so they cover whatever a server that is late, or added later, may bring. */
 const everything: Mcp.ServerCapabilities = {

@@ -1,10 +1,12 @@
 /** What a caller is told about a job: its answer, a handle, or a task. */
+
 import { createHash } from "node:crypto"
 import { Call, type Caller } from "@signalbox/core/Call"
 import { canonical, type JsonObject } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
+import { tasksExtension } from "@signalbox/protocol/Method"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { NESTING } from "../consult/lend.js"
@@ -12,7 +14,6 @@ import { type Failure, LOST } from "./legs.js"
 import type { Needs, Order, Runner, Seen } from "./Runner.js"
 import { pageOf, withNotice } from "./report.js"
 
-export const tasksExtension = "io.modelcontextprotocol/tasks"
 const POLL_MILLIS = 2000
 
 export const takesTasks = (caller: Caller): boolean => caller.capabilities.extensions?.[tasksExtension] !== undefined

@@ -1,16 +1,18 @@
 /** Jobs as tasks of the tasks extension. Ids of any other shape are left to the gateway. */
+
 import { Call, type Caller } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
 import type { JsonObject } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { tasksExtension } from "@signalbox/protocol/Method"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { Job } from "../Jobs.js"
 import type { Failure } from "./legs.js"
 import type { Needs, Runner } from "./Runner.js"
 import { isJobId } from "./records.js"
-import { takesTasks, taskOf, tasksExtension } from "./reply.js"
+import { takesTasks, taskOf } from "./reply.js"
 
 const MAX_WATCHED = 256
 const extensions = { [tasksExtension]: {} }

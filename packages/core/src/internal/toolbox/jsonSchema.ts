@@ -1,8 +1,6 @@
-import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { holdsData, isObject, type JsonObject } from "@signalbox/protocol/Json"
 import * as JSONSchema from "effect/JSONSchema"
 import type * as Schema from "effect/Schema"
-
-const holdsData: ReadonlySet<string> = new Set(["const", "default", "enum", "examples"])
 
 /** Effect marks its own `Unknown`, `Object` and the like with these. They mean nothing to a client. */
 const isPlaceholder = (schema: JsonObject): boolean =>
