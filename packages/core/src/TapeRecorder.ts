@@ -50,7 +50,7 @@ export interface Entry extends Answer {
   readonly params: JsonObject
   /** The parameters that ran, where an interceptor or a person changed them. */
   readonly modifiedParams: JsonObject | undefined
-  /** What the Handler answered, where an interceptor or a person changed it. */
+  /** What the Handler answered, where an interceptor or a person changed it, or the caller left before getting it. */
   readonly originalAnswer: Answer | undefined
   readonly outcome: Outcome
   readonly decisions: ReadonlyArray<Decision>

@@ -6,6 +6,8 @@ import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
 import * as Interceptor from "../../src/Interceptor.js"
 import { InterceptorChain } from "../../src/InterceptorChain.js"
+import * as Pipeline from "../../src/internal/pipeline/Pipeline.js"
+import { Recorded } from "../../src/TapeRecorder.js"
 import { on, rig, scenario, textOf } from "./rig.js"
 
 const { Block, Continue, Delay, Mock, Modify } = Interceptor
@@ -234,4 +236,13 @@ describe("an inner call", () => {
     expect((yield* Effect.flip(call("nests", { name: "nests" }))).message).toContain("8 deep")
     expect(yield* entries).toHaveLength(9)
   })
+})
+
+scenario("a call whose routing crashes is recorded as an error, without the defect's words", function* () {
+  const pipeline = yield* Pipeline.make({ signsState: false })
+  const thread = pipeline.thread({ principal: "ada", transport: "memory", capabilities: {} })
+  yield* Effect.exit(pipeline.request({ method: "tools/list", params: {} }, thread, () => Effect.die("hunter2")))
+  expect(yield* (yield* Recorded).entries).toMatchObject([
+    { outcome: "error", error: { code: -32603, message: "Internal error. The server's log has the details." } }
+  ])
 })

@@ -150,6 +150,15 @@ describe("other paused messages", () => {
   })
 })
 
+scenario("a call cancelled while its response is paused is recorded as cancelled, with its answer", function* () {
+  const { call, waitingPause, entries } = yield* rig([{ ...hold, phase: "response" }])
+  const fiber = yield* Effect.fork(call("write"))
+  yield* Effect.andThen(waitingPause, Fiber.interrupt(fiber))
+  expect(yield* entries).toMatchObject([
+    { outcome: "cancelled", result: undefined, originalAnswer: { result: Mcp.textResult("{}") } }
+  ])
+})
+
 describe("a call of several rounds", () => {
   const answering = ({ requestState }: Mcp.Result) => ({ requestState, inputResponses: { sure: accept("yes") } })
   const answer = { action: "accept", content: { word: "yes" } }

@@ -1,6 +1,7 @@
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
+import { shortId } from "../shortId.js"
 
 export interface Position {
   readonly stream: string
@@ -11,13 +12,11 @@ export interface Position {
   readonly requestId: JsonRpc.Id | undefined
 }
 
-const random = (): string => crypto.randomUUID().slice(-12)
-
-export const standaloneStream = (): string => `s${random()}.`
+export const standaloneStream = (): string => `s${shortId()}.`
 
 /** The name carries the request's id, so that any process can tell the client that this call was lost. */
 export const callStream = (requestId: JsonRpc.Id | undefined): string =>
-  `c${random()}.${requestId === undefined ? "" : Encoding.encodeBase64Url(JSON.stringify(requestId).slice(0, 200))}`
+  `c${shortId()}.${requestId === undefined ? "" : Encoding.encodeBase64Url(JSON.stringify(requestId).slice(0, 200))}`
 
 export const eventId = (stream: string, seq: number): string => `${stream}.${seq}`
 

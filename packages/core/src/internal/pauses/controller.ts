@@ -6,6 +6,7 @@ import * as Queue from "effect/Queue"
 import * as Stream from "effect/Stream"
 import type { Decision, Filter, Held, Request, Service } from "../../PauseController.js"
 import { StoreError } from "../../StoreError.js"
+import { shortId } from "../shortId.js"
 import { CannotPause } from "./errors.js"
 import { canRejoin, type Moment, objectionTo, settled, statusAfter, tooLate, toPause, unknown } from "./rows.js"
 import type { Row, Storage } from "./Storage.js"
@@ -18,8 +19,6 @@ const recheck = Duration.seconds(5)
 export class MaxWaiting extends Context.Reference<MaxWaiting>()("signalbox/PauseController/MaxWaiting", {
   defaultValue: () => 1000
 }) {}
-
-const newId = (): string => crypto.randomUUID().slice(-12)
 
 const isVisible = (row: Row | undefined, { principal }: Filter): row is Row =>
   row !== undefined && (principal === undefined || principal === row.context.principal)
@@ -45,7 +44,7 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
       if ((yield* storage.count(context.principal, at.now)) >= maxWaiting) {
         return yield* new CannotPause({ message: `${maxWaiting} pauses are waiting already` })
       }
-      const [id, expiresAt] = [newId(), at.now + Math.ceil(Duration.toMillis(Duration.min(timeout, maxTimeout)))]
+      const [id, expiresAt] = [shortId(), at.now + Math.ceil(Duration.toMillis(Duration.min(timeout, maxTimeout)))]
       yield* storage.insert({
         ...{ id, rule, reason, context, key, createdAt: at.now, expiresAt, owner: storage.self, status: "waiting" },
         ...{ endedAt: undefined, decision: undefined, decidedBy: undefined }

@@ -1,12 +1,14 @@
 import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import { Code, type McpError } from "@signalbox/protocol/McpError"
+import * as Cause from "effect/Cause"
 import type * as Effect from "effect/Effect"
 import type { Origin } from "../../Call.js"
 import type { Route } from "../../Handler.js"
 import type { Context, Direction, Interceptor, Phase } from "../../Interceptor.js"
 import type { Observation } from "../../Observer.js"
-import type { Answer, Decision, Entry, Outcome } from "../../TapeRecorder.js"
+import type { Answer, Decision, Entry } from "../../TapeRecorder.js"
+import { answerTo, opposite, outcomeOf } from "./answers.js"
 import type { Thread } from "./Thread.js"
 
 export type Router = (request: Mcp.Request) => Effect.Effect<Route, McpError>
@@ -60,6 +62,12 @@ export class Passage {
     this.request = route.request
   }
 
+  /** Follows the route on which the first interceptor will see the request. */
+  setOut(route: Route): void {
+    this.follow(route)
+    this.original = route.request
+  }
+
   get tool(): string | undefined {
     const { method, params } = this.request
     return method === "tools/call" && typeof params.name === "string" ? params.name : undefined
@@ -74,14 +82,29 @@ export class Passage {
         : { error: { code: Code.Blocked, message } }
   }
 
+  /** Adds the notices to a tool's result, and to the record of what the caller got. */
+  withNotices(result: Mcp.Result): Mcp.Result {
+    if (this.notices.length === 0 || this.tool === undefined || !Array.isArray(result.content)) return result
+    const told = { ...result, content: [...result.content, ...this.notices.map((text) => ({ type: "text", text }))] }
+    if (this.stoppedAs === undefined) this.originalAnswer ??= this.answer
+    this.answer = { result: told }
+    return told
+  }
+
+  /** The caller gets no result, even if the Handler gave one. */
+  endWith(cause: Cause.Cause<McpError>): void {
+    const isCancelled = Cause.isInterrupted(cause) && !Cause.isFailure(cause)
+    if (isCancelled) this.originalAnswer ??= this.answer
+    this.answer = isCancelled ? undefined : answerTo(cause)
+  }
+
   context(phase: Phase, frame: number): Context {
     const { id, parent, origin, direction, thread } = this.start
     const isResponse = phase === "response"
-    const opposite = direction === "client-to-server" ? "server-to-client" : "client-to-server"
     return {
       message: isResponse ? { method: this.request.method, params: this.request.params, ...this.answer } : this.request,
       phase,
-      direction: isResponse ? opposite : direction,
+      direction: isResponse ? opposite(direction) : direction,
       frame,
       call: id,
       parent: parent?.start.id,
@@ -125,9 +148,4 @@ export class Passage {
       decisions: this.decisions
     }
   }
-}
-
-const outcomeOf = (answer: Answer | undefined): Outcome => {
-  if (answer === undefined) return "cancelled"
-  return answer.error !== undefined || answer.result?.isError === true ? "error" : "ok"
 }

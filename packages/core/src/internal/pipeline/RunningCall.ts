@@ -1,9 +1,16 @@
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import * as Cause from "effect/Cause"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import type * as Call from "../../Call.js"
+import * as Call from "../../Call.js"
+import type { Route } from "../../Handler.js"
 import type { Direction } from "../../Interceptor.js"
+import type { Answer } from "../../TapeRecorder.js"
 import { completeRounds } from "../rounds.js"
+import { withContext } from "../withContext.js"
+import { answerTo } from "./answers.js"
+import type { Placing } from "./Ledger.js"
 import type { Passage, Router } from "./Passage.js"
 import { routerTo } from "./routing.js"
 
@@ -12,21 +19,31 @@ const maxDepth = 8
 /** The ways back into the pipeline, for messages that are part of a call. */
 export interface Reentry {
   request(
-    parent: Passage,
     request: Mcp.Request,
-    how: { readonly direction: Direction; readonly origin: Call.Origin; readonly router: Router },
-    outerRouter: Router
+    placing: Placing & { readonly router: Router }
   ): Effect.Effect<Mcp.Result, McpError.McpError>
-  notification(parent: Passage, notification: Mcp.Notification): Effect.Effect<void>
+  notify(parent: Passage, notification: Mcp.Notification): Effect.Effect<void>
 }
 
-/** The `Call` service of one passage. */
-export class RunningCall implements Call.Service {
+/** Runs a passage's route, as its `Call`. Every ending but an interruption is an answer. */
+export const run = (passage: Passage, reentry: Reentry): Effect.Effect<Answer> => {
+  const call = new RunningCall(passage, reentry)
+  const withCall = (current: Context.Context<never>) => Context.add(current, Call.Call, call)
+  return Effect.matchCauseEffect(withContext((passage.route as Route).run, withCall), {
+    onSuccess: (result) => Effect.succeed({ result }),
+    onFailure: (cause) =>
+      Effect.as(Cause.isFailure(cause) ? Effect.void : Effect.logError("A handler crashed", cause), answerTo(cause))
+  })
+}
+
+/** Routes to the Handler that the outermost request went to. */
+const outerRouter = ({ start }: Passage): Router =>
+  start.parent === undefined ? (start.router as Router) : outerRouter(start.parent)
+
+class RunningCall implements Call.Service {
   constructor(
     private readonly passage: Passage,
-    private readonly reentry: Reentry,
-    /** Routes to the Handler that the outermost request went to. */
-    private readonly outerRouter: Router
+    private readonly reentry: Reentry
   ) {}
 
   private get link() {
@@ -80,32 +97,28 @@ export class RunningCall implements Call.Service {
 
   notify(notification: Mcp.Notification): Effect.Effect<void> {
     return Effect.suspend(() =>
-      this.isWanted(notification) ? this.reentry.notification(this.passage, notification) : Effect.void
+      this.isWanted(notification) ? this.reentry.notify(this.passage, notification) : Effect.void
     )
   }
 
   ask(request: Mcp.Request): Effect.Effect<Mcp.Result, McpError.McpError> {
     const router = routerTo((question) => this.link.ask(question), this.passage.route?.server)
-    return this.reentry.request(
-      this.passage,
-      request,
-      { direction: "server-to-client", origin: this.origin, router },
-      this.outerRouter
-    )
+    return this.child(request, "server-to-client", this.origin, router)
   }
 
   inner(request: Mcp.Request, options: Call.InnerOptions = {}): Effect.Effect<Mcp.Result, McpError.McpError> {
     if (this.depth >= maxDepth) return McpError.blocked(`Calls may nest ${maxDepth} deep at most`)
-    const how = {
-      direction: "client-to-server",
-      origin: options.origin ?? this.origin,
-      router: options.run === undefined ? this.outerRouter : routerTo(options.run)
-    } as const
+    const router = options.run === undefined ? outerRouter(this.passage) : routerTo(options.run)
     return completeRounds(
       request,
-      (round) => this.reentry.request(this.passage, round, how, this.outerRouter),
+      (round) => this.child(round, "client-to-server", options.origin ?? this.origin, router),
       (question) => this.link.ask(question)
     )
+  }
+
+  private child(request: Mcp.Request, direction: Direction, origin: Call.Origin, router: Router) {
+    const parent = this.passage
+    return this.reentry.request(request, { thread: parent.start.thread, direction, origin, parent, router })
   }
 
   private isWanted({ method, params }: Mcp.Notification): boolean {

@@ -123,10 +123,10 @@ const failClosed = (passage: Passage, phase: Phase, rule: string, cause: Cause.C
 
 const verbs = { Modify: "modify", Block: "block", Mock: "mock", Delay: "delay" } as const
 
-/** Makes the function that takes a message through its chain. `false` means that the chain answered in its place. */
-export const makeIntercept = (
-  pauses: PauseController.Service
-): ((passage: Passage, phase: Phase, frame: number) => Effect.Effect<boolean, McpError>) => {
+/** `false` means that the chain answered in the message's place. A call's response has a `frame` of its own. */
+export type Intercept = (passage: Passage, phase: Phase, frame?: number) => Effect.Effect<boolean, McpError>
+
+export const makeIntercept = (pauses: PauseController.Service): Intercept => {
   const act = (passage: Passage, context: Context, rule: string, action: Action | undefined) => {
     const { phase } = context
     if (action === undefined || action._tag === "Continue") return goesOn
@@ -158,5 +158,5 @@ export const makeIntercept = (
     return goesOn
   }
 
-  return (passage, phase, frame) => runFrom(0, passage, phase, frame)
+  return (passage, phase, frame = passage.start.frame) => runFrom(0, passage, phase, frame)
 }

@@ -3,6 +3,7 @@ import type { Message, Phase } from "../../Interceptor.js"
 import type { Verdict } from "../../Rules.js"
 import type { Answer, Entry } from "../../TapeRecorder.js"
 import { messageOf } from "../messageOf.js"
+import { opposite } from "../pipeline/answers.js"
 import type { Compiled } from "./compile.js"
 import { ConditionFailed } from "./errors.js"
 import { contextOf } from "./variables.js"
@@ -12,8 +13,7 @@ const handlersAnswer = ({ originalAnswer, outcome, result, error }: Entry): Answ
   originalAnswer ?? (outcome === "ok" || outcome === "error" ? { result, error } : undefined)
 
 const judged = ({ judge }: Compiled, entry: Entry, phase: Phase, message: Message) => {
-  const opposite = entry.direction === "client-to-server" ? "server-to-client" : "client-to-server"
-  const direction = phase === "response" ? opposite : entry.direction
+  const direction = phase === "response" ? opposite(entry.direction) : entry.direction
   try {
     return judge({ ...contextOf(entry, phase, message), direction }, () => entry.at)
   } catch (error) {

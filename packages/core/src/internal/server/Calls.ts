@@ -7,6 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
+import { crash } from "../pipeline/answers.js"
 import type { Exchange } from "./Exchange.js"
 import { refuse } from "./Outlet.js"
 import type { Permits } from "./Permits.js"
@@ -62,7 +63,7 @@ export class Calls {
       }
     } catch (defect) {
       this.fork(Effect.logError("A call could not be answered", Cause.die(defect)))
-      refuse(outlet, id, McpError.internal("Internal error. The server's log has the details."), 200)
+      refuse(outlet, id, crash, 200)
     }
   }
 

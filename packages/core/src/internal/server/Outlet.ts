@@ -1,5 +1,5 @@
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
-import type { McpError } from "@signalbox/protocol/McpError"
+import type { ErrorObject } from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import { keepPace, type Sink } from "../../Connection.js"
 
@@ -15,7 +15,7 @@ export interface Outlet {
 }
 
 /** Answers at once, without admitting a call. */
-export const refuse = (outlet: Outlet, id: JsonRpc.Id | undefined, error: McpError, status: number): void =>
+export const refuse = (outlet: Outlet, id: JsonRpc.Id | undefined, error: ErrorObject, status: number): void =>
   outlet.finish(JsonRpc.encodeError(id, error), status)
 
 const maxBacklogBytes = 8 * 1024 * 1024

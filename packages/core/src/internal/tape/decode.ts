@@ -5,6 +5,7 @@ import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { localPrincipal } from "../../Call.js"
 import type { Entry } from "../../TapeRecorder.js"
+import { outcomeOf } from "../pipeline/answers.js"
 import { version } from "./encode.js"
 
 /** A tape cannot be read or written. The message names the cause and the fix. */
@@ -90,7 +91,7 @@ const toEntry = ({ run, params = {}, ...written }: typeof Written.Type, line: nu
   result: written.result,
   error: written.error,
   originalAnswer: written.originalAnswer,
-  outcome: written.outcome ?? (written.error !== undefined || written.result?.isError === true ? "error" : "ok"),
+  outcome: written.outcome ?? outcomeOf(written),
   decisions: written.decisions ?? []
 })
 

@@ -1,0 +1,2 @@
+/** Twelve random hex digits. */
+export const shortId = (): string => crypto.randomUUID().slice(-12)
