@@ -5,9 +5,7 @@ import * as Schema from "effect/Schema"
 import type { Adapter } from "./Adapter.js"
 import type { Blueprint } from "./Blueprint.js"
 import { type Capabilities, efforts } from "./Capabilities.js"
-
-const field = <S extends Schema.Schema.AnyNoContext>(schema: S, description: string): Schema.optional<S> =>
-  Schema.optional(schema).annotations({ description })
+import { field } from "./internal/field.js"
 
 const Count = Schema.Int.pipe(Schema.positive())
 

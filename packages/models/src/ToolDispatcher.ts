@@ -1,6 +1,7 @@
 /** Runs the tool calls of a consulted model. One dispatcher serves one consultation. */
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
+import { startOf } from "./internal/text.js"
 import type { ToolCall, ToolResult } from "./Message.js"
 import { TooManyRounds } from "./ModelError.js"
 
@@ -38,7 +39,7 @@ const MAX_RESULT_CHARACTERS = 200_000
 const capped = (text: string): string =>
   text.length <= MAX_RESULT_CHARACTERS
     ? text
-    : `${text.slice(0, MAX_RESULT_CHARACTERS).replace(/[\ud800-\udbff]$/, "")}\n[Cut after ${MAX_RESULT_CHARACTERS} of ${text.length} characters. Ask for less.]`
+    : `${startOf(text, MAX_RESULT_CHARACTERS)}\n[Cut after ${MAX_RESULT_CHARACTERS} of ${text.length} characters. Ask for less.]`
 
 const attempt = (tools: ReadonlyArray<ModelTool>, call: ToolCall): ReturnType<ModelTool["run"]> => {
   const tool = tools.find(({ name }) => name === call.name)

@@ -1,9 +1,9 @@
 /** Builds what would be sent: the history, the attachments, and the question last. */
 import * as Effect from "effect/Effect"
 import type { Turn } from "../Conversations.js"
-import type { Squeeze } from "../context/attach.js"
 import * as Parameters from "../Parameters.js"
 import type { ModelTool } from "../ToolDispatcher.js"
+import type { Squeeze } from "./attach.js"
 import type { Draft, Request } from "./Consultation.js"
 
 /** The same in every turn, because providers cache by prefix and some bind their reasoning to it. */
@@ -34,6 +34,6 @@ export const draft = Effect.fnUntraced(function* (
     files: [],
     notices: []
   }
-  const { attach } = yield* Effect.promise(() => import("../context/attach.js"))
+  const { attach } = yield* Effect.promise(() => import("./attach.js"))
   return yield* attach(request, turns, bare, squeeze)
 })

@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as FiberId from "effect/FiberId"
 import * as Option from "effect/Option"
+import * as Tokens from "../context/tokens.js"
 import { isLimited } from "../internal/accounting.js"
 import { type Bill, OverBudget, type Service } from "../Ledger.js"
 import type { ToolResult } from "../Message.js"
@@ -13,7 +14,6 @@ import { PromptTooLong, ProviderError } from "../ModelError.js"
 import type { ToolDispatcher } from "../ToolDispatcher.js"
 import * as Usage from "../Usage.js"
 import type { Charge, Request } from "./Consultation.js"
-import { tokensOf } from "./estimate.js"
 
 export type Refusal = OverBudget | StoreError
 
@@ -65,7 +65,7 @@ export class Meter {
   /** Each round of tool results leads to one more request. */
   guard(dispatcher: ToolDispatcher): ToolDispatcher {
     const next = (results: ReadonlyArray<ToolResult>) => {
-      this.inputTokens += tokensOf({ role: "tool", results })
+      this.inputTokens += Tokens.ofMessage({ role: "tool", results })
       return Effect.catchAll(this.reserve(), (error) =>
         Effect.zipRight(Deferred.fail(this.refused, error), Effect.never)
       )

@@ -1,10 +1,15 @@
 /** An Answer as the caller gets it. */
 import * as Receipt from "../context/Receipt.js"
 import { dollars } from "../internal/accounting.js"
-import type { Whole } from "../jobs/report.js"
+import type { Report } from "../Jobs.js"
 import type { Answer, Spend } from "./Consultation.js"
 
 export { dollars }
+
+/** A report before it is paged. */
+export interface Whole extends Omit<Report, "pages"> {
+  readonly answer: string
+}
 
 export const spendText = ({ cost, usage }: Spend): string => {
   const cached = usage.cachedInputTokens > 0 ? ` (${usage.cachedInputTokens} cached)` : ""

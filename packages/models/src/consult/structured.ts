@@ -1,6 +1,7 @@
 /** Checks a `structured_output_schema` before anything is paid for, and the answer against it afterwards. */
 import { runInNewContext } from "node:vm"
 import type * as JsonSchema from "@cfworker/json-schema"
+import { messageOf } from "@signalbox/core/internal/messageOf"
 import { isDeeperThan, type JsonObject } from "@signalbox/protocol/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -13,8 +14,6 @@ const MAX_DEPTH = 64
 const MAX_CHARACTERS = 100_000
 const MAX_CHECK_MILLIS = 1000
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"]
-
-const messageOf = (error: unknown): string => String((error as Error).message ?? error)
 
 /** The validator finds these faults only when a value reaches them, which would be after the model has answered. */
 const assertSound = (parts: Record<string, JsonSchema.Schema | boolean>): void => {

@@ -1,7 +1,7 @@
 /** Estimates can be wrong, and so can the catalogue. When a provider says "too long", a smaller prompt is tried once. */
 import * as Effect from "effect/Effect"
-import type { Squeeze } from "../context/attach.js"
 import { PromptTooLong } from "../ModelError.js"
+import type { Squeeze } from "./attach.js"
 import type { Draft, Request } from "./Consultation.js"
 import { estimate } from "./estimate.js"
 

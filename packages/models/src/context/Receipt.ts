@@ -1,6 +1,6 @@
 /** What a model was shown, as the caller is told it and as a turn remembers it. Schemas, because both are stored. */
 import * as Schema from "effect/Schema"
-import { grouped } from "./limits.js"
+import { grouped } from "../internal/text.js"
 
 const Strings = Schema.Array(Schema.String)
 

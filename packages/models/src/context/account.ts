@@ -1,8 +1,8 @@
 /** Tells the caller and the model what became of each file. */
 import * as Path from "node:path"
+import { counted } from "../internal/text.js"
 import * as Frame from "./frame.js"
 import { BARRED, type Guard } from "./guard.js"
-import { counted } from "./limits.js"
 import { outline } from "./outline.js"
 import type { Listing, Receipt } from "./Receipt.js"
 import * as Tokens from "./tokens.js"

@@ -4,8 +4,8 @@
  */
 import type { Turn } from "../Conversations.js"
 import { answerOf, questionOf } from "../internal/keeping.js"
+import { clipped, counted } from "../internal/text.js"
 import type { Message } from "../Message.js"
-import { counted } from "./limits.js"
 import type { Cut } from "./Receipt.js"
 import * as Tokens from "./tokens.js"
 
@@ -20,8 +20,7 @@ const exchange = (question: string, answer: string): Array<Message> => [
   { role: "assistant", text: answer, toolCalls: [] }
 ]
 
-const excerpt = (text: string): string =>
-  text.length <= EXCERPT_LENGTH ? text : `${text.slice(0, EXCERPT_LENGTH).replace(/[\ud800-\udbff]$/, "")}…`
+const excerpt = (text: string): string => clipped(text, EXCERPT_LENGTH)
 
 /** The start of each question and answer; of the latest turns, when there is no room for all. */
 const digest = (turns: ReadonlyArray<Turn>, budget: number): string => {

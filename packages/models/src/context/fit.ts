@@ -2,17 +2,17 @@
 import * as Effect from "effect/Effect"
 import type { Model } from "../Catalogue.js"
 import type { Turn } from "../Conversations.js"
-import { tokensOf } from "../consult/estimate.js"
-import { type History, history } from "../consult/history.js"
+import { grouped } from "../internal/text.js"
 import type { Message } from "../Message.js"
 import { ContextError } from "./ContextError.js"
 import * as Compaction from "./compaction.js"
 import type { FileIndex } from "./FileIndex.js"
 import type { Guard } from "./guard.js"
-import { grouped } from "./limits.js"
+import { type History, history } from "./history.js"
 import { type NoRoom, type Packed, pack } from "./pack.js"
 import type { Cut } from "./Receipt.js"
 import type { Survey } from "./survey.js"
+import * as Tokens from "./tokens.js"
 
 export interface Input {
   readonly model: Model
@@ -54,7 +54,7 @@ const attempt = Effect.fnUntraced(function* (input: Input, cut: Cut, topUp: bool
   const { budget, guard, survey } = input
   const past = history(Compaction.apply(input.turns, cut, budget), input.model)
   const note = survey.files.size + survey.withheld.size > 0 ? noteTokens(budget) : 0
-  const room = past.messages.reduce((left, message) => left - tokensOf(message), budget - input.fixed - note)
+  const room = past.messages.reduce((left, message) => left - Tokens.ofMessage(message), budget - input.fixed - note)
   const packed = yield* pack(guard, survey, heldBy(past.messages), input.question, {
     room,
     reserve: reserveOf(input),

@@ -2,10 +2,11 @@
 import * as Path from "node:path"
 import { fileURLToPath } from "node:url"
 import ignore from "ignore"
+import { grouped } from "../internal/text.js"
 import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
 import type { Options } from "./FileAccess.js"
-import { grouped, limits } from "./limits.js"
+import { limits } from "./limits.js"
 import { hasSecretName } from "./secrets.js"
 
 export const OUTSIDE = "link leads outside the roots"

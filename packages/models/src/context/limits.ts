@@ -15,7 +15,3 @@ export const limits = {
 } as const
 
 export const mebibytes = (bytes: number): string => `${bytes / MIB} MiB`
-
-export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",")
-
-export const counted = (count: number, noun: string): string => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`

@@ -1,6 +1,7 @@
 /** `search_files` and `read_file`: the model's way to the attached files that did not fit in its prompt. */
 import * as Suggest from "@signalbox/protocol/Suggest"
 import * as Effect from "effect/Effect"
+import { counted, startOf } from "../internal/text.js"
 import type { ModelTool } from "../ToolDispatcher.js"
 import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
@@ -8,7 +9,7 @@ import { FileIndex } from "./FileIndex.js"
 import * as Frame from "./frame.js"
 import type { Guard } from "./guard.js"
 import * as Indexing from "./indexing.js"
-import { counted, limits } from "./limits.js"
+import { limits } from "./limits.js"
 import { attempt, paced, type Work } from "./pace.js"
 import * as Terms from "./terms.js"
 import * as Tokens from "./tokens.js"
@@ -85,7 +86,7 @@ const page = (lines: ReadonlyArray<string>, first: number, last: number, column:
     if (cost > left) {
       let length = Math.min(line.length, left * 4)
       while (Tokens.estimate(line.slice(0, length)) > left) length = Math.floor(length * 0.8)
-      const part = line.slice(0, length).replace(/[\ud800-\udbff]$/, "")
+      const part = startOf(line, length)
       return { shown: [part], next: `start_line ${number} and start_column ${column + part.length}` }
     }
     shown.push(line)

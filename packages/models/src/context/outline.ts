@@ -1,4 +1,4 @@
-import { counted, grouped } from "./limits.js"
+import { counted, grouped } from "../internal/text.js"
 
 const folderAt = (name: string, depth: number): string => {
   let end = 0

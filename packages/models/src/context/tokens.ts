@@ -2,6 +2,7 @@
  * A token count without a tokenizer. Providers' tokenizers differ and most are not public, so this errs upwards:
  * an overestimate leaves part of the window unused, an underestimate costs a failed request.
  */
+import type { Message } from "../Message.js"
 
 /** Above what the providers charge for a large image at their default detail. */
 export const IMAGE_TOKENS = 2_500
@@ -69,4 +70,10 @@ export const estimate = (text: string): number => {
     previous = kind
   }
   return Math.ceil(total / UNIT)
+}
+
+export const ofMessage = (message: Message): number => {
+  if (message.role === "tool") return message.results.reduce((sum, { text }) => sum + estimate(text), 0)
+  if (message.role === "assistant") return estimate(message.text + JSON.stringify(message.toolCalls))
+  return message.parts.reduce((sum, part) => sum + (part.type === "image" ? IMAGE_TOKENS : estimate(part.text)), 0)
 }

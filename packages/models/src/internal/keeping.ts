@@ -4,6 +4,8 @@ import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { Key, Options, Summary, Turn } from "../Conversations.js"
+import { sum } from "./accounting.js"
+import { oneLine } from "./text.js"
 
 /** What the caller asked, without the files that came before it. */
 export const questionOf = ({ messages: [first] }: Turn): string =>
@@ -14,13 +16,11 @@ export const answerOf = (turn: Turn): string =>
 
 const TITLE_LENGTH = 80
 
-const plain = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim()
-
 const titleOf = (turn: Turn): string =>
-  [...plain(questionOf(turn).trimStart().slice(0, 1000))].slice(0, TITLE_LENGTH).join("")
+  [...oneLine(questionOf(turn).trimStart().slice(0, 1000))].slice(0, TITLE_LENGTH).join("")
 
 /** Folded here, because the two databases disagree about case outside ASCII. */
-const fold = (text: string): string => plain(text).normalize().toLowerCase()
+const fold = (text: string): string => oneLine(text).normalize().toLowerCase()
 
 export const searchText = (turn: Turn): string => fold(`${questionOf(turn)} ${answerOf(turn)}`)
 
@@ -40,7 +40,7 @@ export const summarize = (key: Key, before: Summary | undefined, turn: Turn): Su
   turns: (before?.turns ?? 0) + 1,
   inputTokens: (before?.inputTokens ?? 0) + turn.usage.inputTokens,
   outputTokens: (before?.outputTokens ?? 0) + turn.usage.outputTokens,
-  cost: Math.round(((before?.cost ?? 0) + (turn.cost ?? 0)) * 1e6) / 1e6,
+  cost: sum([before?.cost ?? 0, turn.cost ?? 0]),
   createdAt: before?.createdAt ?? turn.at,
   updatedAt: turn.at
 })

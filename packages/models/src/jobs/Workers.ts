@@ -5,10 +5,11 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as Schedule from "effect/Schedule"
+import type { Whole } from "../consult/present.js"
 import type { Job, Report } from "../Jobs.js"
 import * as Legs from "./legs.js"
 import type { Records } from "./records.js"
-import { failure, paged, type Whole } from "./report.js"
+import { failure, paged } from "./report.js"
 
 export type Work = (ask: Legs.Ask) => Effect.Effect<Whole, Legs.Failure, Legs.Needs>
 

@@ -1,13 +1,10 @@
 /** Cuts long answers into pages, and makes a tool result of one. */
 import type { JsonObject } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
+import type { Whole } from "../consult/present.js"
 import * as Tokens from "../context/tokens.js"
+import { startOf } from "../internal/text.js"
 import type { Report } from "../Jobs.js"
-
-/** A report before it is paged. */
-export interface Whole extends Omit<Report, "pages"> {
-  readonly answer: string
-}
 
 export const failure = (message: string): Whole => ({ answer: message, footer: [], fields: {}, failed: true })
 
@@ -19,9 +16,7 @@ const pageEnd = (text: string, tokens: number): number => {
   }
   if (end === text.length) return end
   const line = text.lastIndexOf("\n", end - 1) + 1
-  if (line > end / 2) return line
-  end = Math.max(end, 2)
-  return /[\ud800-\udbff]/.test(text.charAt(end - 1)) ? end - 1 : end
+  return line > end / 2 ? line : startOf(text, Math.max(end, 2)).length
 }
 
 /** The pages joined are exactly the answer. */

@@ -5,7 +5,8 @@ import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Conversations, type Summary } from "../Conversations.js"
-import { dollars } from "../consult/present.js"
+import { dollars } from "../internal/accounting.js"
+import { counted } from "../internal/text.js"
 import { Ledger } from "../Ledger.js"
 
 /** Each with all that was spent on it, which is more than its turns show if some failed. */
@@ -28,7 +29,7 @@ const rowOf = ({ id, title, model, turns, cost, updatedAt }: Summary) => ({
 })
 
 const line = (row: ReturnType<typeof rowOf>): string =>
-  `${row.session_id}: ${JSON.stringify(row.title)} (${row.model}, ${row.turns} ${row.turns === 1 ? "turn" : "turns"}, ${dollars(row.cost)}, ${row.updated})`
+  `${row.session_id}: ${JSON.stringify(row.title)} (${row.model}, ${counted(row.turns, "turn")}, ${dollars(row.cost)}, ${row.updated})`
 
 /** Shows only the caller's own conversations in this project. */
 export const listConversations = (project: string): Tool.Tool<Call | Conversations | Ledger> =>

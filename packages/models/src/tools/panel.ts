@@ -6,7 +6,6 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Catalogue, type Model } from "../Catalogue.js"
 import { consult } from "../consult/consult.js"
-import { convene, type Panel } from "../consult/panel.js"
 import { newSessionId, prepare, type Setting } from "../consult/request.js"
 import * as ParameterValidator from "../internal/ParameterValidator.js"
 import { inputSchema } from "../internal/publish.js"
@@ -17,6 +16,7 @@ import { InvalidParameter } from "../ModelError.js"
 import * as Parameters from "../Parameters.js"
 import * as Route from "../Route.js"
 import type { Desk } from "./chat.js"
+import { convene, type Panel } from "./convene.js"
 
 const MAX_MEMBERS = 8
 

@@ -1,4 +1,5 @@
 import * as Data from "effect/Data"
+import { clipped, oneLine } from "../../internal/text.js"
 import { PromptTooLong, ProviderError } from "../../ModelError.js"
 import { count, isObject, type Json, list, object, objects, string } from "./json.js"
 
@@ -115,8 +116,7 @@ const printable = (detail: string, secrets: ReadonlyArray<string>): string => {
   const hidden = secrets
     .filter((secret) => secret.length >= MIN_SECRET)
     .reduce((text, secret) => text.replaceAll(secret, "[redacted]"), detail)
-  const line = hidden.replace(/[\p{Cc}\s]+/gu, " ").trim()
-  return line.length > MAX_DETAIL ? `${line.slice(0, MAX_DETAIL)}…` : line
+  return clipped(oneLine(hidden), MAX_DETAIL)
 }
 
 export interface Blame {

@@ -2,13 +2,9 @@
  * Lenient readers for what providers send. Providers add fields and stand-ins omit them, so each reader answers
  * for any value at all, and the objects themselves are kept whole for replay.
  */
+import { isObject, type JsonObject as Json, objectOrEmpty as object } from "@signalbox/protocol/Json"
 
-export type Json = Readonly<Record<string, unknown>>
-
-export const isObject = (value: unknown): value is Json =>
-  typeof value === "object" && value !== null && !Array.isArray(value)
-
-export const object = (value: unknown): Json => (isObject(value) ? value : {})
+export { isObject, type Json, object }
 
 export const list = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
 

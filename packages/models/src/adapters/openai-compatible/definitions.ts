@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema"
 import { type Capabilities, textOnly } from "../../Capabilities.js"
+import { field } from "../../internal/field.js"
 import * as Parameters from "../../Parameters.js"
 import { isBaseUrl, isHeaderValue } from "../common/settings.js"
 
@@ -18,9 +19,6 @@ export const DEFAULT_TIMEOUT_SECONDS = 1800
 
 /** Ollama reads this much of a prompt unless it is told otherwise, whatever the model could take. */
 export const OLLAMA_DEFAULT_WINDOW = 4096
-
-const field = <S extends Schema.Schema.AnyNoContext>(schema: S, description: string): Schema.optional<S> =>
-  Schema.optional(schema).annotations({ description })
 
 const checked = (holds: (text: string) => boolean, problem: string): Schema.Schema<string> =>
   Schema.String.pipe(Schema.filter((text) => holds(text) || problem, { jsonSchema: {} }))

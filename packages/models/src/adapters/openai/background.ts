@@ -7,9 +7,9 @@ import type { Step } from "../../ToolLoop.js"
 import { badResponse, type Fault, toError } from "../common/fault.js"
 import * as Http from "../common/http.js"
 import { type Json, string } from "../common/json.js"
+import { failureOf, isRunning, stepOf } from "../common/responses/reader.js"
 import { retrying } from "../common/retry.js"
 import type { Question } from "../common/turn.js"
-import { failureOf, isRunning, stepOf } from "./reader.js"
 
 const polling = Schedule.recurWhile(isRunning).pipe(
   Schedule.zipLeft(Schedule.union(Schedule.exponential("500 millis", 1.5), Schedule.spaced("5 seconds")))

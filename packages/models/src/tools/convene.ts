@@ -2,12 +2,11 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { Conversations } from "../Conversations.js"
+import type { Answer, Request } from "../consult/Consultation.js"
+import { present, spendText, type Whole } from "../consult/present.js"
 import { sum } from "../internal/accounting.js"
 import type { Ask, Failure, Needs } from "../jobs/legs.js"
-import type { Whole } from "../jobs/report.js"
 import * as Usage from "../Usage.js"
-import type { Answer, Request } from "./Consultation.js"
-import { present, spendText } from "./present.js"
 
 export interface Panel {
   /** Each member has a conversation of its own, named after this one. */

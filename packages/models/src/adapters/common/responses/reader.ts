@@ -1,11 +1,11 @@
-/** Replies of the Responses API, which xAI speaks too. */
-import type { StopReason } from "../../Adapter.js"
-import type { Step } from "../../ToolLoop.js"
-import type { Usage } from "../../Usage.js"
-import type { Activity, Reader } from "../common/events.js"
-import { classify, Fault } from "../common/fault.js"
-import { citationsOf, parseArguments, type Speaker } from "../common/history.js"
-import { count, isObject, type Json, object, objects, ofType, string } from "../common/json.js"
+/** Replies of the Responses API, which OpenAI and xAI speak. */
+import type { StopReason } from "../../../Adapter.js"
+import type { Step } from "../../../ToolLoop.js"
+import type { Usage } from "../../../Usage.js"
+import type { Activity, Reader } from "../events.js"
+import { classify, Fault } from "../fault.js"
+import { citationsOf, parseArguments, type Speaker } from "../history.js"
+import { count, isObject, type Json, object, objects, ofType, string } from "../json.js"
 
 const usageOf = (usage: Json): Usage => {
   const input = count(usage.input_tokens)

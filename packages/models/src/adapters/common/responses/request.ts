@@ -1,9 +1,9 @@
-/** Requests to the Responses API, which xAI speaks too. */
-import type { Message, Part } from "../../Message.js"
-import { alsoAsk, argumentsObject, dataUrl, native, resultText } from "../common/history.js"
-import { isObject, type Json, strings } from "../common/json.js"
-import { askForJson, close, everyNode, hasType, rewrite, toolParameters } from "../common/schemas.js"
-import { type Question, unlessEmpty } from "../common/turn.js"
+/** Requests to the Responses API, which OpenAI and xAI speak. */
+import type { Message, Part } from "../../../Message.js"
+import { alsoAsk, argumentsObject, dataUrl, native, resultText } from "../history.js"
+import { isObject, type Json, strings } from "../json.js"
+import { askForJson, close, everyNode, hasType, rewrite, toolParameters } from "../schemas.js"
+import { type Question, unlessEmpty } from "../turn.js"
 
 const contentOf = (part: Part): Json =>
   part.type === "image"
