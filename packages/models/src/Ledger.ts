@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import type { Key } from "./Conversations.js"
-import { admit, sum, today } from "./internal/accounting.js"
+import { admit, isLimited, sum, today } from "./internal/accounting.js"
 import { nameOf } from "./internal/keeping.js"
 
 /** US dollars a day. Days begin at midnight UTC. */
@@ -25,7 +25,7 @@ export class OverBudget extends Schema.TaggedError<OverBudget>()("OverBudget", {
   left: Schema.Number
 }) {}
 
-/** A request that is about to be sent. */
+/** @internal A request that is about to be sent. */
 export interface Reservation {
   readonly id: string
   readonly conversation: Key
@@ -61,16 +61,17 @@ export interface Filter {
   readonly since?: string | undefined
 }
 
+/** Users choose one of its Layers and read from it, and do not implement it. */
 export interface Service {
   /** By day, then model, then principal. */
   totals(filter: Filter): Effect.Effect<ReadonlyArray<Total>, StoreError>
   /** US dollars, for each of these conversations in turn. */
   spentOn(conversations: ReadonlyArray<Key>): Effect.Effect<ReadonlyArray<number>, StoreError>
-  /** Holds the cost against today's budget, in every process at once. An id that is already there changes nothing. */
+  /** @internal Holds the cost against today's budget, in every process at once. A known id changes nothing. */
   reserve(reservation: Reservation, budget: Budget): Effect.Effect<void, OverBudget | StoreError>
-  /** Replaces a reservation with what the request did cost. The first bill for an id stands. */
+  /** @internal Replaces a reservation with what the request did cost. The first bill for an id stands. */
   settle(id: string, bill: Bill): Effect.Effect<void, StoreError>
-  /** Drops a reservation whose request cost nothing. */
+  /** @internal Drops a reservation whose request cost nothing. */
   release(id: string): Effect.Effect<void, StoreError>
   /** Takes a deleted conversation's name off its entries. They still count. */
   disown(conversation: Key): Effect.Effect<void, StoreError>
@@ -117,7 +118,8 @@ const makeMemory = (): Service => {
     reserve: (reservation, budget) =>
       Effect.flatMap(today, (day) => {
         if (entries.has(reservation.id)) return Effect.void
-        const refusal = admit(reservation, budget, totals({ since: day }))
+        const isBound = isLimited(budget, reservation.conversation.principal)
+        const refusal = isBound ? admit(reservation, budget, totals({ since: day })) : undefined
         if (refusal === undefined) entries.set(reservation.id, { ...reservation, day })
         return refusal === undefined ? Effect.void : new OverBudget(refusal)
       }),

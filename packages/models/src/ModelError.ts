@@ -29,23 +29,10 @@ export class TooManyRounds extends Schema.TaggedError<TooManyRounds>()("TooManyR
 /** What `generate` may fail with. */
 export type AdapterError = ProviderError | PromptTooLong | TooManyRounds
 
-/** @internal An argument is missing, misspelt, of the wrong type, or not supported by the model. Nothing was sent. */
-export class InvalidParameter extends Schema.TaggedError<InvalidParameter>()("InvalidParameter", {
-  message: Schema.String
-}) {}
-
 export class UnknownModel extends Schema.TaggedError<UnknownModel>()("UnknownModel", { message: Schema.String }) {}
 
 /** The model is known, but its provider has no key. */
 export class NotConfigured extends Schema.TaggedError<NotConfigured>()("NotConfigured", { message: Schema.String }) {}
-
-/** @internal */
-export class ModelTimeout extends Schema.TaggedError<ModelTimeout>()("ModelTimeout", { message: Schema.String }) {}
-
-/** @internal The provider replied, but with a refusal, with nothing, or against the requested schema. */
-export class UnusableAnswer extends Schema.TaggedError<UnusableAnswer>()("UnusableAnswer", {
-  message: Schema.String
-}) {}
 
 /** An adapter, or a model in the config, is declared wrongly. Raised when it is registered. */
 export class InvalidBlueprint extends Schema.TaggedError<InvalidBlueprint>()("InvalidBlueprint", {

@@ -2,12 +2,12 @@
  * A parameter is declared once. Its annotation says where the value goes and what the model must be able to do;
  * the published schema, both validators and the router derive from that.
  */
-import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import * as SchemaAST from "effect/SchemaAST"
 import type { Capabilities, NameOf } from "./Capabilities.js"
+import { RouteId } from "./internal/routes.js"
 
-const RouteId: unique symbol = Symbol.for("signalbox/Route")
+/** @internal */
+export { type Parameter, parametersOf as parameters } from "./internal/routes.js"
 
 /** `prompt` builds the question, `adapter` reaches `generate`, `session` picks the conversation. */
 export type Destination = "prompt" | "adapter" | "session"
@@ -24,20 +24,6 @@ export interface Options<A, C> {
   readonly oneOf?: NameOf<C, ReadonlyArray<unknown>>
   /** The capability that holds the greatest value a model accepts. */
   readonly atMost?: NameOf<C, number>
-}
-
-/** @internal A declared parameter, read back from its Schema. */
-export interface Parameter {
-  readonly name: string
-  readonly destination: Destination
-  readonly required: boolean
-  readonly schema: Schema.Schema.AnyNoContext
-  readonly description: string
-  readonly default?: unknown
-  readonly order?: number
-  readonly requires?: string
-  readonly oneOf?: string
-  readonly atMost?: string
 }
 
 /** Declares a field of a `Schema.Struct`. It is optional unless `required` is set. */
@@ -68,17 +54,3 @@ export const forCapabilities = <C extends Capabilities>(): Record<Destination, D
 export const prompt: Declare<Capabilities> = declare("prompt")
 export const adapter: Declare<Capabilities> = declare("adapter")
 export const session: Declare<Capabilities> = declare("session")
-
-const routeOf = SchemaAST.getAnnotation<Omit<Parameter, "name">>(RouteId)
-
-/** @internal The routed fields of a struct, in their published order. */
-export const parameters = (schema: { readonly ast: SchemaAST.AST }): ReadonlyArray<Parameter> =>
-  SchemaAST.getPropertySignatures(schema.ast)
-    .flatMap((field) => Option.toArray(routeOf(field)).map((route) => ({ ...route, name: String(field.name) })))
-    .sort((a, b) => (a.order ?? Number.MAX_SAFE_INTEGER) - (b.order ?? Number.MAX_SAFE_INTEGER))
-
-/** @internal The fields of a struct that were declared without a route. */
-export const unrouted = (schema: { readonly ast: SchemaAST.AST }): ReadonlyArray<string> =>
-  SchemaAST.getPropertySignatures(schema.ast)
-    .filter((field) => Option.isNone(routeOf(field)))
-    .map((field) => String(field.name))

@@ -109,6 +109,9 @@ describe("registration", () => {
   const cases: ReadonlyArray<readonly [string, ReadonlyArray<Adapter>, Options?]> = [
     ["Model 'm': it needs a description", one({ description: "" })],
     ["it needs a timeout above zero", one({ timeout: "soon" })],
+    ["its price needs input and output", one({ price: { input: 1 } })],
+    ["no rate below zero", one({ price: { input: 1, output: 1, long: { above: 9, input: -1, output: 1 } } })],
+    ["It needs a generate function", [provider("p", [], { generate: undefined as never })]],
     ["it needs capabilities", one({ capabilities: undefined })],
     ["it needs the capability 'supportsTools'", one({ capabilities: { contextWindow: 1 } })],
     ["maxOutputTokens exceeds its contextWindow", one(model("m", { contextWindow: 10 }))],
@@ -213,6 +216,21 @@ describe("discovery", () => {
       const { data, text } = yield* call("list_models", { search: "local" })
       expect(data.models).toHaveLength(4)
       expect(text).toContain("Could not list local: Model 'bad'")
+    })
+  )
+
+  it.scoped("asks once a minute for a default model that it has, and sooner while it has none", () =>
+    Effect.gen(function* () {
+      const { adapter, state } = server()
+      state.answer = Effect.succeed([])
+      const { call, chat, refusal } = yield* desk([adapter])
+      expect(yield* refusal()).toContain("No model is available")
+      state.answer = Effect.succeed([model("llama:8b")])
+      yield* TestClock.adjust("3 seconds")
+      expect((yield* chat()).data.model).toBe("llama:8b")
+      yield* TestClock.adjust("50 seconds")
+      yield* Effect.zipRight(chat(), call("list_models"))
+      expect(state.asked).toBe(2)
     })
   )
 

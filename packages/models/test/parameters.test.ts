@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Adapter from "../src/Adapter.js"
 import { type Capabilities, reasoning } from "../src/Capabilities.js"
+import { parametersOf } from "../src/internal/routes.js"
 import * as Parameters from "../src/Parameters.js"
 import * as Route from "../src/Route.js"
 import * as Usage from "../src/Usage.js"
@@ -154,6 +155,6 @@ describe("an adapter's own parameters", () => {
   it("cannot name a capability that does not exist", () => {
     // @ts-expect-error: only `route` knows supportsSeed
     const seed = Route.adapter(Schema.Int, { description: "Seed", requires: "supportsSeed" })
-    expect(Route.parameters(Schema.Struct({ seed }))).toMatchObject([{ name: "seed", destination: "adapter" }])
+    expect(parametersOf(Schema.Struct({ seed }))).toMatchObject([{ name: "seed", destination: "adapter" }])
   })
 })

@@ -9,6 +9,7 @@ import * as Anthropic from "./anthropic/adapter.js"
 import * as Google from "./google/adapter.js"
 import * as OpenAi from "./openai/adapter.js"
 import * as Compatible from "./openai-compatible/adapter.js"
+import type { EndpointOptions } from "./openai-compatible/definitions.js"
 import * as Xai from "./xai/adapter.js"
 
 export { layerHttpClient } from "./common/nodeClient.js"
@@ -16,7 +17,7 @@ export { EndpointOptions } from "./openai-compatible/definitions.js"
 
 export interface Options {
   /** Servers that speak OpenAI's chat completions, by the provider name that each is to have. */
-  readonly endpoints?: Compatible.Endpoints | undefined
+  readonly endpoints?: Readonly<Record<string, EndpointOptions>> | undefined
 }
 
 /** One line for each provider, in order of preference. */

@@ -3,7 +3,7 @@ import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { Blueprint } from "../Blueprint.js"
-import { ModelTimeout } from "../ModelError.js"
+import { ModelTimeout } from "../internal/errors.js"
 import type { ToolDispatcher } from "../ToolDispatcher.js"
 
 export const withDeadline = <A, E>(

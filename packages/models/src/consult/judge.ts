@@ -1,7 +1,7 @@
 /** Decides whether a reply is an answer. One that is not fails the turn, so it never enters the history. */
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { UnusableAnswer } from "../ModelError.js"
+import { UnusableAnswer } from "../internal/errors.js"
 import type { Request } from "./Consultation.js"
 import type { Generated } from "./generate.js"
 import type { Check } from "./structured.js"

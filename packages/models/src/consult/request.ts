@@ -3,8 +3,8 @@ import { Call } from "@signalbox/core/Call"
 import * as Effect from "effect/Effect"
 import type { Model } from "../Catalogue.js"
 import * as CapabilityValidator from "../internal/CapabilityValidator.js"
+import { InvalidParameter } from "../internal/errors.js"
 import * as ParameterRouter from "../internal/ParameterRouter.js"
-import { InvalidParameter } from "../ModelError.js"
 import type { Request } from "./Consultation.js"
 
 export type Setting = Pick<Request, "options" | "isOwnTool">

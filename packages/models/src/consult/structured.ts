@@ -5,7 +5,7 @@ import { messageOf } from "@signalbox/core/internal/messageOf"
 import { isDeeperThan, type JsonObject } from "@signalbox/protocol/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { InvalidParameter } from "../ModelError.js"
+import { InvalidParameter } from "../internal/errors.js"
 
 /** The parsed answer, or what is wrong with it. */
 export type Check = (text: string) => Either.Either<unknown, string>

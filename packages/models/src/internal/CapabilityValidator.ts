@@ -1,8 +1,8 @@
 /** Refuses a parameter, or a value of it, that the chosen model does not support. */
 import * as Effect from "effect/Effect"
 import type { Blueprint } from "../Blueprint.js"
-import { InvalidParameter } from "../ModelError.js"
-import type { Parameter } from "../Route.js"
+import { InvalidParameter } from "./errors.js"
+import type { Parameter } from "./routes.js"
 
 /** A capability by the name that a route gives. */
 export const capability = (model: Pick<Blueprint, "capabilities">, name: string): unknown =>

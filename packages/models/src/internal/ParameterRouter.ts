@@ -1,7 +1,8 @@
 /** Sends each validated value where its route says, and fills in the defaults that the model accepts. */
 import type { Blueprint } from "../Blueprint.js"
-import type { Destination, Parameter } from "../Route.js"
+import type { Destination } from "../Route.js"
 import { refusal } from "./CapabilityValidator.js"
+import type { Parameter } from "./routes.js"
 
 export type Routed = Readonly<Record<Destination, Readonly<Record<string, unknown>>>>
 

@@ -5,8 +5,8 @@ import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import type { Model } from "../Catalogue.js"
-import { InvalidParameter } from "../ModelError.js"
 import { refusal, supports } from "./CapabilityValidator.js"
+import { InvalidParameter } from "./errors.js"
 import { inputSchema } from "./publish.js"
 
 /**

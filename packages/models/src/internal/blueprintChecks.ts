@@ -4,15 +4,20 @@ import * as Duration from "effect/Duration"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type { Adapter } from "../Adapter.js"
-import type { Blueprint } from "../Blueprint.js"
+import type { Blueprint, Price } from "../Blueprint.js"
 import * as Capabilities from "../Capabilities.js"
 import * as Parameters from "../Parameters.js"
-import * as Route from "../Route.js"
 import { capability, refusal } from "./CapabilityValidator.js"
+import { type Parameter, parametersOf, unrouted } from "./routes.js"
 
 const unless = (holds: boolean, problem: string): ReadonlyArray<string> => (holds ? [] : [problem])
 
 const isText = (value: unknown): boolean => typeof value === "string" && value.trim() !== ""
+
+/** A rate that is not a number would make every total of the ledger one too. */
+const isPrice = ({ input, output, cachedInput = 0, cacheWrite = 0, long }: Price): boolean =>
+  [input, output, cachedInput, cacheWrite].every((rate) => Number.isFinite(rate) && rate >= 0) &&
+  (long === undefined || isPrice(long))
 
 const fieldProblems = (model: Blueprint): ReadonlyArray<string> => [
   ...unless(isText(model.id), "it needs an id"),
@@ -21,7 +26,14 @@ const fieldProblems = (model: Blueprint): ReadonlyArray<string> => [
     Option.exists(Duration.decodeUnknown(model.timeout), Duration.greaterThan(0)),
     "it needs a timeout above zero"
   ),
-  ...unless(model.shutdown === undefined || /^\d{4}-\d\d-\d\d$/.test(model.shutdown), "its shutdown must be YYYY-MM-DD")
+  ...unless(
+    model.shutdown === undefined || /^\d{4}-\d\d-\d\d$/.test(model.shutdown),
+    "its shutdown must be YYYY-MM-DD"
+  ),
+  ...unless(
+    model.price === undefined || isPrice(model.price),
+    "its price needs input and output, and no rate below zero"
+  )
 ]
 
 const capabilityProblems = (model: Blueprint): ReadonlyArray<string> => {
@@ -40,12 +52,12 @@ const capabilityProblems = (model: Blueprint): ReadonlyArray<string> => {
   ]
 }
 
-const routeProblems = (model: Blueprint, parameter: Route.Parameter): ReadonlyArray<string> =>
+const routeProblems = (model: Blueprint, parameter: Parameter): ReadonlyArray<string> =>
   [parameter.requires, parameter.oneOf, parameter.atMost]
     .filter((name) => name !== undefined && capability(model, name) === undefined)
     .map((name) => `it does not state '${name}', which parameter '${parameter.name}' needs`)
 
-const defaultProblems = (model: Blueprint, parameters: ReadonlyArray<Route.Parameter>): ReadonlyArray<string> =>
+const defaultProblems = (model: Blueprint, parameters: ReadonlyArray<Parameter>): ReadonlyArray<string> =>
   Object.entries(model.defaults ?? {}).flatMap(([name, value]) => {
     const parameter = parameters.find((candidate) => candidate.name === name)
     const names = parameters.map((candidate) => candidate.name)
@@ -56,7 +68,7 @@ const defaultProblems = (model: Blueprint, parameters: ReadonlyArray<Route.Param
     return unless(refused === undefined, `it has a default that it would refuse: ${refused}`)
   })
 
-export const modelProblems = (model: Blueprint, parameters: ReadonlyArray<Route.Parameter>): ReadonlyArray<string> =>
+export const modelProblems = (model: Blueprint, parameters: ReadonlyArray<Parameter>): ReadonlyArray<string> =>
   [
     ...fieldProblems(model),
     ...(typeof model.capabilities === "object"
@@ -69,13 +81,14 @@ export const modelProblems = (model: Blueprint, parameters: ReadonlyArray<Route.
   ].map((problem) => `Model '${model.id}': ${problem}`)
 
 export const adapterProblems = (adapter: Adapter): ReadonlyArray<string> => {
-  const parameters = Route.parameters(adapter.parameters)
+  const parameters = parametersOf(adapter.parameters)
   const has = (name: string) => parameters.some((parameter) => parameter.name === name)
   return [
     ...unless(isText(adapter.provider), "It needs a provider name"),
+    ...unless(typeof adapter.generate === "function", "It needs a generate function"),
     ...unless(Object.keys(Parameters.base).every(has), "Its parameters must include Parameters.base"),
     ...unless(!has("model"), "The parameter name 'model' is reserved"),
-    ...Route.unrouted(adapter.parameters).map((name) => `Parameter '${name}' has no route: declare it with Route`),
+    ...unrouted(adapter.parameters).map((name) => `Parameter '${name}' has no route: declare it with Route`),
     ...parameters.flatMap(({ name, schema, default: value }) =>
       unless(value === undefined || Schema.is(schema)(value), `The default of parameter '${name}' is not a valid value`)
     )

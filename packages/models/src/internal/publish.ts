@@ -3,9 +3,9 @@ import { toJsonSchema } from "@signalbox/core/internal/toolbox/jsonSchema"
 import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import * as Schema from "effect/Schema"
 import type { Blueprint } from "../Blueprint.js"
-import type { Parameter } from "../Route.js"
 import { capability } from "./CapabilityValidator.js"
 import { defaultOf } from "./ParameterRouter.js"
+import type { Parameter } from "./routes.js"
 
 /** Agents pay for every byte in each request, so limits that no sane call meets are enforced but not published. */
 const shapeOf = ({ schema }: Parameter): JsonObject => {

@@ -7,13 +7,13 @@ import { apiName, type Blueprint } from "../Blueprint.js"
 import type { Model, Provider } from "../Catalogue.js"
 import * as CustomModel from "../CustomModel.js"
 import { InvalidBlueprint } from "../ModelError.js"
-import * as Route from "../Route.js"
 import { adapterProblems, modelProblems } from "./blueprintChecks.js"
 import * as Discovery from "./discovery.js"
+import { type Parameter, parametersOf } from "./routes.js"
 import { chatToolName, shorten } from "./toolNames.js"
 
 export interface Registration extends Provider {
-  readonly parameters: ReadonlyArray<Route.Parameter>
+  readonly parameters: ReadonlyArray<Parameter>
   readonly custom: Readonly<Record<string, CustomModel.CustomModel>>
   readonly discover: (maxAge: number) => Effect.Effect<Discovery.Discovered>
 }
@@ -42,7 +42,7 @@ export const make = Effect.fnUntraced(function* (
     ...adapter.models.map((model) => added.find(({ id }) => id === model.id) ?? model),
     ...added.filter(({ id }) => !adapter.models.some((model) => model.id === id))
   ]
-  const parameters = Route.parameters(adapter.parameters)
+  const parameters = parametersOf(adapter.parameters)
   const problems = [
     ...(earlier.some((other) => other.adapter.provider === adapter.provider) ? ["Its name is already taken"] : []),
     ...adapterProblems(adapter),

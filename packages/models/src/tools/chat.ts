@@ -13,16 +13,16 @@ import { consult } from "../consult/consult.js"
 import { present } from "../consult/present.js"
 import { prepare, type Setting } from "../consult/request.js"
 import { asksForNothing, refusal, supports } from "../internal/CapabilityValidator.js"
+import { InvalidParameter } from "../internal/errors.js"
 import * as ParameterValidator from "../internal/ParameterValidator.js"
 import { inputSchema } from "../internal/publish.js"
+import { type Parameter, parametersOf } from "../internal/routes.js"
 import { chatToolName } from "../internal/toolNames.js"
 import type { Needs, Runner } from "../jobs/Runner.js"
 import { answer } from "../jobs/reply.js"
 import { toResult } from "../jobs/report.js"
 import type { Work } from "../jobs/Workers.js"
-import { InvalidParameter } from "../ModelError.js"
 import * as Parameters from "../Parameters.js"
-import * as Route from "../Route.js"
 import { tokens } from "./listModels.js"
 
 /** What every consulting tool is made with. */
@@ -42,7 +42,7 @@ export const reviveChat = Effect.fnUntraced(function* ({ model: id, ...args }: J
 })
 
 const ask = Effect.fnUntraced(
-  function* (model: Model, args: JsonObject, published: ReadonlyArray<Route.Parameter>, { runner, ...setting }: Desk) {
+  function* (model: Model, args: JsonObject, published: ReadonlyArray<Parameter>, { runner, ...setting }: Desk) {
     const names = published.map(({ name }) => name)
     const request = yield* prepare(model, yield* ParameterValidator.validate(model, args, names), setting)
     if (request.prompt.dry_run) return toResult(present(yield* consult(request)))
@@ -71,7 +71,7 @@ export const chatWith = (model: Model, desk: Desk): Tool<Needs> => {
   }
 }
 
-const modelParameter: Route.Parameter = {
+const modelParameter: Parameter = {
   name: "model",
   destination: "session",
   required: false,
@@ -80,7 +80,7 @@ const modelParameter: Route.Parameter = {
 }
 
 /** `chat` publishes the parameters of all providers, so one that this model's adapter lacks is not a misspelling. */
-const withoutForeign = (model: Model, args: JsonObject, published: ReadonlyArray<Route.Parameter>) => {
+const withoutForeign = (model: Model, args: JsonObject, published: ReadonlyArray<Parameter>) => {
   const { adapter, blueprint, parameters } = model
   const foreign = published.filter(({ name }) => !parameters.some((own) => own.name === name))
   const used = foreign.find(({ name }) => args[name] != null && !asksForNothing(args[name]))
@@ -105,11 +105,11 @@ const lastModelOf = Effect.fnUntraced(function* (id: unknown, { options: { proje
 export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> => {
   const schemas = adapters.filter(({ missing }) => missing === undefined).map(({ parameters }) => parameters)
   const [first, ...rest] = Arr.dedupeWith(
-    [Parameters.Common, ...schemas].flatMap(Route.parameters),
+    [Parameters.Common, ...schemas].flatMap(parametersOf),
     (a, b) => a.name === b.name
   )
   // What one adapter requires, another may not have at all.
-  const published = [first as Route.Parameter, modelParameter, ...rest.map((one) => ({ ...one, required: false }))]
+  const published = [first as Parameter, modelParameter, ...rest.map((one) => ({ ...one, required: false }))]
   return {
     definition: {
       name: "chat",

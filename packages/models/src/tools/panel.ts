@@ -7,12 +7,13 @@ import * as Schema from "effect/Schema"
 import { Catalogue, type Model } from "../Catalogue.js"
 import { consult } from "../consult/consult.js"
 import { newSessionId, prepare, type Setting } from "../consult/request.js"
+import { InvalidParameter } from "../internal/errors.js"
 import * as ParameterValidator from "../internal/ParameterValidator.js"
 import { inputSchema } from "../internal/publish.js"
+import { parametersOf } from "../internal/routes.js"
 import type { Needs, Revive } from "../jobs/Runner.js"
 import { answer } from "../jobs/reply.js"
 import { toResult } from "../jobs/report.js"
-import { InvalidParameter } from "../ModelError.js"
 import * as Parameters from "../Parameters.js"
 import * as Route from "../Route.js"
 import type { Desk } from "./chat.js"
@@ -22,7 +23,7 @@ const MAX_MEMBERS = 8
 
 const { max_tokens, reasoning_effort, images, web_search } = Parameters.standard
 
-const published = Route.parameters(
+const published = parametersOf(
   Schema.Struct({
     ...Parameters.base,
     models: Route.session(Schema.Array(Schema.String), {

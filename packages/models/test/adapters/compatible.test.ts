@@ -6,7 +6,7 @@ import type {
 } from "openai/resources/chat/completions"
 import { describe, expect, it } from "vitest"
 import { EndpointOptions } from "../../src/adapters/index.js"
-import { isLoopback, ollamaUrl } from "../../src/adapters/openai-compatible/adapter.js"
+import { ollamaUrl } from "../../src/adapters/openai-compatible/adapter.js"
 import {
   citySchema,
   clientOf,
@@ -306,9 +306,11 @@ describe("settings", () => {
     ["not a host", undefined]
   ])("read OLLAMA_HOST=%s", (host, url) => expect(ollamaUrl(host)).toBe(url))
 
-  it("count only loopback as local", () => {
+  it("count only loopback as local", async () => {
     const hosts = ["localhost", "127.0.0.2", "[::1]", "127.0.0.1.example", "localhost.example", "10.0.0.1"]
-    expect(hosts.map((host) => isLoopback(`http://${host}/`))).toEqual([true, true, true, false, false, false])
+    const isLocal = (host: string) =>
+      withAdapter({ endpoints: { box: { url: `http://${host}/` } } }, "box", ({ local }) => Effect.succeed(local))
+    expect(await Effect.runPromise(Effect.forEach(hosts, isLocal))).toEqual([true, true, true, false, false, false])
   })
 
   it.each([

@@ -1,4 +1,5 @@
 import * as HttpClient from "@effect/platform/HttpClient"
+import { isLoopback } from "@signalbox/protocol/Hosts"
 import * as Effect from "effect/Effect"
 import * as Adapter from "../../Adapter.js"
 import * as Http from "../common/http.js"
@@ -9,10 +10,6 @@ import { capabilitiesOf, discover } from "./discovery.js"
 import { makeReader } from "./reader.js"
 import { bodyOf } from "./request.js"
 import { shortfall } from "./shortfall.js"
-
-export type Endpoints = Readonly<Record<string, EndpointOptions>>
-
-export const isLoopback = (url: string): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname)
 
 /** Reads OLLAMA_HOST as Ollama does: scheme and port are optional, and "every interface" means this machine. */
 export const ollamaUrl = (host: string): string | undefined => {
@@ -43,7 +40,7 @@ const endpointOf = (client: HttpClient.HttpClient, provider: string, options: En
 }
 
 const adapterOf = (endpoint: Http.Endpoint, options: EndpointOptions): Adapter.Adapter => {
-  const local = options.local ?? isLoopback(endpoint.url)
+  const local = options.local ?? isLoopback(new URL(endpoint.url).hostname)
   return Adapter.make({
     provider: endpoint.provider,
     parameters,
@@ -80,7 +77,7 @@ const ollama = (client: HttpClient.HttpClient, host: string): Adapter.Adapter =>
 
 /** Each endpoint is a provider under its own name, and OLLAMA_HOST adds one named `ollama`. Nothing is contacted yet. */
 export const make = (
-  endpoints: Endpoints
+  endpoints: Readonly<Record<string, EndpointOptions>>
 ): Effect.Effect<ReadonlyArray<Adapter.Adapter>, never, HttpClient.HttpClient> =>
   Effect.gen(function* () {
     const client = yield* HttpClient.HttpClient

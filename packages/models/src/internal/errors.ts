@@ -1,0 +1,12 @@
+/** Failures of a consultation that no adapter raises or handles. Each `message` is shown to the caller. */
+import * as Data from "effect/Data"
+
+type Worded = { readonly message: string }
+
+/** An argument is missing, misspelt, of the wrong type, or not supported by the model. Nothing was sent. */
+export class InvalidParameter extends Data.TaggedError("InvalidParameter")<Worded> {}
+
+export class ModelTimeout extends Data.TaggedError("ModelTimeout")<Worded> {}
+
+/** The provider replied, but with a refusal, with nothing, or against the requested schema. */
+export class UnusableAnswer extends Data.TaggedError("UnusableAnswer")<Worded> {}
