@@ -7,5 +7,8 @@ export class UsageError extends Data.TaggedError("UsageError")<{ readonly messag
 /** The config is wrong. Exit code 2. */
 export class ConfigError extends Data.TaggedError("ConfigError")<{ readonly message: string }> {}
 
-/** The command could not do what was asked. Exit code 1. An empty message prints nothing. */
+/** The command could not do what was asked. Exit code 1. */
 export class CommandError extends Data.TaggedError("CommandError")<{ readonly message: string }> {}
+
+/** The command failed, and its output has already said how. Exit code 1. */
+export class Reported extends Data.TaggedError("Reported") {}

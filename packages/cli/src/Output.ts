@@ -54,6 +54,12 @@ export const localTime = (date: Date, now: Date = new Date()): string => {
   return date.toDateString() === now.toDateString() ? local.slice(11, 19) : local.slice(0, 16).replace("T", " ")
 }
 
+/** A time as `--json` gives it. A table shortens it for a terminal. */
+export const isoTime = <A extends number | null | undefined>(millis: A): string | Exclude<A, number> =>
+  typeof millis === "number" ? new Date(millis).toISOString() : (millis as Exclude<A, number>)
+
+export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`
+
 const GAP = "  "
 const NARROWEST = 12
 
@@ -87,7 +93,7 @@ export const renderTable = <Row>(
 }
 
 /** A table that fits the terminal; into a pipe nothing is cut. */
-export const table = <Row>(rows: ReadonlyArray<Row>, columns: Columns<Row>): Effect.Effect<void> =>
+const table = <Row>(rows: ReadonlyArray<Row>, columns: Columns<Row>): Effect.Effect<void> =>
   Effect.suspend(() => print(renderTable(rows, columns, process.stdout.columns || undefined)))
 
 /** A listing command's result: the rows as a JSON array, or a table, or the `empty` remark. */

@@ -1,4 +1,5 @@
 /** Runs one command as the process: its logger, its signals, its last words and its exit code. */
+import { messageOf } from "@signalbox/core/internal/messageOf"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -9,9 +10,6 @@ import * as Output from "./Output.js"
 
 const INTERRUPTED = 130
 
-const messageOf = (error: unknown): string =>
-  Predicate.hasProperty(error, "message") ? String(error.message) : String(error)
-
 const exitCodeOf = (error: unknown): number =>
   Predicate.isTagged(error, "UsageError") || Predicate.isTagged(error, "ConfigError") ? 2 : 1
 
@@ -19,10 +17,10 @@ const report = (cause: Cause.Cause<unknown>): Effect.Effect<number> => {
   if (Cause.isInterruptedOnly(cause)) return Effect.succeed(Number(process.exitCode ?? INTERRUPTED))
   return Option.match(Cause.failureOption(cause), {
     onNone: () => Effect.as(Output.note(`signalbox: unexpected failure\n${Cause.pretty(cause)}`), 1),
-    onSome: (error) => {
-      const message = messageOf(error)
-      return Effect.as(message === "" ? Effect.void : Output.note(`signalbox: ${message}`), exitCodeOf(error))
-    }
+    onSome: (error) =>
+      Predicate.isTagged(error, "Reported")
+        ? Effect.succeed(1)
+        : Effect.as(Output.note(`signalbox: ${messageOf(error)}`), exitCodeOf(error))
   })
 }
 

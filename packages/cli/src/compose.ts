@@ -1,6 +1,8 @@
 /** The one place where the provided server is put together. A feature enters with a line in either list. */
+
 import * as Handler from "@signalbox/core/Handler"
 import * as Services from "@signalbox/core/Services"
+import { Gateway as Servers } from "@signalbox/gateway/Gateway"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as SqlTokenStore from "@signalbox/store/SqlTokenStore"
 import * as Context from "effect/Context"
@@ -16,18 +18,12 @@ import * as Store from "./store/layer.js"
 import * as Tapes from "./tapes/layer.js"
 import * as Team from "./team/layer.js"
 
-/** What the features serve, merged in this order. */
+/** Signalbox's own tools, then the servers'. The clients of a fronted server see that server alone. */
 const handler = Layer.scoped(
   Handler.Handler,
   Effect.gen(function* () {
-    const { front } = yield* Launch
-    const handlers: Array<Handler.Service> = []
-    if (front === undefined) {
-      // Signalbox's own tools, which a fronted server's clients never see.
-      handlers.push(yield* Models.handler)
-    }
-    handlers.push(yield* Gateway.handler)
-    return Handler.merge(handlers)
+    const own = (yield* Launch).front === undefined ? [yield* Models.handler] : []
+    return Handler.merge([...own, yield* Servers])
   })
 )
 
@@ -44,7 +40,7 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
   // biome-ignore format: one line for each feature
   return Layer.empty.pipe(
     add(Services.layerMemory),
-    add(Store.layer),
+    add(Store.layerUnlessIn(swapped)),
     add(Store.layerSessions),
     add(SqlPauseController.layer),
     add(Interception.layer),

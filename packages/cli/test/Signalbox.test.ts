@@ -1,12 +1,15 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
 import { expect, it } from "@effect/vitest"
 import type * as Client from "@signalbox/core/Client"
 import * as Interceptor from "@signalbox/core/Interceptor"
 import * as InterceptorChain from "@signalbox/core/InterceptorChain"
+import * as Sqlite from "@signalbox/store/Sqlite"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { afterAll, vi } from "vitest"
 import { sandbox } from "../../../test/support/sandbox.js"
-import { connect } from "../src/call/run.js"
+import { connect } from "../src/call/connect.js"
 import * as Signalbox from "../src/Signalbox.js"
 
 const box = sandbox()
@@ -37,6 +40,15 @@ it.scopedLive("uses a swapped service in every feature", () => {
     expect(yield* said(client, "list_conversations")).toContain("by the rule")
   })
 })
+
+it.scopedLive("opens no store beside one that is given", () =>
+  Effect.gen(function* () {
+    const [home, file] = [join(box.cwd, "state"), join(box.cwd, "own.db")]
+    const context = yield* Layer.build(Signalbox.layer({}, { home, services: Sqlite.layer({ file }) }))
+    expect(yield* said(yield* Effect.provide(connect, context), "list_conversations")).toContain("No conversations")
+    expect([existsSync(file), existsSync(join(home, "signalbox.db"))]).toEqual([true, false])
+  })
+)
 
 it.scopedLive("checks a config given in code as it does a file", () =>
   Effect.gen(function* () {

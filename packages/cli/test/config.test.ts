@@ -56,6 +56,7 @@ describe("a wrong config", () => {
     ["{ “limits”: {} }", "straight double quotes"],
     ['{ "limits": {},\n  "limits": {} }', "c.json:2:3: limits: is written twice"],
     ['{ "__proto__": { "limits": {} } }', "__proto__: unknown key"],
+    ['{ "rules": [{ "name": "a", "action": { "toString": 0 } }] }', 'c.json:1:28: rules[0].action: must be "block", '],
     ["null", "must be an object, not null."]
   ])("%j is refused with its place and cause", async (text, message) => {
     expect(await refusal(text)).toContain(message)

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the config's own references
 import { Cause, Effect, Exit, FastCheck } from "effect"
 import { describe, expect, it } from "vitest"
-import { mutantsOf, tripsSchema } from "../../core/test/mutants.js"
+import { mutantsOf } from "../../core/test/mutants.js"
 import * as Load from "../src/config/Load.js"
 
 const valid = {
@@ -42,7 +42,7 @@ describe("the config loader loads or explains", () => {
   it("wrong types in every field", async () => {
     expect(await loads(JSON.stringify(valid))).toBe(true)
     for (const [key, value] of Object.entries(valid)) {
-      for (const mutant of mutantsOf({ [key]: value })) if (!tripsSchema(mutant)) await loads(JSON.stringify(mutant))
+      for (const mutant of mutantsOf({ [key]: value })) await loads(JSON.stringify(mutant))
     }
     expect({}).not.toHaveProperty("polluted")
   })

@@ -1,34 +1,17 @@
 /** `signalbox call`: a client of the configured server, in the same process. */
-import * as Client from "@signalbox/core/Client"
-import * as ClientTransport from "@signalbox/core/ClientTransport"
-import * as Connection from "@signalbox/core/Connection"
-import { Server } from "@signalbox/core/Server"
+import type * as Client from "@signalbox/core/Client"
 import type { JsonObject } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
 import { compose } from "../compose.js"
-import { CommandError } from "../Failure.js"
+import { CommandError, Reported } from "../Failure.js"
 import { GivesHandles } from "../models/layer.js"
 import * as Output from "../Output.js"
 import * as Progress from "../Progress.js"
 import type { Settings } from "../Settings.js"
-import { version } from "../version.js"
 import * as Arguments from "./arguments.js"
+import { connect } from "./connect.js"
 import { untilAnswered } from "./follow.js"
-
-export const connect: Effect.Effect<Client.Service, Client.Failure, Server | Scope.Scope> = Effect.gen(function* () {
-  const server = yield* Server
-  const open = Effect.suspend(() => {
-    const [ours, theirs] = Connection.makePair()
-    return Effect.as(Effect.forkScoped(Effect.interruptible(server.serve(theirs))), ours)
-  })
-  return yield* Client.connect(ClientTransport.fromConnection("Signalbox", open), {
-    clientInfo: { name: "signalbox call", version },
-    // A model or a pause may take long, and the person at the terminal can interrupt.
-    timeout: "7 days"
-  })
-})
 
 const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E>) =>
   Effect.scoped(Effect.flatMap(connect, use)).pipe(
@@ -98,7 +81,7 @@ export const callTool = (
       const args = yield* Arguments.read(words, tools.find((tool) => tool.name === name)?.inputSchema)
       const result = yield* callWithProgress(client, name, args)
       if (json) yield* Output.json(result)
-      if (result.isError) return yield* new CommandError({ message: json ? "" : show(result) })
+      if (result.isError) return yield* json ? new Reported() : new CommandError({ message: show(result) })
       if (!json) yield* Output.print(show(result))
     })
   )

@@ -26,6 +26,21 @@ export interface Loaded {
   readonly reject: (problems: ReadonlyArray<Problem>) => ConfigError
 }
 
+const bySchema = (value: unknown) =>
+  Effect.suspend(() => ParseResult.decodeUnknown(Config)(value, { errors: "all", onExcessProperty: "error" }))
+
+const withoutToString = (value: unknown): unknown =>
+  JSON.parse(JSON.stringify(value, (key, inner) => (key === "toString" ? undefined : inner)))
+
+/**
+ * Schema makes a string of the field that tells a union's members apart, which throws if that is an object with a
+ * "toString" key. Without the key, the object is refused in its place like any other.
+ */
+const decodeConfig = (value: unknown) =>
+  Effect.catchAllDefect(bySchema(value), (defect) =>
+    Effect.zipRight(bySchema(withoutToString(value)), Effect.die(defect))
+  )
+
 const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base: string, env: Variables.Environment) {
   const expanded = Variables.expand(value === undefined ? {} : value, env)
   const reject = (problems: ReadonlyArray<Problem>) =>
@@ -34,10 +49,7 @@ const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base
       problems.map((problem) => ({ ...problem, message: expanded.conceal(problem.message) }))
     )
   if (expanded.problems.length > 0) return yield* reject(expanded.problems)
-  const config = yield* ParseResult.decodeUnknown(Config)(expanded.value, {
-    errors: "all",
-    onExcessProperty: "error"
-  }).pipe(
+  const config = yield* decodeConfig(expanded.value).pipe(
     Effect.provideService(BaseDirectory, base),
     Effect.mapError((issue) => reject(explain(issue)))
   )
@@ -55,7 +67,9 @@ export const fromValue = (
 const narrowed = (value: unknown, only: ReadonlyArray<string> | undefined): unknown =>
   only === undefined || !isObject(value)
     ? value
-    : Object.fromEntries(Object.entries(value).filter(([key]) => only.includes(key) || !(key in Config.fields)))
+    : Object.fromEntries(
+        Object.entries(value).filter(([key]) => only.includes(key) || !Object.hasOwn(Config.fields, key))
+      )
 
 /** The text of the config file at the absolute path `file`. */
 export const fromText = (

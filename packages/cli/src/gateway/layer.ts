@@ -86,5 +86,3 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store> 
     return gateway
   })
 )
-
-export const handler: Effect.Effect<Gateway.Service, never, Gateway.Gateway> = Gateway.Gateway

@@ -26,13 +26,15 @@ const withPauses = <A, E>(file: string | undefined, use: (pauses: PauseControlle
     SqlPauseController.layer.pipe(Layer.provide(Store.layer), Layer.provide(storeSettings(file)))
   )
 
-const time = (millis: number | undefined) => (millis === undefined ? undefined : new Date(millis).toISOString())
-
 const printable = ({ id, status, rule, tool, args, message, decision, frame: _, ...rest }: Pause) => {
   const { _tag, ...details } = decision ?? {}
   return {
     ...{ id, status, rule, tool: tool ?? null, args, ...rest, ...message },
-    ...{ createdAt: time(rest.createdAt), expiresAt: time(rest.expiresAt), endedAt: time(rest.endedAt) },
+    ...{
+      createdAt: Output.isoTime(rest.createdAt),
+      expiresAt: Output.isoTime(rest.expiresAt),
+      endedAt: Output.isoTime(rest.endedAt)
+    },
     decision: _tag && { action: _tag.toLowerCase(), ...details }
   }
 }

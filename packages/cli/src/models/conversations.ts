@@ -42,8 +42,8 @@ const filterOf = (flags: Scope) =>
 
 const printable = (summary: Summary) => ({
   ...summary,
-  createdAt: new Date(summary.createdAt).toISOString(),
-  updatedAt: new Date(summary.updatedAt).toISOString()
+  createdAt: Output.isoTime(summary.createdAt),
+  updatedAt: Output.isoTime(summary.updatedAt)
 })
 
 const printList = (flags: Scope, search?: string) =>
@@ -65,7 +65,7 @@ const printList = (flags: Scope, search?: string) =>
         title: (row) => row.title
       }
     })
-    const spent = found.reduce((total, { cost }) => total + cost, 0)
+    const spent = sum(found.map(({ cost }) => cost))
     if (!flags.json && found.length > 0) yield* Output.note(`Spent in all: ${dollars(spent)}`)
   }).pipe(withStore(flags))
 

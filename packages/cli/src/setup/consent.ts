@@ -35,7 +35,7 @@ export interface Job extends Plan {
 
 export const changes = ({ before, after }: Plan): boolean => !Files.sameBytes(before.bytes, after.bytes)
 
-const files = (count: number): string => (count === 1 ? "1 file" : `${count} files`)
+const files = (count: number): string => Output.counted(count, "file")
 
 const agreed = Effect.fnUntraced(function* (count: number, consent: Consent) {
   if (consent.dryRun) return yield* Effect.as(Output.note(`Dry run: ${files(count)} would change.`), false)

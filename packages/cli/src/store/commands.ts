@@ -7,8 +7,6 @@ import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
 import * as Store from "./layer.js"
 
-const time = (millis: number) => new Date(millis).toISOString()
-
 const principal = Flags.text("principal", "NAME", "Only the sessions of this principal")
 
 export const sessions = Command.make("sessions", { config: Flags.config, json: Flags.json, principal }, (flags) =>
@@ -16,9 +14,9 @@ export const sessions = Command.make("sessions", { config: Flags.config, json: F
     const open = yield* (yield* SessionManager).list({ principal: flags.principal })
     const rows = open.map((session) => ({
       ...session,
-      createdAt: time(session.createdAt),
-      lastActiveAt: time(session.lastActiveAt),
-      expiresAt: time(session.expiresAt)
+      createdAt: Output.isoTime(session.createdAt),
+      lastActiveAt: Output.isoTime(session.lastActiveAt),
+      expiresAt: Output.isoTime(session.expiresAt)
     }))
     yield* Output.list(rows, {
       json: flags.json,

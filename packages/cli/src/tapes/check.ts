@@ -8,7 +8,7 @@ import { problemOf } from "../interception/layer.js"
 import * as Output from "../Output.js"
 import { Settings } from "../Settings.js"
 import { printAll, printJson } from "./show.js"
-import { brief, counted, requestText } from "./timeline.js"
+import { brief, requestText } from "./timeline.js"
 
 const verdictText = (entry: Entry, { rule, action, phase, reason, message }: Rules.Verdict): string => {
   const isEdit = phase !== "response" && action !== "mock" && message !== undefined
@@ -53,7 +53,7 @@ export const check = Effect.fnUntraced(function* (
       empty: "The config has no rules.",
       columns: { rule: (r) => r.name, action: (r) => r.action, acts: (r) => r.acted, fails: (r) => r.failed }
     })
-    yield* Output.print(`The rules would have acted on ${count} of ${counted(total, "message")}.`)
+    yield* Output.print(`The rules would have acted on ${count} of ${Output.counted(total, "message")}.`)
   }
   const broken = [...tallies.values()].filter(({ failed }) => failed > 0).map(({ name }) => `'${name}'`)
   if (broken.length > 0) {

@@ -12,7 +12,6 @@ import * as Stream from "effect/Stream"
 import { CommandError } from "../Failure.js"
 import * as Output from "../Output.js"
 import { printAll } from "./show.js"
-import { counted } from "./timeline.js"
 
 /** A file that is there is replaced only by a whole tape. */
 const save = async (lines: AsyncIterable<string>, file: string): Promise<void> => {
@@ -40,5 +39,5 @@ export const exportTape = Effect.fnUntraced(function* (
   let entries = -1
   const lines = yield* Stream.toAsyncIterableEffect(Stream.tap(text, () => Effect.sync(() => entries++)))
   yield* Effect.tryPromise({ try: () => save(lines, file), catch: (error) => failure("write", file, error) })
-  yield* Output.note(`Wrote ${counted(entries, "entry", "entries")} to ${file}.`)
+  yield* Output.note(`Wrote ${Output.counted(entries, "entry", "entries")} to ${file}.`)
 })

@@ -20,7 +20,7 @@ export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, 
     ;[before, more] = [page.next, page.more]
   }
   yield* Output.list(
-    rows.map(({ cursor: _, ...row }) => ({ ...row, at: new Date(row.at).toISOString() })),
+    rows.map(({ cursor: _, ...row }) => ({ ...row, at: Output.isoTime(row.at) })),
     {
       json,
       empty: "Nothing in the history matches.",

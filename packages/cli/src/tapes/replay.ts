@@ -16,7 +16,6 @@ import { parsePort } from "../serve/run.js"
 import * as Store from "../store/layer.js"
 import { version } from "../version.js"
 import { linesOf } from "./sources.js"
-import { counted } from "./timeline.js"
 
 export interface Arguments {
   readonly tape: string
@@ -63,7 +62,7 @@ export const replay = Effect.fnUntraced(function* (flags: Arguments) {
   const server = Server.layer({ name: "signalbox", version }).pipe(
     Layer.provide([Replay.layer(linesOf(flags.tape), { ...flags, root: process.cwd(), onMiss }), services])
   )
-  const verdict = () => `The tape had no answer to ${counted(missed, "call")}.`
+  const verdict = () => `The tape had no answer to ${Output.counted(missed, "call")}.`
   yield* Effect.provide(port === undefined ? NodeServer.serveStdio : overHttp(flags.tape, port), server).pipe(
     // A signal is how a replay is meant to end, so the misses alone decide the exit status.
     Effect.onInterrupt(() => {

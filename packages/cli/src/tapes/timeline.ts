@@ -10,8 +10,6 @@ export const brief = (text: string, width: number): string =>
 export const took = (millis: number): string =>
   millis < 1000 ? `${millis < 10 ? millis.toFixed(1) : Math.round(millis)}ms` : `${(millis / 1000).toFixed(1)}s`
 
-export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`
-
 const json = (value: JsonObject | unknown): string => {
   const text = JSON.stringify(value) ?? ""
   return text === "{}" ? "" : text

@@ -13,9 +13,9 @@ import * as McpError from "@signalbox/protocol/McpError"
 import { listings } from "@signalbox/protocol/Method"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { connect } from "../call/run.js"
+import { connect } from "../call/connect.js"
 import { compose } from "../compose.js"
-import { CommandError } from "../Failure.js"
+import { Reported } from "../Failure.js"
 import * as Output from "../Output.js"
 import * as Secrets from "./secrets.js"
 import { linesOf } from "./sources.js"
@@ -113,7 +113,7 @@ const verifyAll = Effect.fnUntraced(function* (flags: Arguments) {
   yield* Stream.runForEach(linesOf(flags.tape), visit)
   const summary = `${counts.same} same, ${counts.differs} different, ${counts.skipped} skipped.`
   yield* flags.json ? Output.json(report) : Output.print(summary)
-  if (counts.differs > 0) return yield* new CommandError({ message: "" })
+  if (counts.differs > 0) return yield* new Reported()
 }, Effect.scoped)
 
 /** The whole tape is read first, so that a damaged one starts no server and repeats no call. */

@@ -26,17 +26,15 @@ const services = (file: string | undefined) =>
     Layer.provide(storeSettings(file))
   )
 
-const time = (millis: number | null) => (millis === null ? null : new Date(millis).toISOString())
-
 const printable = (token: ApiTokens.ApiToken) => ({
   id: token.id,
   principal: token.principal,
   roles: token.roles,
   status: statusOf(token),
-  createdAt: time(token.createdAt),
-  expiresAt: time(token.expiresAt),
-  lastUsedAt: time(token.lastUsedAt),
-  revokedAt: time(token.revokedAt)
+  createdAt: Output.isoTime(token.createdAt),
+  expiresAt: Output.isoTime(token.expiresAt),
+  lastUsedAt: Output.isoTime(token.lastUsedAt),
+  revokedAt: Output.isoTime(token.revokedAt)
 })
 
 const longest = Duration.days(3650)

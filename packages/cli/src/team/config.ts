@@ -1,7 +1,6 @@
+import { isLoopback } from "@signalbox/protocol/Hosts"
 import * as Schema from "effect/Schema"
 import { optional } from "../config/Fields.js"
-
-export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1|\[::1\])$/.test(host)
 
 const SafeUrl = Schema.String.pipe(
   Schema.filter((text) => {

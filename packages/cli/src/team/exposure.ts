@@ -1,7 +1,7 @@
+import { isLoopback } from "@signalbox/protocol/Hosts"
 import * as Effect from "effect/Effect"
 import { UsageError } from "../Failure.js"
 import { Settings } from "../Settings.js"
-import { isLoopback } from "./config.js"
 
 /** Refuses to listen beyond loopback without sign-in. Run it before anything is started. */
 export const checkExposure = Effect.fnUntraced(function* (

@@ -23,8 +23,6 @@ export const fault = (check: string, message: string, fix: string): Finding => (
   fix
 })
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`
-
 const LISTED = 5
 
 export const some = (names: ReadonlyArray<string>): string =>

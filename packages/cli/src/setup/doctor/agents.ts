@@ -1,4 +1,5 @@
 /** The checks of the clients' own files. Reading them starts nothing. */
+
 import type { JsonObject } from "@signalbox/protocol/Json"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -7,13 +8,14 @@ import { expand } from "../../config/Variables.js"
 import { Entry } from "../../gateway/Entry.js"
 import { frontOf } from "../../gateway/front.js"
 import { toUpstream } from "../../gateway/toUpstream.js"
+import { counted } from "../../Output.js"
 import * as ServeFlags from "../../serve/flags.js"
 import * as ClientFile from "../ClientFile.js"
 import type { Client, Machine } from "../clients.js"
 import { discover, type Server, serversIn } from "../discover.js"
 import { missingPaths, roleOf, variablesOf } from "../entries.js"
 import { PROVIDER_KEYS } from "../variables.js"
-import { counted, type Finding, fault, ok, some, warning } from "./Finding.js"
+import { type Finding, fault, ok, some, warning } from "./Finding.js"
 import type { Subject } from "./servers.js"
 
 export interface Agent {

@@ -1,12 +1,14 @@
 /** The checks of Node, the store and the rules. */
+
 import * as Services from "@signalbox/core/Services"
 import { Database } from "@signalbox/store/Database"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Interception from "../../interception/layer.js"
+import { counted } from "../../Output.js"
 import { Settings } from "../../Settings.js"
 import * as Store from "../../store/layer.js"
-import { counted, type Finding, fault, ok } from "./Finding.js"
+import { type Finding, fault, ok } from "./Finding.js"
 
 export const checkNode = (version: string): Finding => {
   const [major = 0, minor = 0] = version.split(".").map(Number)

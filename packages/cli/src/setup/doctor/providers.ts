@@ -2,7 +2,7 @@
 import { Catalogue, howToEnable } from "@signalbox/models/Catalogue"
 import * as Effect from "effect/Effect"
 import type { Config } from "../../Config.js"
-import { connect } from "../../call/run.js"
+import { connect } from "../../call/connect.js"
 import { compose } from "../../compose.js"
 import type { Environment } from "../../config/Variables.js"
 import { GivesHandles, layerCatalogue } from "../../models/layer.js"

@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
-import { CommandError } from "../../Failure.js"
+import { Reported } from "../../Failure.js"
 import { isEnabled } from "../../gateway/Entry.js"
 import { upstreamsOf } from "../../gateway/layer.js"
 import * as Home from "../../Home.js"
@@ -19,7 +19,7 @@ import { roleOf } from "../entries.js"
 import { configVariables } from "../variables.js"
 import { type Agent, behind, checkAgents } from "./agents.js"
 import { checkNode, checkRules, checkStore } from "./basics.js"
-import { counted, type Finding, fault, ok, warning } from "./Finding.js"
+import { type Finding, fault, ok, warning } from "./Finding.js"
 import { askProviders, checkKeys } from "./providers.js"
 import { examine, type Subject, together } from "./servers.js"
 
@@ -136,7 +136,7 @@ export const doctor = Effect.fnUntraced(function* (args: Arguments) {
   if (args.json) yield* Output.json({ ok: count("fault") === 0, findings })
   else {
     yield* show(findings)
-    yield* Output.print(`\n${counted(count("fault"), "fault")}, ${counted(count("warning"), "warning")}.`)
+    yield* Output.print(`\n${Output.counted(count("fault"), "fault")}, ${Output.counted(count("warning"), "warning")}.`)
   }
-  if (count("fault") > 0) return yield* new CommandError({ message: "" })
+  if (count("fault") > 0) return yield* new Reported()
 })

@@ -1,4 +1,5 @@
 /** Starts each server as `serve` would, and lists its tools as a client would. */
+
 import * as Handler from "@signalbox/core/Handler"
 import * as Server from "@signalbox/core/Server"
 import * as Services from "@signalbox/core/Services"
@@ -7,10 +8,11 @@ import type { Health } from "@signalbox/gateway/Health"
 import type { Upstream } from "@signalbox/gateway/Upstream"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
-import { connect } from "../../call/run.js"
+import { connect } from "../../call/connect.js"
+import { counted } from "../../Output.js"
 import { version } from "../../version.js"
 import type { Client } from "../clients.js"
-import { counted, type Finding, fault, ok, some, warning } from "./Finding.js"
+import { type Finding, fault, ok, some, warning } from "./Finding.js"
 import { lintCount, lintTools } from "./lint.js"
 
 export interface Subject {

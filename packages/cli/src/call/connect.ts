@@ -1,0 +1,17 @@
+import * as Client from "@signalbox/core/Client"
+import { inProcess } from "@signalbox/core/internal/client/inProcess"
+import { Server } from "@signalbox/core/Server"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { version } from "../version.js"
+
+/** A client of the server in this process. */
+export const connect: Effect.Effect<Client.Service, Client.Failure, Server | Scope.Scope> = Effect.flatMap(
+  Server,
+  (server) =>
+    Client.connect(inProcess(server), {
+      clientInfo: { name: "signalbox call", version },
+      // A model or a pause may take long, and the person at the terminal can interrupt.
+      timeout: "7 days"
+    })
+)
