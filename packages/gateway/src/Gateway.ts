@@ -12,12 +12,13 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import type { Health } from "./Health.js"
-import { Bell } from "./internal/Bell.js"
+import { ChangeSignal } from "./internal/ChangeSignal.js"
 import { Directory } from "./internal/Directory.js"
-import { describeAll, relayable } from "./internal/describe.js"
-import { nobody, Pool, type Surroundings } from "./internal/Pool.js"
+import { describeAll, describeFronted } from "./internal/describe.js"
+import { nobody, Pool } from "./internal/Pool.js"
+import { changeOf, kinds } from "./internal/PublishedList.js"
 import { Router } from "./internal/Router.js"
-import { changeOf, kinds } from "./internal/Shelf.js"
+import type { Surroundings } from "./internal/Surroundings.js"
 import { routeWithSearch } from "./internal/search.js"
 import { subscribe } from "./internal/subscriptions.js"
 import type { Upstream } from "./Upstream.js"
@@ -74,16 +75,17 @@ const rearrange = (before: Directory, upstreams: ReadonlyArray<Upstream>, surrou
 export const make = (options: Options): Effect.Effect<Service, never, Scope.Scope> =>
   Effect.gen(function* () {
     const run = yield* FiberSet.makeRuntime<never>()
+    const clock = yield* Effect.clock
     const router = new Router(options.front === true)
     const subscribers = new Subscribers<Caller>()
-    const healthChanged = new Bell()
+    const healthChanged = new ChangeSignal()
     const surroundings: Surroundings = {
       fronts: options.front === true,
       fork: (work) => run(Effect.interruptible(work)),
-      clock: yield* Effect.clock,
+      now: () => clock.unsafeCurrentTimeMillis(),
       maxMessageBytes: options.maxMessageBytes,
       tokens: Option.getOrUndefined(yield* Effect.serviceOption(TokenStore)),
-      healthChanged: () => healthChanged.ring(),
+      healthChanged: () => healthChanged.fire(),
       announce: (notification, concerns) => subscribers.publish(notification, concerns)
     }
     let searches = false
@@ -93,7 +95,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
         const served = options.front ? upstreams.slice(0, 1).map((only) => ({ ...only, prefix: false })) : upstreams
         router.directory = new Directory(rearrange(router.directory, served, surroundings), Duration.toMillis(listWait))
         searches = findTools && served.length > 0
-        healthChanged.ring()
+        healthChanged.fire()
         const changes = new Set(kinds.map(changeOf))
         return Effect.forEach(changes, (method) => subscribers.publish({ method, params: {} }), { discard: true })
       })
@@ -103,15 +105,13 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
       Effect.suspend(() => Effect.forEach(router.directory.pools, use, { concurrency: "unbounded", discard: true }))
 
     yield* configure(options)
-    const sweep = Effect.sync(() => router.directory.pools.forEach((pool) => void pool.sweep()))
+    const sweep = Effect.sync(() => router.directory.pools.forEach((pool) => void pool.capacity.sweep()))
     surroundings.fork(Effect.forever(Effect.delay(sweep, sweepInterval)))
 
     return {
       describe: (caller) =>
         Effect.suspend(() =>
-          router.fronted === undefined
-            ? describeAll(router.directory, caller)
-            : Effect.map(router.fronted.catalogue.describe(caller), (said) => relayable(said, caller))
+          router.fronted === undefined ? describeAll(router.directory, caller) : describeFronted(router.fronted, caller)
         ),
       route: (request, caller) =>
         Effect.suspend(() => (searches ? routeWithSearch(router, request, caller) : router.route(request, caller))),

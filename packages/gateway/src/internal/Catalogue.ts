@@ -7,30 +7,31 @@ import type { JsonObject } from "@signalbox/protocol/Json"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import { defaultStartupTimeout, type Instance } from "./Instance.js"
+import { startupTimeoutOf } from "./connect.js"
+import type { Instance } from "./Instance.js"
 import type { Pool } from "./Pool.js"
+import { type Profile, profileOf } from "./Profile.js"
+import { changeOf, familyOf, type Kind, kinds, type PublishedList, publish, sameItems } from "./PublishedList.js"
 import { Recent } from "./Recent.js"
-import { type Profile, profileOf } from "./Seat.js"
-import * as Shelf from "./Shelf.js"
 
 const maxProfiles = 256
 
-type Loading = Effect.Effect<Shelf.Shelf, McpError.McpError>
+type Loading = Effect.Effect<PublishedList, McpError.McpError>
 
 /** One list of one instance. It is thrown away when the list changes, so a reading that began before cannot land. */
-interface Place {
-  shelf?: Shelf.Shelf | undefined
+interface Slot {
+  list?: PublishedList | undefined
   reading?: Loading | undefined
 }
 
-type Places = Partial<Record<Shelf.Kind, Place>>
+type Slots = Partial<Record<Kind, Slot>>
 
 export class Catalogue {
-  private places = new WeakMap<Instance, Recent<string, Places>>()
+  private slots = new WeakMap<Instance, Recent<string, Slots>>()
   /** The last lists read for each profile, which stand in while the server is slow or down. */
-  private readonly remembered = new Recent<string, Partial<Record<Shelf.Kind, Shelf.Shelf>>>(maxProfiles)
+  private readonly remembered = new Recent<string, Partial<Record<Kind, PublishedList>>>(maxProfiles)
   /** For each profile, the lists that its clients may hold an old copy of, without the server knowing. */
-  private readonly owed = new Recent<string, Set<Shelf.Kind>>(maxProfiles)
+  private readonly owed = new Recent<string, Set<Kind>>(maxProfiles)
   private lastDescription: Description | undefined
   /** Since when the server has kept somebody waiting. It holds the others up once, and not for every request. */
   private lateSince: number | undefined
@@ -38,22 +39,22 @@ export class Catalogue {
   constructor(private readonly pool: Pool) {}
 
   /** The caller's list, if it has been read and has not changed since. */
-  peek(caller: Caller, kind: Shelf.Kind): Shelf.Shelf | undefined {
+  peek(caller: Caller, kind: Kind): PublishedList | undefined {
     const instance = this.pool.find(caller)
-    return instance && this.places.get(instance)?.get(profileOf(caller).key)?.[kind]?.shelf
+    return instance && this.slots.get(instance)?.get(profileOf(caller).key)?.[kind]?.list
   }
 
-  lastKnown(caller: Caller, kind: Shelf.Kind): Shelf.Shelf | undefined {
+  lastKnown(caller: Caller, kind: Kind): PublishedList | undefined {
     return this.peek(caller, kind) ?? this.remembered.get(profileOf(caller).key)?.[kind]
   }
 
   /** Asks the server, since not all of them announce their changes. */
-  read(caller: Caller, kind: Shelf.Kind, params: JsonObject = {}): Loading {
+  read(caller: Caller, kind: Kind, params: JsonObject = {}): Loading {
     return this.pool.use(caller, (instance, client) => this.readFrom(instance, client, profileOf(caller), kind, params))
   }
 
   /** Like `read`, but it gives what was last known if the server fails or takes longer than `millis`. */
-  readWithin(millis: number, caller: Caller, kind: Shelf.Kind): Effect.Effect<Shelf.Shelf | undefined> {
+  readWithin(millis: number, caller: Caller, kind: Kind): Effect.Effect<PublishedList | undefined> {
     return this.within(millis, this.read(caller, kind), () => {
       this.owe(profileOf(caller).key, kind)
       return this.lastKnown(caller, kind)
@@ -68,95 +69,97 @@ export class Catalogue {
     return this.within(millis, this.describe(caller), () => this.lastDescription)
   }
 
-  invalidate(instance: Instance, changed: ReadonlyArray<Shelf.Kind>): void {
-    for (const places of this.places.get(instance)?.values() ?? []) for (const kind of changed) delete places[kind]
+  invalidate(instance: Instance, changed: ReadonlyArray<Kind>): void {
+    for (const slots of this.slots.get(instance)?.values() ?? []) for (const kind of changed) delete slots[kind]
   }
 
   /** For when the names or the filter have changed. */
   forget(): void {
-    this.places = new WeakMap()
+    this.slots = new WeakMap()
     this.remembered.clear()
   }
 
   /** Reads the tools ahead of the first call, and whatever clients were not told or may have changed in a restart. */
   connected(instance: Instance, wasDown: boolean): void {
-    const { client, seat } = instance
+    const { client, tenancy } = instance
     if (client === undefined) return
-    for (const [key, places] of this.places.get(instance) ?? []) {
-      for (const kind of Shelf.kinds) if (kind in places) this.owe(key, kind)
+    for (const [key, slots] of this.slots.get(instance) ?? []) {
+      for (const kind of kinds) if (kind in slots) this.owe(key, kind)
     }
-    this.places.delete(instance)
+    this.slots.delete(instance)
     this.lastDescription = client.server
-    for (const kind of new Set<Shelf.Kind>(["tools/list", ...(this.owed.get(seat.profile.key) ?? [])])) {
-      this.pool.fork(Effect.ignore(this.readFrom(instance, client, seat.profile, kind, {})))
+    for (const kind of new Set<Kind>(["tools/list", ...(this.owed.get(tenancy.profile.key) ?? [])])) {
+      this.pool.surroundings.fork(Effect.ignore(this.readFrom(instance, client, tenancy.profile, kind, {})))
     }
     if (!wasDown) return
     // What clients of other profiles would be offered is not known until they ask.
     for (const [key, owed] of this.owed) {
-      if (key === seat.profile.key) continue
+      if (key === tenancy.profile.key) continue
       this.owed.delete(key)
-      for (const kind of owed) this.pool.fork(this.announce(key, kind))
+      for (const kind of owed) this.pool.surroundings.fork(this.announce(key, kind))
     }
   }
 
-  private owe(key: string, kind: Shelf.Kind): void {
-    this.owed.set(key, (this.owed.get(key) ?? new Set<Shelf.Kind>()).add(kind))
+  private owe(key: string, kind: Kind): void {
+    this.owed.set(key, (this.owed.get(key) ?? new Set<Kind>()).add(kind))
   }
 
-  private announce(key: string, kind: Shelf.Kind): Effect.Effect<void> {
-    const change = { method: Shelf.changeOf(kind), params: {} }
+  private announce(key: string, kind: Kind): Effect.Effect<void> {
+    const change = { method: changeOf(kind), params: {} }
     return this.pool.surroundings.announce(change, (caller) => profileOf(caller).key === key)
   }
 
   private within<A>(millis: number, work: Effect.Effect<A, unknown>, otherwise: () => A | undefined) {
     return Effect.suspend(() => {
-      const now = this.pool.clock.unsafeCurrentTimeMillis()
+      const now = this.pool.surroundings.now()
       this.lateSince ??= now
       const left = this.lateSince + millis - now
       const inTime = Effect.sync(() => {
         if (this.pool.health.state === "ready") this.lateSince = undefined
       })
       // It goes on when we stop waiting, so that clients can be told of what it finds.
-      const fiber = this.pool.fork(Effect.tapBoth(work, { onSuccess: () => inTime, onFailure: () => inTime }))
+      const fiber = this.pool.surroundings.fork(
+        Effect.tapBoth(work, { onSuccess: () => inTime, onFailure: () => inTime })
+      )
       if (left <= 0) return Effect.succeed(otherwise())
       return Effect.orElseSucceed(Effect.timeout(Fiber.join(fiber), left), otherwise)
     })
   }
 
-  private readFrom(instance: Instance, client: Client.Service, profile: Profile, kind: Shelf.Kind, params: JsonObject) {
-    const views = this.places.get(instance) ?? new Recent<string, Places>(maxProfiles)
-    const places = views.get(profile.key) ?? {}
-    const place = places[kind] ?? {}
-    places[kind] = place
-    this.places.set(instance, views.set(profile.key, places))
-    if (place.reading !== undefined) return place.reading
+  private readFrom(instance: Instance, client: Client.Service, profile: Profile, kind: Kind, params: JsonObject) {
+    const views = this.slots.get(instance) ?? new Recent<string, Slots>(maxProfiles)
+    const slots = views.get(profile.key) ?? {}
+    const slot = slots[kind] ?? {}
+    slots[kind] = slot
+    this.slots.set(instance, views.set(profile.key, slots))
+    if (slot.reading !== undefined) return slot.reading
     const reading = this.fetch(client, profile, kind, params).pipe(
       Effect.mapError((failure) => {
         // A connection that has ended is reported as that.
         if (failure._tag === "McpError" || (failure.reason !== "Lost" && failure.reason !== "Unreachable")) {
-          this.pool.chart.report(kind, [`${kind} failed: ${this.pool.chart.conceal(failure.message)}`])
+          this.pool.healthLog.report(kind, [`${kind} failed: ${this.pool.healthLog.conceal(failure.message)}`])
         }
         return failure._tag === "McpError" ? failure : McpError.unavailable(instance.unanswered(failure))
       }),
-      Effect.tap((shelf) => {
+      Effect.tap((list) => {
         instance.answered()
-        place.shelf = shelf
-        return this.remember(profile, kind, shelf)
+        slot.list = list
+        return this.remember(profile, kind, list)
       })
     )
-    const fiber = this.pool.fork(reading)
-    place.reading = Fiber.join(fiber)
+    const fiber = this.pool.surroundings.fork(reading)
+    slot.reading = Fiber.join(fiber)
     fiber.addObserver(() => {
-      place.reading = undefined
+      slot.reading = undefined
     })
     return Fiber.join(fiber)
   }
 
-  private fetch(client: Client.Service, { capabilities }: Profile, method: Shelf.Kind, params: JsonObject) {
+  private fetch(client: Client.Service, { capabilities }: Profile, method: Kind, params: JsonObject) {
     const { upstream } = this.pool
-    const options = { capabilities, timeout: upstream.startupTimeout ?? defaultStartupTimeout }
+    const options = { capabilities, timeout: startupTimeoutOf(upstream) }
     const pages =
-      Shelf.familyOf(method) in client.server.capabilities || method === "tools/list"
+      familyOf(method) in client.server.capabilities || method === "tools/list"
         ? readPages((page) => client.send({ method, params: { ...params, ...page } }, options))
         : Effect.succeed([])
     return pages.pipe(
@@ -164,17 +167,17 @@ export class Catalogue {
         (failure) => failure._tag === "McpError" && failure.code === McpError.Code.MethodNotFound,
         () => Effect.succeed([])
       ),
-      Effect.map((read) => Shelf.make(upstream, method, read, !this.pool.surroundings.fronts))
+      Effect.map((read) => publish(upstream, method, read, !this.pool.surroundings.fronts))
     )
   }
 
-  private remember({ key }: Profile, kind: Shelf.Kind, shelf: Shelf.Shelf): Effect.Effect<void> {
-    const { chart } = this.pool
+  private remember({ key }: Profile, kind: Kind, list: PublishedList): Effect.Effect<void> {
+    const { healthLog } = this.pool
     const before = this.remembered.get(key)
-    this.remembered.set(key, { ...before, [kind]: shelf })
-    chart.report(kind, shelf.problems)
-    if (kind === "tools/list") chart.note({ tools: shelf.entries.size })
-    const isNews = this.owed.get(key)?.delete(kind) && !Shelf.sameItems(kind, before?.[kind], shelf)
+    this.remembered.set(key, { ...before, [kind]: list })
+    healthLog.report(kind, list.problems)
+    if (kind === "tools/list") healthLog.note({ tools: list.entries.size })
+    const isNews = this.owed.get(key)?.delete(kind) && !sameItems(kind, before?.[kind], list)
     return isNews ? this.announce(key, kind) : Effect.void
   }
 }

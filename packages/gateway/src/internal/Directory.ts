@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { prefixesOf, prefixOf } from "./names.js"
 import type { Pool } from "./Pool.js"
-import { type Entry, fitsTemplate, type Kind, kinds, listingOf, quoted, type Shelf } from "./Shelf.js"
+import { type Entry, fitsTemplate, type Kind, kinds, listingOf, type PublishedList, quoted } from "./PublishedList.js"
 
 export interface Found {
   readonly pool: Pool
@@ -17,13 +17,13 @@ export interface Found {
   readonly trouble?: string | undefined
 }
 
-type Stock = ReadonlyArray<readonly [Pool, Shelf | undefined]>
+type Lists = ReadonlyArray<readonly [Pool, PublishedList | undefined]>
 
 const isPrefixed = (pool: Pool): boolean => pool.upstream.prefix !== false
 
-const firstWith = (stock: Stock, key: string): Found | undefined => {
-  const [pool, shelf] = stock.find(([, each]) => each?.entries.has(key)) ?? []
-  return pool && { pool, entry: shelf?.entries.get(key) }
+const firstWith = (lists: Lists, key: string): Found | undefined => {
+  const [pool, list] = lists.find(([, each]) => each?.entries.has(key)) ?? []
+  return pool && { pool, entry: list?.entries.get(key) }
 }
 
 const schemeOf = (uri: string): string => uri.slice(0, uri.indexOf(":") + 1)
@@ -57,15 +57,15 @@ export class Directory {
   owner(caller: Caller, kind: Kind, name: string): Effect.Effect<Found | undefined> {
     const prefixed = this.byPrefix.get(prefixOf(name)) ?? []
     for (const pool of prefixed.length > 0 ? prefixed : this.unprefixed) {
-      const shelf = pool.catalogue.peek(caller, kind)
-      if (shelf === undefined) break
-      const entry = shelf.entries.get(name)
+      const list = pool.catalogue.peek(caller, kind)
+      if (list === undefined) break
+      const entry = list.entries.get(name)
       if (entry !== undefined) return Effect.succeed({ pool, entry })
     }
     return Effect.gen(this, function* () {
       const asked = yield* this.askInFull(prefixed, caller, kind, name)
       if (asked?.entry !== undefined) return asked
-      const prompt = this.unprefixed.length > 1 ? yield* this.stock(this.unprefixed, caller, kind, true) : []
+      const prompt = this.unprefixed.length > 1 ? yield* this.lists(this.unprefixed, caller, kind, true) : []
       return firstWith(prompt, name) ?? (yield* this.askInFull(this.unprefixed, caller, kind, name)) ?? asked
     })
   }
@@ -73,19 +73,19 @@ export class Directory {
   /** The owner of a resource, or of a template. URIs are never changed, since they also appear inside results. */
   resourceOwner(caller: Caller, uri: string, linkedBy: Pool | undefined): Effect.Effect<Pool | undefined> {
     const search = Effect.fnUntraced(function* (directory: Directory, mayBeOld: boolean) {
-      const stock = (kind: Kind) => directory.stock(directory.pools, caller, kind, mayBeOld)
-      const [resources, templates] = yield* Effect.all([stock("resources/list"), stock("resources/templates/list")], {
+      const lists = (kind: Kind) => directory.lists(directory.pools, caller, kind, mayBeOld)
+      const [resources, templates] = yield* Effect.all([lists("resources/list"), lists("resources/templates/list")], {
         concurrency: 2
       })
       const all = [...resources, ...templates]
-      const fitting = () => templates.find(([, shelf]) => shelf !== undefined && fitsTemplate(shelf, uri))?.[0]
+      const fitting = () => templates.find(([, list]) => list !== undefined && fitsTemplate(list, uri))?.[0]
       return { all, pool: firstWith(all, uri)?.pool ?? linkedBy ?? fitting() }
     })
     return Effect.gen(this, function* () {
       const known = yield* search(this, true)
       const { all, pool } = known.pool === undefined ? yield* search(this, false) : known
       const having = (test: (key: string) => boolean) =>
-        sole(all.flatMap(([each, shelf]) => ([...(shelf?.entries.keys() ?? [])].some(test) ? [each] : [])))
+        sole(all.flatMap(([each, list]) => ([...(list?.entries.keys() ?? [])].some(test) ? [each] : [])))
       const offering = this.pools.filter((each) => each.find(caller)?.client?.server.capabilities.resources)
       return pool ?? having((key) => schemeOf(key) === schemeOf(uri)) ?? sole(offering)
     })
@@ -93,14 +93,13 @@ export class Directory {
 
   /** One page with everything, in the order of the config. */
   list(caller: Caller, kind: Kind, shows: (pool: Pool) => boolean = () => true): Effect.Effect<Mcp.Result> {
-    return Effect.map(this.stock(this.pools, caller, kind, false), (stock) => {
+    return Effect.map(this.lists(this.pools, caller, kind, false), (lists) => {
       const listing = listingOf(kind)
-      const owners = this.settleCollisions(stock, kind)
-      const pages = stock.map(([pool, shelf]) => {
+      const owners = this.settleCollisions(lists, kind)
+      const pages = lists.map(([pool, list]) => {
         const items: Array<JsonObject> = []
-        for (const [key, { item }] of shelf?.entries ?? [])
-          if (owners.get(key) === pool && shows(pool)) items.push(item)
-        return { ttlMs: shelf?.page.ttlMs, cacheScope: shelf?.page.cacheScope, [listing.items]: items }
+        for (const [key, { item }] of list?.entries ?? []) if (owners.get(key) === pool && shows(pool)) items.push(item)
+        return { ttlMs: list?.page.ttlMs, cacheScope: list?.page.cacheScope, [listing.items]: items }
       })
       return joinPages(pages, listing)
     })
@@ -116,13 +115,13 @@ export class Directory {
     }
   }
 
-  private settleCollisions(stock: Stock, kind: Kind): ReadonlyMap<string, Pool> {
+  private settleCollisions(lists: Lists, kind: Kind): ReadonlyMap<string, Pool> {
     const { items, key: field } = listingOf(kind)
-    const rank = ([pool]: Stock[number]) => (field === "name" && !isPrefixed(pool) ? 1 : 0)
+    const rank = ([pool]: Lists[number]) => (field === "name" && !isPrefixed(pool) ? 1 : 0)
     const owners = new Map<string, Pool>()
-    for (const [pool, shelf] of stock.toSorted((a, b) => rank(a) - rank(b))) {
+    for (const [pool, list] of lists.toSorted((a, b) => rank(a) - rank(b))) {
       const collisions: Array<string> = []
-      for (const key of shelf?.entries.keys() ?? []) {
+      for (const key of list?.entries.keys() ?? []) {
         const owner = owners.get(key)
         if (owner === undefined) owners.set(key, pool)
         else
@@ -130,17 +129,17 @@ export class Directory {
             `${quoted(key)} collides with one of the ${items} of '${owner.upstream.name}', and is hidden.`
           )
       }
-      pool.chart.report(`${kind} collisions`, collisions)
+      pool.healthLog.report(`${kind} collisions`, collisions)
     }
     return owners
   }
 
-  private stock(pools: ReadonlyArray<Pool>, caller: Caller, kind: Kind, mayBeOld: boolean): Effect.Effect<Stock> {
-    const shelfOf = ({ catalogue }: Pool) => {
+  private lists(pools: ReadonlyArray<Pool>, caller: Caller, kind: Kind, mayBeOld: boolean): Effect.Effect<Lists> {
+    const listOf = ({ catalogue }: Pool) => {
       const known = mayBeOld ? catalogue.peek(caller, kind) : undefined
       return known === undefined ? catalogue.readWithin(this.patienceMillis, caller, kind) : Effect.succeed(known)
     }
-    return Effect.forEach(pools, (pool) => Effect.map(shelfOf(pool), (shelf) => [pool, shelf] as const), {
+    return Effect.forEach(pools, (pool) => Effect.map(listOf(pool), (list) => [pool, list] as const), {
       concurrency: "unbounded"
     })
   }

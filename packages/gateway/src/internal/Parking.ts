@@ -13,9 +13,9 @@ import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
 import type { Answer } from "./Audience.js"
-import { Bell } from "./Bell.js"
-import { Errand, type Outcome } from "./Errand.js"
+import { ChangeSignal } from "./ChangeSignal.js"
 import type { Pool } from "./Pool.js"
+import { type Outcome, UpstreamCall } from "./UpstreamCall.js"
 
 const parkedMinutes = 10
 const maxParked = 1000
@@ -33,10 +33,10 @@ interface Question {
 
 export type Destination = Pick<Route, "server" | "tool">
 
-class Stay {
+class ParkableCall {
   readonly questions = new Map<string, Question>()
-  readonly news = new Bell()
-  readonly errand: Errand
+  readonly news = new ChangeSignal()
+  readonly upstreamCall: UpstreamCall
   readonly fiber: Fiber.RuntimeFiber<Mcp.Result, Effect.Effect.Error<Outcome>>
   private asked = 0
 
@@ -44,11 +44,11 @@ class Stay {
     readonly pool: Pool,
     readonly destination: Destination,
     call: Call.Service,
-    run: (errand: Errand) => Outcome
+    run: (upstreamCall: UpstreamCall) => Outcome
   ) {
-    this.errand = new Errand(pool, call, (question) => this.ask(question))
-    this.fiber = pool.fork(Effect.suspend(() => run(this.errand)))
-    this.fiber.addObserver(() => this.news.ring())
+    this.upstreamCall = new UpstreamCall(pool, call, (question) => this.ask(question))
+    this.fiber = pool.surroundings.fork(Effect.suspend(() => run(this.upstreamCall)))
+    this.fiber.addObserver(() => this.news.fire())
   }
 
   cancel(): void {
@@ -56,7 +56,7 @@ class Stay {
   }
 
   private ask(request: Mcp.Request): Answer {
-    if (!askable.has(request.method) || lacking(this.errand.call.caller.capabilities, request) !== undefined) {
+    if (!askable.has(request.method) || lacking(this.upstreamCall.call.caller.capabilities, request) !== undefined) {
       return McpError.methodNotFound(request.method)
     }
     if (this.questions.size >= maxOpenQuestions) {
@@ -65,7 +65,7 @@ class Stay {
     const key = `question-${++this.asked}`
     const answer = Deferred.unsafeMake<Mcp.Result>(FiberId.none)
     this.questions.set(key, { request, answer })
-    this.news.ring()
+    this.news.fire()
     return Effect.ensuring(
       Deferred.await(answer),
       Effect.sync(() => this.questions.delete(key))
@@ -76,25 +76,33 @@ class Stay {
 export const isTicket = (state: unknown): state is string => typeof state === "string" && state.startsWith(ticketPrefix)
 
 export class Parking {
-  private readonly parked = new Map<string, { readonly stay: Stay; readonly expiry: Fiber.RuntimeFiber<void> }>()
+  private readonly parked = new Map<
+    string,
+    { readonly parkable: ParkableCall; readonly expiry: Fiber.RuntimeFiber<void> }
+  >()
 
   /** Runs a call until it ends or asks. */
-  start(pool: Pool, destination: Destination, call: Call.Service, run: (errand: Errand) => Outcome): Outcome {
+  start(
+    pool: Pool,
+    destination: Destination,
+    call: Call.Service,
+    run: (upstreamCall: UpstreamCall) => Outcome
+  ): Outcome {
     return Effect.uninterruptibleMask((restore) => {
-      const stay = new Stay(pool, destination, call, run)
-      return this.attend(stay, restore(this.round(stay)))
+      const parkable = new ParkableCall(pool, destination, call, run)
+      return this.attend(parkable, restore(this.round(parkable)))
     })
   }
 
   destinationOf(ticket: string): Destination | undefined {
-    return this.parked.get(ticket)?.stay.destination
+    return this.parked.get(ticket)?.parkable.destination
   }
 
   /** Hands a retry's answers to the server, and goes on until the call ends or asks again. A ticket works once. */
   resume(ticket: string, call: Call.Service): Outcome {
     return Effect.uninterruptibleMask((restore) => {
-      const { stay, expiry } = this.parked.get(ticket) ?? {}
-      if (stay === undefined || stay.errand.call.caller.principal !== call.caller.principal) {
+      const { parkable, expiry } = this.parked.get(ticket) ?? {}
+      if (parkable === undefined || parkable.upstreamCall.call.caller.principal !== call.caller.principal) {
         return McpError.invalidParams(
           `Invalid requestState: it has been used, is over ${parkedMinutes} minutes old, or was given out by another ` +
             "process. The call may have run in part."
@@ -102,41 +110,44 @@ export class Parking {
       }
       this.parked.delete(ticket)
       expiry?.unsafeInterruptAsFork(FiberId.none)
-      stay.errand.call = call
+      parkable.upstreamCall.call = call
       for (const [key, answer] of Object.entries(objectOrEmpty(call.request.params.inputResponses))) {
-        const question = stay.questions.get(key)
+        const question = parkable.questions.get(key)
         if (question === undefined || !isObject(answer)) continue
-        stay.questions.delete(key)
+        parkable.questions.delete(key)
         Deferred.unsafeDone(question.answer, Effect.succeed(answer))
       }
-      return this.attend(stay, restore(this.round(stay)))
+      return this.attend(parkable, restore(this.round(parkable)))
     })
   }
 
   /** A round that is interrupted cancels the call. One that ends with `input_required` does not. */
-  private attend(stay: Stay, round: Outcome): Outcome {
-    return Effect.onInterrupt(round, () => Effect.sync(() => stay.cancel()))
+  private attend(parkable: ParkableCall, round: Outcome): Outcome {
+    return Effect.onInterrupt(round, () => Effect.sync(() => parkable.cancel()))
   }
 
-  private round(stay: Stay): Outcome {
+  private round(parkable: ParkableCall): Outcome {
     return Effect.suspend(() => {
-      if (stay.questions.size > 0) return this.park(stay)
-      return stay.fiber.unsafePoll() ?? Effect.andThen(stay.news.next(), this.round(stay))
+      if (parkable.questions.size > 0) return this.park(parkable)
+      return parkable.fiber.unsafePoll() ?? Effect.andThen(parkable.news.next(), this.round(parkable))
     })
   }
 
-  private park(stay: Stay): Outcome {
+  private park(parkable: ParkableCall): Outcome {
     if (this.parked.size >= maxParked) {
-      stay.cancel()
+      parkable.cancel()
       return McpError.unavailable(`${maxParked} calls are waiting for answers already, so this one was cancelled.`)
     }
     const requestState = ticketPrefix + crypto.randomUUID()
     const expire = Effect.sync(() => {
       this.parked.delete(requestState)
-      stay.cancel()
+      parkable.cancel()
     })
-    this.parked.set(requestState, { stay, expiry: stay.pool.fork(Effect.delay(expire, `${parkedMinutes} minutes`)) })
-    const inputRequests = Object.fromEntries(Array.from(stay.questions, ([key, { request }]) => [key, request]))
+    this.parked.set(requestState, {
+      parkable,
+      expiry: parkable.pool.surroundings.fork(Effect.delay(expire, `${parkedMinutes} minutes`))
+    })
+    const inputRequests = Object.fromEntries(Array.from(parkable.questions, ([key, { request }]) => [key, request]))
     return Effect.succeed({ resultType: "input_required", inputRequests, requestState })
   }
 }

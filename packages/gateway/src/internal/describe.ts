@@ -5,12 +5,13 @@ import type { Description } from "@signalbox/core/Handler"
 import { unionOfCapabilities } from "@signalbox/core/internal/mergeHandlers"
 import type { JsonObject } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { McpError } from "@signalbox/protocol/McpError"
 import { tasksExtension } from "@signalbox/protocol/Method"
 import * as Effect from "effect/Effect"
 import type { Directory } from "./Directory.js"
 import { prefixed } from "./names.js"
 import type { Pool } from "./Pool.js"
-import { withRelayableTasks } from "./Seat.js"
+import { withoutHandshakeTasks } from "./Profile.js"
 
 /** A session learns these once, so they cover whatever a server that is late, or added later, may bring. */
 const everything: Mcp.ServerCapabilities = {
@@ -21,10 +22,11 @@ const everything: Mcp.ServerCapabilities = {
   logging: {}
 }
 
-export const relayable = (description: Description, caller: Caller): Description => ({
-  ...description,
-  capabilities: withRelayableTasks(description.capabilities, caller)
-})
+export const describeFronted = (pool: Pool, caller: Caller): Effect.Effect<Description, McpError> =>
+  Effect.map(pool.catalogue.describe(caller), (said) => ({
+    ...said,
+    capabilities: withoutHandshakeTasks(said.capabilities)
+  }))
 
 /** Extensions that need no method of their own but those of tasks. Others could not be routed. */
 const routable: ReadonlySet<string> = new Set([tasksExtension, "io.modelcontextprotocol/ui"])
@@ -42,7 +44,7 @@ export const describeAll = (directory: Directory, caller: Caller): Effect.Effect
   // The other half of the patience is left for the first list.
   const describe = (pool: Pool) =>
     Effect.map(pool.catalogue.describeWithin(directory.patienceMillis / 2, caller), (said) =>
-      said === undefined ? [] : [{ pool, said: relayable(said, caller) }]
+      said === undefined ? [] : [{ pool, said }]
     )
   return Effect.map(Effect.forEach(directory.pools, describe, { concurrency: "unbounded" }), (answers) => {
     const all = answers.flat()

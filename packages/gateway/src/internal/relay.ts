@@ -5,10 +5,10 @@ import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import type { Answer } from "./Audience.js"
-import { Errand, type Outcome } from "./Errand.js"
 import type { Destination, Parking } from "./Parking.js"
 import type { Pool } from "./Pool.js"
-import { profileOf } from "./Seat.js"
+import { profileOf } from "./Profile.js"
+import { type Outcome, UpstreamCall } from "./UpstreamCall.js"
 
 const mayAsk: ReadonlySet<string> = new Set(["tools/call", "prompts/get", "resources/read"])
 
@@ -40,13 +40,13 @@ export const relay = (
   // An inner call has no rounds with a client that has no session, so there is no retry to wait for.
   const hasRounds = caller.peer === undefined && call.depth === 0 && mayAsk.has(request.method)
   if (!hasRounds || pool.era === "modern" || !profileOf(caller).canBeAsked) {
-    return new Errand(pool, call, (question) => call.ask(question)).run(request)
+    return new UpstreamCall(pool, call, (question) => call.ask(question)).run(request)
   }
   const [sent, roots] = splitRoots(request)
   if (roots === undefined && pool.asksForRoots && caller.capabilities.roots !== undefined) {
     return Effect.succeed(askForRoots)
   }
-  return parking.start(pool, destination, call, (errand) => errand.run(sent, roots))
+  return parking.start(pool, destination, call, (upstreamCall) => upstreamCall.run(sent, roots))
 }
 
 /** That a server is down is news for the agent, which gets to read a tool error but seldom a JSON-RPC one. */

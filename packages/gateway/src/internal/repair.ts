@@ -2,7 +2,7 @@
 import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Schema from "effect/Schema"
-import type { Kind } from "./Shelf.js"
+import type { Kind } from "./PublishedList.js"
 
 const checks: Record<Kind, (item: unknown) => boolean> = {
   "tools/list": Schema.is(Mcp.Tool),

@@ -2,14 +2,9 @@ import type { ClientTransport } from "@signalbox/core/ClientTransport"
 import { TokenStore } from "@signalbox/core/TokenStore"
 import * as Effect from "effect/Effect"
 import type { SignIn, Upstream } from "../Upstream.js"
+import type { Surroundings } from "./Surroundings.js"
 
-/** What all transports of a gateway share. */
-export interface Reach {
-  readonly maxMessageBytes: number | undefined
-  readonly tokens: TokenStore["Type"] | undefined
-}
-
-export interface Observer {
+export interface ProcessWatcher {
   conceal(line: string): string
   onSpawn(pid: number): void
   onStderr(line: string): void
@@ -28,14 +23,14 @@ const authorizerOf = async ({ command, ...options }: SignIn, tokens: TokenStore[
 
 export const transportOf = (
   target: Upstream["target"],
-  observer: Observer,
-  { maxMessageBytes, tokens }: Reach
+  watcher: ProcessWatcher,
+  { maxMessageBytes, tokens }: Surroundings
 ): Effect.Effect<ClientTransport> =>
   "open" in target
     ? Effect.succeed(target)
     : Effect.promise(async () => {
         const NodeClient = await import("@signalbox/node/NodeClient")
-        if ("command" in target) return NodeClient.stdio({ ...target, ...observer, maxMessageBytes })
+        if ("command" in target) return NodeClient.stdio({ ...target, ...watcher, maxMessageBytes })
         const auth = target.oauth && tokens && (await authorizerOf(target.oauth, tokens))
         return (target.sse ? NodeClient.sse : NodeClient.url)({ ...target, auth, maxMessageBytes })
       })

@@ -9,8 +9,10 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type { Answer, Listener } from "./Audience.js"
 import type { Instance } from "./Instance.js"
+import { answer, hear } from "./incoming.js"
 import type { Pool } from "./Pool.js"
-import { identityOf, profileOf } from "./Seat.js"
+import { profileOf } from "./Profile.js"
+import { identityOf } from "./Tenancy.js"
 
 /** The server gave no answer, for a reason that the message tells. */
 export class NoAnswer {
@@ -22,7 +24,7 @@ export type Outcome = Effect.Effect<Mcp.Result, McpError.McpError | NoAnswer>
 
 const maxTaskMillis = 24 * 3600_000
 
-export class Errand implements Listener {
+export class UpstreamCall implements Listener {
   readonly owner: unknown
   private openQuestions = 0
   /** When the server was last heard from, on a clock that stops while the call is paused. */
@@ -91,8 +93,8 @@ export class Errand implements Listener {
       const { resultType, ttlMs } = exit.value
       if (resultType !== "task") return
       const lasts = Math.min(typeof ttlMs === "number" ? ttlMs : maxTaskMillis, maxTaskMillis)
-      instance.neededAt = Math.max(instance.neededAt, this.pool.clock.unsafeCurrentTimeMillis() + lasts)
-    } else if (instance.seat.takesTurns && instance.client !== undefined && !isRefusal(exit)) {
+      instance.neededAt = Math.max(instance.neededAt, this.pool.surroundings.now() + lasts)
+    } else if (instance.tenancy.takesTurns && instance.client !== undefined && !isRefusal(exit)) {
       // The server may go on with a call that was given up, and its next question would reach the next caller.
       instance.retire()
     }
@@ -108,9 +110,11 @@ export class Errand implements Listener {
       clientInfo: caller.client,
       keepErrors: caller.peer !== undefined,
       onProgress: followsProgress ? (update) => this.progress(update) : undefined,
-      onRequest: (question) => instance.answer(question, (asked) => this.ask(asked)),
+      onRequest: (question) => answer(this.pool, instance, question, this),
       onNotification: (notification) =>
-        notification.method.endsWith("/list_changed") ? instance.hear(notification) : this.hear(notification)
+        notification.method.endsWith("/list_changed")
+          ? hear(this.pool, instance, notification)
+          : this.hear(notification)
     }
   }
 
@@ -136,7 +140,7 @@ export class Errand implements Listener {
   }
 
   private now(): number {
-    return this.pool.clock.unsafeCurrentTimeMillis() - this.call.pausedMillis()
+    return this.pool.surroundings.now() - this.call.pausedMillis()
   }
 }
 

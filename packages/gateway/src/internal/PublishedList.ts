@@ -27,7 +27,7 @@ export interface Entry {
   readonly item: JsonObject
 }
 
-export interface Shelf {
+export interface PublishedList {
   /** The upstream's answer as one page, with the published items. */
   readonly page: Mcp.Result
   /** By published name, URI or URI template. */
@@ -55,7 +55,12 @@ const warningsOn = ({ own, item }: Entry): ReadonlyArray<string> => {
 }
 
 /** `isJoined` says that the list will be published together with others. */
-export const make = (upstream: Upstream, kind: Kind, pages: ReadonlyArray<Mcp.Result>, isJoined: boolean): Shelf => {
+export const publish = (
+  upstream: Upstream,
+  kind: Kind,
+  pages: ReadonlyArray<Mcp.Result>,
+  isJoined: boolean
+): PublishedList => {
   const listing = listingOf(kind)
   const { key, items } = listing
   const page = joinPages(pages, listing)
@@ -92,15 +97,15 @@ export const make = (upstream: Upstream, kind: Kind, pages: ReadonlyArray<Mcp.Re
   return { page: { ...page, [items]: Array.from(entries.values(), ({ item }) => item) }, entries, problems }
 }
 
-export const sameItems = (kind: Kind, a: Shelf | undefined, b: Shelf): boolean => {
+export const sameItems = (kind: Kind, a: PublishedList | undefined, b: PublishedList): boolean => {
   const { items } = listingOf(kind)
   return JSON.stringify(a?.page[items] ?? []) === JSON.stringify(b.page[items])
 }
 
 const matchers = new WeakMap<Entry, (uri: string) => unknown>()
 
-/** Whether a URI fits one of the templates on this shelf. A malformed template fits nothing. */
-export const fitsTemplate = (templates: Shelf, uri: string): boolean =>
+/** Whether a URI fits one of the templates in this list. A malformed template fits nothing. */
+export const fitsTemplate = (templates: PublishedList, uri: string): boolean =>
   [...templates.entries.values()].some((entry) => {
     const match =
       matchers.get(entry) ??

@@ -2,7 +2,7 @@
 import * as Effect from "effect/Effect"
 import type { Health } from "../Health.js"
 import type { Upstream } from "../Upstream.js"
-import type { Fork } from "./Fork.js"
+import type { Surroundings } from "./Surroundings.js"
 import { concealer } from "./secrets.js"
 
 const keptLines = 20
@@ -11,7 +11,7 @@ const maxProblems = 50
 
 type Facts = Pick<Health, "transport" | "revision" | "tools" | "restarts" | "error" | "exitCode" | "signal">
 
-export class Chart {
+export class HealthLog {
   readonly conceal: (text: string) => string
   private readonly name: string
   private facts: Facts = { restarts: 0 }
@@ -20,8 +20,7 @@ export class Chart {
 
   constructor(
     upstream: Upstream,
-    private readonly fork: Fork,
-    readonly changed: () => void
+    private readonly surroundings: Surroundings
   ) {
     this.name = upstream.name
     this.conceal = concealer(upstream.target)
@@ -29,6 +28,10 @@ export class Chart {
 
   get current(): Omit<Health, "state" | "instances" | "pids"> {
     return { name: this.name, ...this.facts, stderr: [...this.stderr], problems: [...this.problems.values()].flat() }
+  }
+
+  changed(): void {
+    this.surroundings.healthChanged()
   }
 
   note(facts: Partial<Facts>): void {
@@ -42,7 +45,7 @@ export class Chart {
 
   failed(error: string): void {
     // A server that keeps failing in one way is not news each time.
-    this.fork(error === this.facts.error ? Effect.logDebug(error) : Effect.logWarning(error))
+    this.surroundings.fork(error === this.facts.error ? Effect.logDebug(error) : Effect.logWarning(error))
     this.note({ error })
   }
 
@@ -50,7 +53,7 @@ export class Chart {
   wrote(line: string): void {
     const shown = line.slice(0, maxLineLength)
     if (this.stderr.push(shown) > keptLines) this.stderr.shift()
-    this.fork(Effect.logInfo(`[${this.name}] ${shown}`))
+    this.surroundings.fork(Effect.logInfo(`[${this.name}] ${shown}`))
     this.changed()
   }
 
@@ -61,7 +64,7 @@ export class Chart {
     const kept = problems.slice(0, maxProblems)
     if (problems.length > maxProblems) kept.push(`And ${problems.length - maxProblems} more like these.`)
     for (const problem of kept) {
-      if (!known.includes(problem)) this.fork(Effect.logWarning(`Server '${this.name}': ${problem}`))
+      if (!known.includes(problem)) this.surroundings.fork(Effect.logWarning(`Server '${this.name}': ${problem}`))
     }
     this.problems.set(topic, kept)
     this.changed()
