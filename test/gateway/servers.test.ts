@@ -249,6 +249,14 @@ describe("one fronted server", () => {
     await expect(connectToSignalbox(fresh(), { args })).rejects.toThrow(/exited with code 2.*bad flag/s)
   })
 
+  it("tells a client without a handshake too, at its first request", async () => {
+    const args = fronting(script("console.error('bad flag'); process.exit(2)"))
+    const client = await connectToSignalbox(fresh(), { args, era: "2026-07-28" })
+    await expect(client.listTools()).rejects.toThrow(/exited with code 2.*bad flag/s)
+    expect(textOf(await client.callTool("any"))).toMatch(/exited with code 2.*bad flag/s)
+    await until(() => client.stderr().includes("exited with code 2"))
+  })
+
   it.each([
     [["--server", "onee"], "Did you mean 'one'?"],
     [["--url", "example.com"], "must begin with http://"],

@@ -239,6 +239,21 @@ describe("among several servers", () => {
     })
   )
 
+  it.scoped("a list that was being read during a reload does not bring back a tool that is hidden now", () =>
+    Effect.gen(function* () {
+      const { a, gateway, upstreams, names, begin } = yield* two("handshake")
+      yield* names
+      a.state = "mute"
+      yield* begin("tools/list")
+      yield* gateway.configure({ upstreams: upstreams.map((each) => ({ ...each, exclude: ["work"] })) })
+      a.last.answer("tools/list", a.lists)
+      yield* settled
+      a.last.receiver.closed("It crashed")
+      yield* settled
+      expect(yield* names).toEqual([])
+    })
+  )
+
   it.scoped("tasks with the same id stay apart, belong to their principal, and keep their server running", () =>
     Effect.gen(function* () {
       const { a, b, begin, request, listen } = yield* two("modern")

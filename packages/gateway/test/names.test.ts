@@ -72,13 +72,13 @@ it("a server's secrets are concealed, whole or in part", () => {
       "--api-key",
       "key-in-args",
       "--token=tok-in-args",
-      "postgres://me:p%40ssword@db/main",
+      "postgres://me:p%40ss&word@db/main",
       "--folder",
       "/srv/data"
     ],
     env: { PEM: "first-line\nsecond-line", DEBUG: "1" }
   })
-  expect(program("key-in-args tok-in-args p@ssword second-line /srv/data 1")).toBe(
+  expect(program("key-in-args tok-in-args p@ss&word second-line /srv/data 1")).toBe(
     `${"[redacted] ".repeat(4)}/srv/data 1`
   )
   const remote = concealer({

@@ -129,3 +129,14 @@ it.scoped("once a server has wanted roots, a client's call is asked for them fir
     expect(yield* Fiber.join(call)).toEqual({ content: [] })
   })
 )
+
+it.scoped("a call that waits its turn starts no instance of a server that has been removed", () =>
+  Effect.gen(function* () {
+    const { server, gateway, begin } = yield* parked()
+    const waiting = yield* begin("tools/call", work, askable)
+    yield* gateway.configure({ upstreams: [] })
+    yield* Effect.zipRight(TestClock.adjust("1 second"), settled)
+    expect(server.runs).toHaveLength(1)
+    expect(JSON.stringify(yield* Fiber.join(waiting))).toContain("no longer configured")
+  })
+)

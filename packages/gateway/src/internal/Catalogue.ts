@@ -32,7 +32,7 @@ export class Catalogue {
   private readonly remembered = new Recent<string, Partial<Record<Kind, PublishedList>>>(maxProfiles)
   /** For each profile, the lists that its clients may hold an old copy of, without the server knowing. */
   private readonly owed = new Recent<string, Set<Kind>>(maxProfiles)
-  private lastDescription: Description | undefined
+  lastDescription: Description | undefined
   /** Since when the server has kept somebody waiting. It holds the others up once, and not for every request. */
   private lateSince: number | undefined
 
@@ -156,8 +156,7 @@ export class Catalogue {
   }
 
   private fetch(client: Client.Service, { capabilities }: Profile, method: Kind, params: JsonObject) {
-    const { upstream } = this.pool
-    const options = { capabilities, timeout: startupTimeoutOf(upstream) }
+    const options = { capabilities, timeout: startupTimeoutOf(this.pool.upstream) }
     const pages =
       familyOf(method) in client.server.capabilities || method === "tools/list"
         ? readPages((page) => client.send({ method, params: { ...params, ...page } }, options))
@@ -167,7 +166,8 @@ export class Catalogue {
         (failure) => failure._tag === "McpError" && failure.code === McpError.Code.MethodNotFound,
         () => Effect.succeed([])
       ),
-      Effect.map((read) => publish(upstream, method, read, !this.pool.surroundings.fronts))
+      // By the names and the filter in force now, which a reload may have changed during the reading.
+      Effect.map((read) => publish(this.pool.upstream, method, read, !this.pool.surroundings.fronts))
     )
   }
 

@@ -63,7 +63,7 @@ export class Pool implements Owner {
   /** Works with the caller's instance, which is kept running meanwhile. */
   use<A, E, R>(caller: Caller, work: Work<A, E, R>, roots?: Mcp.Result): Effect.Effect<A, E | McpError.McpError, R> {
     return Effect.suspend(() => {
-      if (this.isRetired) return McpError.unavailable(`Server '${this.upstream.name}' is no longer configured`)
+      if (this.isRetired) return this.gone()
       const instance = this.instanceFor(caller, roots)
       if (this.era !== undefined && instance.client !== undefined) return instance.use(work)
       // What the instance turns out to speak may send the caller to another.
@@ -86,6 +86,11 @@ export class Pool implements Owner {
   retire(): void {
     this.isRetired = true
     for (const instance of [...this.byTenancy.values()]) instance.retire()
+  }
+
+  /** The refusal of a pool that has retired. */
+  gone(): McpError.McpError {
+    return McpError.unavailable(`Server '${this.upstream.name}' is no longer configured`)
   }
 
   connect(instance: Instance): Effect.Effect<Client.Service, Client.Failure, Scope.Scope> {

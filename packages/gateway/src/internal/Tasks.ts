@@ -1,4 +1,5 @@
 /** Keeps the ids of the tasks extension apart: between servers, and between principals. */
+import { unescape as percentDecode } from "node:querystring"
 import { type Caller, localPrincipal } from "@signalbox/core/Call"
 import type { JsonObject } from "@signalbox/protocol/Json"
 import { Recent } from "./Recent.js"
@@ -16,7 +17,7 @@ export class Tasks {
 
   constructor(private readonly keepsIds: boolean) {}
 
-  /** A result or a notification of this server's, with the id by which the caller will ask for the task. */
+  /** A result of this server's, with the id by which the caller will ask for the task. */
   publish(caller: Caller, server: string, holder: JsonObject): JsonObject {
     if (typeof holder.taskId !== "string") return holder
     const taskId = this.keepsIds ? holder.taskId : `${encodeURIComponent(server)}:${holder.taskId}`
@@ -29,7 +30,7 @@ export class Tasks {
     if (typeof taskId !== "string") return undefined
     if (caller.principal !== localPrincipal && !this.started.has(`${caller.principal}\n${taskId}`)) return undefined
     if (this.keepsIds) return { server: undefined, own: taskId }
-    const [, server, own] = /^([^:]+):(.*)$/s.exec(taskId) ?? []
-    return own === undefined ? undefined : { server: new URLSearchParams(`_=${server}`).get("_") ?? "", own }
+    const [, server = "", own] = /^([^:]+):(.*)$/s.exec(taskId) ?? []
+    return own === undefined ? undefined : { server: percentDecode(server), own }
   }
 }

@@ -13,7 +13,7 @@ export class Turns {
   readonly freed = new ChangeSignal()
   private readonly taken = new Set<Instance>()
 
-  constructor(private readonly pool: Pick<Pool, "surroundings" | "capacity" | "occupy">) {}
+  constructor(private readonly pool: Pick<Pool, "surroundings" | "capacity" | "occupy" | "isRetired" | "gone">) {}
 
   /** Works alone with `first`, or with another instance for the same callers if that stays busy. */
   take<A, E, R>(
@@ -22,6 +22,7 @@ export class Turns {
     until = this.pool.surroundings.now() + turnMillis
   ): Effect.Effect<A, E | McpError.McpError, R> {
     return Effect.uninterruptibleMask((restore) => {
+      if (this.pool.isRetired) return this.pool.gone()
       const left = until - this.pool.surroundings.now()
       const instance = this.taken.has(first) || first.isRetired ? (left > 0 ? undefined : this.besides(first)) : first
       if (instance === undefined) {

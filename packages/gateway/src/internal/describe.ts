@@ -22,11 +22,18 @@ const everything: Mcp.ServerCapabilities = {
   logging: {}
 }
 
-export const describeFronted = (pool: Pool, caller: Caller): Effect.Effect<Description, McpError> =>
-  Effect.map(pool.catalogue.describe(caller), (said) => ({
-    ...said,
-    capabilities: withoutHandshakeTasks(said.capabilities)
-  }))
+/**
+ * A failed `initialize` shows its message. A failed `server/discover` is taken for a server of an older revision, so a
+ * client without a session is answered even while the server is down, and learns the cause from its next request.
+ */
+export const describeFronted = ({ catalogue }: Pool, caller: Caller): Effect.Effect<Description, McpError> =>
+  catalogue.describe(caller).pipe(
+    Effect.catchIf(
+      () => caller.peer === undefined,
+      () => Effect.succeed<Description>(catalogue.lastDescription ?? { capabilities: everything })
+    ),
+    Effect.map((said) => ({ ...said, capabilities: withoutHandshakeTasks(said.capabilities) }))
+  )
 
 /** Extensions that need no method of their own but those of tasks. Others could not be routed. */
 const routable: ReadonlySet<string> = new Set([tasksExtension, "io.modelcontextprotocol/ui"])

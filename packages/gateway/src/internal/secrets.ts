@@ -1,11 +1,10 @@
+import { unescape as percentDecode } from "node:querystring"
 import type { Upstream } from "../Upstream.js"
 
 /** Shorter values are no secrets, and would match all over a line. */
 const shortest = 6
 
 const secretFlag = /^--?[\w-]*(key|token|secret|password|auth|header)[\w-]*$/i
-
-const decoded = (text: string): string => new URLSearchParams(`_=${text.replaceAll("+", "%2B")}`).get("_") ?? text
 
 /** A secret may be printed in part: one line of a key, the token after "Bearer", the password in a URL. */
 const withParts = (value: string): ReadonlyArray<string> => [
@@ -18,7 +17,7 @@ const withParts = (value: string): ReadonlyArray<string> => [
 const inUrl = (text: string): ReadonlyArray<string> => {
   if (!URL.canParse(text)) return []
   const { password, searchParams } = new URL(text)
-  return [password, decoded(password), ...searchParams.values()]
+  return [password, percentDecode(password), ...searchParams.values()]
 }
 
 const inArgs = (args: ReadonlyArray<string>): ReadonlyArray<string> =>
