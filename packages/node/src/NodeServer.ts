@@ -13,6 +13,7 @@ import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import type * as Scope from "effect/Scope"
 import { type FrontOptions, HttpFront } from "./internal/HttpFront.js"
+import { IncomingRequest } from "./internal/IncomingRequest.js"
 import { streamConnection } from "./internal/streamConnection.js"
 
 export interface HttpOptions extends GuardOptions, FrontOptions {
@@ -76,7 +77,9 @@ export const listen = (options: HttpOptions): Effect.Effect<Address, ListenError
     const { host = "127.0.0.1", allowedHosts = [] } = options
     const authority = host.includes(":") ? `[${host}]` : host
     // Longer than the idle time of common clients and proxies, so that they close first and lose no request.
-    const listener = Http.createServer({ keepAliveTimeout: 75_000 }).setTimeout(stallMillis)
+    const keepAliveTimeout = 75_000
+    const listener: Http.Server = Http.createServer({ keepAliveTimeout, IncomingMessage: IncomingRequest })
+    listener.setTimeout(stallMillis)
     listener.maxConnections = 2 * (server.limits.maxClients + server.limits.maxInFlight) + 1000
     yield* Effect.addFinalizer(() => closeAll(listener))
     const fork = yield* Effect.interruptible(FiberSet.makeRuntime())

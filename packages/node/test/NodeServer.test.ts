@@ -1,4 +1,5 @@
-import { createServer } from "node:http"
+import { createServer, type IncomingMessage, request } from "node:http"
+import { text } from "node:stream/consumers"
 import { HttpRouter, HttpServer, HttpServerResponse } from "@effect/platform"
 import { NodeHttpServer } from "@effect/platform-node"
 import { describe, expect, it } from "@effect/vitest"
@@ -58,6 +59,27 @@ describe("the Node listener", () => {
         yield* Effect.async<number>((resume) => void socket.once("close", (code) => resume(Effect.succeed(code))))
       ).toBe(1009)
     }).pipe(Effect.provide(server([], { maxClients: 1, maxMessageBytes: 1000 })))
+  )
+
+  it.scopedLive("serves a request that offers an upgrade to something other than WebSocket", () =>
+    Effect.gen(function* () {
+      const { url } = yield* NodeServer.listen({ port: 0 })
+      const headers = {
+        connection: "Upgrade, HTTP2-Settings",
+        upgrade: "h2c",
+        "content-type": "application/json",
+        accept: "application/json, text/event-stream"
+      }
+      const params = { protocolVersion: "2025-11-25", capabilities: {} }
+      const post = () =>
+        new Promise<IncomingMessage>((resolve, reject) =>
+          request(url, { method: "POST", headers }, resolve)
+            .on("error", reject)
+            .end(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params }))
+        ).then(text)
+      // The second goes over the same connection.
+      for (const _ of [1, 2]) expect(yield* Effect.promise(post)).toContain('"serverInfo"')
+    }).pipe(Effect.provide(server([])))
   )
 
   it.scopedLive("takes the principal from its sign-in, and leaves other paths to other routes", () =>
