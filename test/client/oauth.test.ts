@@ -46,6 +46,8 @@ it.each([
   ["http://login.example/a", "https://mcp.example", false],
   ["http://127.0.0.1:9/a", "https://mcp.example", false],
   ["https://[::1]/a", "https://mcp.example", false],
+  ["https://app.localhost/a", "https://mcp.example", false],
+  ["http://app.localhost/a", "http://127.0.0.1:8", false],
   ["https://192.0.2.1/a", "https://mcp.example", false],
   ["file:///a", "http://127.0.0.1:8", false]
 ])("lets a sign-in go to %s from %s: %s", (target, server, isAllowed) => {

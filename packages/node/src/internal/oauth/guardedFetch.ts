@@ -1,10 +1,9 @@
 /** The URLs of a sign-in come from the server, so each is checked before it is visited. */
 import { isIP } from "node:net"
+import { isLoopback, mayBeLoopback } from "@signalbox/protocol/Hosts"
 
 const timeoutMillis = 15_000
 const maxBodyBytes = 1024 * 1024
-
-const isLoopback = ({ hostname }: URL): boolean => /^((.+\.)?localhost\.?|127(\.\d+){3}|\[::1\])$/.test(hostname)
 
 const isAddress = ({ hostname }: URL): boolean => isIP(hostname.replace(/^\[|\]$/g, "")) !== 0
 
@@ -12,10 +11,11 @@ const isAddress = ({ hostname }: URL): boolean => isIP(hostname.replace(/^\[|\]$
 export const checked = (url: string | URL | undefined, server: URL): URL => {
   if (url === undefined || !URL.canParse(String(url))) throw new Error("its metadata lacks a valid URL")
   const target = new URL(url)
-  if (target.protocol !== "https:" && !(target.protocol === "http:" && isLoopback(target))) {
+  if (target.protocol !== "https:" && !(target.protocol === "http:" && isLoopback(target.hostname))) {
     throw new Error(`${target.protocol}//${target.host} is neither HTTPS nor on this machine`)
   }
-  if ((isLoopback(target) || isAddress(target)) && !isLoopback(server) && target.hostname !== server.hostname) {
+  const mayBeInternal = mayBeLoopback(target.hostname) || isAddress(target)
+  if (mayBeInternal && !isLoopback(server.hostname) && target.hostname !== server.hostname) {
     throw new Error(`a remote server may not send us to ${target.host}`)
   }
   return target
