@@ -1,4 +1,4 @@
-import { isDeeperThan, isObject, type JsonObject } from "./Json.js"
+import { isDeeperThan, isObject, type JsonObject, objectOrEmpty } from "./Json.js"
 import * as McpError from "./McpError.js"
 
 export type Id = string | number
@@ -33,11 +33,17 @@ export interface Batch {
 
 export const isId = (value: unknown): value is Id => typeof value === "string" || Number.isInteger(value)
 
-const invalid = (why: string, id?: Id): Invalid => ({
-  _tag: "Invalid",
-  id,
-  error: McpError.invalidRequest(`Invalid request: ${why}`)
-})
+const idOf = (value: JsonObject): Id | undefined => (isId(value.id) ? value.id : undefined)
+
+const isResponse = (value: JsonObject): boolean => value.method === undefined && ("result" in value || "error" in value)
+
+const invalid = (why: string, value: JsonObject = {}): Invalid => {
+  const error = McpError.invalidRequest(`Invalid request: ${why}`)
+  // A broken response carries no id here: answering it would look like the answer to a request of the sender's.
+  return isResponse(value)
+    ? { _tag: "Invalid", id: undefined, error, answers: idOf(value) }
+    : { _tag: "Invalid", id: idOf(value), error }
+}
 
 const isErrorObject = (value: unknown): value is McpError.ErrorObject =>
   isObject(value) && typeof value.code === "number" && typeof value.message === "string"
@@ -45,30 +51,22 @@ const isErrorObject = (value: unknown): value is McpError.ErrorObject =>
 const classifyResponse = (value: JsonObject, id: Id | undefined): Message => {
   if (isErrorObject(value.error)) return { _tag: "Error", id, error: value.error }
   if (id !== undefined && isObject(value.result)) return { _tag: "Result", id, result: value.result }
-  const isResponse = "result" in value || "error" in value
-  // A broken response carries no id here: answering it would look like the answer to a request of the sender's.
-  return isResponse
-    ? {
-        ...invalid("a response needs an id and an object as its result, or an error with a code and a message"),
-        answers: id
-      }
-    : invalid('"method" is missing', id)
+  return isResponse(value)
+    ? invalid("a response needs an id and an object as its result, or an error with a code and a message", value)
+    : invalid('"method" is missing', value)
 }
 
 const classify = (value: unknown): Message => {
   if (!isObject(value)) return invalid("a message must be a JSON object")
-  const id = isId(value.id) ? value.id : undefined
+  const id = idOf(value)
   const { method, params = {} } = value
-  if (value.jsonrpc !== "2.0") return invalid('"jsonrpc" must be "2.0"', id)
+  if (value.jsonrpc !== "2.0") return invalid('"jsonrpc" must be "2.0"', value)
   if (method === undefined) return classifyResponse(value, id)
-  if (typeof method !== "string") return invalid('"method" must be a string', id)
-  if (!isObject(params)) return invalid('"params" must be an object', id)
+  if (typeof method !== "string") return invalid('"method" must be a string', value)
+  if (!isObject(params)) return invalid('"params" must be an object', value)
   if (id !== undefined) return { _tag: "Request", id, method, params }
   return "id" in value ? invalid('"id" must be a string or an integer') : { _tag: "Notification", method, params }
 }
-
-const tooDeep = (value: unknown): Invalid =>
-  invalid(`the message nests deeper than ${maxDepth} levels`, isObject(value) && isId(value.id) ? value.id : undefined)
 
 export const parse = (text: string): Message | Batch => {
   let value: unknown
@@ -79,7 +77,9 @@ export const parse = (text: string): Message | Batch => {
     return { _tag: "Invalid", id: undefined, error: McpError.parseError("Parse error: the message is not valid JSON") }
   }
   // Each level takes two characters, so a short text cannot be too deep.
-  if (text.length > 2 * maxDepth && isDeeperThan(value, maxDepth)) return tooDeep(value)
+  if (text.length > 2 * maxDepth && isDeeperThan(value, maxDepth)) {
+    return invalid(`the message nests deeper than ${maxDepth} levels`, objectOrEmpty(value))
+  }
   if (!Array.isArray(value)) return classify(value)
   return value.length === 0 ? invalid("a batch cannot be empty") : { _tag: "Batch", messages: value.map(classify) }
 }

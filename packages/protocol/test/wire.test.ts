@@ -85,6 +85,14 @@ describe("JSON-RPC", () => {
     expect(JsonRpc.parse(`{"jsonrpc":"2.0","id":1,"method":"a","params":{"deep":${deep}}}`)._tag).toBe(tag)
   })
 
+  it.each([
+    ["has no object as its result", '{"jsonrpc":"2.0","id":1,"result":7}'],
+    ["is of an old JSON-RPC", '{"id":1,"result":{}}'],
+    ["nests too deep", `{"jsonrpc":"2.0","id":1,"result":{"a":${"[".repeat(300)}${"]".repeat(300)}}}`]
+  ])("tells what a response that %s was meant to answer, and gives it no id to be answered by", (_, text) => {
+    expect(JsonRpc.parse(text)).toMatchObject({ _tag: "Invalid", id: undefined, answers: 1 })
+  })
+
   it("does not quote broken text", () => {
     expect(JSON.stringify(JsonRpc.parse('{"key": sk-secret'))).not.toContain("sk-secret")
   })

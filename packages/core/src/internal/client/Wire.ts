@@ -1,5 +1,5 @@
 import type { Frame } from "@signalbox/protocol/Framing"
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import type { JsonObject } from "@signalbox/protocol/Json"
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
@@ -39,16 +39,6 @@ export interface Sending {
 export const listenMethod = "subscriptions/listen"
 const logMethod = "notifications/message"
 const cancelMethod = "notifications/cancelled"
-
-/** The id in a text that is no valid message, if it was meant as a response. */
-const idOfBrokenResponse = (text: string): unknown => {
-  try {
-    const value = objectOrEmpty(JSON.parse(text))
-    return "result" in value || "error" in value ? value.id : undefined
-  } catch {
-    return undefined
-  }
-}
 
 /** JSON-RPC over one channel: ids, pending requests, their deadlines and their notifications. */
 export class Wire implements Receiver {
@@ -106,8 +96,8 @@ export class Wire implements Receiver {
     if (typeof frame !== "string") this.oversized(frame.limit, during)
     else {
       const parsed = JsonRpc.parse(frame)
-      if (parsed._tag !== "Batch") this.dispatch(parsed, frame, during)
-      else for (const message of parsed.messages) this.dispatch(message, frame, during)
+      if (parsed._tag !== "Batch") this.dispatch(parsed, during)
+      else for (const message of parsed.messages) this.dispatch(message, during)
     }
   }
 
@@ -128,7 +118,7 @@ export class Wire implements Receiver {
     Deferred.unsafeDone(this.whenClosed, Exit.succeed(error))
   }
 
-  private dispatch(message: JsonRpc.Message, text: string, during: JsonRpc.Id | undefined): void {
+  private dispatch(message: JsonRpc.Message, during: JsonRpc.Id | undefined): void {
     switch (message._tag) {
       case "Result":
         this.settle(this.pending.get(message.id), Effect.succeed(message.result), true)
@@ -146,7 +136,7 @@ export class Wire implements Receiver {
         break
       case "Invalid": {
         // Never answered: it may be a log line, and a child that logs each input would then log for ever.
-        const call = this.pending.get(idOfBrokenResponse(text))
+        const call = this.pending.get(message.answers)
         if (call) this.settle(call, this.error("Invalid", `Its answer is broken. ${message.error.message}`), true)
       }
     }
