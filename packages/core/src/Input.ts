@@ -10,9 +10,10 @@ import * as McpError from "@signalbox/protocol/McpError"
 import { lacking } from "@signalbox/protocol/Method"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
-import * as ParseResult from "effect/ParseResult"
+import type * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { Call } from "./Call.js"
+import { decodeJson } from "./internal/decodeJson.js"
 import { explain } from "./internal/toolbox/explain.js"
 import { toJsonSchema } from "./internal/toolbox/jsonSchema.js"
 
@@ -26,7 +27,7 @@ export class InputRequired extends Data.TaggedError("InputRequired")<{ readonly 
 const question = <A, I>(method: string, params: JsonObject, answer: Schema.Schema<A, I>): Question<A> => ({
   method,
   params,
-  decode: ParseResult.decodeUnknown(answer)
+  decode: decodeJson(answer)
 })
 
 /** An elicitation with the parameters of the specification: a form given as JSON Schema, or a URL. */

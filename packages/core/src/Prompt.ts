@@ -2,9 +2,9 @@ import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
-import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import type { Completers } from "./Completion.js"
+import { decodeJson, strictly } from "./internal/decodeJson.js"
 import { explain } from "./internal/toolbox/explain.js"
 import { toJsonSchema } from "./internal/toolbox/jsonSchema.js"
 
@@ -41,7 +41,7 @@ export const make = <A = JsonObject, I = JsonObject, R = never, R2 = never>(
   const { parameters, complete = {}, get, ...about } = options
   const schema: Schema.Schema.AnyNoContext = parameters ?? Schema.Struct({})
   const declared = argumentsOf(toJsonSchema(schema))
-  const decode = ParseResult.decodeUnknown(schema, { errors: "all", onExcessProperty: "error" })
+  const decode = decodeJson(schema, strictly)
   const names = declared.map(({ name }) => name)
   return {
     definition: declared.length === 0 ? about : { ...about, arguments: declared },

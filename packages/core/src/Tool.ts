@@ -2,8 +2,8 @@ import { isObject, type JsonObject } from "@signalbox/protocol/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
+import { decodeJsonEither, strictly } from "./internal/decodeJson.js"
 import { explain } from "./internal/toolbox/explain.js"
 import { toJsonSchema } from "./internal/toolbox/jsonSchema.js"
 
@@ -62,7 +62,7 @@ export function make<R>(
   const { parameters = noParameters, output, run, ...about } = options
   const inputSchema = toJsonSchema(parameters)
   const schema: Schema.Schema.AnyNoContext = parameters
-  const decode = ParseResult.decodeUnknownEither(schema, { errors: "all", onExcessProperty: "error" })
+  const decode = decodeJsonEither(schema, strictly)
   const encode = output === undefined ? undefined : structured(output)
   return {
     definition: { ...about, inputSchema, ...(output !== undefined && { outputSchema: toJsonSchema(output) }) },

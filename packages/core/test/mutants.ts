@@ -12,7 +12,7 @@ export const oddValues: ReadonlyArray<unknown> = [
 
 /**
  * Effect's Schema throws where an object with a "toString" key stands in the field that tells a union's members apart.
- * A server answers that as an internal error.
+ * A reader that does not decode by `decodeJson` crashes on it.
  */
 export const tripsSchema = (value: unknown): boolean => /"(type|action)":\[?\{"toString"/.test(JSON.stringify(value))
 

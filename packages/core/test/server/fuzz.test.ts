@@ -4,7 +4,7 @@ import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import { Effect, FastCheck, Layer, Schema } from "effect"
 import { Handler, Prompt, Resource, Server, Services } from "../../src/index.js"
 import { callStream, eventId, parseEventId } from "../../src/internal/http/eventIds.js"
-import { mutantsOf, tripsSchema } from "../mutants.js"
+import { mutantsOf } from "../mutants.js"
 import { greeting, modernMeta, notifications, requests, results } from "../samples.js"
 import * as Wire from "./wire.js"
 import { call, modern, request } from "./wire.js"
@@ -41,7 +41,7 @@ const envelopes = [
 const expectSound = (answer: unknown, sent: unknown) => {
   const text = JSON.stringify(answer) ?? "No answer"
   expect(text, JSON.stringify(sent)).toMatch(/"(result|error|method)":/)
-  if (!tripsSchema(sent)) expect(text, JSON.stringify(sent)).not.toMatch(/Internal error|server's log/)
+  expect(text, JSON.stringify(sent)).not.toMatch(/Internal error|server's log/)
 }
 
 const expectAtRest = Effect.gen(function* () {

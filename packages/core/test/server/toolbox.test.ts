@@ -25,10 +25,15 @@ describe("tools", () => {
     points: Schema.optional(Schema.Array(Point)),
     extra: Schema.optional(Schema.Unknown)
   })
+  const Shape = Schema.Union(
+    Schema.Struct({ kind: Schema.Literal("dot") }),
+    Schema.Struct({ kind: Schema.Literal("line") })
+  )
   const mirror = Tool.make({ name: "mirror", parameters, output: parameters, run: Effect.succeed })
   const tools = [
     mirror,
     named("plain"),
+    Tool.make({ name: "draw", parameters: Schema.Struct({ shape: Shape }), run: () => Effect.succeed("Drawn") }),
     Tool.make({ name: "fails", run: () => Effect.tryPromise(() => Promise.reject(new Error("Disk is full"))) }),
     Tool.make({ name: "refuses", run: () => McpError.invalidParams("Not so") }),
     Tool.fromJsonSchema({
@@ -90,6 +95,11 @@ describe("tools", () => {
     ["mirror", { promt: "x" }, "Unknown parameter 'promt'. Did you mean 'prompt'?\nParameter 'prompt' is required."],
     ["mirror", { prompt: "x", count: "many" }, expect.stringMatching(/^Parameter 'count': Expected number/)],
     ["mirror", { prompt: "x", mode: "c" }, `Parameter 'mode': Expected "a" or "b", actual "c"`],
+    [
+      "draw",
+      { shape: { kind: { toString: 0 } } },
+      `Parameter 'shape.kind': Expected "dot" | "line", actual {"toString":0}`
+    ],
     ["raw", { n: 0 }, expect.stringContaining("#/n")],
     ["fails", {}, "Disk is full"]
   ] as const)("tells the model what went wrong in %s", ([name, args, text]) =>

@@ -9,6 +9,7 @@ import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { ClientError } from "../../ClientError.js"
+import { decodeJson } from "../decodeJson.js"
 import { itemsOf, readPages } from "../lists.js"
 import { completeRounds } from "../rounds.js"
 import type { Session } from "./Session.js"
@@ -63,19 +64,11 @@ const ToolResult = Schema.compose(
   Mcp.CallToolResult
 )
 
-/** Schema makes a string of the field that tells a union's members apart, which throws if that has a "toString" key. */
-const decodeJson = <A, I, R>(schema: Schema.Schema<A, I, R>, value: unknown) =>
-  Effect.catchAllDefect(
-    Effect.suspend(() => ParseResult.decodeUnknown(schema)(value)),
-    (defect) =>
-      defect instanceof TypeError && defect.message.includes("primitive")
-        ? Effect.fail(new ParseResult.Type(schema.ast, value, "An object stands where a name belongs"))
-        : Effect.die(defect)
-  )
+const JsonText = Schema.parseJson()
 
 export const makeHelpers = (session: Session, send: Core["send"]): Helpers => {
   const decode = <A, I, R>(schema: Schema.Schema<A, I, R>, value: unknown, what: string) =>
-    Effect.mapError(decodeJson(schema, value), (issue) => {
+    Effect.mapError(decodeJson(schema)(value), (issue) => {
       const [first] = ParseResult.ArrayFormatter.formatIssueSync(issue)
       const place = first?.path.length ? ` at ${first.path.map(String).join(".")}` : ""
       const message = `${session.name}: The result of ${what} is not as expected${place}: ${first?.message.slice(0, 300)}`
@@ -122,7 +115,9 @@ export const makeHelpers = (session: Session, send: Core["send"]): Helpers => {
       if (result.isError) return yield* new ToolFailed({ message: textOf(result), result })
       if (result.structuredContent !== undefined) return yield* decode(schema, result.structuredContent, what)
       const text = textOf(result)
-      return yield* Effect.orElse(decode(schema, text, what), () => decode(Schema.parseJson(schema), text, what))
+      return yield* Effect.orElse(decode(schema, text, what), () =>
+        Effect.flatMap(decode(JsonText, text, what), (value) => decode(schema, value, what))
+      )
     }),
     getPrompt: (name, args = {}, options) =>
       request({ method: "prompts/get", params: { name, arguments: args } }, Mcp.GetPromptResult, options),

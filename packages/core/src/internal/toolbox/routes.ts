@@ -3,10 +3,10 @@ import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { listings } from "@signalbox/protocol/Method"
 import * as Effect from "effect/Effect"
-import * as ParseResult from "effect/ParseResult"
 import type { Route } from "../../Handler.js"
 import { InputRequired } from "../../Input.js"
 import type { Tool } from "../../Tool.js"
+import { decodeJson } from "../decodeJson.js"
 import { decodeJsonStrings } from "../decodeJsonStrings.js"
 import { messageOf } from "../messageOf.js"
 import { explain } from "./explain.js"
@@ -58,7 +58,7 @@ const read = <R>(shelves: Shelves<R>, uri: unknown): Effect.Effect<Mcp.Result, u
   return undefined
 }
 
-const decodeCompletion = ParseResult.decodeUnknown(Mcp.CompleteParams)
+const decodeCompletion = decodeJson(Mcp.CompleteParams)
 
 const complete = <R>(shelves: Shelves<R>, params: JsonObject): Work<R> | undefined => {
   const { type, name, uri } = objectOrEmpty(params.ref)
