@@ -1,8 +1,8 @@
 /** Servers built from the public Layers, two on one store, with tools that talk back to the client. */
 import { Effect, Layer, ManagedRuntime, Schema } from "effect"
-import { Call, Input, Server, Services, Tool, Toolbox } from "signalbox/core"
+import { Call, Input, Server, Tool, Toolbox } from "signalbox/core"
 import { NodeServer } from "signalbox/node"
-import { SqlEventTracker, SqlSessionManager, SqlSigningKey } from "signalbox/store"
+import { SqlServices } from "signalbox/store"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { backends } from "../packages/store/test/support/backends.js"
 import { balancer } from "./support/balancer.js"
@@ -42,9 +42,7 @@ describe.each(backends)("two servers on $name", ({ create }) => {
     const server = NodeServer.layerHttp({ port: 0 }).pipe(
       Layer.provide(Server.layer({ name: "shared", version: "1.0.0" })),
       Layer.provide(Toolbox.layer({ tools: [greet, announce] })),
-      Layer.provide(Layer.mergeAll(SqlSessionManager.layer, SqlEventTracker.layer, SqlSigningKey.layer)),
-      Layer.provide(Services.layerMemory),
-      Layer.provide(store)
+      Layer.provide(SqlServices.layer(store))
     )
     const start = Effect.flatMap(Layer.build(server), (context) => Effect.provide(NodeServer.Listening, context))
     a = (await runtime.runPromise(start)).url

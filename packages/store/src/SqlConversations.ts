@@ -8,10 +8,10 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
-import { Lease } from "./Lease.js"
-import { Signals } from "./Signals.js"
+import { Lease } from "./internal/Lease.js"
+import { Signals } from "./internal/Signals.js"
+import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
-import * as Sweep from "./Sweep.js"
 
 const decodeTurn = Schema.decode(Schema.parseJson(Turn))
 

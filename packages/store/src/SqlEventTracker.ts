@@ -5,13 +5,13 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import * as Batch from "./Batch.js"
+import * as Batch from "./internal/Batch.js"
 import * as EventRows from "./internal/eventRows.js"
+import { Lease } from "./internal/Lease.js"
 import { atMost, pause } from "./internal/realTime.js"
-import { Lease } from "./Lease.js"
-import { Signals } from "./Signals.js"
+import { Signals } from "./internal/Signals.js"
+import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
-import * as Sweep from "./Sweep.js"
 
 const delayMillis = 50
 const maxWaitingBytes = 64 * 1024 * 1024

@@ -10,7 +10,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Database } from "./Database.js"
-import * as Sweep from "./Sweep.js"
+import * as Sweep from "./internal/Sweep.js"
 
 /** Entries of files that are gone must not pile up. One that is still in use is simply made again. */
 const KEPT = Duration.days(30)

@@ -1,15 +1,26 @@
 import { weigh } from "@signalbox/core/internal/tape/weigh"
+import * as Redaction from "@signalbox/core/Redaction"
 import type { Entry } from "@signalbox/core/TapeRecorder"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Batch from "./Batch.js"
 import { Database } from "./Database.js"
-import { History, type Options, withDefaults } from "./History.js"
+import { History } from "./History.js"
+import * as Batch from "./internal/Batch.js"
 import { type Found, pack, type Scan } from "./internal/history/Storage.js"
 import * as Queries from "./internal/history/service.js"
 import { breathe } from "./internal/realTime.js"
+import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
-import * as Sweep from "./Sweep.js"
+
+export interface Options {
+  /** Seven days by default. */
+  readonly keep?: Duration.DurationInput | undefined
+  /** 256 MiB by default. */
+  readonly maxBytes?: number | undefined
+  /** By default it knows no secret, and goes by keys and shapes alone. */
+  readonly redaction?: Redaction.Redaction | undefined
+}
 
 interface Waiting {
   readonly entry: Entry
@@ -25,7 +36,8 @@ const columns = ["position", "id", "parent", "principal", "method", "began_at", 
 const asKey = (text: string): string => text.slice(0, 300).replaceAll("\0", "\uFFFD")
 
 const make = Effect.fnUntraced(function* (options: Options) {
-  const { keepMillis, maxBytes, redaction } = withDefaults(options)
+  const { keep = "7 days", maxBytes = 256 * 1024 * 1024, redaction = Redaction.make() } = options
+  const keepMillis = Duration.toMillis(keep)
   const { sql, dialect, read, write } = yield* Database
   const clock = yield* Effect.clock
   const oldest = () => clock.unsafeCurrentTimeMillis() - keepMillis

@@ -4,10 +4,10 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Database } from "./Database.js"
-import { Lease } from "./Lease.js"
-import { Signals } from "./Signals.js"
+import { Lease } from "./internal/Lease.js"
+import { Signals } from "./internal/Signals.js"
+import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
-import * as Sweep from "./Sweep.js"
 
 const topicOf = (id: string): string => `job:${id}`
 

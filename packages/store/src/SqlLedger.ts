@@ -7,8 +7,8 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Database } from "./Database.js"
+import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
-import * as Sweep from "./Sweep.js"
 
 const keepMillis = 400 * 24 * 3600_000
 const namesPerQuery = 500

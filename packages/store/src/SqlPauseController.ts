@@ -8,10 +8,10 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Database } from "./Database.js"
-import { Lease } from "./Lease.js"
-import { Signals } from "./Signals.js"
+import { Lease } from "./internal/Lease.js"
+import { Signals } from "./internal/Signals.js"
+import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
-import * as Sweep from "./Sweep.js"
 
 const keepMillis = 90 * 24 * 3600_000
 /** Machines disagree about the time, and a spent approval must stay spent on the slowest of them. */

@@ -2,11 +2,11 @@ import { type Relay, type Session, SessionManager } from "@signalbox/core/Sessio
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Batch from "./Batch.js"
 import { Database } from "./Database.js"
+import * as Batch from "./internal/Batch.js"
+import { Lease } from "./internal/Lease.js"
 import { pause } from "./internal/realTime.js"
-import { Lease } from "./Lease.js"
-import { Signals } from "./Signals.js"
+import { Signals } from "./internal/Signals.js"
 import type { Store } from "./Store.js"
 
 type Columns = Pick<Session, "id" | "principal" | "createdAt" | "lastActiveAt" | "expiresAt">

@@ -4,7 +4,7 @@ import type { StoreError } from "@signalbox/core/StoreError"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { Database } from "./Database.js"
-import { Lease } from "./Lease.js"
+import { Lease } from "./internal/Lease.js"
 
 /** `Server` is the gateway's `Health`, of which the store needs to know only that it is JSON. */
 export interface Report<Server> {

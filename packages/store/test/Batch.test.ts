@@ -3,8 +3,8 @@ import { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import * as Logger from "effect/Logger"
 import * as TestClock from "effect/TestClock"
-import * as Batch from "../src/Batch.js"
-import * as Sweep from "../src/Sweep.js"
+import * as Batch from "../src/internal/Batch.js"
+import * as Sweep from "../src/internal/Sweep.js"
 
 const disk = () => {
   const state = { full: false, writes: [] as Array<ReadonlyArray<number>>, logs: [] as Array<string> }

@@ -14,23 +14,16 @@ import * as HistoryTape from "../src/HistoryTape.js"
 import * as SqlHistory from "../src/SqlHistory.js"
 import { backends } from "./support/backends.js"
 
-const layers = [
-  { name: "memory", layer: History.layerMemory },
-  ...backends.map(({ name, layer }) => ({
-    name,
-    layer: (options: History.Options) => Layer.provide(SqlHistory.layer(options), layer)
-  }))
-]
-
 const numbered = (count: number) => Arr.makeBy(count, (n) => call("echo", { n }, said("hi"), { id: `p-${n}`, at: n }))
 const ids = (items: Iterable<{ readonly id: string }>) => [...items].map(({ id }) => id)
 
-describe.each(layers)("History in $name", ({ layer }) => {
+describe.each(backends)("History in $name", ({ layer: store }) => {
+  const layer = (options: SqlHistory.Options) => Layer.provide(SqlHistory.layer(options), store)
   const test = (
     title: string,
     entries: ReadonlyArray<Entry>,
     body: (history: History.Service) => Effect.Effect<void, unknown, History.History>,
-    options: History.Options = {}
+    options: SqlHistory.Options = {}
   ) =>
     it.effect(title, () =>
       Effect.gen(function* () {

@@ -6,8 +6,8 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Queue from "effect/Queue"
 import { Database } from "../src/Database.js"
+import { Signals } from "../src/internal/Signals.js"
 import * as Postgres from "../src/Postgres.js"
-import { Signals } from "../src/Signals.js"
 import { postgresUrl, restartPostgres, temporarySchema } from "./support/backends.js"
 
 const start = (url: string) =>

@@ -11,7 +11,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { build } from "esbuild"
 import { Database } from "../src/Database.js"
-import { Lease } from "../src/Lease.js"
+import { Lease } from "../src/internal/Lease.js"
 import * as Sqlite from "../src/Sqlite.js"
 
 interface Line {

@@ -3,8 +3,8 @@ import type { Event, Limits } from "@signalbox/core/EventTracker"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { Database } from "../Database.js"
-import { Lease } from "../Lease.js"
-import { Signals } from "../Signals.js"
+import { Lease } from "./Lease.js"
+import { Signals } from "./Signals.js"
 
 export type StreamId = Pick<Event, "session" | "stream">
 

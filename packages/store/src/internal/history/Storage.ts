@@ -1,4 +1,4 @@
-/** What the memory and SQL Layers of the history each provide, and the form in which both keep an entry. */
+/** What the history's queries need of the database, and the form in which an entry is kept. */
 import type { Redaction } from "@signalbox/core/Redaction"
 import type { StoreError } from "@signalbox/core/StoreError"
 import type { Entry } from "@signalbox/core/TapeRecorder"

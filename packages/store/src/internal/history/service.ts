@@ -1,4 +1,4 @@
-/** The history's queries, written once over either Storage. */
+/** The history's queries, built from scans of its Storage. */
 import type { StoreError } from "@signalbox/core/StoreError"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import * as Arr from "effect/Array"

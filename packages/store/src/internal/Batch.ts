@@ -3,7 +3,7 @@
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { breathe, pause } from "./internal/realTime.js"
+import { breathe, pause } from "./realTime.js"
 
 export interface Options<A> {
   /** What the items are, in the plural, for log lines. */

@@ -12,12 +12,12 @@ import * as Queue from "effect/Queue"
 import * as RcRef from "effect/RcRef"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { Database } from "./Database.js"
-import { databaseTime } from "./internal/databaseTime.js"
-import { atMost, pause } from "./internal/realTime.js"
-import { Transaction } from "./internal/transaction.js"
+import { Database } from "../Database.js"
+import { databaseTime } from "./databaseTime.js"
 import { Lease } from "./Lease.js"
+import { atMost, pause } from "./realTime.js"
 import * as Sweep from "./Sweep.js"
+import { Transaction } from "./transaction.js"
 
 type Listener = (payload: string) => Effect.Effect<void>
 

@@ -5,9 +5,9 @@ import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Database } from "./Database.js"
-import { databaseTime } from "./internal/databaseTime.js"
-import { atMost, pause } from "./internal/realTime.js"
+import { Database } from "../Database.js"
+import { databaseTime } from "./databaseTime.js"
+import { atMost, pause } from "./realTime.js"
 
 export class Lease extends Context.Tag("signalbox/Lease")<
   Lease,

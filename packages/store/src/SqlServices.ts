@@ -1,0 +1,21 @@
+import * as InterceptorChain from "@signalbox/core/InterceptorChain"
+import type { Services } from "@signalbox/core/Services"
+import * as Layer from "effect/Layer"
+import * as SqlEventTracker from "./SqlEventTracker.js"
+import * as SqlPauseController from "./SqlPauseController.js"
+import * as SqlSessionManager from "./SqlSessionManager.js"
+import * as SqlSigningKey from "./SqlSigningKey.js"
+import type { Store } from "./Store.js"
+
+/**
+ * Takes the place of `Services.layerMemory`, as in `SqlServices.layer(Sqlite.layer({ file }))`. The chain holds code,
+ * so it is in memory, and empty. The store is provided too, for other SQL Layers.
+ */
+export const layer = <E, R>(store: Layer.Layer<Store, E, R>): Layer.Layer<Services | Store, E, R> =>
+  Layer.mergeAll(
+    SqlSessionManager.layer,
+    InterceptorChain.layerMemory,
+    SqlPauseController.layer,
+    SqlEventTracker.layer,
+    SqlSigningKey.layer
+  ).pipe(Layer.provideMerge(store))
