@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
-# Installed by npm in an empty folder, from a tarball and from git, the package gives the command and typed Layers.
+# Installed by npm in an empty folder, the package does its main job, and the examples compile against its types.
+# The tarball is tried on this Node, and the git URL on Node 24, which comes from conda-forge unless NODE_24 names the
+# folder that holds its bin/ and include/.
 set -euo pipefail
 checkout=$PWD
+checkout_node=$(command -v node)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -16,22 +19,35 @@ install() {
   mkdir "$scratch/$1" && cd "$scratch/$1"
   shift
   echo '{ "private": true, "type": "module" }' >package.json
-  npm install "$@" "$(pinned typescript)" "$(pinned @types/node)"
+  npm install "$@" effect@3 "$(pinned typescript)" "$(pinned @types/node)"
 }
 
 check() {
   clean node_modules/.bin/signalbox --version
-  clean node_modules/.bin/signalbox call list_models >/dev/null
   cp "$checkout/test/packaging/probe.ts" .
-  node_modules/.bin/tsc probe.ts --strict --module nodenext --target es2023 --types node --skipLibCheck
+  find "$checkout/examples" -maxdepth 1 -name '*.ts' ! -name '*.test.ts' ! -name 'conformance-*' -exec cp {} . ';'
+  node_modules/.bin/tsc ./*.ts --strict --module nodenext --target es2023 --types node --skipLibCheck
   clean node probe.js
+  "$checkout_node" "$checkout/scripts/run.mjs" test/packaging/use.ts "$PWD" "$(command -v node)"
   if grep -rlE "(from|import) ?\(?\"@signalbox/" node_modules/signalbox/dist; then
     echo "These files import a workspace package, which an installation does not have." >&2
     return 1
   fi
 }
 
-echo "From the tarball"
+use_node_24() {
+  if [ -z "${NODE_24:-}" ]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "Node 24 is NOT tried: install micromamba, or set NODE_24." >&2
+      return
+    fi
+    NODE_24=$scratch/node24
+    micromamba create --quiet --yes --prefix "$NODE_24" --channel conda-forge nodejs=24
+  fi
+  export PATH="$NODE_24/bin:$PATH" npm_config_nodedir=$NODE_24
+}
+
+echo "From the tarball, on Node $(node --version)"
 npm pack --pack-destination "$scratch" >/dev/null
 install tarball --ignore-scripts "$scratch"/signalbox-*.tgz
 if clean node_modules/.bin/signalbox call list_models 2>said || ! grep -q 'npm rebuild better-sqlite3' said; then
@@ -41,6 +57,7 @@ fi
 npm rebuild better-sqlite3
 check
 
-echo "From git"
+use_node_24
+echo "From git, on Node $(node --version)"
 install git "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
 check
