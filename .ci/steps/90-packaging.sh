@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Installed by npm in an empty folder, the package does its main job, and the examples compile against its types.
-# The tarball is tried on this Node, and the git URL on Node 24, which comes from conda-forge unless NODE_24 names the
-# folder that holds its bin/ and include/.
+# The tarball is tried on this Node, and the git URL on Node 24.
 set -euo pipefail
+source "$(dirname "$0")/../lib.sh"
+
 checkout=$PWD
 checkout_node=$(command -v node)
 scratch=$(mktemp -d)
@@ -35,18 +36,6 @@ check() {
   fi
 }
 
-use_node_24() {
-  if [ -z "${NODE_24:-}" ]; then
-    if ! command -v micromamba >/dev/null; then
-      echo "Node 24 is NOT tried: install micromamba, or set NODE_24." >&2
-      return
-    fi
-    NODE_24=$scratch/node24
-    micromamba create --quiet --yes --prefix "$NODE_24" --channel conda-forge nodejs=24
-  fi
-  export PATH="$NODE_24/bin:$PATH" npm_config_nodedir=$NODE_24
-}
-
 echo "From the tarball, on Node $(node --version)"
 npm pack --pack-destination "$scratch" >/dev/null
 install tarball --ignore-scripts "$scratch"/signalbox-*.tgz
@@ -57,7 +46,7 @@ fi
 npm rebuild better-sqlite3
 check
 
-use_node_24
+use_node_24 || true
 echo "From git, on Node $(node --version)"
 install git "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
 check

@@ -14,6 +14,7 @@ export const sinkOf = (output: Writable, suffix = "", defer: Defer = process.nex
   output.on("error", () => {})
   let isCorked = false
   const uncork = () => {
+    if (!isCorked) return
     isCorked = false
     output.uncork()
   }
@@ -38,7 +39,11 @@ export const sinkOf = (output: Writable, suffix = "", defer: Defer = process.nex
       output.once("close", done).write("", done)
       return Effect.sync(() => output.off("close", done))
     }),
-    end: () => void output.end(),
+    end: () => {
+      // Node 24 ends a corked HTTP response with the closing chunk ahead of the held ones, which loses them.
+      uncork()
+      output.end()
+    },
     destroy: () => void output.destroy()
   }
 }
