@@ -23,7 +23,10 @@ export interface Prompt {
 
 /** Lets a provider's background run outlive the process. */
 export interface Background {
-  /** The id of a run that an earlier process started: wait for that one, and send nothing. */
+  /**
+   * The id of a run that an earlier process started: wait for that one, and send nothing.
+   * Its tool calls may have run already, so the dispatcher answers the first round with a note that says so.
+   */
   readonly resume: string | undefined
   /** Call this as soon as the provider names a new run. */
   readonly started: (id: string) => Effect.Effect<void>

@@ -185,7 +185,7 @@ describe("signalbox/consult", () => {
     ]
   })
 
-  it.scoped("shows the model, files and cost, and is held until approved", () =>
+  it.scoped("shows the model, question, files and cost, and is held until approved", () =>
     Effect.gen(function* () {
       const { chat, pauses, requests } = yield* setUp(
         undefined,
@@ -193,11 +193,33 @@ describe("signalbox/consult", () => {
       )
       const answer = yield* Effect.fork(chat({ max_tokens: 1000 }))
       const pause = yield* eventually(Effect.map(pauses.waiting(), ([first]) => first))
-      expect(pause.message.params).toMatchObject({ model: "mock", files: [], cost: expect.closeTo(0.01, 3) })
+      expect(pause.message.params).toMatchObject({
+        model: "mock",
+        question: "Why?",
+        files: [],
+        cost: expect.closeTo(0.01, 3)
+      })
       yield* TestClock.adjust("11 minutes")
       expect(requests).toEqual([])
       yield* pauses.decide(pause.id, { _tag: "Resume" }, { by: "test" })
       expect((yield* Fiber.join(answer)).failed).toBe(false)
+    })
+  )
+
+  it.scoped.each([
+    ["between words", `${"a ".repeat(1995)}sk-0123456789abcdef`, `${"a ".repeat(1995)}\n[And 19 more characters]`],
+    ["between characters", `漢${"😀".repeat(2000)}`, `漢${"😀".repeat(1999)}\n[And 2 more characters]`]
+  ] as const)("cuts a long question %s, while the model gets all of it", ([, instructions, shown]) =>
+    Effect.gen(function* () {
+      const seen: Array<unknown> = []
+      const watch = on("request", ({ message }) => {
+        seen.push(message.params.question)
+        return Interceptor.Continue
+      })
+      const { chat, requests } = yield* setUp(undefined, watch)
+      yield* chat({ instructions })
+      expect(seen).toEqual([shown])
+      expect(requests[0]?.messages).toMatchObject([{ parts: [{ text: instructions }] }])
     })
   )
 

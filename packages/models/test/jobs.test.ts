@@ -1,7 +1,9 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Interceptor from "@signalbox/core/Interceptor"
 import { StoreError } from "@signalbox/core/StoreError"
+import type { Tool } from "@signalbox/core/Tool"
 import type { JsonObject } from "@signalbox/protocol/Json"
+import * as Mcp from "@signalbox/protocol/Mcp"
 import * as MockAdapter from "@signalbox/testing/MockAdapter"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -266,6 +268,38 @@ describe("after a restart", () => {
       expect(yield* after.conversations.list({})).toMatchObject([{ id: "s", title: "Why?", turns: 1 }])
     })
   )
+
+  describe("the tool calls of a resumed run", () => {
+    const resumed = Effect.fnUntraced(function* (options: Options) {
+      const [model, store] = [remote(), yield* newStore]
+      const state = { ran: 0 }
+      const write: Tool = {
+        definition: { name: "write", inputSchema: { type: "object" } },
+        call: () => Effect.sync(() => Mcp.textResult(`Write ${++state.ran}`))
+      }
+      const before = yield* open([model.adapter], { ...atOnce, store, others: [write] })
+      const { job_id } = (yield* before.chat({ tools: ["write"] })).data
+      yield* Effect.zipRight(model.started, before.stop)
+      const calling = { toolCalls: [{ name: "write" }] }
+      const { adapter, requests } = MockAdapter.make({ provider: "remote", replies: [calling, calling, "Done"] })
+      const after = yield* open([adapter], { store, others: [write], ...options })
+      return { ...(yield* after.result(job_id)), requests, state }
+    })
+
+    it.scoped("are not blindly repeated", () =>
+      Effect.map(resumed({}), ({ data, requests, state }) => {
+        expect([data.answer, state.ran]).toEqual(["Done", 1])
+        expect(JSON.stringify(requests[2]?.messages)).toMatch(/may or may not have run.*Write 1/)
+      })
+    )
+
+    it.scoped("lead to another request only within the budget", () =>
+      Effect.map(resumed({ budget: { daily: 0 } }), ({ requests, text }) => {
+        expect(text).toContain("so it was not sent")
+        expect(requests).toHaveLength(1)
+      })
+    )
+  })
 
   it.scoped("a background run waits for a process that has its provider, and can be cancelled", () =>
     Effect.gen(function* () {

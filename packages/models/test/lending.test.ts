@@ -6,6 +6,7 @@ import * as MockAdapter from "@signalbox/testing/MockAdapter"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
+import { PromptTooLong } from "../src/ModelError.js"
 import * as ToolDispatcher from "../src/ToolDispatcher.js"
 import { desk, eventually, type Options } from "./desk.js"
 
@@ -125,6 +126,47 @@ describe("lent tools", () => {
       yield* TestClock.adjust("21 minutes")
       yield* pauses.decide(id, { _tag: "Resume" }, { by: "test" })
       expect((yield* Fiber.join(answer)).data.answer).toBe("ran db__drop")
+    })
+  )
+
+  it.scoped.each([{}, { detachAfter: "50 seconds" }] as const)(
+    "end the turn when the server stops while they wait for a person: %j",
+    (pause) =>
+      Effect.gen(function* () {
+        const stopping = yield* Effect.makeLatch(false)
+        const { pauses, refusal, requests, spent } = yield* setUp(callAll, {
+          ...onModelCall("db__drop", Interceptor.Pause(pause)),
+          stopping
+        })
+        const refused = yield* Effect.fork(refusal({ tools: ["db__*"] }))
+        yield* Effect.zipRight(eventually(Effect.map(pauses.waiting(), ([first]) => first)), stopping.open)
+        expect(yield* Fiber.join(refused)).toContain(
+          "The server is stopping and the call of 'db__drop' did not succeed"
+        )
+        expect(requests).toHaveLength(1)
+        expect(yield* spent).toMatchObject([{ requests: 1, reserved: 0 }])
+      })
+  )
+
+  it.scoped("that work let the turn finish while the server stops", () =>
+    Effect.gen(function* () {
+      const { chat } = yield* setUp(callAll, { stopping: yield* Effect.makeLatch(true) })
+      expect((yield* chat({ tools: ["db__read"] })).data.answer).toBe("ran db__read")
+    })
+  )
+
+  it.scoped("are not called anew by a tighter prompt", () =>
+    Effect.gen(function* () {
+      const { chat, refusal, requests } = yield* setUp(({ messages, tools }) => {
+        if (tools.length === 0) return "A long answer. ".repeat(1000)
+        const tooLong = new PromptTooLong({ provider: "mock", message: "Too long." })
+        return messages.at(-1)?.role === "tool" ? Effect.fail(tooLong) : { toolCalls: [{ name: "db__drop" }] }
+      })
+      yield* chat({ session_id: "s" })
+      expect(yield* refusal({ session_id: "s", tools: ["db__drop"] })).toMatch(
+        /^Too long\. .*already called lent tools/
+      )
+      expect(requests).toHaveLength(3)
     })
   )
 

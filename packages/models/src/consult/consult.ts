@@ -23,13 +23,7 @@ export const consult = Effect.fnUntraced(function* (request: Request) {
   if (request.prompt.dry_run)
     return dryRun(request, yield* draft(request, yield* conversations.read(request.key), lent))
 
-  const tell = yield* Status.start
-  const status: Status.Status = (message) =>
-    Effect.zipRight(
-      Effect.sync(() => request.job?.status(message)),
-      tell(message)
-    )
-  request.job?.status(Status.QUEUED)
+  const status = yield* Status.start(request.job)
   const ledger = yield* Ledger
   return yield* conversations.exclusive(request.key, (held) =>
     Effect.gen(function* () {
@@ -41,7 +35,7 @@ export const consult = Effect.fnUntraced(function* (request: Request) {
       const checkpoint = request.job?.checkpoint
       if (checkpoint !== undefined) return yield* complete(yield* redraft(request, held.turns, lent, checkpoint))
       yield* status("Preparing the prompt")
-      return yield* sendOrTighten(request, (squeeze) => draft(request, held.turns, lent, squeeze), complete)
+      return yield* sendOrTighten(request, held.turns, lent, complete)
     })
   )
 }, Effect.scoped)

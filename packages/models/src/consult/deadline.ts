@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import type { Blueprint } from "../Blueprint.js"
 import { ModelTimeout } from "../internal/errors.js"
 import type { ToolDispatcher } from "../ToolDispatcher.js"
+import { around } from "./rounds.js"
 
 export const withDeadline = <A, E>(
   model: Blueprint,
@@ -20,12 +21,13 @@ export const withDeadline = <A, E>(
       rounds--
       since = now
     })
-    const offTheClock = <X, Y>(work: Effect.Effect<X, Y>) =>
+    const offTheClock = around(dispatcher, (round) =>
       Effect.acquireUseRelease(
         stopClock,
-        () => work,
+        () => round,
         () => restartClock
       )
+    )
 
     const expiry: Effect.Effect<never, ModelTimeout> = Effect.flatMap(Clock.currentTimeMillis, (now) => {
       const left = rounds > 0 ? allowed : since + allowed - now
@@ -35,12 +37,5 @@ export const withDeadline = <A, E>(
       })
     })
 
-    return Effect.raceFirst(
-      generate({
-        tools: dispatcher.tools,
-        execute: (call) => offTheClock(dispatcher.execute(call)),
-        executeBatch: (calls) => offTheClock(dispatcher.executeBatch(calls))
-      }),
-      expiry
-    )
+    return Effect.raceFirst(generate(offTheClock), expiry)
   })

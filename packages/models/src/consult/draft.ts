@@ -11,7 +11,7 @@ export const SYSTEM =
   "A coding agent is consulting you. Answer it directly and precisely. Say what you are unsure of, and when you " +
   "need something that you were not shown, name it instead of guessing."
 
-const questionOf = ({ prompt }: Request): string => {
+export const questionOf = ({ prompt }: Request): string => {
   const own = Object.entries(prompt).filter(([name]) => !(name in Parameters.base))
   return [
     prompt.instructions,

@@ -1,17 +1,14 @@
 /** Reserves the most that each request to a provider can cost before it is sent, then books what it did cost. */
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Cause from "effect/Cause"
-import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
-import * as FiberId from "effect/FiberId"
 import * as Option from "effect/Option"
 import * as Tokens from "../context/tokens.js"
 import { isLimited } from "../internal/accounting.js"
 import { type Bill, OverBudget, type Service } from "../Ledger.js"
 import type { ToolResult } from "../Message.js"
 import { PromptTooLong, ProviderError } from "../ModelError.js"
-import type { ToolDispatcher } from "../ToolDispatcher.js"
 import * as Usage from "../Usage.js"
 import type { Charge, Request } from "./Consultation.js"
 
@@ -36,8 +33,6 @@ export class Meter {
   charge: Charge | undefined
   /** The reservation of a background run that another process could resume. */
   resumable: Charge | undefined
-  /** An adapter cannot fail with a refusal, so one that comes between its requests overtakes it. */
-  private readonly refused = Deferred.unsafeMake<never, Refusal>(FiberId.none)
 
   constructor(
     private readonly ledger: Service,
@@ -62,26 +57,19 @@ export class Meter {
     }).pipe(Effect.catchAll(unbooked), Effect.uninterruptible)
   }
 
-  /** Each round of tool results leads to one more request. */
-  guard(dispatcher: ToolDispatcher): ToolDispatcher {
-    const next = (results: ReadonlyArray<ToolResult>) => {
+  /** Reserves the request that takes these results to the model. */
+  reserveNext(results: ReadonlyArray<ToolResult>): Effect.Effect<void, Refusal> {
+    return Effect.suspend(() => {
       this.inputTokens += Tokens.ofMessage({ role: "tool", results })
-      return Effect.catchAll(this.reserve(), (error) =>
-        Effect.zipRight(Deferred.fail(this.refused, error), Effect.never)
-      )
-    }
-    return {
-      tools: dispatcher.tools,
-      execute: (call) => Effect.tap(dispatcher.execute(call), (result) => next([result])),
-      executeBatch: (calls) => Effect.tap(dispatcher.executeBatch(calls), next)
-    }
+      return this.reserve()
+    })
   }
 
   /** Runs the adapter, once its first request is reserved. */
   run<A extends { readonly usage: Usage.Usage }, E>(generate: Effect.Effect<A, E>): Effect.Effect<A, E | Refusal> {
     return Effect.acquireUseRelease(
       this.reserve(),
-      () => Effect.raceFirst(generate, Deferred.await(this.refused)),
+      () => generate,
       (_, exit) => this.close(exit)
     )
   }

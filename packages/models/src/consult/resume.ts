@@ -1,10 +1,11 @@
-/** The draft of a background run that an earlier process sent. */
+/** Picks up a background run that an earlier process sent. */
 import type { Call } from "@signalbox/core/Call"
 import * as Effect from "effect/Effect"
 import type { Turn } from "../Conversations.js"
-import type { ModelTool } from "../ToolDispatcher.js"
+import type { ModelTool, ToolDispatcher } from "../ToolDispatcher.js"
 import type { Checkpoint, Draft, Request } from "./Consultation.js"
 import { draft, SYSTEM } from "./draft.js"
+import { around } from "./rounds.js"
 
 /**
  * Files may have changed or gone since, so the question and its receipt are the saved ones. Packing again only brings
@@ -31,3 +32,15 @@ export const redraft = (
       }
     })
   )
+
+const MAY_HAVE_RUN = "Signalbox restarted, so this call may or may not have run. Repeat it only if that is harmless."
+
+/** The process that was lost may have run the calls of the resumed reply. The model decides whether to repeat them. */
+export const afterRestart = (dispatcher: ToolDispatcher): ToolDispatcher => {
+  let isFirst = true
+  return around(dispatcher, (round, calls) => {
+    if (!isFirst) return round
+    isFirst = false
+    return Effect.succeed(calls.map(({ id, name }) => ({ callId: id, name, text: MAY_HAVE_RUN, isError: true })))
+  })
+}

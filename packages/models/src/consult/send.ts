@@ -6,7 +6,9 @@ import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import { textOf } from "../internal/resultText.js"
+import { counted, startOf } from "../internal/text.js"
 import { type Draft, promptOf, type Request } from "./Consultation.js"
+import { questionOf } from "./draft.js"
 import { estimate } from "./estimate.js"
 import type { Generated } from "./generate.js"
 
@@ -19,10 +21,20 @@ export interface Sent {
   readonly reply: Generated | undefined
 }
 
+const MAX_QUESTION_CHARACTERS = 4000
+
+/** The cut never falls within a word, because the half of a key would not be recognised and redacted. */
+const bounded = (question: string): string => {
+  if (question.length <= MAX_QUESTION_CHARACTERS) return question
+  const start = startOf(question, MAX_QUESTION_CHARACTERS).replace(/(?<![!-~])[!-~]+$/, "")
+  return `${start}\n[And ${counted(question.length - start.length, "more character")}]`
+}
+
 const paramsOf = (request: Request, draft: Draft): JsonObject => {
   const { usage, cost } = estimate(request, draft)
   return {
     model: request.model.blueprint.id,
+    question: bounded(questionOf(request)),
     provider: request.model.adapter.provider,
     files: draft.files,
     tools: draft.tools.map(({ name }) => name),
@@ -46,7 +58,7 @@ const edited = McpError.blocked(
 export const send = Effect.fnUntraced(function* <E extends { readonly message: string }>(
   request: Request,
   draft: Draft,
-  work: Effect.Effect<Generated, E>
+  work: Effect.Effect<Generated, E, Call>
 ): Effect.fn.Return<Sent, E | McpError.McpError, Call> {
   const params = paramsOf(request, draft)
   // Only JSON crosses the pipeline, so the typed outcome waits here.

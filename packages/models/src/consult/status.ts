@@ -2,15 +2,16 @@
 import { Call } from "@signalbox/core/Call"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import type { Tether } from "./Consultation.js"
 
 export type Status = (message: string) => Effect.Effect<void>
 
-export const QUEUED: string = "Waiting for the conversation's previous turn"
+const QUEUED = "Waiting for the conversation's previous turn"
 
 const THROTTLE_MILLIS = 1000
 const HEARTBEAT_MILLIS = 5000
 
-export const start: Effect.Effect<Status, never, Call | Scope.Scope> = Effect.gen(function* () {
+const toCaller: Effect.Effect<Status, never, Call | Scope.Scope> = Effect.gen(function* () {
   const call = yield* Call
   if (!call.wantsProgress) return () => Effect.void
   const clock = yield* Effect.clock
@@ -38,3 +39,14 @@ export const start: Effect.Effect<Status, never, Call | Scope.Scope> = Effect.ge
       return sendAfter(THROTTLE_MILLIS)
     })
 })
+
+/** The job is told too, for the callers that wait for it later. */
+export const start = (job: Tether | undefined): Effect.Effect<Status, never, Call | Scope.Scope> =>
+  Effect.map(toCaller, (tell) => {
+    job?.status(QUEUED)
+    return (message) =>
+      Effect.suspend(() => {
+        job?.status(message)
+        return tell(message)
+      })
+  })

@@ -10,3 +10,6 @@ export class ModelTimeout extends Data.TaggedError("ModelTimeout")<Worded> {}
 
 /** The provider replied, but with a refusal, with nothing, or against the requested schema. */
 export class UnusableAnswer extends Data.TaggedError("UnusableAnswer")<Worded> {}
+
+/** The server began to stop between two requests of one turn. */
+export class ServerStopping extends Data.TaggedError("ServerStopping")<Worded> {}

@@ -54,6 +54,7 @@ export const project = (files: Files, defaults: Ask = {}) => {
   // Stands where the pipeline does, which the end-to-end tests use for real.
   const call: Call["Type"] = {
     ...({} as Call["Type"]),
+    stopping: Effect.never,
     inner: (request, options) => {
       inner.push(request)
       return Effect.provideService(options?.run?.(request) ?? Effect.dieMessage("No handler"), Call, call)

@@ -24,17 +24,18 @@ const openAiBodyOf = (question: Question<Params>): Json => {
   }
 }
 
+const stream = (endpoint: Http.Endpoint, question: Question, body: Json) =>
+  Http.exchange(endpoint, { path: "/responses", body }, () => makeReader(question), question.context.progress)
+
 /** Tool rounds from before the restart are known only to OpenAI, so later requests build on the resumed response. */
-const resumed = (endpoint: Http.Endpoint, id: string, promptLength: number) =>
-  converse<Params>(provider, (question) =>
-    question.messages.length === promptLength
-      ? Background.resume(endpoint, question, id)
-      : Background.start(endpoint, question, {
-          ...openAiBodyOf(question),
-          previous_response_id: id,
-          input: question.messages.slice(promptLength + 1).flatMap(itemsOf)
-        })
-  )
+const askResumed = (endpoint: Http.Endpoint, question: Question<Params>, id: string, promptLength: number) =>
+  question.messages.length === promptLength
+    ? Background.resume(endpoint, question, id)
+    : Background.start(endpoint, question, {
+        ...openAiBodyOf(question),
+        previous_response_id: id,
+        input: question.messages.slice(promptLength + 1).flatMap(itemsOf)
+      })
 
 export const make: Effect.Effect<Adapter.Adapter, never, HttpClient.HttpClient> = Effect.map(
   fromVariables({
@@ -55,19 +56,10 @@ export const make: Effect.Effect<Adapter.Adapter, never, HttpClient.HttpClient> 
       cancel: (run) => Background.cancel(endpoint, run),
       generate: (prompt, params, context, dispatcher) => {
         const id = context.background?.resume
-        if (id !== undefined) {
-          return resumed(endpoint, id, prompt.messages.length)(
-            prompt,
-            params,
-            context,
-            Background.afterRestart(dispatcher)
-          )
-        }
+        const inBackground = runsInBackground(params, context.model)
         return converse<Params>(provider, (question) => {
-          const body = openAiBodyOf(question)
-          return runsInBackground(params, context.model)
-            ? Background.start(endpoint, question, body)
-            : Http.exchange(endpoint, { path: "/responses", body }, () => makeReader(question), context.progress)
+          if (id !== undefined) return askResumed(endpoint, question, id, prompt.messages.length)
+          return (inBackground ? Background.start : stream)(endpoint, question, openAiBodyOf(question))
         })(prompt, params, context, dispatcher)
       }
     })

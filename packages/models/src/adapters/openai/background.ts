@@ -2,7 +2,6 @@
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import type { AdapterError } from "../../ModelError.js"
-import type { ToolDispatcher } from "../../ToolDispatcher.js"
 import type { Step } from "../../ToolLoop.js"
 import { badResponse, type Fault, toError } from "../common/fault.js"
 import * as Http from "../common/http.js"
@@ -63,18 +62,3 @@ export const start = (endpoint: Http.Endpoint, question: Question, body: Json): 
 
 export const resume = (endpoint: Http.Endpoint, question: Question, id: string): Effect.Effect<Step, AdapterError> =>
   Effect.mapError(follow(endpoint, question, { id, status: "queued" }), (fault) => toError(fault, endpoint))
-
-const MAY_HAVE_RUN = "Signalbox restarted, so this call may or may not have run. Repeat it only if that is harmless."
-
-/** The process that was lost may have run the calls of the resumed response. The model decides whether to repeat them. */
-export const afterRestart = (dispatcher: ToolDispatcher): ToolDispatcher => {
-  let isFirst = true
-  return {
-    ...dispatcher,
-    executeBatch: (calls) => {
-      if (!isFirst) return dispatcher.executeBatch(calls)
-      isFirst = false
-      return Effect.succeed(calls.map(({ id, name }) => ({ callId: id, name, text: MAY_HAVE_RUN, isError: true })))
-    }
-  }
-}
