@@ -64,7 +64,8 @@ describe("rules on signalbox/consult", () => {
   it("hold a dear consultation until another process approves it", async () => {
     const sent = providers.requests.length
     const answer = client.callTool("chat", { model: "claude-fable-5-2", instructions: "Think", max_tokens: 100_000 })
-    const { id } = await until(async () => JSON.parse((await run(box, ["pauses", "list", "--json"])).stdout)[0])
+    const { id, params } = await until(async () => JSON.parse((await run(box, ["pauses", "list", "--json"])).stdout)[0])
+    expect(params).toMatchObject({ model: "claude-fable-5-2", question: "Think" })
     expect(providers.requests).toHaveLength(sent)
     await run(box, ["pauses", "resume", id])
     expect((await answer).structuredContent).toMatchObject({ answer: "Done." })

@@ -81,6 +81,7 @@ it.scoped.each([
   { args: { models: ["a", "plan"] }, why: "Did you mean 'plain'?" },
   { args: { combine_with: true }, why: "'combine_with' must be a string" },
   { args: { combine_wiht: "a" }, why: "Did you mean 'combine_with'?" },
+  { args: { tools: ["*"] }, why: "A panel does not take 'tools'" },
   { args: { session_id: 1 }, why: "'session_id' must be a string" },
   { args: { models: ["a", "plain"], web_search: true }, why: "'web_search' is not supported by model 'plain'" }
 ])("sends nothing after a mistake: $why", ({ args, why }) =>

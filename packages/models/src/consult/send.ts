@@ -30,17 +30,18 @@ const bounded = (question: string): string => {
   return `${start}\n[And ${counted(question.length - start.length, "more character")}]`
 }
 
+/** What a person needs most comes first, since lists of pauses show only the start. */
 const paramsOf = (request: Request, draft: Draft): JsonObject => {
   const { usage, cost } = estimate(request, draft)
   return {
     model: request.model.blueprint.id,
-    question: bounded(questionOf(request)),
-    provider: request.model.adapter.provider,
-    files: draft.files,
-    tools: draft.tools.map(({ name }) => name),
-    tokens: usage.inputTokens,
     // A run that is picked up again was approved and paid for when it was sent.
     ...(request.job?.checkpoint ? { cost: 0, resumed: true } : { cost: cost ?? 0 }),
+    question: bounded(questionOf(request)),
+    files: draft.files,
+    tools: draft.tools.map(({ name }) => name),
+    provider: request.model.adapter.provider,
+    tokens: usage.inputTokens,
     priced: cost !== undefined,
     // So that an approval, or a recording, of one consultation never stands for another of the same size.
     digest: createHash("sha256")

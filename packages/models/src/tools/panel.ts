@@ -7,6 +7,7 @@ import * as Schema from "effect/Schema"
 import { Catalogue, type Model } from "../Catalogue.js"
 import { consult } from "../consult/consult.js"
 import { newSessionId, prepare, type Setting } from "../consult/request.js"
+import { asksForNothing } from "../internal/CapabilityValidator.js"
 import { InvalidParameter } from "../internal/errors.js"
 import * as ParameterValidator from "../internal/ParameterValidator.js"
 import { inputSchema } from "../internal/publish.js"
@@ -60,6 +61,12 @@ const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
   const { members, combiner } = yield* resolveAll(args)
   const { models: _, combine_with: __, session_id: given, ...shared } = args
   if (given != null && typeof given !== "string") return yield* refuse("Parameter 'session_id' must be a string.")
+  const unpublished = members
+    .flatMap(({ parameters }) => parameters)
+    .find(({ name }) => !names.includes(name) && args[name] != null && !asksForNothing(args[name]))
+  if (unpublished !== undefined) {
+    return yield* refuse(`A panel does not take '${unpublished.name}'. Leave it out, or ask each model with chat.`)
+  }
   const sessionId = given || newSessionId()
   const requestOf = (model: Model, name: string, own: JsonObject) =>
     Effect.flatMap(
