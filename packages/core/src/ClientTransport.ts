@@ -11,9 +11,12 @@ import type * as Scope from "effect/Scope"
 import type { Transport } from "./Call.js"
 import { ClientError } from "./ClientError.js"
 import type { Connection } from "./Connection.js"
+import { defaults } from "./Limits.js"
 
 /** @internal */
-export const defaultMaxMessageBytes = 32 * 1024 * 1024
+export const defaultMaxMessageBytes: number = defaults.maxMessageBytes
+
+const maxUnreadBytes = 2 * defaults.maxMessageBytes
 
 /** One message on its way to the server. */
 export interface Outgoing {
@@ -81,7 +84,7 @@ export const fromConnection = (
       Effect.forkScoped
     )
     const send = ({ id, text }: Outgoing) => {
-      if (id === undefined || connection.backlog() <= 2 * defaultMaxMessageBytes) return connection.write(text)
+      if (id === undefined || connection.backlog() <= maxUnreadBytes) return connection.write(text)
       receiver.failed(id, new ClientError({ reason: "Unreachable", message: "It has stopped reading its input" }))
     }
     return { transport: connection.transport, send }

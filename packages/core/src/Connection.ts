@@ -28,13 +28,6 @@ export interface Connection extends Sink {
   readonly read: Effect.Effect<ReadonlyArray<Frame>, ConnectionClosed>
 }
 
-/** @internal Above this backlog, writers that can wait do. */
-export const highWaterBytes = 64 * 1024
-
-/** @internal Waits while the reader is behind. */
-export const keepPace = (sink: Sink): Effect.Effect<void> =>
-  sink.backlog() > highWaterBytes ? sink.drained : Effect.void
-
 /** One direction of a pair: what one end has written and the other has not read. */
 class Pipe {
   frames: Array<string> = []

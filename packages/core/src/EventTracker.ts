@@ -5,6 +5,7 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
+import { defaultLimits } from "./internal/eventLimits.js"
 import type { StoreError } from "./StoreError.js"
 
 /** One message sent on a stream. A stream has one writer, which counts `seq` up from 0 without gaps. */
@@ -33,11 +34,7 @@ export interface Limits {
 }
 
 /** @internal */
-export const defaultLimits: Limits = {
-  maxEventsPerStream: 1000,
-  maxBytesPerStream: 4 * 1024 * 1024,
-  maxFinishedStreamsPerSession: 32
-}
+export { defaultLimits }
 
 export interface Service {
   /** `follow` in this process sees the event at once. A store may write it a moment later, with others. */

@@ -1,4 +1,6 @@
 /** Serves a tape in place of the servers that it was recorded from. Nothing that it is asked goes any further. */
+
+import { fromObject } from "@signalbox/protocol/internal/errorObject"
 import { objectOrEmpty } from "@signalbox/protocol/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
@@ -91,7 +93,7 @@ export const make = <E, R>(tape: Stream.Stream<Tape.Line, E, R>, options: Option
       if (round < rounds.length - 1) {
         return { resultType: "input_required", inputRequests: questions, requestState: `${index}:${round}` }
       }
-      if (entry.error !== undefined) return yield* McpError.fromObject(back(entry.error))
+      if (entry.error !== undefined) return yield* fromObject(back(entry.error))
       if (entry.result !== undefined) return back(entry.result)
       return yield* miss(request, `The one on line ${entry.frame} ended before it was answered.`)
     })

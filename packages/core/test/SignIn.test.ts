@@ -4,6 +4,7 @@ import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
 import * as TestClock from "effect/TestClock"
 import * as Authenticator from "../src/Authenticator.js"
+import { local, mayDecidePause, maySee } from "../src/internal/access.js"
 import { SignIn } from "../src/internal/http/SignIn.js"
 
 const head = (method = "POST", url = "/mcp") => ({ method, url, headers: { authorization: "bearer t" } })
@@ -11,15 +12,15 @@ const resource = { url: "https://example.com/team/mcp/", issuer: "https://id.exa
 const metadataPath = "/.well-known/oauth-protected-resource/team/mcp"
 
 it.each<[ReadonlyArray<Authenticator.Role>, string, ReadonlyArray<boolean>]>([
-  [[], "me", [true, true, false]],
-  [[], "you", [false, false, false]],
-  [["viewer"], "you", [true, true, false]],
-  [["approver"], "you", [false, true, true]],
-  [["approver"], "me", [true, true, false]],
-  [["admin"], "you", [true, true, true]],
-  [["admin"], "me", [true, true, true]]
-])("roles %j over what belongs to %s: see, see a pause, decide it", (roles, owner, expected) => {
-  const checks = [Authenticator.maySee, Authenticator.maySeePause, Authenticator.mayDecidePause]
+  [[], "me", [true, false]],
+  [[], "you", [false, false]],
+  [["viewer"], "you", [true, false]],
+  [["approver"], "you", [false, true]],
+  [["approver"], "me", [true, false]],
+  [["admin"], "you", [true, true]],
+  [["admin"], "me", [true, true]]
+])("roles %j over what belongs to %s: see it, decide its pause", (roles, owner, expected) => {
+  const checks = [maySee, mayDecidePause]
   expect(checks.map((may) => may({ principal: "me", roles }, owner))).toEqual(expected)
 })
 
@@ -50,7 +51,7 @@ it.effect("refuses, without blaming the token, when the check cannot be made", (
 )
 
 it("publishes its metadata and its host only for OAuth", () => {
-  const authenticate = () => Effect.succeed(Authenticator.local)
+  const authenticate = () => Effect.succeed(local)
   const [oauth, plain] = [new SignIn({ resource, authenticate }), new SignIn({ authenticate })]
   expect(JSON.parse(oauth.metadata(head("GET", `${metadataPath}?x`))?.body ?? "")).toMatchObject({
     resource: resource.url
@@ -66,7 +67,7 @@ it.effect("lets a stream lapse when its token expires, and a call an hour later"
     const signIn = new SignIn({
       authenticate: (_, grace = 0) =>
         clock.unsafeCurrentTimeMillis() < 10_000 + grace
-          ? Effect.succeed(Authenticator.local)
+          ? Effect.succeed(local)
           : new Authenticator.SignInError({ reason: "Invalid", message: "Expired" })
     })
     const watch = (method: string) => Effect.flatMap(signIn.admit(head(method)), ({ lapsed }) => Effect.fork(lapsed))

@@ -1,3 +1,4 @@
+import { toObject } from "./internal/errorObject.js"
 import { isDeeperThan, isObject, type JsonObject, objectOrEmpty } from "./Json.js"
 import * as McpError from "./McpError.js"
 
@@ -74,7 +75,8 @@ export const parse = (text: string): Message | Batch => {
     value = JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text)
   } catch {
     // The parser's own message quotes the text, which may hold a secret.
-    return { _tag: "Invalid", id: undefined, error: McpError.parseError("Parse error: the message is not valid JSON") }
+    const message = "Parse error: the message is not valid JSON"
+    return { _tag: "Invalid", id: undefined, error: new McpError.McpError({ code: McpError.Code.ParseError, message }) }
   }
   // Each level takes two characters, so a short text cannot be too deep.
   if (text.length > 2 * maxDepth && isDeeperThan(value, maxDepth)) {
@@ -98,4 +100,4 @@ export const encodeNotification = (method: string, params: JsonObject): string =
 export const encodeResult = (id: Id, result: JsonObject): string => JSON.stringify({ jsonrpc: "2.0", id, result })
 
 export const encodeError = (id: Id | undefined, error: McpError.ErrorObject): string =>
-  JSON.stringify({ jsonrpc: "2.0", id: id ?? null, error: McpError.toObject(error) })
+  JSON.stringify({ jsonrpc: "2.0", id: id ?? null, error: toObject(error) })

@@ -2,7 +2,7 @@
  * The shapes of MCP, as revision 2026-07-28 has them. Every Schema keeps the fields that it does not know.
  */
 import * as Schema from "effect/Schema"
-import { isObject, type JsonObject } from "./Json.js"
+import type { JsonObject } from "./Json.js"
 
 const open = <Fields extends Schema.Struct.Fields>(fields: Fields): Schema.Struct<Fields> =>
   Schema.Struct(fields).annotations({ parseOptions: { onExcessProperty: "preserve" } })
@@ -29,9 +29,6 @@ export type Result = JsonObject
 export const Implementation = open({ ...named, version: Schema.String, websiteUrl: text })
 export type Implementation = typeof Implementation.Type
 
-/** @internal Clients are lax about the rest of their description, and nothing depends on it. */
-export const isNamed = (value: unknown): value is Implementation => isObject(value) && typeof value.name === "string"
-
 export const ClientCapabilities = open({
   roots: object,
   sampling: object,
@@ -54,12 +51,6 @@ export type ServerCapabilities = typeof ServerCapabilities.Type
 
 export const logLevels = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"] as const
 export type LogLevel = (typeof logLevels)[number]
-/** @internal */
-export const isLogLevel = (value: unknown): value is LogLevel => logLevels.includes(value as LogLevel)
-
-/** @internal Whether a log message of this level is severe enough for a client that asked for `least`. */
-export const reaches = (level: unknown, least: LogLevel | undefined): boolean =>
-  least !== undefined && logLevels.indexOf(level as LogLevel) >= logLevels.indexOf(least)
 
 export const Resource = open({
   ...named,

@@ -34,11 +34,7 @@ export class McpError extends Schema.TaggedError<McpError>()("McpError", {
 }) {}
 
 /** @internal */
-export const fromObject = ({ code, message, data }: ErrorObject): McpError => new McpError({ code, message, data })
-
-/** @internal */
-export const toObject = ({ code, message, data }: ErrorObject): ErrorObject =>
-  data === undefined ? { code, message } : { code, message, data }
+export { toObject } from "./internal/errorObject.js"
 
 const withCode =
   (code: number) =>
@@ -47,16 +43,11 @@ const withCode =
 
 type Make = (message: string, data?: unknown) => McpError
 
-/** @internal */
-export const parseError: Make = withCode(Code.ParseError)
-/** @internal */
 export const invalidRequest: Make = withCode(Code.InvalidRequest)
 export const invalidParams: Make = withCode(Code.InvalidParams)
 export const internal: Make = withCode(Code.InternalError)
 export const unavailable: Make = withCode(Code.Unavailable)
 export const blocked: Make = withCode(Code.Blocked)
-/** @internal */
-export const headerMismatch: Make = withCode(Code.HeaderMismatch)
 
 export const methodNotFound = (method: string): McpError =>
   new McpError({ code: Code.MethodNotFound, message: `Method not found: ${method.slice(0, 200)}` })

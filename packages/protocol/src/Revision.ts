@@ -8,6 +8,3 @@ export type Handshake = (typeof handshake)[number]
 export type Revision = typeof modern | Handshake
 
 export const all: ReadonlyArray<Revision> = [modern, ...handshake]
-
-/** @internal */
-export const isHandshake = (value: unknown): value is Handshake => handshake.includes(value as Handshake)

@@ -1,5 +1,5 @@
 import type { JsonObject } from "@signalbox/protocol/Json"
-import * as Mcp from "@signalbox/protocol/Mcp"
+import type * as Mcp from "@signalbox/protocol/Mcp"
 import { Code } from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
 import * as Revision from "@signalbox/protocol/Revision"
@@ -12,6 +12,7 @@ import type { ClientError } from "../../ClientError.js"
 import type { ClientTransport } from "../../ClientTransport.js"
 import type { Description } from "../../Handler.js"
 import { readPages } from "../lists.js"
+import { reaches } from "../logLevels.js"
 import { type Background, makeBackground, Serial } from "./Background.js"
 import { answerer, capabilitiesOf } from "./handlers.js"
 import { afterVisits, followsVisits, translateError } from "./legacyErrors.js"
@@ -36,10 +37,7 @@ export const unscreened: Screen = {
 const minute = 60_000
 const noOptions: CallOptions = {}
 
-const isBelow = (level: Mcp.LogLevel, other: Mcp.LogLevel | undefined): boolean =>
-  other === undefined || Mcp.logLevels.indexOf(level) < Mcp.logLevels.indexOf(other)
-
-/** A conversation with one server, in whichever dialect it speaks. */
+/** All dealings with one server, in whichever dialect it speaks. */
 export class Session implements Core, Owner {
   readonly terms: Terms
   readonly ask: Ask
@@ -199,7 +197,7 @@ export class Session implements Core, Owner {
       return again(request, false)
     })
     const { logLevel } = options
-    const needsLevel = logLevel !== undefined && isBelow(logLevel, this.sessionLevel)
+    const needsLevel = logLevel !== undefined && !reaches(logLevel, this.sessionLevel)
     return needsLevel ? Effect.zipRight(Effect.ignore(this.tellLevel(logLevel)), sent) : sent
   }
 

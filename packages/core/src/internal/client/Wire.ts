@@ -1,8 +1,8 @@
 import type { Frame } from "@signalbox/protocol/Framing"
+import { fromObject } from "@signalbox/protocol/internal/errorObject"
 import type { JsonObject } from "@signalbox/protocol/Json"
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import * as McpError from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Deferred from "effect/Deferred"
@@ -124,7 +124,7 @@ export class Wire implements Receiver {
         this.settle(this.pending.get(message.id), Effect.succeed(message.result), true)
         break
       case "Error":
-        this.settle(this.pending.get(message.id ?? during), McpError.fromObject(message.error), true)
+        this.settle(this.pending.get(message.id ?? during), fromObject(message.error), true)
         break
       case "Request": {
         const parent = this.pending.get(during)

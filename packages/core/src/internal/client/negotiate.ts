@@ -16,6 +16,7 @@ import * as Scope from "effect/Scope"
 import { ClientError } from "../../ClientError.js"
 import type { ClientTransport } from "../../ClientTransport.js"
 import type { Description } from "../../Handler.js"
+import { isHandshake } from "../isHandshake.js"
 import type { Failure, Options } from "./types.js"
 import { type Owner, Wire } from "./Wire.js"
 
@@ -56,13 +57,13 @@ const agree = (wire: Wire, revision: Revision.Revision, said: JsonObject): Agree
 
 const initialize = (wire: Wire, terms: Terms, timeoutMillis = terms.connectMillis) => {
   const { wanted, clientInfo, capabilities } = terms
-  const protocolVersion = Revision.isHandshake(wanted) ? wanted : Revision.handshake[0]
+  const protocolVersion = isHandshake(wanted) ? wanted : Revision.handshake[0]
   const request = { method: "initialize", params: { protocolVersion, capabilities, clientInfo } }
   return Effect.flatMap(
     wire.call(request, { revision: undefined, timeoutMillis }, {}),
     ({ protocolVersion: chosen, ...said }) => {
-      const allowed: ReadonlyArray<string> = Revision.isHandshake(wanted) ? [wanted] : Revision.handshake
-      if (Revision.isHandshake(chosen) && allowed.includes(chosen)) return Effect.succeed(agree(wire, chosen, said))
+      const allowed: ReadonlyArray<string> = isHandshake(wanted) ? [wanted] : Revision.handshake
+      if (isHandshake(chosen) && allowed.includes(chosen)) return Effect.succeed(agree(wire, chosen, said))
       return wire.error("Invalid", `It speaks revision ${asText(chosen).slice(0, 40)}, not ${allowed.join(" or ")}`)
     }
   )
@@ -102,7 +103,7 @@ const discover = (wire: Wire, terms: Terms): Effect.Effect<Agreement, Failure> =
 const mayBeLegacy = (error: Failure): boolean => {
   if (error._tag === "McpError") {
     const isModern = error.code === Code.HeaderMismatch || error.code === Code.MissingCapability
-    return supportedBy(error)?.some(Revision.isHandshake) ?? !isModern
+    return supportedBy(error)?.some(isHandshake) ?? !isModern
   }
   if (error.reason === "Refused") return error.status !== 429 && (error.status ?? 0) <= 501
   return error.reason === "Lost" || error.reason === "Invalid"

@@ -4,6 +4,7 @@ import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
+import { isHandshake } from "../isHandshake.js"
 import { stopping } from "../server/Calls.js"
 import { serveDuplex, tooLarge } from "../server/duplex.js"
 import type { Host } from "../server/Host.js"
@@ -153,7 +154,7 @@ export class Endpoint {
 
   private getOrDelete(request: Incoming, responder: Responder): Handled {
     const { method, headers, principal } = request
-    if (this.namesModern(request) || !this.host.revisions.some(Revision.isHandshake)) return notAllowed("POST")
+    if (this.namesModern(request) || !this.host.revisions.some(isHandshake)) return notAllowed("POST")
     const isBare = [McpHeaders.sessionId, McpHeaders.protocolVersion].every((name) => headers[name] === undefined)
     if (method === "GET" && isBare && header(headers, "accept")?.includes("text/event-stream")) {
       return this.checkRoom() ?? void this.sse.open(this.replies.hold(responder), principal)

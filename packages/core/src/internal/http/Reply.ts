@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { keepPace, type Sink } from "../../Connection.js"
-import { type Outlet, writeOrDrop } from "../server/Outlet.js"
+import type { Sink } from "../../Connection.js"
+import { keepPace, writeOrDrop } from "../backlog.js"
+import type { Outlet } from "../server/Outlet.js"
 import { jsonResponse } from "./responses.js"
 import type { Responder, Response } from "./types.js"
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
-import { keepPace } from "../../Connection.js"
 import type * as EventTracker from "../../EventTracker.js"
+import { keepPace } from "../backlog.js"
 import type { Host } from "../server/Host.js"
 import type { Line, LiveSession } from "../server/LiveSession.js"
 import type { Outlet } from "../server/Outlet.js"

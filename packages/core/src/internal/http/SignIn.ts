@@ -2,7 +2,8 @@
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
-import * as Authenticator from "../../Authenticator.js"
+import type * as Authenticator from "../../Authenticator.js"
+import { bearerOf, lapsed } from "../bearer.js"
 import { errorResponse, jsonResponse } from "./responses.js"
 import { type Head, header, type Response } from "./types.js"
 
@@ -37,11 +38,11 @@ export class SignIn {
   admit({ method, headers }: Head): Effect.Effect<Admitted, Response> {
     const { authenticator } = this
     const grace = method === "POST" ? callGraceMillis : 0
-    return Authenticator.bearerOf(header(headers, "authorization")).pipe(
+    return bearerOf(header(headers, "authorization")).pipe(
       Effect.flatMap((token) =>
         Effect.map(authenticator.authenticate(token), ({ principal }) => ({
           principal,
-          lapsed: Effect.suspend(() => Authenticator.lapsed(authenticator, token, grace))
+          lapsed: Effect.suspend(() => lapsed(authenticator, token, grace))
         }))
       ),
       Effect.catchAllCause((cause) =>

@@ -9,7 +9,10 @@ import type { Route } from "../../Handler.js"
 import { type Headers, header } from "./types.js"
 
 const mismatch = (name: string): McpError.McpError =>
-  McpError.headerMismatch(`Header mismatch: ${name} is missing, malformed, or differs from the body`)
+  new McpError.McpError({
+    code: McpError.Code.HeaderMismatch,
+    message: `Header mismatch: ${name} is missing, malformed, or differs from the body`
+  })
 
 export const checkStandardHeaders = (headers: Headers, request: JsonRpc.Request): McpError.McpError | undefined => {
   const revision = Meta.of(request.params)[Meta.protocolVersion]

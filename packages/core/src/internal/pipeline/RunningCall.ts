@@ -1,4 +1,4 @@
-import * as Mcp from "@signalbox/protocol/Mcp"
+import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
@@ -7,6 +7,7 @@ import * as Call from "../../Call.js"
 import type { Route } from "../../Handler.js"
 import type { Direction } from "../../Interceptor.js"
 import type { Answer } from "../../TapeRecorder.js"
+import { reaches } from "../logLevels.js"
 import { completeRounds } from "../rounds.js"
 import { withContext } from "../withContext.js"
 import { answerTo } from "./answers.js"
@@ -123,6 +124,6 @@ class RunningCall implements Call.Service {
 
   private isWanted({ method, params }: Mcp.Notification): boolean {
     if (method === "notifications/progress") return this.wantsProgress
-    return method !== "notifications/message" || Mcp.reaches(params.level, this.logLevel)
+    return method !== "notifications/message" || reaches(params.level, this.logLevel)
   }
 }

@@ -1,5 +1,5 @@
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
-import * as Mcp from "@signalbox/protocol/Mcp"
+import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { lacking } from "@signalbox/protocol/Method"
 import * as Effect from "effect/Effect"
@@ -8,6 +8,7 @@ import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import type { Caller, Peer } from "../../Call.js"
 import type { Session } from "../../SessionManager.js"
+import { reaches } from "../logLevels.js"
 import { routerTo } from "../pipeline/routing.js"
 import { downgradeQuestion } from "./downgrade.js"
 import type { Dialect, Exchange } from "./Exchange.js"
@@ -77,7 +78,7 @@ export class LiveSession implements Peer, Dialect {
   }
 
   notify(notification: Mcp.Notification): Effect.Effect<void> {
-    if (notification.method === "notifications/message" && !Mcp.reaches(notification.params.level, this.logLevel)) {
+    if (notification.method === "notifications/message" && !reaches(notification.params.level, this.logLevel)) {
       return Effect.void
     }
     return this.host.pipeline.notification(

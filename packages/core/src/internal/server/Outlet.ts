@@ -1,7 +1,8 @@
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
-import { keepPace, type Sink } from "../../Connection.js"
+import type { Sink } from "../../Connection.js"
+import { keepPace, writeOrDrop } from "../backlog.js"
 
 /** Where the messages of one request go. */
 export interface Outlet {
@@ -17,11 +18,6 @@ export interface Outlet {
 /** Answers at once, without admitting a call. */
 export const refuse = (outlet: Outlet, id: JsonRpc.Id | undefined, error: ErrorObject, status: number): void =>
   outlet.finish(JsonRpc.encodeError(id, error), status)
-
-const maxBacklogBytes = 8 * 1024 * 1024
-
-export const writeOrDrop = (sink: Sink, text: string): void =>
-  sink.backlog() > maxBacklogBytes ? sink.destroy() : sink.write(text)
 
 /** All requests of a connection share this outlet. */
 export const outletOf = (sink: Sink): Outlet => ({

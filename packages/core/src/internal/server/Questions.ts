@@ -1,3 +1,4 @@
+import { fromObject } from "@signalbox/protocol/internal/errorObject"
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
@@ -46,7 +47,7 @@ export class Questions {
     const answer = this.open.get(response.id)
     if (answer === undefined) return false
     this.open.delete(response.id)
-    const outcome = response._tag === "Result" ? Effect.succeed(response.result) : McpError.fromObject(response.error)
+    const outcome = response._tag === "Result" ? Effect.succeed(response.result) : fromObject(response.error)
     Deferred.unsafeDone(answer, outcome)
     return true
   }

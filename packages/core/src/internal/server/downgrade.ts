@@ -54,7 +54,7 @@ export const downgradeResult = (method: string, modern: Mcp.Result, revision: st
 
 export const downgradeError = (method: string, error: McpError.McpError): McpError.McpError =>
   method === "resources/read" && error.code === McpError.Code.InvalidParams && "uri" in objectOrEmpty(error.data)
-    ? McpError.fromObject({ ...McpError.toObject(error), code: McpError.Code.ResourceNotFound })
+    ? new McpError.McpError({ code: McpError.Code.ResourceNotFound, message: error.message, data: error.data })
     : error
 
 export const downgradeQuestion = ({ method, params }: Mcp.Request): Mcp.Request =>

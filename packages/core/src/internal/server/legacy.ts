@@ -7,11 +7,12 @@ import * as Meta from "@signalbox/protocol/Meta"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"
+import { isLogLevel } from "../logLevels.js"
 import { routerOf } from "../pipeline/routing.js"
 import type { Thread } from "../pipeline/Thread.js"
 import { completeRounds } from "../rounds.js"
 import { cancel } from "./Calls.js"
-import { describe } from "./describe.js"
+import { clientOf, describe } from "./describe.js"
 import { downgradeError, downgradeResult, withoutTasks } from "./downgrade.js"
 import { Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
@@ -60,7 +61,7 @@ export class Legacy {
       const spoken = Revision.handshake.filter((revision) => host.revisions.includes(revision))
       const revision = spoken.find((each) => each === protocolVersion) ?? spoken[0]
       if (revision === undefined) return yield* unsupportedRevision(host, protocolVersion)
-      const client = Mcp.isNamed(clientInfo) ? clientInfo : undefined
+      const client = clientOf(clientInfo)
       const draft = { principal, transport, revision, client, capabilities: withoutTasks(capabilities) }
       const [session, result] = yield* this.sessions.open(draft, (session) => {
         const discover = { method: "server/discover", params: {} }
@@ -160,7 +161,7 @@ export class Legacy {
       case "subscriptions/listen":
         return McpError.methodNotFound(method)
       case "logging/setLevel":
-        return Mcp.isLogLevel(params.level)
+        return isLogLevel(params.level)
           ? Effect.as(this.sessions.update(session, { logLevel: params.level }), {})
           : McpError.invalidParams(`"level" must be one of ${Mcp.logLevels.join(", ")}`)
       case "resources/subscribe":

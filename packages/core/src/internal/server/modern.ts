@@ -8,9 +8,10 @@ import { isCacheable, lacking } from "@signalbox/protocol/Method"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"
+import { isLogLevel } from "../logLevels.js"
 import { routerOf } from "../pipeline/routing.js"
 import type { Thread } from "../pipeline/Thread.js"
-import { describe } from "./describe.js"
+import { clientOf, describe } from "./describe.js"
 import { type Dialect, Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
 import { type Outlet, refuse } from "./Outlet.js"
@@ -52,7 +53,7 @@ const checkMeta = (host: Host, meta: JsonObject): McpError.McpError | undefined 
   if (revision !== Revision.modern) return unsupportedRevision(host, revision)
   if (!isObject(meta[Meta.clientCapabilities])) return wrong(Meta.clientCapabilities, "an object")
   const level = meta[Meta.logLevel]
-  return level === undefined || Mcp.isLogLevel(level) ? undefined : wrong(Meta.logLevel, Mcp.logLevels.join(", "))
+  return level === undefined || isLogLevel(level) ? undefined : wrong(Meta.logLevel, Mcp.logLevels.join(", "))
 }
 
 const dress = (host: Host, method: string, result: Mcp.Result): Mcp.Result => {
@@ -131,11 +132,10 @@ export const serveModern = (host: Host, message: JsonRpc.Request, arrival: Arriv
   const isListen = method === "subscriptions/listen"
   if (isListen && host.clients.isExhausted) return void refuse(outlet, id, host.clients.refusal(), 503)
 
-  const client = meta[Meta.clientInfo]
   const caller: Caller = {
     principal,
     transport,
-    client: Mcp.isNamed(client) ? client : undefined,
+    client: clientOf(meta[Meta.clientInfo]),
     capabilities: meta[Meta.clientCapabilities] as Mcp.ClientCapabilities
   }
   const logLevel = meta[Meta.logLevel] as Mcp.LogLevel | undefined

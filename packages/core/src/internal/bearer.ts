@@ -1,0 +1,21 @@
+import * as Effect from "effect/Effect"
+import { type Service, SignInError } from "../Authenticator.js"
+
+/** The token of an `Authorization` header. */
+export const bearerOf = (header: unknown): Effect.Effect<string, SignInError> => {
+  const token = typeof header === "string" ? /^Bearer +(\S+) *$/i.exec(header)?.[1] : undefined
+  return token === undefined
+    ? Effect.fail(new SignInError({ reason: "Missing", message: "Sign in: send Authorization: Bearer TOKEN." }))
+    : Effect.succeed(token)
+}
+
+const recheckMillis = 2000
+
+/** Completes when a token is no longer accepted. Race it against whatever outlives a request, such as a stream. */
+export const lapsed = (authenticator: Service, token: string, graceMillis?: number): Effect.Effect<void> =>
+  Effect.suspend(() => authenticator.authenticate(token, graceMillis)).pipe(
+    Effect.delay(recheckMillis),
+    Effect.forever,
+    Effect.ignore,
+    Effect.catchAllDefect((defect) => Effect.logError("Checking a token failed", defect))
+  )

@@ -1,0 +1,7 @@
+import { type LogLevel, logLevels } from "@signalbox/protocol/Mcp"
+
+export const isLogLevel = (value: unknown): value is LogLevel => logLevels.includes(value as LogLevel)
+
+/** Whether a log message of this level is severe enough for a client that asked for `least`. */
+export const reaches = (level: unknown, least: LogLevel | undefined): boolean =>
+  least !== undefined && logLevels.indexOf(level as LogLevel) >= logLevels.indexOf(least)
