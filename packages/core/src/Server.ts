@@ -1,6 +1,5 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Revision from "@signalbox/protocol/Revision"
-import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
@@ -16,6 +15,7 @@ import { Handler } from "./Handler.js"
 import { Endpoint } from "./internal/http/Endpoint.js"
 import type { GuardOptions } from "./internal/http/guard.js"
 import { SignIn } from "./internal/http/SignIn.js"
+import { logFailure } from "./internal/logFailure.js"
 import * as Pipeline from "./internal/pipeline/Pipeline.js"
 import { Calls } from "./internal/server/Calls.js"
 import { serveDuplex } from "./internal/server/duplex.js"
@@ -59,9 +59,6 @@ export interface Service {
 }
 
 export class Server extends Context.Tag("signalbox/Server")<Server, Service>() {}
-
-const logFailure = (cause: Cause.Cause<unknown>) =>
-  Cause.isInterruptedOnly(cause) ? Effect.void : Effect.logError(cause)
 
 export const make = (options: Options): Effect.Effect<Service, never, Handler | Services | Scope.Scope> =>
   Effect.gen(function* () {

@@ -2,7 +2,7 @@ import { UriTemplateMatcher } from "uri-template-matcher"
 
 export type Variables = Readonly<Record<string, string | ReadonlyArray<string>>>
 
-const maxUriLength = 8192
+export const maxUriLength = 8192
 
 /** Reads the variables of an RFC 6570 template out of a URI. It throws if the template itself is malformed. */
 export const matcherOf = (uriTemplate: string): ((uri: string) => Variables | undefined) => {

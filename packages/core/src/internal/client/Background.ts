@@ -5,7 +5,7 @@ import type * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
 import * as FiberSet from "effect/FiberSet"
 import type * as Scope from "effect/Scope"
-import { maxQueued, warnOfDropped } from "./Pending.js"
+import { Callbacks } from "./Callbacks.js"
 
 /** Starts work from a callback. The work begins at once, and ends with the Client at the latest. */
 export interface Background {
@@ -50,8 +50,7 @@ export class Alarm {
 
 /** Runs callbacks one at a time, in order, on a fiber that exists only while there are any. */
 export class Serial {
-  private queued: Array<Effect.Effect<void>> = []
-  private dropped = 0
+  private queued: Callbacks | undefined
   private isRunning = false
 
   constructor(private readonly background: Background) {}
@@ -60,16 +59,15 @@ export class Serial {
     const logged = Effect.catchAllDefect(Effect.suspend(callback), (defect) =>
       Effect.logError("A Client's callback crashed", defect)
     )
-    if (this.queued.length < maxQueued) this.queued.push(logged)
-    else this.dropped++
+    this.queued ??= new Callbacks()
+    this.queued.push(logged)
     if (!this.isRunning) this.drain()
   }
 
   private drain(): void {
-    const batch = this.dropped === 0 ? this.queued : [...this.queued, warnOfDropped(this.dropped)]
-    this.queued = []
-    this.dropped = 0
-    this.isRunning = batch.length > 0
-    if (this.isRunning) this.background.fork(Effect.all(batch, { discard: true })).addObserver(() => this.drain())
+    const { queued } = this
+    this.queued = undefined
+    this.isRunning = queued !== undefined
+    if (queued !== undefined) this.background.fork(queued.run()).addObserver(() => this.drain())
   }
 }

@@ -1,14 +1,15 @@
-import { tooLarge } from "../server/duplex.js"
+import { tooLarge } from "../server/refusals.js"
 import { errorResponse } from "./responses.js"
 import { type Head, header, type Response } from "./types.js"
 
 export interface GuardOptions {
-  /** Names by which clients may reach the server, besides loopback ones. Without a port, any port. */
+  /** Names by which clients may reach the server, besides localhost, 127.0.0.1 and [::1]. Without a port, any port. */
   readonly allowedHosts?: ReadonlyArray<string> | undefined
   /** Origins of web pages that may connect, besides those on loopback or an allowed host. */
   readonly allowedOrigins?: ReadonlyArray<string> | undefined
 }
 
+/** Narrower than `isLoopback`: any other name of this machine has to be allowed. */
 const loopback = ["localhost", "127.0.0.1", "[::1]"]
 
 /** Against DNS rebinding and web pages: both reach loopback under a name that is not ours. */

@@ -3,7 +3,9 @@ import type { ErrorObject } from "@signalbox/protocol/McpError"
 import * as Either from "effect/Either"
 import { RE2JS } from "re2js"
 import * as Interceptor from "../../Interceptor.js"
+import { placeholder } from "../../Redaction.js"
 import type { Redact } from "../../Rules.js"
+import { embeddedJson } from "../embeddedJson.js"
 import { messageOf } from "../messageOf.js"
 import type { Act } from "./actions.js"
 import type { Objection } from "./objections.js"
@@ -18,18 +20,11 @@ const structuralKeys: ReadonlySet<string> = new Set(["type", "mimeType", "role",
 const isStructural = (holder: JsonObject, key: string): boolean =>
   structuralKeys.has(key) || (key === "data" && (holder.type === "image" || holder.type === "audio"))
 
-const embeddedJson = (text: string): unknown => {
-  if (!/^\s*[[{]/.test(text)) return undefined
-  const parsed = Either.getOrUndefined(Either.try((): unknown => JSON.parse(text)))
-  if (isDeeperThan(parsed, maxEmbeddedDepth)) throw new Error("JSON in a string nests too deep to be redacted")
-  return parsed
-}
-
 /** Makes a function that gives back the very same value where there is nothing to hide. */
 const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, replacement: string) => {
   const scrubText = (text: string): string => {
-    // Tools send their structured content a second time, as JSON in a text block.
     const embedded = fields.size === 0 ? undefined : embeddedJson(text)
+    if (isDeeperThan(embedded, maxEmbeddedDepth)) throw new Error("JSON in a string nests too deep to be redacted")
     const scrubbed = scrub(embedded, true)
     return patterns.reduce(
       (left, pattern) => (pattern.test(left) ? pattern.matcher(left).replaceAll(() => replacement) : left),
@@ -61,7 +56,7 @@ const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, r
 export const redact = ({
   patterns = [],
   fields = [],
-  replacement = "[redacted]"
+  replacement = placeholder
 }: Redact): Either.Either<Act, Objection> =>
   Either.try({
     try: (): Act => {

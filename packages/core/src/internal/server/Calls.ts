@@ -11,11 +11,10 @@ import { crash } from "../pipeline/answers.js"
 import type { Exchange } from "./Exchange.js"
 import { refuse } from "./Outlet.js"
 import type { Permits } from "./Permits.js"
+import { stopping } from "./refusals.js"
 
 type Fork = <A, E>(work: Effect.Effect<A, E>) => Fiber.RuntimeFiber<A, E>
 type Work = Effect.Effect<Mcp.Result, McpError.McpError>
-
-export const stopping = (): McpError.McpError => McpError.unavailable("The server is shutting down. Try again shortly.")
 
 const interrupted = () => McpError.internal("The server stopped before this call finished. It may have run in part.")
 

@@ -6,16 +6,14 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import type { Connection } from "../../Connection.js"
 import { highWaterBytes } from "../backlog.js"
-import { cancel, stopping } from "./Calls.js"
+import { cancel } from "./Calls.js"
 import type { Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
 import type { LiveSession } from "./LiveSession.js"
 import type { Legacy } from "./legacy.js"
 import { isModern, serveModern } from "./modern.js"
 import { type Outlet, outletOf, refuse } from "./Outlet.js"
-
-export const tooLarge = (limit: number): McpError.McpError =>
-  McpError.invalidRequest(`The message is larger than ${limit} bytes. Send less, or raise maxMessageBytes.`)
+import { stopping, tooLarge } from "./refusals.js"
 
 const maxEarlyMessages = 8
 

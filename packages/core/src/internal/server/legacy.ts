@@ -11,15 +11,16 @@ import { isLogLevel } from "../logLevels.js"
 import { routerOf } from "../pipeline/routing.js"
 import type { Thread } from "../pipeline/Thread.js"
 import { completeRounds } from "../rounds.js"
+import { maxUriLength } from "../uriTemplates.js"
 import { cancel } from "./Calls.js"
 import { clientOf, describe } from "./describe.js"
 import { downgradeError, downgradeResult, withoutTasks } from "./downgrade.js"
 import { Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
 import type { LiveSession } from "./LiveSession.js"
-import { unsupportedRevision } from "./modern.js"
 import { gathering, type Outlet, refuse } from "./Outlet.js"
 import { isQuestionId } from "./Questions.js"
+import { unsupportedRevision } from "./refusals.js"
 import type { Sessions, Word } from "./Sessions.js"
 import { maxSubscriptions, subscribe, tooManySubscriptions } from "./subscribe.js"
 
@@ -28,7 +29,6 @@ type Work = Effect.Effect<Mcp.Result, McpError.McpError>
 const maxBatchSize = 100
 /** These bound what a session keeps for its whole life, and what a client can have written to the store. */
 const maxGreetingLength = 256 * 1024
-const maxUriLength = 8192
 const maxRelayedIdLength = 1024
 
 const brokenAnswer = { code: McpError.Code.InvalidRequest, message: "The client's answer is not a valid response" }

@@ -15,6 +15,7 @@ import { clientOf, describe } from "./describe.js"
 import { type Dialect, Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
 import { type Outlet, refuse } from "./Outlet.js"
+import { unsupportedRevision } from "./refusals.js"
 import { subscribe } from "./subscribe.js"
 
 const { Code } = McpError
@@ -38,13 +39,6 @@ const statusOf = (error: McpError.McpError): number => statuses.get(error.code) 
 
 export const isModern = (host: Host, { params }: JsonRpc.Request): boolean =>
   Meta.protocolVersion in Meta.of(params) && host.revisions.includes(Revision.modern)
-
-export const unsupportedRevision = (host: Host, requested: string): McpError.McpError =>
-  new McpError.McpError({
-    code: Code.UnsupportedRevision,
-    message: `Unsupported protocol version. This server speaks ${host.revisions.join(", ")}.`,
-    data: { supported: host.revisions, requested }
-  })
 
 const checkMeta = (host: Host, meta: JsonObject): McpError.McpError | undefined => {
   const wrong = (key: string, shape: string) => McpError.invalidParams(`params._meta needs "${key}" as ${shape}`)

@@ -1,7 +1,7 @@
 /** How a value differs from a recorded one, in which a redacted part matches anything. */
 import { isObject } from "@signalbox/protocol/Json"
-import * as Either from "effect/Either"
 import { placeholder } from "../../Redaction.js"
+import { embeddedJson } from "../embeddedJson.js"
 
 type Path = ReadonlyArray<string>
 
@@ -45,9 +45,6 @@ const fits = (recorded: string, actual: string): boolean => {
   return actual.length - last.length >= from && actual.endsWith(last)
 }
 
-const embedded = (text: string): unknown =>
-  /^\s*[[{]/.test(text) ? Either.getOrUndefined(Either.try((): unknown => JSON.parse(text))) : undefined
-
 const maxDepth = 400
 
 const memberOf = (holder: object, key: string): unknown => Object.getOwnPropertyDescriptor(holder, key)?.value
@@ -61,8 +58,7 @@ export const differences = (
   if (recorded === actual || ignores(path) || (recorded === placeholder && actual !== undefined)) return []
   if (typeof recorded === "string" && typeof actual === "string") {
     if (fits(recorded, actual)) return []
-    // Tools send their structured content as JSON in a text block.
-    const [before, now] = [embedded(recorded), embedded(actual)]
+    const [before, now] = [embeddedJson(recorded), embeddedJson(actual)]
     if (before !== undefined && now !== undefined) return differences(before, now, ignores, path)
   }
   const isAlike = (isObject(recorded) && isObject(actual)) || (Array.isArray(recorded) && Array.isArray(actual))
