@@ -27,7 +27,7 @@ export class Library {
   private readonly exact = new Map<string, Shelf>()
   private readonly byMethod = new Map<string, Array<Shelf>>()
 
-  constructor(private readonly ignores: Ignores) {}
+  constructor(readonly ignores: Ignores) {}
 
   add(request: Mcp.Request, take: Take): void {
     const key = this.keyOf(request)

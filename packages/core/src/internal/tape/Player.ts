@@ -1,0 +1,128 @@
+import { fromObject } from "@signalbox/protocol/internal/errorObject"
+import { objectOrEmpty } from "@signalbox/protocol/Json"
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as McpError from "@signalbox/protocol/McpError"
+import { listings } from "@signalbox/protocol/Method"
+import * as Effect from "effect/Effect"
+import { Call } from "../../Call.js"
+import type { Route } from "../../Handler.js"
+import type { Options } from "../../Replay.js"
+import { describe, differences } from "./difference.js"
+import { type Shelf, titleOf } from "./Library.js"
+import type { Loaded } from "./load.js"
+import { Offer } from "./Offer.js"
+import { rebase } from "./paths.js"
+import { dialogue, essence, type Round, type Take } from "./takes.js"
+
+const maxMisses = 1000
+
+/** Takes paths to the folder of a recording, and back. */
+interface Move {
+  readonly there: <A>(value: A) => A
+  readonly back: <A>(value: A) => A
+}
+
+interface Match extends Move {
+  readonly shelf: Shelf
+}
+
+const stay: Move = { there: (value) => value, back: (value) => value }
+
+const between = (root: string, recorded: string): Move => ({
+  there: (value) => rebase(value, root, recorded),
+  back: (value) => rebase(value, recorded, root)
+})
+
+/** Answers requests from a loaded tape. */
+export class Player {
+  readonly offer: Offer
+  readonly misses: Array<string> = []
+  private readonly moves: ReadonlyArray<Move>
+
+  constructor(
+    private readonly tape: Loaded,
+    private readonly options: Options
+  ) {
+    const { root } = options
+    this.offer = new Offer(tape.library)
+    this.moves = root === undefined ? [] : [...tape.roots].map((recorded) => between(root, recorded))
+  }
+
+  route(incoming: Mcp.Request): Route | undefined {
+    if (incoming.method === "server/discover") return undefined
+    const request = this.offer.resolve(incoming)
+    const wanted = this.tape.redaction.value(essence(request))
+    const match = this.find(wanted)
+    return {
+      request,
+      server: match?.shelf.takes[0]?.entry.server,
+      tool: request.method === "tools/call" ? this.offer.tool(request.params.name) : undefined,
+      run: Effect.suspend(() => this.answer(request, wanted, match))
+    }
+  }
+
+  private find(wanted: Mcp.Request): Match | undefined {
+    for (const move of [stay, ...this.moves]) {
+      const shelf = this.tape.library.find(move.there(wanted))
+      if (shelf !== undefined) return { shelf, ...move }
+    }
+    return undefined
+  }
+
+  private answer({ method, params }: Mcp.Request, wanted: Mcp.Request, match: Match | undefined): Route["run"] {
+    const { offer } = this
+    const listing = listings.get(method)
+    if (match === undefined) {
+      if (listing !== undefined && params.cursor === undefined) return Effect.succeed(offer.complete(method, listing))
+      return this.miss(wanted, this.tape.library.explain((this.moves[0] ?? stay).there(wanted)))
+    }
+    if (typeof params.requestState === "string") return this.resume(match, params.requestState, params.inputResponses)
+    const { takes } = match.shelf
+    const turn = match.shelf.played++
+    if (this.options.strict && listing === undefined && turn >= takes.length) {
+      return this.miss(wanted, `It was recorded ${takes.length === 1 ? "once" : `${takes.length} times`}, and no more.`)
+    }
+    const played = this.play(match, Math.min(turn, takes.length - 1), 0)
+    return listing === undefined ? played : Effect.map(played, (page) => offer.complete(method, listing, page))
+  }
+
+  /** Sends a round's notifications, and then asks its questions or gives the answer. */
+  private play({ shelf, back }: Match, index: number, round: number): Route["run"] {
+    const { entry, rounds, request } = shelf.takes[index] as Take
+    const { notifications, questions } = back(rounds[round] as Round)
+    const notified = Effect.flatMap(Call, (call) => Effect.forEach(notifications, (each) => call.notify(each)))
+    return Effect.flatMap(notified, (): Route["run"] => {
+      if (round < rounds.length - 1) {
+        const requestState = `${index}:${round}`
+        return Effect.succeed({ resultType: "input_required", inputRequests: questions, requestState })
+      }
+      if (entry.error !== undefined) return fromObject(back(entry.error))
+      if (entry.result !== undefined) return Effect.succeed(back(entry.result))
+      return this.miss(request, `The one on line ${entry.frame} ended before it was answered.`)
+    })
+  }
+
+  /** Goes on with the take in play, or else with another in which the client answered as it does now. */
+  private resume(match: Match, state: string, responses: unknown): Route["run"] {
+    const { redaction, library } = this.tape
+    const { takes, request } = match.shelf
+    const [index = 0, round = 0] = state.split(":").map(Number)
+    const now = redaction.value(dialogue(takes[index], round, match.there(objectOrEmpty(responses))))
+    const against = (take: Take | undefined) =>
+      differences(redaction.value(dialogue(take, round)), now, library.ignores)
+    const fitting = [index, ...takes.keys()].find(
+      (at) => takes[at]?.rounds[round + 1] !== undefined && against(takes[at]).length === 0
+    )
+    if (fitting !== undefined) return this.play(match, fitting, round + 1)
+    const heading = `Its question was answered otherwise on line ${takes[index]?.entry.frame}:`
+    const found = against(takes[index]).map((each) => ({ ...each, path: each.path.slice(1) }))
+    return this.miss(request, [heading, ...describe(found)].join("\n"))
+  }
+
+  private miss(request: Mcp.Request, why: string): Effect.Effect<never, McpError.McpError> {
+    const { onMiss = Effect.logError } = this.options
+    const message = `Replay miss: the tape has no answer to this ${titleOf(request)}. ${why}`
+    if (this.misses.length < maxMisses) this.misses.push(message)
+    return Effect.zipRight(onMiss(message), McpError.invalidParams(message))
+  }
+}
