@@ -21,9 +21,10 @@ import { Calls } from "./internal/server/Calls.js"
 import { serveDuplex } from "./internal/server/duplex.js"
 import type { Host } from "./internal/server/Host.js"
 import { Legacy } from "./internal/server/legacy.js"
+import { limitsOf } from "./internal/server/limits.js"
 import { Permits } from "./internal/server/Permits.js"
 import { Sessions } from "./internal/server/Sessions.js"
-import { defaults, type Limits } from "./Limits.js"
+import type { Limits } from "./Limits.js"
 import { Observer } from "./Observer.js"
 import type { Services } from "./Services.js"
 import { SessionManager } from "./SessionManager.js"
@@ -63,10 +64,7 @@ export class Server extends Context.Tag("signalbox/Server")<Server, Service>() {
 export const make = (options: Options): Effect.Effect<Service, never, Handler | Services | Scope.Scope> =>
   Effect.gen(function* () {
     const { limits: given = {}, revisions = Revision.all, ...identity } = options
-    const limits: Limits = {
-      ...defaults,
-      ...Object.fromEntries(Object.entries(given).filter(([, is]) => is !== undefined))
-    }
+    const limits = limitsOf(given)
     // Layers are built uninterruptibly, and a forked fiber would inherit that.
     const runFork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime()))
     const background = yield* FiberSet.make()

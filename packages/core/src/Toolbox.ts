@@ -65,6 +65,9 @@ export const make = <const Given extends Options<unknown>>(
 ): Effect.Effect<Service, never, Requirements<Given>> =>
   Effect.map(Effect.context<Requirements<Given>>(), (captured) => {
     const { instructions, pageSize = Number.POSITIVE_INFINITY, ...contents } = options
+    if (!(pageSize >= 1) || pageSize !== Math.floor(pageSize)) {
+      throw new Error(`The Toolbox's pageSize is ${pageSize}. Make it a whole number from 1, or leave it out.`)
+    }
     const subscribers = new Subscribers()
     // `services` holds whatever else the contents need, as the signature demands.
     let shelves = new Shelves(contents as Contents<Call | Toolbox>)

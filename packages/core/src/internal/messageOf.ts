@@ -6,5 +6,7 @@ export const messageOf = (error: unknown): string => {
   // Effect.tryPromise wraps what was thrown in an error that says nothing itself.
   if (error._tag === "UnknownException") return messageOf(error.error)
   if (typeof error.message === "string" && error.message !== "") return error.message
+  // So does Node, when it has tried several addresses of a host.
+  if (error instanceof AggregateError && error.errors.length > 0) return error.errors.map(messageOf).join("; ")
   return typeof error._tag === "string" ? error._tag : "Unknown error"
 }

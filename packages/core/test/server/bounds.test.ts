@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest"
 import { Effect, Layer, Stream, TestClock } from "effect"
 import { EventTracker, Services, SessionManager } from "../../src/index.js"
-import { call, fixtures, http, initialize, notification, request, serverLayer, settle } from "./wire.js"
+import { call, fixtures, http, initialize, inMemory, notification, request, serverLayer, settle } from "./wire.js"
 
 /** A server whose SessionManager is the memory one, with some of its operations changed. */
 const serverWith = (changes: (store: SessionManager.Service) => Partial<SessionManager.Service> = () => ({})) =>
@@ -80,4 +80,23 @@ it.scoped("a broken answer over HTTP is refused, and ends the call that asked", 
     while (!calling.isEnded) yield* settle
     expect(calling.messages.at(-1)).toMatchObject({ id: 1, error: { message: expect.stringContaining("not a valid") } })
   }).pipe(Effect.provide(serverWith()))
+)
+
+it.scoped("a session with all the subscriptions that it may have can repeat one, and add none", () =>
+  Effect.gen(function* () {
+    const { post } = yield* (yield* http()).open()
+    const subscribe = (n: number) => post(request(n, "resources/subscribe", { uri: `a://${n}` }))
+    const all = Array.from({ length: 1000 }, (_, n) => subscribe(n))
+    for (const each of all) yield* each.whole
+    expect((yield* subscribe(0).whole).result).toEqual({})
+    expect((yield* subscribe(1000).whole).error?.message).toContain("1000 resources at most")
+  }).pipe(Effect.provide(serverWith()))
+)
+
+it.each([{ maxInFlight: Number.NaN }, { maxClients: 0 }, { maxMessageBytes: -1 }, { sessionIdleTimeout: 0 }])(
+  "a Server does not start with the limit %o",
+  async (limits) => {
+    const starting = Effect.runPromise(Effect.scoped(Layer.build(inMemory({}, { limits }))))
+    await expect(starting).rejects.toThrow(`The limit ${Object.keys(limits)} is`)
+  }
 )

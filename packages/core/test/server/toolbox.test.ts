@@ -214,6 +214,10 @@ describe("lists", () => {
     }).pipe(Effect.provide(inMemory(paged)))
   )
 
+  it.each([0, 1.5, Number.NaN])("cannot have pages of %d", (pageSize) => {
+    expect(() => Effect.runSync(Toolbox.make({ pageSize }))).toThrow(`pageSize is ${pageSize}`)
+  })
+
   it.scoped("of merged Handlers are one page, and the first of a name wins", () => {
     const second = { tools: [named("c", "shadowed"), named("d")], prompts: [], instructions: "Two" }
     const merged = Effect.map(

@@ -183,7 +183,8 @@ export class Legacy {
   }
 
   private setSubscribed(session: LiveSession, thread: Thread, uri: string, isWanted: boolean): Work {
-    if (isWanted && session.subscribedUris.length >= maxSubscriptions) return tooManySubscriptions()
+    const uris = session.subscribedUris
+    if (isWanted && uris.length >= maxSubscriptions && !uris.includes(uri)) return tooManySubscriptions()
     const params = { notifications: { resourceSubscriptions: [uri] } }
     const listening = subscribe(this.host, thread, params, (change) => session.deliver(change))
     return (isWanted ? session.subscribe(uri, listening) : session.unsubscribe(uri)).pipe(
