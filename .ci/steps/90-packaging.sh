@@ -39,11 +39,13 @@ check() {
 echo "From the tarball, on Node $(node --version)"
 npm pack --pack-destination "$scratch" >/dev/null
 install tarball --ignore-scripts "$scratch"/signalbox-*.tgz
-if clean node_modules/.bin/signalbox call list_models 2>said || ! grep -q 'npm rebuild better-sqlite3' said; then
+mend="npm rebuild better-sqlite3 --ignore-scripts=false"
+if clean node_modules/.bin/signalbox call list_models 2>said || ! grep -qF "\"$mend\" in $(pwd -P)" said; then
   echo "Without SQLite's binding, the command must fail and say how to mend that. It said: $(cat said)" >&2
   exit 1
 fi
-npm rebuild better-sqlite3
+# As for someone whose .npmrc turns install scripts off.
+npm_config_ignore_scripts=true $mend
 check
 
 use_node_24 || true

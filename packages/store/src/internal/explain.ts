@@ -1,9 +1,15 @@
+import { createRequire } from "node:module"
+import { resolve } from "node:path"
 import { StoreError } from "@signalbox/core/StoreError"
 import * as Predicate from "effect/Predicate"
 
 const codeOf = (cause: unknown): string => (Predicate.hasProperty(cause, "code") ? String(cause.code) : "")
 const textOf = (cause: unknown): string => (cause instanceof Error ? cause.message : String(cause)) || codeOf(cause)
 const error = (reason: StoreError["reason"], message: string) => new StoreError({ reason, message })
+
+/** The folder whose node_modules holds the driver. After a global install, nobody knows where that is. */
+const installedIn = (): string =>
+  resolve(createRequire(import.meta.url).resolve("better-sqlite3/package.json"), "../../..")
 
 /** Turns a failure of better-sqlite3 or of the file system into a cause and a fix. */
 export const sqlite = (file: string, cause: unknown): StoreError => {
@@ -33,7 +39,7 @@ export const sqlite = (file: string, cause: unknown): StoreError => {
   if (code === "ERR_DLOPEN_FAILED" || /bindings file|NODE_MODULE_VERSION|better_sqlite3\.node/.test(text)) {
     return error(
       "NativeBuild",
-      `SQLite's native module is missing or was built for another version of Node (this is ${process.version}). Run "npm rebuild better-sqlite3" in the folder where Signalbox is installed, or "npm run setup" in a checkout.`
+      `SQLite's native module is missing or was built for another version of Node (this is ${process.version}). Run "npm rebuild better-sqlite3 --ignore-scripts=false" in ${installedIn()}`
     )
   }
   return error("Failed", `The store at ${file} failed: ${text}`)
