@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs"
 import { afterAll, expect, it } from "vitest"
-import { mockProviders, referenceServer, run, sandbox } from "./support/index.js"
+import { mockProviders, referenceServer, run, sandbox, signalbox, start, until } from "./support/index.js"
 
 const box = sandbox()
 afterAll(box.close)
@@ -25,7 +26,6 @@ it("consults a model, and shows the control characters in its answer", async () 
 
 it.each([
   [['{"provider": "x"}'], undefined],
-  [["--args", '{"provider": "x"}'], undefined],
   [["provider=x"], undefined],
   [["-"], '\ufeff{"provider": "x"}\r\n']
 ])("passes %j through the rules, and fails with 1 when it is blocked", async (words, input) => {
@@ -56,4 +56,18 @@ it("calls a server named after --, with arguments typed by its schema", async ()
   const { command, args } = referenceServer("everything")
   const { code, stdout } = await run(box, ["call", "get-sum", "a=2", "b=40", "--", command, ...args])
   expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining("42") })
+})
+
+it.each(["call", "serve --port 0"])("gives a fronted server the variables of every --env of `%s`", async (line) => {
+  const name = `${line.length}.seen`
+  const script = `require('fs').writeFileSync('${name}', Object.keys(process.env).filter((name) => /^ONE_/.test(name)).join(' '))`
+  const flags = ["--env", "ONE_A,ONE_B", "--env", "ONE_C", "--", process.execPath, "-e", script]
+  const seen = box.write(name, "")
+  start(box, signalbox(...line.split(" "), ...flags), {
+    ONE_A: "a",
+    ONE_B: "b",
+    ONE_C: "c",
+    ONE_D: "d"
+  })
+  expect(await until(() => readFileSync(seen, "utf8"))).toBe("ONE_A ONE_B ONE_C")
 })

@@ -39,9 +39,24 @@ it.each([
   ["serve config.json", "Unexpected argument 'config.json'. A config goes after --config"],
   ["serve -p 7777", "Unexpected argument '-p'."],
   ["serve --", "Nothing follows '--'."],
+  ["conversations spend --all", "Unknown option '--all'."],
+  ["history --limit 0", "--limit must be from 1 to 100000."],
   ["completions csh", "bash, fish or zsh"]
 ])("exits with 2 on `%s`", async (line, message) => {
   expect(await run(box, line.split(" "))).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) })
+})
+
+it("takes --home in place of SIGNALBOX_HOME", async () => {
+  const home = join(box.cwd, "elsewhere")
+  const there = async (...words: Array<string>) => (await run(box, [...words, "--home", home])).stdout
+  expect(await there("config", "path")).toBe(`${join(home, "config.json")}\n`)
+  await there("tokens", "create", "far")
+  expect(await there("tokens", "list")).toContain("token:far")
+  expect((await run(box, ["tokens", "list"])).stdout).toBe("")
+})
+
+it("does not take an option's value for a subcommand", async () => {
+  expect(await run(box, ["conversations", "--project", "spend", "--all", "--json"])).toMatchObject({ stdout: "[]\n" })
 })
 
 it("never loads a config from the working directory unasked", async () => {

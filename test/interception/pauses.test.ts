@@ -51,8 +51,9 @@ describe("signalbox pauses", () => {
     const sql = "review \u001b[2J\u202e"
     const call = write(agent, sql)
     const { id } = await held(sql)
-    const [table, shown, notJson, misfit, unknown] = await Promise.all([
+    const [table, shown, text, notJson, misfit, unknown] = await Promise.all([
       pauses("list"),
+      pauses("show", id, "--json"),
       pauses("show", id),
       pauses("resume", id, "--result", "[1]"),
       pauses("resume", id, "--args", "{}"),
@@ -61,6 +62,7 @@ describe("signalbox pauses", () => {
     expect(table.stdout).toContain("db__write (response)")
     expect(table.stdout).toContain("review \\u001b[2J\\u202e")
     expect(JSON.parse(shown.stdout)).toMatchObject({ id, result: { content: [{ type: "text" }] } })
+    expect(text.stdout).toMatch(/^rule: .*^args: \{\n {2}"sql": "review \\u001b\[2J\\u202e"/ms)
     expect(notJson.code).toBe(2)
     expect(misfit).toMatchObject(failure("is still waiting"))
     expect(unknown).toMatchObject(failure("There is no pause 'nonesuch'"))

@@ -49,12 +49,11 @@ const checkWords = (page: Help.Page, words: ReadonlyArray<string>): UsageError |
     return usage(page.path, `Unknown command '${page.path.join(" ")} ${next}'.${Suggest.didYouMean(next, names)}`)
   }
   const known = page.options.flatMap(({ flags }) => flags)
-  const takesValue = (word = "") => page.options.some((option) => option.takesValue && option.flags.includes(word))
   for (const [index, word] of words.entries()) {
     const flag = word.split("=")[0] ?? word
-    if (takesValue(words[index - 1]) || !word.startsWith("--")) continue
+    if (Help.takesValue(page, words[index - 1]) || !word.startsWith("--")) continue
     if (!known.includes(flag)) return usage(page.path, `Unknown option '${flag}'.${Suggest.didYouMean(flag, known)}`)
-    if (takesValue(word) && index === words.length - 1) return usage(page.path, `${word} needs a value.`)
+    if (Help.takesValue(page, word) && index === words.length - 1) return usage(page.path, `${word} needs a value.`)
   }
   return undefined
 }
@@ -88,7 +87,7 @@ export const dispatch = (args: ReadonlyArray<string>): Effect.Effect<void, unkno
   if (["--help", "-h", "help"].includes(name)) {
     return Effect.flatMap(loadAll, (all) => Output.print(Help.overview(all.map(({ descriptor }) => descriptor))))
   }
-  if (name === "completions" || name === "--completions") return completions(rest[0])
+  if (name === "completions") return completions(rest[0])
   if (name.startsWith("-")) return optionFirst([], name)
   const load = Object.hasOwn(commands, name) ? commands[name] : undefined
   if (load === undefined)

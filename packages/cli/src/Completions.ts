@@ -2,7 +2,7 @@
  * Completion scripts, from the help pages. @effect/cli's own offer flags that this command does not have. Each script
  * first follows the words typed so far to a page, named like `/pauses/list`, then offers what that page takes.
  */
-import type { Page } from "./Help.js"
+import { completions, type Page, sentence } from "./Help.js"
 
 type Option = Page["options"][number]
 type Offer = readonly [word: string, description: string]
@@ -16,16 +16,10 @@ interface Stop {
 
 const help: Option = { label: "--help", flags: ["--help"], description: "Show help", optional: true, takesValue: false }
 
-const sentence = (text: string): string => text.split(/\.\s|\.$|\n/)[0] ?? ""
-
-const stopsOf = (page: Page, inherited: ReadonlyArray<Option>): ReadonlyArray<Stop> => {
-  const options = [
-    ...page.options,
-    ...inherited.filter(({ label }) => page.options.every((own) => own.label !== label))
-  ]
+const stopsOf = (page: Page): ReadonlyArray<Stop> => {
   const words = page.subcommands.map(({ name, description }): Offer => [name, sentence(description)])
   const key = page.path.map((word) => `/${word}`).join("")
-  return [{ key, words, options }, ...page.subcommands.flatMap((child) => stopsOf(child, options))]
+  return [{ key, words, options: [...page.options, help] }, ...page.subcommands.flatMap(stopsOf)]
 }
 
 const flagsOf = ({ options }: Stop): ReadonlyArray<Offer> =>
@@ -33,7 +27,7 @@ const flagsOf = ({ options }: Stop): ReadonlyArray<Offer> =>
 
 /** The label ends in the value's name, or in its choices. */
 const valueName = ({ label }: Option): string => label.split(" ").at(-1) ?? ""
-const takesFile = (option: Option): boolean => /^(FILE|FOLDER|DIR|TAPE|PATH)$/.test(valueName(option))
+const takesFile = (option: Option): boolean => /^(FILE|FOLDER|TAPE)$/.test(valueName(option))
 const choicesOf = (option: Option): string =>
   /^[a-z][\w|-]*$/.test(valueName(option)) ? valueName(option).replaceAll("|", " ") : ""
 
@@ -130,12 +124,13 @@ const scripts = new Map(Object.entries({ bash, fish, zsh }))
 
 /** `undefined` for a shell that is not known. */
 export const script = (shell: string, commands: ReadonlyArray<Page>): string | undefined => {
-  const completions: Offer = ["completions", "Print the completion script for a shell"]
   const version = { ...help, flags: ["--version"], description: "Print the version" }
-  const names = commands.map(({ path, description }): Offer => [path.join(" "), sentence(description)])
+  const names = [...commands, completions].map(
+    ({ path, description }): Offer => [path.join(" "), sentence(description)]
+  )
   return scripts.get(shell)?.([
-    { key: "", words: [...names, completions], options: [help, version] },
+    { key: "", words: names, options: [help, version] },
     { key: "/completions", words: [...scripts.keys()].map((name) => [name, `For ${name}`]), options: [help] },
-    ...commands.flatMap((page) => stopsOf(page, [help]))
+    ...commands.flatMap(stopsOf)
   ])
 }

@@ -3,35 +3,61 @@ import * as Options from "@effect/cli/Options"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
+import type { Config } from "./Config.js"
 import type { ConfigError } from "./Failure.js"
 import * as Settings from "./Settings.js"
+import { itemsOf, flags as ofServe } from "./serve/flags.js"
 
-export const json: Options.Options<boolean> = Options.boolean("json").pipe(
-  Options.withDescription("Print JSON instead of text")
-)
+/** A `--name` that takes no value. */
+export const toggle = (name: string, description: string): Options.Options<boolean> =>
+  Options.withDescription(Options.boolean(name), description)
+
+const valued = (name: string, value: string, description: string): Options.Options<string> =>
+  Options.text(name).pipe(Options.withPseudoName(value), Options.withDescription(description))
+
+export const optional = <A>(option: Options.Options<A>): Options.Options<A | undefined> =>
+  Options.map(Options.optional(option), Option.getOrUndefined)
 
 /** An optional `--name VALUE`, which is `undefined` when absent. */
 export const text = (name: string, value: string, description: string): Options.Options<string | undefined> =>
-  Options.text(name).pipe(
-    Options.withPseudoName(value),
-    Options.withDescription(description),
-    Options.optional,
-    Options.map(Option.getOrUndefined)
+  optional(valued(name, value, description))
+
+/** `--name A,B`, which may also be repeated. */
+export const list = (name: string, value: string, description: string): Options.Options<ReadonlyArray<string>> =>
+  Options.map(Options.repeated(valued(name, value, description)), itemsOf)
+
+const MAX_LIMIT = 100_000
+
+export const limit = (standard: number): Options.Options<number> =>
+  Options.integer("limit").pipe(
+    Options.withSchema(
+      Schema.Number.pipe(Schema.between(1, MAX_LIMIT, { message: () => `--limit must be from 1 to ${MAX_LIMIT}.` }))
+    ),
+    Options.withDescription(`How many to list. Default: ${standard}`),
+    Options.withDefault(standard)
   )
 
-export const config: Options.Options<string | undefined> = text(
-  "config",
-  "FILE",
-  "The config file. Default: config.json in SIGNALBOX_HOME"
-)
+export const json: Options.Options<boolean> = toggle("json", "Print JSON instead of text")
+
+export const home: Options.Options<string | undefined> = text("home", ...ofServe.home)
+
+/** For every command that reads the config or the store. Parsed, they are a `Settings.Source`. */
+export const source = { config: text("config", ...ofServe.config), home }
+
+/** For a command that can talk to one server alone, as `serve` fronts it. */
+export const front = {
+  server: text("server", "NAME", "Only this server of mcpServers. With a command, the name that rules know it by"),
+  env: list("env", ...ofServe.env)
+}
 
 /** The words after `--`, which the parser adds to the end of a command's arguments without a trace. */
 export class AfterDashes extends Context.Reference<AfterDashes>()("signalbox/Flags/AfterDashes", {
   defaultValue: (): ReadonlyArray<string> => []
 }) {}
 
-/** Gives a command the Settings that its `--config` names. */
+/** Gives a command the Settings that its options name. With `only`, the config's other keys are not read. */
 export const withSettings =
-  (file: string | undefined) =>
+  ({ config, home }: Settings.Source, only?: ReadonlyArray<keyof Config>) =>
   <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<A, E | ConfigError, Exclude<R, Settings.Settings>> =>
-    Effect.provide(effect, Settings.layerFile({ file }))
+    Effect.provide(effect, Settings.layerFile({ config, home, only }))

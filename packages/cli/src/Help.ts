@@ -40,7 +40,7 @@ type Wrapper = {
 
 type Input = Single | Wrapper
 
-export interface Entry {
+interface Entry {
   readonly label: string
   readonly description: string
   readonly optional: boolean
@@ -105,18 +105,18 @@ const toPage = (declared: Declared, above: ReadonlyArray<string>): Page & { read
 
 const pageOf = <A>(command: CommandDescriptor.Command<A>) => toPage(command as unknown as Declared, [])
 
-/** The page of the innermost command that the words name. A group's options count for its subcommands too. */
-export const find = <A>(command: CommandDescriptor.Command<A>, words: ReadonlyArray<string>): Page => {
-  const descend = (page: Page, rest: ReadonlyArray<string>): Page => {
-    const names = page.subcommands.map(({ name }) => name)
-    const index = rest.findIndex((word) => names.includes(word))
-    const child = page.subcommands.find(({ name }) => name === rest[index])
-    if (child === undefined) return page
-    const inherited = page.options.filter(({ label }) => !child.options.some((own) => own.label === label))
-    return descend({ ...child, options: [...child.options, ...inherited] }, rest.slice(index + 1))
-  }
-  return descend(pageOf(command), words.slice(1))
-}
+export const takesValue = ({ options }: Page, word = ""): boolean =>
+  options.some((option) => option.takesValue && option.flags.includes(word))
+
+/** The page of the innermost command that the words name. */
+export const find = <A>(command: CommandDescriptor.Command<A>, words: ReadonlyArray<string>): Page =>
+  words
+    .slice(1)
+    .reduce<Page>(
+      (page, word, before) =>
+        takesValue(page, words[before]) ? page : (page.subcommands.find(({ name }) => name === word) ?? page),
+      pageOf(command)
+    )
 
 type Row = Pick<Entry, "label" | "description">
 
@@ -140,10 +140,9 @@ const section = (title: string, rows: ReadonlyArray<Row>): ReadonlyArray<string>
 }
 
 /** A command in a list is described by the first sentence of its page. */
-const summary = (page: Page & { readonly name: string }): Row => ({
-  label: page.name,
-  description: page.description.split(/\.\s|\.$|\n/)[0] ?? ""
-})
+export const sentence = (text: string): string => text.split(/\.\s|\.$|\n/)[0] ?? ""
+
+const summary = ({ path, description }: Page): Row => ({ label: path.at(-1) ?? "", description: sentence(description) })
 
 export const render = (page: Page): string => {
   const usage = [
@@ -174,17 +173,15 @@ export const completions: Page = {
 
 export const environment: ReadonlyArray<Row> = [
   { label: "SIGNALBOX_HOME", description: "The folder for config.json and state. Default: your data directory" },
-  { label: "SIGNALBOX_LOG_LEVEL", description: "debug, info, warn, error or none. Default: info" }
+  { label: "SIGNALBOX_LOG_LEVEL", description: "debug, info, warn, error or none. Default: info" },
+  { label: "SIGNALBOX_LOG_FORMAT", description: "json for one JSON object a line. Default: text" }
 ]
 
 export const overview = <A>(commands: ReadonlyArray<CommandDescriptor.Command<A>>): string =>
   [
     prose(`Signalbox ${version}: consult other models, reach other MCP servers, and control every message on the way.`),
     "Usage: signalbox COMMAND [options]",
-    ...section("Commands", [
-      ...commands.map((command) => summary(pageOf(command))),
-      { label: "completions", description: completions.description }
-    ]),
+    ...section("Commands", [...commands.map((command) => summary(pageOf(command))), summary(completions)]),
     ...section("Environment", environment),
     "New here? Run 'signalbox init' in your project.\nSee 'signalbox COMMAND --help' for a command's options."
   ].join("\n\n")

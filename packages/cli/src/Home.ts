@@ -9,9 +9,9 @@ import { ConfigError } from "./Failure.js"
 
 const STICKY = 0o1000
 
-/** `SIGNALBOX_HOME`, or the user's data directory. */
-export const locate = (): string =>
-  resolvePath(process.cwd(), process.env.SIGNALBOX_HOME || envPaths("signalbox", { suffix: "" }).data)
+/** The folder given, or `SIGNALBOX_HOME`, or the user's data directory. */
+export const locate = (given?: string): string =>
+  resolvePath(process.cwd(), given || process.env.SIGNALBOX_HOME || envPaths("signalbox", { suffix: "" }).data)
 
 export const configFile = (home: string): string => join(home, "config.json")
 

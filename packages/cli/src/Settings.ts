@@ -112,10 +112,10 @@ export interface Options {
 }
 
 const prepareHome = (options: Options) =>
-  Effect.suspend(() => {
-    const home = options.home === undefined ? Home.locate() : resolvePath(process.cwd(), options.home)
-    return Effect.as(Home.prepare(home), home)
-  })
+  Effect.tap(
+    Effect.sync(() => Home.locate(options.home)),
+    Home.prepare
+  )
 
 /** A config given in code, checked as a file would be. */
 export const layer = (config: Input = {}, options: Options = {}): Layer.Layer<Settings, ConfigError> =>
@@ -128,9 +128,19 @@ export const layer = (config: Input = {}, options: Options = {}): Layer.Layer<Se
     )
   )
 
-export interface FileOptions extends Options {
+/** What `--config` and `--home` say. */
+export interface Source extends Options {
   /** Default: `config.json` in the home folder, if it is there. The working directory is never searched. */
-  readonly file?: string | undefined
+  readonly config?: string | undefined
+}
+
+/** Only the default file may be `absent`. One that was asked for must be there. */
+export const locate = ({ config, home }: Source): { readonly file: string; readonly absent: boolean } => {
+  const file = config === undefined ? Home.configFile(Home.locate(home)) : resolvePath(process.cwd(), config)
+  return { file, absent: config === undefined && !existsSync(file) }
+}
+
+export interface FileOptions extends Source {
   /** Reload when the file changes. */
   readonly watch?: boolean | undefined
   /** Read just these keys, so that the variables of the others need not be set. Not with `watch`. */
@@ -142,8 +152,7 @@ export const layerFile = (options: FileOptions = {}): Layer.Layer<Settings, Conf
     Settings,
     Effect.gen(function* () {
       const home = yield* prepareHome(options)
-      const file = options.file === undefined ? Home.configFile(home) : resolvePath(process.cwd(), options.file)
-      const absent = options.file === undefined && !existsSync(file)
+      const { file, absent } = locate(options)
       const { settings, reload } = make(
         home,
         file,

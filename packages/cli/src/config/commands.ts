@@ -8,15 +8,15 @@ import * as Output from "../Output.js"
 import { Settings } from "../Settings.js"
 import * as JsonSchema from "./JsonSchema.js"
 
-const check = Command.make("check", { config: Flags.config }, ({ config }) =>
+const check = Command.make("check", Flags.source, (source) =>
   Effect.flatMap(Effect.zipRight(checkRules, Settings), ({ file = "" }) =>
     Output.print(existsSync(file) ? `${file} is valid.` : `There is no ${file}, so the defaults apply.`)
-  ).pipe(Flags.withSettings(config))
+  ).pipe(Flags.withSettings(source))
 ).pipe(Command.withDescription("Check the config's syntax, keys, values, variables and rules. Starts nothing"))
 
-const path = Command.make("path", {}, () => Output.print(Home.configFile(Home.locate()))).pipe(
-  Command.withDescription("Print where the default config file is")
-)
+const path = Command.make("path", { home: Flags.home }, ({ home }) =>
+  Output.print(Home.configFile(Home.locate(home)))
+).pipe(Command.withDescription("Print where the default config file is"))
 
 const schema = Command.make("schema", {}, () => Output.json(JsonSchema.make())).pipe(
   Command.withDescription("Print the config's JSON Schema, for editors")

@@ -1,12 +1,11 @@
 import * as Command from "@effect/cli/Command"
-import * as Options from "@effect/cli/Options"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
 
 const flags = {
-  config: Flags.config,
+  ...Flags.source,
   port: Flags.text("port", "N", "The port on 127.0.0.1. Default: a free one"),
-  noOpen: Options.boolean("no-open").pipe(Options.withDescription("Only print the link, without starting a browser"))
+  noBrowser: Flags.toggle("no-browser", "Only print the link, without starting a browser")
 }
 
 const description = `Watch traffic and approve paused calls in a browser.

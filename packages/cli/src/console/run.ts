@@ -20,35 +20,33 @@ import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import { compose } from "../compose.js"
 import { CommandError } from "../Failure.js"
-import { storeSettings } from "../interception/storeSettings.js"
 import { launch } from "../login/person.js"
 import * as Output from "../Output.js"
 import { untilStopped } from "../Program.js"
 import * as Settings from "../Settings.js"
-import { parsePort } from "../serve/run.js"
-import * as Store from "../store/layer.js"
+import { parsePort } from "../serve/port.js"
+import { storeNamedIn } from "../store/named.js"
 import * as Access from "./access.js"
 
-export interface Arguments {
-  readonly config: string | undefined
+export interface Arguments extends Settings.Source {
   readonly port: string | undefined
-  readonly noOpen: boolean
+  readonly noBrowser: boolean
 }
 
 /** Only the store's address is read from the config, so nothing is cleared away by limits that may not be its own. */
-const layerReading = (config: string | undefined) =>
+const layerReading = (source: Settings.Source) =>
   Layer.mergeAll(
     SqlHistory.layerReader,
     SqlConversations.layer({ keep: "36500 days" }),
     SqlLedger.layer,
     SqlPauseController.layer,
     SqlSessionManager.layer
-  ).pipe(Layer.provideMerge(Store.layer), Layer.provide(storeSettings(config)))
+  ).pipe(Layer.provideMerge(storeNamedIn(source)))
 
 /** The configured server, started when a tool is first tried. A config that fails is read again the next time. */
-const serverOnDemand = Effect.fnUntraced(function* (config: string | undefined) {
+const serverOnDemand = Effect.fnUntraced(function* (source: Settings.Source) {
   const scope = yield* Effect.scope
-  const layer = Layer.provide(compose(), Settings.layerFile({ file: config, watch: true }))
+  const layer = Layer.provide(compose(), Settings.layerFile({ ...source, watch: true }))
   let server: Server["Type"] | undefined
   const start = Effect.gen(function* () {
     const own = yield* Scope.fork(scope, ExecutionStrategy.sequential)
@@ -92,16 +90,16 @@ const listen = (handle: RequestListener, port: number) =>
     (listener) => Effect.sync(() => listener.close().closeAllConnections())
   )
 
-export const run = ({ config, noOpen, ...flags }: Arguments): Effect.Effect<void, unknown> =>
+export const run = ({ noBrowser, port: given, ...source }: Arguments): Effect.Effect<void, unknown> =>
   Effect.gen(function* () {
-    const port = (yield* parsePort(flags.port)) ?? 0
+    const port = (yield* parsePort(given)) ?? 0
     const access = yield* Access.local
-    const services = yield* Layer.build(layerReading(config))
-    const handle = yield* Effect.provide(Console.make({ ...access, server: yield* serverOnDemand(config) }), services)
+    const services = yield* Layer.build(layerReading(source))
+    const handle = yield* Effect.provide(Console.make({ ...access, server: yield* serverOnDemand(source) }), services)
     const listener = yield* listen(handle, port)
     const link = access.link(`http://127.0.0.1:${(listener.address() as AddressInfo).port}`)
     yield* Output.note("The console is at this link until you press Ctrl-C. Whoever has it can approve calls.")
     yield* Output.print(link.href)
-    if (!noOpen && process.stdout.isTTY) launch(link)
+    if (!noBrowser && process.stdout.isTTY) launch(link)
     return yield* Effect.never
   }).pipe(Effect.scoped, untilStopped)

@@ -10,21 +10,18 @@ import { isServerUrl } from "./Entry.js"
 
 const wrong = (message: string) => new UsageError({ message })
 
-const itemsOf = (list: string | undefined): ReadonlyArray<string> =>
-  (list ?? "").split(",").flatMap((item) => item.trim() || [])
-
 const variableName = /^[A-Za-z_]\w*$/
 
 // Both flags take names, since the values would show in the list of processes. Nor is a wrong item quoted.
-const variablesOf = (list: string | undefined, env: Environment) => {
-  const names = list === "all" ? Object.keys(env) : itemsOf(list)
-  return list === "all" || names.every((name) => variableName.test(name))
+const variablesOf = (list: ReadonlyArray<string>, env: Environment) => {
+  const names = list.includes("all") ? Object.keys(env) : list
+  return list.every((name) => variableName.test(name))
     ? Effect.succeed(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]] as const])))
     : wrong("--env takes the names of environment variables, such as --env GITHUB_TOKEN,DEBUG.")
 }
 
-const headersOf = (list: string | undefined, env: Environment) =>
-  Effect.forEach(itemsOf(list), (item) => {
+const headersOf = (list: ReadonlyArray<string>, env: Environment) =>
+  Effect.forEach(list, (item) => {
     const [, header, bearer, name = "", optional] = /^([\w-]+)=(Bearer:)?([A-Za-z_]\w*)(\?)?$/.exec(item) ?? []
     if (header === undefined) return wrong("--headers takes HEADER=VARIABLE, such as --headers Authorization=MY_AUTH.")
     const value = bearer && env[name] ? `Bearer ${env[name]}` : env[name]
@@ -36,20 +33,20 @@ const headersOf = (list: string | undefined, env: Environment) =>
 
 /** A name alone stands for an entry of `mcpServers`. */
 export const frontOf = (
-  { command: [command, ...args], server, ...flags }: Arguments,
+  { command: [command, ...args], server, env: names = [], headers: pairs = [], ...flags }: Arguments,
   env: Environment = process.env
 ): Effect.Effect<string | Upstream | undefined, UsageError> =>
   Effect.gen(function* () {
     const url = flags.url && variableName.test(flags.url) ? (env[flags.url] ?? flags.url) : flags.url
     if (command !== undefined && url !== undefined) return yield* wrong("Give either --url or a command, not both.")
-    if (flags.env !== undefined && command === undefined) return yield* wrong("--env needs a command after --.")
-    if (flags.headers !== undefined && url === undefined) return yield* wrong("--headers needs --url.")
+    if (names.length > 0 && command === undefined) return yield* wrong("--env needs a command after --.")
+    if (pairs.length > 0 && url === undefined) return yield* wrong("--headers needs --url.")
     if (command !== undefined) {
-      const variables = Object.fromEntries(yield* variablesOf(flags.env, env))
+      const variables = Object.fromEntries(yield* variablesOf(names, env))
       return { name: server ?? basename(command), target: { command, args, env: variables } }
     }
     if (url === undefined) return server
     if (!isServerUrl(url)) return yield* wrong("--url must begin with http://, https://, ws:// or wss://.")
-    const headers = Object.fromEntries((yield* headersOf(flags.headers, env)).flat())
+    const headers = Object.fromEntries((yield* headersOf(pairs, env)).flat())
     return { name: server ?? new URL(url).hostname, target: { url, headers, oauth: signInOf("URL", {}, headers) } }
   })

@@ -6,25 +6,20 @@ import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/Jso
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
-import * as Schema from "effect/Schema"
 import { CommandError, UsageError } from "../Failure.js"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
-import * as Store from "../store/layer.js"
+import type { Source } from "../Settings.js"
+import { storeNamedIn } from "../store/named.js"
 import { approver } from "./approver.js"
-import { storeSettings } from "./storeSettings.js"
 
 const maxDepth = 64
 
-const { config, json } = Flags
+const { json, source } = Flags
 const id = Args.text({ name: "id" }).pipe(Args.withDescription("The pause, as `pauses list` names it"))
 
-const withPauses = <A, E>(file: string | undefined, use: (pauses: PauseController["Type"]) => Effect.Effect<A, E>) =>
-  Effect.provide(
-    Effect.flatMap(PauseController, use),
-    SqlPauseController.layer.pipe(Layer.provide(Store.layer), Layer.provide(storeSettings(file)))
-  )
+const withPauses = <A, E>(from: Source, use: (pauses: PauseController["Type"]) => Effect.Effect<A, E>) =>
+  Effect.provide(Effect.flatMap(PauseController, use), Layer.provide(SqlPauseController.layer, storeNamedIn(from)))
 
 const printable = ({ id, status, rule, tool, args, message, decision, frame: _, ...rest }: Pause) => {
   const { _tag, ...details } = decision ?? {}
@@ -64,40 +59,41 @@ const endedColumns: Output.Columns<Row> = {
 
 const principal = Flags.text("principal", "NAME", "Only the pauses of this principal")
 
-const list = Command.make("list", { config, json, principal }, (flags) =>
+const list = Command.make("list", { ...source, json, principal }, (flags) =>
   Effect.flatMap(
-    withPauses(flags.config, (pauses) => pauses.waiting(flags)),
+    withPauses(flags, (pauses) => pauses.waiting(flags)),
     (found) =>
       Output.list(found.map(printable), { json: flags.json, columns: waitingColumns, empty: "Nothing is waiting." })
   )
 ).pipe(Command.withDescription("List the messages that wait for a decision"))
 
-const limit = Options.integer("limit").pipe(
-  Options.withSchema(
-    Schema.Number.pipe(Schema.between(1, 100_000, { message: () => "--limit must be from 1 to 100000." }))
-  ),
-  Options.withDescription("How many to list. Default: 100"),
-  Options.optional,
-  Options.map(Option.getOrUndefined)
-)
-
-const log = Command.make("log", { config, json, principal, limit }, (flags) =>
+const log = Command.make("log", { ...source, json, principal, limit: Flags.limit(100) }, (flags) =>
   Effect.flatMap(
-    withPauses(flags.config, (pauses) => pauses.ended(flags)),
+    withPauses(flags, (pauses) => pauses.ended(flags)),
     (found) =>
       Output.list(found.map(printable), { json: flags.json, columns: endedColumns, empty: "No pause has ended yet." })
   )
 ).pipe(Command.withDescription("List the pauses that have ended: who decided, when, and what changed"))
 
-const show = Command.make("show", { config, json, id }, (flags) =>
+/** A line for each field. Arguments and results are laid out as JSON, so that no text in them can pass for a field. */
+const inFull = (row: Row): string =>
+  Object.entries(row)
+    .filter(([, value]) => value !== undefined && value !== null)
+    .map(
+      ([name, value]) =>
+        `${name}: ${typeof value === "string" ? Output.oneLine(value) : JSON.stringify(value, null, 2)}`
+    )
+    .join("\n")
+
+const show = Command.make("show", { ...source, json, id }, (flags) =>
   Effect.flatMap(
-    withPauses(flags.config, (pauses) => pauses.get(flags.id)),
-    (pause) =>
-      pause === undefined
-        ? new CommandError({ message: `There is no pause '${flags.id}'.` })
-        : Output.json(printable(pause))
+    withPauses(flags, (pauses) => pauses.get(flags.id)),
+    (pause) => {
+      if (pause === undefined) return new CommandError({ message: `There is no pause '${flags.id}'.` })
+      return flags.json ? Output.json(printable(pause)) : Output.print(inFull(printable(pause)))
+    }
   )
-).pipe(Command.withDescription("Print one pause in full, as JSON"))
+).pipe(Command.withDescription("Print one pause in full"))
 
 const objectIn = (flag: string, text: string): Effect.Effect<JsonObject, UsageError> =>
   Effect.try((): unknown => JSON.parse(text)).pipe(
@@ -111,9 +107,9 @@ const objectIn = (flag: string, text: string): Effect.Effect<JsonObject, UsageEr
 const optionalObjectIn = (flag: string, text: string | undefined) =>
   text === undefined ? Effect.succeed(undefined) : objectIn(flag, text)
 
-const decide = Effect.fnUntraced(function* (flags: { config: string | undefined; id: string }, decision: Decision) {
+const decide = Effect.fnUntraced(function* (flags: Source & { readonly id: string }, decision: Decision) {
   const by = yield* approver
-  const pause = yield* withPauses(flags.config, (pauses) => pauses.decide(flags.id, decision, { by }))
+  const pause = yield* withPauses(flags, (pauses) => pauses.decide(flags.id, decision, { by }))
   const later = pause.detached ? " It takes effect when the agent sends the same call again." : ""
   yield* Output.print(`Pause ${pause.id} (${pause.tool ?? pause.message.method}) is ${pause.status}.${later}`)
 })
@@ -121,7 +117,7 @@ const decide = Effect.fnUntraced(function* (flags: { config: string | undefined;
 const resume = Command.make(
   "resume",
   {
-    config,
+    ...source,
     id,
     args: Flags.text("args", "JSON", "Run the call with these arguments in place of its own"),
     result: Flags.text("result", "JSON", "Send this in place of a paused response")
@@ -135,13 +131,13 @@ const resume = Command.make(
 
 const reject = Command.make(
   "reject",
-  { config, id, reason: Flags.text("reason", "TEXT", "What the agent is told") },
+  { ...source, id, reason: Flags.text("reason", "TEXT", "What the agent is told") },
   (flags) => decide(flags, { _tag: "Reject", reason: flags.reason })
 ).pipe(Command.withDescription("Refuse a paused message"))
 
 const result = Options.text("result").pipe(Options.withPseudoName("JSON"), Options.withDescription("The answer"))
 
-const mock = Command.make("mock", { config, id, result }, (flags) =>
+const mock = Command.make("mock", { ...source, id, result }, (flags) =>
   Effect.flatMap(objectIn("result", flags.result), (answer) => decide(flags, { _tag: "Mock", result: answer }))
 ).pipe(Command.withDescription("Answer a paused call yourself, without running it"))
 

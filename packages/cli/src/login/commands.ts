@@ -1,6 +1,5 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
-import * as Options from "@effect/cli/Options"
 import * as Client from "@signalbox/core/Client"
 import * as TokenStore from "@signalbox/core/TokenStore"
 import type { Remote } from "@signalbox/gateway/Upstream"
@@ -15,7 +14,7 @@ import * as Flags from "../Flags.js"
 import { type Entry, isServerUrl } from "../gateway/Entry.js"
 import { toUpstream } from "../gateway/toUpstream.js"
 import * as Output from "../Output.js"
-import { Settings } from "../Settings.js"
+import { Settings, type Source } from "../Settings.js"
 import * as Store from "../store/layer.js"
 import { scopesOf } from "./config.js"
 import { person } from "./person.js"
@@ -64,14 +63,14 @@ const obtain = Effect.fnUntraced(function* (name: string, remote: Remote, option
 }, Effect.provide(TokenStore.layerMemory))
 
 const withStore =
-  (config: string | undefined) =>
+  (source: Source) =>
   <A, E, R>(effect: Effect.Effect<A, E, R>) =>
-    Flags.withSettings(config)(Effect.provide(effect, Layer.provide(SqlTokenStore.layer, Store.layer)))
+    Flags.withSettings(source)(Effect.provide(effect, Layer.provide(SqlTokenStore.layer, Store.layer)))
 
 const scope = Flags.text("scope", "SCOPES", "Further scopes to ask for, separated by spaces")
-const noBrowser = Options.boolean("no-browser").pipe(Options.withDescription("Only print the address to sign in at"))
+const noBrowser = Flags.toggle("no-browser", "Only print the address to sign in at")
 
-export const login = Command.make("login", { config: Flags.config, scope, noBrowser, server }, (flags) =>
+export const login = Command.make("login", { ...Flags.source, scope, noBrowser, server }, (flags) =>
   Effect.gen(function* () {
     const { name, entry, remote, url } = yield* find(flags.server)
     if (remote.oauth === undefined) {
@@ -95,15 +94,15 @@ export const login = Command.make("login", { config: Flags.config, scope, noBrow
     )
     yield* store.exclusively(url.href, store.set(url.href, grant))
     yield* Output.print(`Signed in to ${name}.`)
-  }).pipe(withStore(flags.config))
+  }).pipe(withStore(flags))
 ).pipe(Command.withDescription("Sign in to a server that uses OAuth"))
 
-export const logout = Command.make("logout", { config: Flags.config, server }, (flags) =>
+export const logout = Command.make("logout", { ...Flags.source, server }, (flags) =>
   Effect.gen(function* () {
     const { name, url } = yield* find(flags.server)
     const store = yield* TokenStore.TokenStore
     const had = yield* store.get(url.href)
     yield* store.exclusively(url.href, store.remove(url.href))
     yield* Output.print(had === undefined ? `Not signed in to ${name}.` : `Signed out of ${name}.`)
-  }).pipe(withStore(flags.config))
+  }).pipe(withStore(flags))
 ).pipe(Command.withDescription("Forget the sign-in to a server"))

@@ -11,7 +11,7 @@ const statusOf = (row: ListModels.ModelRow): string =>
     ...(row.shutdown === undefined ? [] : [`shutdown ${row.shutdown}`])
   ].join(", ")
 
-export const models = Command.make("models", { config: Flags.config, json: Flags.json }, (flags) =>
+export const models = Command.make("models", { ...Flags.source, json: Flags.json }, (flags) =>
   Effect.gen(function* () {
     const { models, providers } = yield* ListModels.rows
     yield* Output.list(models, {
@@ -27,5 +27,5 @@ export const models = Command.make("models", { config: Flags.config, json: Flags
       }
     })
     yield* Effect.forEach(ListModels.remarks(providers), Output.note)
-  }).pipe(Effect.provide(layerCatalogue), Flags.withSettings(flags.config))
+  }).pipe(Effect.provide(layerCatalogue), Flags.withSettings(flags, ["models"]))
 ).pipe(Command.withDescription("List the models, their limits and prices, and how to enable each provider"))

@@ -1,6 +1,5 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
-import * as Options from "@effect/cli/Options"
 import { Conversations, type Filter, type Summary } from "@signalbox/models/Conversations"
 import { dollars } from "@signalbox/models/consult/present"
 import { dayOf, sum } from "@signalbox/models/internal/accounting"
@@ -18,21 +17,26 @@ import * as Store from "../store/layer.js"
 import { layerRecords, project } from "./layer.js"
 import { transcript } from "./transcript.js"
 
-const scope = {
-  config: Flags.config,
-  all: Options.boolean("all").pipe(Options.withDescription("Look in every project, not only this one")),
+const principal = Flags.text("principal", "NAME", "Only the conversations of this principal")
+
+const place = {
+  ...Flags.source,
+  all: Flags.toggle("all", "Look in every project, not only this one"),
   project: Flags.text("project", "NAME", "Look in this project. Default: the working directory"),
-  principal: Flags.text("principal", "NAME", "Only the conversations of this principal"),
-  json: Flags.json
+  principal
 }
+const scope = { ...place, json: Flags.json }
 type Scope = Command.Command.ParseConfig<typeof scope>
 
 const id = Args.text({ name: "id" }).pipe(Args.withDescription("The conversation's session_id"))
 
 const withStore =
-  ({ config }: Scope) =>
+  (flags: Scope) =>
   <A, E, R>(effect: Effect.Effect<A, E, R>) =>
-    effect.pipe(Effect.provide(Layer.provide(layerRecords, Store.layer)), Flags.withSettings(config))
+    effect.pipe(
+      Effect.provide(Layer.provide(layerRecords, Store.layer)),
+      Flags.withSettings(flags, ["models", "store"])
+    )
 
 const filterOf = (flags: Scope) =>
   Effect.map(
@@ -108,7 +112,7 @@ const deleteOne = (flags: Scope & { readonly id: string }) =>
     yield* (yield* Jobs).forget(summary)
     yield* (yield* Conversations).remove(summary)
     yield* (yield* Ledger).disown(summary)
-    yield* flags.json ? Output.json(printable(summary)) : Output.print(`Deleted '${summary.id}'.`)
+    yield* Output.print(`Deleted '${summary.id}'.`)
   }).pipe(withStore(flags))
 
 const SPEND_DAYS = 30
@@ -139,7 +143,7 @@ const group = Command.make("conversations", scope, (flags) => printList(flags))
 
 /** An option counts whether it stands before the subcommand or after it. */
 const inheriting =
-  <Own extends Scope, E>(handler: (flags: Own) => Effect.Effect<void, E>) =>
+  <Own extends object, E>(handler: (flags: Scope & Own) => Effect.Effect<void, E>) =>
   (own: Own) =>
     Effect.flatMap(group, (outer) => {
       const given = Object.entries(own).filter(([, value]) => value !== undefined && value !== false)
@@ -171,17 +175,28 @@ const show = Command.make(
 
 const exportOne = Command.make(
   "export",
-  { ...scope, id },
+  { ...place, id },
   inheriting((flags) => printOne(flags, true))
 ).pipe(Command.withDescription("Print all of a conversation as JSON, with its files and tool calls"))
 
-const remove = Command.make("delete", { ...scope, id }, inheriting(deleteOne)).pipe(
-  Command.withDescription("Delete a conversation")
-)
+const remove = Command.make(
+  "delete",
+  { ...place, id },
+  inheriting((flags) => deleteOne(flags))
+).pipe(Command.withDescription("Delete a conversation"))
 
-const spend = Command.make("spend", scope, inheriting(printSpend)).pipe(
-  Command.withDescription(`List the last ${SPEND_DAYS} days' spend by day, model and principal, over all projects`)
-)
+const spendFlags = {
+  ...Flags.source,
+  project: Flags.text("project", "NAME", "Only the spend of this project. Default: all projects"),
+  principal,
+  json: Flags.json
+}
+
+const spend = Command.make(
+  "spend",
+  spendFlags,
+  inheriting((flags) => printSpend(flags))
+).pipe(Command.withDescription(`List the last ${SPEND_DAYS} days' spend by day, model and principal`))
 
 export const conversations = group.pipe(
   Command.withDescription("List, search, show, export or delete conversations with models"),

@@ -1,24 +1,27 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
-import * as Options from "@effect/cli/Options"
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import { UsageError } from "../Failure.js"
 import * as Flags from "../Flags.js"
 import { flags } from "./flags.js"
 
-const options = Record.map(flags, ([value, description], name) => Flags.text(name, value, description))
-
-const console = Options.boolean("console").pipe(
-  Options.withDescription("With --port, also serve the console and print its link. With auth it is always served")
-)
+const options = {
+  ...Record.map(flags, ([value, description], name) => Flags.text(name, value, description)),
+  env: Flags.list("env", ...flags.env),
+  headers: Flags.list("headers", ...flags.headers),
+  console: Flags.toggle(
+    "console",
+    "With --port, also serve the console and print its link. With auth it is always served"
+  )
+}
 
 const command = Args.text({ name: "-- command" }).pipe(
   Args.withDescription("Front this one server and nothing else: the same names, and no tools added"),
   Args.repeated
 )
 
-export const serve = Command.make("serve", { ...options, console, command }, (args) =>
+export const serve = Command.make("serve", { ...options, command }, (args) =>
   Effect.gen(function* () {
     if (args.command.length > (yield* Flags.AfterDashes).length) {
       const fix = "A config goes after --config, a port after --port, and a server's command after --."

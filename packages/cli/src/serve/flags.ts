@@ -15,9 +15,15 @@ export const flags = {
   headers: ["HEADER=NAME,...", "The headers to send to --url, each with the environment variable that holds it"]
 } as const
 
-export type Flags = { readonly [Name in keyof typeof flags]?: string | undefined }
+/** The items of a flag that takes `A,B` and may be repeated. */
+export const itemsOf = (lists: ReadonlyArray<string> = []): ReadonlyArray<string> =>
+  lists.flatMap((list) => list.split(",")).flatMap((item) => item.trim() || [])
 
-export interface Arguments extends Flags {
+type Single = { readonly [Name in Exclude<keyof typeof flags, "env" | "headers">]?: string | undefined }
+
+export interface Arguments extends Single {
+  readonly env?: ReadonlyArray<string> | undefined
+  readonly headers?: ReadonlyArray<string> | undefined
   readonly console?: boolean | undefined
   /** The words after `--`. */
   readonly command: ReadonlyArray<string>
@@ -27,12 +33,15 @@ export interface Arguments extends Flags {
 export const parse = (words: ReadonlyArray<string>): Arguments | undefined => {
   const end = words.includes("--") ? words.indexOf("--") : words.length
   if (words.length > 0 && end === words.length - 1) return undefined
-  const options = Object.fromEntries(Object.keys(flags).map((name) => [name, { type: "string" } as const]))
+  const options = {
+    ...Object.fromEntries(Object.keys(flags).map((name) => [name, { type: "string" } as const])),
+    env: { type: "string", multiple: true },
+    headers: { type: "string", multiple: true },
+    console: { type: "boolean" }
+  } as const
   try {
-    return {
-      ...parseArgs({ args: words.slice(0, end), options: { ...options, console: { type: "boolean" } } }).values,
-      command: words.slice(end + 1)
-    }
+    const { values } = parseArgs({ args: words.slice(0, end), options })
+    return { ...values, env: itemsOf(values.env), headers: itemsOf(values.headers), command: words.slice(end + 1) }
   } catch {
     return undefined
   }

@@ -1,4 +1,5 @@
 /** `signalbox serve`, from its parsed arguments on. */
+
 import { Console } from "node:console"
 import { existsSync } from "node:fs"
 import * as NodeServer from "@signalbox/node/NodeServer"
@@ -15,12 +16,7 @@ import { untilStopped } from "../Program.js"
 import * as Settings from "../Settings.js"
 import { checkExposure } from "../team/exposure.js"
 import type { Arguments } from "./flags.js"
-
-export const parsePort = (text: string | undefined): Effect.Effect<number | undefined, UsageError> => {
-  if (text === undefined) return Effect.succeed(undefined)
-  if (/^\d+$/.test(text) && Number(text) <= 65535) return Effect.succeed(Number(text))
-  return new UsageError({ message: `--port takes a number from 0 to 65535, not '${text}'.` })
-}
+import { parsePort } from "./port.js"
 
 const announce = (url: string, { auth }: Config) => {
   const listening = `Signalbox is listening on ${url}`
@@ -62,8 +58,8 @@ const overStdio = Effect.gen(function* () {
   yield* NodeServer.serveStdio
 })
 
-const inPlaceOfOwn = (fallback: string | undefined, home = Home.locate()): Effect.Effect<string | undefined> => {
-  const own = Home.configFile(home)
+const inPlaceOfOwn = (fallback: string | undefined, home?: string): Effect.Effect<string | undefined> => {
+  const own = Home.configFile(Home.locate(home))
   if (fallback === undefined || existsSync(own)) return Effect.succeed(undefined)
   return Effect.as(Effect.logInfo(`Using ${fallback}. To use your own config, write ${own} and start again.`), fallback)
 }
@@ -82,7 +78,7 @@ export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<v
     yield* (port === undefined ? overStdio : overHttp(port, host, flags.console === true)).pipe(
       Effect.provide(compose()),
       (serving) => Effect.andThen(checkExposure(host), serving),
-      Effect.provide(Settings.layerFile({ file, home: flags.home, watch: true })),
+      Effect.provide(Settings.layerFile({ config: file, home: flags.home, watch: true })),
       Effect.provideService(Launch, launch),
       untilStopped
     )

@@ -1,24 +1,21 @@
 import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
 import * as Flags from "../Flags.js"
 import { clients } from "./clients.js"
 
-const flag = (name: string, description: string) => Options.withDescription(Options.boolean(name), description)
-
 const initOptions = {
-  wrap: flag("wrap", "Also put Signalbox in front of the servers that are there. Their names and tools stay"),
-  yes: Options.withAlias(flag("yes", "Make the changes without asking"), "y"),
-  dryRun: flag("dry-run", "Only show the changes"),
-  undo: flag("undo", "Take back what init did to this project's and your own files"),
-  client: Flags.text("client", "NAME,...", `Only these clients: ${clients.map(({ id }) => id).join(", ")}`),
+  home: Flags.home,
+  wrap: Flags.toggle("wrap", "Also put Signalbox in front of the servers that are there. Their names and tools stay"),
+  yes: Options.withAlias(Flags.toggle("yes", "Make the changes without asking"), "y"),
+  dryRun: Flags.toggle("dry-run", "Only show the changes"),
+  undo: Flags.toggle("undo", "Take back what init did to this project's and your own files"),
+  client: Flags.list("client", "NAME,...", `Only these clients: ${clients.map(({ id }) => id).join(", ")}`),
   scope: Options.choice("scope", ["project", "user"] as const).pipe(
     Options.withDescription("Only the project's files, or only your own"),
-    Options.optional,
-    Options.map(Option.getOrUndefined)
+    Flags.optional
   ),
-  public: Flags.text("public", "NAME,...", "Wrap, and count these remote servers as needing no sign-in")
+  public: Flags.list("public", "NAME,...", "Wrap, and count these remote servers as needing no sign-in")
 }
 
 const initDescription = `Add Signalbox to your agents' MCP configs.
@@ -36,13 +33,13 @@ export const init = Command.make("init", initOptions, (args) =>
 ).pipe(Command.withDescription(initDescription))
 
 const doctorOptions = {
-  config: Flags.config,
+  ...Flags.source,
   json: Flags.json,
-  wrapped: flag(
+  wrapped: Flags.toggle(
     "wrapped",
     "Also start the servers that Signalbox fronts in your agents' files, the project's included"
   ),
-  online: flag("online", "Also send one short, billed prompt to each configured provider")
+  online: Flags.toggle("online", "Also send one short, billed prompt to each configured provider")
 }
 
 const doctorDescription = `Check the setup, and say how to fix what is wrong.

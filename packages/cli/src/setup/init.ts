@@ -19,16 +19,15 @@ import { revert } from "./revert.js"
 import { configVariables, providerVariables } from "./variables.js"
 
 export interface Arguments extends Consent {
+  readonly home: string | undefined
   readonly wrap: boolean
   readonly undo: boolean
-  readonly client: string | undefined
+  readonly client: ReadonlyArray<string>
   readonly scope: Scope | undefined
-  readonly public: string | undefined
+  readonly public: ReadonlyArray<string>
 }
 
 const ids = clients.map(({ id }) => id)
-
-const itemsOf = (list: string): ReadonlyArray<string> => list.split(",").map((item) => item.trim())
 
 const clientNamed = (id: string) =>
   Effect.mapError(
@@ -97,7 +96,7 @@ const setUp = Effect.fnUntraced(function* (args: Arguments, selection: Selection
   const variables = [
     ...new Set([...providerVariables(machine.env), ...(yield* configVariables(Home.configFile(home)))])
   ]
-  const open = args.public === undefined ? [] : itemsOf(args.public)
+  const open = args.public
   const asked: Wishes = { machine, installation: thisInstallation(home), variables, open, wrap: args.wrap }
   const wishes = { ...asked, wrap: args.wrap || open.length > 0 || (yield* offerWrapping(files, asked, args)) }
   const [refused, jobs] = yield* Effect.partition(files, (file) =>
@@ -139,9 +138,9 @@ const undo = Effect.fnUntraced(function* (args: Arguments, selection: Selection,
 
 export const init = (args: Arguments): Effect.Effect<void, UsageError | CommandError> =>
   Effect.gen(function* () {
-    if (args.undo && (args.wrap || args.public !== undefined)) {
+    if (args.undo && (args.wrap || args.public.length > 0)) {
       return yield* new UsageError({ message: "--undo takes back all of init, so it takes no --wrap or --public." })
     }
-    const named = args.client === undefined ? undefined : yield* Effect.forEach(itemsOf(args.client), clientNamed)
-    yield* (args.undo ? undo : setUp)(args, { clients: named, scope: args.scope }, Home.locate())
+    const named = args.client.length === 0 ? undefined : yield* Effect.forEach(args.client, clientNamed)
+    yield* (args.undo ? undo : setUp)(args, { clients: named, scope: args.scope }, Home.locate(args.home))
   })

@@ -5,11 +5,11 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
-import * as Store from "./layer.js"
+import { storeNamedIn } from "./named.js"
 
 const principal = Flags.text("principal", "NAME", "Only the sessions of this principal")
 
-export const sessions = Command.make("sessions", { config: Flags.config, json: Flags.json, principal }, (flags) =>
+export const sessions = Command.make("sessions", { ...Flags.source, json: Flags.json, principal }, (flags) =>
   Effect.gen(function* () {
     const open = yield* (yield* SessionManager).list({ principal: flags.principal })
     const rows = open.map((session) => ({
@@ -30,5 +30,5 @@ export const sessions = Command.make("sessions", { config: Flags.config, json: F
         "last active": (row) => row.lastActiveAt
       }
     })
-  }).pipe(Effect.provide(Layer.provide(SqlSessionManager.layer, Store.layer)), Flags.withSettings(flags.config))
+  }).pipe(Effect.provide(Layer.provide(SqlSessionManager.layer, storeNamedIn(flags))))
 ).pipe(Command.withDescription("List the MCP sessions of all processes on the store"))

@@ -12,15 +12,14 @@ import { UsageError } from "../Failure.js"
 import * as Flags from "../Flags.js"
 import { frontOf } from "../gateway/front.js"
 import { Launch } from "../Launch.js"
-import * as Settings from "../Settings.js"
 import { check as checkRules } from "./check.js"
 import { exportTape } from "./export.js"
 import { list, showOne } from "./history.js"
-import { filter, filterOf, flag, ignore, tape as tapeFile } from "./options.js"
+import { filter, filterOf, ignore, tape as tapeFile } from "./options.js"
 import { show as showEntries } from "./show.js"
 import { entriesOf, withHistory } from "./sources.js"
 
-const { config, json } = Flags
+const { json, source } = Flags
 
 const optional = (name: string, description: string) =>
   Args.text({ name }).pipe(Args.withDescription(description), Args.optional, Args.map(Option.getOrUndefined))
@@ -28,15 +27,15 @@ const optional = (name: string, description: string) =>
 export const history = Command.make(
   "history",
   {
-    config,
+    ...source,
     json,
     ...filter,
-    limit: Flags.text("limit", "N", "How many entries to list. Default: 50"),
+    limit: Flags.limit(50),
     id: optional("id", "Show this entry whole, with its parts")
   },
   (flags) =>
     Effect.flatMap(filterOf(flags), (chosen) =>
-      withHistory(flags.config)<void, unknown>(
+      withHistory(flags)<void, unknown>(
         flags.id === undefined ? list(chosen, flags.json, flags.limit) : showOne(flags.id, flags.json)
       )
     )
@@ -47,10 +46,11 @@ export const replay = Command.make(
   {
     port: Flags.text("port", "N", "Serve Streamable HTTP and WebSocket on this port, instead of stdio. 0 picks one"),
     ignore,
-    strict: flag("strict", "Make it a miss to send a call more often than it was recorded"),
+    strict: Flags.toggle("strict", "Make it a miss to send a call more often than it was recorded"),
     misses: Flags.text("misses", "FILE", "Also add each miss to this file, for a client that hides the exit status"),
-    rules: flag("rules", "Apply the rules of the default config, to inject a delay or a failure"),
+    rules: Flags.toggle("rules", "Apply the rules of the default config, to inject a delay or a failure"),
     config: Flags.text("config", "FILE", "Apply the rules of this config. Its servers and models are not used"),
+    home: Flags.home,
     tape: tapeFile
   },
   (flags) =>
@@ -64,24 +64,27 @@ export const replay = Command.make(
 
 const show = Command.make(
   "show",
-  { json, full: flag("full", "Cut nothing short"), ...filter, tape: tapeFile },
+  { json, full: Flags.toggle("full", "Cut nothing short"), ...filter, tape: tapeFile },
   (flags) => Effect.flatMap(filterOf(flags), (chosen) => showEntries(entriesOf(flags.tape, chosen), flags))
 ).pipe(Command.withDescription("Print a tape as a timeline"))
 
 const exportCommand = Command.make(
   "export",
   {
-    config,
+    ...source,
     ...filter,
-    stable: flag("stable", "Leave out times, sessions and clients, so that the same traffic gives the same bytes"),
-    root: Flags.text("root", "DIR", "The folder that the recorded client worked in. Default: the working directory"),
+    stable: Flags.toggle(
+      "stable",
+      "Leave out times, sessions and clients, so that the same traffic gives the same bytes"
+    ),
+    root: Flags.text("root", "FOLDER", "The folder that the recorded client worked in. Default: the working directory"),
     out: Flags.text("out", "FILE", "The file to write. Default: stdout").pipe(Options.withAlias("o")),
     file: optional("file", "The same as --out")
   },
   (flags) => {
     const options = { stable: flags.stable, root: resolvePath(process.cwd(), flags.root ?? ".") }
     return Effect.flatMap(filterOf(flags), (chosen) =>
-      withHistory(flags.config)(exportTape(chosen, options, flags.out ?? flags.file))
+      withHistory(flags)(exportTape(chosen, options, flags.out ?? flags.file))
     )
   }
 ).pipe(Command.withDescription("Make a tape from the history"))
@@ -89,12 +92,11 @@ const exportCommand = Command.make(
 const verify = Command.make(
   "verify",
   {
-    config,
+    ...source,
     json,
     ignore,
-    writes: flag("writes", "Also repeat tools that are not marked read-only, model consultations among them"),
-    server: Flags.text("server", "NAME", "Send to this one server of mcpServers, as `serve --server` fronts it"),
-    env: Flags.text("env", "NAME,...", "The environment variables that the command gets"),
+    writes: Flags.toggle("writes", "Also repeat tools that are not marked read-only, model consultations among them"),
+    ...Flags.front,
     tape: tapeFile,
     rest: Args.text({ name: "-- command" }).pipe(Args.withDescription("Send to this server instead"), Args.repeated)
   },
@@ -103,10 +105,10 @@ const verify = Command.make(
       const command = yield* Flags.AfterDashes
       const [stray] = Arr.dropRight(flags.rest, command.length)
       if (stray !== undefined) return yield* new UsageError({ message: `Unexpected argument '${stray}'.` })
-      const front = yield* frontOf({ command, server: flags.server, env: flags.env })
+      const front = yield* frontOf({ ...flags, command })
       const loaded = yield* Effect.promise(() => import("./verify.js"))
       yield* Effect.provideService(loaded.verify(flags), Launch, { front })
-    }).pipe(Flags.withSettings(flags.config))
+    }).pipe(Flags.withSettings(flags))
 ).pipe(Command.withDescription("Send a tape's calls to the live servers, and print how the answers differ"))
 
 export const tape = Command.make("tape").pipe(
@@ -116,17 +118,14 @@ export const tape = Command.make("tape").pipe(
 
 const check = Command.make(
   "check",
-  { config, json, ...filter, tape: optional("tape", "The tape file. Default: the history") },
+  { ...source, json, ...filter, tape: optional("tape", "The tape file. Default: the history") },
   (flags) =>
     Effect.gen(function* () {
       const chosen = yield* filterOf(flags)
       const run = (entries: Stream.Stream<Entry, unknown>, placeOf: (entry: Entry) => string) =>
-        Effect.provide(
-          checkRules(entries, { json: flags.json, placeOf }),
-          Settings.layerFile({ file: flags.config, only: ["rules"] })
-        )
+        Flags.withSettings(flags, ["rules"])(checkRules(entries, { json: flags.json, placeOf }))
       yield* flags.tape === undefined
-        ? withHistory(flags.config)(Effect.flatMap(History, (kept) => run(kept.entries(chosen), ({ id }) => id)))
+        ? withHistory(flags)(Effect.flatMap(History, (kept) => run(kept.entries(chosen), ({ id }) => id)))
         : run(entriesOf(flags.tape, chosen), ({ frame }) => `line ${frame}`)
     })
 ).pipe(Command.withDescription("Report what each rule would have done to a tape or the history. Runs nothing"))

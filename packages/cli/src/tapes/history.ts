@@ -1,17 +1,11 @@
 /** `signalbox history`. */
 import { type Filter, History, type Row } from "@signalbox/store/History"
 import * as Effect from "effect/Effect"
-import { CommandError, UsageError } from "../Failure.js"
+import { CommandError } from "../Failure.js"
 import * as Output from "../Output.js"
 import { linesFor, took } from "./timeline.js"
 
-const maxRows = 100_000
-
-export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, limit = "50") {
-  const wanted = /^\d+$/.test(limit) ? Number(limit) : 0
-  if (wanted < 1 || wanted > maxRows) {
-    return yield* new UsageError({ message: `--limit takes a number from 1 to ${maxRows}, not '${limit}'.` })
-  }
+export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, wanted: number) {
   const rows: Array<Row> = []
   let [before, more] = [undefined as number | undefined, true]
   while (more && rows.length < wanted) {

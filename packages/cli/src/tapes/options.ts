@@ -1,6 +1,6 @@
 /** What the commands on tapes and history have in common. */
 import * as Args from "@effect/cli/Args"
-import * as Options from "@effect/cli/Options"
+import type * as Options from "@effect/cli/Options"
 import * as Condition from "@signalbox/core/Condition"
 import type { Filter } from "@signalbox/store/History"
 import * as Duration from "effect/Duration"
@@ -13,14 +13,10 @@ import * as Flags from "../Flags.js"
 
 export const tape: Args.Args<string> = Args.text({ name: "tape" }).pipe(Args.withDescription("The tape file"))
 
-export const flag = (name: string, description: string): Options.Options<boolean> =>
-  Options.withDescription(Options.boolean(name), description)
-
-export const ignore: Options.Options<ReadonlyArray<string>> = Options.text("ignore").pipe(
-  Options.withPseudoName("FIELD,..."),
-  Options.withDescription("Fields that need not match, each the end of a path: requestId, filter.since, rows.*.id"),
-  Options.repeated,
-  Options.map((lists) => lists.flatMap((list) => list.split(",")).flatMap((field) => field.trim() || []))
+export const ignore: Options.Options<ReadonlyArray<string>> = Flags.list(
+  "ignore",
+  "FIELD,...",
+  "Fields that need not match, each the end of a path: requestId, filter.since, rows.*.id"
 )
 
 export const filter = {
@@ -33,7 +29,7 @@ export const filter = {
   where: Flags.text("where", "CEL", "Only what meets this condition, such as \"server == 'db' && isError\"")
 }
 
-export type FilterFlags = { readonly [Name in keyof typeof filter]: string | undefined }
+type FilterFlags = { readonly [Name in keyof typeof filter]: string | undefined }
 
 const timeOf = (name: string, text: string | undefined): Effect.Effect<number | undefined, UsageError> => {
   if (text === undefined) return Effect.succeed(undefined)

@@ -12,15 +12,14 @@ import { CommandError } from "../Failure.js"
 import * as Interception from "../interception/layer.js"
 import * as Output from "../Output.js"
 import * as Settings from "../Settings.js"
-import { parsePort } from "../serve/run.js"
+import { parsePort } from "../serve/port.js"
 import * as Store from "../store/layer.js"
 import { version } from "../version.js"
 import { linesOf } from "./sources.js"
 
-export interface Arguments {
+export interface Arguments extends Settings.Source {
   readonly tape: string
   readonly port: string | undefined
-  readonly config: string | undefined
   readonly rules: boolean
   readonly ignore: ReadonlyArray<string>
   readonly strict: boolean
@@ -28,10 +27,10 @@ export interface Arguments {
 }
 
 /** Pauses are in the store, where `signalbox pauses` can decide them. */
-const servicesWithRules = (file: string | undefined) =>
+const servicesWithRules = ({ config, home }: Settings.Source) =>
   Interception.layer.pipe(
     Layer.provideMerge(Layer.provide(SqlPauseController.layer, Store.layer)),
-    Layer.provide(Settings.layerFile({ file, only: ["rules", "interceptors", "store"] })),
+    Layer.provide(Settings.layerFile({ config, home, only: ["rules", "interceptors", "store"] })),
     Layer.provideMerge(Services.layerMemory)
   )
 
@@ -58,7 +57,7 @@ export const replay = Effect.fnUntraced(function* (flags: Arguments) {
     return Effect.zipRight(Effect.logError(message), Effect.catchAll(noted, Effect.logError))
   }
   const services: Layer.Layer<Services.Services, unknown> =
-    flags.rules || flags.config !== undefined ? servicesWithRules(flags.config) : Services.layerMemory
+    flags.rules || flags.config !== undefined ? servicesWithRules(flags) : Services.layerMemory
   const server = Server.layer({ name: "signalbox", version }).pipe(
     Layer.provide([Replay.layer(linesOf(flags.tape), { ...flags, root: process.cwd(), onMiss }), services])
   )

@@ -9,8 +9,8 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import { resolvePath } from "../config/Fields.js"
-import { storeSettings } from "../interception/storeSettings.js"
-import * as Store from "../store/layer.js"
+import type { Source } from "../Settings.js"
+import { storeNamedIn } from "../store/named.js"
 
 export const linesOf = (tape: string): Stream.Stream<Tape.Line, Tape.TapeError> =>
   TapeFile.read(tape.startsWith("~") ? resolvePath(process.cwd(), tape) : tape)
@@ -20,9 +20,6 @@ export const entriesOf = (tape: string, filter: Filter = {}): Stream.Stream<Entr
 
 /** Of the config, only `store` is read. */
 export const withHistory =
-  (config: string | undefined) =>
+  (source: Source) =>
   <A, E>(effect: Effect.Effect<A, E, History>): Effect.Effect<A, unknown> =>
-    Effect.provide(
-      effect,
-      SqlHistory.layerReader.pipe(Layer.provide(Store.layer), Layer.provide(storeSettings(config)))
-    )
+    Effect.provide(effect, Layer.provide(SqlHistory.layerReader, storeNamedIn(source)))

@@ -12,19 +12,17 @@ import * as Schema from "effect/Schema"
 import { TimeSpan } from "../config/Fields.js"
 import { CommandError, UsageError } from "../Failure.js"
 import * as Flags from "../Flags.js"
-import { storeSettings } from "../interception/storeSettings.js"
 import * as Output from "../Output.js"
+import type { Source } from "../Settings.js"
 import * as Store from "../store/layer.js"
+import { storeNamedIn } from "../store/named.js"
 import * as Principals from "./principals.js"
 import { revoke as revokeAccess, statusOf } from "./revoke.js"
 
-const { config, json } = Flags
+const { json, source } = Flags
 
-const services = (file: string | undefined) =>
-  Layer.mergeAll(ApiTokens.layer, Store.layerSessions, SqlPauseController.layer).pipe(
-    Layer.provide(Store.layer),
-    Layer.provide(storeSettings(file))
-  )
+const services = (from: Source) =>
+  Layer.mergeAll(ApiTokens.layer, Store.layerSessions, SqlPauseController.layer).pipe(Layer.provide(storeNamedIn(from)))
 
 const printable = (token: ApiTokens.ApiToken) => ({
   id: token.id,
@@ -54,15 +52,13 @@ const expiryOf = (text: string | undefined) =>
 const createFlags = {
   name: Args.text({ name: "name" }).pipe(Args.withDescription("Whose it is. The principal will be token:NAME")),
   role: Options.choice("role", roles).pipe(Options.withDescription("A role for it. May be repeated"), Options.repeated),
-  expires: Flags.text("expires", "TIME", "How long it lasts, such as 90d. Default: until it is revoked"),
-  another: Options.boolean("another").pipe(
-    Options.withDescription("Add a token for a name that has one, as to rotate it")
-  ),
-  config,
+  expires: Flags.text("expires", "DURATION", "How long it lasts, such as 90d. Default: until it is revoked"),
+  another: Flags.toggle("another", "Add a token for a name that has one, as to rotate it"),
+  ...source,
   json
 }
 
-const create = Command.make("create", createFlags, ({ name, role, expires, another, config, json }) =>
+const create = Command.make("create", createFlags, ({ name, role, expires, another, json, ...from }) =>
   Effect.gen(function* () {
     if (!/^[a-z0-9][a-z0-9._@+-]{0,63}$/.test(name)) {
       return yield* new UsageError({
@@ -89,10 +85,10 @@ const create = Command.make("create", createFlags, ({ name, role, expires, anoth
       `This token of ${issued.principal} is shown only now. Clients send it as "Authorization: Bearer TOKEN".\n` +
         'A server accepts it if its config has "auth": { "tokens": true }.'
     )
-  }).pipe(Effect.provide(services(config)))
+  }).pipe(Effect.provide(services(from)))
 ).pipe(Command.withDescription("Make an API token, and print it once"))
 
-const list = Command.make("list", { config, json }, ({ config, json }) =>
+const list = Command.make("list", { ...source, json }, ({ json, ...from }) =>
   Effect.gen(function* () {
     yield* Output.list((yield* (yield* ApiTokens.ApiTokens).list).map(printable), {
       json,
@@ -106,15 +102,15 @@ const list = Command.make("list", { config, json }, ({ config, json }) =>
         "last used": (row) => row.lastUsedAt
       }
     })
-  }).pipe(Effect.provide(services(config)))
+  }).pipe(Effect.provide(services(from)))
 ).pipe(Command.withDescription("List the API tokens"))
 
 const whom = Args.text({ name: "name" }).pipe(
   Args.withDescription("A name, for all its tokens; the id of one token; or user:NAME, for an OAuth user's")
 )
 
-const revoke = Command.make("revoke", { whom, config }, ({ whom, config }) =>
-  Effect.provide(Effect.flatMap(revokeAccess(whom), Output.print), services(config))
+const revoke = Command.make("revoke", { whom, ...source }, ({ whom, ...from }) =>
+  Effect.provide(Effect.flatMap(revokeAccess(whom), Output.print), services(from))
 ).pipe(Command.withDescription("Revoke tokens, on every instance within seconds"))
 
 export const tokens = Command.make("tokens").pipe(

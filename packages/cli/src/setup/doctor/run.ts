@@ -23,8 +23,7 @@ import { type Finding, fault, ok, warning } from "./Finding.js"
 import { askProviders, checkKeys } from "./providers.js"
 import { examine, type Subject, together } from "./servers.js"
 
-export interface Arguments {
-  readonly config: string | undefined
+export interface Arguments extends Settings.Source {
   readonly json: boolean
   readonly wrapped: boolean
   readonly online: boolean
@@ -89,9 +88,9 @@ const checkWithConfig = Effect.fnUntraced(function* (args: Arguments, agents: Re
 })
 
 const checkAll = Effect.fnUntraced(function* (args: Arguments, track: Track) {
-  const agents = yield* checkAgents(thisMachine(), yield* configVariables(Home.configFile(Home.locate())))
+  const agents = yield* checkAgents(thisMachine(), yield* configVariables(Home.configFile(Home.locate(args.home))))
   const rest = yield* checkWithConfig(args, agents, track).pipe(
-    Effect.provide(Settings.layerFile({ file: args.config })),
+    Effect.provide(Settings.layerFile(args)),
     Effect.catchAll(({ message }) =>
       Effect.succeed([
         fault("config", message, "Correct it. The store, keys, rules and servers are checked after that.")
