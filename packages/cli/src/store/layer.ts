@@ -4,16 +4,17 @@ import type { SessionManager } from "@signalbox/core/SessionManager"
 import type { SigningKey } from "@signalbox/core/SigningKey"
 import type { StoreError } from "@signalbox/core/StoreError"
 import { Database } from "@signalbox/store/Database"
+import { Lease } from "@signalbox/store/Lease"
 import * as Postgres from "@signalbox/store/Postgres"
+import { Signals } from "@signalbox/store/Signals"
 import * as SqlEventTracker from "@signalbox/store/SqlEventTracker"
 import * as Sqlite from "@signalbox/store/Sqlite"
 import * as SqlSessionManager from "@signalbox/store/SqlSessionManager"
 import * as SqlSigningKey from "@signalbox/store/SqlSigningKey"
 import type { Store } from "@signalbox/store/Store"
-import * as Context from "effect/Context"
+import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import { Settings } from "../Settings.js"
 
 /** The store that the config names. A command that needs one provides this under its feature's SQL Layer. */
@@ -27,7 +28,9 @@ export const layer: Layer.Layer<Store, StoreError, Settings> = Layer.unwrapEffec
 
 /** Opens no second store beside one that the caller brings. */
 export const layerUnlessIn = (given: Context.Context<never>): Layer.Layer<Store, StoreError, Settings> =>
-  Option.isSome(Context.getOption(given, Database)) ? Layer.succeedContext(given as Context.Context<Store>) : layer
+  [Database, Lease, Signals].every(({ key }) => given.unsafeMap.has(key))
+    ? Layer.succeedContext(given as Context.Context<Store>)
+    : layer
 
 /** What lets a client carry on with another process, or with this one after a restart. */
 export const layerSessions: Layer.Layer<SessionManager | EventTracker | SigningKey, never, Store> = Layer.mergeAll(
