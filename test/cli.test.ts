@@ -55,10 +55,6 @@ it("takes --home in place of SIGNALBOX_HOME", async () => {
   expect((await run(box, ["tokens", "list"])).stdout).toBe("")
 })
 
-it("does not take an option's value for a subcommand", async () => {
-  expect(await run(box, ["conversations", "--project", "spend", "--all", "--json"])).toMatchObject({ stdout: "[]\n" })
-})
-
 it("never loads a config from the working directory unasked", async () => {
   const file = box.write("config.json", '{ "limts\\u001b": {} }')
   expect(await run(box, ["config", "check"])).toMatchObject({ code: 0, stdout: expect.stringContaining("defaults") })

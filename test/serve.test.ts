@@ -1,4 +1,7 @@
+import { readFileSync } from "node:fs"
 import { createServer } from "node:net"
+import { join } from "node:path"
+import { Config } from "@signalbox/cli/Config"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import {
   connect,
@@ -7,6 +10,7 @@ import {
   mockProviders,
   type Providers,
   pairings,
+  root,
   run,
   sandbox,
   serve,
@@ -99,6 +103,24 @@ it("applies its limits, and says that a change to them needs a restart", async (
   expect((await fetch(server.url, { method: "POST", headers, body: ask("x".repeat(1000)) })).status).toBe(413)
   box.write("limits.json", "{}")
   await server.logged(/Restart Signalbox to apply the change to limits/)
+})
+
+it("reloads just the keys that the docs say it does", async () => {
+  const everyKey = {
+    ...{ mcpServers: {}, gateway: {}, rules: [], interceptors: [], roots: [], files: {}, models: {}, limits: {} },
+    ...{ allowedHosts: [], allowedOrigins: [], store: "postgres://127.0.0.1:1/never", history: true, metrics: true },
+    auth: { tokens: true }
+  }
+  expect(["$schema", ...Object.keys(everyKey)].sort()).toEqual(Object.keys(Config.fields).sort())
+  const server = await serve(box, ["--config", box.write("every.json", "{}")])
+  box.write("every.json", JSON.stringify(everyKey))
+  const docs = readFileSync(join(root, "docs/configuration.md"), "utf8")
+  for (const [row, line] of [
+    [/^\| Applies at once .*/m, /Reloaded the config: (.*) changed\./],
+    [/^\| Waits for a restart.*/m, /apply the change to (.*)\./]
+  ] as const) {
+    expect((await server.logged(line))[1]?.split(", ")).toEqual(row.exec(docs)?.[0].match(/(?<=`)\w+(?=`)/g))
+  }
 })
 
 it("fails with 1 on a port that is in use", async () => {

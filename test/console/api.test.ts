@@ -98,6 +98,7 @@ it.each([
   ["tools/call", "{", 400, "not valid JSON"],
   ["tools/call", `${"[".repeat(5000)}${"]".repeat(5000)}`, 400, "deep at most"],
   ["tools/call", `"${"x".repeat(9_000_000)}"`, 413, "8 MiB"],
+  ["pauses/unknown", { _tag: { toString: 0 } }, 400, "_tag must be a string"],
   ["pauses/unknown", { _tag: "Resume" }, 404, "no such pause"]
 ])("explains what is wrong with request %# to %s", async (path, body, status, message) => {
   const response = await api.send(path, body)

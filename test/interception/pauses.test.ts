@@ -48,7 +48,7 @@ describe("signalbox pauses", () => {
   })
 
   it("shows a held response as plain text, refuses what does not fit it, and edits it", async () => {
-    const sql = "review \u001b[2J\u202e"
+    const sql = "review \u001b[2J\u202e\u200b\u{e0041}"
     const call = write(agent, sql)
     const { id } = await held(sql)
     const [table, shown, text, notJson, misfit, unknown] = await Promise.all([
@@ -60,9 +60,9 @@ describe("signalbox pauses", () => {
       pauses("reject", "nonesuch")
     ])
     expect(table.stdout).toContain("db__write (response)")
-    expect(table.stdout).toContain("review \\u001b[2J\\u202e")
+    expect(table.stdout).toContain("review \\u001b[2J\\u202e\\u200b\\udb40\\udc41")
     expect(JSON.parse(shown.stdout)).toMatchObject({ id, result: { content: [{ type: "text" }] } })
-    expect(text.stdout).toMatch(/^rule: .*^args: \{\n {2}"sql": "review \\u001b\[2J\\u202e"/ms)
+    expect(text.stdout).toMatch(/^rule: .*^args: \{\n {2}"sql": "review \\u001b\[2J\\u202e\\u200b\\udb40\\udc41"/ms)
     expect(notJson.code).toBe(2)
     expect(misfit).toMatchObject(failure("is still waiting"))
     expect(unknown).toMatchObject(failure("There is no pause 'nonesuch'"))

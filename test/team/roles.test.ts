@@ -78,12 +78,14 @@ const rows: ReadonlyArray<Row> = [
 
 describe("the console's API", () => {
   it.for(rows)("%s", async ([route, path, words, seenBy, body]) => {
-    const sees = async (who: Person) => {
+    const ask = async (who: Person) => {
       const answer = await api(people[who], path, body)
       const text = route.endsWith("/watch") ? await until(() => /.*\n/.exec(answer.body())?.[0]) : await answer.ended
-      return text.includes(words) ? [who] : []
+      return { who, status: answer.status, text }
     }
-    expect((await Promise.all(everybody.map(sees))).flat()).toEqual(seenBy)
+    const answers = await Promise.all(everybody.map(ask))
+    const seen = answers.filter(({ text }) => text.includes(words)).map(({ who }) => who)
+    expect(seen, JSON.stringify(answers)).toEqual(seenBy)
     expect((await api({}, path, body)).status).toBe(401)
   })
 

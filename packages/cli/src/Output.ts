@@ -10,6 +10,12 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 /** Writes as `\uXXXX` whatever a terminal would obey instead of show. Newlines and tabs stay. */
 export const harmless = (text: string): string => text.replaceAll("\r\n", "\n").replace(UNSAFE, escaped)
 
+const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu
+
+/** For what a person approves: also writes out what would show as nothing. Elsewhere that would take emoji apart. */
+export const visible = (text: string): string =>
+  text.replace(INVISIBLE, (character) => character.split("").map(escaped).join(""))
+
 /** `harmless`, on one line. */
 export const oneLine = (text: string): string => harmless(text).replace(/[\n\t]+/g, " ")
 

@@ -1,6 +1,7 @@
 import * as Client from "@signalbox/core/Client"
 import { inProcess } from "@signalbox/core/internal/client/inProcess"
 import { Server } from "@signalbox/core/Server"
+import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { version } from "../version.js"
@@ -11,6 +12,8 @@ export const connect: Effect.Effect<Client.Service, Client.Failure, Server | Sco
   (server) =>
     Client.connect(inProcess(server), {
       clientInfo: { name: "signalbox call", version },
+      // Finding the revision would run against a timer, which a busy machine can lose.
+      revision: Revision.modern,
       // A model or a pause may take long, and the person at the terminal can interrupt.
       timeout: "7 days"
     })

@@ -46,7 +46,7 @@ const naming: Output.Columns<Row> = {
 const waitingColumns: Output.Columns<Row> = {
   ...naming,
   expires: (row) => row.expiresAt,
-  args: (row) => JSON.stringify(row.tool === null ? row.params : row.args)
+  args: (row) => Output.visible(JSON.stringify(row.tool === null ? row.params : row.args))
 }
 
 const endedColumns: Output.Columns<Row> = {
@@ -90,7 +90,7 @@ const show = Command.make("show", { ...source, json, id }, (flags) =>
     withPauses(flags, (pauses) => pauses.get(flags.id)),
     (pause) => {
       if (pause === undefined) return new CommandError({ message: `There is no pause '${flags.id}'.` })
-      return flags.json ? Output.json(printable(pause)) : Output.print(inFull(printable(pause)))
+      return flags.json ? Output.json(printable(pause)) : Output.print(Output.visible(inFull(printable(pause))))
     }
   )
 ).pipe(Command.withDescription("Print one pause in full"))

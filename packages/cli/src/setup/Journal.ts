@@ -33,8 +33,7 @@ export const digestOf = (content: Buffer | string): string => createHash("sha256
 
 const folderOf = (home: string): string => join(home, "init")
 
-export const fileOf = (home: string, path: string): string =>
-  join(folderOf(home), `${digestOf(path).slice(0, 32)}.json`)
+const fileOf = (home: string, path: string): string => join(folderOf(home), `${digestOf(path).slice(0, 32)}.json`)
 
 export const load = (file: string): Effect.Effect<Journal, Files.FileError> =>
   Effect.flatMap(

@@ -1,8 +1,10 @@
 /** "Try a tool": a client in this process, under the visitor's name, whose calls take the same path as an agent's. */
+
 import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
 import * as Client from "@signalbox/core/Client"
 import { inProcess } from "@signalbox/core/internal/client/inProcess"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
 import * as Mailbox from "effect/Mailbox"
 import * as Stream from "effect/Stream"
@@ -25,6 +27,8 @@ export const layer = HttpApiBuilder.group(
       Effect.flatMap(server, (serving) =>
         Client.connect(inProcess(serving, principal), {
           clientInfo: { name: clientName, version },
+          // Finding the revision would run against a timer, which a busy machine can lose.
+          revision: Revision.modern,
           // A model or a pause may take long, and the person at the page can cancel.
           timeout: "7 days"
         })
