@@ -9,6 +9,7 @@ import { StoreError } from "@signalbox/core/StoreError"
 import * as NodeServer from "@signalbox/node/NodeServer"
 import * as ApiTokens from "@signalbox/store/ApiTokens"
 import { Database } from "@signalbox/store/Database"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
@@ -71,11 +72,14 @@ it.scopedLive("a program that serves Signalbox.layer gets the sign-in of its con
 it.scopedLive("while the store fails, nobody is let in and the server is not ready", () =>
   Effect.gen(function* () {
     const config = settings({ auth: { tokens: true } })
-    const working = yield* Effect.provide(Database, yield* Layer.build(Layer.provide(Store.layer, config)))
+    const store = yield* Layer.build(Layer.provide(Store.layer, config))
+    const working = Context.get(store, Database)
     let isDown = false
     const read: typeof working.read = (statements) =>
       Effect.suspend(() => (isDown ? new StoreError({ message: "Down" }) : working.read(statements)))
-    const services = yield* Layer.build(Layer.provideMerge(compose(Database.context({ ...working, read })), config))
+    const services = yield* Layer.build(
+      Layer.provideMerge(compose(Context.add(store, Database, { ...working, read })), config)
+    )
     const listening = Effect.flatMap(openRoutes, (routes) => NodeServer.listen({ port: 0, openRoutes: routes }))
     const { url } = yield* Effect.provide(listening, services)
     isDown = true

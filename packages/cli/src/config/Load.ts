@@ -1,11 +1,11 @@
 /** Reads a config: bytes to text, text to JSON, variables expanded, and the whole decoded by the Schema. */
 import { createReadStream } from "node:fs"
 import { dirname } from "node:path"
+import { decodeJson, strictly } from "@signalbox/core/internal/decodeJson"
 import { isObject } from "@signalbox/protocol/Json"
 import * as Text from "@signalbox/protocol/Text"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import * as ParseResult from "effect/ParseResult"
 import { Config } from "../Config.js"
 import { ConfigError } from "../Failure.js"
 import { explain } from "./Explain.js"
@@ -26,21 +26,6 @@ export interface Loaded {
   readonly reject: (problems: ReadonlyArray<Problem>) => ConfigError
 }
 
-const bySchema = (value: unknown) =>
-  Effect.suspend(() => ParseResult.decodeUnknown(Config)(value, { errors: "all", onExcessProperty: "error" }))
-
-const withoutToString = (value: unknown): unknown =>
-  JSON.parse(JSON.stringify(value, (key, inner) => (key === "toString" ? undefined : inner)))
-
-/**
- * Schema makes a string of the field that tells a union's members apart, which throws if that is an object with a
- * "toString" key. Without the key, the object is refused in its place like any other.
- */
-const decodeConfig = (value: unknown) =>
-  Effect.catchAllDefect(bySchema(value), (defect) =>
-    Effect.zipRight(bySchema(withoutToString(value)), Effect.die(defect))
-  )
-
 const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base: string, env: Variables.Environment) {
   const expanded = Variables.expand(value === undefined ? {} : value, env)
   const reject = (problems: ReadonlyArray<Problem>) =>
@@ -49,7 +34,10 @@ const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base
       problems.map((problem) => ({ ...problem, message: expanded.conceal(problem.message) }))
     )
   if (expanded.problems.length > 0) return yield* reject(expanded.problems)
-  const config = yield* decodeConfig(expanded.value).pipe(
+  const config = yield* decodeJson(
+    Config,
+    strictly
+  )(expanded.value).pipe(
     Effect.provideService(BaseDirectory, base),
     Effect.mapError((issue) => reject(explain(issue)))
   )

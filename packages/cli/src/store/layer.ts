@@ -4,9 +4,7 @@ import type { SessionManager } from "@signalbox/core/SessionManager"
 import type { SigningKey } from "@signalbox/core/SigningKey"
 import type { StoreError } from "@signalbox/core/StoreError"
 import { Database } from "@signalbox/store/Database"
-import { Lease } from "@signalbox/store/Lease"
 import * as Postgres from "@signalbox/store/Postgres"
-import { Signals } from "@signalbox/store/Signals"
 import * as SqlEventTracker from "@signalbox/store/SqlEventTracker"
 import * as Sqlite from "@signalbox/store/Sqlite"
 import * as SqlSessionManager from "@signalbox/store/SqlSessionManager"
@@ -26,11 +24,9 @@ export const layer: Layer.Layer<Store, StoreError, Settings> = Layer.unwrapEffec
   })
 )
 
-/** Opens no second store beside one that the caller brings. */
+/** Opens no second store beside one that the caller brings. Its Database comes only with the rest of a Store. */
 export const layerUnlessIn = (given: Context.Context<never>): Layer.Layer<Store, StoreError, Settings> =>
-  [Database, Lease, Signals].every(({ key }) => given.unsafeMap.has(key))
-    ? Layer.succeedContext(given as Context.Context<Store>)
-    : layer
+  given.unsafeMap.has(Database.key) ? Layer.succeedContext(given as Context.Context<Store>) : layer
 
 /** What lets a client carry on with another process, or with this one after a restart. */
 export const layerSessions: Layer.Layer<SessionManager | EventTracker | SigningKey, never, Store> = Layer.mergeAll(
