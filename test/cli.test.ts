@@ -40,6 +40,10 @@ it.each([
   ["serve -p 7777", "Unexpected argument '-p'."],
   ["serve --", "Nothing follows '--'."],
   ["conversations spend --all", "Unknown option '--all'."],
+  ["init --dry-run --client ,", "--client needs a value."],
+  ["init --dry-run --client=", "--client needs a value."],
+  ["init --dry-run --client zed --client=zet", "Unknown client 'zet'."],
+  ["history --limit x", "--limit must be from 1 to 100000."],
   ["history --limit 0", "--limit must be from 1 to 100000."],
   ["completions csh", "bash, fish or zsh"]
 ])("exits with 2 on `%s`", async (line, message) => {
@@ -53,6 +57,10 @@ it("takes --home in place of SIGNALBOX_HOME", async () => {
   await there("tokens", "create", "far")
   expect(await there("tokens", "list")).toContain("token:far")
   expect((await run(box, ["tokens", "list"])).stdout).toBe("")
+})
+
+it("does not take an argument for the value of a switch before it", async () => {
+  expect((await run(box, ["history", "--json", "1"])).stderr).toContain("The history has no entry '1'.")
 })
 
 it("never loads a config from the working directory unasked", async () => {

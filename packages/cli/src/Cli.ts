@@ -1,4 +1,5 @@
 /** Turns the command line into a command's Effect, on @effect/cli, with help and usage errors in plain words. */
+
 import * as CliConfig from "@effect/cli/CliConfig"
 import * as CommandDescriptor from "@effect/cli/CommandDescriptor"
 import * as ValidationError from "@effect/cli/ValidationError"
@@ -14,6 +15,7 @@ import { AfterDashes } from "./Flags.js"
 import * as Help from "./Help.js"
 import * as Output from "./Output.js"
 import { version } from "./version.js"
+import * as Words from "./Words.js"
 
 const platform = Layer.mergeAll(NodeFileSystem.layer, NodePath.layer, NodeTerminal.layer)
 
@@ -41,32 +43,15 @@ const completions = Effect.fnUntraced(function* (shell = "") {
 const optionFirst = (path: ReadonlyArray<string>, word: string) =>
   usage(path, `Name the command first: options such as '${word.split("=")[0]}' come after it.`)
 
-/** Left to itself, the parser takes a misspelt flag for an argument and a misspelt subcommand for nothing. */
-const checkWords = (page: Help.Page, words: ReadonlyArray<string>): UsageError | undefined => {
-  const next = words[page.path.length]
-  if (page.subcommands.length > 0 && page.arguments.length === 0 && next !== undefined && !next.startsWith("-")) {
-    const names = page.subcommands.map(({ name }) => name)
-    return usage(page.path, `Unknown command '${page.path.join(" ")} ${next}'.${Suggest.didYouMean(next, names)}`)
-  }
-  const known = page.options.flatMap(({ flags }) => flags)
-  for (const [index, word] of words.entries()) {
-    const flag = word.split("=")[0] ?? word
-    if (Help.takesValue(page, words[index - 1]) || !word.startsWith("--")) continue
-    if (!known.includes(flag)) return usage(page.path, `Unknown option '${flag}'.${Suggest.didYouMean(flag, known)}`)
-    if (Help.takesValue(page, word) && index === words.length - 1) return usage(page.path, `${word} needs a value.`)
-  }
-  return undefined
-}
-
 const run = Effect.fnUntraced(function* (command: AnyCommand, args: ReadonlyArray<string>) {
   const words = args.includes("--") ? args.slice(0, args.indexOf("--")) : args
   const page = Help.find(command.descriptor, words)
   if (words.includes("--help") || words.includes("-h")) return yield* Output.print(Help.render(page))
-  const wrong = checkWords(page, words)
-  if (wrong !== undefined) return yield* wrong
+  const spelt = yield* Effect.mapError(Words.spellOut(page, words), (problem) => usage(page.path, problem))
   if (args.length === words.length + 1) return yield* usage(page.path, "Nothing follows '--'.")
   const early = words.slice(0, page.path.length).find((word) => word.startsWith("-"))
-  const directive = yield* CommandDescriptor.parse(command.descriptor, args, CliConfig.defaultConfig).pipe(
+  const line = [...spelt, ...args.slice(words.length)]
+  const directive = yield* CommandDescriptor.parse(command.descriptor, line, CliConfig.defaultConfig).pipe(
     Effect.mapError(({ error }) => (early ? optionFirst(page.path, early) : usage(page.path, Help.plain(error))))
   )
   if (directive._tag === "BuiltIn") return yield* Output.print(Help.render(page))

@@ -3,7 +3,6 @@ import * as Options from "@effect/cli/Options"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import * as Schema from "effect/Schema"
 import type { Config } from "./Config.js"
 import type { ConfigError } from "./Failure.js"
 import * as Settings from "./Settings.js"
@@ -23,19 +22,22 @@ export const optional = <A>(option: Options.Options<A>): Options.Options<A | und
 export const text = (name: string, value: string, description: string): Options.Options<string | undefined> =>
   optional(valued(name, value, description))
 
-/** `--name A,B`, which may also be repeated. */
+/** `--name A,B`, which may also be repeated. An empty one, as from an unset variable, must not mean "all". */
 export const list = (name: string, value: string, description: string): Options.Options<ReadonlyArray<string>> =>
-  Options.map(Options.repeated(valued(name, value, description)), itemsOf)
+  Options.filterMap(
+    Options.repeated(valued(name, value, description)),
+    (lists) => Option.liftPredicate(itemsOf(lists), (items) => items.length > 0 || lists.length === 0),
+    `--${name} needs a value.`
+  )
 
 const MAX_LIMIT = 100_000
 
 export const limit = (standard: number): Options.Options<number> =>
-  Options.integer("limit").pipe(
-    Options.withSchema(
-      Schema.Number.pipe(Schema.between(1, MAX_LIMIT, { message: () => `--limit must be from 1 to ${MAX_LIMIT}.` }))
-    ),
-    Options.withDescription(`How many to list. Default: ${standard}`),
-    Options.withDefault(standard)
+  Options.filterMap(
+    text("limit", "N", `How many to list. Default: ${standard}`),
+    (given = `${standard}`) =>
+      Option.liftPredicate(Number(given), (n) => /^\d+$/.test(given) && n >= 1 && n <= MAX_LIMIT),
+    `--limit must be from 1 to ${MAX_LIMIT}.`
   )
 
 export const json: Options.Options<boolean> = toggle("json", "Print JSON instead of text")

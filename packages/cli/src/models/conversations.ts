@@ -17,13 +17,11 @@ import * as Store from "../store/layer.js"
 import { layerRecords, project } from "./layer.js"
 import { transcript } from "./transcript.js"
 
-const principal = Flags.text("principal", "NAME", "Only the conversations of this principal")
-
 const place = {
   ...Flags.source,
   all: Flags.toggle("all", "Look in every project, not only this one"),
   project: Flags.text("project", "NAME", "Look in this project. Default: the working directory"),
-  principal
+  principal: Flags.text("principal", "NAME", "Only the conversations of this principal")
 }
 const scope = { ...place, json: Flags.json }
 type Scope = Command.Command.ParseConfig<typeof scope>
@@ -188,7 +186,7 @@ const remove = Command.make(
 const spendFlags = {
   ...Flags.source,
   project: Flags.text("project", "NAME", "Only the spend of this project. Default: all projects"),
-  principal,
+  principal: Flags.text("principal", "NAME", "Only the spend of this principal"),
   json: Flags.json
 }
 
