@@ -1,6 +1,8 @@
 /** The library's exports, read by the compiler from the declarations that are published. */
 import { readdirSync, readFileSync } from "node:fs"
 import { join, relative } from "node:path"
+import { pathToFileURL } from "node:url"
+import { isModuleNamespaceObject } from "node:util/types"
 import { type Node, SyntaxKind } from "typescript/ast"
 import { API, type Checker, ModuleKind, type Program, SymbolFlags, type Symbol as TsSymbol } from "typescript/sync"
 import { root } from "../../test/support/sandbox.js"
@@ -118,7 +120,28 @@ const refuseUseOfInternals = (program: Program): void => {
   )
 }
 
-const report = (program: Program): Files => {
+/** A value marked as internal leaves the types, but JavaScript could still come to depend on it. */
+const refuseUndeclaredValues = async (file: string, declared: ReadonlySet<string>): Promise<void> => {
+  const loaded: object = await import(pathToFileURL(file.replace(/d\.ts$/, "js")).href)
+  const undeclared = Object.entries(loaded)
+    .flatMap(([name, value]) =>
+      isModuleNamespaceObject(value) ? Object.keys(value).map((key) => `${name}.${key}`) : [name]
+    )
+    .filter((name) => !declared.has(name))
+  if (undeclared.length === 0) return
+  throw new Error(
+    `These are exported at run time but not in the types. Move them under internal/: ${undeclared.join(", ")}`
+  )
+}
+
+const namesOf = (checker: Checker, module: TsSymbol): ReadonlySet<string> =>
+  new Set(
+    exportsOf(checker, module).flatMap((one) =>
+      isModule(one.symbol) ? membersOf(checker, one).map(({ name }) => `${one.name}.${name}`) : [one.name]
+    )
+  )
+
+const report = async (program: Program): Promise<Files> => {
   refuseUseOfInternals(program)
   const { checker } = program.getProject()
   const { mentioned, declare } = printer(checker)
@@ -126,6 +149,7 @@ const report = (program: Program): Files => {
   const files: Record<string, string> = {}
   for (const { specifier, file } of entryPoints()) {
     const module = checker.getSymbolAtLocation(program.getSourceFile(file) as Node) as TsSymbol
+    await refuseUndeclaredValues(file, namesOf(checker, module))
     const sections = exportsOf(checker, module).flatMap((one) => {
       const members = membersOf(checker, one)
       for (const { symbol } of members) exported.add(symbol)
@@ -153,11 +177,11 @@ const report = (program: Program): Files => {
   return files
 }
 
-export const library = (): Files => {
+export const library = async (): Promise<Files> => {
   const api = new API({ cwd: root })
   try {
     const roots = [...entryPoints().map(({ file }) => file), ...examples()]
-    return report(api.createProgram(roots, { module: ModuleKind.NodeNext, strict: true, types: ["node"] }))
+    return await report(api.createProgram(roots, { module: ModuleKind.NodeNext, strict: true, types: ["node"] }))
   } finally {
     api.close()
   }

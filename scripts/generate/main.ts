@@ -16,7 +16,7 @@ const folders = ["api", "docs/reference"]
 
 const ADVICE = `If you meant these changes, run 'npm run generate' and commit what it writes.
 
-Under api/, a line that is added is a new promise: mark an export that users do not need as @internal.
+Under api/, a line that is added is a new promise: move an export that users do not need under internal/.
 A line that is removed or changed is a break if code, a config or a command line that worked could now fail:
 a name that is gone, an input that is narrower or newly required, a result that is wider, or a new member
 of a service that users implement. See "Promises" in docs/contributing.md.`
@@ -24,7 +24,7 @@ of a service that users implement. See "Promises" in docs/contributing.md.`
 const generate = async (): Promise<Files> => {
   const adapters = await builtInAdapters()
   return {
-    ...library(),
+    ...(await library()),
     ...config(),
     ...consoleRoutes(),
     ...models(adapters),
