@@ -26,6 +26,7 @@ it("consults a model, and shows the control characters in its answer", async () 
 
 it.each([
   [['{"provider": "x"}'], undefined],
+  [["--args", '{"provider": "x"}'], undefined],
   [["provider=x"], undefined],
   [["-"], '\ufeff{"provider": "x"}\r\n']
 ])("passes %j through the rules, and fails with 1 when it is blocked", async (words, input) => {

@@ -3,8 +3,8 @@ import type { Adapter } from "@signalbox/models/Adapter"
 import * as Providers from "@signalbox/models/adapters/index"
 import type { Blueprint, Price } from "@signalbox/models/Blueprint"
 import { supports } from "@signalbox/models/internal/CapabilityValidator"
+import { type Parameter, parametersOf } from "@signalbox/models/internal/routes"
 import { chatToolName } from "@signalbox/models/internal/toolNames"
-import * as Route from "@signalbox/models/Route"
 import * as ConfigProvider from "effect/ConfigProvider"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -41,7 +41,7 @@ const figures = (model: Blueprint, isDefault: boolean): ReadonlyArray<string> =>
   model.shutdown ?? ""
 ]
 
-const accepted = (model: Blueprint, parameters: ReadonlyArray<Route.Parameter>): ReadonlyArray<string> => [
+const accepted = (model: Blueprint, parameters: ReadonlyArray<Parameter>): ReadonlyArray<string> => [
   code(chatToolName(model.id)),
   parameters
     .filter((parameter) => parameter.requires !== undefined && supports(model, parameter))
@@ -63,7 +63,7 @@ const section = ({ provider, models, parameters }: Adapter): ReadonlyArray<strin
     ),
     table(
       ["Tool", "Also takes", "Reasoning efforts", "Defaults"],
-      models.map((model) => accepted(model, Route.parameters(parameters)))
+      models.map((model) => accepted(model, parametersOf(parameters)))
     )
   ]
 }

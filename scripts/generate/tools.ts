@@ -1,6 +1,6 @@
 /** The tools, as the built command lists them to a client when every provider is configured. */
 import type { Adapter } from "@signalbox/models/Adapter"
-import * as Route from "@signalbox/models/Route"
+import { parametersOf } from "@signalbox/models/internal/routes"
 import { connectToSignalbox, example, mockProviders, sandbox } from "../../test/support/index.js"
 import { type JsonSchema, type Key, keysOf, typeCell } from "./jsonSchema.js"
 import { code, type Files, page, prose, sentence, table } from "./markdown.js"
@@ -47,7 +47,7 @@ const section = (tool: Tool): ReadonlyArray<string> => [
 ]
 
 const chatSection = (tool: Tool, adapters: ReadonlyArray<Adapter>): ReadonlyArray<string> => {
-  const declared = adapters.flatMap(({ parameters }) => Route.parameters(parameters))
+  const declared = adapters.flatMap(({ parameters }) => parametersOf(parameters))
   const routed = (key: Key): ReadonlyArray<string> => {
     const { destination = "", requires, oneOf, atMost } = declared.find(({ name }) => name === key.path) ?? {}
     const needs = [requires && code(requires), oneOf && `one of ${code(oneOf)}`, atMost && `at most ${code(atMost)}`]

@@ -1,7 +1,7 @@
 /** Where the fixtures of each format version are, and what the writer and the tests agree on. */
 import { join } from "node:path"
-import { types } from "@signalbox/store/tables/Tables"
-import { versions } from "@signalbox/store/tables/versions"
+import { types } from "@signalbox/store/internal/tables/Tables"
+import { versions } from "@signalbox/store/internal/tables/versions"
 import { type Env, root } from "../support/index.js"
 
 const folder = join(root, "test/formats")

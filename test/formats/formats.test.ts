@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Tape from "@signalbox/core/Tape"
-import { versions } from "@signalbox/store/tables/versions"
+import { versions } from "@signalbox/store/internal/tables/versions"
 import Sqlite from "better-sqlite3"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import {

@@ -6,7 +6,7 @@ import assert from "node:assert/strict"
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Tape from "@signalbox/core/Tape"
-import { versions } from "@signalbox/store/tables/versions"
+import { versions } from "@signalbox/store/internal/tables/versions"
 import Sqlite from "better-sqlite3"
 import { protectedServer } from "../client/protected.js"
 import {

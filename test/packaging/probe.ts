@@ -2,7 +2,7 @@
 import assert from "node:assert/strict"
 import * as Effect from "effect/Effect"
 import { Signalbox } from "signalbox"
-import { Connection, Handler, InterceptorChain } from "signalbox/core"
+import { Handler, InterceptorChain, type Server } from "signalbox/core"
 
 export const mistakes = () => [
   // @ts-expect-error a limit is a number
@@ -10,7 +10,7 @@ export const mistakes = () => [
   // @ts-expect-error capabilities have a type, which comes from another of the workspace's packages
   Handler.make({ describe: () => Effect.succeed({ capabilities: 1 }) }),
   // @ts-expect-error what is marked as internal is not in the published types
-  Connection.keepPace,
+  (server: Server.Service) => server.signIn,
   // @ts-expect-error the service has not been provided
   Effect.runPromise(InterceptorChain.InterceptorChain)
 ]

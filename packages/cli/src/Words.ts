@@ -1,5 +1,5 @@
 /** Reads a command's words ahead of @effect/cli's parser, which is too lenient in some ways and too strict in others. */
-import { didYouMean } from "@signalbox/protocol/Suggest"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as Either from "effect/Either"
 import { type Page, takesValue } from "./Help.js"
 

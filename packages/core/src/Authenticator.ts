@@ -36,8 +36,3 @@ export interface Service {
 
 /** Optional. A Server that is given one makes every HTTP and WebSocket caller sign in. */
 export class Authenticator extends Context.Tag("signalbox/Authenticator")<Authenticator, Service>() {}
-
-/** @internal */
-export { hasRole, local, mayDecidePause, maySee } from "./internal/access.js"
-/** @internal */
-export { bearerOf, lapsed } from "./internal/bearer.js"

@@ -2,8 +2,8 @@
  * How a Client reaches a server. `signalbox/node` has the transports for child processes, HTTP and WebSocket, and
  * `fromConnection` makes one of any two-way channel.
  */
-import type { Frame } from "@signalbox/protocol/Framing"
-import type { Id } from "@signalbox/protocol/JsonRpc"
+import type { Frame } from "@signalbox/protocol/internal/Framing"
+import type { Id } from "@signalbox/protocol/internal/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { Revision } from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
@@ -12,9 +12,6 @@ import type { Transport } from "./Call.js"
 import { ClientError } from "./ClientError.js"
 import type { Connection } from "./Connection.js"
 import { defaults } from "./Limits.js"
-
-/** @internal */
-export const defaultMaxMessageBytes: number = defaults.maxMessageBytes
 
 const maxUnreadBytes = 2 * defaults.maxMessageBytes
 

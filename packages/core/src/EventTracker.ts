@@ -33,9 +33,6 @@ export interface Limits {
   readonly maxFinishedStreamsPerSession: number
 }
 
-/** @internal */
-export { defaultLimits }
-
 export interface Service {
   /** `follow` in this process sees the event at once. A store may write it a moment later, with others. */
   append(event: Event): Effect.Effect<void>

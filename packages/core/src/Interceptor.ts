@@ -1,4 +1,4 @@
-import type { JsonObject } from "@signalbox/protocol/Json"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import type * as Duration from "effect/Duration"

@@ -1,5 +1,5 @@
 /** Holds messages until a person decides, and keeps what was decided. */
-import type { JsonObject } from "@signalbox/protocol/Json"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"

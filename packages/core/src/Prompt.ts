@@ -1,4 +1,4 @@
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"

@@ -1,5 +1,5 @@
 /** Takes secrets out of what is recorded. */
-import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import { isSecretKey, quotedMember, shapes } from "./internal/tape/shapes.js"
 import type { Entry } from "./TapeRecorder.js"
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"

@@ -10,12 +10,6 @@ export const oddValues: ReadonlyArray<unknown> = [
   JSON.parse('{ "__proto__": { "polluted": true } }')
 ]
 
-/**
- * Effect's Schema throws where an object with a "toString" key stands in the field that tells a union's members apart.
- * A reader that does not decode by `decodeJson` crashes on it.
- */
-export const tripsSchema = (value: unknown): boolean => /"(type|action)":\[?\{"toString"/.test(JSON.stringify(value))
-
 const isHolder = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null
 
 const pathsIn = (value: unknown): ReadonlyArray<Path> =>

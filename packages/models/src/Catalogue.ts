@@ -21,9 +21,6 @@ import * as Registration from "./internal/registration.js"
 import type { Parameter } from "./internal/routes.js"
 import { InvalidBlueprint, type NotConfigured, type UnknownModel } from "./ModelError.js"
 
-/** @internal */
-export { howToEnable } from "./internal/choosing.js"
-
 export interface Model {
   readonly adapter: Adapter
   readonly blueprint: Blueprint

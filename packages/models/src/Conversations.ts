@@ -5,13 +5,10 @@ import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
-import { Receipt, Trail } from "./context/Receipt.js"
+import { Receipt, Trail } from "./internal/context/Receipt.js"
 import { changed, cutoff, makeMutex, nameOf, searchText, summarize, wordsOf } from "./internal/keeping.js"
 import { Message } from "./Message.js"
 import { Usage } from "./Usage.js"
-
-/** @internal */
-export { answerOf, questionOf } from "./internal/keeping.js"
 
 export interface Key {
   readonly principal: string

@@ -1,5 +1,5 @@
 /** A model that is newer than the catalogue, or a correction to one that is in it. */
-import { didYouMean } from "@signalbox/protocol/Suggest"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import type { Adapter } from "./Adapter.js"

@@ -6,9 +6,6 @@ import * as Schema from "effect/Schema"
 import type { Capabilities, NameOf } from "./Capabilities.js"
 import { RouteId } from "./internal/routes.js"
 
-/** @internal */
-export { type Parameter, parametersOf as parameters } from "./internal/routes.js"
-
 /** `prompt` builds the question, `adapter` reaches `generate`, `session` picks the conversation. */
 export type Destination = "prompt" | "adapter" | "session"
 

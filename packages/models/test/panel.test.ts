@@ -1,8 +1,8 @@
 import { expect, it } from "@effect/vitest"
-import type { JsonObject } from "@signalbox/protocol/Json"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as MockAdapter from "@signalbox/testing/MockAdapter"
 import * as Effect from "effect/Effect"
-import * as FileAccess from "../src/context/FileAccess.js"
+import * as FileAccess from "../src/FileAccess.js"
 import { tree } from "./context/tree.js"
 import { desk } from "./desk.js"
 

@@ -1,9 +1,10 @@
 /** A Server on stdio, or on Streamable HTTP, HTTP+SSE and WebSocket. */
+
 import * as Http from "node:http"
 import type { AddressInfo } from "node:net"
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
+import { logFailure } from "@signalbox/core/internal/logFailure"
 import { type HttpOptions as GuardOptions, Server } from "@signalbox/core/Server"
-import * as Cause from "effect/Cause"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -128,6 +129,3 @@ export const runMain = (program: Effect.Effect<unknown, unknown>): void =>
     disablePrettyLogger: true,
     disableErrorReporting: true
   })
-
-const logFailure = (cause: Cause.Cause<unknown>) =>
-  Cause.isInterruptedOnly(cause) ? Effect.void : Effect.logError(cause)

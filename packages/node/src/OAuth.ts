@@ -9,8 +9,6 @@ import { type Authorizer, type Challenge, refusal } from "./internal/client/remo
 import { bearerParameters } from "./internal/oauth/challenge.js"
 import { type Options, unauthorized, words } from "./internal/oauth/types.js"
 
-/** @internal */
-export { signInUrl } from "./internal/client/remote.js"
 export { type LoopbackOptions, loopback } from "./internal/oauth/loopback.js"
 export type { Browser, Options } from "./internal/oauth/types.js"
 

@@ -33,9 +33,6 @@ export class McpError extends Schema.TaggedError<McpError>()("McpError", {
   data: Schema.optional(Schema.Unknown)
 }) {}
 
-/** @internal */
-export { toObject } from "./internal/errorObject.js"
-
 const withCode =
   (code: number) =>
   (message: string, data?: unknown): McpError =>

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { isLoopback, mayBeLoopback } from "../src/Hosts.js"
+import { isLoopback, mayBeLoopback } from "../src/internal/Hosts.js"
 
 const verdicts = (hostname: string) => [isLoopback(hostname), mayBeLoopback(hostname)]
 

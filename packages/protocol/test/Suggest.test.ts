@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import * as Suggest from "../src/Suggest.js"
+import * as Suggest from "../src/internal/Suggest.js"
 
 const names = ["mcpServers", "models", "rules", "roots", "reasoning_effort", "url"]
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import * as Text from "../src/Text.js"
+import * as Text from "../src/internal/Text.js"
 
 const text = "const café = “€5”\r\n"
 const utf16 = (value: string) => Buffer.from(value, "utf16le")

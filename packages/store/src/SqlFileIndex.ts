@@ -2,14 +2,14 @@
 import type { SqlClient } from "@effect/sql/SqlClient"
 import type { SqlError } from "@effect/sql/SqlError"
 import type { StoreError } from "@signalbox/core/StoreError"
-import { ContextError } from "@signalbox/models/context/ContextError"
-import { type Document, type Entry, FileIndex } from "@signalbox/models/context/FileIndex"
+import { type Document, type Entry, FileIndex } from "@signalbox/models/FileIndex"
+import { ContextError } from "@signalbox/models/internal/context/ContextError"
 import * as Arr from "effect/Array"
 import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Database } from "./Database.js"
+import { Database } from "./internal/Database.js"
 import * as Sweep from "./internal/Sweep.js"
 
 /** Entries of files that are gone must not pile up. One that is still in use is simply made again. */

@@ -6,7 +6,7 @@ import * as Arr from "effect/Array"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Database } from "./Database.js"
+import { Database } from "./internal/Database.js"
 import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
 

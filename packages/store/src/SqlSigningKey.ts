@@ -2,7 +2,7 @@ import { SigningKey } from "@signalbox/core/SigningKey"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
-import { Database } from "./Database.js"
+import { Database } from "./internal/Database.js"
 
 const make = Effect.map(Database, ({ sql, write }) => {
   let key: Redacted.Redacted<Uint8Array> | undefined

@@ -1,6 +1,6 @@
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Layer from "effect/Layer"
-import type { Database } from "./Database.js"
+import type { Database } from "./internal/Database.js"
 import * as Lease from "./internal/Lease.js"
 import * as Signals from "./internal/Signals.js"
 

@@ -1,12 +1,13 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Conversations from "@signalbox/models/Conversations"
+import { questionOf } from "@signalbox/models/internal/keeping"
 import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
 import * as TestClock from "effect/TestClock"
-import { Database } from "../src/Database.js"
+import { Database } from "../src/internal/Database.js"
 import * as SqlConversations from "../src/SqlConversations.js"
 import { backends } from "./support/backends.js"
 
@@ -85,7 +86,7 @@ describe.each(layers)("conversations in $name", ({ layer }) => {
   test("runs concurrent turns one after another", (service) =>
     Effect.gen(function* () {
       yield* Effect.all([count(service), count(service), count(service)], { concurrency: "unbounded" })
-      expect((yield* service.read(key)).map(Conversations.questionOf)).toEqual(["0", "1", "2"])
+      expect((yield* service.read(key)).map(questionOf)).toEqual(["0", "1", "2"])
     }))
 
   test("is released, with no trace, by a turn that fails or is interrupted", (service) =>
@@ -119,7 +120,7 @@ describe.each(layers)("conversations in $name", ({ layer }) => {
       yield* TestClock.adjust("5 minutes")
       expect(yield* service.list({})).toEqual([])
       yield* add(service, key, turn("new"))
-      expect((yield* service.read(key)).map(Conversations.questionOf)).toEqual(["new"])
+      expect((yield* service.read(key)).map(questionOf)).toEqual(["new"])
     }))
 })
 
@@ -135,7 +136,7 @@ describe.each(backends)("conversations shared through $name", ({ create }) => {
     Effect.gen(function* () {
       const { first, second } = yield* processes
       yield* Effect.forEach([first, second, first, second, second, first], count, { concurrency: "unbounded" })
-      expect((yield* second.read(key)).map(Conversations.questionOf)).toEqual(["0", "1", "2", "3", "4", "5"])
+      expect((yield* second.read(key)).map(questionOf)).toEqual(["0", "1", "2", "3", "4", "5"])
     })
   )
 
@@ -145,7 +146,7 @@ describe.each(backends)("conversations shared through $name", ({ create }) => {
       const lapse = database.write(null, database.sql`UPDATE conversation_holds SET owner = 'gone'`)
       const late = first.exclusive(key, (held) => Effect.all([lapse, count(second), held.append(turn("late"))]))
       expect((yield* Effect.flip(late)).message).toContain("was deleted or changed")
-      expect((yield* first.read(key)).map(Conversations.questionOf)).toEqual(["0"])
+      expect((yield* first.read(key)).map(questionOf)).toEqual(["0"])
     })
   )
 

@@ -10,11 +10,11 @@ import * as Option from "effect/Option"
 import * as Queue from "effect/Queue"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { Database } from "../src/Database.js"
+import { Database } from "../src/internal/Database.js"
 import { Lease } from "../src/internal/Lease.js"
 import { Signals } from "../src/internal/Signals.js"
+import { types } from "../src/internal/tables/Tables.js"
 import type { Store } from "../src/Store.js"
-import { types } from "../src/tables/Tables.js"
 import { backends } from "./support/backends.js"
 
 const start = (store: Layer.Layer<Store, StoreError>) =>

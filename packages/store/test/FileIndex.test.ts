@@ -1,10 +1,10 @@
 import { describe, expect, it } from "@effect/vitest"
-import { type Document, FileIndex, layerMemory } from "@signalbox/models/context/FileIndex"
+import { type Document, FileIndex, layerMemory } from "@signalbox/models/FileIndex"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as TestClock from "effect/TestClock"
 import * as TestServices from "effect/TestServices"
-import { Database } from "../src/Database.js"
+import { Database } from "../src/internal/Database.js"
 import * as SqlFileIndex from "../src/SqlFileIndex.js"
 import { backends } from "./support/backends.js"
 

@@ -9,9 +9,9 @@ import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import * as TestClock from "effect/TestClock"
 import { call, entry, said } from "../../core/test/tapes/entries.js"
-import * as History from "../src/History.js"
-import * as HistoryTape from "../src/HistoryTape.js"
-import * as SqlHistory from "../src/SqlHistory.js"
+import * as History from "../src/internal/History.js"
+import * as HistoryTape from "../src/internal/HistoryTape.js"
+import * as SqlHistory from "../src/internal/SqlHistory.js"
 import { backends } from "./support/backends.js"
 
 const numbered = (count: number) => Arr.makeBy(count, (n) => call("echo", { n }, said("hi"), { id: `p-${n}`, at: n }))

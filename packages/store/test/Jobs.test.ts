@@ -1,7 +1,7 @@
 import { describe, expect, it } from "@effect/vitest"
 import type { StoreError } from "@signalbox/core/StoreError"
+import { Records } from "@signalbox/models/internal/jobs/records"
 import { type Job, Jobs, layerMemory } from "@signalbox/models/Jobs"
-import { Records } from "@signalbox/models/jobs/records"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"

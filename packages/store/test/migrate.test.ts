@@ -1,8 +1,8 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { Database } from "../src/Database.js"
+import { Database } from "../src/internal/Database.js"
 import { migrate, type Version } from "../src/internal/migrate.js"
-import type { Tables } from "../src/tables/Tables.js"
+import type { Tables } from "../src/internal/tables/Tables.js"
 import { backends } from "./support/backends.js"
 
 const first: Tables = () => ["CREATE TABLE notes (body TEXT)", "INSERT INTO notes VALUES ('kept')"]

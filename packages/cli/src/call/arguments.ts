@@ -1,7 +1,7 @@
 /** A tool's arguments from the command line: JSON objects and NAME=VALUE pairs, later ones over earlier ones. */
 import { buffer } from "node:stream/consumers"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
-import * as Text from "@signalbox/protocol/Text"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import * as Text from "@signalbox/protocol/internal/Text"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { UsageError } from "../Failure.js"

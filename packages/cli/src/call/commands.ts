@@ -11,6 +11,8 @@ const words = Args.text({ name: "tool args" }).pipe(
   Args.repeated
 )
 
+const args = Flags.text("args", "JSON", "The arguments, as a JSON object")
+
 const description = `Call a tool as an agent would, or list the tools.
 The call passes the configured rules and is kept in the history. With -- COMMAND, it goes to that server instead.
 
@@ -18,12 +20,15 @@ The call passes the configured rules and is kept in the history. With -- COMMAND
   signalbox call chat instructions="Is this safe?" context=src/auth.ts context=src/db.ts
   signalbox call echo '{"message": "hi"}' -- node server.js`
 
-export const call = Command.make("call", { ...Flags.source, json: Flags.json, ...Flags.front, words }, (given) =>
+export const call = Command.make("call", { ...Flags.source, json: Flags.json, ...Flags.front, args, words }, (given) =>
   Effect.gen(function* () {
     const command = yield* Flags.AfterDashes
     const [tool, ...rest] = Arr.dropRight(given.words, command.length)
     const { callTool, listTools } = yield* Effect.promise(() => import("./run.js"))
-    const work = tool === undefined ? listTools(given.json) : callTool(tool, rest, given.json)
+    const work =
+      tool === undefined
+        ? listTools(given.json)
+        : callTool(tool, [...Arr.fromNullable(given.args), ...rest], given.json)
     yield* Effect.provideService(work, Launch, { front: yield* frontOf({ ...given, command }) })
   }).pipe(Flags.withSettings(given))
 ).pipe(Command.withDescription(description))

@@ -1,6 +1,6 @@
 /** Another Signalbox, behind this one, answers a slow consultation with a handle. A person wants the answer. */
 import type * as Client from "@signalbox/core/Client"
-import { objectOrEmpty } from "@signalbox/protocol/Json"
+import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 

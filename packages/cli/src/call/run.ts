@@ -1,6 +1,6 @@
 /** `signalbox call`: a client of the configured server, in the same process. */
 import type * as Client from "@signalbox/core/Client"
-import type { JsonObject } from "@signalbox/protocol/Json"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import { compose } from "../compose.js"

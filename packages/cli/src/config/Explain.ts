@@ -1,5 +1,5 @@
 /** Turns Schema's account of a failed decoding into plain problems, which never quote a value: it may be a secret. */
-import * as Suggest from "@signalbox/protocol/Suggest"
+import * as Suggest from "@signalbox/protocol/internal/Suggest"
 import * as Arr from "effect/Array"
 import * as Option from "effect/Option"
 import type * as ParseResult from "effect/ParseResult"

@@ -48,6 +48,10 @@ export const TimeSpan: Schema.Schema<Duration.Duration, string> = Schema.transfo
   }
 )
 
+export const PositiveTimeSpan: Schema.Schema<Duration.Duration, string> = TimeSpan.pipe(
+  Schema.filter((span) => !Duration.isZero(span) || "must be longer than 0")
+)
+
 /** An optional key with the description that editors show. */
 export const optional = <S extends Schema.Schema.All>(schema: S, description: string): Schema.optional<S> =>
   Schema.optional(schema).annotations({ description })

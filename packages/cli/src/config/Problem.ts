@@ -1,5 +1,5 @@
 /** What is wrong with a config and where, and how that is told. */
-import * as Text from "@signalbox/protocol/Text"
+import * as Text from "@signalbox/protocol/internal/Text"
 import * as Data from "effect/Data"
 import { ConfigError } from "../Failure.js"
 

@@ -1,7 +1,9 @@
 /** Who may use the console. */
+
 import { randomBytes, timingSafeEqual } from "node:crypto"
 import type { Options } from "@signalbox/console/Setup"
 import * as Authenticator from "@signalbox/core/Authenticator"
+import { local as localIdentity } from "@signalbox/core/internal/access"
 import * as Effect from "effect/Effect"
 import { approver } from "../interception/approver.js"
 import { version } from "../version.js"
@@ -35,7 +37,7 @@ export const local: Effect.Effect<Access> = Effect.map(approver, (user) => {
     ...installed,
     user,
     authenticator: {
-      authenticate: (given) => (isOurs(Buffer.from(given)) ? Effect.succeed(Authenticator.local) : notOurs)
+      authenticate: (given) => (isOurs(Buffer.from(given)) ? Effect.succeed(localIdentity) : notOurs)
     },
     link: (url) => new URL(`console/#token=${token}`, url)
   }

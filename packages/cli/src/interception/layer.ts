@@ -2,7 +2,7 @@
 import type { Interceptor } from "@signalbox/core/Interceptor"
 import { InterceptorChain } from "@signalbox/core/InterceptorChain"
 import * as Rules from "@signalbox/core/Rules"
-import { canonical } from "@signalbox/protocol/Json"
+import { canonical } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Config } from "../Config.js"

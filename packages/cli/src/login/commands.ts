@@ -3,9 +3,10 @@ import * as Command from "@effect/cli/Command"
 import * as Client from "@signalbox/core/Client"
 import * as TokenStore from "@signalbox/core/TokenStore"
 import type { Remote } from "@signalbox/gateway/Upstream"
+import { signInUrl } from "@signalbox/node/internal/client/remote"
 import * as NodeClient from "@signalbox/node/NodeClient"
 import * as OAuth from "@signalbox/node/OAuth"
-import { didYouMean } from "@signalbox/protocol/Suggest"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as SqlTokenStore from "@signalbox/store/SqlTokenStore"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -33,14 +34,14 @@ const find = Effect.fnUntraced(function* (given: string) {
   }
   const name = entries.has(given) ? given : new URL(given).host
   const { target } = yield* toUpstream(name, entry, { directory: settings.directory, env: process.env })
-  if ("url" in target) return { name, entry, remote: target, url: OAuth.signInUrl(target.url) }
+  if ("url" in target) return { name, entry, remote: target, url: signInUrl(target.url) }
   return yield* new UsageError({ message: `'${name}' is a program. Only a server with a URL has a sign-in.` })
 })
 
 /** Signs in afresh and tries the token, apart from the store, so that a failure leaves the last sign-in as it was. */
 const obtain = Effect.fnUntraced(function* (name: string, remote: Remote, options: OAuth.Options) {
   const fresh = yield* TokenStore.TokenStore
-  const url = OAuth.signInUrl(remote.url)
+  const url = signInUrl(remote.url)
   const auth = yield* OAuth.make(options)
   const transport = (remote.sse ? NodeClient.sse : NodeClient.url)({ ...remote, auth })
   const connect = Effect.scoped(Client.connect(transport, { name: `Server '${name}'`, connectTimeout: "1 day" }))

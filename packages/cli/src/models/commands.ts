@@ -1,5 +1,5 @@
 import * as Command from "@effect/cli/Command"
-import * as ListModels from "@signalbox/models/tools/listModels"
+import * as ListModels from "@signalbox/models/internal/tools/listModels"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"

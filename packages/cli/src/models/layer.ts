@@ -3,6 +3,7 @@ import type * as Handler from "@signalbox/core/Handler"
 import * as Adapters from "@signalbox/models/adapters/index"
 import * as Catalogue from "@signalbox/models/Catalogue"
 import type { Conversations } from "@signalbox/models/Conversations"
+import { howToEnable } from "@signalbox/models/internal/choosing"
 import type { Jobs } from "@signalbox/models/Jobs"
 import type { Ledger } from "@signalbox/models/Ledger"
 import type { InvalidBlueprint } from "@signalbox/models/ModelError"
@@ -70,7 +71,7 @@ const announce = Effect.gen(function* () {
   const sources = `Keys are read from the environment${file === undefined ? "" : `, and endpoints from ${file}`}.`
   yield* ready.length > 0
     ? Effect.logInfo(`Model providers: ${ready.join(", ")}.`)
-    : Effect.logWarning(`No model provider is configured (${Catalogue.howToEnable(adapters)}). ${sources}`)
+    : Effect.logWarning(`No model provider is configured (${howToEnable(adapters)}). ${sources}`)
 })
 
 export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Services | Settings | Scope.Scope> =

@@ -1,6 +1,9 @@
 /** A conversation as Markdown. */
-import { answerOf, questionOf, type Summary, type Turn } from "@signalbox/models/Conversations"
-import { dollars, spendText } from "@signalbox/models/consult/present"
+
+import type { Summary, Turn } from "@signalbox/models/Conversations"
+import { dollars } from "@signalbox/models/internal/accounting"
+import { spendText } from "@signalbox/models/internal/consult/present"
+import { answerOf, questionOf } from "@signalbox/models/internal/keeping"
 
 const attached = ({ messages: [first] }: Turn): ReadonlyArray<string> =>
   (first?.role === "user" ? first.parts : []).flatMap((part) =>

@@ -1,11 +1,14 @@
 import * as Schema from "effect/Schema"
-import { optional, PositiveInt, TimeSpan } from "../config/Fields.js"
+import { optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "../config/Fields.js"
 
 const Limits = Schema.Struct({
   maxClients: optional(PositiveInt, "Sessions, connections and subscription streams at once. Default: 20000"),
   maxInFlight: optional(PositiveInt, "Calls running at once; paused ones do not count. Default: 1024"),
   maxMessageBytes: optional(PositiveInt, "The size of one message. Default: 33554432 (32 MiB)"),
-  sessionIdleTimeout: optional(TimeSpan, "When an HTTP session with no call and no open stream ends. Default: 1h"),
+  sessionIdleTimeout: optional(
+    PositiveTimeSpan,
+    "When an HTTP session with no call and no open stream ends. Default: 1h"
+  ),
   questionTimeout: optional(TimeSpan, "How long a client with a session may take to answer a question. Default: 10m"),
   shutdownGrace: optional(TimeSpan, "How long running calls may take to finish when the server stops. Default: 5s")
 })

@@ -1,6 +1,6 @@
 /** A client's config file, read so that it can be edited and written back. */
-import { isObject } from "@signalbox/protocol/Json"
-import * as Text from "@signalbox/protocol/Text"
+import { isObject } from "@signalbox/protocol/internal/Json"
+import * as Text from "@signalbox/protocol/internal/Text"
 import * as Effect from "effect/Effect"
 import { toError } from "../config/Problem.js"
 import type { Client } from "./clients.js"

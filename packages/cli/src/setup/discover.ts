@@ -1,7 +1,7 @@
 /** Finds the clients' config files, and the servers in them. */
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
-import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import { type Client, clients, type Machine } from "./clients.js"
 import { type Path, valueAt } from "./edit/Syntax.js"
 import { realPath } from "./files.js"

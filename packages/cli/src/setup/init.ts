@@ -1,7 +1,7 @@
 /** `signalbox init` and `signalbox init --undo`. */
 import { existsSync, rmdirSync } from "node:fs"
 import { dirname } from "node:path"
-import { didYouMean } from "@signalbox/protocol/Suggest"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as Effect from "effect/Effect"
 import { CommandError, UsageError } from "../Failure.js"
 import * as Home from "../Home.js"

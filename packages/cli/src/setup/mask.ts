@@ -1,6 +1,6 @@
 /** Hides what may be secret in the lines of a client's file, before they are shown. */
 import { concealer } from "@signalbox/gateway/internal/secrets"
-import { isObject } from "@signalbox/protocol/Json"
+import { isObject } from "@signalbox/protocol/internal/Json"
 import * as Either from "effect/Either"
 
 const HIDDEN = "[redacted]"

@@ -1,5 +1,5 @@
 /** Puts Signalbox in front of one server. The entry stays in the client's file, so the client still expands it. */
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Either from "effect/Either"
 import * as Struct from "effect/Struct"
 import { wordsOf } from "../gateway/toUpstream.js"

@@ -3,7 +3,7 @@
  * only the agent's environment has, while calls wait on the last good rules.
  */
 import type { StoreError } from "@signalbox/core/StoreError"
-import { objectOrEmpty } from "@signalbox/protocol/Json"
+import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type { Store } from "@signalbox/store/Store"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"

@@ -1,5 +1,5 @@
 /** `signalbox history`. */
-import { type Filter, History, type Row } from "@signalbox/store/History"
+import { type Filter, History, type Row } from "@signalbox/store/internal/History"
 import * as Effect from "effect/Effect"
 import { CommandError } from "../Failure.js"
 import * as Output from "../Output.js"

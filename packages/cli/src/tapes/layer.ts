@@ -1,7 +1,7 @@
 /** Records to the history and to the tape of `--record`. With neither, there is no recorder at all. */
 import { type Service, TapeRecorder } from "@signalbox/core/TapeRecorder"
-import { History } from "@signalbox/store/History"
-import * as SqlHistory from "@signalbox/store/SqlHistory"
+import { History } from "@signalbox/store/internal/History"
+import * as SqlHistory from "@signalbox/store/internal/SqlHistory"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"

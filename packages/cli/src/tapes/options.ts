@@ -2,7 +2,7 @@
 import * as Args from "@effect/cli/Args"
 import type * as Options from "@effect/cli/Options"
 import * as Condition from "@signalbox/core/Condition"
-import type { Filter } from "@signalbox/store/History"
+import type { Filter } from "@signalbox/store/internal/History"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"

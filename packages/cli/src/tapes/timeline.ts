@@ -1,7 +1,7 @@
 /** Entries as lines for a person. */
 
 import type { Decision, Entry } from "@signalbox/core/TapeRecorder"
-import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Output from "../Output.js"
 
 export const brief = (text: string, width: number): string =>

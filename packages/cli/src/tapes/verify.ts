@@ -1,4 +1,5 @@
 /** `signalbox tape verify`: sends a tape's calls to the live servers, and compares the answers. */
+
 import type * as Client from "@signalbox/core/Client"
 import { completeRounds } from "@signalbox/core/internal/rounds"
 import { describe, differences, ignoring } from "@signalbox/core/internal/tape/difference"
@@ -7,10 +8,11 @@ import { Folder, type Take } from "@signalbox/core/internal/tape/takes"
 import { placeholder, type Redaction } from "@signalbox/core/Redaction"
 import * as Tape from "@signalbox/core/Tape"
 import type { Answer } from "@signalbox/core/TapeRecorder"
-import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { toObject } from "@signalbox/protocol/internal/errorObject"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { listings } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
-import { listings } from "@signalbox/protocol/Method"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { connect } from "../call/connect.js"
@@ -73,7 +75,7 @@ const send = (client: Client.Service, { request, rounds }: Take): Effect.Effect<
 
 /** Without what belongs to the connection, and with a list's items by name, since their order means nothing. */
 const comparable = (method: string, { result, error }: Answer): JsonObject => {
-  if (result === undefined) return { error: error && McpError.toObject(error) }
+  if (result === undefined) return { error: error && toObject(error) }
   const { _meta, resultType: _, ttlMs: __, cacheScope: ___, ...rest } = result
   const listing = listings.get(method)
   const items = listing && rest[listing.items]

@@ -1,4 +1,4 @@
-import { ApiTokens } from "@signalbox/store/ApiTokens"
+import { ApiTokens } from "@signalbox/store/internal/ApiTokens"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as FiberMap from "effect/FiberMap"

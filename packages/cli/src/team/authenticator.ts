@@ -1,7 +1,7 @@
 /** The Authenticator that the config's `auth` describes. */
 import * as Authenticator from "@signalbox/core/Authenticator"
-import * as ApiTokens from "@signalbox/store/ApiTokens"
-import type { Database } from "@signalbox/store/Database"
+import * as ApiTokens from "@signalbox/store/internal/ApiTokens"
+import type { Database } from "@signalbox/store/internal/Database"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { ConfigError } from "../Failure.js"

@@ -1,4 +1,4 @@
-import { isLoopback } from "@signalbox/protocol/Hosts"
+import { isLoopback } from "@signalbox/protocol/internal/Hosts"
 import * as Schema from "effect/Schema"
 import { optional } from "../config/Fields.js"
 

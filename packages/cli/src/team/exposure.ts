@@ -1,4 +1,4 @@
-import { isLoopback } from "@signalbox/protocol/Hosts"
+import { isLoopback } from "@signalbox/protocol/internal/Hosts"
 import * as Effect from "effect/Effect"
 import { UsageError } from "../Failure.js"
 import { Settings } from "../Settings.js"

@@ -1,5 +1,5 @@
 /** Sign-in and telemetry. Their code loads only where they are switched on. */
-import type { Database } from "@signalbox/store/Database"
+import type { Database } from "@signalbox/store/internal/Database"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { ConfigError } from "../Failure.js"

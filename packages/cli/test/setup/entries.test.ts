@@ -1,4 +1,4 @@
-import type { JsonObject } from "@signalbox/protocol/Json"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Either from "effect/Either"
 import { expect, it } from "vitest"
 import { type Client, clients } from "../../src/setup/clients.js"

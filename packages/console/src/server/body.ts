@@ -1,5 +1,5 @@
 import type * as Request from "@effect/platform/HttpServerRequest"
-import { isDeeperThan, objectOrEmpty } from "@signalbox/protocol/Json"
+import { isDeeperThan, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import { Invalid, TooLarge } from "../api/Refusal.js"
 

@@ -1,5 +1,6 @@
 import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
-import { hasRole, type Identity, mayDecidePause } from "@signalbox/core/Authenticator"
+import type { Identity } from "@signalbox/core/Authenticator"
+import { hasRole, mayDecidePause } from "@signalbox/core/internal/access"
 import { type Pause, PauseController } from "@signalbox/core/PauseController"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"

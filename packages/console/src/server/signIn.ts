@@ -1,6 +1,9 @@
 /** Every request of the API passes here first. No body is read for a caller without a token. */
+
 import * as Request from "@effect/platform/HttpServerRequest"
-import * as Authenticator from "@signalbox/core/Authenticator"
+import type * as Authenticator from "@signalbox/core/Authenticator"
+import { hasRole } from "@signalbox/core/internal/access"
+import { bearerOf, lapsed } from "@signalbox/core/internal/bearer"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { SignIn, Visitor } from "../api/Api.js"
@@ -18,10 +21,10 @@ export const layer: Layer.Layer<SignIn, never, Setup> = Layer.effect(
   Effect.map(Setup, ({ authenticator }) => ({
     token: Effect.fnUntraced(function* () {
       const request = yield* Request.HttpServerRequest
-      const token = yield* Effect.mapError(Authenticator.bearerOf(request.headers.authorization), refusalOf)
+      const token = yield* Effect.mapError(bearerOf(request.headers.authorization), refusalOf)
       const identity = yield* Effect.mapError(authenticator.authenticate(token), refusalOf)
       if (request.method === "POST") yield* checkBody(request)
-      return { ...identity, lapsed: Authenticator.lapsed(authenticator, token) }
+      return { ...identity, lapsed: lapsed(authenticator, token) }
     })
   }))
 )
@@ -29,5 +32,5 @@ export const layer: Layer.Layer<SignIn, never, Setup> = Layer.effect(
 /** The filter that keeps a listing to what the visitor may see. */
 export const ownUnlessViewer: Effect.Effect<{ readonly principal: string | undefined }, never, Visitor> = Effect.map(
   Visitor,
-  (visitor) => ({ principal: Authenticator.hasRole(visitor, "viewer") ? undefined : visitor.principal })
+  (visitor) => ({ principal: hasRole(visitor, "viewer") ? undefined : visitor.principal })
 )

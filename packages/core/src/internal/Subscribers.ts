@@ -1,5 +1,5 @@
+import { isWanted } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { isWanted } from "@signalbox/protocol/Method"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Deliver } from "../Handler.js"

@@ -2,7 +2,7 @@
  * Schema's decoders, for JSON from outside. Schema makes a string of the field that tells a union's members apart,
  * which throws if that is an object with a "toString" key. Such a value is decoded again, in a form that cannot throw.
  */
-import { isObject } from "@signalbox/protocol/Json"
+import { isObject } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import type * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"

@@ -1,5 +1,5 @@
-import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/Json"
-import { maxDepth } from "@signalbox/protocol/JsonRpc"
+import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { maxDepth } from "@signalbox/protocol/internal/JsonRpc"
 
 const maxSchemaDepth = 16
 

@@ -1,7 +1,7 @@
-import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import type { Listing } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
-import type { Listing } from "@signalbox/protocol/Method"
 import * as Effect from "effect/Effect"
 
 const maxPages = 1000

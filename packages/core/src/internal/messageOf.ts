@@ -1,4 +1,4 @@
-import { isObject } from "@signalbox/protocol/Json"
+import { isObject } from "@signalbox/protocol/internal/Json"
 
 /** The words of an error of any kind, without its stack. */
 export const messageOf = (error: unknown): string => {

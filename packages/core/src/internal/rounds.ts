@@ -1,4 +1,4 @@
-import { isObject } from "@signalbox/protocol/Json"
+import { isObject } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"

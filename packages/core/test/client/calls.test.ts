@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
+import * as Meta from "@signalbox/protocol/internal/Meta"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import * as Meta from "@signalbox/protocol/Meta"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Logger from "effect/Logger"

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
-import type { JsonObject } from "@signalbox/protocol/Json"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as McpError from "@signalbox/protocol/McpError"
 import { Context, Effect, Layer, Schema } from "effect"
 import { Handler, Input, Prompt, Resource, Server, Services, Tool, Toolbox } from "../../src/index.js"

@@ -1,6 +1,6 @@
 /** Clients that speak raw JSON to a Server in this process, with no sockets, so that TestClock drives everything. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
-import * as Meta from "@signalbox/protocol/Meta"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import * as Meta from "@signalbox/protocol/internal/Meta"
 import { Deferred, Effect, Fiber, Layer, Schema } from "effect"
 import { createParser, type EventSourceMessage } from "eventsource-parser"
 import { Call, Connection, Input, Server, Services, Tool, Toolbox } from "../../src/index.js"

@@ -1,7 +1,7 @@
 /** The upstreams in force, and which of them owns a name or a URI. */
 import type { Caller } from "@signalbox/core/Call"
 import { joinPages } from "@signalbox/core/internal/lists"
-import type { JsonObject } from "@signalbox/protocol/Json"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"

@@ -1,5 +1,5 @@
 import type { Caller } from "@signalbox/core/Call"
-import { canonical, type JsonObject } from "@signalbox/protocol/Json"
+import { canonical, type JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 
 /** What an upstream can learn of a caller, and so all that its lists can depend on. */

@@ -1,10 +1,10 @@
 /** One of an upstream's four lists, as the gateway publishes it. */
 import { itemsOf, joinPages } from "@signalbox/core/internal/lists"
 import { matcherOf } from "@signalbox/core/internal/uriTemplates"
-import { mirrorsOf } from "@signalbox/protocol/Headers"
-import { asText, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { mirrorsOf } from "@signalbox/protocol/internal/Headers"
+import { asText, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { type Listing, listings } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { type Listing, listings } from "@signalbox/protocol/Method"
 import * as Either from "effect/Either"
 import type { Upstream } from "../Upstream.js"
 import { isSafe, prefixed } from "./names.js"

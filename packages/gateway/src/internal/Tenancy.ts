@@ -1,7 +1,7 @@
 /** Which callers may share one instance of an upstream, and what that instance is told about them. */
 
 import type { Caller, Peer } from "@signalbox/core/Call"
-import { canonical } from "@signalbox/protocol/Json"
+import { canonical } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { type Profile, profileOf } from "./Profile.js"
 

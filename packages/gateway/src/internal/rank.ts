@@ -1,7 +1,7 @@
 /** Finds the tools that fit a few words, by BM25 over their names, descriptions and parameters. */
-import { objectOrEmpty } from "@signalbox/protocol/Json"
+import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { ofQuery, termsOfWord, WORD } from "@signalbox/protocol/internal/Words"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { ofQuery, termsOfWord, WORD } from "@signalbox/protocol/Words"
 
 const saturation = 1.2
 const lengthBias = 0.5

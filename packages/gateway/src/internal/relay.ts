@@ -1,6 +1,6 @@
 /** Sends a routed request to its upstream, bridging the two ways in which a server asks a client. */
 import type * as Call from "@signalbox/core/Call"
-import { isObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { isObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"

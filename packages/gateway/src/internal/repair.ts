@@ -1,5 +1,5 @@
 /** The official clients refuse a whole list for one malformed item, so in a joined list it would spoil the rest. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Schema from "effect/Schema"
 import type { Kind } from "./PublishedList.js"

@@ -2,7 +2,7 @@
 import { Call, type Caller } from "@signalbox/core/Call"
 import type { Route } from "@signalbox/core/Handler"
 import { decodeJsonStrings } from "@signalbox/core/internal/decodeJsonStrings"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import type { Router, Routing } from "./Router.js"

@@ -1,23 +1,9 @@
-import { didYouMean } from "@signalbox/protocol/Suggest"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { fits } from "@signalbox/protocol/internal/wildcards"
 import type { Upstream } from "../Upstream.js"
 import { prefixed } from "./names.js"
 
 type Filter = Pick<Upstream, "name" | "include" | "exclude">
-
-/** `*` stands for any characters. Without a regular expression, no pattern can take long. */
-const fits = (pattern: string, name: string): boolean => {
-  const [first = "", ...middle] = pattern.split("*")
-  const last = middle.pop()
-  if (last === undefined) return pattern === name
-  if (!name.startsWith(first)) return false
-  let at = first.length
-  for (const part of middle) {
-    const found = name.indexOf(part, at)
-    if (found < 0) return false
-    at = found + part.length
-  }
-  return name.length - last.length >= at && name.endsWith(last)
-}
 
 /** Users write either the server's own name for a tool, or the one that they see in their client. */
 const selects = (server: string, pattern: string, tool: string): boolean =>

@@ -1,7 +1,8 @@
 /** Checks names, types and required fields against an adapter's Schema, in the same words as any local tool. */
+import { decodeJson, strictly } from "@signalbox/core/internal/decodeJson"
 import { decodeJsonStrings } from "@signalbox/core/internal/decodeJsonStrings"
 import { explain } from "@signalbox/core/internal/toolbox/explain"
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import type { Model } from "../Catalogue.js"
@@ -35,7 +36,7 @@ export const validate = (
   published: ReadonlyArray<string>
 ): Effect.Effect<JsonObject, InvalidParameter> => {
   const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null))
-  const decode = ParseResult.decodeUnknown(model.adapter.parameters, { errors: "all", onExcessProperty: "error" })
+  const decode = decodeJson(model.adapter.parameters, strictly)
   return Effect.mapError(
     decode(withUnpublishedDecoded(model, given)),
     (issue) => new InvalidParameter({ message: wrongChoice(model, given) ?? explain(issue, published) })

@@ -1,6 +1,6 @@
 /** The `FileIndex` that ends with the process. */
 import * as Effect from "effect/Effect"
-import type { Document, Service } from "../context/FileIndex.js"
+import type { Document, Service } from "../FileIndex.js"
 
 /** Okapi BM25 with its usual constants. */
 const rank = (documents: ReadonlyArray<Document>, terms: ReadonlyArray<string>): Array<string> => {

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 
 const blockText = (block: JsonObject): string => {

@@ -1,7 +1,7 @@
 import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
-import * as Tokens from "../../src/context/tokens.js"
+import * as Tokens from "../../src/internal/context/tokens.js"
 import { PromptTooLong } from "../../src/ModelError.js"
 import { type Ask, filler, png, project, small, textOf, withheld } from "./project.js"
 import { type Files, write } from "./tree.js"

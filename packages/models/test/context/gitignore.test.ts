@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process"
 import * as Path from "node:path"
 import { describe, expect, it } from "vitest"
-import * as Expand from "../../src/context/expand.js"
-import * as Guard from "../../src/context/guard.js"
+import * as Expand from "../../src/internal/context/expand.js"
+import * as Guard from "../../src/internal/context/guard.js"
 import { finish, seeded, tree, write } from "./tree.js"
 
 const homeOf = (root: string) => Path.join(root, "../home")

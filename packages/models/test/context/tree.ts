@@ -2,7 +2,7 @@ import * as Fs from "node:fs"
 import * as Os from "node:os"
 import * as Path from "node:path"
 import { onTestFinished } from "vitest"
-import type { Work } from "../../src/context/pace.js"
+import type { Work } from "../../src/internal/context/pace.js"
 
 export type Files = Readonly<Record<string, string | Uint8Array | { readonly link: string }>>
 

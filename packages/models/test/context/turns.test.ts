@@ -1,6 +1,6 @@
 import * as Fs from "node:fs"
 import { describe, expect, it } from "vitest"
-import * as Tokens from "../../src/context/tokens.js"
+import * as Tokens from "../../src/internal/context/tokens.js"
 import { filler, project, small, textOf, withheld } from "./project.js"
 import { write } from "./tree.js"
 

@@ -5,7 +5,7 @@ import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Database } from "../Database.js"
+import { Database } from "./Database.js"
 import { databaseTime } from "./databaseTime.js"
 import { atMost, pause } from "./realTime.js"
 

@@ -1,9 +1,9 @@
 import type { SqlError } from "@effect/sql/SqlError"
 import { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
-import type * as Database from "../Database.js"
-import { type Tables, types } from "../tables/Tables.js"
-import { versions } from "../tables/versions.js"
+import type * as Database from "./Database.js"
+import { type Tables, types } from "./tables/Tables.js"
+import { versions } from "./tables/versions.js"
 
 /** Where a database keeps its format version. An empty database has version 0. */
 export interface Version {

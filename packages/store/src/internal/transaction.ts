@@ -7,7 +7,7 @@ import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Scope from "effect/Scope"
-import type * as Database from "../Database.js"
+import type * as Database from "./Database.js"
 import { retryFor } from "./realTime.js"
 
 /** The open transaction, and work that waits for its end. */

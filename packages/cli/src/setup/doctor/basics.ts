@@ -1,7 +1,7 @@
 /** The checks of Node, the store and the rules. */
 
 import * as Services from "@signalbox/core/Services"
-import { Database } from "@signalbox/store/Database"
+import { Database } from "@signalbox/store/internal/Database"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Interception from "../../interception/layer.js"

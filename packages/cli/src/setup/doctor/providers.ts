@@ -1,5 +1,7 @@
 /** The checks of providers' keys. Only `askProviders` contacts anyone. */
-import { Catalogue, howToEnable } from "@signalbox/models/Catalogue"
+
+import { Catalogue } from "@signalbox/models/Catalogue"
+import { howToEnable } from "@signalbox/models/internal/choosing"
 import * as Effect from "effect/Effect"
 import type { Config } from "../../Config.js"
 import { connect } from "../../call/connect.js"

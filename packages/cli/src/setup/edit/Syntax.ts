@@ -1,6 +1,6 @@
 /** Edits to the text of a JSONC or TOML file that touch only the values that change. */
 import { isDeepStrictEqual } from "node:util"
-import { isObject } from "@signalbox/protocol/Json"
+import { isObject } from "@signalbox/protocol/internal/Json"
 import type * as Either from "effect/Either"
 import type { Problem } from "../../config/Problem.js"
 import * as List from "./List.js"

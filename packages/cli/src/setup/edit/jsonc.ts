@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto"
-import { isObject } from "@signalbox/protocol/Json"
+import { isObject } from "@signalbox/protocol/internal/Json"
 import * as Either from "effect/Either"
 import { findNodeAtLocation, type Node, parseTree, visit } from "jsonc-parser"
 import * as Jsonc from "../../config/Jsonc.js"

@@ -1,8 +1,8 @@
 /** What metrics and spans may say of a request. Arguments, results and error messages are never among it. */
 import type { Route } from "@signalbox/core/Handler"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import { objectOrEmpty } from "@signalbox/protocol/Json"
-import { listings } from "@signalbox/protocol/Method"
+import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { listings } from "@signalbox/protocol/internal/Method"
 
 const consult = "signalbox/consult"
 

@@ -1,4 +1,4 @@
-import { type Observation, Observer, type Service } from "@signalbox/core/Observer"
+import { type Observation, Observer, type Service } from "@signalbox/core/internal/Observer"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"

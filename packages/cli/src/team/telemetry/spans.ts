@@ -1,11 +1,11 @@
 /** A span for each request, named as in OpenTelemetry's conventions for MCP and for generative AI. */
 import { createHash } from "node:crypto"
 import type { Route } from "@signalbox/core/Handler"
-import type { Observation, Service } from "@signalbox/core/Observer"
+import type { Observation, Service } from "@signalbox/core/internal/Observer"
 import type { Entry } from "@signalbox/core/TapeRecorder"
+import * as Meta from "@signalbox/protocol/internal/Meta"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { McpError } from "@signalbox/protocol/McpError"
-import * as Meta from "@signalbox/protocol/Meta"
 import * as Cause from "effect/Cause"
 import type * as Clock from "effect/Clock"
 import * as Context from "effect/Context"

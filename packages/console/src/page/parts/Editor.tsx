@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import type { JSX, Ref } from "preact"
 import { messageOf } from "../lib/api.js"
 

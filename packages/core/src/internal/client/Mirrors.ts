@@ -1,5 +1,5 @@
-import * as Headers from "@signalbox/protocol/Headers"
-import { isObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import * as Headers from "@signalbox/protocol/internal/Headers"
+import { isObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Either from "effect/Either"
 

@@ -1,5 +1,5 @@
 /** Turns the handlers in a Client's options into its capabilities and its answers. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"

@@ -1,4 +1,4 @@
-import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import { shortId } from "../shortId.js"

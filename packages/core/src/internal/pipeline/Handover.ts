@@ -3,12 +3,12 @@
  * requests and responses that they stand for, and what the next round must know travels sealed in `requestState`.
  */
 import { fromObject } from "@signalbox/protocol/internal/errorObject"
-import { isObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { isObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { McpError } from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import type { Intercept } from "./intercept.js"
-import type { Ledger } from "./Ledger.js"
+import type { Logbook } from "./Logbook.js"
 import type { Passage, Router } from "./Passage.js"
 import { type Carried, type Seal, unwrap } from "./seal.js"
 
@@ -19,7 +19,7 @@ const orNothing = <A>(entries: ReadonlyMap<string, A>) => (entries.size === 0 ? 
 export class Handover {
   constructor(
     private readonly seal: Seal,
-    private readonly ledger: Ledger,
+    private readonly logbook: Logbook,
     private readonly intercept: Intercept
   ) {}
 
@@ -79,7 +79,7 @@ export class Handover {
 
   /** Takes a question through the chain, or with `result` its answer. The decisions go on the call's record. */
   private screen(call: Passage, question: Mcp.Request, result?: Mcp.Result): Effect.Effect<Passage, McpError> {
-    const part = this.ledger.beginPart(call, question)
+    const part = this.logbook.beginPart(call, question)
     if (result !== undefined) part.answer = { result }
     return Effect.map(this.intercept(part, result === undefined ? "request" : "response"), () => {
       call.decisions.push(...part.decisions)

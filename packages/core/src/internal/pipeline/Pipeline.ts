@@ -11,15 +11,15 @@ import type { Caller } from "../../Call.js"
 import type { Deliver } from "../../Handler.js"
 import type { Direction } from "../../Interceptor.js"
 import { InterceptorChain } from "../../InterceptorChain.js"
-import type * as Observer from "../../Observer.js"
 import { PauseController } from "../../PauseController.js"
 import type { SigningKey } from "../../SigningKey.js"
 import { TapeRecorder } from "../../TapeRecorder.js"
+import type * as Observer from "../Observer.js"
 import { checkQuestions } from "../rounds.js"
 import { Handover } from "./Handover.js"
 import { makeIntercept } from "./intercept.js"
-import { Ledger, type Placing } from "./Ledger.js"
 import { detached, type Link } from "./Link.js"
+import { Logbook, type Placing } from "./Logbook.js"
 import type { Passage, Router } from "./Passage.js"
 import { type Reentry, run } from "./RunningCall.js"
 import * as Seal from "./seal.js"
@@ -55,9 +55,9 @@ export const make = ({
   Effect.gen(function* () {
     const clock = yield* Effect.clock
     const recorder = Option.getOrUndefined(yield* Effect.serviceOption(TapeRecorder))
-    const ledger = new Ledger(yield* InterceptorChain, recorder, clock)
+    const logbook = new Logbook(yield* InterceptorChain, recorder, clock)
     const intercept = makeIntercept(yield* PauseController)
-    const handover = signsState ? new Handover(yield* Seal.make, ledger, intercept) : undefined
+    const handover = signsState ? new Handover(yield* Seal.make, logbook, intercept) : undefined
 
     const serve = Effect.fnUntraced(function* (passage: Passage, router: Router) {
       const incoming = passage.request
@@ -71,7 +71,7 @@ export const make = ({
       const isWatched = passage.start.chain.length > 0
       if (!isWatched || (yield* intercept(passage, "request"))) {
         passage.answer = yield* run(passage, reentry)
-        if (isWatched) yield* intercept(passage, "response", ledger.nextFrame())
+        if (isWatched) yield* intercept(passage, "response", logbook.nextFrame())
       }
 
       const { result = {}, error } = passage.answer ?? {}
@@ -84,20 +84,20 @@ export const make = ({
 
     const request: Reentry["request"] = (message, placing) =>
       Effect.suspend(() => {
-        const passage = ledger.begin(message, placing)
+        const passage = logbook.begin(message, placing)
         passage.observation = observer?.begin(message, placing.parent?.observation)
-        return ledger.recorded(passage, "call", serve(passage, placing.router))
+        return logbook.recorded(passage, "call", serve(passage, placing.router))
       })
 
     const notify = (passage: Passage, deliver: Deliver) => {
       const goesOn = Effect.orDie(intercept(passage, "notification"))
       const delivered = Effect.flatMap(goesOn, (is) => (is ? deliver(passage.request) : Effect.void))
-      return ledger.recorded(passage, "notification", delivered)
+      return logbook.recorded(passage, "notification", delivered)
     }
 
     const reentry: Reentry = {
       request,
-      notify: (parent, message) => notify(ledger.beginPart(parent, message), (sent) => parent.start.thread.send(sent))
+      notify: (parent, message) => notify(logbook.beginPart(parent, message), (sent) => parent.start.thread.send(sent))
     }
 
     return {
@@ -108,7 +108,7 @@ export const make = ({
         Effect.suspend(() => {
           const thread = new Thread(caller, detached, clock)
           const placing: Placing = { thread, direction, origin: "client", parent: undefined, router: undefined }
-          return notify(ledger.begin(message, placing, server), deliver)
+          return notify(logbook.begin(message, placing, server), deliver)
         })
     }
   })

@@ -11,7 +11,7 @@ import { reaches } from "../logLevels.js"
 import { completeRounds } from "../rounds.js"
 import { withContext } from "../withContext.js"
 import { answerTo } from "./answers.js"
-import type { Placing } from "./Ledger.js"
+import type { Placing } from "./Logbook.js"
 import type { Passage, Router } from "./Passage.js"
 import { routerTo } from "./routing.js"
 

@@ -1,5 +1,5 @@
 /** Takes one message through the chain, and carries out what each interceptor asks for. */
-import { isObject } from "@signalbox/protocol/Json"
+import { isObject } from "@signalbox/protocol/internal/Json"
 import type { McpError } from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
 import * as Duration from "effect/Duration"

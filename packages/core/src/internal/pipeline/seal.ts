@@ -1,4 +1,4 @@
-import { asText, canonical, type JsonObject } from "@signalbox/protocol/Json"
+import { asText, canonical, type JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Clock from "effect/Clock"

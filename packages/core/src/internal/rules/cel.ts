@@ -1,7 +1,7 @@
 /** Compiles conditions. Only `import()` leads here, since this loads CEL and RE2. */
 import type { ASTNode, ParseResult, SourceRange } from "@marcbachmann/cel-js"
-import { isObject } from "@signalbox/protocol/Json"
-import { didYouMean } from "@signalbox/protocol/Suggest"
+import { isObject } from "@signalbox/protocol/internal/Json"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as Either from "effect/Either"
 import type { Condition } from "../../Condition.js"
 import type { Context } from "../../Interceptor.js"

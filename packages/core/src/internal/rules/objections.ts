@@ -1,5 +1,5 @@
 /** Finds rules that are well typed and still could never do what they say. */
-import { listings } from "@signalbox/protocol/Method"
+import { listings } from "@signalbox/protocol/internal/Method"
 import * as Duration from "effect/Duration"
 import { distance } from "fastest-levenshtein"
 import type { Hold, Modify, Rule } from "../../Rules.js"

@@ -1,4 +1,4 @@
-import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import * as Either from "effect/Either"
 import { RE2JS } from "re2js"

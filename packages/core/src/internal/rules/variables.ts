@@ -1,5 +1,5 @@
 /** What a condition sees. Each variable has a CEL type, and is read only if the condition gets as far as it. */
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type { Context, Message, Phase } from "../../Interceptor.js"
 import type { Entry } from "../../TapeRecorder.js"
 

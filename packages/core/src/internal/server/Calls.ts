@@ -1,4 +1,4 @@
-import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"

@@ -1,4 +1,4 @@
-import type * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import type * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"

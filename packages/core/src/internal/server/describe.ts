@@ -1,5 +1,5 @@
 /** What each side says of itself. */
-import { isObject } from "@signalbox/protocol/Json"
+import { isObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { Description } from "../../Handler.js"
 import type { Host } from "./Host.js"

@@ -1,9 +1,9 @@
 /** The server's dialect for the handshake revisions, where a session says who sends each request. */
-import { isObject } from "@signalbox/protocol/Json"
-import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import { isObject } from "@signalbox/protocol/internal/Json"
+import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import * as Meta from "@signalbox/protocol/internal/Meta"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
-import * as Meta from "@signalbox/protocol/Meta"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"

@@ -1,7 +1,7 @@
 /** A tape's takes, found by their requests. */
-import { canonical } from "@signalbox/protocol/Json"
+import { canonical } from "@signalbox/protocol/internal/Json"
+import * as Suggest from "@signalbox/protocol/internal/Suggest"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import * as Suggest from "@signalbox/protocol/Suggest"
 import { placeholder } from "../../Redaction.js"
 import { describe, differences, type Ignores, without } from "./difference.js"
 import type { Take } from "./takes.js"

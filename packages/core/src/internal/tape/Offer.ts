@@ -1,7 +1,7 @@
 /** What a replay lists and says of itself: what the tape recorded, completed from the calls on it. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { type Listing, listings } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { type Listing, listings } from "@signalbox/protocol/Method"
 import type { Description } from "../../Handler.js"
 import { decodeJsonStrings } from "../decodeJsonStrings.js"
 import { itemsOf } from "../lists.js"

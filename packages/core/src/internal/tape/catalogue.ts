@@ -1,7 +1,7 @@
 /** A server's lists and description, as far as a tape tells them. */
-import { objectOrEmpty } from "@signalbox/protocol/Json"
+import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { listings } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { listings } from "@signalbox/protocol/Method"
 import type { Entry } from "../../TapeRecorder.js"
 import { itemsOf } from "../lists.js"
 import { unionOfCapabilities } from "../mergeHandlers.js"

@@ -1,4 +1,4 @@
-import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/Json"
+import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Data from "effect/Data"
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"

@@ -1,5 +1,5 @@
 /** How a value differs from a recorded one, in which a redacted part matches anything. */
-import { isObject } from "@signalbox/protocol/Json"
+import { isObject } from "@signalbox/protocol/internal/Json"
 import { placeholder } from "../../Redaction.js"
 import { embeddedJson } from "../embeddedJson.js"
 

@@ -1,4 +1,4 @@
-import { canonical } from "@signalbox/protocol/Json"
+import { canonical } from "@signalbox/protocol/internal/Json"
 import { localPrincipal } from "../../Call.js"
 import type { Entry } from "../../TapeRecorder.js"
 

@@ -2,7 +2,7 @@
  * Folds a tape's entries into takes: a client's call from its request to its last answer. A question may have been
  * recorded as a part of its call or as a round of it, by the era of the client. In a take both are the same.
  */
-import { canonical, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { canonical, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import type { Entry } from "../../TapeRecorder.js"
 

@@ -1,6 +1,6 @@
 import type { Agent, IncomingMessage, request as nodeRequest } from "node:http"
 import { ClientError } from "@signalbox/core/ClientError"
-import { defaultMaxMessageBytes } from "@signalbox/core/ClientTransport"
+import * as Limits from "@signalbox/core/Limits"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { authorized, denialIn, describe, parseUrl, type RemoteOptions } from "./remote.js"
@@ -47,7 +47,7 @@ export class HttpPool {
     private readonly agent: Agent,
     private readonly open: typeof nodeRequest
   ) {
-    this.maxBytes = options.maxMessageBytes ?? defaultMaxMessageBytes
+    this.maxBytes = options.maxMessageBytes ?? Limits.defaults.maxMessageBytes
   }
 
   static make(options: RemoteOptions): Effect.Effect<HttpPool, ClientError, Scope.Scope> {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http"
 import { ClientError } from "@signalbox/core/ClientError"
-import type { Frame } from "@signalbox/protocol/Framing"
+import type { Frame } from "@signalbox/protocol/internal/Framing"
 import * as Effect from "effect/Effect"
 import { createParser } from "eventsource-parser"
 import { discard } from "./HttpPool.js"

@@ -1,7 +1,7 @@
 import { ClientError } from "@signalbox/core/ClientError"
 import type { ClientTransport, Outgoing } from "@signalbox/core/ClientTransport"
 import { makeBackground } from "@signalbox/core/internal/client/Background"
-import type { Frame } from "@signalbox/protocol/Framing"
+import type { Frame } from "@signalbox/protocol/internal/Framing"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import { isEventStream, isOk, readEvents } from "./bodies.js"

@@ -4,9 +4,10 @@ import { basename } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { stripVTControlCharacters } from "node:util"
 import { ClientError } from "@signalbox/core/ClientError"
-import { type ClientTransport, defaultMaxMessageBytes, fromConnection } from "@signalbox/core/ClientTransport"
+import { type ClientTransport, fromConnection } from "@signalbox/core/ClientTransport"
 import { type Connection, ConnectionClosed } from "@signalbox/core/Connection"
-import { type Frame, LineSplitter } from "@signalbox/protocol/Framing"
+import * as Limits from "@signalbox/core/Limits"
+import { type Frame, LineSplitter } from "@signalbox/protocol/internal/Framing"
 import * as Effect from "effect/Effect"
 import { streamConnection } from "../streamConnection.js"
 import { guard, hasGroups, terminate } from "./processGroup.js"
@@ -94,7 +95,7 @@ const supervise = (child: ChildProcessWithoutNullStreams, options: StdioOptions)
   const streams = streamConnection(
     child.stdout,
     child.stdin,
-    options.maxMessageBytes ?? defaultMaxMessageBytes,
+    options.maxMessageBytes ?? Limits.defaults.maxMessageBytes,
     setImmediate
   )
   const exited = new Promise((resolve) => child.once("exit", resolve))

@@ -1,7 +1,8 @@
 import type { IncomingMessage } from "node:http"
 import { ClientError } from "@signalbox/core/ClientError"
-import { type ClientTransport, defaultMaxMessageBytes, fromConnection } from "@signalbox/core/ClientTransport"
+import { type ClientTransport, fromConnection } from "@signalbox/core/ClientTransport"
 import type { Connection } from "@signalbox/core/Connection"
+import * as Limits from "@signalbox/core/Limits"
 import * as Effect from "effect/Effect"
 import { socketConnection } from "../socketConnection.js"
 import { authorized, denialIn, describe, labelOf, parseUrl, type RemoteOptions, refusal, signInUrl } from "./remote.js"
@@ -14,7 +15,7 @@ const upgrade = Effect.fnUntraced(function* (url: URL, options: RemoteOptions, c
   const unreachable = (error: unknown) => new ClientError({ reason: "Unreachable", message: describe(error as Error) })
   const settings = {
     headers: { ...options.headers, ...credentials },
-    maxPayload: options.maxMessageBytes ?? defaultMaxMessageBytes,
+    maxPayload: options.maxMessageBytes ?? Limits.defaults.maxMessageBytes,
     closeTimeout: 1000
   }
   const socket = yield* Effect.try({ try: () => new WebSocket(url, "mcp", settings), catch: unreachable })

@@ -1,6 +1,6 @@
 /** The URLs of a sign-in come from the server, so each is checked before it is visited. */
 import { isIP } from "node:net"
-import { isLoopback, mayBeLoopback } from "@signalbox/protocol/Hosts"
+import { isLoopback, mayBeLoopback } from "@signalbox/protocol/internal/Hosts"
 
 const timeoutMillis = 15_000
 const maxBodyBytes = 1024 * 1024

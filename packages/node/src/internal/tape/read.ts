@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs"
 import { Decoder, type Line, TapeError } from "@signalbox/core/internal/tape/decode"
-import * as Text from "@signalbox/protocol/Text"
+import * as Text from "@signalbox/protocol/internal/Text"
 import * as Either from "effect/Either"
 
 const maxLineBytes = 256 * 1024 * 1024

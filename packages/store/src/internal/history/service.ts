@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import type { Filter, Page, PageQuery, Row, Selection, Service } from "../../History.js"
+import type { Filter, Page, PageQuery, Row, Selection, Service } from "../History.js"
 import { breathe } from "../realTime.js"
 import { type Found, type Scan, type Storage, unpack } from "./Storage.js"
 

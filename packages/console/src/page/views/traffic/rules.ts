@@ -1,5 +1,5 @@
 /** A rule for the config, made from a call in the traffic. */
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type { Entry } from "../../../api/Shapes.js"
 
 export type Action = "mock" | "pause"

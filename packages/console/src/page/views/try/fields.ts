@@ -1,5 +1,5 @@
 /** A tool's JSON Schema as the fields of a form, and what was typed in them as arguments. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/Json"
+import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 
 export interface Field {
   readonly name: string

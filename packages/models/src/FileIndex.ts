@@ -1,0 +1,39 @@
+/** A full-text index of the files that did not fit in a prompt. It holds words and counts, never a file's text. */
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { ContextError } from "./internal/context/ContextError.js"
+import { makeMemory } from "./internal/memoryIndex.js"
+
+/** @internal What is remembered of a file, so that an unchanged one need not be read again. */
+export interface Entry {
+  /** Absolute, with links resolved. */
+  readonly path: string
+  /** Changes whenever the file does. */
+  readonly stamp: string
+  readonly tokens: number
+  /** Why its content may not be sent; such a file has no terms. */
+  readonly withheld: string | null
+}
+
+/** @internal */
+export interface Document extends Entry {
+  /** Lower-case words of letters and digits, and how often each occurs. */
+  readonly terms: ReadonlyMap<string, number>
+}
+
+/** Users choose one of its Layers, and do not implement it. */
+export interface Service {
+  /** @internal Held while many files are indexed, so that calls about the same tree do that work once between them. */
+  readonly building: Effect.Semaphore
+  /** @internal The entries whose path starts with `prefix`. */
+  readonly entries: (prefix: string) => Effect.Effect<ReadonlyArray<Entry>, ContextError>
+  /** @internal Adds documents, each replacing the one at its path. */
+  readonly put: (documents: ReadonlyArray<Document>) => Effect.Effect<void, ContextError>
+  /** @internal The paths under `prefix` that hold any of the terms, best first. A rare term counts for more. */
+  readonly search: (prefix: string, terms: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, ContextError>
+}
+
+export class FileIndex extends Context.Tag("signalbox/FileIndex")<FileIndex, Service>() {}
+
+export const layerMemory: Layer.Layer<FileIndex> = Layer.sync(FileIndex, makeMemory)

@@ -1,0 +1,104 @@
+/** What passes between the stages of a consultation. `consult.ts` is the sequence. */
+import type * as Effect from "effect/Effect"
+import type { Prompt, StopReason } from "../../Adapter.js"
+import type { Model } from "../../Catalogue.js"
+import type { Key, Turn } from "../../Conversations.js"
+import type { Bill, Budget } from "../../Ledger.js"
+import type { Citation, Message, UserMessage } from "../../Message.js"
+import type * as Parameters from "../../Parameters.js"
+import type { ModelTool } from "../../ToolDispatcher.js"
+import type { Usage } from "../../Usage.js"
+
+export interface Options {
+  /** Conversations are kept apart by this name. Usually the project's folder. */
+  readonly project: string
+  /** Rounds of tool calls in one consultation. Default 20. */
+  readonly maxToolRounds?: number | undefined
+  /** Tool calls of one consultation that run at once. Default 8. */
+  readonly maxParallelTools?: number | undefined
+  readonly budget?: Budget | undefined
+}
+
+type Common = typeof Parameters.Common.Type
+
+/** A call whose arguments are validated and routed. */
+export interface Request {
+  readonly model: Model
+  readonly key: Key
+  readonly prompt: Pick<Common, "instructions" | "output_format" | "context" | "priority_context" | "dry_run">
+  readonly params: Parameters.ForAdapter<Common>
+  readonly session: Readonly<Record<string, unknown>>
+  readonly options: Options
+  /** Tools that are never lent: the consulting tools themselves. */
+  readonly isOwnTool: (name: string) => boolean
+  /** Turns of other conversations whose answers the question quotes. Bars on their files hold here too. */
+  readonly sources?: ReadonlyArray<Turn> | undefined
+  readonly job?: Tether | undefined
+}
+
+/** The reservation of one request to a provider. */
+export interface Charge {
+  readonly id: string
+  /** What is booked if the provider never says: the estimated input. */
+  readonly ifCutOff: Bill
+}
+
+/** What another process needs to finish a consultation that runs in a provider's background. It is stored as JSON. */
+export interface Checkpoint {
+  readonly model: string
+  /** The provider's id of the run. */
+  readonly run: string
+  readonly charge: Charge | undefined
+  /** Those of the rounds before this run. */
+  readonly bills: ReadonlyArray<Usage>
+  readonly sent: Pick<Draft, "message" | "files" | "notices"> & {
+    readonly account: Pick<Turn, "receipt" | "trail"> | undefined
+  }
+}
+
+/** Ties a consultation to its job. */
+export interface Tether {
+  /** Present when an earlier process got this far. */
+  readonly checkpoint: Checkpoint | undefined
+  readonly save: (checkpoint: Checkpoint) => Effect.Effect<void>
+  /** True when the process is stopping and the job is not. */
+  readonly leaving: () => boolean
+  readonly status: (message: string) => void
+}
+
+/** Everything that would be sent. */
+export interface Draft {
+  readonly system: string
+  readonly history: ReadonlyArray<Message>
+  readonly message: UserMessage
+  readonly tools: ReadonlyArray<ModelTool>
+  /** The files that the model would see or could look up. */
+  readonly files: ReadonlyArray<string>
+  readonly notices: ReadonlyArray<string>
+  /** Asked for after the answer, since it includes what the model looked up. */
+  readonly account?: (() => Pick<Turn, "receipt" | "trail">) | undefined
+}
+
+export const promptOf = (draft: Draft): Prompt => ({
+  system: draft.system,
+  messages: [...draft.history, draft.message]
+})
+
+export interface Spend {
+  readonly usage: Usage
+  /** US dollars. Absent when the model has no price. */
+  readonly cost?: number | undefined
+}
+
+export interface Answer extends Spend {
+  readonly sessionId: string
+  readonly model: string
+  readonly text: string
+  /** The parsed answer, when the call gave a `structured_output_schema`. */
+  readonly data?: unknown
+  readonly stopReason: StopReason
+  /** Absent when the conversation has no files. */
+  readonly receipt?: Turn["receipt"]
+  readonly citations: ReadonlyArray<Citation>
+  readonly notices: ReadonlyArray<string>
+}

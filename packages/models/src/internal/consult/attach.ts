@@ -1,0 +1,175 @@
+/** The stage of a consultation that adds history, files and images to a draft. It is loaded on first use. */
+import { Call, localPrincipal } from "@signalbox/core/Call"
+import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import * as Mcp from "@signalbox/protocol/Mcp"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type { Turn } from "../../Conversations.js"
+import { FileAccess, type Options } from "../../FileAccess.js"
+import { FileIndex } from "../../FileIndex.js"
+import type { Part } from "../../Message.js"
+import type { ModelTool } from "../../ToolDispatcher.js"
+import * as Account from "../context/account.js"
+import * as Bars from "../context/bars.js"
+import { ContextError } from "../context/ContextError.js"
+import * as Compaction from "../context/compaction.js"
+import { type Fitted, fitWindow, noteTokens } from "../context/fit.js"
+import * as Guard from "../context/guard.js"
+import * as Images from "../context/images.js"
+import * as Lookup from "../context/lookup.js"
+import { paced } from "../context/pace.js"
+import { type Survey, survey } from "../context/survey.js"
+import { IMAGE_TOKENS } from "../context/tokens.js"
+import { makeMemory } from "../memoryIndex.js"
+import type { Draft, Request } from "./Consultation.js"
+import { estimate } from "./estimate.js"
+import { settle } from "./lend.js"
+
+/** Smaller limits than the catalogue's, after the provider said that a prompt was too long. */
+export interface Squeeze {
+  readonly window: number | undefined
+  readonly budget: number
+}
+
+const LISTED = 8
+const LISTED_IN_DRY_RUN = 100
+/** The two tools' own definitions, and one useful result. */
+const TOOL_TOKENS = 350
+const MIN_LOOKUP_TOKENS = 200
+
+const budgetOf = ({ model, params }: Request, squeeze: Squeeze | undefined): number => {
+  const { contextWindow, maxOutputTokens } = model.blueprint.capabilities
+  const window = Math.min(contextWindow, squeeze?.window ?? contextWindow)
+  const output = params.max_tokens ?? Math.min(maxOutputTokens, Math.floor(window / 3))
+  return Math.min(window - output, squeeze?.budget ?? window)
+}
+
+/** The configured access, without roots when this caller may not read the server's files. */
+const accessFor = Effect.fnUntraced(function* ({ key, params, prompt }: Request) {
+  const service = yield* Effect.serviceOption(FileAccess)
+  const access = Option.isSome(service) ? yield* service.value.current : undefined
+  if (access !== undefined && access.roots.length > 0 && (key.principal === localPrincipal || access.remote))
+    return access
+  if (prompt.context?.length || prompt.priority_context?.length || !(params.images ?? []).every(Images.isInline)) {
+    const why = access?.roots.length
+      ? "File context is off for remote callers, because paths would name files on the server. Its operator can set 'roots'."
+      : "This server has no roots to read files from."
+    return yield* new ContextError({ message: `${why} Put the text in 'instructions', and give images as data: URLs.` })
+  }
+  return { ...access, roots: [] } satisfies Options
+})
+
+const outcomeOf = ({ model }: Request, { left, packed }: Fitted, images: ReadonlyArray<string>): Account.Outcome => {
+  const { supportsTools } = model.blueprint.capabilities
+  const searches = supportsTools && left >= TOOL_TOKENS + MIN_LOOKUP_TOKENS
+  const reason = supportsTools ? "no room in the window" : "no room in the window, and this model cannot search"
+  return {
+    ...packed,
+    sent: [...packed.sent.map(({ path }) => path), ...images],
+    searchable: searches ? packed.overflow : [],
+    withheld: new Map([...packed.withheld, ...(searches ? [] : packed.overflow.map((path) => [path, reason] as const))])
+  }
+}
+
+/** The model's reads take the same path as every other call, so rules can watch, change or stop them. */
+const piped = (call: Call["Type"], tool: ModelTool): ModelTool => {
+  const run = ({ params }: Mcp.Request) =>
+    Effect.match(tool.run(objectOrEmpty(params.arguments)), {
+      onSuccess: (text) => Mcp.textResult(text),
+      onFailure: ({ message }) => ({ ...Mcp.textResult(message), isError: true })
+    })
+  const request = (args: unknown) => ({ method: "tools/call", params: { name: tool.name, arguments: args } })
+  return { ...tool, run: (args) => Effect.flatMap(call.inner(request(args), { origin: "model", run }), settle) }
+}
+
+const shelfOf = (guard: Guard.Guard, found: Survey, fitted: Fitted, outcome: Account.Outcome): Lookup.Shelf => ({
+  guard,
+  paths: new Set([...found.files.keys()].filter((path) => !outcome.withheld.has(path))),
+  indexed: new Set(outcome.searchable),
+  withheld: outcome.withheld,
+  seen: new Set(),
+  room: fitted.left - TOOL_TOKENS
+})
+
+const partsOf = (guard: Guard.Guard, { packed }: Fitted, outcome: Account.Outcome, budget: number): Array<Part> => {
+  const note = Account.note(guard, { ...outcome, sent: packed.sent.map(({ path }) => path) }, noteTokens(budget))
+  return [
+    ...packed.sent.map(({ hash, path, text }) => ({ type: "file", path, hash, text }) as const),
+    ...(note === "" ? [] : [{ type: "text", text: `${note}\n` } as const])
+  ]
+}
+
+const build = Effect.fnUntraced(function* (
+  request: Request,
+  turns: ReadonlyArray<Turn>,
+  bare: Draft,
+  squeeze: Squeeze | undefined
+): Effect.fn.Return<Draft, ContextError, Call | FileIndex> {
+  const { model, params, prompt } = request
+  const access = yield* accessFor(request)
+  const guard = Guard.make(access, model.adapter.provider)
+  const { sources = [] } = request
+  const quoted = sources.flatMap(({ trail }) => trail?.exposed ?? [])
+  yield* paced(Bars.check(access, model.adapter.provider, [...turns, ...sources]))
+  const earlier = turns.flatMap(({ trail }) => trail?.attachments ?? [])
+  const found = yield* paced(
+    survey(guard, { context: prompt.context ?? [], priority: prompt.priority_context ?? [], earlier })
+  )
+  const images = yield* paced(Images.load(guard, params.images ?? []))
+
+  const budget = budgetOf(request, squeeze)
+  const fixed = estimate(request, bare).usage.inputTokens + images.length * IMAGE_TOKENS
+  const fitted = yield* fitWindow({ model, turns, guard, survey: found, question: prompt.instructions, budget, fixed })
+  const outcome = outcomeOf(
+    request,
+    fitted,
+    images.flatMap(({ path }) => path ?? [])
+  )
+  const shelf = shelfOf(guard, found, fitted, outcome)
+  const call = yield* Call
+  const lookups = outcome.searchable.length === 0 ? [] : yield* Lookup.tools(shelf)
+
+  const known = [...outcome.sent, ...outcome.unchanged, ...outcome.searchable]
+  const named = [...outcome.searchable, ...outcome.withheld.keys()].filter((path) =>
+    Account.mayBeNamed(guard, outcome, path)
+  )
+  const hasFiles = known.length + outcome.withheld.size > 0
+  return {
+    ...bare,
+    history: fitted.history.messages,
+    message: { role: "user", parts: [...partsOf(guard, fitted, outcome, budget), ...images, ...bare.message.parts] },
+    tools: [...lookups.map((tool) => piped(call, tool)), ...bare.tools],
+    files: [...new Set([...known, ...quoted, ...turns.flatMap(({ trail }) => trail?.exposed ?? [])])].map(guard.name),
+    notices: [
+      ...fitted.history.notices,
+      ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
+    ],
+    account: () => ({
+      receipt: hasFiles
+        ? Account.receipt(guard, outcome, shelf.seen, prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED)
+        : undefined,
+      trail:
+        hasFiles || quoted.length > 0 || fitted.cut.lean > 0
+          ? {
+              attachments: found.attachments,
+              roots: guard.roots,
+              exposed: [...new Set([...outcome.sent, ...shelf.seen, ...quoted, ...Bars.witnesses(access, named)])],
+              cut: fitted.cut
+            }
+          : undefined
+    })
+  }
+})
+
+/** `bare` holds the system prompt, the question and the lent tools. Without a FileIndex, one lasts for this call. */
+export const attach = (
+  request: Request,
+  turns: ReadonlyArray<Turn>,
+  bare: Draft,
+  squeeze?: Squeeze
+): Effect.Effect<Draft, ContextError, Call> =>
+  Effect.provideServiceEffect(
+    build(request, turns, bare, squeeze),
+    FileIndex,
+    Effect.map(Effect.serviceOption(FileIndex), Option.getOrElse(makeMemory))
+  )

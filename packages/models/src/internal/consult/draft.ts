@@ -1,0 +1,39 @@
+/** Builds what would be sent: the history, the attachments, and the question last. */
+import * as Effect from "effect/Effect"
+import type { Turn } from "../../Conversations.js"
+import * as Parameters from "../../Parameters.js"
+import type { ModelTool } from "../../ToolDispatcher.js"
+import type { Squeeze } from "./attach.js"
+import type { Draft, Request } from "./Consultation.js"
+
+/** The same in every turn, because providers cache by prefix and some bind their reasoning to it. */
+export const SYSTEM =
+  "A coding agent is consulting you. Answer it directly and precisely. Say what you are unsure of, and when you " +
+  "need something that you were not shown, name it instead of guessing."
+
+export const questionOf = ({ prompt }: Request): string => {
+  const own = Object.entries(prompt).filter(([name]) => !(name in Parameters.base))
+  return [
+    prompt.instructions,
+    ...own.map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`),
+    ...(prompt.output_format ? [`Format of the answer: ${prompt.output_format}`] : [])
+  ].join("\n\n")
+}
+
+export const draft = Effect.fnUntraced(function* (
+  request: Request,
+  turns: ReadonlyArray<Turn>,
+  lent: ReadonlyArray<ModelTool>,
+  squeeze?: Squeeze
+) {
+  const bare: Draft = {
+    system: SYSTEM,
+    history: [],
+    message: { role: "user", parts: [{ type: "text", text: questionOf(request) }] },
+    tools: lent,
+    files: [],
+    notices: []
+  }
+  const { attach } = yield* Effect.promise(() => import("./attach.js"))
+  return yield* attach(request, turns, bare, squeeze)
+})

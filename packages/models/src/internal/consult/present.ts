@@ -1,0 +1,41 @@
+/** An Answer as the caller gets it. */
+
+import type { Report } from "../../Jobs.js"
+import { dollars } from "../accounting.js"
+import * as Receipt from "../context/Receipt.js"
+import type { Answer, Spend } from "./Consultation.js"
+
+/** A report before it is paged. */
+export interface Whole extends Omit<Report, "pages"> {
+  readonly answer: string
+}
+
+export const spendText = ({ cost, usage }: Spend): string => {
+  const cached = usage.cachedInputTokens > 0 ? ` (${usage.cachedInputTokens} cached)` : ""
+  return `${usage.inputTokens} tokens in${cached}, ${usage.outputTokens} out${cost === undefined ? "" : `, ${dollars(cost)}`}`
+}
+
+const footer = (answer: Answer): ReadonlyArray<string> => [
+  ...answer.citations.map(({ title, url }) => `Source: ${title ? `${title} <${url}>` : url}`),
+  ...answer.notices.map((notice) => `Note: ${notice}`),
+  ...(answer.receipt === undefined ? [] : Receipt.lines(answer.receipt)),
+  `${answer.model}: ${spendText(answer)}`,
+  `session_id: ${answer.sessionId}`
+]
+
+export const present = (answer: Answer): Whole => ({
+  answer: answer.text,
+  failed: false,
+  footer: footer(answer),
+  fields: {
+    session_id: answer.sessionId,
+    model: answer.model,
+    ...(answer.data !== undefined && { data: answer.data }),
+    ...(answer.stopReason === "length" && { truncated: true }),
+    ...(answer.citations.length > 0 && { citations: answer.citations }),
+    ...(answer.notices.length > 0 && { notices: answer.notices }),
+    ...(answer.receipt !== undefined && { receipt: answer.receipt }),
+    usage: answer.usage,
+    ...(answer.cost !== undefined && { cost: answer.cost })
+  }
+})

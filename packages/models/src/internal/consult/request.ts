@@ -1,0 +1,34 @@
+/** From validated arguments to a Request: CapabilityValidator, ParameterRouter, then the adapter's own rules. */
+import { Call } from "@signalbox/core/Call"
+import * as Effect from "effect/Effect"
+import type { Model } from "../../Catalogue.js"
+import * as CapabilityValidator from "../CapabilityValidator.js"
+import { InvalidParameter } from "../errors.js"
+import * as ParameterRouter from "../ParameterRouter.js"
+import type { Request } from "./Consultation.js"
+
+export type Setting = Pick<Request, "options" | "isOwnTool">
+
+export const newSessionId = (): string => crypto.randomUUID().replaceAll("-", "").slice(0, 12)
+
+export const prepare = Effect.fnUntraced(function* (
+  model: Model,
+  values: Readonly<Record<string, unknown>>,
+  setting: Setting
+): Effect.fn.Return<Request, InvalidParameter, Call> {
+  const { adapter, blueprint, parameters } = model
+  yield* CapabilityValidator.validate(blueprint, parameters, values)
+  const routed = ParameterRouter.route(blueprint, parameters, values)
+  const objection = adapter.validate?.(routed.adapter, blueprint)
+  if (objection !== undefined) return yield* new InvalidParameter({ message: objection })
+  const { principal } = (yield* Call).caller
+  return {
+    ...setting,
+    model,
+    key: { principal, project: setting.options.project, id: String(routed.session.session_id || newSessionId()) },
+    // Registration has checked that every adapter's Schema includes the base parameters.
+    prompt: routed.prompt as Request["prompt"],
+    params: routed.adapter,
+    session: routed.session
+  }
+})

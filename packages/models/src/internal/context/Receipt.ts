@@ -1,0 +1,60 @@
+/** What a model was shown, as the caller is told it and as a turn remembers it. Schemas, because both are stored. */
+import * as Schema from "effect/Schema"
+import { grouped } from "../text.js"
+
+const Strings = Schema.Array(Schema.String)
+
+/** A long list names folders, each with its count, in place of their files. */
+const Listing = Schema.Struct({ count: Schema.Number, paths: Strings })
+export type Listing = typeof Listing.Type
+
+export const Receipt = Schema.Struct({
+  /** Whole, in this turn. */
+  sent: Listing,
+  /** Sent in an earlier turn, and the same since. */
+  unchanged: Listing,
+  /** Not in the prompt, but open to `search_files` and `read_file`. */
+  searchable: Listing,
+  /** Those that the model did look into. */
+  consulted: Listing,
+  withheld: Schema.Array(Schema.Struct({ reason: Schema.String, ...Listing.fields }))
+})
+export type Receipt = typeof Receipt.Type
+
+/** One entry of `context`, in a form that means the same from any working directory. */
+export const Attachment = Schema.Struct({
+  /** Absolute: the file, the folder, or where the glob starts. */
+  path: Schema.String,
+  glob: Schema.optional(Schema.String),
+  /** Globs to leave out, matched against the names shown in receipts. */
+  except: Schema.optional(Strings),
+  priority: Schema.optional(Schema.Boolean)
+})
+export type Attachment = typeof Attachment.Type
+
+/** How far a history is compacted, in turns from its start: `dropped` are excerpted, and `lean` lose their files. */
+export const Cut = Schema.Struct({ dropped: Schema.Number, lean: Schema.Number })
+export type Cut = typeof Cut.Type
+
+/** What later turns need to know of this one's context. */
+export const Trail = Schema.Struct({
+  /** Those that no earlier turn made. */
+  attachments: Schema.Array(Attachment),
+  roots: Strings,
+  /** The real paths of the files that this turn's messages may reveal. */
+  exposed: Strings,
+  /** Holds for this turn's model alone: one with a larger window still gets the whole history. */
+  cut: Cut
+})
+export type Trail = typeof Trail.Type
+
+const line = (label: string, { count, paths }: Listing): Array<string> =>
+  count === 0 ? [] : [`${label} (${grouped(count)}): ${paths.join(", ")}`]
+
+export const lines = (receipt: Receipt): Array<string> => [
+  ...(receipt.sent.count + receipt.unchanged.count === 0 ? ["Files sent: none"] : line("Files sent", receipt.sent)),
+  ...line("Sent earlier, unchanged", receipt.unchanged),
+  ...line("Not sent, but searchable", receipt.searchable),
+  ...line("Looked into by the model", receipt.consulted),
+  ...receipt.withheld.flatMap((group) => line(`Withheld, ${group.reason}`, group))
+]

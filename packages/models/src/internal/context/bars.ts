@@ -1,0 +1,36 @@
+/** Keeps barred files from a provider that joins a conversation later. */
+import type { Turn } from "../../Conversations.js"
+import type { Options } from "../../FileAccess.js"
+import { ContextError } from "./ContextError.js"
+import * as Guard from "./guard.js"
+import type { Work } from "./pace.js"
+
+/**
+ * Leaving the file out would not do: any later question or answer may quote it. So the whole conversation is refused.
+ * Today's restrictions are applied, under the roots that each turn had.
+ */
+export function* check(options: Options, provider: string, turns: ReadonlyArray<Turn>): Work<void> {
+  if (options.restrict === undefined) return
+  for (const { trail } of turns) {
+    if (trail === undefined) continue
+    const guard = Guard.make({ ...options, roots: [...trail.roots, ...options.roots] }, provider)
+    for (const path of trail.exposed) {
+      const only = guard.reservedFor(path)
+      yield
+      if (only === undefined) continue
+      throw new ContextError({
+        message:
+          `This conversation holds '${guard.name(path)}', which 'files.restrict' in the config bars from the provider ` +
+          `'${provider}', and its answers may quote that file. Nothing was sent. Use a new session_id` +
+          (only.length === 0 ? "." : `, or continue with a model of ${only.join(" or ")}.`)
+      })
+    }
+  }
+}
+
+/** For files that were only named to a model: one path under each restriction is enough to bind the conversation. */
+export const witnesses = (options: Options, named: ReadonlyArray<string>): Array<string> =>
+  (options.restrict ?? []).flatMap(({ paths }) => {
+    const guard = Guard.make({ ...options, restrict: [{ paths, only: [] }] }, "")
+    return named.find((path) => guard.reservedFor(path) !== undefined) ?? []
+  })

@@ -1,0 +1,56 @@
+/** Reads a file as text and frames it for a prompt. */
+import { createHash } from "node:crypto"
+import * as Text from "@signalbox/protocol/internal/Text"
+import * as Disk from "./disk.js"
+import type { Guard } from "./guard.js"
+import { limits } from "./limits.js"
+import { findSecret } from "./secrets.js"
+import * as Tokens from "./tokens.js"
+
+/** A file's text with LF line ends. The path must have passed the guard; this checks the content. */
+export const load = (guard: Guard, path: string): string | Disk.Withheld => {
+  const bytes = Disk.read(path, limits.fileBytes)
+  if (Disk.isWithheld(bytes)) return bytes
+  if (Text.isBinary(bytes) || bytes.toString("latin1", 0, 5) === "%PDF-") return { withheld: "binary" }
+  const text = Text.normalizeNewlines(Text.decode(bytes))
+  if (text.includes("\0")) return { withheld: "binary" }
+  const secret = guard.allowsSecret(path) ? undefined : findSecret(text)
+  return secret === undefined ? text : { withheld: secret }
+}
+
+export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16)
+
+export const linesOf = (text: string): Array<string> => {
+  const lines = text.split("\n")
+  if (lines.at(-1) === "") lines.pop()
+  return lines
+}
+
+/** A file name is text that others chose: on one line, in quotes, and unable to open or close a tag. */
+export const quote = (name: string): string =>
+  JSON.stringify(name).replace(
+    /[<>\u007f-\u009f\u2028\u2029]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`
+  )
+
+/**
+ * The closing tag carries a hash of the text, which the text cannot contain, and every line of the file starts with
+ * its number. The same file always gives the same frame, which providers' caches and tapes depend on.
+ */
+export const around = (name: string, hash: string, numberedLines: string): string =>
+  `<file-${hash} path=${quote(name)}>\n${numberedLines}</file-${hash}>\n`
+
+export const numbered = (lines: ReadonlyArray<string>, first = 1): string =>
+  lines.map((line, index) => `${first + index}|${line}\n`).join("")
+
+const FRAME_TOKENS = 50
+
+/** The tokens of a file once framed, without building the frame. */
+export const tokens = (name: string, text: string): number => {
+  let lines = 1
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++
+  // Some tokenizers spend a token on every digit, and one more on the bar.
+  let prefixes = lines
+  for (let floor = 1; floor <= lines; floor *= 10) prefixes += lines - floor + 1
+  return FRAME_TOKENS + Tokens.estimate(name) + Tokens.estimate(text) + prefixes
+}

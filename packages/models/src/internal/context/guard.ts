@@ -1,0 +1,111 @@
+/** Decides, for one provider, which paths may be read. Attachments, images and the model's own reads all ask here. */
+import * as Path from "node:path"
+import { fileURLToPath } from "node:url"
+import ignore from "ignore"
+import type { Options } from "../../FileAccess.js"
+import { grouped } from "../text.js"
+import { ContextError } from "./ContextError.js"
+import * as Disk from "./disk.js"
+import { limits } from "./limits.js"
+import { hasSecretName } from "./secrets.js"
+
+export const OUTSIDE = "link leads outside the roots"
+export const BARRED = "barred from this provider"
+
+export interface Guard {
+  readonly options: Options
+  readonly roots: ReadonlyArray<string>
+  /** The absolute paths that a caller's path may mean, likeliest first. */
+  readonly meanings: (typed: string) => ReadonlyArray<string>
+  readonly rootOf: (path: string) => string | undefined
+  /** The name in prompts and receipts: relative to the first root, or else absolute. */
+  readonly name: (path: string) => string
+  /** The providers that may see the path, when ours is not among them. */
+  readonly reservedFor: (path: string) => ReadonlyArray<string> | undefined
+  readonly allowsSecret: (path: string) => boolean
+  /** Why a file may not be sent, going by its real path and the path that it was reached by. */
+  readonly refusal: (real: string, reachedBy?: string) => string | undefined
+}
+
+type Matcher = (path: string) => boolean
+
+/** A pattern is relative to each root. One that starts with `/` is also tried as an absolute path. */
+const matcher = (roots: ReadonlyArray<string>, patterns: ReadonlyArray<string>, ignoreCase: boolean): Matcher => {
+  if (patterns.length === 0) return () => false
+  const compile = (lines: ReadonlyArray<string>) =>
+    ignore({ ignoreCase, allowRelativePaths: true }).add(lines.map((line) => line.normalize()))
+  const lines = patterns.map((pattern) => Disk.slashed(pattern).replace(/^(!?)\.\//, "$1/"))
+  const relative = compile(lines)
+  // Where the fixed start of a pattern is a link, its files have another real path, which must match too.
+  const anchored = lines.flatMap((line) => {
+    const [, negation = "", fixed = "", rest = ""] = /^(!?)(.*?)((?:(?:^|\/)[^/]*[*?[].*)?\/?)$/.exec(line) ?? []
+    if (negation !== "" && (fixed === "" || !/\/./.test(line))) return [line]
+    if (fixed === "") return []
+    const starts = [...roots.map((root) => Path.join(root, fixed)), ...(Path.isAbsolute(fixed) ? [fixed] : [])]
+    const literal = (start: string) => Disk.slashed(Disk.resolved(start)).replace(/[\\*?[\]]/g, "\\$&")
+    return starts.map((start) => negation + literal(start) + rest)
+  })
+  const absolute = compile(anchored)
+  return (path) =>
+    roots.some((root) => relative.ignores((Disk.within(root, path) ?? "").normalize())) ||
+    absolute.ignores(Disk.slashed(path).replace(/^\//, "").normalize())
+}
+
+const fromUrl = (url: string): string => {
+  try {
+    return fileURLToPath(url)
+  } catch {
+    throw new ContextError({ message: `'${url}' is not a file URL on this machine. Give a path.` })
+  }
+}
+
+const check = (typed: string): void => {
+  if (typed.length > limits.pathLength) {
+    const message = `A path has more than ${grouped(limits.pathLength)} characters. Give paths here, and text in 'instructions'.`
+    throw new ContextError({ message })
+  }
+  if (typed.trim() === "" || typed.includes("\0")) {
+    throw new ContextError({ message: `${JSON.stringify(typed)} is not a path. Use "." for the whole root.` })
+  }
+}
+
+export const make = (options: Options, provider: string): Guard => {
+  const roots = options.roots.map(Disk.resolved)
+  const never = (options.never ?? []).map(Disk.resolved)
+  const bases = options.base === undefined ? roots : [...roots, Disk.resolved(options.base)]
+  const withHome = (path: string) => path.replace(/^~(?=$|[/\\])/, () => options.home ?? "~")
+  const allowsSecret = matcher(roots, (options.allowSecrets ?? []).map(withHome), false)
+  const bars = (options.restrict ?? [])
+    .filter(({ only }) => !only.includes(provider))
+    .map(({ paths, only }) => ({ only, matches: matcher(bases, paths.map(withHome), true) }))
+  const rootOf = (path: string) => roots.find((root) => Disk.within(root, path) !== undefined)
+  const reservedFor = (path: string) => bars.find(({ matches }) => matches(path))?.only
+  // A folder of state that holds a root cannot be meant to hide that whole root, so only its own files are hidden.
+  const isOwn = (path: string) =>
+    never.some((own) => {
+      const inner = Disk.within(own, path)
+      return inner !== undefined && (!inner.includes("/") || Disk.within(own, rootOf(path) ?? "") === undefined)
+    })
+  const refusalOf = (path: string) => {
+    if (reservedFor(path) !== undefined) return BARRED
+    if (isOwn(path)) return "Signalbox's own state"
+    return hasSecretName(Disk.slashed(path)) && !allowsSecret(path) ? "secret" : undefined
+  }
+  return {
+    options,
+    roots,
+    rootOf,
+    reservedFor,
+    allowsSecret,
+    meanings: (typed) => {
+      check(typed)
+      const path = typed.startsWith("file://") ? fromUrl(typed) : withHome(typed)
+      return Path.isAbsolute(path) ? [Path.resolve(path)] : roots.map((root) => Path.resolve(root, path))
+    },
+    name: (path) => Disk.within(roots[0] ?? path, path) || Disk.slashed(path),
+    refusal: (real, reachedBy = real) => {
+      if (rootOf(real) === undefined) return OUTSIDE
+      return refusalOf(real) ?? (reachedBy === real ? undefined : refusalOf(reachedBy))
+    }
+  }
+}

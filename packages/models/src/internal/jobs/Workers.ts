@@ -1,0 +1,146 @@
+/** The jobs that run in this process. Each is a fiber that outlives the call which started it. */
+import type { Call } from "@signalbox/core/Call"
+import type { StoreError } from "@signalbox/core/StoreError"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
+import * as Schedule from "effect/Schedule"
+import type { Job, Report } from "../../Jobs.js"
+import type { Whole } from "../consult/present.js"
+import * as Legs from "./legs.js"
+import type { Records } from "./records.js"
+import { failure, paged } from "./report.js"
+
+export type Work = (ask: Legs.Ask) => Effect.Effect<Whole, Legs.Failure, Legs.Needs>
+
+const FIRST_LOOK_MILLIS = 1000
+const LOOK_MILLIS = 5000
+const PAUSED = "Waiting for a person to approve it. 'signalbox pauses list' shows the pause"
+
+interface Worker {
+  readonly job: Job
+  fiber?: Fiber.RuntimeFiber<unknown>
+  readonly call: Call["Type"]
+  progress: string
+  /** As of the last progress. If the call has been paused since, that is what it is doing. */
+  pausedMillis: number
+  /** The job goes on without this process, so a background run is left going. */
+  isLeaving: boolean
+  /** A report that the store has not taken yet. */
+  unsaved?: Report
+}
+
+export const warn = ({ message }: StoreError): Effect.Effect<void> =>
+  Effect.logWarning(`A job's record could not be updated. ${message}`)
+
+export class Workers {
+  private readonly all = new Map<string, Worker>()
+
+  constructor(
+    private readonly records: Records,
+    private readonly pageTokens: number
+  ) {}
+
+  count(principal: string): number {
+    return [...this.all.values()].filter(({ job }) => job.principal === principal).length
+  }
+
+  /** The job, if it has ended and only this process knows. */
+  unsaved(id: string): Job | undefined {
+    const worker = this.all.get(id)
+    return worker?.unsaved && { ...worker.job, status: "done", report: worker.unsaved }
+  }
+
+  /** Counts the job at once. The fiber keeps the caller's services, file access among them. */
+  start(job: Job, call: Call["Type"], saved: Legs.Saved, work: Work): Effect.Effect<void, never, Legs.Needs> {
+    const worker: Worker = { job, call, progress: job.progress, pausedMillis: call.pausedMillis(), isLeaving: false }
+    this.all.set(job.id, worker)
+    const running = Effect.raceFirst(this.perform(worker, saved, work), this.supervise(worker)).pipe(
+      Effect.interruptible,
+      Effect.flatMap((report) => (report === undefined ? Effect.void : this.finish(worker, report))),
+      Effect.onExit((exit) => {
+        this.all.delete(job.id)
+        if (Exit.isSuccess(exit)) return Effect.void
+        return Effect.catchAll(this.records.asOwner(job, { owner: undefined }), warn)
+      }),
+      Effect.uninterruptible
+    )
+    return Effect.map(Effect.forkDaemon(running), (fiber) => {
+      worker.fiber = fiber
+    })
+  }
+
+  /** Returns once the provider's request is closed, if the job runs here. */
+  stop(id: string): Effect.Effect<void> {
+    return Effect.suspend(() => {
+      const fiber = this.all.get(id)?.fiber
+      return fiber === undefined ? Effect.void : Effect.asVoid(Fiber.interrupt(fiber))
+    })
+  }
+
+  readonly leaveAll: Effect.Effect<void> = Effect.suspend(() => {
+    for (const worker of this.all.values()) worker.isLeaving = true
+    return Effect.forEach([...this.all.keys()], (id) => this.stop(id), { concurrency: "unbounded", discard: true })
+  })
+
+  private perform(worker: Worker, saved: Legs.Saved, work: Work): Effect.Effect<Report, never, Legs.Needs> {
+    const { job } = worker
+    const save = (reached: Legs.Saved) =>
+      this.records.jobs
+        .save(job.id, JSON.stringify(reached))
+        .pipe(
+          Effect.zipRight(this.records.asOwner(job, { isResumable: true })),
+          Effect.asVoid,
+          Effect.catchAll(warn),
+          Effect.uninterruptible
+        )
+    const status = (message: string) => {
+      worker.progress = message
+      worker.pausedMillis = worker.call.pausedMillis()
+    }
+    return work(Legs.make(saved, save, { leaving: () => worker.isLeaving, status })).pipe(
+      Effect.catchAll(({ message }) => Effect.succeed(failure(message))),
+      Effect.catchAllDefect((defect) =>
+        Effect.as(
+          Effect.logError("A job crashed", defect),
+          failure("Internal error. The server's log has the details.")
+        )
+      ),
+      Effect.map((whole) => paged(whole, this.pageTokens))
+    )
+  }
+
+  /** Publishes progress, and ends when the job is cancelled or taken over in any process. */
+  private supervise(worker: Worker): Effect.Effect<undefined> {
+    const { records } = this
+    return Effect.gen(function* () {
+      const changed = yield* Effect.makeLatch(false)
+      yield* Effect.catchAll(records.jobs.listen(worker.job.id, changed.open), warn)
+      let told = worker.progress
+      const tell = Effect.suspend(() => {
+        const progress = worker.call.pausedMillis() > worker.pausedMillis ? PAUSED : worker.progress
+        if (progress === told) return changed.open
+        told = progress
+        return Effect.catchAll(records.asOwner(worker.job, { progress }), warn)
+      })
+      yield* Effect.forkScoped(Effect.delay(Effect.repeat(tell, Schedule.spaced(LOOK_MILLIS)), FIRST_LOOK_MILLIS))
+      while (true) {
+        yield* changed.close
+        const stored = yield* Effect.orElseSucceed(records.jobs.get(worker.job.id), () => worker.job)
+        worker.isLeaving ||= stored?.status === "running" && !records.isMine(stored)
+        if (!records.isMine(stored)) return undefined
+        yield* changed.await
+      }
+    }).pipe(Effect.scoped)
+  }
+
+  /** The answer is paid for, so while the store is away it is served from here. */
+  private finish(worker: Worker, report: Report): Effect.Effect<void> {
+    const store = this.records.finish(worker.job, report)
+    return Effect.catchAll(store, (error) => {
+      worker.unsaved = report
+      const again = Effect.delay(Effect.retry(store, Schedule.spaced(LOOK_MILLIS)), LOOK_MILLIS)
+      return Effect.zipRight(warn(error), Effect.interruptible(again))
+    }).pipe(Effect.ignore)
+  }
+}

@@ -1,0 +1,130 @@
+/** `chat`, which serves every model, and the `chat_with_*` tool of one blueprint. */
+import { Call } from "@signalbox/core/Call"
+import type { Tool } from "@signalbox/core/Tool"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import type { Adapter } from "../../Adapter.js"
+import { Catalogue, type Model } from "../../Catalogue.js"
+import { Conversations } from "../../Conversations.js"
+import * as Parameters from "../../Parameters.js"
+import { asksForNothing, refusal, supports } from "../CapabilityValidator.js"
+import type { Request } from "../consult/Consultation.js"
+import { consult } from "../consult/consult.js"
+import { present } from "../consult/present.js"
+import { prepare, type Setting } from "../consult/request.js"
+import { InvalidParameter } from "../errors.js"
+import type { Needs, Runner } from "../jobs/Runner.js"
+import { answer } from "../jobs/reply.js"
+import { toResult } from "../jobs/report.js"
+import type { Work } from "../jobs/Workers.js"
+import * as ParameterValidator from "../ParameterValidator.js"
+import { inputSchema } from "../publish.js"
+import { type Parameter, parametersOf } from "../routes.js"
+import { chatToolName } from "../toolNames.js"
+import { tokens } from "./listModels.js"
+
+/** What every consulting tool is made with. */
+export interface Desk extends Setting {
+  readonly runner: Runner
+}
+
+const workOf =
+  (request: Request): Work =>
+  (ask) =>
+    Effect.map(ask("chat", request), present)
+
+/** The work of a chat that another process began. */
+export const reviveChat = Effect.fnUntraced(function* ({ model: id, ...args }: JsonObject, setting: Setting) {
+  const model = yield* (yield* Catalogue).resolve(String(id))
+  return workOf(yield* prepare(model, yield* ParameterValidator.validate(model, args, []), setting))
+})
+
+const ask = Effect.fnUntraced(
+  function* (model: Model, args: JsonObject, published: ReadonlyArray<Parameter>, { runner, ...setting }: Desk) {
+    const names = published.map(({ name }) => name)
+    const request = yield* prepare(model, yield* ParameterValidator.validate(model, args, names), setting)
+    if (request.prompt.dry_run) return toResult(present(yield* consult(request)))
+    const asked = { ...args, model: model.blueprint.id }
+    return yield* answer(runner, asked, {
+      plan: { tool: "chat", project: request.key.project, args: { ...asked, session_id: request.key.id } },
+      label: model.blueprint.id,
+      conversations: [request.key.id],
+      work: workOf(request)
+    })
+  },
+  // A rule's refusal is for the calling model to read, like any other failure of a tool.
+  (asking) => Effect.mapError(asking, ({ message }) => ({ message }))
+)
+
+export const chatWith = (model: Model, desk: Desk): Tool<Needs> => {
+  const { blueprint } = model
+  const published = model.parameters.filter((parameter) => supports(blueprint, parameter))
+  return {
+    definition: {
+      name: chatToolName(blueprint.id),
+      description: `Ask ${blueprint.id} (${tokens(blueprint.capabilities.contextWindow)} context). ${blueprint.description}`,
+      inputSchema: inputSchema(published, blueprint)
+    },
+    call: (args) => ask(model, args, published, desk)
+  }
+}
+
+const modelParameter: Parameter = {
+  name: "model",
+  destination: "session",
+  required: false,
+  schema: Schema.String,
+  description: "An id from list_models; omit for the conversation's last, or the default"
+}
+
+/** `chat` publishes the parameters of all providers, so one that this model's adapter lacks is not a misspelling. */
+const withoutForeign = (model: Model, args: JsonObject, published: ReadonlyArray<Parameter>) => {
+  const { adapter, blueprint, parameters } = model
+  const foreign = published.filter(({ name }) => !parameters.some((own) => own.name === name))
+  const used = foreign.find(({ name }) => args[name] != null && !asksForNothing(args[name]))
+  if (used === undefined) {
+    return Effect.succeed(
+      Object.fromEntries(Object.entries(args).filter(([key]) => !foreign.some(({ name }) => name === key)))
+    )
+  }
+  const reason =
+    refusal(blueprint, used, args[used.name]) ??
+    `Parameter '${used.name}' is not supported by model '${blueprint.id}' because ${adapter.provider} has no such parameter`
+  return new InvalidParameter({ message: `${reason}.` })
+}
+
+/** A conversation stays with its model unless told otherwise: the default one may be another company's. */
+const lastModelOf = Effect.fnUntraced(function* (id: unknown, { options: { project } }: Desk) {
+  if (typeof id !== "string" || id === "") return undefined
+  const { principal } = (yield* Call).caller
+  return (yield* (yield* Conversations).list({ principal, project, id }))[0]?.model
+})
+
+export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> => {
+  const schemas = adapters.filter(({ missing }) => missing === undefined).map(({ parameters }) => parameters)
+  const [first, ...rest] = Arr.dedupeWith(
+    [Parameters.Common, ...schemas].flatMap(parametersOf),
+    (a, b) => a.name === b.name
+  )
+  // What one adapter requires, another may not have at all.
+  const published = [first as Parameter, modelParameter, ...rest.map((one) => ({ ...one, required: false }))]
+  return {
+    definition: {
+      name: "chat",
+      description: "Ask any model in list_models. Pass the returned session_id to continue, with any model.",
+      inputSchema: inputSchema(published)
+    },
+    call: Effect.fnUntraced(function* ({ model: id, ...args }) {
+      if (id != null && typeof id !== "string") {
+        return yield* new InvalidParameter({ message: "Parameter 'model' must be a string: an id from list_models." })
+      }
+      const last = id?.trim() ? undefined : yield* lastModelOf(args.session_id, desk)
+      const hint = last === undefined ? "" : " This conversation last used it. To go on with another, pass 'model'."
+      const resolving = (yield* Catalogue).resolve(id?.trim() || last)
+      const model = yield* Effect.mapError(resolving, ({ message }) => ({ message: message + hint }))
+      return yield* ask(model, yield* withoutForeign(model, args, published), published, desk)
+    })
+  }
+}

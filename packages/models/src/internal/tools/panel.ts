@@ -1,0 +1,106 @@
+/** `consult_panel`: one question to several models at once, as one job. */
+import type { Tool } from "@signalbox/core/Tool"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { Catalogue, type Model } from "../../Catalogue.js"
+import * as Parameters from "../../Parameters.js"
+import * as Route from "../../Route.js"
+import { asksForNothing } from "../CapabilityValidator.js"
+import { consult } from "../consult/consult.js"
+import { newSessionId, prepare, type Setting } from "../consult/request.js"
+import { InvalidParameter } from "../errors.js"
+import type { Needs, Revive } from "../jobs/Runner.js"
+import { answer } from "../jobs/reply.js"
+import { toResult } from "../jobs/report.js"
+import * as ParameterValidator from "../ParameterValidator.js"
+import { inputSchema } from "../publish.js"
+import { parametersOf } from "../routes.js"
+import type { Desk } from "./chat.js"
+import { convene, type Panel } from "./convene.js"
+
+const MAX_MEMBERS = 8
+
+const { max_tokens, reasoning_effort, images, web_search } = Parameters.standard
+
+const published = parametersOf(
+  Schema.Struct({
+    ...Parameters.base,
+    models: Route.session(Schema.Array(Schema.String), {
+      description: `2 to ${MAX_MEMBERS} ids from list_models`,
+      required: true,
+      order: 0
+    }),
+    combine_with: Route.session(Schema.String, { description: "A model to merge the answers" }),
+    ...{ max_tokens, reasoning_effort, images, web_search }
+  })
+)
+const names = published.map(({ name }) => name)
+
+const refuse = (message: string) => new InvalidParameter({ message })
+
+const resolveAll = Effect.fnUntraced(function* ({ combine_with, models }: JsonObject) {
+  if (!Schema.is(Schema.Array(Schema.String))(models) || models.length < 2 || models.length > MAX_MEMBERS) {
+    return yield* refuse(`Parameter 'models' must be a list of 2 to ${MAX_MEMBERS} ids from list_models.`)
+  }
+  if (combine_with != null && typeof combine_with !== "string") {
+    return yield* refuse("Parameter 'combine_with' must be a string: an id from list_models.")
+  }
+  const catalogue = yield* Catalogue
+  const members = yield* Effect.forEach(models, (id) => catalogue.resolve(id.trim()))
+  const ids = members.map(({ blueprint }) => blueprint.id)
+  const twice = ids.find((id, index) => ids.indexOf(id) < index)
+  if (twice !== undefined) return yield* refuse(`Parameter 'models' names '${twice}' twice.`)
+  const combiner = combine_with?.trim() ? yield* catalogue.resolve(combine_with.trim()) : undefined
+  return { members, combiner }
+})
+
+/** Checks the call against every model, so that a mistake is found before anything is paid for. */
+const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
+  const { members, combiner } = yield* resolveAll(args)
+  const { models: _, combine_with: __, session_id: given, ...shared } = args
+  if (given != null && typeof given !== "string") return yield* refuse("Parameter 'session_id' must be a string.")
+  const unpublished = members
+    .flatMap(({ parameters }) => parameters)
+    .find(({ name }) => !names.includes(name) && args[name] != null && !asksForNothing(args[name]))
+  if (unpublished !== undefined) {
+    return yield* refuse(`A panel does not take '${unpublished.name}'. Leave it out, or ask each model with chat.`)
+  }
+  const sessionId = given || newSessionId()
+  const requestOf = (model: Model, name: string, own: JsonObject) =>
+    Effect.flatMap(
+      ParameterValidator.validate(model, { ...own, session_id: `${sessionId}/${name}` }, names),
+      (values) => prepare(model, values, setting)
+    )
+  const { instructions, output_format, max_tokens: limit } = shared
+  return {
+    sessionId,
+    members: yield* Effect.forEach(members, (model) => requestOf(model, model.blueprint.id, shared)),
+    combiner: combiner && (yield* requestOf(combiner, "combined", { instructions, output_format, max_tokens: limit }))
+  } satisfies Panel
+})
+
+/** The work of a panel that another process began. */
+export const revivePanel = (args: JsonObject, setting: Setting): ReturnType<Revive> =>
+  Effect.map(seat(args, setting), (seated) => (ask) => convene(seated, ask))
+
+export const panel = ({ runner, ...setting }: Desk): Tool<Needs> => ({
+  definition: {
+    name: "consult_panel",
+    description: "Ask several models the same question at once. Reports any that failed.",
+    inputSchema: inputSchema(published)
+  },
+  call: Effect.fnUntraced(function* (args) {
+    const seated = yield* seat(args, setting)
+    const { members, combiner, sessionId } = seated
+    if (members.some(({ prompt }) => prompt.dry_run)) return toResult(yield* convene(seated, (_, one) => consult(one)))
+    const models = members.map(({ model }) => model.blueprint.id)
+    return yield* answer(runner, args, {
+      plan: { tool: "consult_panel", project: setting.options.project, args: { ...args, session_id: sessionId } },
+      label: models.join(", "),
+      conversations: [...members, ...Arr.fromNullable(combiner)].map(({ key }) => key.id),
+      work: (ask) => convene(seated, ask)
+    })
+  })
+})
