@@ -130,3 +130,17 @@ it("refuses an unknown client, and a record from a newer version", async () => {
   Fs.writeFileSync(record, text(record).replace('"version":1', '"version":2'))
   expect(await init("--undo")).toMatchObject({ code: 1, stderr: expect.stringContaining("newer Signalbox") })
 })
+
+it("puts a value back in the quotes that it had, in a file edited since", async () => {
+  const original = "[mcp_servers.db]\ncommand = 'node'\nargs = ['db.js']\n"
+  const path = box.write(".codex/config.toml", original)
+  await init("--wrap")
+  Fs.writeFileSync(path, `model = "o3"\n${text(path)}`)
+  await init("--undo")
+  expect(text(path)).toBe(`model = "o3"\n${original}`)
+})
+
+it("refuses a --public that names no server", async () => {
+  expect(await init("--public", "bd")).toMatchObject({ code: 2, stderr: expect.stringContaining("Did you mean 'db'?") })
+  expect(text()).toBe(ORIGINAL)
+})

@@ -36,10 +36,15 @@ export const fromBytes = Effect.fnUntraced(function* (client: Client, path: stri
 export const open = (client: Client, path: string): Effect.Effect<ClientFile, Files.FileError> =>
   Effect.flatMap(Files.read(path), (bytes) => fromBytes(client, Files.realPath(path), bytes))
 
-/** The file as it would be after the edits. Nothing is written. */
-export const edit = (file: ClientFile, edits: ReadonlyArray<Edit>): Effect.Effect<ClientFile, Files.FileError> =>
+/** The file as it would be after the edits. What they put back as `model` has it is spelt as there. Nothing is written. */
+export const edit = (
+  file: ClientFile,
+  edits: ReadonlyArray<Edit>,
+  model?: Document
+): Effect.Effect<ClientFile, Files.FileError> =>
   Files.attempt(file.path, () => {
     if (edits.length === 0) return file
-    const edited = update(syntaxOf(file.client), file, edits)
+    const syntax = syntaxOf(file.client)
+    const edited = update((model && syntax.like?.(model.text)) ?? syntax, file, edits)
     return { ...file, ...edited, bytes: Files.encodeLike(file.bytes, edited.text) }
   })

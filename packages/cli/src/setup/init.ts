@@ -7,9 +7,9 @@ import { CommandError, UsageError } from "../Failure.js"
 import * as Home from "../Home.js"
 import * as Output from "../Output.js"
 import * as ClientFile from "./ClientFile.js"
-import { clients, thisMachine } from "./clients.js"
+import { clients, type Machine, thisMachine } from "./clients.js"
 import { type Consent, canAsk, changes, confirm, type Job, propose } from "./consent.js"
-import { discover, type Scope, type Selection } from "./discover.js"
+import { discover, type Scope, type Selection, serversIn } from "./discover.js"
 import { valueAt } from "./edit/Syntax.js"
 import { thisInstallation } from "./entries.js"
 import * as Files from "./files.js"
@@ -63,6 +63,14 @@ const offerWrapping = (files: ReadonlyArray<ClientFile.ClientFile>, wishes: Wish
     : Effect.as(Output.note(`To put Signalbox in front of ${names} too, add --wrap.`), false)
 }
 
+const checkPublic = (open: ReadonlyArray<string>, files: ReadonlyArray<ClientFile.ClientFile>, machine: Machine) => {
+  const names = files.flatMap(({ value, client }) => serversIn(value, client, machine)).map(({ name }) => name)
+  const unknown = open.find((name) => !names.includes(name))
+  return unknown === undefined
+    ? Effect.void
+    : new UsageError({ message: `--public: these files have no server '${unknown}'.${didYouMean(unknown, names)}` })
+}
+
 const adviceFor = (files: ReadonlyArray<ClientFile.ClientFile & { readonly scope: Scope }>, wishes: Wishes): string => {
   const cutOff = files.find(({ client }) => client.withholdsEnvironment && client.reference === undefined)?.client
   const advice = [
@@ -97,6 +105,8 @@ const setUp = Effect.fnUntraced(function* (args: Arguments, selection: Selection
     ...new Set([...providerVariables(machine.env), ...(yield* configVariables(Home.configFile(home)))])
   ]
   const open = args.public
+  // A file that cannot be read may hold the server.
+  if (unreadable.length === 0) yield* checkPublic(open, files, machine)
   const asked: Wishes = { machine, installation: thisInstallation(home), variables, open, wrap: args.wrap }
   const wishes = { ...asked, wrap: args.wrap || open.length > 0 || (yield* offerWrapping(files, asked, args)) }
   const [refused, jobs] = yield* Effect.partition(files, (file) =>
@@ -126,7 +136,8 @@ const undo = Effect.fnUntraced(function* (args: Arguments, selection: Selection,
   )
   const elsewhere = new Set(journals.flatMap(({ project }) => (project && project !== process.cwd() ? [project] : [])))
   for (const project of elsewhere) yield* Output.note(`init also changed files in ${project}. Undo those from there.`)
-  if (chosen.length + damaged.length === 0) return yield* Output.note("There is nothing to undo.")
+  if (chosen.length + damaged.length === 0)
+    return yield* Output.note(`There is nothing to undo${elsewhere.size > 0 ? " here" : ""}.`)
   const [refused, jobs] = yield* Effect.partition(chosen, ({ client, journal }) =>
     ClientFile.open(client, journal.path).pipe(
       Effect.flatMap((file) => revert(file, journal)),

@@ -36,7 +36,7 @@ const revertRun = Effect.fnUntraced(function* (file: ClientFile.ClientFile, run:
     if (value === undefined) remarks.add(`leave ${path.at(-1)} alone: it has been edited. Change or remove it by hand`)
     return value === undefined ? [] : [{ path, value }]
   })
-  return yield* ClientFile.edit(file, edits)
+  return yield* ClientFile.edit(file, edits, original)
 })
 
 export const revert = (before: ClientFile.ClientFile, { runs }: Journal.Journal): Effect.Effect<Plan, FileError> =>

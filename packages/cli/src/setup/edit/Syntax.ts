@@ -17,6 +17,8 @@ export interface Syntax {
   list(text: string, path: Path): List.List
   /** A value on one line. */
   inline(value: unknown): string
+  /** This syntax, but a value that `model` has in the same place is written as it is there. */
+  like?(model: string): Syntax
   /** Runs `edit` on a shorter text, in which only `paths` are sure to be as they were written. */
   narrow?(text: string, paths: ReadonlyArray<Path>, edit: (text: string) => string): string
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util"
 import { isObject } from "@signalbox/protocol/internal/Json"
 import * as Either from "effect/Either"
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser"
@@ -84,6 +85,17 @@ const set = (text: string, path: Path, value: unknown): string => {
   return List.splice(text, [at, at], List.newlineOf(text) + List.indentAt(text, start) + pair)
 }
 
+/** TOML has four ways to quote a string. */
+const setLike = (model: string): Syntax["set"] => {
+  const { pairs } = outline(model)
+  return (text, path, value) => {
+    const edited = set(text, path, value)
+    const [was, now] = [pairs, outline(edited).pairs].map((each) => pairAt(each, path)?.node.value)
+    const isSame = was !== undefined && now !== undefined && isDeepStrictEqual(getStaticTOMLValue(was), value)
+    return isSame ? List.splice(edited, now.range, model.slice(...was.range)) : edited
+  }
+}
+
 const remove = (text: string, path: Path): string => {
   const { tables, pairs, comments } = outline(text)
   const pair = pairs.find((each) => isWithin(each.path, path))
@@ -120,5 +132,6 @@ export const toml: Syntax = {
     if (node?.type !== "TOMLArray") throw new Error(`${path.join(".")} is not a plain array`)
     return listOf(node, comments)
   },
-  inline
+  inline,
+  like: (model) => ({ ...toml, set: setLike(model) })
 }
