@@ -7,9 +7,11 @@ import {
   connectToSignalbox,
   eras,
   example,
+  listen,
   root,
   run,
   sandbox,
+  signalbox,
   type TestClient,
   textOf,
   until
@@ -175,4 +177,16 @@ describe("users' own interceptors", () => {
     expect(textOf(await client.callTool("query", { sql: "SELECT 1" }))).toBe("Ran: SELECT 1")
     expect(textOf(await client.callTool("query", { sql: "DROP t" }))).toContain("Blocked by rule 'select-only'")
   })
+})
+
+it("warns, at the start and on a reload, of a rule that gives a fronted server's tool a prefix", async () => {
+  const rule = (name: string, when: string) => ({ name, when, action: "block" })
+  const fitting = [rule("both", "tool in ['db__query', 'query']"), rule("other", "tool == 'mail__send'")]
+  const { box, configure } = production({ rules: [...fitting, rule("first", "tool == 'db__write'")] })
+  onTestFinished(box.close)
+  const server = await listen(box, signalbox("serve", "--port", "0", "--server", "db"))
+  await server.logged(/WARN .*rules\[2\].when: Rule 'first': .* Write server == 'db' && tool == 'write'\./)
+  configure({ rules: [...fitting, rule("second", "tool.startsWith('db__')")] })
+  await server.logged(/WARN .*Rule 'second': .* Write server == 'db'\./)
+  expect((await server.stop()).stderr).not.toMatch(/'both'|'other'/)
 })

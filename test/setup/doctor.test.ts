@@ -77,6 +77,75 @@ it("starts nothing from a project's file unasked", async () => {
   expect(existsSync(join(box.cwd, "started"))).toBe(true)
 })
 
+const blocking = (...conditions: ReadonlyArray<string>) =>
+  conditions.map((when, index) => ({ name: `r${index}`, when, action: "block" }))
+
+/** Each warning about a rule, from the rule's name on, with its fix. */
+const ruleWarnings = async (args: ReadonlyArray<string> = [], env: Support.Env = {}) =>
+  (JSON.parse((await run(box, ["doctor", "--json", ...args], { env })).stdout).findings as ReadonlyArray<Finding>)
+    .filter(({ check, status }) => check === "rules" && status !== "ok")
+    .map(({ message, fix }) => `${message.replace(/^.*config.json:1:\d+: rules\[\d+\].when: /, "")} ${fix}`)
+
+const database = () => node(join(Support.root, "test/interception/upstream.mjs"), box.write("ran.jsonl", ""))
+
+it("warns of rules that name no tool or server", async () => {
+  box.write(".mcp.json", JSON.stringify({ mcpServers: { db: database() } }))
+  await run(box, ["init", "--wrap", "--yes"])
+  const wrong = ["tool == 'db__query'", "tool.startsWith('db__')", "'bd' == server", "tool in ['write', 'shop__qeury']"]
+  const right = ["server == 'db' && tool == 'query'", "tool in ['db__write', 'write']", "tool.matches('^shop__w')"]
+  box.configure({ mcpServers: { shop: database() }, rules: blocking(...wrong, "tool != 'migrat'", ...right) })
+  const unstarted = [
+    expect.stringMatching(/^Rule 'r0': 'db__query' names no tool.* Write server == 'db' && tool == 'query'\.$/),
+    expect.stringMatching(/^Rule 'r1': .* Write server == 'db'\.$/),
+    expect.stringMatching(/^Rule 'r2': 'bd' names no server.* Did you mean 'db'\?$/),
+    "Rule 'r3': 'shop__qeury' names no tool. Did you mean 'shop__query'?"
+  ]
+  expect(await ruleWarnings()).toEqual(unstarted)
+  expect(await ruleWarnings(["--wrapped"])).toEqual([...unstarted, expect.stringContaining("Did you mean 'migrate'?")])
+})
+
+it("knows every tool of Signalbox's own", async () => {
+  const providers = await Support.mockProviders()
+  box.defer(providers.close)
+  const env = providers.envOf.openai
+  const config = { mcpServers: { db: database() }, gateway: { findTools: true } }
+  box.configure(config)
+  const tools: ReadonlyArray<{ name: string }> = JSON.parse((await run(box, ["call", "--json"], { env })).stdout)
+  expect(tools.length).toBeGreaterThan(6)
+  box.configure({ ...config, rules: blocking(...tools.map(({ name }) => `tool == '${name}'`)) })
+  expect(await ruleWarnings([], env)).toEqual([])
+})
+
+it("warns of a rule that names no principal, and does not send a server's operator to init", async () => {
+  await run(box, ["tokens", "create", "junior"])
+  const rules = blocking(
+    "principal == 'junior'",
+    "principal in ['token:junior', 'local']",
+    "principal != 'group:leads'"
+  )
+  box.configure({ auth: { tokens: true }, rules })
+  expect(await ruleWarnings()).toEqual([
+    "Rule 'r0': 'junior' names no principal. Did you mean 'token:junior'?",
+    "Rule 'r2': 'group:leads' names no principal. A principal is token:NAME, user:NAME or local."
+  ])
+  expect(await doctor()).not.toContain("warning agents")
+})
+
+it("warns, as the log does, of an empty config and of a config.jsonc", async () => {
+  box.configure("// nothing")
+  writeFileSync(join(box.home, "config.jsonc"), "{}")
+  expect(await doctor()).toMatch(/warning config: .*config.json is empty.*\nwarning config: .*config.jsonc is ignored/)
+  const { code, stderr } = await run(box, ["serve"], { input: "" })
+  expect([code, stderr]).toEqual([0, expect.stringMatching(/WARN .* is empty.*\n.* WARN .* is ignored/)])
+})
+
+it("leaves an editor's own references to the editor", async () => {
+  const db = { ...database(), env: { PASSWORD: `$\{input:pw}` } }
+  box.write(".vscode/mcp.json", JSON.stringify({ servers: { db } }))
+  await run(box, ["init", "--wrap", "--yes"])
+  expect(await doctor(["--wrapped"])).toContain("Not started: only VS Code can fill in its references.")
+})
+
 it("contacts a provider only when asked", async () => {
   const providers = await Support.mockProviders()
   providers.mock.on({ model: /^gpt/ }, { content: "OK" })

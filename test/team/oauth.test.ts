@@ -169,6 +169,14 @@ describe("a token", () => {
   })
 })
 
+it("has doctor --online check the issuer", async () => {
+  const slip = box.write("slip.json", JSON.stringify({ auth: { oauth: { issuer: `${issuer}/`, resource: url } } }))
+  const doctor = async (...args: ReadonlyArray<string>) => (await run(box, ["doctor", ...args])).stdout
+  expect(await doctor("--online")).toMatch(/ok +auth: The issuer publishes 1 key/)
+  expect(await doctor("--online", "--config", slip)).toMatch(/fault +auth: .*Write exactly that as the issuer/)
+  expect(await doctor("--config", slip)).not.toContain("auth:")
+})
+
 it("answers 503 while the issuer's keys are out of reach, and recovers", async () => {
   isDown = true
   const fresh = await serve(box)

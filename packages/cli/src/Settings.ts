@@ -10,6 +10,7 @@ import type * as Scope from "effect/Scope"
 import type { Config, Input } from "./Config.js"
 import { resolvePath } from "./config/Fields.js"
 import * as Load from "./config/Load.js"
+import * as Oversights from "./config/oversights.js"
 import type { Problem } from "./config/Problem.js"
 import { watch } from "./config/Watch.js"
 import { ConfigError } from "./Failure.js"
@@ -29,6 +30,8 @@ export class Settings extends Context.Tag("signalbox/Settings")<
     readonly file: string | undefined
     /** What relative paths in the config are relative to. */
     readonly directory: string
+    /** What was amiss at the start, short of an error. It has been logged. */
+    readonly oversights: ReadonlyArray<Oversights.Oversight>
     /** The config in force. A reload changes only the keys that something follows. */
     readonly current: Effect.Effect<Config>
     /**
@@ -49,7 +52,12 @@ interface Follower {
   readonly prepare: Prepare
 }
 
-const make = (home: string, file: string | undefined, first: Load.Loaded) => {
+const make = (
+  home: string,
+  file: string | undefined,
+  first: Load.Loaded,
+  oversights: Settings["Type"]["oversights"] = []
+) => {
   const followers = new Set<Follower>()
   const lock = Effect.unsafeMakeSemaphore(1).withPermits(1)
   let loaded = first
@@ -59,6 +67,7 @@ const make = (home: string, file: string | undefined, first: Load.Loaded) => {
     home,
     file,
     directory: file === undefined ? process.cwd() : dirname(file),
+    oversights,
     current: Effect.sync(() => current),
     reject: (problem) => loaded.reject([problem]),
     follow: <R>(keys: ReadonlyArray<string>, prepare: Prepare<R>) =>
@@ -153,11 +162,13 @@ export const layerFile = (options: FileOptions = {}): Layer.Layer<Settings, Conf
     Effect.gen(function* () {
       const home = yield* prepareHome(options)
       const { file, absent } = locate(options)
-      const { settings, reload } = make(
-        home,
-        file,
-        yield* absent ? Load.fromText("", file) : Load.fromFile(file, options.only)
-      )
+      const first = yield* absent ? Load.fromText("", file) : Load.fromFile(file, options.only)
+      const oversights = [
+        ...(first.blank && !absent ? [Oversights.empty(file)] : []),
+        ...(options.config === undefined ? Oversights.ignoredBeside(file) : [])
+      ]
+      for (const { message, fix } of oversights) yield* Effect.logWarning(`${message} ${fix}`)
+      const { settings, reload } = make(home, file, first, oversights)
       // A pipe, as from `--config <(…)`, can be read only once.
       if (options.watch && (absent || statSync(file, { throwIfNoEntry: false })?.isFile()))
         yield* watch(file, reload(file))

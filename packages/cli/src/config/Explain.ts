@@ -91,7 +91,9 @@ export const explain = (
       const own = ownMessage(issue)
       if (own !== undefined) return here(own)
       const unexplained = issue.issue._tag === "Type" && issue.issue.message === undefined
-      return unexplained ? here(unmet(issue.ast)) : explain(issue.issue, path)
+      return unexplained
+        ? here(issue.actual === "" ? "must not be empty." : unmet(issue.ast))
+        : explain(issue.issue, path)
     }
     case "Transformation":
       return explain(issue.issue, path)

@@ -8,6 +8,7 @@ import * as Layer from "effect/Layer"
 import type { Config } from "../Config.js"
 import type { Problem } from "../config/Problem.js"
 import type { ConfigError } from "../Failure.js"
+import { Launch, type Options } from "../Launch.js"
 import { Settings } from "../Settings.js"
 import * as Modules from "./modules.js"
 
@@ -43,16 +44,30 @@ const build = Effect.fnUntraced(function* ({ rules = [], interceptors = [] }: Co
   return built
 })
 
+/** A rule that is written for a joined server lets every call through once that server is fronted. */
+const warnOfPrefixes = Effect.fnUntraced(function* (
+  front: Options["front"],
+  config: Config,
+  { reject }: Settings["Type"]
+) {
+  if (front === undefined || !config.rules?.length) return
+  const { prefixedInVain } = yield* Effect.promise(() => import("./names.js"))
+  for (const problem of prefixedInVain(typeof front === "string" ? front : front.name, config)) {
+    yield* Effect.logWarning(reject(problem).message)
+  }
+})
+
 export const layer: Layer.Layer<never, ConfigError, Settings | InterceptorChain> = Layer.scopedDiscard(
   Effect.gen(function* () {
     const registration = yield* (yield* InterceptorChain).register([])
+    const [settings, { front }] = [yield* Settings, yield* Launch]
     let current: Built = new Map()
-    yield* (yield* Settings).follow(["rules", "interceptors"], (config) =>
+    yield* settings.follow(["rules", "interceptors"], (config) =>
       Effect.map(build(config, current), (next) =>
         Effect.suspend(() => {
           current = next
           return registration.replace([...next.values()].flat())
-        })
+        }).pipe(Effect.zipRight(warnOfPrefixes(front, config, settings)))
       )
     )
   })

@@ -39,7 +39,10 @@ const doctorOptions = {
     "wrapped",
     "Also start the servers that Signalbox fronts in your agents' files, the project's included"
   ),
-  online: Flags.toggle("online", "Also send one short, billed prompt to each configured provider")
+  online: Flags.toggle(
+    "online",
+    "Also fetch the OAuth issuer's keys, and send one short, billed prompt to each configured provider"
+  )
 }
 
 const doctorDescription = `Check the setup, and say how to fix what is wrong.

@@ -20,7 +20,7 @@ const algorithms = [
   "Ed25519"
 ]
 
-const findKeys = async ({ issuer, jwksUri }: OAuth): Promise<Jose.JWTVerifyGetKey> => {
+export const findKeys = async ({ issuer, jwksUri }: OAuth): Promise<ReturnType<typeof Jose.createRemoteJWKSet>> => {
   const base = new URL(jwksUri ?? issuer)
   const get = guardedFetch(base)
   const remote = (url: URL) => Jose.createRemoteJWKSet(url, { [Jose.customFetch]: get })

@@ -1,3 +1,8 @@
+/** Whoever did not have to sign in. */
+export const local = "local"
+
+export const forms = "token:NAME, user:NAME or local"
+
 /** Each way of signing in has its own prefix, so no name can be taken for another kind's, or for `local`. */
 export const ofToken = (name: string): string => `token:${name}`
 

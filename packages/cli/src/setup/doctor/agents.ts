@@ -1,5 +1,6 @@
 /** The checks of the clients' own files. Reading them starts nothing. */
 
+import { basename } from "node:path"
 import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -13,7 +14,7 @@ import * as ServeFlags from "../../serve/flags.js"
 import * as ClientFile from "../ClientFile.js"
 import type { Client, Machine } from "../clients.js"
 import { discover, type Server, serversIn } from "../discover.js"
-import { missingPaths, roleOf, variablesOf } from "../entries.js"
+import { commandLineOf, missingPaths, roleOf, variablesOf } from "../entries.js"
 import { PROVIDER_KEYS } from "../variables.js"
 import { type Finding, fault, ok, some, warning } from "./Finding.js"
 import type { Subject } from "./servers.js"
@@ -72,15 +73,25 @@ export const checkAgents = (machine: Machine, needed: ReadonlyArray<string>): Ef
 
 const launchKeys = (entry: JsonObject) => Struct.pick(entry, "command", "args", "env", "env_vars", "envFile", "cwd")
 
+const serveFlagsIn = (line: ReadonlyArray<unknown>) =>
+  ServeFlags.parse(line.slice(line.indexOf("serve") + 1).map(String))
+
+/** The name by which rules know the server behind a wrapped entry. */
+export const nameInRules = ({ name, entry }: Server): string => {
+  const flags = serveFlagsIn(commandLineOf(entry))
+  return flags?.server ?? (flags?.command[0] === undefined ? name : basename(flags.command[0]))
+}
+
 /** The server behind a wrapped entry, with the entry expanded as nearly as can be done outside its client. */
 export const behind = Effect.fnUntraced(
   function* ({ name, entry }: Server, client: Client, { env, project }: Machine) {
-    const { value, problems } = expand(launchKeys(entry), env)
-    if (problems[0] !== undefined) return yield* Effect.fail(problems[0])
+    const { value, problems, unset } = expand(launchKeys(entry), env)
+    if (unset.length > 0) return yield* Effect.fail({ message: `it needs ${some(unset)}, not set here.` })
+    if (problems.length > 0) return yield* Effect.fail({ message: `only ${client.name} can fill in its references.` })
     const decoded = yield* Effect.mapError(Schema.decodeUnknown(Entry)(value), () => ({ message: "its entry is odd." }))
     const { target } = yield* toUpstream(name, decoded, { directory: project, env })
     if (!("command" in target)) return []
-    const flags = ServeFlags.parse(target.args?.slice(target.args.indexOf("serve") + 1) ?? [])
+    const flags = serveFlagsIn(target.args ?? [])
     const upstream = flags && (yield* frontOf(flags, { ...(!client.withholdsEnvironment && env), ...target.env }))
     if (typeof upstream !== "object") return []
     const inner = "command" in upstream.target ? { ...upstream.target, cwd: target.cwd } : upstream.target

@@ -14,12 +14,14 @@ import * as Output from "../../Output.js"
 import * as Progress from "../../Progress.js"
 import * as Settings from "../../Settings.js"
 import * as Store from "../../store/layer.js"
-import { clients, type Machine, thisMachine } from "../clients.js"
+import { type Client, clients, type Machine, thisMachine } from "../clients.js"
 import { roleOf } from "../entries.js"
 import { configVariables } from "../variables.js"
-import { type Agent, behind, checkAgents } from "./agents.js"
+import { type Agent, behind, checkAgents, nameInRules } from "./agents.js"
 import { checkNode, checkRules, checkStore } from "./basics.js"
 import { type Finding, fault, ok, warning } from "./Finding.js"
+import { askIssuer } from "./issuer.js"
+import { checkNames, type Known } from "./names.js"
 import { askProviders, checkKeys } from "./providers.js"
 import { examine, type Subject, together } from "./servers.js"
 
@@ -67,24 +69,52 @@ const checkServers = Effect.fnUntraced(function* (
     (subject) => track(subject.upstream.name)(examine(subject, inUse)),
     { concurrency: SERVERS_AT_ONCE }
   ).pipe(Effect.provide(signIns))
-  const { gateway } = yield* (yield* Settings.Settings).current
+  const { gateway, mcpServers = {} } = yield* (yield* Settings.Settings).current
   const found = examined.flatMap(({ findings }) => findings)
-  return [...invalid, ...found, ...skipped, ...together(examined, inUse, gateway?.findTools === true)]
+  const toolsOf = (name: string, client?: Client) =>
+    examined.find((each) => each.upstream.name === name && each.client === client)?.tools?.map((tool) => tool.name)
+  const known: ReadonlyArray<Known> = [
+    ...Object.entries(mcpServers).flatMap(([name, entry]) =>
+      isEnabled(entry) ? { name, isWrapped: false, tools: toolsOf(name) } : []
+    ),
+    ...fronts.map(({ client, server }) => ({
+      name: nameInRules(server),
+      isWrapped: true,
+      tools: toolsOf(server.name, client)
+    }))
+  ]
+  return {
+    known,
+    findings: [...invalid, ...found, ...skipped, ...together(examined, inUse, gateway?.findTools === true)]
+  }
 })
 
 const checkWithConfig = Effect.fnUntraced(function* (args: Arguments, agents: ReadonlyArray<Agent>, track: Track) {
-  const { file = "" } = yield* Settings.Settings
-  const found = yield* Effect.all(
+  const { file = "", oversights, current } = yield* Settings.Settings
+  const [store, keys, providers, issuer, rules, servers] = yield* Effect.all(
     [
       track("the store")(checkStore),
       checkKeys,
       args.online ? track("the providers")(askProviders) : Effect.succeed([]),
+      args.online ? track("the issuer")(askIssuer) : Effect.succeed([]),
       track("the rules")(checkRules),
       checkServers(agents, args.wrapped ? thisMachine() : undefined, track)
     ],
     { concurrency: "unbounded" }
   )
-  return [ok("config", existsSync(file) ? file : `There is no ${file}, so the defaults apply`), ...found.flat()]
+  const config =
+    oversights.length > 0
+      ? oversights.map(({ message, fix }) => warning("config", message, fix))
+      : [ok("config", existsSync(file) ? file : `There is no ${file}, so the defaults apply`)]
+  const names = rules.status === "ok" ? yield* checkNames(servers.known) : []
+  // The agents of a team's server are on other machines.
+  const isUnused = (yield* current).auth === undefined && agents.every(({ ours }) => ours.length === 0)
+  const unused = warning(
+    "agents",
+    "No agent's config here starts Signalbox.",
+    "Run 'signalbox init' in your project's folder. If you have, run doctor there."
+  )
+  return [config, store, keys, providers, issuer, rules, names, servers.findings, isUnused ? unused : []].flat()
 })
 
 const checkAll = Effect.fnUntraced(function* (args: Arguments, track: Track) {
@@ -97,13 +127,7 @@ const checkAll = Effect.fnUntraced(function* (args: Arguments, track: Track) {
       ])
     )
   )
-  const unused = agents.every(({ ours }) => ours.length === 0)
-  return [
-    checkNode(process.versions.node),
-    ...rest,
-    ...agents.flatMap(({ findings }) => findings),
-    ...(unused ? [warning("agents", "No agent's config here starts Signalbox.", "Run 'signalbox init'.")] : [])
-  ]
+  return [checkNode(process.versions.node), ...rest, ...agents.flatMap(({ findings }) => findings)]
 })
 
 const COLOURS = { ok: "green", warning: "yellow", fault: "red" } as const

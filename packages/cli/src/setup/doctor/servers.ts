@@ -22,7 +22,8 @@ export interface Subject {
 }
 
 export interface Examined extends Subject {
-  readonly tools: ReadonlyArray<Mcp.Tool>
+  /** None if it failed. */
+  readonly tools?: ReadonlyArray<Mcp.Tool>
   readonly findings: ReadonlyArray<Finding>
 }
 
@@ -42,7 +43,7 @@ const failure = (subject: Subject, error: string, stderr: ReadonlyArray<string> 
     [error.replace(`Server '${subject.upstream.name}': `, ""), ...unsaid].join("\n"),
     fixFor(subject.upstream, error)
   )
-  return { ...subject, tools: [], findings: [finding] }
+  return { ...subject, findings: [finding] }
 }
 
 const success = (subject: Subject, health: Health, tools: ReadonlyArray<Mcp.Tool>, clients: ReadonlyArray<Client>) => {
@@ -74,9 +75,9 @@ export const examine = (subject: Subject, clients: ReadonlyArray<Client>): Effec
 
 const collisions = (joined: ReadonlyArray<Examined>): ReadonlyArray<Finding> =>
   joined.flatMap((later, index) =>
-    joined.slice(0, index).flatMap(({ tools, upstream }) => {
+    joined.slice(0, index).flatMap(({ tools = [], upstream }) => {
       const taken = new Set(tools.map(({ name }) => name))
-      const names = later.tools.map(({ name }) => name).filter((name) => taken.has(name))
+      const names = (later.tools ?? []).map(({ name }) => name).filter((name) => taken.has(name))
       const message = `Hidden by the tools of the same name in ${upstream.name}: ${some(names)}.`
       return names.length === 0 ? [] : [warning(checkOf(later), message, 'Remove "prefix": false from one of them.')]
     })
@@ -87,6 +88,6 @@ export const together = (all: ReadonlyArray<Examined>, clients: ReadonlyArray<Cl
   const joined = all.filter(({ client }) => client === undefined)
   const listed = joined.filter(({ upstream }) => !findTools || upstream.alwaysLoad)
   const countFor = (client: Client) =>
-    [...listed, ...all.filter((each) => each.client === client)].reduce((sum, { tools }) => sum + tools.length, 0)
+    [...listed, ...all.filter((each) => each.client === client)].reduce((sum, { tools = [] }) => sum + tools.length, 0)
   return [...collisions(joined), ...clients.flatMap((client) => lintCount(countFor(client), client))]
 }

@@ -8,6 +8,7 @@ import type { Context } from "../../Interceptor.js"
 import type { Entry } from "../../TapeRecorder.js"
 import { makeEnvironment } from "./environment.js"
 import { ConditionFailed, InvalidCondition } from "./errors.js"
+import { hintFor } from "./hints.js"
 import { ofEntry, ofMessage, type Variables } from "./variables.js"
 
 const maxLength = 10_000
@@ -21,11 +22,18 @@ interface CelError extends Error {
 
 const [yes, no] = [Either.right(true), Either.right(false)]
 
+/** A condition may compare with a secret from the environment. Only a string that is a key, in `a['b']`, is shown. */
+const withoutStrings = (source: string): string =>
+  source.replace(/("""|'''|"|')(?:\\.|.)*?\1/gs, (text, _, at: number) =>
+    /\w\[$/.test(source.slice(0, at)) ? text : "'…'"
+  )
+
 const invalid = (source: string, names: ReadonlyArray<string>, { code, summary, message, range }: CelError) => {
   const offset = range?.start ?? 0
   const name = source.slice(offset, range?.end)
   if (code !== "unknown_variable") {
-    return new InvalidCondition({ offset, message: `${summary ?? message} (at character ${offset + 1}).` })
+    const hint = hintFor(withoutStrings(source), summary ?? "")
+    return new InvalidCondition({ offset, message: `${summary ?? message} (at character ${offset + 1}).${hint}` })
   }
   const hint = didYouMean(name, names) || ` Text needs quotes. The variables are ${names.join(", ")}.`
   return new InvalidCondition({ offset, message: `Unknown variable '${name}' (at character ${offset + 1}).${hint}` })
@@ -36,12 +44,6 @@ const safeToTell = /^(no_such_overload|no_matching_overload|invalid_logical_oper
 
 /** The range of `a.b` covers only `b`. */
 const startOf = (node: ASTNode): number => (node.op === "." || node.op === "[]" ? startOf(node.args[0]) : node.start)
-
-/** A condition may compare with a secret from the environment. Only a string that is a key, in `a['b']`, is shown. */
-const withoutStrings = (source: string): string =>
-  source.replace(/("""|'''|"|')(?:\\.|.)*?\1/gs, (text, _, at: number) =>
-    /\w\[$/.test(source.slice(0, at)) ? text : "'…'"
-  )
 
 const failed = (source: string, { code = "", summary, node }: CelError) => {
   const part = withoutStrings(node === undefined ? source : source.slice(startOf(node), node.end))

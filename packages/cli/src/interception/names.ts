@@ -1,0 +1,42 @@
+/** The names in rules' conditions. A rule that names nothing fails open, so it is pointed out. It loads CEL. */
+import { type Mention, mentionsIn } from "@signalbox/core/internal/rules/mentions"
+import { prefixesOf } from "@signalbox/gateway/internal/names"
+import type { Config } from "../Config.js"
+import type { Problem } from "../config/Problem.js"
+
+export interface Named extends Mention {
+  /** All that the same rule mentions. */
+  readonly beside: ReadonlyArray<Mention>
+  /** For `Settings.reject`, which adds the rule's place and hides what came from the environment. */
+  problem(message: string): Problem
+}
+
+/** The rules must compile. */
+export const namesIn = ({ rules = [] }: Config): ReadonlyArray<Named> =>
+  rules.flatMap(({ name, when, enabled }, index) => {
+    const beside = when === undefined || enabled === false ? [] : mentionsIn(when)
+    const problem = (message: string) => ({ path: ["rules", index, "when"], message: `Rule '${name}': ${message}` })
+    return beside.map((mention) => ({ ...mention, beside, problem }))
+  })
+
+/** What follows `server__` in the name of a tool, or in a pattern for one. */
+export const afterPrefix = (server: string, { variable, text }: Mention): string | undefined => {
+  const [, prefix = "", rest] = /^\^?(.+?)__(.*)$/s.exec(text) ?? []
+  return variable === "tool" && prefixesOf(server).has(prefix) ? rest : undefined
+}
+
+/** Whether the rule also has the name without its prefix, and so fits the server both joined and fronted. */
+export const hasBothForms = (server: string, named: Named): boolean =>
+  named.beside.some(({ variable, text }) => variable === "tool" && text === afterPrefix(server, named))
+
+export const frontedForm = (server: string, tool: string): string =>
+  /^[\w.-]+$/.test(tool) ? `server == '${server}' && tool == '${tool}'` : `server == '${server}'`
+
+/** The rules that name a tool as if the fronted server were joined with others. */
+export const prefixedInVain = (server: string, config: Config): ReadonlyArray<Problem> =>
+  namesIn(config).flatMap((named) => {
+    const tool = afterPrefix(server, named)
+    if (tool === undefined || hasBothForms(server, named)) return []
+    const why = `'${named.text}' does not match here, since the tools of a fronted server have no prefix.`
+    return named.problem(`${why} Write ${frontedForm(server, named.isWhole ? tool : "")}.`)
+  })

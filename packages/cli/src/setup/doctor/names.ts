@@ -1,0 +1,89 @@
+/** Finds the tools, servers and principals that rules name and that are not there. */
+import { didYouMean, nearest } from "@signalbox/protocol/internal/Suggest"
+import * as ApiTokens from "@signalbox/store/internal/ApiTokens"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { afterPrefix, frontedForm, hasBothForms, type Named, namesIn } from "../../interception/names.js"
+import { Settings } from "../../Settings.js"
+import * as Store from "../../store/layer.js"
+import type { Auth } from "../../team/config.js"
+import * as Principals from "../../team/principals.js"
+import { type Finding, some, warning } from "./Finding.js"
+
+export interface Known {
+  /** As rules see it. */
+  readonly name: string
+  readonly isWrapped: boolean
+  /** As the client sees them. None if the server was not started, or failed. */
+  readonly tools: ReadonlyArray<string> | undefined
+}
+
+type Miss = readonly [message: string, fix: string]
+
+/** Listing them would ask the configured endpoints for their models. Each model may also have a `chat_with_` tool. */
+const OWN_TOOLS = [
+  ...["chat", "consult_panel", "get_result", "list_models", "list_conversations"],
+  ...["search_files", "read_file", "find_tools", "call_tool"]
+]
+
+const fixAmong = (text: string, names: ReadonlyArray<string>, otherwise: string): string =>
+  didYouMean(text, names).trim() || otherwise
+
+const missedServer = ({ text, fits }: Named, servers: ReadonlyArray<Known>): Miss | undefined => {
+  const names = [...new Set(servers.map(({ name }) => name))]
+  if (names.some(fits)) return undefined
+  const fix = fixAmong(text, names, `The servers: ${some(names) || "none"}.`)
+  return [`'${text}' names no server in the config or in the agents' files here.`, fix]
+}
+
+const missedTool = (named: Named, servers: ReadonlyArray<Known>): Miss | undefined => {
+  const { text, fits, isWhole } = named
+  const meant = servers.filter(({ name }) => afterPrefix(name, named) !== undefined)
+  if (meant.some(({ name }) => hasBothForms(name, named))) return undefined
+  const wrapped = meant.find(({ isWrapped, tools }) => isWrapped && !tools?.some(fits))
+  if (wrapped !== undefined) {
+    const tool = isWhole ? (afterPrefix(wrapped.name, named) ?? "") : ""
+    const form = frontedForm(wrapped.name, tool && (nearest(tool, wrapped.tools ?? []) ?? tool))
+    return [
+      `'${text}' names no tool of the wrapped server ${wrapped.name}, whose tools have no prefix.`,
+      `Write ${form}.`
+    ]
+  }
+  const names = [...servers.flatMap(({ tools = [] }) => tools), ...OWN_TOOLS]
+  const isUnlisted = (meant.length > 0 ? meant : servers).some(({ tools }) => tools === undefined)
+  if (isUnlisted || names.some(fits) || /^\^?chat_/.test(text)) return undefined
+  return [`'${text}' names no tool.`, fixAmong(text, names, "Use the name that the client sees.")]
+}
+
+/** Only the issuer knows its users, so any of them may exist. */
+const missedPrincipal = (named: Named, { oauth }: Auth, tokens: ReadonlyArray<string>): Miss | undefined => {
+  const { text, fits, isWhole } = named
+  const mayBeUser = oauth !== undefined && (Principals.isUser(text) || !isWhole)
+  if (mayBeUser || [Principals.local, ...tokens].some(fits)) return undefined
+  return [`'${text}' names no principal.`, fixAmong(text, tokens, `A principal is ${Principals.forms}.`)]
+}
+
+const tokenHolders = Effect.flatMap(ApiTokens.ApiTokens, ({ list }) => list).pipe(
+  Effect.map((tokens) => tokens.map(({ principal }) => principal)),
+  Effect.provide(Layer.provide(ApiTokens.layer, Store.layer)),
+  // A store that does not open has a finding of its own.
+  Effect.orElseSucceed(() => undefined)
+)
+
+/** The rules must compile. */
+export const checkNames = Effect.fnUntraced(function* (servers: ReadonlyArray<Known>) {
+  const { current, reject } = yield* Settings
+  const config = yield* current
+  const tokens = config.auth && (yield* tokenHolders)
+  const missed = (named: Named): Miss | undefined => {
+    if (named.variable === "tool") return missedTool(named, servers)
+    if (named.variable === "server") return missedServer(named, servers)
+    return named.variable === "principal" && config.auth && tokens
+      ? missedPrincipal(named, config.auth, tokens)
+      : undefined
+  }
+  return namesIn(config).flatMap((named): ReadonlyArray<Finding> => {
+    const miss = missed(named)
+    return miss === undefined ? [] : [warning("rules", reject(named.problem(miss[0])).message, miss[1])]
+  })
+})
