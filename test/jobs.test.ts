@@ -40,7 +40,7 @@ const ended = (client: TestClient, job_id: unknown) =>
     const result = await client.callTool("get_result", { job_id })
     return dataOf(result).status !== "running" && result
   })
-const spend = async (box: Sandbox) => JSON.parse((await run(box, ["conversations", "spend", "--json"])).stdout)
+const spend = async (box: Sandbox) => JSON.parse((await run(box, ["spend", "--json"])).stdout)
 
 describe("with handles after 200 ms", () => {
   const box = boxWith({ jobs: { handleAfter: "200ms" } })

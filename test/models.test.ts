@@ -3,6 +3,7 @@ import type { Content } from "@google/genai"
 import type { ChatCompletionCreateParamsStreaming } from "openai/resources/chat/completions"
 import type { ResponseCreateParamsStreaming } from "openai/resources/responses/responses"
 import { afterAll, describe, expect, it } from "vitest"
+import { pretending } from "./formats/fixtures.js"
 import {
   connect,
   connectToSignalbox,
@@ -215,7 +216,7 @@ describe("set-up", () => {
   })
 
   it("serves a model that is newer than the catalogue", async () => {
-    const custom = { "gpt-9": { provider: "openai", like: "gpt-4.1", contextWindow: 32_000 } }
+    const custom = { "gpt-9": { like: "gpt-4.1", contextWindow: 32_000, timeout: "1h" } }
     const args = ["--config", box.write("newer.json", JSON.stringify({ models: { custom, tools: ["gpt-9"] } }))]
     const client = await connectToSignalbox(box, { args, env: providers.envOf.openai })
     expect((await client.callTool("chat_with_gpt_9", { instructions: "Remember", temperature: 1 })).isError).toBeFalsy()
@@ -227,12 +228,66 @@ describe("set-up", () => {
   it.each([
     [{ defualt: "o3" }, "Did you mean 'default'?"],
     [{ default: "gpt-6.2-sool" }, "models.default: unknown model 'gpt-6.2-sool'. Did you mean 'gpt-6.2-sol'?"],
-    [{ custom: { x: { provider: "opnai" } } }, "Did you mean 'openai'?"]
+    [{ custom: { x: { provider: "opnai" } } }, "Did you mean 'openai'?"],
+    [{ custom: { x: { like: "gpt-4.11" } } }, "has no model 'gpt-4.11'. Did you mean 'gpt-4.1'?"],
+    [{ custom: { x: { like: "gpt-4.1", timeout: 60 } } }, "a length of time with its unit"],
+    [{ custom: { x: {} } }, "provider: is required for a new model"]
   ])("refuses the config %j", async (models, message) => {
     const file = box.write("wrong.json", JSON.stringify({ models }))
-    expect(await run(box, ["serve", "--config", file])).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining(message)
-    })
+    for (const command of [["serve"], ["config", "check"]]) {
+      const { code, stderr } = await run(box, [...command, "--config", file])
+      expect([code, stderr]).toEqual([2, expect.stringContaining(message)])
+      expect(stderr).toMatch(/wrong\.json:1:\d+: models\./)
+    }
+  })
+
+  it.each([
+    [{ roots: ["nowhere"] }, "is not a folder"],
+    [{ auth: { tokens: true }, models: { budget: { principals: { junior: 1 } } } }, "junior: must be token:NAME"],
+    [{ auth: { tokens: true }, models: { budget: { principals: { "group:a": 1 } } } }, "group:a: must be token:NAME"]
+  ])("does not pass %j", async (config, message) => {
+    const file = box.write("wrong.json", JSON.stringify(config))
+    for (const command of [["serve"], ["config", "check"]]) {
+      const { code, stderr } = await run(box, [...command, "--config", file])
+      expect([code, stderr]).toEqual([2, expect.stringContaining(message)])
+    }
+  })
+
+  it("does not call a model ready after its shutdown date", async () => {
+    const at = (day: string) =>
+      run(box, ["models"], { env: { ...providers.envOf.openai, ...pretending(Date.parse(day)) } })
+    expect((await at("2026-12-01")).stdout).toMatch(/^o3 .* ready, shutdown 2026-12-11/m)
+    expect((await at("2026-12-12")).stdout).toMatch(/^o3 .*\d +shut down on 2026-12-11/m)
+  })
+})
+
+describe("under auth", () => {
+  const config = (models: object) => ({ auth: { tokens: true }, models })
+  const box = sandbox({ env: providers.envOf.openai, config: config({}) })
+  afterAll(box.close)
+
+  it("keeps conversations in one project, lists spend, and follows the budget", async () => {
+    const server = await serve(box)
+    const signIn = async (name: string) => {
+      const token = /sbx_\S+/.exec((await run(box, ["tokens", "create", name])).stdout)?.[0]
+      const client = await connect(box, server.url, { headers: { authorization: `Bearer ${token}` } })
+      return async () => textOf(await client.callTool("chat", { instructions: "Remember", session_id: "ours" }))
+    }
+    const [ann, bob] = [await signIn("ann"), await signIn("bob")]
+    await Promise.all([ann(), bob()])
+    expect(JSON.parse((await run(box, ["conversations", "--json"])).stdout)).toMatchObject([
+      { project: "team" },
+      { project: "team" }
+    ])
+    expect((await run(box, ["spend", "--since", "2d"])).stderr).toMatch(
+      /: \$.*\n {2}token:ann: \$.*\n {2}token:bob: \$/
+    )
+    expect((await run(box, ["spend", "--principal", "ann"])).stderr).toContain("Did you mean 'token:ann'?")
+    expect((await run(box, ["spend", "--since", "2999-01-01"])).stderr).toContain("Nothing was spent since 2999-01-01.")
+
+    box.configure(config({ budget: { principals: { "token:ann": 0 } }, default: "o3" }))
+    await server.logged(/Restart Signalbox to apply the change to models\.default\./)
+    expect(await ann()).toContain("the daily budget of 'token:ann' has $0.00")
+    expect(await bob()).toMatch(/^Noted\./)
   })
 })

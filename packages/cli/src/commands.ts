@@ -21,6 +21,7 @@ export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
   replay: async () => (await import("./tapes/commands.js")).replay,
   models: async () => (await import("./models/commands.js")).models,
   conversations: async () => (await import("./models/conversations.js")).conversations,
+  spend: async () => (await import("./models/spend.js")).spend,
   sessions: async () => (await import("./store/commands.js")).sessions,
   login: async () => (await import("./login/commands.js")).login,
   logout: async () => (await import("./login/commands.js")).logout,

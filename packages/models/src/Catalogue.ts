@@ -7,19 +7,11 @@ import type * as Scope from "effect/Scope"
 import type { Adapter } from "./Adapter.js"
 import type { Blueprint } from "./Blueprint.js"
 import type { CustomModel } from "./CustomModel.js"
-import {
-  available,
-  find,
-  isAvailable,
-  modelsOf,
-  noneAvailable,
-  optionProblems,
-  preferred,
-  unknown
-} from "./internal/choosing.js"
+import { available, find, isAvailable, modelsOf, noneAvailable, preferred, unknown } from "./internal/choosing.js"
+import { optionProblems, type Problem } from "./internal/optionChecks.js"
 import * as Registration from "./internal/registration.js"
 import type { Parameter } from "./internal/routes.js"
-import { InvalidBlueprint, type NotConfigured, type UnknownModel } from "./ModelError.js"
+import type { InvalidBlueprint, NotConfigured, UnknownModel } from "./ModelError.js"
 
 export interface Model {
   readonly adapter: Adapter
@@ -46,8 +38,8 @@ export interface Options {
 export interface Service {
   /** Validates the adapter's blueprints and adds them. */
   readonly register: (adapter: Adapter) => Effect.Effect<void, InvalidBlueprint>
-  /** @internal Once every adapter is registered: fails if the options name a provider or model that does not exist. */
-  readonly verify: Effect.Effect<void, InvalidBlueprint>
+  /** @internal Once every adapter is registered: the providers and models that the options name in vain. */
+  readonly problems: Effect.Effect<ReadonlyArray<Problem>>
   /** In the order of registration, configured or not. Contacts nobody. */
   readonly adapters: Effect.Effect<ReadonlyArray<Adapter>>
   /** Every provider with its models, discovered ones included. */
@@ -111,10 +103,7 @@ const make = (options: Options): Service => {
         Registration.make(adapter, options.custom ?? {}, registered, changed),
         (made) => void registered.push(made)
       ),
-    verify: Effect.suspend(() => {
-      const problems = optionProblems(options, registered)
-      return problems.length === 0 ? Effect.void : new InvalidBlueprint({ message: problems.join("\n") })
-    }),
+    problems: Effect.sync(() => optionProblems(options, registered)),
     adapters: Effect.sync(() => registered.map(({ adapter }) => adapter)),
     providers: all(LISTING_AGE),
     onChange: (listener) =>

@@ -1,17 +1,18 @@
 /** A model that is newer than the catalogue, or a correction to one that is in it. */
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
-import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import type { Adapter } from "./Adapter.js"
 import type { Blueprint } from "./Blueprint.js"
 import { type Capabilities, efforts } from "./Capabilities.js"
-import { field } from "./internal/field.js"
+import { DurationInput, field } from "./internal/field.js"
 
 const Count = Schema.Int.pipe(Schema.positive())
 
 export const CustomModel = Schema.Struct({
-  provider: Schema.String.annotations({ description: "The provider or endpoint that serves the model" }),
-  like: field(Schema.String, "A model of the same provider to copy capabilities, time-out and price from"),
+  provider: field(
+    Schema.String,
+    "The provider or endpoint that serves it. Default: that of the model it is like, or corrects"
+  ),
+  like: field(Schema.String, "A model to copy capabilities, time-out and price from"),
   apiName: field(Schema.String, "The name to send to the provider, when it is not the key"),
   description: field(Schema.String, "What the model is good for"),
   contextWindow: field(Count, "Tokens of input and output together"),
@@ -23,7 +24,7 @@ export const CustomModel = Schema.Struct({
   supportsStructuredOutput: field(Schema.Boolean, "Whether it takes structured_output_schema"),
   supportsWebSearch: field(Schema.Boolean, "Whether it takes web_search"),
   supportsTools: field(Schema.Boolean, "Whether it can call tools"),
-  timeoutSeconds: field(Schema.Positive, "How long it may work without calling a tool"),
+  timeout: field(DurationInput, "How long it may work without calling a tool"),
   price: field(
     Schema.Struct({
       input: Schema.NonNegative.annotations({ description: "For input" }),
@@ -50,25 +51,22 @@ const capabilitiesOf = (base: Capabilities, custom: CustomModel): Capabilities =
   }
 }
 
-/** The blueprint that an entry of `models.custom` describes, or what is wrong with the entry. */
-export const toBlueprint = (id: string, custom: CustomModel, adapter: Adapter): Either.Either<Blueprint, string> => {
+/** Whether an entry of `models.custom` is this adapter's. */
+export const belongsTo = (id: string, { like, provider }: CustomModel, adapter: Adapter): boolean =>
+  provider === undefined ? adapter.models.some((model) => model.id === (like ?? id)) : provider === adapter.provider
+
+/** The blueprint that an entry of `models.custom` describes. */
+export const toBlueprint = (id: string, custom: CustomModel, adapter: Adapter): Blueprint => {
   const own = adapter.models.find((model) => model.id === id)
   const base = custom.like === undefined ? own : adapter.models.find((model) => model.id === custom.like)
-  if (custom.like !== undefined && base === undefined) {
-    const hint = didYouMean(
-      custom.like,
-      adapter.models.map((model) => model.id)
-    )
-    return Either.left(`models.custom.${id}.like: ${adapter.provider} has no model '${custom.like}'.${hint}`)
-  }
-  return Either.right({
+  return {
     id,
     apiName: custom.apiName ?? own?.apiName,
     description: custom.description ?? own?.description ?? (base ? `Like ${base.id}` : "Added in the config"),
     capabilities: capabilitiesOf(base?.capabilities ?? adapter.capabilities, custom),
-    timeout: custom.timeoutSeconds === undefined ? (base?.timeout ?? "10 minutes") : custom.timeoutSeconds * 1000,
+    timeout: custom.timeout ?? base?.timeout ?? "10 minutes",
     price: custom.price ?? base?.price,
     shutdown: own?.shutdown,
     defaults: custom.defaults ?? (custom.reasoningEfforts === undefined ? own?.defaults : undefined)
-  })
+  }
 }

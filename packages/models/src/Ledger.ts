@@ -4,9 +4,9 @@ import * as Arr from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Schema from "effect/Schema"
 import type { Key } from "./Conversations.js"
 import { admit, isLimited, sum, today } from "./internal/accounting.js"
+import { OverBudget } from "./internal/errors.js"
 import { nameOf } from "./internal/keeping.js"
 
 /** US dollars a day. Days begin at midnight UTC. */
@@ -18,12 +18,6 @@ export interface Budget {
   /** For the principals named, in place of `dailyPerPrincipal`. */
   readonly principals?: Readonly<Record<string, number>> | undefined
 }
-
-export class OverBudget extends Schema.TaggedError<OverBudget>()("OverBudget", {
-  message: Schema.String,
-  /** US dollars that could still be reserved. */
-  left: Schema.Number
-}) {}
 
 /** @internal A request that is about to be sent. */
 export interface Reservation {

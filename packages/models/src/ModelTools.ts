@@ -18,7 +18,7 @@ import { listModels } from "./internal/tools/listModels.js"
 import { panel, revivePanel } from "./internal/tools/panel.js"
 import type { Options as JobOptions, Jobs } from "./Jobs.js"
 import type { Ledger } from "./Ledger.js"
-import type { InvalidBlueprint } from "./ModelError.js"
+import { InvalidBlueprint } from "./ModelError.js"
 
 export interface Options extends Consultation.Options {
   readonly jobs?: JobOptions | undefined
@@ -33,7 +33,8 @@ const USAGE =
 export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBlueprint, Services | Scope.Scope> =>
   Effect.gen(function* () {
     const catalogue = yield* Catalogue
-    yield* catalogue.verify
+    const problems = (yield* catalogue.problems).map(({ message, path }) => `${path.join(".")}: ${message}`)
+    if (problems.length > 0) return yield* new InvalidBlueprint({ message: problems.join("\n") })
     const adapters = yield* catalogue.adapters
     const isOwnTool = (name: string): boolean =>
       name.startsWith("chat_with_") || tools.some(({ definition }) => definition.name === name)

@@ -295,7 +295,7 @@ describe("after a restart", () => {
 
     it.scoped("lead to another request only within the budget", () =>
       Effect.map(resumed({ budget: { daily: 0 } }), ({ requests, text }) => {
-        expect(text).toContain("so it was not sent")
+        expect(text).toContain("so it cannot be sent")
         expect(requests).toHaveLength(1)
       })
     )

@@ -1,18 +1,20 @@
 import { existsSync } from "node:fs"
 import * as Command from "@effect/cli/Command"
 import * as Effect from "effect/Effect"
+import { checkRoots } from "../context/layer.js"
 import * as Flags from "../Flags.js"
 import * as Home from "../Home.js"
 import { checkRules } from "../interception/layer.js"
+import { checkModels } from "../models/layer.js"
 import * as Output from "../Output.js"
 import { Settings } from "../Settings.js"
 import * as JsonSchema from "./JsonSchema.js"
 
 const check = Command.make("check", Flags.source, (source) =>
-  Effect.flatMap(Effect.zipRight(checkRules, Settings), ({ file = "" }) =>
+  Effect.flatMap(Effect.zipRight(Effect.all([checkRules, checkRoots, checkModels]), Settings), ({ file = "" }) =>
     Output.print(existsSync(file) ? `${file} is valid.` : `There is no ${file}, so the defaults apply.`)
   ).pipe(Flags.withSettings(source))
-).pipe(Command.withDescription("Check the config's syntax, keys, values, variables and rules. Starts nothing"))
+).pipe(Command.withDescription("Check the config's syntax, keys, values, variables, rules and models. Starts nothing"))
 
 const path = Command.make("path", { home: Flags.home }, ({ home }) =>
   Output.print(Home.configFile(Home.locate(home)))

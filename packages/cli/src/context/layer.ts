@@ -1,5 +1,6 @@
 import { statSync } from "node:fs"
 import { homedir } from "node:os"
+import { dirname } from "node:path"
 import { FileAccess, type Options } from "@signalbox/models/FileAccess"
 import type { FileIndex } from "@signalbox/models/FileIndex"
 import type { Database } from "@signalbox/store/internal/Database"
@@ -18,21 +19,28 @@ const isFolder = (path: string): boolean => {
   }
 }
 
-const checkRoots = ({ roots = [] }: Config) => {
+const findStrayRoot = ({ roots = [] }: Config): Effect.Effect<void, InvalidSetting> => {
   const index = roots.findIndex((root) => !isFolder(root))
   return index < 0
-    ? Effect.succeed(Effect.void)
-    : Effect.fail(new InvalidSetting({ path: ["roots", index], message: `${roots[index]} is not a folder` }))
+    ? Effect.void
+    : new InvalidSetting({ path: ["roots", index], message: `${roots[index]} is not a folder` })
 }
+
+export const checkRoots: Effect.Effect<void, ConfigError, Settings> = Effect.flatMap(Settings, ({ current, reject }) =>
+  Effect.mapError(Effect.flatMap(current, findStrayRoot), reject)
+)
+
+/** Some clients start their servers in `/`, and nobody means the whole disk by that. */
+const defaultRoots = (): ReadonlyArray<string> => (dirname(process.cwd()) === process.cwd() ? [] : [process.cwd()])
 
 const layerAccess = Layer.scoped(
   FileAccess,
   Effect.gen(function* () {
     const settings = yield* Settings
-    yield* settings.follow(["roots", "files"], checkRoots)
+    yield* settings.follow(["roots", "files"], (config) => Effect.as(findStrayRoot(config), Effect.void))
     const optionsOf = ({ files, roots }: Config): Options => ({
       ...files,
-      roots: roots ?? [process.cwd()],
+      roots: roots ?? defaultRoots(),
       remote: roots !== undefined,
       base: settings.directory,
       // These hold other conversations, and may hold keys.

@@ -1,19 +1,23 @@
 import * as Command from "@effect/cli/Command"
+import { today } from "@signalbox/models/internal/accounting"
 import * as ListModels from "@signalbox/models/internal/tools/listModels"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
 import { layerCatalogue } from "./layer.js"
 
-const statusOf = (row: ListModels.ModelRow): string =>
-  [
-    row.default ? "default" : row.available ? "ready" : "not configured",
-    ...(row.shutdown === undefined ? [] : [`shutdown ${row.shutdown}`])
+const statusOf = (row: ListModels.ModelRow, day: string): string => {
+  const isGone = ListModels.isShutDown(row, day)
+  return [
+    ...(row.default ? ["default"] : isGone ? [] : [row.available ? "ready" : "not configured"]),
+    ...(row.shutdown === undefined ? [] : [`${isGone ? "shut down on" : "shutdown"} ${row.shutdown}`])
   ].join(", ")
+}
 
 export const models = Command.make("models", { ...Flags.source, json: Flags.json }, (flags) =>
   Effect.gen(function* () {
     const { models, providers } = yield* ListModels.rows
+    const day = yield* today
     yield* Output.list(models, {
       json: flags.json,
       empty: "There are no models.",
@@ -22,7 +26,7 @@ export const models = Command.make("models", { ...Flags.source, json: Flags.json
         provider: (row) => row.provider,
         context: (row) => ListModels.tokens(row.contextWindow),
         "$/M in/out": (row) => row.price && `${row.price.input}/${row.price.output}`,
-        status: statusOf,
+        status: (row) => statusOf(row, day),
         tool: (row) => row.tool
       }
     })

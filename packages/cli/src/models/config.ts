@@ -1,6 +1,6 @@
 import { CustomModel } from "@signalbox/models/CustomModel"
 import * as Schema from "effect/Schema"
-import { optional, PositiveInt, TimeSpan } from "../config/Fields.js"
+import { optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "../config/Fields.js"
 import { endpoints } from "./endpoints.js"
 
 const Dollars = Schema.Number.pipe(
@@ -14,7 +14,7 @@ const Budget = Schema.Struct({
   dailyPerPrincipal: optional(Dollars, "For each principal"),
   principals: optional(
     Schema.Record({ key: Schema.String, value: Dollars }),
-    "For the principals named, in place of dailyPerPrincipal"
+    "For the principals named, as token:NAME or user:NAME, in place of dailyPerPrincipal"
   )
 })
 
@@ -23,6 +23,11 @@ const Jobs = Schema.Struct({
   keep: optional(TimeSpan, 'How long an answer can be fetched with get_result. Default: "7d"'),
   maxRunning: optional(PositiveInt, "Jobs of one principal that run at once in one process. Default: 64"),
   pageTokens: optional(PositiveInt, "The size of a page of a long answer. Default: 10000")
+})
+
+const Custom = Schema.Struct({
+  ...CustomModel.fields,
+  timeout: optional(PositiveTimeSpan, 'How long it may work without calling a tool, such as "1h"')
 })
 
 const Models = Schema.Struct({
@@ -35,7 +40,7 @@ const Models = Schema.Struct({
     'The models that get their own chat_with_* tool, or "all". Default: one of each configured provider'
   ),
   custom: optional(
-    Schema.Record({ key: Schema.String, value: CustomModel }),
+    Schema.Record({ key: Schema.String, value: Custom }),
     "Models that are newer than the catalogue, and corrections to it, by id"
   ),
   endpoints,
@@ -43,7 +48,7 @@ const Models = Schema.Struct({
   jobs: optional(Jobs, "Consultations that take long, and long answers"),
   project: optional(
     Schema.NonEmptyString,
-    "The name that conversations are kept under. Default: the working directory"
+    "The name that conversations are kept under. Default: the working directory, or team under auth"
   ),
   keepConversations: optional(TimeSpan, 'How long a conversation is kept after its last turn. Default: "180d"'),
   maxToolRounds: optional(PositiveInt, "Rounds of tool calls in one consultation. Default: 20"),

@@ -1,12 +1,11 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
 import { Conversations, type Filter, type Summary } from "@signalbox/models/Conversations"
-import { dayOf, dollars, sum } from "@signalbox/models/internal/accounting"
+import { dollars, sum } from "@signalbox/models/internal/accounting"
 import { withSpend } from "@signalbox/models/internal/tools/listConversations"
 import { Jobs } from "@signalbox/models/Jobs"
 import { Ledger } from "@signalbox/models/Ledger"
 import { didYouMean } from "@signalbox/protocol/internal/Suggest"
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { CommandError } from "../Failure.js"
@@ -19,7 +18,7 @@ import { transcript } from "./transcript.js"
 const place = {
   ...Flags.source,
   all: Flags.toggle("all", "Look in every project, not only this one"),
-  project: Flags.text("project", "NAME", "Look in this project. Default: the working directory"),
+  project: Flags.text("project", "NAME", "Look in this project. Default: that of a server started here"),
   principal: Flags.text("principal", "NAME", "Only the conversations of this principal")
 }
 const scope = { ...place, json: Flags.json }
@@ -32,7 +31,7 @@ const withStore =
   <A, E, R>(effect: Effect.Effect<A, E, R>) =>
     effect.pipe(
       Effect.provide(Layer.provide(layerRecords, Store.layer)),
-      Flags.withSettings(flags, ["models", "store"])
+      Flags.withSettings(flags, ["auth", "models", "store"])
     )
 
 const filterOf = (flags: Scope) =>
@@ -112,30 +111,6 @@ const deleteOne = (flags: Scope & { readonly id: string }) =>
     yield* Output.print(`Deleted '${summary.id}'.`)
   }).pipe(withStore(flags))
 
-const SPEND_DAYS = 30
-
-const printSpend = (flags: Scope) =>
-  Effect.gen(function* () {
-    const since = dayOf((yield* Clock.currentTimeMillis) - (SPEND_DAYS - 1) * 24 * 3600_000)
-    const totals = yield* (yield* Ledger).totals({ since, principal: flags.principal, project: flags.project })
-    yield* Output.list(totals, {
-      json: flags.json,
-      empty: `Nothing was spent in the last ${SPEND_DAYS} days.`,
-      columns: {
-        day: (row) => row.day,
-        model: (row) => row.model,
-        principal: (row) => row.principal,
-        requests: (row) => row.requests,
-        "tokens in": (row) => row.inputTokens,
-        "tokens out": (row) => row.outputTokens,
-        spent: (row) => dollars(row.cost),
-        reserved: (row) => dollars(row.reserved)
-      }
-    })
-    if (!flags.json && totals.length > 0)
-      yield* Output.note(`Spent in all: ${dollars(sum(totals.map(({ cost }) => cost)))}`)
-  }).pipe(withStore(flags))
-
 const group = Command.make("conversations", scope, (flags) => printList(flags))
 
 /** An option counts whether it stands before the subcommand or after it. */
@@ -182,20 +157,7 @@ const remove = Command.make(
   inheriting((flags) => deleteOne(flags))
 ).pipe(Command.withDescription("Delete a conversation"))
 
-const spendFlags = {
-  ...Flags.source,
-  project: Flags.text("project", "NAME", "Only the spend of this project. Default: all projects"),
-  principal: Flags.text("principal", "NAME", "Only the spend of this principal"),
-  json: Flags.json
-}
-
-const spend = Command.make(
-  "spend",
-  spendFlags,
-  inheriting((flags) => printSpend(flags))
-).pipe(Command.withDescription(`List the last ${SPEND_DAYS} days' spend by day, model and principal`))
-
 export const conversations = group.pipe(
   Command.withDescription("List, search, show, export or delete conversations with models"),
-  Command.withSubcommands([list, search, show, exportOne, remove, spend])
+  Command.withSubcommands([list, search, show, exportOne, remove])
 )

@@ -1,6 +1,6 @@
 import { EndpointOptions } from "@signalbox/models/adapters/openai-compatible/definitions"
 import * as Schema from "effect/Schema"
-import { optional } from "../config/Fields.js"
+import { optional, PositiveTimeSpan } from "../config/Fields.js"
 
 const BUILT_IN = ["openai", "google", "xai", "anthropic"]
 
@@ -11,7 +11,12 @@ const nameProblem = (name: string): string | undefined => {
     : "needs a name of up to 40 letters, digits, - and _ that starts with a letter"
 }
 
-const Endpoints = Schema.Record({ key: Schema.String, value: EndpointOptions }).pipe(
+const Endpoint = Schema.Struct({
+  ...EndpointOptions.fields,
+  timeout: optional(PositiveTimeSpan, 'How long its models may work without calling a tool. Default: "30m"')
+})
+
+const Endpoints = Schema.Record({ key: Schema.String, value: Endpoint }).pipe(
   Schema.filter(
     (all) =>
       Object.keys(all).flatMap((name) => {

@@ -18,6 +18,7 @@ import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { ConfigError } from "../Failure.js"
 import { Settings } from "../Settings.js"
+import { checkBudget, followBudget } from "./budget.js"
 
 /** The adapters given to `Signalbox.layer`. They are registered after the built-in ones. */
 export class OwnAdapters extends Context.Reference<OwnAdapters>()("signalbox/OwnAdapters", {
@@ -33,10 +34,19 @@ const settings = Effect.flatMap(Settings, ({ current }) => Effect.map(current, (
 
 const asConfigError = ({ message }: Pick<InvalidBlueprint, "message">) => new ConfigError({ message })
 
-export const project: Effect.Effect<string, never, Settings> = Effect.map(
-  settings,
-  (models) => models.project ?? realpathSync(process.cwd())
-)
+/** A team's server is started from wherever its release lies, which must not move anybody's conversations. */
+const TEAM_PROJECT = "team"
+
+export const project: Effect.Effect<string, never, Settings> = Effect.gen(function* () {
+  const { auth, models } = yield* (yield* Settings).current
+  return models?.project ?? (auth === undefined ? realpathSync(process.cwd()) : TEAM_PROJECT)
+})
+
+const verify = Effect.fnUntraced(function* (catalogue: Catalogue.Service) {
+  const { reject } = yield* Settings
+  const lines = (yield* catalogue.problems).map((problem) => reject(problem).message)
+  if (lines.length > 0) return yield* new ConfigError({ message: lines.join("\n") })
+})
 
 export const layerCatalogue: Layer.Layer<Catalogue.Catalogue, ConfigError, Settings> = Layer.unwrapEffect(
   Effect.gen(function* () {
@@ -44,11 +54,18 @@ export const layerCatalogue: Layer.Layer<Catalogue.Catalogue, ConfigError, Setti
     return (yield* OwnAdapters).pipe(
       Layer.provide(Layer.provide(Adapters.layer(models), Adapters.layerHttpClient)),
       Layer.provideMerge(Catalogue.layer(models)),
-      Layer.tap((context) => Context.get(context, Catalogue.Catalogue).verify),
-      Layer.mapError(asConfigError)
+      Layer.mapError(asConfigError),
+      Layer.tap((context) => verify(Context.get(context, Catalogue.Catalogue)))
     )
   })
 )
+
+/** Finds the settings under `models` that would stop the server. It contacts nobody. */
+export const checkModels: Effect.Effect<void, ConfigError, Settings> = Effect.gen(function* () {
+  const { current, reject } = yield* Settings
+  yield* Effect.scoped(Layer.build(layerCatalogue))
+  yield* Effect.mapError(checkBudget(yield* current), reject)
+})
 
 const layerConversations: Layer.Layer<Conversations, never, Settings | Store> = Layer.unwrapEffect(
   Effect.map(settings, (models) => SqlConversations.layer({ keep: models.keepConversations }))
@@ -76,7 +93,8 @@ const announce = Effect.gen(function* () {
 
 export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Services | Settings | Scope.Scope> =
   Effect.gen(function* () {
-    const { budget, jobs: given, maxParallelTools, maxToolRounds } = yield* settings
+    const { jobs: given, maxParallelTools, maxToolRounds } = yield* settings
+    const budget = yield* followBudget
     const jobs = (yield* GivesHandles)
       ? given
       : { ...given, handleAfter: Number.POSITIVE_INFINITY, pageTokens: Number.POSITIVE_INFINITY }

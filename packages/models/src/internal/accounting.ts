@@ -23,7 +23,7 @@ export const isLimited = (budget: Budget, principal: string): boolean =>
 
 /** Why a reservation does not fit beside today's totals, if it does not. */
 export const admit = (
-  { conversation: { principal }, cost, model }: Reservation,
+  { conversation: { principal }, cost, model }: Omit<Reservation, "id">,
   budget: Budget,
   totals: ReadonlyArray<Total>
 ): { readonly message: string; readonly left: number } | undefined => {
@@ -44,6 +44,6 @@ export const admit = (
     left,
     message:
       `A request to ${model} could cost up to ${dollars(cost)}, and ${name} has ${dollars(left)} of ${dollars(limit)} left ` +
-      `(${dollars(spent)} spent${held}), so it was not sent. The budget is models.budget in the config, and starts anew at midnight UTC.`
+      `(${dollars(spent)} spent${held}), so it cannot be sent. The budget is models.budget in the config, and starts anew at midnight UTC.`
   }
 }

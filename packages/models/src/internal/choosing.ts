@@ -2,17 +2,22 @@
 import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as Effect from "effect/Effect"
 import type { Adapter } from "../Adapter.js"
-import type { Model, Options, Provider } from "../Catalogue.js"
+import type { Model, Provider } from "../Catalogue.js"
 import { NotConfigured, UnknownModel } from "../ModelError.js"
 
 export const isAvailable = ({ adapter }: { readonly adapter: Adapter }): boolean => adapter.missing === undefined
-const idsOf = (models: ReadonlyArray<Model>): ReadonlyArray<string> => models.map((model) => model.blueprint.id)
+export const idsOf = (models: ReadonlyArray<Model>): ReadonlyArray<string> => models.map((model) => model.blueprint.id)
 export const modelsOf = (providers: ReadonlyArray<Provider>): ReadonlyArray<Model> =>
   providers.flatMap(({ models }) => models)
 
-export const find = (providers: ReadonlyArray<Provider>, id: string): Model | undefined =>
-  modelsOf(providers).find(({ blueprint }) => blueprint.id === id) ??
-  modelsOf(providers).find(({ adapter, blueprint }) => `${adapter.provider}/${blueprint.id}` === id)
+/** By id, or as `provider/id`. As in Ollama, a name without a tag means `:latest`. */
+export const find = (providers: ReadonlyArray<Provider>, id: string): Model | undefined => {
+  const models = modelsOf(providers)
+  const named = (name: string) =>
+    models.find(({ blueprint }) => blueprint.id === name) ??
+    models.find(({ adapter, blueprint }) => `${adapter.provider}/${blueprint.id}` === name)
+  return named(id) ?? named(`${id}:latest`)
+}
 
 export const preferred = (provider: Provider): ReadonlyArray<Model> =>
   provider.models.filter((model) => isAvailable(model) && model.blueprint.shutdown === undefined).slice(0, 1)
@@ -42,22 +47,3 @@ export const available = (model: Model): Effect.Effect<Model, NotConfigured> =>
     : new NotConfigured({
         message: `Model '${model.blueprint.id}' needs the ${model.adapter.provider} provider, which is not configured: ${model.adapter.missing}, then restart Signalbox.`
       })
-
-export const optionProblems = (options: Options, providers: ReadonlyArray<Provider>): ReadonlyArray<string> => {
-  const names = providers.map(({ adapter }) => adapter.provider)
-  const strayProviders = Object.entries(options.custom ?? {})
-    .filter(([, { provider }]) => !names.includes(provider))
-    .map(
-      ([id, { provider }]) =>
-        `models.custom.${id}.provider: unknown provider '${provider}'.${didYouMean(provider, names) || ` Use one of ${names.join(", ")}.`}`
-    )
-  // A provider that discovers its models may know any name, and start-up must not wait for it.
-  const open = providers.some((provider) => isAvailable(provider) && provider.adapter.discover !== undefined)
-  if (open || strayProviders.length > 0) return strayProviders
-  const stray = (key: string, id: string | undefined) =>
-    id === undefined || find(providers, id) !== undefined
-      ? []
-      : [`models.${key}: unknown model '${id}'.${didYouMean(id, idsOf(modelsOf(providers)))}`]
-  const tools = options.tools === "all" ? [] : (options.tools ?? [])
-  return [...stray("default", options.default), ...tools.flatMap((id) => stray("tools", id))]
-}

@@ -6,6 +6,9 @@ type Worded = { readonly message: string }
 /** An argument is missing, misspelt, of the wrong type, or not supported by the model. Nothing was sent. */
 export class InvalidParameter extends Data.TaggedError("InvalidParameter")<Worded> {}
 
+/** `left` is the US dollars that could still be reserved. */
+export class OverBudget extends Data.TaggedError("OverBudget")<Worded & { readonly left: number }> {}
+
 export class ModelTimeout extends Data.TaggedError("ModelTimeout")<Worded> {}
 
 /** The provider replied, but with a refusal, with nothing, or against the requested schema. */

@@ -1,7 +1,5 @@
 /** Turns an adapter into validated models with unique ids and tool names. */
-import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import type { Adapter } from "../Adapter.js"
 import { apiName, type Blueprint } from "../Blueprint.js"
 import type { Model, Provider } from "../Catalogue.js"
@@ -34,10 +32,9 @@ export const make = Effect.fnUntraced(function* (
   earlier: ReadonlyArray<Provider>,
   changed: Effect.Effect<void>
 ) {
-  const [badEntries, added] = Arr.partitionMap(
-    Object.entries(custom).filter(([, entry]) => entry.provider === adapter.provider),
-    ([id, entry]) => CustomModel.toBlueprint(id, entry, adapter)
-  )
+  const added = Object.entries(custom)
+    .filter(([id, entry]) => CustomModel.belongsTo(id, entry, adapter))
+    .map(([id, entry]) => CustomModel.toBlueprint(id, entry, adapter))
   const blueprints = [
     ...adapter.models.map((model) => added.find(({ id }) => id === model.id) ?? model),
     ...added.filter(({ id }) => !adapter.models.some((model) => model.id === id))
@@ -46,7 +43,6 @@ export const make = Effect.fnUntraced(function* (
   const problems = [
     ...(earlier.some((other) => other.adapter.provider === adapter.provider) ? ["Its name is already taken"] : []),
     ...adapterProblems(adapter),
-    ...badEntries,
     ...blueprints.flatMap((blueprint) => modelProblems(blueprint, parameters)),
     ...clashes(
       earlier.flatMap(({ models }) => models.map(({ blueprint }) => blueprint)),
@@ -85,8 +81,8 @@ const withReported = ({ custom, parameters }: Registration, found: Discovery.Dis
   const isDeclared = adapter.models.some(({ id }) => id === blueprint.id)
   if (entry === undefined || entry.like !== undefined || reported === undefined || isDeclared) return model
   const base = { ...reported, id: blueprint.id, apiName: apiName(reported) }
-  const merged = Either.getOrUndefined(CustomModel.toBlueprint(blueprint.id, entry, { ...adapter, models: [base] }))
-  return merged === undefined || modelProblems(merged, parameters).length > 0 ? model : { ...model, blueprint: merged }
+  const merged = CustomModel.toBlueprint(blueprint.id, entry, { ...adapter, models: [base] })
+  return modelProblems(merged, parameters).length > 0 ? model : { ...model, blueprint: merged }
 }
 
 const extend = (registration: Registration, found: Discovery.Discovered, taken: Set<string>): Provider => {

@@ -246,7 +246,7 @@ describe("discovery", () => {
       { id: "a", capabilities: { contextWindow: 32_000 }, price: { input: 0 } },
       { id: "b" }
     ])
-    expect(await modelsOf({ models: ["unlisted", "a"], contextWindow: 1000, timeoutSeconds: 5 })).toMatchObject([
+    expect(await modelsOf({ models: ["unlisted", "a"], contextWindow: 1000, timeout: "5 seconds" })).toMatchObject([
       { id: "unlisted" },
       { id: "a", capabilities: { contextWindow: 1000, maxOutputTokens: 500 }, timeout: 5000 }
     ])

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
 import { type Capabilities, textOnly } from "../../Capabilities.js"
-import { field } from "../../internal/field.js"
+import { DurationInput, field } from "../../internal/field.js"
 import * as Parameters from "../../Parameters.js"
 import { isBaseUrl, isHeaderValue } from "../common/settings.js"
 
@@ -15,7 +15,7 @@ export const capabilities: Capabilities = {
 }
 
 /** Local servers can spend many minutes on reading a long prompt. */
-export const DEFAULT_TIMEOUT_SECONDS = 1800
+export const DEFAULT_TIMEOUT = "30 minutes"
 
 /** Ollama reads this much of a prompt unless it is told otherwise, whatever the model could take. */
 export const OLLAMA_DEFAULT_WINDOW = 4096
@@ -49,7 +49,7 @@ export const EndpointOptions = Schema.Struct({
     "Offer only these models, the default first. Default: all it lists"
   ),
   contextWindow: field(Schema.Int.pipe(Schema.positive()), "The window of its models, in place of what it reports"),
-  timeoutSeconds: field(Schema.Positive, "How long its models may work without calling a tool. Default: 1800"),
+  timeout: field(DurationInput, "How long its models may work without calling a tool. Default: 30 minutes"),
   local: field(Schema.Boolean, "Whether prompts stay with you. Default: true for a loopback address")
 })
 export type EndpointOptions = typeof EndpointOptions.Type

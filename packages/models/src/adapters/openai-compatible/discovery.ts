@@ -1,4 +1,5 @@
 /** Every server lists its models at `/models`, and each has its own place for what they can do. */
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { Blueprint, Price } from "../../Blueprint.js"
 import { type Capabilities, reasoning } from "../../Capabilities.js"
@@ -6,7 +7,7 @@ import type { ProviderError } from "../../ModelError.js"
 import { badResponse, toProviderError } from "../common/fault.js"
 import * as Http from "../common/http.js"
 import { count, type Json, object, objects, string, strings } from "../common/json.js"
-import { capabilities, DEFAULT_TIMEOUT_SECONDS, type EndpointOptions, OLLAMA_DEFAULT_WINDOW } from "./definitions.js"
+import { capabilities, DEFAULT_TIMEOUT, type EndpointOptions, OLLAMA_DEFAULT_WINDOW } from "./definitions.js"
 
 const MAX_MODELS = 2000
 const MAX_OUTPUT_TOKENS = 32_768
@@ -130,7 +131,7 @@ export const discover = (
           id: string(entry.id),
           description: `Served by ${endpoint.provider}`,
           capabilities: capabilitiesOf(options, { ...listedFacts(entry), ...more[at] }),
-          timeout: (options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+          timeout: Duration.toMillis(options.timeout ?? DEFAULT_TIMEOUT),
           price: priceOf(object(entry.pricing)) ?? (isLocal ? { input: 0, output: 0 } : undefined)
         }
       ]

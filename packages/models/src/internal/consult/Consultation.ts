@@ -16,7 +16,8 @@ export interface Options {
   readonly maxToolRounds?: number | undefined
   /** Tool calls of one consultation that run at once. Default 8. */
   readonly maxParallelTools?: number | undefined
-  readonly budget?: Budget | undefined
+  /** An Effect is asked before each request, so the budget can change. */
+  readonly budget?: Budget | Effect.Effect<Budget> | undefined
 }
 
 type Common = typeof Parameters.Common.Type

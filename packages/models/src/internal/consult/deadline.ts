@@ -33,7 +33,7 @@ export const withDeadline = <A, E>(
       const left = rounds > 0 ? allowed : since + allowed - now
       if (left > 0) return Effect.zipRight(Effect.sleep(left), expiry)
       return new ModelTimeout({
-        message: `Model '${model.id}' did not answer within ${Duration.format(allowed)}, so the request was closed. Ask for less, or raise its timeoutSeconds under models.custom.`
+        message: `Model '${model.id}' did not answer within ${Duration.format(allowed)}, so the request was closed. Ask for less, or raise its timeout under models.custom.`
       })
     })
 

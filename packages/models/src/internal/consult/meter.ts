@@ -4,18 +4,16 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
-import { type Bill, OverBudget, type Service } from "../../Ledger.js"
+import type { Bill, Service } from "../../Ledger.js"
 import type { ToolResult } from "../../Message.js"
 import { PromptTooLong, ProviderError } from "../../ModelError.js"
 import * as Usage from "../../Usage.js"
-import { isLimited } from "../accounting.js"
 import * as Tokens from "../context/tokens.js"
+import { OverBudget } from "../errors.js"
+import { budgetFor, mostCost, withAdvice } from "./allowance.js"
 import type { Charge, Request } from "./Consultation.js"
 
 export type Refusal = OverBudget | StoreError
-
-/** A `max_tokens` below this would leave no room for an answer. */
-const MIN_ADVISED_TOKENS = 256
 
 const unbooked = ({ message }: { readonly message: string }) =>
   Effect.logWarning(`Spend could not be booked. ${message}`)
@@ -75,21 +73,16 @@ export class Meter {
   }
 
   private reserve(): Effect.Effect<void, Refusal> {
-    return Effect.suspend(() => {
-      if (this.charge !== undefined) return Effect.void
-      const { key, model, options, params } = this.request
-      const { blueprint } = model
-      const { budget = {} } = options
-      if (blueprint.price === undefined && model.adapter.local !== true && isLimited(budget, key.principal)) {
-        const message = `Model '${blueprint.id}' has no price, so the daily budget cannot cover it and nothing was sent. Give it a price under models.custom.`
-        return new OverBudget({ message, left: 0 })
-      }
-      const charge = { id: crypto.randomUUID(), ifCutOff: this.bill({ ...Usage.zero, inputTokens: this.inputTokens }) }
-      const most = this.most(params.max_tokens ?? blueprint.capabilities.maxOutputTokens)
+    return Effect.gen(this, function* () {
+      if (this.charge !== undefined) return
+      const { inputTokens, request } = this
+      const budget = yield* budgetFor(request)
+      const charge = { id: crypto.randomUUID(), ifCutOff: this.bill({ ...Usage.zero, inputTokens }) }
+      const reservation = this.reservation(charge.id, mostCost(request, inputTokens))
       this.charge = charge
-      return Effect.mapError(this.ledger.reserve(this.reservation(charge.id, most), budget), (error) => {
+      yield* Effect.mapError(this.ledger.reserve(reservation, budget), (error) => {
         this.charge = undefined
-        return error instanceof OverBudget ? this.withAdvice(error) : error
+        return error instanceof OverBudget ? withAdvice(request, inputTokens, error) : error
       })
     }).pipe(Effect.uninterruptible)
   }
@@ -113,21 +106,5 @@ export class Meter {
       outputTokens: usage.outputTokens,
       cost: price ? Usage.cost(usage, price) : 0
     }
-  }
-
-  /** Writing to a provider's cache can cost more than plain input. */
-  private most(outputTokens: number): number {
-    const usage = { ...Usage.zero, inputTokens: this.inputTokens, outputTokens }
-    return Math.max(this.bill(usage).cost, this.bill({ ...usage, cacheWriteTokens: usage.inputTokens }).cost)
-  }
-
-  private withAdvice({ left, message }: OverBudget): OverBudget {
-    const perToken = (this.most(1e6) - this.most(0)) / 1e6
-    const fitting = Math.floor((left - this.most(0)) / perToken)
-    const helps = this.request.model.blueprint.capabilities.supportsMaxTokens && fitting >= MIN_ADVISED_TOKENS
-    return new OverBudget({
-      left,
-      message: helps ? `${message} With max_tokens ${fitting} or less it would fit.` : message
-    })
   }
 }

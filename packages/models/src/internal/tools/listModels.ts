@@ -6,6 +6,7 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type { Price } from "../../Blueprint.js"
 import { Catalogue, type Model } from "../../Catalogue.js"
+import { today } from "../accounting.js"
 import { supports } from "../CapabilityValidator.js"
 import { chatToolName } from "../toolNames.js"
 
@@ -79,7 +80,10 @@ export const remarks = (providers: ReadonlyArray<ProviderRow>): ReadonlyArray<st
     note === undefined ? [] : [configured ? `Could not list ${provider}: ${note}` : `To enable ${provider}, ${note}.`]
   )
 
-const line = (row: ModelRow): string => {
+/** A model past its date can still be named, since a provider may keep it longer. */
+export const isShutDown = ({ shutdown }: ModelRow, day: string): boolean => shutdown !== undefined && shutdown <= day
+
+const line = (row: ModelRow, day: string): string => {
   const parameters = row.parameters.map((name) =>
     name === "reasoning_effort" ? `${name} (${row.reasoningEfforts.join("|")})` : name
   )
@@ -87,7 +91,7 @@ const line = (row: ModelRow): string => {
     `${row.id} (${row.provider}${row.default ? ", default" : ""}): ${row.description.replace(/\.$/, "")}`,
     `${tokens(row.contextWindow)} context`,
     ...(row.price ? [`$${row.price.input} in, $${row.price.output} out per million tokens`] : []),
-    ...(row.shutdown ? [`Shutdown date ${row.shutdown}`] : []),
+    ...(row.shutdown ? [`${isShutDown(row, day) ? "Shut down on" : "Shutdown date"} ${row.shutdown}`] : []),
     `Takes ${parameters.join(", ") || "no options"}`
   ].join(". ")
 }
@@ -103,7 +107,7 @@ export const listModels: Tool.Tool<Catalogue> = Tool.make({
     search: Schema.optional(Schema.String).annotations({ description: "Part of an id or provider" })
   }),
   run: ({ search = "" }) =>
-    Effect.map(rows, ({ models: all, providers }) => {
+    Effect.zipWith(rows, today, ({ models: all, providers }, day) => {
       const found = all.filter(
         (row) => row.available && `${row.provider}/${row.id}`.toLowerCase().includes(search.toLowerCase())
       )
@@ -112,7 +116,7 @@ export const listModels: Tool.Tool<Catalogue> = Tool.make({
       const text = [
         ...(found.length === 0
           ? [search === "" ? "No model is available." : "No available model matches."]
-          : models.map(line)),
+          : models.map((row) => line(row, day))),
         ...(omitted > 0 ? [`And ${omitted} more: narrow the list with 'search'.`] : []),
         ...remarks(providers)
       ].join("\n")

@@ -1,0 +1,61 @@
+import * as Command from "@effect/cli/Command"
+import { dayOf, dollars, sum } from "@signalbox/models/internal/accounting"
+import { Ledger, type Total } from "@signalbox/models/Ledger"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import * as SqlLedger from "@signalbox/store/SqlLedger"
+import * as Arr from "effect/Array"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Flags from "../Flags.js"
+import * as Output from "../Output.js"
+import { storeNamedIn } from "../store/named.js"
+import { filterOf } from "../tapes/options.js"
+
+const DAYS = 30
+
+const options = {
+  ...Flags.source,
+  since: Flags.text(
+    "since",
+    "TIME",
+    `From the UTC day of this long ago, such as 7d, or from this day, such as 2026-03-01. Default: the last ${DAYS} days`
+  ),
+  project: Flags.text("project", "NAME", "Only the spend of this project. Default: all projects"),
+  principal: Flags.text("principal", "NAME", "Only the spend of this principal"),
+  json: Flags.json
+}
+
+const spentIn = (totals: ReadonlyArray<Total>): string => dollars(sum(totals.map(({ cost }) => cost)))
+
+const summary = (totals: ReadonlyArray<Total>, since: string): string => {
+  const principals = Arr.dedupe(totals.map(({ principal }) => principal)).sort()
+  const own = principals.map((name) => `  ${name}: ${spentIn(totals.filter(({ principal }) => principal === name))}`)
+  return [`Spent since ${since}: ${spentIn(totals)}`, ...(own.length > 1 ? own : [])].join("\n")
+}
+
+export const spend = Command.make("spend", options, (flags) =>
+  Effect.gen(function* () {
+    const { json, principal, project } = flags
+    const asked = yield* filterOf({ since: flags.since, until: undefined, where: undefined })
+    const since = dayOf(asked.since ?? (yield* Clock.currentTimeMillis) - (DAYS - 1) * 24 * 3600_000)
+    const all = yield* (yield* Ledger).totals({ since, project })
+    const totals = all.filter((total) => (principal ?? total.principal) === total.principal)
+    const hint = principal === undefined ? "" : didYouMean(principal, new Set(all.map((total) => total.principal)))
+    yield* Output.list(totals, {
+      json,
+      empty: `Nothing was spent since ${since}.${hint}`,
+      columns: {
+        day: (row) => row.day,
+        model: (row) => row.model,
+        principal: (row) => row.principal,
+        requests: (row) => row.requests,
+        "tokens in": (row) => row.inputTokens,
+        "tokens out": (row) => row.outputTokens,
+        spent: (row) => dollars(row.cost),
+        reserved: (row) => dollars(row.reserved)
+      }
+    })
+    if (!json && totals.length > 0) yield* Output.note(summary(totals, since))
+  }).pipe(Effect.provide(Layer.provide(SqlLedger.layer, storeNamedIn(flags))))
+).pipe(Command.withDescription("List what was spent on models, by day, model and principal"))
