@@ -39,6 +39,14 @@ it.each([
   })
 })
 
+it("describes a tool on --help, and does not call it", async () => {
+  const { command, args } = referenceServer("everything")
+  const { stdout } = await run(box, ["call", "echo", "message=hi", "--help", "--", command, ...args])
+  expect(stdout).toMatch(/^Usage: signalbox call echo message=STRING\n[\s\S]*message=STRING +Message to echo\n$/)
+  expect((await run(box, ["call", "list_model", "-h"])).stderr).toContain("Did you mean 'list_models'?")
+  expect((await run(box, ["call", "--server", "db", "--help"])).stdout).toMatch(/^Usage: signalbox call \[options\]/)
+})
+
 it("names the nearest tool to an unknown one", async () => {
   expect(await run(box, ["call", "list_model"])).toMatchObject({
     code: 1,

@@ -35,7 +35,19 @@ it.each([
   ["config path extra", "Unexpected argument 'extra'."],
   ["config check --config absent.json", "there is no such file"],
   ["--config x config check", "options such as '--config' come after it."],
-  ["pauses --config x list", "options such as '--config' come after it."],
+  ["setup", "Unknown command 'setup'. Did you mean 'signalbox init'?"],
+  ["budget", "Did you mean 'signalbox spend'?"],
+  ["pauses approve 1", "Unknown command 'pauses approve'. Did you mean 'signalbox pauses resume'?"],
+  ["tape replay x", "Did you mean 'signalbox replay'?"],
+  ["rules test", "Did you mean 'signalbox rules check'?"],
+  ["pauses --config x list", "Cannot read the config"],
+  ["pauses --jsno", "Did you mean '--json'?"],
+  ["pauses resume", "Missing argument ID"],
+  ["pauses list --principal junior", "--principal must be token:NAME, user:NAME or local."],
+  ["sessions --principal group:leads", "--principal must be"],
+  ["tokens create ci --role lead", "--role takes one of viewer, approver, admin."],
+  ["tokens create token:ci", "Leave out 'token:'."],
+  ["call chat --dry-run", "A tool's argument is written dry_run=VALUE."],
   ["serve config.json", "Unexpected argument 'config.json'. A config goes after --config"],
   ["serve -p 7777", "Unexpected argument '-p'."],
   ["serve --", "Nothing follows '--'."],
@@ -48,6 +60,19 @@ it.each([
   ["completions csh", "bash, fish or zsh"]
 ])("exits with 2 on `%s`", async (line, message) => {
   expect(await run(box, line.split(" "))).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) })
+})
+
+it.each(["pauses", "tokens", "conversations --project spend", "conversations --project list list"])(
+  "lists on `%s`",
+  async (line) => {
+    const [bare, asJson] = await Promise.all([[], ["--json"]].map((more) => run(box, [...line.split(" "), ...more])))
+    expect([bare?.code, asJson]).toEqual([0, { code: 0, stdout: "[]\n", stderr: "" }])
+  }
+)
+
+it("says that a name is empty", async () => {
+  const config = box.write("nameless.json", '{ "rules": [{ "name": "", "action": "block" }] }')
+  expect((await run(box, ["config", "check", "--config", config])).stderr).toContain("name: must not be empty.")
 })
 
 it("takes --home in place of SIGNALBOX_HOME", async () => {

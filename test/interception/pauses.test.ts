@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
-import { connect, connectToSignalbox, eras, serve, type TestClient, textOf } from "../support/index.js"
+import { connect, connectToSignalbox, eras, run, serve, type TestClient, textOf } from "../support/index.js"
 import { production } from "./production.js"
 
 const pausing = (name: string, fields: object) => ({
@@ -11,7 +11,7 @@ const pausing = (name: string, fields: object) => ({
 
 const { box, pauses, listed, held, ran } = production({
   rules: [
-    pausing("plain", {}),
+    pausing("plain", { reason: "It is production" }),
     pausing("brief", { timeout: "50ms" }),
     pausing("detach", { detachAfter: "50ms" }),
     pausing("patient", { detachAfter: "5m" }),
@@ -38,6 +38,18 @@ describe("signalbox pauses", () => {
     expect(racers[1 - winner]).toMatchObject(failure("already resumed by"))
     await call
     expect(ran("raced")).toEqual([{ tool: "write", sql: `raced ${names[winner]}` }])
+  })
+
+  it("lists a pause with its server and reason, and knows the start of its id", async () => {
+    const call = write(agent, "plain listed")
+    const { id } = await held("plain listed")
+    const [table, cut] = await Promise.all([pauses(), pauses("resume", id.slice(0, 5))])
+    expect(table.stdout).toMatch(
+      /^ID +RULE +SERVER +CALL +REASON +EXPIRES +ARGS\n\w+ +plain +db +db__write +It is production/
+    )
+    expect(cut).toMatchObject(failure(`Did you mean '${id}'?`))
+    await pauses("reject", id)
+    expect(await call).toContain("Blocked")
   })
 
   it("tells the approver that a pause has expired", async () => {
@@ -69,6 +81,14 @@ describe("signalbox pauses", () => {
     await pauses("resume", id, "--result", '{"content": [{"type": "text", "text": "vetted"}]}')
     expect(await call).toMatch(/^vetted/)
   })
+})
+
+it("lists a session with the server that its process fronts", async () => {
+  const fronting = await serve(box, ["--server", "db"])
+  const agent = await connect(box, fronting.url, { era: "handshake" })
+  expect((await run(box, ["sessions"])).stdout).toMatch(/^ID +CLIENT +SERVER +TRANSPORT .*\n.* db +http /)
+  await agent.close()
+  await fronting.stop()
 })
 
 describe.each(eras)("a restart while calls are held, with a %s client", (era) => {

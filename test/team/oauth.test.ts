@@ -167,6 +167,16 @@ describe("a token", () => {
     expect([(await ask(token)).status, (await ask(other)).status]).toEqual([401, 200])
     expect((await ask(await mint({ sub: "dan", iat: now() + 1 }))).status).toBe(200)
   })
+
+  it("leaves a record of its user's revocation, which says when nobody of that name was seen", async () => {
+    await openSession(url, bearer(await mint({ sub: "erin" })))
+    const revoke = async (user: string) => (await run(box, ["tokens", "revoke", user])).stdout
+    expect(await revoke("user:errin")).toMatch(/^This store has no record of user:errin. Did you mean 'user:erin'\?/)
+    expect(await revoke("user:erin")).toMatch(/^Revoked/)
+    expect(JSON.parse((await run(box, ["tokens", "--json"])).stdout)).toContainEqual(
+      expect.objectContaining({ id: null, principal: "user:erin", status: "revoked", revokedAt: expect.any(String) })
+    )
+  })
 })
 
 it("has doctor --online check the issuer", async () => {

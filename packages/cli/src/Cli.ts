@@ -6,13 +6,13 @@ import * as ValidationError from "@effect/cli/ValidationError"
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem"
 import * as NodePath from "@effect/platform-node/NodePath"
 import * as NodeTerminal from "@effect/platform-node/NodeTerminal"
-import * as Suggest from "@signalbox/protocol/internal/Suggest"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type AnyCommand, commands } from "./commands.js"
 import { UsageError } from "./Failure.js"
-import { AfterDashes } from "./Flags.js"
+import { AfterDashes, ToolHelp } from "./Flags.js"
 import * as Help from "./Help.js"
+import * as Hints from "./Hints.js"
 import * as Output from "./Output.js"
 import { version } from "./version.js"
 import * as Words from "./Words.js"
@@ -21,6 +21,8 @@ const platform = Layer.mergeAll(NodeFileSystem.layer, NodePath.layer, NodeTermin
 
 const usage = (path: ReadonlyArray<string>, problem: string) =>
   new UsageError({ message: `${problem}\nSee '${["signalbox", ...path].join(" ")} --help'.` })
+
+const isHelp = (word: string): boolean => word === "--help" || word === "-h"
 
 const loadAll = Effect.promise(() => Promise.all(Object.values(commands).map((load) => load())))
 
@@ -33,36 +35,39 @@ Print the completion script for a shell.
   signalbox completions fish > ~/.config/fish/completions/signalbox.fish`
 
 const completions = Effect.fnUntraced(function* (shell = "") {
-  if (shell === "--help" || shell === "-h") return yield* Output.print(COMPLETIONS_HELP)
+  if (isHelp(shell)) return yield* Output.print(COMPLETIONS_HELP)
   const Completions = yield* Effect.promise(() => import("./Completions.js"))
   const pages = (yield* loadAll).map(({ descriptor }) => Help.find(descriptor, []))
   const script = Completions.script(shell, pages)
   yield* script === undefined ? usage(["completions"], "Name a shell: bash, fish or zsh.") : Output.print(script)
 })
 
-const optionFirst = (path: ReadonlyArray<string>, word: string) =>
-  usage(path, `Name the command first: options such as '${word.split("=")[0]}' come after it.`)
+/** The parser writes an argument as `<id>`, where help has `ID`. */
+const inOurWords = ({ error }: ValidationError.ValidationError): string =>
+  Help.plain(error).replace(/<([a-z]+)>/g, (_, name: string) => name.toUpperCase())
 
 const run = Effect.fnUntraced(function* (command: AnyCommand, args: ReadonlyArray<string>) {
-  const words = args.includes("--") ? args.slice(0, args.indexOf("--")) : args
+  const end = args.includes("--") ? args.indexOf("--") : args.length
+  const typed = args.slice(0, end).filter((word) => !isHelp(word))
+  const [asked, wantsHelp] = [Help.find(command.descriptor, typed), typed.length < end]
+  if (wantsHelp && Words.toolIn(asked, typed) === undefined) return yield* Output.print(Help.render(asked))
+  const words = Words.subcommandFirst(Help.find(command.descriptor, []), typed)
   const page = Help.find(command.descriptor, words)
-  if (words.includes("--help") || words.includes("-h")) return yield* Output.print(Help.render(page))
   const spelt = yield* Effect.mapError(Words.spellOut(page, words), (problem) => usage(page.path, problem))
-  if (args.length === words.length + 1) return yield* usage(page.path, "Nothing follows '--'.")
-  const early = words.slice(0, page.path.length).find((word) => word.startsWith("-"))
-  const line = [...spelt, ...args.slice(words.length)]
+  if (args.length === end + 1) return yield* usage(page.path, "Nothing follows '--'.")
+  const line = [...spelt, ...args.slice(end)]
   const directive = yield* CommandDescriptor.parse(command.descriptor, line, CliConfig.defaultConfig).pipe(
-    Effect.mapError(({ error }) => (early ? optionFirst(page.path, early) : usage(page.path, Help.plain(error))))
+    Effect.mapError((error) => usage(page.path, inOurWords(error)))
   )
   if (directive._tag === "BuiltIn") return yield* Output.print(Help.render(page))
   if (directive.leftover.length > 0) return yield* usage(page.path, `Unexpected argument '${directive.leftover[0]}'.`)
-  const handled = Effect.provideService(command.handler(directive.value), AfterDashes, args.slice(words.length + 1))
+  const handled = command.handler(directive.value)
   // A group without a handler of its own asks for its help.
   yield* Effect.catchIf(command.transform(handled, directive.value), ValidationError.isValidationError, (error) =>
     ValidationError.isHelpRequested(error)
       ? new UsageError({ message: `Name a command.\n\n${Help.render(page)}` })
-      : usage(page.path, Help.plain(error.error))
-  )
+      : usage(page.path, inOurWords(error))
+  ).pipe(Effect.provideService(AfterDashes, args.slice(end + 1)), Effect.provideService(ToolHelp, wantsHelp))
 })
 
 export const dispatch = (args: ReadonlyArray<string>): Effect.Effect<void, unknown> => {
@@ -73,9 +78,9 @@ export const dispatch = (args: ReadonlyArray<string>): Effect.Effect<void, unkno
     return Effect.flatMap(loadAll, (all) => Output.print(Help.overview(all.map(({ descriptor }) => descriptor))))
   }
   if (name === "completions") return completions(rest[0])
-  if (name.startsWith("-")) return optionFirst([], name)
+  if (name.startsWith("-"))
+    return usage([], `Name the command first: options such as '${name.split("=")[0]}' come after it.`)
   const load = Object.hasOwn(commands, name) ? commands[name] : undefined
-  if (load === undefined)
-    return usage([], `Unknown command '${name}'.${Suggest.didYouMean(name, Object.keys(commands))}`)
+  if (load === undefined) return usage([], Hints.unknownCommand([], name, Object.keys(commands)))
   return Effect.flatMap(Effect.promise(load), (command) => Effect.provide(run(command, args), platform))
 }

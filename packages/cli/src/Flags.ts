@@ -7,6 +7,7 @@ import type { Config } from "./Config.js"
 import type { ConfigError } from "./Failure.js"
 import * as Settings from "./Settings.js"
 import { itemsOf, flags as ofServe } from "./serve/flags.js"
+import * as Principals from "./team/principals.js"
 
 /** A `--name` that takes no value. */
 export const toggle = (name: string, description: string): Options.Options<boolean> =>
@@ -28,6 +29,14 @@ export const list = (name: string, value: string, description: string): Options.
     Options.repeated(valued(name, value, description)),
     (lists) => Option.liftPredicate(itemsOf(lists), (items) => items.length > 0 || lists.length === 0),
     `--${name} needs a value.`
+  )
+
+/** `--principal NAME`. A name without its prefix is nobody's, and would find nothing without saying why. */
+export const principal = (description: string): Options.Options<string | undefined> =>
+  Options.filterMap(
+    text("principal", "NAME", description),
+    Option.liftPredicate((name) => name === undefined || name === Principals.local || /^(?!group:)\w+:./.test(name)),
+    `--principal must be ${Principals.forms}.`
   )
 
 const MAX_LIMIT = 100_000
@@ -56,6 +65,11 @@ export const front = {
 /** The words after `--`, which the parser adds to the end of a command's arguments without a trace. */
 export class AfterDashes extends Context.Reference<AfterDashes>()("signalbox/Flags/AfterDashes", {
   defaultValue: (): ReadonlyArray<string> => []
+}) {}
+
+/** Whether `--help` came with the name of a tool, which is then to be described and not called. */
+export class ToolHelp extends Context.Reference<ToolHelp>()("signalbox/Flags/ToolHelp", {
+  defaultValue: () => false
 }) {}
 
 /** Gives a command the Settings that its options name. With `only`, the config's other keys are not read. */

@@ -51,7 +51,13 @@ export interface Page {
   readonly path: ReadonlyArray<string>
   readonly description: string
   readonly arguments: ReadonlyArray<Entry>
-  readonly options: ReadonlyArray<Entry & { readonly flags: ReadonlyArray<string>; readonly takesValue: boolean }>
+  readonly options: ReadonlyArray<
+    Entry & {
+      readonly flags: ReadonlyArray<string>
+      readonly takesValue: boolean
+      readonly choices?: ReadonlyArray<string> | undefined
+    }
+  >
   readonly subcommands: ReadonlyArray<Page & { readonly name: string }>
 }
 
@@ -78,13 +84,20 @@ const option = (leaf: Leaf): Page["options"][number] => {
   const aliases = (leaf.aliases ?? []).map((alias) => (alias.length === 1 ? `-${alias}` : `--${alias}`))
   const flags = [...aliases, leaf.fullName ?? leaf.name]
   const takesValue = leaf.primitiveType._tag !== "Bool"
-  const choices = leaf.primitiveType.alternatives?.map(([name]) => name).join("|")
+  const choices = leaf.primitiveType.alternatives?.map(([name]) => name)
   const value = Option.getOrElse(
     leaf.pseudoName,
-    () => choices ?? (leaf.primitiveType._tag === "Integer" ? "N" : leaf.name.toUpperCase())
+    () => choices?.join("|") ?? (leaf.primitiveType._tag === "Integer" ? "N" : leaf.name.toUpperCase())
   )
   const label = takesValue ? `${flags.join(", ")} ${value}` : flags.join(", ")
-  return { label, flags, takesValue, description: plain(leaf.description), optional: leaf.optional || !takesValue }
+  return {
+    label,
+    flags,
+    takesValue,
+    choices,
+    description: plain(leaf.description),
+    optional: leaf.optional || !takesValue
+  }
 }
 
 const toPage = (declared: Declared, above: ReadonlyArray<string>): Page & { readonly name: string } => {
@@ -107,6 +120,10 @@ const pageOf = <A>(command: CommandDescriptor.Command<A>) => toPage(command as u
 
 export const takesValue = ({ options }: Page, word = ""): boolean =>
   options.some((option) => option.takesValue && option.flags.includes(word))
+
+/** A group that can list does so when it is given no command. */
+export const defaultOf = ({ subcommands }: Page): string | undefined =>
+  subcommands.find(({ name }) => name === "list")?.name
 
 /** The page of the innermost command that the words name. */
 export const find = <A>(command: CommandDescriptor.Command<A>, words: ReadonlyArray<string>): Page =>
@@ -148,7 +165,7 @@ export const render = (page: Page): string => {
   const usage = [
     "Usage: signalbox",
     ...page.path,
-    ...(page.subcommands.length > 0 ? ["COMMAND"] : []),
+    ...(page.subcommands.length > 0 ? [defaultOf(page) ? "[COMMAND]" : "COMMAND"] : []),
     ...page.options.filter(({ optional }) => !optional).map(({ label }) => label),
     ...(page.options.some(({ optional }) => optional) ? ["[options]"] : []),
     ...page.arguments.map(({ label, optional }) => (optional ? `[${label}]` : label))

@@ -1,6 +1,7 @@
 /** What the command line asked of the server, beyond its config. */
 import type { Upstream } from "@signalbox/gateway/Upstream"
 import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
 
 export interface Options {
   /** Front this one server and serve nothing else: the name of a configured one, or one from the command line. */
@@ -14,3 +15,8 @@ export interface Options {
 }
 
 export class Launch extends Context.Reference<Launch>()("signalbox/Launch", { defaultValue: (): Options => ({}) }) {}
+
+/** The name of the one server that is fronted, if one is. */
+export const frontedName: Effect.Effect<string | undefined> = Effect.map(Launch, ({ front }) =>
+  typeof front === "object" ? front.name : front
+)

@@ -43,6 +43,7 @@ describe.each(backends)("ApiTokens on $name", ({ layer }) => {
       yield* TestClock.adjust(7)
       yield* tokens.revokeUser("user:a")
       expect([yield* tokens.userRevokedAt("user:a"), yield* tokens.userRevokedAt("user:b")]).toEqual([7, undefined])
+      expect([yield* tokens.revokedUsers, yield* tokens.seen]).toEqual([[{ principal: "user:a", revokedAt: 7 }], []])
     }).pipe(Effect.provide(services))
   )
 })

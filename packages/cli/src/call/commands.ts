@@ -17,6 +17,7 @@ const description = `Call a tool as an agent would, or list the tools.
 The call passes the configured rules and is kept in the history. With -- COMMAND, it goes to that server instead.
 
   signalbox call
+  signalbox call chat --help
   signalbox call chat instructions="Is this safe?" context=src/auth.ts context=src/db.ts
   signalbox call echo '{"message": "hi"}' -- node server.js`
 
@@ -24,11 +25,11 @@ export const call = Command.make("call", { ...Flags.source, json: Flags.json, ..
   Effect.gen(function* () {
     const command = yield* Flags.AfterDashes
     const [tool, ...rest] = Arr.dropRight(given.words, command.length)
-    const { callTool, listTools } = yield* Effect.promise(() => import("./run.js"))
-    const work =
-      tool === undefined
-        ? listTools(given.json)
-        : callTool(tool, [...Arr.fromNullable(given.args), ...rest], given.json)
+    const { callTool, describeTool, listTools } = yield* Effect.promise(() => import("./run.js"))
+    const onTool = (yield* Flags.ToolHelp)
+      ? describeTool
+      : (name: string) => callTool(name, [...Arr.fromNullable(given.args), ...rest], given.json)
+    const work = tool === undefined ? listTools(given.json) : onTool(tool)
     yield* Effect.provideService(work, Launch, { front: yield* frontOf({ ...given, command }) })
   }).pipe(Flags.withSettings(given))
 ).pipe(Command.withDescription(description))

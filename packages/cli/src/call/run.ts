@@ -1,10 +1,12 @@
 /** `signalbox call`: a client of the configured server, in the same process. */
 import type * as Client from "@signalbox/core/Client"
 import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import { compose } from "../compose.js"
 import { CommandError, Reported } from "../Failure.js"
+import * as Help from "../Help.js"
 import { GivesHandles } from "../models/layer.js"
 import * as Output from "../Output.js"
 import * as Progress from "../Progress.js"
@@ -12,6 +14,7 @@ import type { Settings } from "../Settings.js"
 import * as Arguments from "./arguments.js"
 import { connect } from "./connect.js"
 import { untilAnswered } from "./follow.js"
+import { pageOf } from "./page.js"
 
 const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E>) =>
   Effect.scoped(Effect.flatMap(connect, use)).pipe(
@@ -40,6 +43,18 @@ export const listTools = (json: boolean): Effect.Effect<void, unknown, Settings>
         }
       })
     )
+  )
+
+/** The tool's own page of help. */
+export const describeTool = (name: string): Effect.Effect<void, unknown, Settings> =>
+  withClient(
+    Effect.fnUntraced(function* (client) {
+      const tools = yield* toolsOf(client)
+      const tool = tools.find((each) => each.name === name)
+      if (tool !== undefined) return yield* Output.print(Help.render(pageOf(tool)))
+      const names = tools.map((each) => each.name)
+      return yield* new CommandError({ message: `Unknown tool '${name}'.${didYouMean(name, names)}` })
+    })
   )
 
 const showBlock = (block: Mcp.ContentBlock): string => {

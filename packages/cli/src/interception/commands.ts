@@ -3,6 +3,7 @@ import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
 import { type Decision, type Pause, PauseController } from "@signalbox/core/PauseController"
 import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -11,6 +12,7 @@ import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
 import type { Source } from "../Settings.js"
 import { storeNamedIn } from "../store/named.js"
+import * as Principals from "../team/principals.js"
 import { approver } from "./approver.js"
 
 const maxDepth = 64
@@ -36,42 +38,45 @@ const printable = ({ id, status, rule, tool, args, message, decision, frame: _, 
 
 type Row = ReturnType<typeof printable>
 
-const naming: Output.Columns<Row> = {
+const naming = (rows: ReadonlyArray<Row>): Output.Columns<Row> => ({
   id: (row) => row.id,
   rule: (row) => row.rule,
+  server: (row) => row.server,
   call: (row) => `${row.tool ?? row.method}${row.phase === "response" ? " (response)" : ""}`,
-  principal: (row) => row.principal
-}
+  ...Principals.column(rows)
+})
 
 const waitingColumns: Output.Columns<Row> = {
-  ...naming,
+  reason: (row) => row.reason && Output.visible(row.reason),
   expires: (row) => row.expiresAt,
   args: (row) => Output.visible(JSON.stringify(row.tool === null ? row.params : row.args))
 }
 
 const endedColumns: Output.Columns<Row> = {
-  ...naming,
   status: (row) => row.status,
   by: (row) => row.decidedBy,
   at: (row) => row.endedAt,
   decision: (row) => row.decision && JSON.stringify(row.decision)
 }
 
-const principal = Flags.text("principal", "NAME", "Only the pauses of this principal")
+const principal = Flags.principal("Only the pauses of this principal")
+
+const print = (found: ReadonlyArray<Pause>, json: boolean, columns: Output.Columns<Row>, empty: string) => {
+  const rows = found.map(printable)
+  return Output.list(rows, { json, columns: { ...naming(rows), ...columns }, empty })
+}
 
 const list = Command.make("list", { ...source, json, principal }, (flags) =>
   Effect.flatMap(
     withPauses(flags, (pauses) => pauses.waiting(flags)),
-    (found) =>
-      Output.list(found.map(printable), { json: flags.json, columns: waitingColumns, empty: "Nothing is waiting." })
+    (found) => print(found, flags.json, waitingColumns, "Nothing is waiting.")
   )
 ).pipe(Command.withDescription("List the messages that wait for a decision"))
 
 const log = Command.make("log", { ...source, json, principal, limit: Flags.limit(100) }, (flags) =>
   Effect.flatMap(
     withPauses(flags, (pauses) => pauses.ended(flags)),
-    (found) =>
-      Output.list(found.map(printable), { json: flags.json, columns: endedColumns, empty: "No pause has ended yet." })
+    (found) => print(found, flags.json, endedColumns, "No pause has ended yet.")
   )
 ).pipe(Command.withDescription("List the pauses that have ended: who decided, when, and what changed"))
 
@@ -85,13 +90,18 @@ const inFull = (row: Row): string =>
     )
     .join("\n")
 
+/** The start of an id is not taken for it, so that a slip cannot decide another pause. */
+const find = Effect.fnUntraced(function* (pauses: PauseController["Type"], id: string) {
+  const pause = yield* pauses.get(id)
+  if (pause !== undefined) return pause
+  const ids = (yield* pauses.waiting()).map((each) => each.id)
+  return yield* new CommandError({ message: `There is no pause '${id}'.${didYouMean(id, ids)}` })
+})
+
 const show = Command.make("show", { ...source, json, id }, (flags) =>
   Effect.flatMap(
-    withPauses(flags, (pauses) => pauses.get(flags.id)),
-    (pause) => {
-      if (pause === undefined) return new CommandError({ message: `There is no pause '${flags.id}'.` })
-      return flags.json ? Output.json(printable(pause)) : Output.print(Output.visible(inFull(printable(pause))))
-    }
+    withPauses(flags, (pauses) => find(pauses, flags.id)),
+    (pause) => (flags.json ? Output.json(printable(pause)) : Output.print(Output.visible(inFull(printable(pause)))))
   )
 ).pipe(Command.withDescription("Print one pause in full"))
 
@@ -109,7 +119,9 @@ const optionalObjectIn = (flag: string, text: string | undefined) =>
 
 const decide = Effect.fnUntraced(function* (flags: Source & { readonly id: string }, decision: Decision) {
   const by = yield* approver
-  const pause = yield* withPauses(flags, (pauses) => pauses.decide(flags.id, decision, { by }))
+  const pause = yield* withPauses(flags, (pauses) =>
+    Effect.flatMap(find(pauses, flags.id), ({ id }) => pauses.decide(id, decision, { by }))
+  )
   const later = pause.detached ? " It takes effect when the agent sends the same call again." : ""
   yield* Output.print(`Pause ${pause.id} (${pause.tool ?? pause.message.method}) is ${pause.status}.${later}`)
 })
@@ -127,7 +139,7 @@ const resume = Command.make(
       Effect.all({ args: optionalObjectIn("args", flags.args), result: optionalObjectIn("result", flags.result) }),
       (edits) => decide(flags, { _tag: "Resume", ...edits })
     )
-).pipe(Command.withDescription("Let a paused message go on, as it is or edited"))
+).pipe(Command.withDescription("Approve a paused message, as it is or edited"))
 
 const reject = Command.make(
   "reject",

@@ -8,7 +8,7 @@ import * as Layer from "effect/Layer"
 import type { Config } from "../Config.js"
 import type { Problem } from "../config/Problem.js"
 import type { ConfigError } from "../Failure.js"
-import { Launch, type Options } from "../Launch.js"
+import { frontedName } from "../Launch.js"
 import { Settings } from "../Settings.js"
 import * as Modules from "./modules.js"
 
@@ -46,13 +46,13 @@ const build = Effect.fnUntraced(function* ({ rules = [], interceptors = [] }: Co
 
 /** A rule that is written for a joined server lets every call through once that server is fronted. */
 const warnOfPrefixes = Effect.fnUntraced(function* (
-  front: Options["front"],
+  front: string | undefined,
   config: Config,
   { reject }: Settings["Type"]
 ) {
   if (front === undefined || !config.rules?.length) return
   const { prefixedInVain } = yield* Effect.promise(() => import("./names.js"))
-  for (const problem of prefixedInVain(typeof front === "string" ? front : front.name, config)) {
+  for (const problem of prefixedInVain(front, config)) {
     yield* Effect.logWarning(reject(problem).message)
   }
 })
@@ -60,7 +60,7 @@ const warnOfPrefixes = Effect.fnUntraced(function* (
 export const layer: Layer.Layer<never, ConfigError, Settings | InterceptorChain> = Layer.scopedDiscard(
   Effect.gen(function* () {
     const registration = yield* (yield* InterceptorChain).register([])
-    const [settings, { front }] = [yield* Settings, yield* Launch]
+    const [settings, front] = [yield* Settings, yield* frontedName]
     let current: Built = new Map()
     yield* settings.follow(["rules", "interceptors"], (config) =>
       Effect.map(build(config, current), (next) =>

@@ -5,13 +5,15 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
+import * as Principals from "../team/principals.js"
 import { storeNamedIn } from "./named.js"
+import type { Stored } from "./sessions.js"
 
-const principal = Flags.text("principal", "NAME", "Only the sessions of this principal")
+const principal = Flags.principal("Only the sessions of this principal")
 
 export const sessions = Command.make("sessions", { ...Flags.source, json: Flags.json, principal }, (flags) =>
   Effect.gen(function* () {
-    const open = yield* (yield* SessionManager).list({ principal: flags.principal })
+    const open: ReadonlyArray<Stored> = yield* (yield* SessionManager).list({ principal: flags.principal })
     const rows = open.map((session) => ({
       ...session,
       createdAt: Output.isoTime(session.createdAt),
@@ -24,7 +26,8 @@ export const sessions = Command.make("sessions", { ...Flags.source, json: Flags.
       columns: {
         id: (row) => row.id,
         client: (row) => row.client && `${row.client.name} ${row.client.version}`,
-        principal: (row) => row.principal,
+        server: (row) => row.server,
+        ...Principals.column(rows),
         transport: (row) => row.transport,
         revision: (row) => row.revision,
         "last active": (row) => row.lastActiveAt

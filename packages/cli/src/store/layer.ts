@@ -7,13 +7,13 @@ import { Database } from "@signalbox/store/internal/Database"
 import * as Postgres from "@signalbox/store/Postgres"
 import * as SqlEventTracker from "@signalbox/store/SqlEventTracker"
 import * as Sqlite from "@signalbox/store/Sqlite"
-import * as SqlSessionManager from "@signalbox/store/SqlSessionManager"
 import * as SqlSigningKey from "@signalbox/store/SqlSigningKey"
 import type { Store } from "@signalbox/store/Store"
 import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Settings } from "../Settings.js"
+import * as Sessions from "./sessions.js"
 
 /** The store that the config names. A command that needs one provides this under its feature's SQL Layer. */
 export const layer: Layer.Layer<Store, StoreError, Settings> = Layer.unwrapEffect(
@@ -30,7 +30,7 @@ export const layerUnlessIn = (given: Context.Context<never>): Layer.Layer<Store,
 
 /** What lets a client carry on with another process, or with this one after a restart. */
 export const layerSessions: Layer.Layer<SessionManager | EventTracker | SigningKey, never, Store> = Layer.mergeAll(
-  SqlSessionManager.layer,
+  Sessions.layer,
   SqlEventTracker.layer,
   SqlSigningKey.layer
 )

@@ -35,6 +35,12 @@ const printable = (token: ApiTokens.ApiToken) => ({
   revokedAt: Output.isoTime(token.revokedAt)
 })
 
+/** The store knows nothing of an OAuth user's tokens, but when they were revoked. */
+const printableUser = ({ principal, revokedAt }: ApiTokens.RevokedUser) => ({
+  ...{ id: null, principal, roles: [], status: "revoked" },
+  ...{ createdAt: null, expiresAt: null, lastUsedAt: null, revokedAt: Output.isoTime(revokedAt) }
+})
+
 const longest = Duration.days(3650)
 
 const expiryOf = (text: string | undefined) =>
@@ -62,7 +68,7 @@ const create = Command.make("create", createFlags, ({ name, role, expires, anoth
   Effect.gen(function* () {
     if (!/^[a-z0-9][a-z0-9._@+-]{0,63}$/.test(name)) {
       return yield* new UsageError({
-        message: "A name is up to 64 lower-case letters, digits and . _ @ + -, as alice or ci."
+        message: "A name is up to 64 lower-case letters, digits and . _ @ + -, as alice or ci. Leave out 'token:'."
       })
     }
     const wanted = {
@@ -90,7 +96,9 @@ const create = Command.make("create", createFlags, ({ name, role, expires, anoth
 
 const list = Command.make("list", { ...source, json }, ({ json, ...from }) =>
   Effect.gen(function* () {
-    yield* Output.list((yield* (yield* ApiTokens.ApiTokens).list).map(printable), {
+    const tokens = yield* ApiTokens.ApiTokens
+    const rows = [...(yield* tokens.list).map(printable), ...(yield* tokens.revokedUsers).map(printableUser)]
+    yield* Output.list(rows, {
       json,
       empty: "There are no API tokens. Make one with: signalbox tokens create NAME",
       columns: {
@@ -103,7 +111,7 @@ const list = Command.make("list", { ...source, json }, ({ json, ...from }) =>
       }
     })
   }).pipe(Effect.provide(services(from)))
-).pipe(Command.withDescription("List the API tokens"))
+).pipe(Command.withDescription("List the API tokens, and the OAuth users who were revoked"))
 
 const whom = Args.text({ name: "name" }).pipe(
   Args.withDescription("A name, for all its tokens; the id of one token; or user:NAME, for an OAuth user's")

@@ -1,3 +1,5 @@
+import type { Columns } from "../Output.js"
+
 /** Whoever did not have to sign in. */
 export const local = "local"
 
@@ -12,3 +14,7 @@ export const isUser = (principal: string): boolean => principal.startsWith(ofUse
 
 /** Not a principal, but it stands beside them in the config's `roles`. */
 export const ofGroup = (name: string): string => `group:${name}`
+
+/** For a table. Where nobody signs in, it would say nothing. */
+export const column = (rows: ReadonlyArray<{ readonly principal: string }>): Columns<{ readonly principal: string }> =>
+  rows.every(({ principal }) => principal === local) ? {} : { principal: (row) => row.principal }

@@ -48,14 +48,22 @@ const select = Effect.fnUntraced(function* (whom: string) {
   })
 })
 
+/** One who has never called can be revoked all the same, but more often the name is misspelt. */
+const revokeUser = Effect.fnUntraced(function* (user: string) {
+  const tokens = yield* ApiTokens
+  yield* tokens.revokeUser(user)
+  const seen = (yield* tokens.seen).filter(Principals.isUser)
+  return [
+    ...(seen.includes(user) ? [] : [`This store has no record of ${user}.${didYouMean(user, seen)}`]),
+    `Revoked the access tokens issued to ${user} until now. ${yield* evict(user)}`,
+    "Disable the user at the issuer too, or they can get a new token."
+  ].join("\n")
+})
+
 /** Says what it did. */
 export const revoke = Effect.fnUntraced(function* (whom: string) {
+  if (Principals.isUser(whom)) return yield* revokeUser(whom)
   const tokens = yield* ApiTokens
-  if (Principals.isUser(whom)) {
-    yield* tokens.revokeUser(whom)
-    const advice = "Disable the user at the issuer too, or they can get a new token."
-    return `Revoked the access tokens issued to ${whom} until now. ${yield* evict(whom)}\n${advice}`
-  }
   const { which, principal } = yield* select(whom)
   const revoked = yield* tokens.revoke(which)
   const left = (yield* tokens.list).filter((token) => token.principal === principal && statusOf(token) === "active")

@@ -24,6 +24,11 @@ export interface Issued extends ApiToken {
   readonly secret: Redacted.Redacted
 }
 
+export interface RevokedUser {
+  readonly principal: string
+  readonly revokedAt: number
+}
+
 export interface Service {
   create(token: Pick<ApiToken, "principal" | "roles" | "expiresAt">): Effect.Effect<Issued, StoreError>
   /** Oldest first, revoked and expired ones included. */
@@ -35,6 +40,10 @@ export interface Service {
   /** Voids the access tokens that an issuer has given this principal until now. */
   revokeUser(principal: string): Effect.Effect<void, StoreError>
   userRevokedAt(principal: string): Effect.Effect<number | undefined, StoreError>
+  /** Oldest first. */
+  readonly revokedUsers: Effect.Effect<ReadonlyArray<RevokedUser>, StoreError>
+  /** The principals that the store has a call, a session, a pause or spend of. */
+  readonly seen: Effect.Effect<ReadonlyArray<string>, StoreError>
 }
 
 export class ApiTokens extends Context.Tag("signalbox/ApiTokens")<ApiTokens, Service>() {}
@@ -91,7 +100,16 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
       Effect.map(
         read(sql<{ revokedAt: number }>`SELECT revoked_at FROM revoked_users WHERE principal = ${principal}`),
         ([row]) => row?.revokedAt
-      )
+      ),
+    revokedUsers: read(
+      sql<RevokedUser>`SELECT principal, revoked_at FROM revoked_users ORDER BY revoked_at, principal`
+    ),
+    seen: Effect.map(
+      read(sql<{ principal: string }>`
+        SELECT principal FROM history UNION SELECT principal FROM sessions
+        UNION SELECT principal FROM pauses UNION SELECT principal FROM spend`),
+      (rows) => rows.map(({ principal }) => principal)
+    )
   })
 })
 
