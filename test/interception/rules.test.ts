@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs"
+import { readFileSync, rmSync } from "node:fs"
 import { userInfo } from "node:os"
 import { join } from "node:path"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
@@ -189,4 +189,15 @@ it("warns, at the start and on a reload, of a rule that gives a fronted server's
   configure({ rules: [...fitting, rule("second", "tool.startsWith('db__')")] })
   await server.logged(/WARN .*Rule 'second': .* Write server == 'db'\./)
   expect((await server.stop()).stderr).not.toMatch(/'both'|'other'/)
+})
+
+it("does with the example rules of the docs what they say", async () => {
+  const example = /```jsonc\n(.*?)```/s.exec(readFileSync(join(root, "docs/rules.md"), "utf8"))?.[1] ?? ""
+  const { box, ran } = production({ rules: JSON.parse(example).rules })
+  onTestFinished(box.close)
+  const agent = await connectToSignalbox(box)
+  const query = async (args: Record<string, unknown>) => textOf(await agent.callTool("db__query", args))
+  expect(await query({ sql: "DROP table t" })).toContain("No DROP")
+  for (const limit of [undefined, null, 500, 5]) await query({ sql: "select * from dropped_carts", limit })
+  expect(ran("dropped_carts")).toMatchObject([{ limit: 100 }, { limit: 100 }, { limit: 100 }, { limit: 5 }])
 })
