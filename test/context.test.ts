@@ -4,6 +4,7 @@ import {
   connectToSignalbox,
   mockProviders,
   type Providers,
+  run,
   type Sandbox,
   sandbox,
   type TestClient,
@@ -205,7 +206,23 @@ it("resolves paths against the configured root, and follows the config", async (
   const ask = (path: string) => chat({ model: "gpt-4.1", context: [path] }, other)
   expect((await ask("here.txt")).text).toContain(`Tried ${box.cwd}/src/here.txt`)
   expect((await ask(`${away.cwd}/here.txt`)).text).toContain("outside the roots")
-  expect((await ask(".env")).sent[0]).not.toContain("HUSH")
+  expect(await ask(".env")).toMatchObject({ sent: [], text: expect.stringContaining("Withheld, secret: .env") })
   away.configure({ roots: [`${box.cwd}/src`], files: { allowSecrets: [".env"] } })
   await expect.poll(async () => (await ask(".env")).sent[0], { timeout: 30_000, interval: 250 }).toContain("KEY=HUSH")
+})
+
+it("leaves a secret's hunks out of a diff, and names files in a transcript as in the receipt", async () => {
+  const hunk = (name: string, line: string) => `--- a/${name}\n+++ b/${name}\n@@ -0,0 +1 @@\n+${line}\n`
+  box.write("both.diff", hunk(".env", "KEY=HUSH") + hunk("a.ts", "SHOWN"))
+  const { sent, text } = await chat({ session_id: "both", priority_context: ["both.diff"] })
+  expect([sent[0]?.includes("SHOWN"), sent[0]?.includes("HUSH")]).toEqual([true, false])
+  expect(text).toContain("Left out of both.diff, secret (1): .env")
+  expect((await run(box, ["conversations", "show", "both"])).stdout).toMatch(
+    /## Question 1\n.*Attached: both\.diff\n\n## Answer 1 \(\d{4}-/s
+  )
+})
+
+it("does not take the whole disk for its root", async () => {
+  const other = await connectToSignalbox({ ...box, cwd: "/" })
+  expect((await chat({ context: [`${box.cwd}/my.diff`] }, other)).text).toContain("no roots")
 })

@@ -73,6 +73,8 @@ export interface Service {
   get(id: string): Effect.Effect<Job | undefined, StoreError>
   /** @internal Oldest first. */
   withKey(principal: string, key: string): Effect.Effect<ReadonlyArray<Job>, StoreError>
+  /** @internal Those recorded as running, oldest first. */
+  running(principal: string): Effect.Effect<ReadonlyArray<Job>, StoreError>
   /** @internal Adds or replaces a job, and wakes its listeners. What was saved for it is dropped when it ends. */
   put(job: Job): Effect.Effect<void, StoreError>
   /** @internal Wakes its listeners too. */
@@ -110,6 +112,7 @@ const makeMemory = (): Service => {
     atomically: (_, work) => mutex.withPermits(1)(work),
     get: (id) => Effect.map(living, (all) => all.get(id)),
     withKey: (principal, key) => Effect.map(of(principal), (own) => own.filter((job) => job.key === key)),
+    running: (principal) => Effect.map(of(principal), (own) => own.filter((job) => job.status === "running")),
     put: (job) =>
       Effect.suspend(() => {
         jobs.set(job.id, job)

@@ -6,13 +6,13 @@ import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { Catalogue } from "./Catalogue.js"
 import type { Conversations } from "./Conversations.js"
-import { howToEnable } from "./internal/choosing.js"
 import type * as Consultation from "./internal/consult/Consultation.js"
 import * as Runner from "./internal/jobs/Runner.js"
 import * as Tasks from "./internal/jobs/tasks.js"
 import { chat, reviveChat } from "./internal/tools/chat.js"
 import { generated } from "./internal/tools/generated.js"
 import { getResult } from "./internal/tools/getResult.js"
+import { instructions } from "./internal/tools/instructions.js"
 import { listConversations } from "./internal/tools/listConversations.js"
 import { listModels } from "./internal/tools/listModels.js"
 import { panel, revivePanel } from "./internal/tools/panel.js"
@@ -27,9 +27,6 @@ export interface Options extends Consultation.Options {
 /** What must be provided, with every adapter already registered. */
 export type Services = Catalogue | Conversations | Jobs | Ledger
 
-const USAGE =
-  "Use chat or a chat_with_* tool for a second opinion from another model. It sees only what you give it, so attach files with 'context'. Reuse session_id for follow-ups."
-
 export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBlueprint, Services | Scope.Scope> =>
   Effect.gen(function* () {
     const catalogue = yield* Catalogue
@@ -42,12 +39,16 @@ export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBl
       (tool === "chat" ? reviveChat : revivePanel)(args, { isOwnTool, options: { ...options, project } })
     )
     const desk = { options, isOwnTool, runner }
-    const tools = [chat(adapters, desk), panel(desk), getResult(runner), listModels, listConversations(options.project)]
-    const instructions = adapters.some(({ missing }) => missing === undefined)
-      ? USAGE
-      : `No model provider is configured yet (${howToEnable(adapters)}).`
+    const tools = [
+      chat(adapters, desk),
+      panel(desk),
+      getResult(runner),
+      listModels,
+      listConversations(options.project, runner)
+    ]
     return Handler.merge([
-      yield* Toolbox.make({ tools, instructions }),
+      yield* Toolbox.make({ tools }),
+      yield* instructions(adapters),
       yield* generated(desk),
       yield* Tasks.make(runner)
     ])

@@ -41,6 +41,17 @@ describe("the daily budget", () => {
     })
   )
 
+  it.scoped("is foreseen by a dry run, which says the most that a call can cost", () =>
+    Effect.gen(function* () {
+      const { chat, spent } = yield* desk([MockAdapter.make().adapter], { budget: { daily: 0.1 } })
+      const { data, text } = yield* chat({ dry_run: true })
+      expect(data).toMatchObject({ dry_run: true, cost: expect.closeTo(0.08), maxCost: expect.closeTo(0.16) })
+      expect(text).toMatch(/budget would refuse.*With max_tokens.*about \$0\.08\d+ assuming 8000 out, at most \$0\.16/s)
+      expect((yield* chat({ dry_run: true, max_tokens: 1000 })).text).not.toContain("refuse")
+      expect(yield* spent).toEqual([])
+    })
+  )
+
   it.scoped("is asked again before each round of tool results is sent", () =>
     Effect.gen(function* () {
       const { adapter, requests } = MockAdapter.make({ replies: () => ({ ...dear, toolCalls: [{ name: "look" }] }) })

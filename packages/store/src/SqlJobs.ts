@@ -40,6 +40,11 @@ const make = Effect.gen(function* () {
     remove,
     get: (id) => Effect.map(select(sql`id = ${id}`), ([job]) => job),
     withKey: (principal, key) => select(sql`principal = ${principal} AND join_key = ${key}`),
+    // The pattern only saves reading every finished answer.
+    running: (principal) =>
+      Effect.map(select(sql`principal = ${principal} AND job LIKE ${'%"status":"running"%'}`), (own) =>
+        own.filter((job) => job.status === "running")
+      ),
     put: (job) => {
       const { id, principal, key: joinKey, expiresAt } = job
       const dropSaved = sql.literal(job.status === "running" ? "" : ", saved = NULL")

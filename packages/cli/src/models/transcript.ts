@@ -3,11 +3,12 @@
 import type { Summary, Turn } from "@signalbox/models/Conversations"
 import { dollars } from "@signalbox/models/internal/accounting"
 import { spendText } from "@signalbox/models/internal/consult/present"
+import { nameIn } from "@signalbox/models/internal/context/disk"
 import { answerOf, questionOf } from "@signalbox/models/internal/keeping"
 
-const attached = ({ messages: [first] }: Turn): ReadonlyArray<string> =>
+const attached = ({ messages: [first], trail }: Turn): ReadonlyArray<string> =>
   (first?.role === "user" ? first.parts : []).flatMap((part) =>
-    part.type === "text" ? [] : [part.path ?? "an inline image"]
+    part.type === "text" ? [] : [part.path === undefined ? "an inline image" : nameIn(trail?.roots ?? [], part.path)]
   )
 
 const called = (turn: Turn): ReadonlyArray<string> =>
@@ -17,10 +18,10 @@ const listed = (label: string, names: ReadonlyArray<string>): ReadonlyArray<stri
   names.length === 0 ? [] : [`${label}: ${names.join(", ")}`]
 
 const section = (turn: Turn, index: number): ReadonlyArray<string> => [
-  `## Question ${index + 1} (${new Date(turn.at).toISOString()})`,
+  `## Question ${index + 1}`,
   questionOf(turn),
   ...listed("Attached", attached(turn)),
-  `## Answer ${index + 1} (${turn.model}: ${spendText(turn)})`,
+  `## Answer ${index + 1} (${new Date(turn.at).toISOString()}, ${turn.model}: ${spendText(turn)})`,
   ...listed("Called", called(turn)),
   answerOf(turn)
 ]

@@ -12,3 +12,10 @@ export const clipped = (text: string, length: number): string =>
   text.length <= length ? text : `${startOf(text, length)}…`
 
 export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim()
+
+/** A file name is text that others chose: on one line, in quotes, and unable to open or close a tag. */
+export const quote = (name: string): string =>
+  JSON.stringify(name).replace(
+    /[<>\u007f-\u009f\u2028\u2029]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`
+  )

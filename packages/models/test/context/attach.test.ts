@@ -184,7 +184,13 @@ describe("content", () => {
   })
 
   it("skips binaries, pipes and huge files, and says so", async () => {
-    const { ask, root } = project({ "a.png": png, "b.pdf": "%PDF-1.7\n", late: `${"x".repeat(9000)}\0`, huge: "" })
+    const { ask, root } = project({
+      "a.png": png,
+      "b.pdf": "%PDF-1.7\n",
+      late: `${"x".repeat(9000)}\0`,
+      huge: "",
+      ok: ""
+    })
     execFileSync("mkfifo", [`${root}/pipe`])
     Fs.truncateSync(`${root}/huge`, 9 * 1024 * 1024)
     const answer = await ask({ context: [".", "pipe"] })
@@ -194,7 +200,7 @@ describe("content", () => {
       "not a regular file": ["pipe"]
     })
     expect(toResult(present(answer)).content).toEqual([
-      { type: "text", text: expect.stringContaining("Files sent: none\nWithheld, binary (3): a.png") }
+      { type: "text", text: expect.stringContaining("Files sent (1): ok\nWithheld, binary (3): a.png") }
     ])
   })
 

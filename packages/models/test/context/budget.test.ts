@@ -11,7 +11,7 @@ describe("the budget", () => {
     const { ask, indexed, requests } = project(filler(300))
     const { receipt } = await ask({ context: ["src"], can: { contextWindow: 1_000_000 } })
     expect(receipt).toMatchObject({
-      sent: { count: 300, paths: ["src/f0.ts", ...Array(6).fill(expect.any(String)), "and 293 more"] }
+      sent: { count: 300, paths: [], folders: [{ path: "src/", count: 300 }] }
     })
     expect([indexed, requests[0]?.tools]).toEqual([[], []])
   })

@@ -4,7 +4,7 @@ import * as Fiber from "effect/Fiber"
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base"
 import { describe, expect, it } from "vitest"
 import * as Frame from "../../src/internal/context/frame.js"
-import { outline } from "../../src/internal/context/outline.js"
+import { inWords, outline } from "../../src/internal/context/outline.js"
 import { paced, type Work } from "../../src/internal/context/pace.js"
 import * as Tokens from "../../src/internal/context/tokens.js"
 import { seeded } from "./tree.js"
@@ -68,6 +68,6 @@ describe("an outline", () => {
     [3, ["a.md", "src/ (5 files)"]],
     [1, ["and 6 more"]]
   ])("of %i entries accounts for every file", (most, expected) => {
-    expect(outline(names, most)).toEqual(expected)
+    expect(inWords(outline(names, most))).toBe(expected.join(", "))
   })
 })

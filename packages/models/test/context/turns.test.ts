@@ -86,9 +86,9 @@ describe("compaction", () => {
     await ask({ context: ["src"] })
     const second = await ask({ priority_context: ["lib"] })
     expect(second.notices).toHaveLength(1)
-    expect(second.receipt?.sent.paths).toContain("lib/ (8 files)")
+    expect(second.receipt?.sent.folders).toContainEqual({ path: "lib/", count: 8 })
     write(root, Object.fromEntries(Object.entries(filler(8, "lib")).map(([name, text]) => [name, `${text}// new`])))
-    expect((await ask()).receipt?.sent.paths).toContain("lib/ (8 files)")
+    expect((await ask()).receipt?.sent.folders).toContainEqual({ path: "lib/", count: 8 })
   })
 })
 

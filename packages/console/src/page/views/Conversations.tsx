@@ -1,3 +1,4 @@
+import { inWords, withheldLabel } from "@signalbox/models/internal/context/outline"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import type { Conversation, Turn } from "../../api/Shapes.js"
@@ -16,20 +17,20 @@ const keyOf = ({ principal, project, id }: Conversation) => JSON.stringify([id, 
 
 const Receipt = ({ receipt }: { readonly receipt: NonNullable<Turn["receipt"]> }) => {
   const groups = [
-    { label: "Sent", ...receipt.sent },
+    { label: receipt.onServer ? "Sent from the server's disk" : "Sent", ...receipt.sent },
     { label: "Sent earlier", ...receipt.unchanged },
     { label: "Searchable", ...receipt.searchable },
     { label: "Looked into", ...receipt.consulted },
-    ...receipt.withheld.map((group) => ({ label: `Withheld, ${group.reason}`, ...group }))
+    ...receipt.withheld.map((group) => ({ label: withheldLabel(group), ...group }))
   ].filter((group) => group.count > 0)
   return (
     <dl class="receipt">
       {groups.map((group) => (
         <div key={group.label}>
           <dt>
-            {group.label} ({number(group.count)})
+            {visible(group.label)} ({number(group.count)})
           </dt>
-          <dd class="mono">{visible(group.paths.join(", "))}</dd>
+          <dd class="mono">{visible(inWords(group))}</dd>
         </div>
       ))}
     </dl>

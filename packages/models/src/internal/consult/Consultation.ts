@@ -26,6 +26,8 @@ type Common = typeof Parameters.Common.Type
 export interface Request {
   readonly model: Model
   readonly key: Key
+  /** Whether the caller chose the `session_id`, and so may think that the conversation exists. */
+  readonly isNamed?: boolean | undefined
   readonly prompt: Pick<Common, "instructions" | "output_format" | "context" | "priority_context" | "dry_run">
   readonly params: Parameters.ForAdapter<Common>
   readonly session: Readonly<Record<string, unknown>>
@@ -98,6 +100,10 @@ export interface Answer extends Spend {
   /** The parsed answer, when the call gave a `structured_output_schema`. */
   readonly data?: unknown
   readonly stopReason: StopReason
+  /** Nothing was sent, and the figures are estimates. */
+  readonly isDryRun?: boolean | undefined
+  /** In a dry run, the US dollars that the request would reserve. */
+  readonly maxCost?: number | undefined
   /** Absent when the conversation has no files. */
   readonly receipt?: Turn["receipt"]
   readonly citations: ReadonlyArray<Citation>

@@ -1,5 +1,5 @@
 /** The stage of a consultation that adds history, files and images to a draft. It is loaded on first use. */
-import { Call, localPrincipal } from "@signalbox/core/Call"
+import { Call } from "@signalbox/core/Call"
 import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
@@ -9,6 +9,7 @@ import { FileAccess, type Options } from "../../FileAccess.js"
 import { FileIndex } from "../../FileIndex.js"
 import type { Part } from "../../Message.js"
 import type { ModelTool } from "../../ToolDispatcher.js"
+import { isRemote, mayRead } from "../context/access.js"
 import * as Account from "../context/account.js"
 import * as Bars from "../context/bars.js"
 import { ContextError } from "../context/ContextError.js"
@@ -17,7 +18,8 @@ import { type Fitted, fitWindow, noteTokens } from "../context/fit.js"
 import * as Guard from "../context/guard.js"
 import * as Images from "../context/images.js"
 import * as Lookup from "../context/lookup.js"
-import { paced } from "../context/pace.js"
+import { inWords, outline } from "../context/outline.js"
+import { paced, type Work } from "../context/pace.js"
 import { type Survey, survey } from "../context/survey.js"
 import { IMAGE_TOKENS } from "../context/tokens.js"
 import { makeMemory } from "../memoryIndex.js"
@@ -48,16 +50,35 @@ const budgetOf = ({ model, params }: Request, squeeze: Squeeze | undefined): num
 const accessFor = Effect.fnUntraced(function* ({ key, params, prompt }: Request) {
   const service = yield* Effect.serviceOption(FileAccess)
   const access = Option.isSome(service) ? yield* service.value.current : undefined
-  if (access !== undefined && access.roots.length > 0 && (key.principal === localPrincipal || access.remote))
-    return access
+  if (access !== undefined && mayRead(access, key.principal)) return access
   if (prompt.context?.length || prompt.priority_context?.length || !(params.images ?? []).every(Images.isInline)) {
     const why = access?.roots.length
       ? "File context is off for remote callers, because paths would name files on the server. Its operator can set 'roots'."
-      : "This server has no roots to read files from."
+      : "This server has no roots to read files from. They are set with 'roots' in its config."
     return yield* new ContextError({ message: `${why} Put the text in 'instructions', and give images as data: URLs.` })
   }
   return { ...access, roots: [] } satisfies Options
 })
+
+const NOT_YOURS = "Paths name files on the server, not on your machine. Put the text of your own in 'instructions'."
+
+/** A path that is not found, or lies outside the roots, is most likely one of the remote caller's own. */
+const locating = <A>({ key }: Request, work: Work<A>): Effect.Effect<A, ContextError> =>
+  Effect.mapError(paced(work), (error) =>
+    isRemote(key.principal) ? new ContextError({ message: `${error.message}\n${NOT_YOURS}` }) : error
+  )
+
+/** A diff that came out empty, as from a wrong `git diff`, would otherwise pass for sent. */
+const emptyNotices = (guard: Guard.Guard, { files, priority }: Survey): ReadonlyArray<string> => {
+  const empty = [...priority].filter((path) => files.get(path)?.named && files.get(path)?.size === 0)
+  return empty.length === 0 ? [] : [`Empty priority files: ${inWords(outline(empty.map(guard.name), LISTED))}.`]
+}
+
+/** The files that these diffs quote. Of the paths that a name may mean, restricted ones count beside the likeliest. */
+const quotedIn = (guard: Guard.Guard, diffs: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const kept = diffs.flatMap((path) => guard.diffs.get(path)?.kept ?? [])
+  return [...kept.flatMap(([likeliest]) => likeliest ?? []), ...Bars.witnesses(guard.options, kept.flat())]
+}
 
 const outcomeOf = ({ model }: Request, { left, packed }: Fitted, images: ReadonlyArray<string>): Account.Outcome => {
   const { supportsTools } = model.blueprint.capabilities
@@ -112,10 +133,11 @@ const build = Effect.fnUntraced(function* (
   const quoted = sources.flatMap(({ trail }) => trail?.exposed ?? [])
   yield* paced(Bars.check(access, model.adapter.provider, [...turns, ...sources]))
   const earlier = turns.flatMap(({ trail }) => trail?.attachments ?? [])
-  const found = yield* paced(
+  const found = yield* locating(
+    request,
     survey(guard, { context: prompt.context ?? [], priority: prompt.priority_context ?? [], earlier })
   )
-  const images = yield* paced(Images.load(guard, params.images ?? []))
+  const images = yield* locating(request, Images.load(guard, params.images ?? []))
 
   const budget = budgetOf(request, squeeze)
   const fixed = estimate(request, bare).usage.inputTokens + images.length * IMAGE_TOKENS
@@ -125,6 +147,8 @@ const build = Effect.fnUntraced(function* (
     fitted,
     images.flatMap(({ path }) => path ?? [])
   )
+  const pointless = Account.noneShown(guard, outcome, found.asked)
+  if (pointless !== undefined) return yield* pointless
   const shelf = shelfOf(guard, found, fitted, outcome)
   const call = yield* Call
   const lookups = outcome.searchable.length === 0 ? [] : yield* Lookup.tools(shelf)
@@ -133,27 +157,40 @@ const build = Effect.fnUntraced(function* (
   const named = [...outcome.searchable, ...outcome.withheld.keys()].filter((path) =>
     Account.mayBeNamed(guard, outcome, path)
   )
+  const told = Account.asSeenBy(model.blueprint.id, turns, outcome)
+  const revealed = () => [...outcome.sent, ...shelf.seen, ...quotedIn(guard, [...outcome.sent, ...shelf.seen])]
   const hasFiles = known.length + outcome.withheld.size > 0
   return {
     ...bare,
     history: fitted.history.messages,
     message: { role: "user", parts: [...partsOf(guard, fitted, outcome, budget), ...images, ...bare.message.parts] },
     tools: [...lookups.map((tool) => piped(call, tool)), ...bare.tools],
-    files: [...new Set([...known, ...quoted, ...turns.flatMap(({ trail }) => trail?.exposed ?? [])])].map(guard.name),
+    files: [
+      ...new Set([
+        ...known,
+        ...quotedIn(guard, known),
+        ...quoted,
+        ...turns.flatMap(({ trail }) => trail?.exposed ?? [])
+      ])
+    ].map(guard.name),
     notices: [
       ...fitted.history.notices,
+      ...emptyNotices(guard, found),
       ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
     ],
     account: () => ({
       receipt: hasFiles
-        ? Account.receipt(guard, outcome, shelf.seen, prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED)
+        ? {
+            ...(isRemote(request.key.principal) && { onServer: true }),
+            ...Account.receipt(guard, told, shelf.seen, prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED)
+          }
         : undefined,
       trail:
         hasFiles || quoted.length > 0 || fitted.cut.lean > 0
           ? {
               attachments: found.attachments,
               roots: guard.roots,
-              exposed: [...new Set([...outcome.sent, ...shelf.seen, ...quoted, ...Bars.witnesses(access, named)])],
+              exposed: [...new Set([...revealed(), ...quoted, ...Bars.witnesses(access, named)])],
               cut: fitted.cut
             }
           : undefined

@@ -8,11 +8,17 @@ import { dryRun, finish } from "./finish.js"
 import { generate } from "./generate.js"
 import { judge } from "./judge.js"
 import { lend } from "./lend.js"
+import { openingNotices } from "./opening.js"
 import { redraft } from "./resume.js"
 import { send } from "./send.js"
 import * as Status from "./status.js"
 import * as Structured from "./structured.js"
 import { sendOrTighten } from "./tighten.js"
+
+const noting = (notices: ReadonlyArray<string>, drafted: Draft): Draft => ({
+  ...drafted,
+  notices: [...notices, ...drafted.notices]
+})
 
 export const consult = Effect.fnUntraced(function* (request: Request) {
   const conversations = yield* Conversations
@@ -20,8 +26,10 @@ export const consult = Effect.fnUntraced(function* (request: Request) {
   const check = schema && (yield* Structured.compile(schema))
   // A run that is already paid for is worth finishing without its tools.
   const lent = yield* request.job?.checkpoint ? Effect.orElseSucceed(lend(request), () => []) : lend(request)
-  if (request.prompt.dry_run)
-    return dryRun(request, yield* draft(request, yield* conversations.read(request.key), lent))
+  if (request.prompt.dry_run) {
+    const turns = yield* conversations.read(request.key)
+    return yield* dryRun(request, noting(yield* openingNotices(request, turns), yield* draft(request, turns, lent)))
+  }
 
   const status = yield* Status.start(request.job)
   const ledger = yield* Ledger
@@ -35,7 +43,8 @@ export const consult = Effect.fnUntraced(function* (request: Request) {
       const checkpoint = request.job?.checkpoint
       if (checkpoint !== undefined) return yield* complete(yield* redraft(request, held.turns, lent, checkpoint))
       yield* status("Preparing the prompt")
-      return yield* sendOrTighten(request, held.turns, lent, complete)
+      const opening = yield* openingNotices(request, held.turns)
+      return yield* sendOrTighten(request, held.turns, lent, (drafted) => complete(noting(opening, drafted)))
     })
   )
 }, Effect.scoped)

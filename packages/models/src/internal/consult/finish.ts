@@ -1,10 +1,13 @@
 /** Stores the turn and makes the Answer. */
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Arr from "effect/Array"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { Held, Turn } from "../../Conversations.js"
+import type { Ledger } from "../../Ledger.js"
 import * as Usage from "../../Usage.js"
+import { mostCost, rehearse } from "./allowance.js"
 import type { Answer, Draft, Request } from "./Consultation.js"
 import { estimate } from "./estimate.js"
 import type { Generated } from "./generate.js"
@@ -35,10 +38,25 @@ const blank = (request: Request, draft: Draft): Answer => ({
   notices: [...draft.notices, ...retirement(request)]
 })
 
-export const dryRun = (request: Request, draft: Draft): Answer => ({
-  ...blank(request, draft),
-  ...estimate(request, draft),
-  text: "Dry run: nothing was sent. The figures are estimates."
+export const dryRun = Effect.fnUntraced(function* (
+  request: Request,
+  draft: Draft
+): Effect.fn.Return<Answer, StoreError, Ledger> {
+  const base = blank(request, draft)
+  const { cost, usage } = estimate(request, draft)
+  const refusals = yield* rehearse(request, usage.inputTokens).pipe(
+    Effect.as([]),
+    Effect.catchTag("OverBudget", ({ message }) => Effect.succeed([`The budget would refuse this call. ${message}`]))
+  )
+  return {
+    ...base,
+    text: "Dry run: nothing was sent. The figures are estimates.",
+    isDryRun: true,
+    usage,
+    cost,
+    maxCost: cost === undefined ? undefined : mostCost(request, usage.inputTokens),
+    notices: [...refusals, ...base.notices]
+  }
 })
 
 export const finish = Effect.fnUntraced(function* (

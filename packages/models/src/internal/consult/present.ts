@@ -15,11 +15,17 @@ export const spendText = ({ cost, usage }: Spend): string => {
   return `${usage.inputTokens} tokens in${cached}, ${usage.outputTokens} out${cost === undefined ? "" : `, ${dollars(cost)}`}`
 }
 
+/** It must not read like a bill: nobody knows yet how long the answer will be. */
+export const estimateText = ({ cost, maxCost, usage }: Spend & Pick<Answer, "maxCost">): string =>
+  cost === undefined
+    ? `${usage.inputTokens} tokens in`
+    : `${usage.inputTokens} tokens in, about ${dollars(cost)} assuming ${usage.outputTokens} out, at most ${dollars(maxCost ?? cost)}`
+
 const footer = (answer: Answer): ReadonlyArray<string> => [
   ...answer.citations.map(({ title, url }) => `Source: ${title ? `${title} <${url}>` : url}`),
   ...answer.notices.map((notice) => `Note: ${notice}`),
   ...(answer.receipt === undefined ? [] : Receipt.lines(answer.receipt)),
-  `${answer.model}: ${spendText(answer)}`,
+  `${answer.model}: ${answer.isDryRun ? estimateText(answer) : spendText(answer)}`,
   `session_id: ${answer.sessionId}`
 ]
 
@@ -30,12 +36,14 @@ export const present = (answer: Answer): Whole => ({
   fields: {
     session_id: answer.sessionId,
     model: answer.model,
+    ...(answer.isDryRun && { dry_run: true }),
     ...(answer.data !== undefined && { data: answer.data }),
     ...(answer.stopReason === "length" && { truncated: true }),
     ...(answer.citations.length > 0 && { citations: answer.citations }),
     ...(answer.notices.length > 0 && { notices: answer.notices }),
     ...(answer.receipt !== undefined && { receipt: answer.receipt }),
     usage: answer.usage,
-    ...(answer.cost !== undefined && { cost: answer.cost })
+    ...(answer.cost !== undefined && { cost: answer.cost }),
+    ...(answer.maxCost !== undefined && { maxCost: answer.maxCost })
   }
 })

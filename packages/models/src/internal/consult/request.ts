@@ -26,6 +26,7 @@ export const prepare = Effect.fnUntraced(function* (
     ...setting,
     model,
     key: { principal, project: setting.options.project, id: String(routed.session.session_id || newSessionId()) },
+    isNamed: Boolean(routed.session.session_id),
     // Registration has checked that every adapter's Schema includes the base parameters.
     prompt: routed.prompt as Request["prompt"],
     params: routed.adapter,

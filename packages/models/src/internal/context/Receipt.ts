@@ -1,23 +1,35 @@
 /** What a model was shown, as the caller is told it and as a turn remembers it. Schemas, because both are stored. */
 import * as Schema from "effect/Schema"
 import { grouped } from "../text.js"
+import { inWords, withheldLabel } from "./outline.js"
 
 const Strings = Schema.Array(Schema.String)
 
-/** A long list names folders, each with its count, in place of their files. */
-const Listing = Schema.Struct({ count: Schema.Number, paths: Strings })
+/** Each of `count` entries is in `paths`, or counted under one of `folders`, or in `more`. */
+const Listing = Schema.Struct({
+  count: Schema.Number,
+  paths: Strings,
+  /** A long list has these in place of their files. */
+  folders: Schema.optional(Schema.Array(Schema.Struct({ path: Schema.String, count: Schema.Number }))),
+  more: Schema.optional(Schema.Number)
+})
 export type Listing = typeof Listing.Type
 
 export const Receipt = Schema.Struct({
-  /** Whole, in this turn. */
+  /** Present for a remote caller, who may take the paths for its own. */
+  onServer: Schema.optional(Schema.Boolean),
+  /** Whole, and to this model for the first time. */
   sent: Listing,
-  /** Sent in an earlier turn, and the same since. */
+  /** Sent to this model in an earlier turn, and the same since. */
   unchanged: Listing,
   /** Not in the prompt, but open to `search_files` and `read_file`. */
   searchable: Listing,
   /** Those that the model did look into. */
   consulted: Listing,
-  withheld: Schema.Array(Schema.Struct({ reason: Schema.String, ...Listing.fields }))
+  /** With `diff`, it is the hunks on these files that were left out of that diff. */
+  withheld: Schema.Array(
+    Schema.Struct({ reason: Schema.String, diff: Schema.optional(Schema.String), ...Listing.fields })
+  )
 })
 export type Receipt = typeof Receipt.Type
 
@@ -48,13 +60,14 @@ export const Trail = Schema.Struct({
 })
 export type Trail = typeof Trail.Type
 
-const line = (label: string, { count, paths }: Listing): Array<string> =>
-  count === 0 ? [] : [`${label} (${grouped(count)}): ${paths.join(", ")}`]
+const line = (label: string, listing: Listing): Array<string> =>
+  listing.count === 0 ? [] : [`${label} (${grouped(listing.count)}): ${inWords(listing)}`]
 
 export const lines = (receipt: Receipt): Array<string> => [
+  ...(receipt.onServer ? ["These files were read on the server, not on your machine."] : []),
   ...(receipt.sent.count + receipt.unchanged.count === 0 ? ["Files sent: none"] : line("Files sent", receipt.sent)),
   ...line("Sent earlier, unchanged", receipt.unchanged),
   ...line("Not sent, but searchable", receipt.searchable),
   ...line("Looked into by the model", receipt.consulted),
-  ...receipt.withheld.flatMap((group) => line(`Withheld, ${group.reason}`, group))
+  ...receipt.withheld.flatMap((group) => line(withheldLabel(group), group))
 ]

@@ -1,9 +1,10 @@
 /** Tells the caller and the model what became of each file. */
 import * as Path from "node:path"
+import type { Turn } from "../../Conversations.js"
 import { counted } from "../text.js"
-import * as Frame from "./frame.js"
-import { BARRED, type Guard } from "./guard.js"
-import { outline } from "./outline.js"
+import { ContextError } from "./ContextError.js"
+import { BARRED, type Guard, SECRET } from "./guard.js"
+import { inWords, outline, withheldLabel } from "./outline.js"
 import type { Listing, Receipt } from "./Receipt.js"
 import * as Tokens from "./tokens.js"
 
@@ -16,12 +17,6 @@ export interface Outcome {
   readonly withheld: ReadonlyMap<string, string>
 }
 
-/** A name as it is, unless it could be taken for something else in a list or a terminal. */
-const shown = (guard: Guard, path: string): string => {
-  const name = guard.name(path)
-  return /[\p{Cc}\p{Zl}\p{Zp}<>]/u.test(name) ? Frame.quote(name) : name
-}
-
 const byReason = (withheld: Iterable<readonly [string, string]>): Array<[string, Array<string>]> => {
   const groups = new Map<string, Array<string>>()
   for (const [path, reason] of withheld) {
@@ -31,16 +26,35 @@ const byReason = (withheld: Iterable<readonly [string, string]>): Array<[string,
   return [...groups].sort(([a], [b]) => (a < b ? -1 : 1))
 }
 
-const listing = (guard: Guard, paths: ReadonlyArray<string>, most: number): Listing => ({
-  count: paths.length,
-  paths: outline(
-    paths.map((path) => shown(guard, path)),
-    most
-  )
-})
+const listing = (guard: Guard, paths: ReadonlyArray<string>, most: number): Listing =>
+  outline(paths.map(guard.name), most)
 
 /** What the model did not see matters more to the caller than what it did. */
 const UNSEEN_FACTOR = 3
+
+/** Diffs that have their own lines in a receipt. What was left out of any further ones is listed together. */
+const MAX_NAMED_DIFFS = 8
+
+const withheldOf = (guard: Guard, reasons: Iterable<readonly [string, string]>, most: number, diff?: string) =>
+  byReason(reasons).map(([reason, paths]) => ({
+    reason,
+    ...(diff !== undefined && { diff }),
+    ...listing(guard, paths, most * UNSEEN_FACTOR)
+  }))
+
+const omissionsOf = (guard: Guard, shown: ReadonlyArray<string>, most: number): Receipt["withheld"] => {
+  const omittedIn = (path: string) => [...(guard.diffs.get(path)?.omitted ?? [])]
+  const diffs = [...new Set(shown)].filter((path) => omittedIn(path).length > 0)
+  const further = new Map(diffs.slice(MAX_NAMED_DIFFS).flatMap(omittedIn))
+  return [
+    ...diffs.slice(0, MAX_NAMED_DIFFS).flatMap((path) => withheldOf(guard, omittedIn(path), most, guard.name(path))),
+    ...withheldOf(
+      guard,
+      [...further].map(([path, reason]) => [path, `${reason}, in further diffs`]),
+      most
+    )
+  ]
+}
 
 /** `most` is the length of a list of files that were seen. */
 export const receipt = (guard: Guard, outcome: Outcome, consulted: Iterable<string>, most: number): Receipt => ({
@@ -48,11 +62,38 @@ export const receipt = (guard: Guard, outcome: Outcome, consulted: Iterable<stri
   unchanged: listing(guard, outcome.unchanged, most),
   searchable: listing(guard, outcome.searchable, most * UNSEEN_FACTOR),
   consulted: listing(guard, [...consulted], most),
-  withheld: byReason(outcome.withheld).map(([reason, paths]) => ({
-    reason,
-    ...listing(guard, paths, most * UNSEEN_FACTOR)
-  }))
+  withheld: [
+    ...withheldOf(guard, outcome.withheld, most),
+    ...omissionsOf(guard, [...outcome.sent, ...outcome.unchanged, ...consulted], most)
+  ]
 })
+
+/** For the caller, a file that reaches this model through the turns of another is sent now, not earlier. */
+export const asSeenBy = (model: string, turns: ReadonlyArray<Turn>, outcome: Outcome): Outcome => {
+  const missed = turns.slice(turns.findLastIndex((turn) => turn.model === model) + 1)
+  const parts = missed.flatMap(({ messages: [first] }) => (first?.role === "user" ? first.parts : []))
+  const unseen = new Set(parts.flatMap((part) => (part.type === "file" ? part.path : [])))
+  return {
+    ...outcome,
+    sent: [...outcome.sent, ...outcome.unchanged.filter((path) => unseen.has(path))],
+    unchanged: outcome.unchanged.filter((path) => !unseen.has(path))
+  }
+}
+
+/** An answer about files that the model never saw is not worth paying for. `asked` is what this call's entries name. */
+export const noneShown = (guard: Guard, outcome: Outcome, asked: ReadonlyArray<string>): ContextError | undefined => {
+  const reasons = asked.flatMap((path) => {
+    const reason = outcome.withheld.get(path)
+    return reason === undefined ? [] : [[path, reason] as const]
+  })
+  if (reasons.length === 0 || reasons.length < asked.length) return undefined
+  const groups = withheldOf(guard, reasons, 3).map((group) => `${withheldLabel(group)}: ${inWords(group)}`)
+  const advice = reasons.some(([, reason]) => reason.startsWith(SECRET))
+    ? ["To send a secret, list it under 'files.allowSecrets' in the Signalbox config."]
+    : []
+  const start = "None of the files that this call names can be shown to the model, so nothing was sent."
+  return new ContextError({ message: [start, ...groups, ...advice].join("\n") })
+}
 
 const HOW_TO_READ =
   "Attached files stand between <file-…> tags, with a number before each line; cite them as path:line. " +
@@ -66,7 +107,7 @@ export const mayBeNamed = (guard: Guard, outcome: Outcome, path: string): boolea
 const noteWith = (guard: Guard, outcome: Outcome, most: number): string => {
   const section = (heading: string, paths: ReadonlyArray<string>) => {
     const open = most === 0 ? [] : paths.filter((path) => mayBeNamed(guard, outcome, path))
-    const names = open.length === 0 ? "" : `: ${listing(guard, open, most).paths.join(", ")}`
+    const names = open.length === 0 ? "" : `: ${inWords(listing(guard, open, most))}`
     return paths.length === 0 ? [] : [`${heading} (${counted(paths.length, "path")})${names}`]
   }
   return [

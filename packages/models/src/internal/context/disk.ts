@@ -5,7 +5,7 @@ import { mebibytes } from "./limits.js"
 
 export interface Withheld {
   readonly withheld: string
-  /** The reason is an error of the system, not a fact about the file. */
+  /** The reason is not a fact about the file, but an error of the system or a matter of the config. */
   readonly passing?: boolean
 }
 
@@ -71,6 +71,10 @@ export const within = (folder: string, path: string): string | undefined => {
   const prefix = asFolder(folder)
   return path.startsWith(prefix) ? slashed(path.slice(prefix.length)) : undefined
 }
+
+/** The name in prompts and receipts: relative to the first root, or else absolute. */
+export const nameIn = (roots: ReadonlyArray<string>, path: string): string =>
+  within(roots[0] ?? path, path) || slashed(path)
 
 /** The path with links resolved as far as it exists. */
 export const resolved = (path: string): string => {

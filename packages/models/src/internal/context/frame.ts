@@ -1,8 +1,10 @@
 /** Reads a file as text and frames it for a prompt. */
 import { createHash } from "node:crypto"
 import * as Text from "@signalbox/protocol/internal/Text"
+import { quote } from "../text.js"
 import * as Disk from "./disk.js"
 import type { Guard } from "./guard.js"
+import { screen } from "./hunks.js"
 import { limits } from "./limits.js"
 import { findSecret } from "./secrets.js"
 import * as Tokens from "./tokens.js"
@@ -14,8 +16,10 @@ export const load = (guard: Guard, path: string): string | Disk.Withheld => {
   if (Text.isBinary(bytes) || bytes.toString("latin1", 0, 5) === "%PDF-") return { withheld: "binary" }
   const text = Text.normalizeNewlines(Text.decode(bytes))
   if (text.includes("\0")) return { withheld: "binary" }
-  const secret = guard.allowsSecret(path) ? undefined : findSecret(text)
-  return secret === undefined ? text : { withheld: secret }
+  const mayBeSecret = guard.allowsSecret(path)
+  const screened = screen(guard, path, text, mayBeSecret)
+  const secret = mayBeSecret || typeof screened !== "string" ? undefined : findSecret(screened)
+  return secret === undefined ? screened : { withheld: secret }
 }
 
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16)
@@ -25,13 +29,6 @@ export const linesOf = (text: string): Array<string> => {
   if (lines.at(-1) === "") lines.pop()
   return lines
 }
-
-/** A file name is text that others chose: on one line, in quotes, and unable to open or close a tag. */
-export const quote = (name: string): string =>
-  JSON.stringify(name).replace(
-    /[<>\u007f-\u009f\u2028\u2029]/g,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`
-  )
 
 /**
  * The closing tag carries a hash of the text, which the text cannot contain, and every line of the file starts with

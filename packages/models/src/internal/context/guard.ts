@@ -6,11 +6,14 @@ import type { Options } from "../../FileAccess.js"
 import { grouped } from "../text.js"
 import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
+import type { Hunks } from "./hunks.js"
 import { limits } from "./limits.js"
 import { hasSecretName } from "./secrets.js"
 
 export const OUTSIDE = "link leads outside the roots"
 export const BARRED = "barred from this provider"
+export const OWN_STATE = "Signalbox's own state"
+export const SECRET = "secret"
 
 export interface Guard {
   readonly options: Options
@@ -18,11 +21,13 @@ export interface Guard {
   /** The absolute paths that a caller's path may mean, likeliest first. */
   readonly meanings: (typed: string) => ReadonlyArray<string>
   readonly rootOf: (path: string) => string | undefined
-  /** The name in prompts and receipts: relative to the first root, or else absolute. */
   readonly name: (path: string) => string
   /** The providers that may see the path, when ours is not among them. */
   readonly reservedFor: (path: string) => ReadonlyArray<string> | undefined
   readonly allowsSecret: (path: string) => boolean
+  readonly isOwn: (path: string) => boolean
+  /** Filled, by path, as diffs are read. */
+  readonly diffs: Map<string, Hunks>
   /** Why a file may not be sent, going by its real path and the path that it was reached by. */
   readonly refusal: (real: string, reachedBy?: string) => string | undefined
 }
@@ -88,8 +93,8 @@ export const make = (options: Options, provider: string): Guard => {
     })
   const refusalOf = (path: string) => {
     if (reservedFor(path) !== undefined) return BARRED
-    if (isOwn(path)) return "Signalbox's own state"
-    return hasSecretName(Disk.slashed(path)) && !allowsSecret(path) ? "secret" : undefined
+    if (isOwn(path)) return OWN_STATE
+    return hasSecretName(Disk.slashed(path)) && !allowsSecret(path) ? SECRET : undefined
   }
   return {
     options,
@@ -97,12 +102,14 @@ export const make = (options: Options, provider: string): Guard => {
     rootOf,
     reservedFor,
     allowsSecret,
+    isOwn,
+    diffs: new Map(),
     meanings: (typed) => {
       check(typed)
       const path = typed.startsWith("file://") ? fromUrl(typed) : withHome(typed)
       return Path.isAbsolute(path) ? [Path.resolve(path)] : roots.map((root) => Path.resolve(root, path))
     },
-    name: (path) => Disk.within(roots[0] ?? path, path) || Disk.slashed(path),
+    name: (path) => Disk.nameIn(roots, path),
     refusal: (real, reachedBy = real) => {
       if (rootOf(real) === undefined) return OUTSIDE
       return refusalOf(real) ?? (reachedBy === real ? undefined : refusalOf(reachedBy))

@@ -11,7 +11,7 @@ import { breathe, paced, type Work } from "./pace.js"
 import * as Terms from "./terms.js"
 
 /** Raise when terms, token estimates or the content checks change, so that stored entries are made again. */
-const FORMAT = 1
+const FORMAT = 2
 /** One write blocks the event loop and holds the database's write lock, so batches stay small. */
 const TERMS_PER_BATCH = 10_000
 const FILES_PER_BATCH = 100
@@ -39,8 +39,10 @@ function* nextBatch(guard: Guard, stale: Array<File>, count: ReturnType<typeof T
   while (size < TERMS_PER_BATCH && batch.length < FILES_PER_BATCH) {
     const file = stale.pop()
     if (file === undefined) break
-    const entry = { path: file.path, stamp: stampOf(guard, file) }
     const text = Frame.load(guard, file.path)
+    // Under restrictions each provider gets another text of a diff, so its entry is made anew for each call.
+    const varies = guard.options.restrict !== undefined && guard.diffs.has(file.path)
+    const entry = { path: file.path, stamp: varies ? "" : stampOf(guard, file) }
     yield
     if (typeof text !== "string") {
       // A failure to read may pass without the file changing, so it is not remembered.

@@ -3,7 +3,7 @@ import * as Suggest from "@signalbox/protocol/internal/Suggest"
 import * as Effect from "effect/Effect"
 import { FileIndex } from "../../FileIndex.js"
 import type { ModelTool } from "../../ToolDispatcher.js"
-import { counted, startOf } from "../text.js"
+import { counted, quote, startOf } from "../text.js"
 import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
 import * as Frame from "./frame.js"
@@ -58,9 +58,9 @@ const attachedPath = (shelf: Shelf, typed: string): string => {
   const path = meanings.map(Disk.resolved).find((real) => shelf.paths.has(real))
   if (path !== undefined) return path
   const reason = meanings.map((meaning) => shelf.withheld.get(meaning)).find((found) => found !== undefined)
-  if (reason !== undefined) throw refuse(`${Frame.quote(typed)} is withheld: ${reason}.`)
+  if (reason !== undefined) throw refuse(`${quote(typed)} is withheld: ${reason}.`)
   const hint = Suggest.didYouMean(typed, [...shelf.paths].map(shelf.guard.name))
-  throw refuse(`${Frame.quote(typed)} is not one of the attached files, and no others can be read.${hint}`)
+  throw refuse(`${quote(typed)} is not one of the attached files, and no others can be read.${hint}`)
 }
 
 const whole = (args: Record<string, unknown>, name: string, otherwise: number): number => {
@@ -99,13 +99,13 @@ const read = (shelf: Shelf, args: Record<string, unknown>): string => {
   const path = attachedPath(shelf, text(args, "path"))
   const name = shelf.guard.name(path)
   const content = reload(shelf, path)
-  if (typeof content !== "string") throw refuse(`${Frame.quote(name)} is withheld: ${content.withheld}.`)
+  if (typeof content !== "string") throw refuse(`${quote(name)} is withheld: ${content.withheld}.`)
   const lines = Frame.linesOf(content)
   const first = whole(args, "start_line", 1)
   const last = Math.min(whole(args, "end_line", Number.MAX_SAFE_INTEGER), lines.length)
   if (first > last && (first > 1 || lines.length > 0)) {
     throw refuse(
-      `${Frame.quote(name)} has ${counted(lines.length, "line")}, and 'start_line' may not pass that or 'end_line'.`
+      `${quote(name)} has ${counted(lines.length, "line")}, and 'start_line' may not pass that or 'end_line'.`
     )
   }
   const { shown, next } = page(lines, first, last, whole(args, "start_column", 1), allowance(shelf))

@@ -1,4 +1,6 @@
-import { counted, grouped } from "../text.js"
+/** Long lists of files, made short and put in words. The console's page uses it too. */
+import { counted, grouped, quote } from "../text.js"
+import type { Listing, Receipt } from "./Receipt.js"
 
 const folderAt = (name: string, depth: number): string => {
   let end = 0
@@ -21,20 +23,34 @@ const groupsAt = (names: ReadonlyArray<string>, depth: number): Map<string, { fi
 }
 
 /** Accounts for every name in at most `most` entries, by naming folders in place of their files where it must. */
-export const outline = (names: ReadonlyArray<string>, most: number): Array<string> => {
-  if (names.length <= most) return names.toSorted()
+export const outline = (names: ReadonlyArray<string>, most: number): Listing => {
+  if (names.length <= most) return { count: names.length, paths: names.toSorted() }
   let groups = groupsAt(names, 1)
   for (let depth = 2; groups.size <= most; depth++) {
     const finer = groupsAt(names, depth)
-    // One entry for everything says nothing, so the start of a longer list is better.
-    if (finer.size > most && groups.size > 1) break
+    if (finer.size > most) break
     groups = finer
   }
   const sorted = [...groups].sort(([a], [b]) => (a < b ? -1 : 1))
-  const shown = sorted.length > most ? sorted.slice(0, most - 1) : sorted
-  const more = names.length - shown.reduce((sum, [, { count }]) => sum + count, 0)
-  return [
-    ...shown.map(([folder, { first, count }]) => (count === 1 ? first : `${folder} (${counted(count, "file")})`)),
-    ...(more > 0 ? [`and ${grouped(more)} more`] : [])
-  ]
+  const listed = sorted.length > most ? sorted.slice(0, most - 1) : sorted
+  const folders = listed.flatMap(([path, { count }]) => (count === 1 ? [] : { path, count }))
+  const more = names.length - listed.reduce((sum, [, { count }]) => sum + count, 0)
+  return {
+    count: names.length,
+    paths: listed.flatMap(([, { first, count }]) => (count === 1 ? first : [])),
+    ...(folders.length > 0 && { folders }),
+    ...(more > 0 && { more })
+  }
 }
+
+/** A name as it is, unless it could be taken for something else in a list or a terminal. */
+const shown = (name: string): string => (/[\p{Cc}\p{Zl}\p{Zp}<>]/u.test(name) ? quote(name) : name)
+
+export const inWords = ({ folders = [], more, paths }: Listing): string =>
+  [
+    ...[...paths.map(shown), ...folders.map(({ count, path }) => `${shown(path)} (${counted(count, "file")})`)].sort(),
+    ...(more === undefined ? [] : [`and ${grouped(more)} more`])
+  ].join(", ")
+
+export const withheldLabel = ({ diff, reason }: Receipt["withheld"][number]): string =>
+  diff === undefined ? `Withheld, ${reason}` : `Left out of ${shown(diff)}, ${reason}`

@@ -2,7 +2,7 @@
 import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
 import * as Expand from "./expand.js"
-import type { Guard } from "./guard.js"
+import { type Guard, SECRET } from "./guard.js"
 import type { Work } from "./pace.js"
 import type { Attachment } from "./Receipt.js"
 
@@ -20,17 +20,22 @@ export interface Survey {
   readonly wanted: ReadonlySet<string>
   /** The files that this call adds to those of earlier turns. Empty when they attached nothing. */
   readonly added: ReadonlySet<string>
+  /** What this call's own entries name, withheld or not. */
+  readonly asked: ReadonlyArray<string>
   /** Reasons by absolute path. */
   readonly withheld: ReadonlyMap<string, string>
   /** This call's attachments that no earlier turn made. */
   readonly attachments: ReadonlyArray<Attachment>
 }
 
+const BY_NAME = `${SECRET}, since files with such a path usually hold keys or passwords`
+
 export const priorityWithheld = (guard: Guard, path: string, reason: string): ContextError =>
   new ContextError({
     message:
-      `The priority file '${guard.name(path)}' cannot be sent: ${reason}. Remove it from 'priority_context'` +
-      (reason.startsWith("secret") ? ", or list it under 'files.allowSecrets' in the Signalbox config." : ".")
+      `The priority file '${guard.name(path)}' cannot be sent: ${reason === SECRET ? BY_NAME : reason}. ` +
+      "Nothing was sent. Remove it from 'priority_context'" +
+      (reason.startsWith(SECRET) ? ", or list it under 'files.allowSecrets' in the Signalbox config." : ".")
   })
 
 const keyOf = ({ path, glob, except, priority }: Attachment): string => JSON.stringify([path, glob, except, priority])
@@ -70,6 +75,9 @@ export function* survey(guard: Guard, request: Request): Work<Survey> {
     files,
     priority,
     wanted,
+    asked: [...new Set([...found.files.keys(), ...found.withheld.keys()])].filter(
+      (path) => files.has(path) || withheld.has(path)
+    ),
     added: new Set(known.size === 0 ? [] : [...found.files.keys()].filter((path) => !before.files.has(path))),
     withheld,
     attachments: attachments.filter((attachment) => !known.has(keyOf(attachment)))

@@ -71,6 +71,14 @@ export class Runner {
     return Effect.map(this.read(id), (job) => (job?.principal === principal ? job : undefined))
   }
 
+  /** A principal's jobs that can still give an answer. */
+  running(principal: string, project: string): Effect.Effect<ReadonlyArray<Seen>, StoreError> {
+    return this.records.jobs.running(principal).pipe(
+      Effect.flatMap((jobs) => Effect.all(jobs.map((job) => this.see(job)))),
+      Effect.map((jobs) => jobs.filter((job) => job.project === project && job.status === "running"))
+    )
+  }
+
   /** How the job stands, without touching it. */
   see(job: Job): Effect.Effect<Seen, StoreError> {
     return Effect.map(this.records.isOrphan(job), (orphan) =>

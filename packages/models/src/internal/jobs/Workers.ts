@@ -116,7 +116,7 @@ export class Workers {
     return Effect.gen(function* () {
       const changed = yield* Effect.makeLatch(false)
       yield* Effect.catchAll(records.jobs.listen(worker.job.id, changed.open), warn)
-      let told = worker.progress
+      let told = worker.job.progress
       const tell = Effect.suspend(() => {
         const progress = worker.call.pausedMillis() > worker.pausedMillis ? PAUSED : worker.progress
         if (progress === told) return changed.open

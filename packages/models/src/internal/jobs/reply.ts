@@ -13,7 +13,7 @@ import * as Effect from "effect/Effect"
 import { NESTING } from "../consult/lend.js"
 import { type Failure, LOST } from "./legs.js"
 import type { Needs, Order, Runner, Seen } from "./Runner.js"
-import { pageOf, withNotice } from "./report.js"
+import { pageOf, SAME_PREFIX, withNotice } from "./report.js"
 
 const POLL_MILLIS = 2000
 
@@ -23,7 +23,7 @@ const lost = ({ id }: Seen): string => `Job ${id} ${LOST}. Ask again to start an
 
 const handle = (job: Seen, now: number): Mcp.CallToolResult => {
   const seconds = Math.round((now - job.createdAt) / 1000)
-  const next = `Call get_result with ${JSON.stringify({ job_id: job.id })} to wait for the answer, or add "cancel": true to stop it.`
+  const next = `Call get_result with ${JSON.stringify({ job_id: job.id })} to wait for the answer, or add "cancel": true to stop it. ${SAME_PREFIX}`
   return {
     ...Mcp.textResult(
       `No answer from ${job.label} yet, after ${seconds} s (${job.progress}). The job goes on. ${next}`
@@ -56,7 +56,7 @@ export const taskOf = (job: Seen): JsonObject => ({
 })
 
 const told = (job: Seen): Seen => {
-  const notice = `This call joined the same call of ${new Date(job.createdAt).toISOString()}, and was not billed again. Files are as they were then.`
+  const notice = `This call joined the same call of ${new Date(job.createdAt).toISOString()}, and was not billed again. Files are as they were then: if one has changed since, repeat the call to ask anew.`
   return job.report === undefined || job.report.failed ? job : { ...job, report: withNotice(job.report, notice) }
 }
 

@@ -6,6 +6,9 @@ import type { Whole } from "../consult/present.js"
 import * as Tokens from "../context/tokens.js"
 import { startOf } from "../text.js"
 
+/** Behind a gateway the tools have a prefix, and a bare `get_result` may be another server's. */
+export const SAME_PREFIX = "If this tool's name has a prefix, get_result has the same."
+
 export const failure = (message: string): Whole => ({ answer: message, footer: [], fields: {}, failed: true })
 
 /** Where the page that begins `text` ends: after a line if one ends in its second half, and never within a character. */
@@ -51,7 +54,7 @@ export const pageOf = (id: string, { pages, ...rest }: Report, page: number): Mc
   if (answer === undefined) return Mcp.toolError(`There is no page ${page}: the answer has ${pages.length}.`)
   if (pages.length === 1) return toResult({ ...rest, answer })
   const isLast = page === pages.length
-  const next = `The answer goes on: call get_result with ${JSON.stringify({ job_id: id, page: page + 1 })}.`
+  const next = `The answer goes on: call get_result with ${JSON.stringify({ job_id: id, page: page + 1 })}. ${SAME_PREFIX}`
   const place: JsonObject = { job_id: id, page, pages: pages.length, ...(!isLast && { next }) }
   return toResult({
     answer,

@@ -5,7 +5,7 @@ import { Conversations } from "../../Conversations.js"
 import * as Usage from "../../Usage.js"
 import { sum } from "../accounting.js"
 import type { Answer, Request } from "../consult/Consultation.js"
-import { present, spendText, type Whole } from "../consult/present.js"
+import { estimateText, present, spendText, type Whole } from "../consult/present.js"
 import type { Ask, Failure, Needs } from "../jobs/legs.js"
 
 export interface Panel {
@@ -63,9 +63,12 @@ const report = (
   const answers = answersOf(seats)
   const failed = members.filter(({ outcome }) => Either.isLeft(outcome)).map(modelOf)
   const costs = answers.flatMap(({ cost }) => cost ?? [])
+  const ceilings = answers.flatMap(({ maxCost }) => maxCost ?? [])
+  const isDryRun = answers.some((answer) => answer.isDryRun)
   const spend = {
     usage: answers.map(({ usage }) => usage).reduce(Usage.add, Usage.zero),
-    ...(costs.length > 0 && { cost: sum(costs) })
+    ...(costs.length > 0 && { cost: sum(costs) }),
+    ...(ceilings.length > 0 && { maxCost: sum(ceilings) })
   }
   const title = (seat: Seat) => (seat === combined ? `Combined by ${modelOf(seat)}` : modelOf(seat))
   return {
@@ -74,11 +77,12 @@ const report = (
     footer: [
       ...(failed.length > 0 ? [`Failed (${failed.length} of ${members.length}): ${failed.join(", ")}`] : []),
       ...notices.map((notice) => `Note: ${notice}`),
-      `Panel: ${spendText(spend)}`,
+      `Panel: ${isDryRun ? estimateText(spend) : spendText(spend)}`,
       `session_id: ${sessionId}`
     ],
     fields: {
       session_id: sessionId,
+      ...(isDryRun && { dry_run: true }),
       members: members.map(fieldsOf),
       failed,
       ...(combined && { combined: fieldsOf(combined) }),

@@ -20,7 +20,7 @@ export const getResult = (runner: Runner): Tool.Tool<Needs> =>
       const job = yield* runner.find(job_id.trim(), (yield* Call).caller.principal)
       if (job === undefined) {
         return Mcp.toolError(
-          `There is no job '${job_id.slice(0, 100)}'. Give the job_id that a consultation returned. If it has expired, its answer is still in the conversation: see list_conversations.`
+          `There is no job '${job_id.slice(0, 100)}'. Give the job_id that a consultation returned, to the get_result of the same server. If it has expired, its answer is still in the conversation: see list_conversations.`
         )
       }
       const seen = yield* cancel ? runner.cancel(job) : wait ? runner.wait(job) : runner.look(job)

@@ -7,6 +7,7 @@ import * as Schema from "effect/Schema"
 import { Conversations, type Summary } from "../../Conversations.js"
 import { Ledger } from "../../Ledger.js"
 import { dollars } from "../accounting.js"
+import type { Runner, Seen } from "../jobs/Runner.js"
 import { counted } from "../text.js"
 
 /** Each with all that was spent on it, which is more than its turns show if some failed. */
@@ -31,8 +32,12 @@ const rowOf = ({ id, title, model, turns, cost, updatedAt }: Summary) => ({
 const line = (row: ReturnType<typeof rowOf>): string =>
   `${row.session_id}: ${JSON.stringify(row.title)} (${row.model}, ${counted(row.turns, "turn")}, ${dollars(row.cost)}, ${row.updated})`
 
+/** A turn joins its conversation only once it is answered, and its caller may have lost the handle. */
+const pendingOf = ({ conversations, id, progress }: Seen) =>
+  conversations.map((session_id) => ({ session_id, job_id: id, progress }))
+
 /** Shows only the caller's own conversations in this project. */
-export const listConversations = (project: string): Tool.Tool<Call | Conversations | Ledger> =>
+export const listConversations = (project: string, runner: Runner): Tool.Tool<Call | Conversations | Ledger> =>
   Tool.make({
     name: "list_conversations",
     description: "List this project's conversations, latest first.",
@@ -46,10 +51,15 @@ export const listConversations = (project: string): Tool.Tool<Call | Conversatio
       const found = yield* (yield* Conversations).list({ principal, project, search, limit: limit + 1 })
       const conversations = (yield* withSpend(found.slice(0, limit))).map(rowOf)
       const more = found.length > limit
-      const lines = [...conversations.map(line), ...(more ? ["There are more: raise 'limit', or give 'search'."] : [])]
+      const running = (yield* runner.running(principal, project)).flatMap(pendingOf)
+      const lines = [
+        ...running.map((one) => `${one.session_id}: a turn is running as ${one.job_id} (${one.progress})`),
+        ...conversations.map(line),
+        ...(more ? ["There are more: raise 'limit', or give 'search'."] : [])
+      ]
       return {
         ...Mcp.textResult(lines.join("\n") || "No conversations found."),
-        structuredContent: { conversations, more }
+        structuredContent: { conversations, more, running }
       }
     })
   })

@@ -68,15 +68,15 @@ const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
     return yield* refuse(`A panel does not take '${unpublished.name}'. Leave it out, or ask each model with chat.`)
   }
   const sessionId = given || newSessionId()
-  const requestOf = (model: Model, name: string, own: JsonObject) =>
+  const requestOf = (model: Model, name: string, own: JsonObject, isNamed = false) =>
     Effect.flatMap(
       ParameterValidator.validate(model, { ...own, session_id: `${sessionId}/${name}` }, names),
-      (values) => prepare(model, values, setting)
+      (values) => Effect.map(prepare(model, values, setting), (request) => ({ ...request, isNamed }))
     )
   const { instructions, output_format, max_tokens: limit } = shared
   return {
     sessionId,
-    members: yield* Effect.forEach(members, (model) => requestOf(model, model.blueprint.id, shared)),
+    members: yield* Effect.forEach(members, (model) => requestOf(model, model.blueprint.id, shared, Boolean(given))),
     combiner: combiner && (yield* requestOf(combiner, "combined", { instructions, output_format, max_tokens: limit }))
   } satisfies Panel
 })

@@ -1,0 +1,32 @@
+/** Tells a caller whose `session_id` names no conversation, since it may have meant to continue one. */
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import * as Effect from "effect/Effect"
+import { Conversations, type Key, type Turn } from "../../Conversations.js"
+import type { Request } from "./Consultation.js"
+
+/** The latest conversations, among which a near id is looked for. */
+const MAX_COMPARED = 200
+
+/** The members of a panel share the start of their ids, and are not slips for each other. */
+const memberOf = (id: string): string => id.replace(/^[^/]*/, "")
+
+const hintFor = Effect.fnUntraced(function* ({ id, principal, project }: Key) {
+  const conversations = yield* Conversations
+  const [elsewhere] = yield* conversations.list({ principal, id, limit: 1 })
+  if (elsewhere !== undefined) return ` The project ${elsewhere.project} has one of that name, but this is ${project}.`
+  const here = yield* conversations.list({ principal, project, limit: MAX_COMPARED })
+  const alike = here.map((one) => one.id).filter((other) => memberOf(other) === memberOf(id))
+  const start = (name: string) => name.slice(0, name.length - memberOf(id).length)
+  return didYouMean(start(id), alike.map(start))
+})
+
+export const openingNotices = (
+  { isNamed, key }: Request,
+  turns: ReadonlyArray<Turn>
+): Effect.Effect<ReadonlyArray<string>, never, Conversations> =>
+  !isNamed || turns.length > 0
+    ? Effect.succeed([])
+    : Effect.map(
+        Effect.orElseSucceed(hintFor(key), () => ""),
+        (hint) => [`'${key.id}' is a new conversation, with no earlier turns.${hint}`]
+      )
