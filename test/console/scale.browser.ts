@@ -1,6 +1,5 @@
 import { join } from "node:path"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import { History } from "@signalbox/store/internal/History"
 import * as SqlHistory from "@signalbox/store/internal/SqlHistory"
 import * as Sqlite from "@signalbox/store/Sqlite"
 import * as Effect from "effect/Effect"
@@ -23,7 +22,7 @@ const entry = (n: number): Entry => ({
 })
 
 const record = (from: number, count: number) =>
-  Effect.flatMap(History, (history) =>
+  Effect.flatMap(SqlHistory.History, (history) =>
     Effect.zipRight(
       Effect.forEach(Array.from({ length: count }), (_, n) => history.record(entry(from + n))),
       history.flush

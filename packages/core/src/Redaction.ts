@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import { isSecretKey, quotedMember, shapes } from "./internal/tape/shapes.js"
 import type { Entry } from "./TapeRecorder.js"
 
-/** What stands in a secret's place. In a replay it matches anything. */
+/** What stands in a secret's place. In a replay it matches any other secret. */
 export const placeholder = "[redacted]"
 
 export interface Redaction {
@@ -37,6 +37,12 @@ const isDistinct = (secret: string): boolean =>
 const isBytes = (holder: JsonObject, key: string): boolean =>
   key === "blob" ? "uri" in holder : key === "data" && (holder.type === "image" || holder.type === "audio")
 
+const questionMethods: ReadonlySet<unknown> = new Set(["elicitation/create", "sampling/createMessage", "roots/list"])
+
+/** A listed tool's name, or the method of a question. Without them nothing could be called or answered. */
+const isName = (holder: JsonObject, key: string): boolean =>
+  key === "name" ? "inputSchema" in holder : key === "method" && questionMethods.has(holder.method)
+
 /** A secret also travels inside JSON text and inside URLs. */
 const spellings = (secret: string): ReadonlyArray<string> => [
   secret,
@@ -62,7 +68,7 @@ const mapStrings = (
   if (!isObject(value)) return value
   let changed: Map<string, readonly [string, unknown]> | undefined
   for (const key in value) {
-    if (isBytes(value, key)) continue
+    if (isBytes(value, key) || isName(value, key)) continue
     const name = change(key, "schema")
     const child = mapStrings(value[key], placeOf(key, place), change, placeOf)
     if (name === key && Object.is(child, value[key])) continue
@@ -126,9 +132,14 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
     const parts = { params, modifiedParams, result, error, originalAnswer, decisions }
     const scrubbed = value(parts)
     if (scrubbed === parts) return given
+    if (given.tool === undefined) return { ...given, ...scrubbed }
     // The name says which tool ran.
-    const named = given.tool === undefined ? scrubbed.params : { ...scrubbed.params, name: params.name }
-    return { ...given, ...scrubbed, params: named }
+    return {
+      ...given,
+      ...scrubbed,
+      params: { ...scrubbed.params, name: params.name },
+      modifiedParams: modifiedParams && { ...scrubbed.modifiedParams, name: modifiedParams.name }
+    }
   }
 
   const add = (more: Iterable<string>): void => {

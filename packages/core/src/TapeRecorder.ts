@@ -18,7 +18,8 @@ export interface Decision {
   readonly pause?: { readonly id: string; readonly outcome: string; readonly by?: string | undefined } | undefined
 }
 
-export type Outcome = "ok" | "error" | "blocked" | "mocked" | "cancelled"
+/** "paused" is an answer given while a person had yet to decide, as when the caller is told to call again. */
+export type Outcome = "ok" | "error" | "blocked" | "mocked" | "paused" | "cancelled"
 
 export interface Answer {
   readonly result?: Mcp.Result | undefined

@@ -9,6 +9,8 @@ export interface Program {
   readonly command: string
   readonly args?: ReadonlyArray<string> | undefined
   readonly env?: Readonly<Record<string, string>> | undefined
+  /** @internal The names in `env` that came with a whole environment, and were not meant for this server. */
+  readonly inherited?: ReadonlyArray<string> | undefined
   readonly cwd?: string | undefined
 }
 

@@ -65,6 +65,30 @@ describe("ranking", () => {
   })
 })
 
+it.each([
+  ["PGDATABASE", "orders", false, false],
+  ["AWS_REGION", "us-east-1", false, false],
+  ["SSH_AUTH_SOCK", "/run/user/1000/keyring/ssh", false, false],
+  ["GITHUB_SHA", "0a1b2c3d".repeat(5), false, false],
+  ["GIT_BRANCH", "feature/fix-the-cart-2", true, false],
+  ["GIT_AUTHOR_NAME", "Ada Lovelace", true, false],
+  ["LICENCE", "hunter22", true, false],
+  ["PGPASSWORD", "orders", true, true],
+  ["DB_PASSWORD_PROD", "letmein", true, true],
+  ["MYSQL_PWD", "letmein", true, true],
+  ["HOOK", "https://hooks.example/T0/a1B2c3D4e5F6g7H8i9J0", true, true],
+  ["CONNECTION", "Server=db;Password=letmein", true, true]
+])("%s=%s is secret: %s in a server's own env, %s when inherited", (name, value, own, inherited) => {
+  const hides = (names: Array<string>) => concealer({ command: "db", env: { [name]: value }, inherited: names })(value)
+  expect([hides([]), hides([name])]).toEqual([own, inherited].map((is) => (is ? "[redacted]" : value)))
+})
+
+it("only the secret parts of an inherited URL are concealed", () => {
+  const env = { DATABASE_URL: "postgres://me:letmein@db/orders?sslmode=require&token=abcdef" }
+  const conceal = concealer({ command: "db", env, inherited: ["DATABASE_URL"] })
+  expect(conceal("letmein abcdef orders require")).toBe("[redacted] [redacted] orders require")
+})
+
 it("a server's secrets are concealed, whole or in part", () => {
   const program = concealer({
     command: "db",

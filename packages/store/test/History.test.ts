@@ -9,8 +9,7 @@ import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import * as TestClock from "effect/TestClock"
 import { call, entry, said } from "../../core/test/tapes/entries.js"
-import * as History from "../src/internal/History.js"
-import * as HistoryTape from "../src/internal/HistoryTape.js"
+import type { Selection } from "../src/internal/history/filters.js"
 import * as SqlHistory from "../src/internal/SqlHistory.js"
 import { backends } from "./support/backends.js"
 
@@ -22,12 +21,12 @@ describe.each(backends)("History in $name", ({ layer: store }) => {
   const test = (
     title: string,
     entries: ReadonlyArray<Entry>,
-    body: (history: History.Service) => Effect.Effect<void, unknown, History.History>,
+    body: (history: SqlHistory.Service) => Effect.Effect<void, unknown, SqlHistory.History>,
     options: SqlHistory.Options = {}
   ) =>
     it.effect(title, () =>
       Effect.gen(function* () {
-        const history = yield* History.History
+        const history = yield* SqlHistory.History
         yield* Effect.forEach(entries, history.record)
         yield* body(history)
       }).pipe(Effect.provide(layer(options)))
@@ -72,7 +71,7 @@ describe.each(backends)("History in $name", ({ layer: store }) => {
       expect(found).toEqual({ entry: family[3], children: [family[1]] })
       expect(yield* history.get("p-1", { principal: "bea" })).toBeUndefined()
       expect(ids((yield* history.page({ principal: "bea" })).rows)).toEqual(["p-4"])
-      const streamed = (selection: History.Selection) => Effect.map(Stream.runCollect(history.entries(selection)), ids)
+      const streamed = (selection: Selection) => Effect.map(Stream.runCollect(history.entries(selection)), ids)
       expect(yield* streamed({})).toEqual(["p-4", "p-3", "p-2", "p-1"])
       expect(yield* streamed({ ids: ["p-1", "p-2"] })).toEqual(["p-3", "p-2", "p-1"])
       expect(yield* streamed({ ids: ["p-1"], principal: "bea" })).toEqual([])
@@ -137,9 +136,20 @@ describe.each(backends)("History in $name", ({ layer: store }) => {
     call("sum", {}, said("3"), { id: "q-2", at: 100 })
   ]
 
-  test("makes a tape that begins with the lists from before its window", traffic, () =>
+  test(
+    "knows the folder of each process, and chooses by process",
+    traffic,
+    (history) =>
+      Effect.gen(function* () {
+        expect(Object.fromEntries(yield* history.folders)).toEqual({ "p-": "/shop", "q-": "/shop", "r-": "/shop" })
+        expect(ids(yield* Stream.runCollect(history.entries({ processes: new Set(["q-"]) })))).toEqual(["q-1", "q-2"])
+      }),
+    { folder: "/shop" }
+  )
+
+  test("makes a tape that begins with the lists from before its window", traffic, (history) =>
     Effect.gen(function* () {
-      const text = yield* Stream.mkString(HistoryTape.text({ since: 100 }))
+      const text = yield* Stream.mkString(Tape.encode(history.forTape({ since: 100 })))
       expect([...(yield* Stream.runCollect(Tape.entries(Tape.decode(text))))]).toMatchObject([
         { method: "tools/list", result: { tools: [{ name: "echo" }, { name: "sum" }] } },
         { tool: "echo" },

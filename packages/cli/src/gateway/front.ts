@@ -43,7 +43,9 @@ export const frontOf = (
     if (pairs.length > 0 && url === undefined) return yield* wrong("--headers needs --url.")
     if (command !== undefined) {
       const variables = Object.fromEntries(yield* variablesOf(names, env))
-      return { name: server ?? basename(command), target: { command, args, env: variables } }
+      const inherited = Object.keys(variables).filter((name) => !names.includes(name))
+      const target = { command, args, env: variables, ...(inherited.length > 0 && { inherited }) }
+      return { name: server ?? basename(command), target }
     }
     if (url === undefined) return server
     if (!isServerUrl(url)) return yield* wrong("--url must begin with http://, https://, ws:// or wss://.")

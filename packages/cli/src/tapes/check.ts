@@ -1,4 +1,5 @@
 /** `signalbox rules check`: what the config's rules would have done to recorded traffic. */
+
 import * as Rules from "@signalbox/core/Rules"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import * as Effect from "effect/Effect"
@@ -7,8 +8,9 @@ import { CommandError } from "../Failure.js"
 import { problemOf } from "../interception/layer.js"
 import * as Output from "../Output.js"
 import { Settings } from "../Settings.js"
+import { Doubts } from "./Doubts.js"
 import { printAll, printJson } from "./show.js"
-import { brief, requestText } from "./timeline.js"
+import { brief, headline, requestText, withTimes } from "./timeline.js"
 
 const verdictText = (entry: Entry, { rule, action, phase, reason, message }: Rules.Verdict): string => {
   const isEdit = phase !== "response" && action !== "mock" && message !== undefined
@@ -25,10 +27,12 @@ export const check = Effect.fnUntraced(function* (
   const rules = ((yield* current).rules ?? []).filter(({ enabled }) => enabled !== false)
   const rehearse = yield* Effect.mapError(Rules.rehearse((yield* current).rules ?? []), (e) => reject(problemOf(e)))
   const tallies = new Map(rules.map(({ name, action }) => [name, { name, action, acted: 0, failed: 0 }]))
+  const doubts = new Doubts()
   let total = 0
   const affected = Stream.mapConcat(entries, (entry) => {
     const verdicts = rehearse(entry)
     total++
+    doubts.note(entry, verdicts)
     for (const { rule, action } of verdicts) {
       const tally = tallies.get(rule)
       if (tally !== undefined) tally[action === "fail" ? "failed" : "acted"]++
@@ -37,14 +41,15 @@ export const check = Effect.fnUntraced(function* (
   })
   if (options.json) {
     yield* printJson(
-      Stream.mapConcat(affected, ({ entry: { id, method, tool, params }, verdicts }) =>
-        verdicts.map((verdict) => ({ ...verdict, entry: { id, method, tool, params } }))
-      )
+      Stream.mapConcat(affected, ({ entry, verdicts }) => {
+        const { id, at, principal, server, method, tool, params } = withTimes(entry)
+        return verdicts.map((verdict) => ({ ...verdict, entry: { id, at, principal, server, method, tool, params } }))
+      })
     )
   } else {
     const count = yield* printAll(
       Stream.map(affected, ({ entry, verdicts }) =>
-        [`${options.placeOf(entry)}: ${requestText(entry)}`, ...verdicts.map((v) => verdictText(entry, v))].join("\n")
+        [`${options.placeOf(entry)}: ${headline(entry)}`, ...verdicts.map((v) => verdictText(entry, v))].join("\n")
       )
     )
     if (count > 0) yield* Output.print("")
@@ -55,6 +60,7 @@ export const check = Effect.fnUntraced(function* (
     })
     yield* Output.print(`The rules would have acted on ${count} of ${Output.counted(total, "message")}.`)
   }
+  yield* Effect.forEach(doubts.warnings, Output.note)
   const broken = [...tallies.values()].filter(({ failed }) => failed > 0).map(({ name }) => `'${name}'`)
   if (broken.length > 0) {
     const message = `${broken.join(", ")} could not be evaluated on some messages, and would have refused them.`

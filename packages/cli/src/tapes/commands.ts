@@ -2,7 +2,7 @@ import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import { History } from "@signalbox/store/internal/History"
+import { History } from "@signalbox/store/internal/SqlHistory"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
@@ -45,6 +45,7 @@ export const replay = Command.make(
   "replay",
   {
     port: Flags.text("port", "N", "Serve Streamable HTTP and WebSocket on this port, instead of stdio. 0 picks one"),
+    server: Flags.text("server", "NAME", "Serve only what this server answered, as if it were wrapped"),
     ignore,
     strict: Flags.toggle("strict", "Make it a miss to send a call more often than it was recorded"),
     misses: Flags.text("misses", "FILE", "Also add each miss to this file, for a client that hides the exit status"),
@@ -78,15 +79,20 @@ const exportCommand = Command.make(
       "Leave out times, sessions and clients, so that the same traffic gives the same bytes"
     ),
     root: Flags.text("root", "FOLDER", "The folder that the recorded client worked in. Default: the working directory"),
+    here: Flags.toggle("here", "Only the traffic of processes that were started in that folder or below it"),
     out: Flags.text("out", "FILE", "The file to write. Default: stdout").pipe(Options.withAlias("o")),
     file: optional("file", "The same as --out")
   },
-  (flags) => {
-    const options = { stable: flags.stable, root: resolvePath(process.cwd(), flags.root ?? ".") }
-    return Effect.flatMap(filterOf(flags), (chosen) =>
-      withHistory(flags)(exportTape(chosen, options, flags.out ?? flags.file))
-    )
-  }
+  (flags) =>
+    Effect.gen(function* () {
+      if (flags.out !== undefined && flags.file !== undefined) {
+        return yield* new UsageError({
+          message: "Give FILE or --out, not both. Export reads the history, and no tape."
+        })
+      }
+      const [file, root] = [flags.out ?? flags.file, resolvePath(process.cwd(), flags.root ?? ".")]
+      yield* withHistory(flags)(exportTape(yield* filterOf(flags), { ...flags, file, root }))
+    })
 ).pipe(Command.withDescription("Make a tape from the history"))
 
 const verify = Command.make(
@@ -95,6 +101,7 @@ const verify = Command.make(
     ...source,
     json,
     ignore,
+    where: filter.where,
     writes: Flags.toggle("writes", "Also repeat tools that are not marked read-only, model consultations among them"),
     ...Flags.front,
     tape: tapeFile,
@@ -107,7 +114,11 @@ const verify = Command.make(
       if (stray !== undefined) return yield* new UsageError({ message: `Unexpected argument '${stray}'.` })
       const front = yield* frontOf({ ...flags, command })
       const loaded = yield* Effect.promise(() => import("./verify.js"))
-      yield* Effect.provideService(loaded.verify(flags), Launch, { front })
+      yield* Effect.provideService(
+        loaded.verify({ ...flags, filter: yield* filterOf({ where: flags.where }) }),
+        Launch,
+        { front }
+      )
     }).pipe(Flags.withSettings(flags))
 ).pipe(Command.withDescription("Send a tape's calls to the live servers, and print how the answers differ"))
 

@@ -1,9 +1,11 @@
 /** `signalbox history`. */
-import { type Filter, History, type Row } from "@signalbox/store/internal/History"
+import { localPrincipal } from "@signalbox/core/Call"
+import type { Filter, Row } from "@signalbox/store/internal/history/filters"
+import { History } from "@signalbox/store/internal/SqlHistory"
 import * as Effect from "effect/Effect"
 import { CommandError } from "../Failure.js"
 import * as Output from "../Output.js"
-import { linesFor, took } from "./timeline.js"
+import { linesFor, took, withTimes } from "./timeline.js"
 
 export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, wanted: number) {
   const rows: Array<Row> = []
@@ -13,18 +15,21 @@ export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, 
     rows.push(...page.rows)
     ;[before, more] = [page.next, page.more]
   }
+  const isTeam = rows.some(({ principal }) => principal !== localPrincipal)
   yield* Output.list(
-    rows.map(({ cursor: _, ...row }) => ({ ...row, at: Output.isoTime(row.at) })),
+    rows.map(({ cursor: _, ...row }) => withTimes(row)),
     {
       json,
       empty: "Nothing in the history matches.",
       columns: {
         id: (row) => row.id,
         time: (row) => row.at,
+        ...(isTeam && { principal: (row) => row.principal }),
         client: (row) => row.client,
+        server: (row) => row.server,
         message: (row) => `${row.parent === undefined ? "" : "↳ "}${row.tool ?? row.method}`,
         outcome: (row) => row.outcome,
-        took: (row) => took(row.durationMs),
+        took: (row) => took(row.durationMs ?? 0),
         rules: (row) => row.rules.join(", ") || undefined
       }
     }
@@ -35,6 +40,8 @@ export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, 
 export const showOne = Effect.fnUntraced(function* (id: string, json: boolean) {
   const found = yield* (yield* History).get(id)
   if (found === undefined) return yield* new CommandError({ message: `The history has no entry '${id}'.` })
-  const lines = [found.entry, ...found.children].map((entry) => linesFor(entry, Number.POSITIVE_INFINITY))
-  yield* json ? Output.json({ ...found.entry, children: found.children }) : Output.print(lines.join("\n"))
+  const lines = [found.entry, ...found.children].map((entry) => linesFor(entry, Number.POSITIVE_INFINITY, "↳"))
+  yield* json
+    ? Output.json({ ...withTimes(found.entry), children: found.children.map(withTimes) })
+    : Output.print(lines.join("\n"))
 })

@@ -1,6 +1,5 @@
 /** Records to the history and to the tape of `--record`. With neither, there is no recorder at all. */
 import { type Service, TapeRecorder } from "@signalbox/core/TapeRecorder"
-import { History } from "@signalbox/store/internal/History"
 import * as SqlHistory from "@signalbox/store/internal/SqlHistory"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
@@ -15,21 +14,29 @@ const both = (first: Service, second: Service): Service => ({
   flush: Effect.zipRight(first.flush, second.flush)
 })
 
+/** A fronted server's description is that server's own, though no route leads to it. */
+const naming = (server: string, { record, flush }: Service): Service => ({
+  record: (entry) => record(entry.method === "server/discover" ? { ...entry, server } : entry),
+  flush
+})
+
 /** The history can be read even where this process adds nothing to it. */
 export const layer = Layer.scopedContext(
   Effect.gen(function* () {
-    const { record } = yield* Launch
+    const { record, front } = yield* Launch
     const { history = true } = yield* (yield* Settings).current
     if (history === false && record === undefined) return yield* Layer.build(SqlHistory.layerReader)
     const redaction = yield* Secrets.redaction
     const context = yield* Layer.build(
       history === false ? SqlHistory.layerReader : SqlHistory.layer({ ...(history !== true && history), redaction })
     )
-    const recorders: Array<Service> = history === false ? [] : [Context.get(context, History)]
+    const recorders: Array<Service> = history === false ? [] : [Context.get(context, SqlHistory.History)]
     if (record !== undefined) {
       const { makeRecorder } = yield* Effect.promise(() => import("@signalbox/node/TapeFile"))
       recorders.push(yield* makeRecorder(resolvePath(process.cwd(), record), { redaction }))
     }
-    return Context.add(context, TapeRecorder, recorders.reduce(both)) as Context.Context<History>
+    const all = recorders.reduce(both)
+    const recorder = front === undefined ? all : naming(typeof front === "string" ? front : front.name, all)
+    return Context.add(context, TapeRecorder, recorder) as Context.Context<SqlHistory.History>
   })
 )

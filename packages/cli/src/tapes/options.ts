@@ -2,7 +2,7 @@
 import * as Args from "@effect/cli/Args"
 import type * as Options from "@effect/cli/Options"
 import * as Condition from "@signalbox/core/Condition"
-import type { Filter } from "@signalbox/store/internal/History"
+import type { Filter } from "@signalbox/store/internal/history/filters"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
@@ -26,10 +26,11 @@ export const filter = {
     "Only from this long ago, such as 10m, or from this time, such as 2026-03-01T09:00Z"
   ),
   until: Flags.text("until", "TIME", "Only up to this long ago, or up to this time"),
-  where: Flags.text("where", "CEL", "Only what meets this condition, such as \"server == 'db' && isError\"")
+  where: Flags.text("where", "CEL", "Only what meets this condition, such as \"server == 'db' && isError\""),
+  principal: Flags.text("principal", "NAME", "Only this principal's, such as token:alice")
 }
 
-type FilterFlags = { readonly [Name in keyof typeof filter]: string | undefined }
+type FilterFlags = { readonly [Name in keyof typeof filter]?: string | undefined }
 
 const timeOf = (name: string, text: string | undefined): Effect.Effect<number | undefined, UsageError> => {
   if (text === undefined) return Effect.succeed(undefined)
@@ -43,8 +44,9 @@ const timeOf = (name: string, text: string | undefined): Effect.Effect<number | 
   })
 }
 
-export const filterOf = ({ since, until, where }: FilterFlags): Effect.Effect<Filter, UsageError> =>
+export const filterOf = ({ since, until, where, principal }: FilterFlags): Effect.Effect<Filter, UsageError> =>
   Effect.all({
+    principal: Effect.succeed(principal),
     since: timeOf("since", since),
     until: timeOf("until", until),
     where:

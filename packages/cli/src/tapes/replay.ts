@@ -1,6 +1,8 @@
 /** `signalbox replay`. It builds no gateway and no model adapter, so a miss has nowhere to go. */
 import { Console } from "node:console"
-import { appendFile, writeFile } from "node:fs/promises"
+import { appendFile, mkdir } from "node:fs/promises"
+import { dirname } from "node:path"
+import { messageOf } from "@signalbox/core/internal/messageOf"
 import * as Replay from "@signalbox/core/Replay"
 import * as Server from "@signalbox/core/Server"
 import * as Services from "@signalbox/core/Services"
@@ -15,11 +17,12 @@ import * as Settings from "../Settings.js"
 import { parsePort } from "../serve/port.js"
 import * as Store from "../store/layer.js"
 import { version } from "../version.js"
-import { linesOf } from "./sources.js"
+import { linesOfServer } from "./servers.js"
 
 export interface Arguments extends Settings.Source {
   readonly tape: string
   readonly port: string | undefined
+  readonly server: string | undefined
   readonly rules: boolean
   readonly ignore: ReadonlyArray<string>
   readonly strict: boolean
@@ -40,26 +43,27 @@ const overHttp = Effect.fnUntraced(function* (tape: string, port: number) {
   return yield* Effect.never
 }, Effect.scoped)
 
-const writing = (file: string | undefined, write: (file: string) => Promise<void>) =>
+const addTo = (file: string | undefined, text: string) =>
   Effect.tryPromise({
-    try: async () => (file === undefined ? undefined : write(file)),
+    try: async () => file && mkdir(dirname(file), { recursive: true }).then(() => appendFile(file, text)),
     catch: (error) => new CommandError({ message: `Cannot write ${file}: ${(error as Error).message}` })
   })
 
-export const replay = Effect.fnUntraced(function* (flags: Arguments) {
+/** Serves until the client leaves, and returns the complaint about the misses, if there were any. */
+const serve = Effect.fnUntraced(function* (flags: Arguments) {
   const port = yield* parsePort(flags.port)
   if (port === undefined) globalThis.console = new Console(process.stderr)
-  yield* writing(flags.misses, (file) => writeFile(file, "", { flag: "a" }))
+  const lines = yield* linesOfServer(flags.tape, flags.server)
   let missed = 0
   const onMiss = (message: string) => {
     missed++
-    const noted = writing(flags.misses, (file) => appendFile(file, `${message}\n`))
+    const noted = addTo(flags.misses, `${message}\n`)
     return Effect.zipRight(Effect.logError(message), Effect.catchAll(noted, Effect.logError))
   }
   const services: Layer.Layer<Services.Services, unknown> =
     flags.rules || flags.config !== undefined ? servicesWithRules(flags) : Services.layerMemory
   const server = Server.layer({ name: "signalbox", version }).pipe(
-    Layer.provide([Replay.layer(linesOf(flags.tape), { ...flags, root: process.cwd(), onMiss }), services])
+    Layer.provide([Replay.layer(lines, { ...flags, root: process.cwd(), onMiss }), services])
   )
   const verdict = () => `The tape had no answer to ${Output.counted(missed, "call")}.`
   yield* Effect.provide(port === undefined ? NodeServer.serveStdio : overHttp(flags.tape, port), server).pipe(
@@ -69,5 +73,13 @@ export const replay = Effect.fnUntraced(function* (flags: Arguments) {
       return missed === 0 ? Effect.void : Output.note(`signalbox: ${verdict()}`)
     })
   )
-  if (missed > 0) return yield* new CommandError({ message: verdict() })
+  return missed > 0 ? verdict() : undefined
+})
+
+export const replay = Effect.fnUntraced(function* (flags: Arguments) {
+  yield* addTo(flags.misses, "")
+  // A job that only looks at the file must not pass because the replay never started.
+  const noteFailure = (error: unknown) => Effect.ignore(addTo(flags.misses, `Replay failed: ${messageOf(error)}\n`))
+  const message = yield* Effect.tapError(serve(flags), noteFailure)
+  if (message !== undefined) return yield* new CommandError({ message })
 })

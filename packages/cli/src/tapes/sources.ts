@@ -2,8 +2,7 @@
 import * as Tape from "@signalbox/core/Tape"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import * as TapeFile from "@signalbox/node/TapeFile"
-import type { Filter, History } from "@signalbox/store/internal/History"
-import { admits } from "@signalbox/store/internal/history/service"
+import { admits, type Filter } from "@signalbox/store/internal/history/filters"
 import * as SqlHistory from "@signalbox/store/internal/SqlHistory"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -21,5 +20,5 @@ export const entriesOf = (tape: string, filter: Filter = {}): Stream.Stream<Entr
 /** Of the config, only `store` is read. */
 export const withHistory =
   (source: Source) =>
-  <A, E>(effect: Effect.Effect<A, E, History>): Effect.Effect<A, unknown> =>
+  <A, E>(effect: Effect.Effect<A, E, SqlHistory.History>): Effect.Effect<A, unknown> =>
     Effect.provide(effect, Layer.provide(SqlHistory.layerReader, storeNamedIn(source)))

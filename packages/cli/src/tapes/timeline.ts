@@ -1,6 +1,8 @@
 /** Entries as lines for a person. */
 
+import { localPrincipal } from "@signalbox/core/Call"
 import type { Decision, Entry } from "@signalbox/core/TapeRecorder"
+import { unprefixed } from "@signalbox/gateway/internal/names"
 import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Output from "../Output.js"
 
@@ -18,6 +20,22 @@ const json = (value: JsonObject | unknown): string => {
 export const requestText = ({ tool, method, params }: Pick<Entry, "tool" | "method" | "params">, width = 100): string =>
   `${brief(tool ?? method, 100)} ${brief(json(tool === undefined ? params : params.arguments), width)}`.trimEnd()
 
+/** The request, with its server unless the tool's name says that, and with who sent it unless that is the usual. */
+export const headline = (entry: Entry, width?: number): string => {
+  const { server, tool, origin, principal } = entry
+  const isNamed = server === undefined || unprefixed(server, tool ?? "") !== undefined
+  const senders = [origin === "model" && "by a model", principal !== localPrincipal && `for ${brief(principal, 100)}`]
+  const who = senders.filter(Boolean).join(" ")
+  return `${isNamed ? "" : `[${brief(server, 100)}] `}${requestText(entry, width)}${who && ` (${who})`}`
+}
+
+/** An entry or a row, with its times as `--json` gives them. A stable tape has none. */
+export const withTimes = <A extends Pick<Entry, "at" | "durationMs">>(entry: A) => ({
+  ...entry,
+  at: entry.at === 0 ? undefined : Output.isoTime(entry.at),
+  durationMs: entry.at === 0 ? undefined : Math.round(entry.durationMs * 10) / 10
+})
+
 const answerText = ({ result, error }: Entry): string => {
   if (error !== undefined) return `${error.code} ${error.message}`
   if (!Array.isArray(result?.content)) return json(result)
@@ -30,12 +48,11 @@ const decisionText = ({ rule, action, reason, pause }: Decision): string => {
   return `rule '${rule}': ${action}${ending}${reason === undefined ? "" : ` (${reason})`}`
 }
 
-/** A call's parts are indented, and come before it, since they ended first. */
-export const linesFor = (entry: Entry, width: number): string => {
+/** A part is indented, and its mark points to its call. On a tape that is below, since the part ended first. */
+export const linesFor = (entry: Entry, width: number, partMark: "↓" | "↳"): string => {
   const time = entry.at === 0 ? `line ${entry.frame}`.padEnd(10) : new Date(entry.at).toISOString()
-  const indent = entry.parent === undefined ? "" : "    "
+  const indent = entry.parent === undefined ? "" : `  ${partMark} `
   const arrow = entry.direction === "client-to-server" ? "→" : "←"
-  const origin = entry.origin === "model" ? " (by a model)" : ""
   const duration = entry.at === 0 ? "" : ` in ${took(entry.durationMs)}`
   const { modifiedParams } = entry
   const details = [
@@ -43,6 +60,6 @@ export const linesFor = (entry: Entry, width: number): string => {
     ...(modifiedParams === undefined ? [] : [`ran as ${requestText({ ...entry, params: modifiedParams }, width)}`]),
     ...(entry.kind === "call" ? [`${entry.outcome}${duration}  ${brief(answerText(entry), width)}`.trimEnd()] : [])
   ]
-  const margin = `\n${" ".repeat(time.length)}  ${indent}  `
-  return [`${time}  ${indent}${arrow} ${requestText(entry, width)}${origin}`, ...details].join(margin)
+  const margin = `\n${" ".repeat(time.length + indent.length)}    `
+  return [`${time}  ${indent}${arrow} ${headline(entry, width)}`, ...details].join(margin)
 }

@@ -7,24 +7,30 @@ import { rebase } from "@signalbox/core/internal/tape/paths"
 import { Folder, type Take } from "@signalbox/core/internal/tape/takes"
 import { placeholder, type Redaction } from "@signalbox/core/Redaction"
 import * as Tape from "@signalbox/core/Tape"
-import type { Answer } from "@signalbox/core/TapeRecorder"
+import type { Answer, Entry } from "@signalbox/core/TapeRecorder"
 import { toObject } from "@signalbox/protocol/internal/errorObject"
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import { listings } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { admits, type Filter } from "@signalbox/store/internal/history/filters"
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 import * as Stream from "effect/Stream"
 import { connect } from "../call/connect.js"
 import { compose } from "../compose.js"
-import { Reported } from "../Failure.js"
+import { Reported, UsageError } from "../Failure.js"
 import * as Output from "../Output.js"
 import * as Secrets from "./secrets.js"
+import { linesOfServer, serversOn } from "./servers.js"
 import { linesOf } from "./sources.js"
-import { requestText } from "./timeline.js"
+import { headline } from "./timeline.js"
+import { type Unattended, unattended } from "./unattended.js"
 
 export interface Arguments {
   readonly tape: string
+  readonly server: string | undefined
+  readonly filter: Filter
   readonly writes: boolean
   readonly ignore: ReadonlyArray<string>
   readonly json: boolean
@@ -40,8 +46,7 @@ const notRepeated = /^(server\/discover|subscriptions\/|tasks\/)/
 const reading = /^(prompts\/get|resources\/read|completion\/complete)$/
 
 const whyNot = ({ request, entry, rounds }: Take, live: Mcp.Tool | undefined, writes: boolean): string | undefined => {
-  if (entry.outcome === "cancelled") return "it was cancelled when recorded"
-  if (entry.outcome === "blocked" || entry.outcome === "mocked") return `it was ${entry.outcome} when recorded`
+  if (entry.outcome !== "ok" && entry.outcome !== "error") return `it was ${entry.outcome} when recorded`
   // An approver may have made the call harmless, and nobody is there to do so again.
   if (entry.decisions.some(({ action }) => action === "pause")) return "it needed an approval when recorded"
   const sent = JSON.stringify([request, rounds.map(({ responses }) => responses)])
@@ -69,13 +74,24 @@ const send = (client: Client.Service, { request, rounds }: Take): Effect.Effect<
   const round = (next: Mcp.Request) => client.send(next, { capabilities, timeout: "10 minutes" })
   return Effect.match(completeRounds(request, round, ask), {
     onSuccess: (result) => ({ result }),
-    onFailure: (error) => ({ error: error._tag === "McpError" ? error : McpError.internal(error.message) })
+    onFailure: (error) => ({ error: toObject(error._tag === "McpError" ? error : McpError.internal(error.message)) })
   })
 }
 
+/** What the model said, without Signalbox's footer of ids, tokens and costs. `undefined` for any other answer. */
+const consulted = ({ structuredContent, isError }: Mcp.Result): JsonObject | undefined => {
+  const { answer, data, session_id: id } = objectOrEmpty(structuredContent)
+  if (typeof id !== "string" || answer === undefined) return undefined
+  // In a panel's answer, each member has a footer too.
+  const said = asText(answer).replace(/^\S+: \d+ tokens in.*\nsession_id: .*$/gm, "")
+  return { result: { isError, structuredContent: { data, answer: said } } }
+}
+
 /** Without what belongs to the connection, and with a list's items by name, since their order means nothing. */
-const comparable = (method: string, { result, error }: Answer): JsonObject => {
-  if (result === undefined) return { error: error && toObject(error) }
+const comparable = ({ method, server }: Entry, { result, error }: Answer): JsonObject => {
+  if (result === undefined) return { error }
+  const said = server === undefined ? consulted(result) : undefined
+  if (said !== undefined) return said
   const { _meta, resultType: _, ttlMs: __, cacheScope: ___, ...rest } = result
   const listing = listings.get(method)
   const items = listing && rest[listing.items]
@@ -83,41 +99,69 @@ const comparable = (method: string, { result, error }: Answer): JsonObject => {
   return { [listing.items]: Object.fromEntries(items.filter(isObject).map((item) => [item[listing.key], item])) }
 }
 
-const check = Effect.fnUntraced(function* (client: Client.Service, redaction: Redaction, take: Take, flags: Arguments) {
-  const { method, params } = take.request
-  const live = yield* send(client, take)
-  const { answer } = redaction.value({ params, answer: comparable(method, live) })
+const compare = (
+  { request: { method, params }, entry }: Take,
+  live: Answer,
+  redaction: Redaction,
+  flags: Arguments
+): Finding => {
+  const { answer } = redaction.value({ params, answer: live })
   // A new item in a list breaks no client.
-  const found = differences(comparable(method, take.entry), answer, ignoring(flags.ignore)).filter(
+  const found = differences(comparable(entry, entry), comparable(entry, answer), ignoring(flags.ignore)).filter(
     ({ path, recorded }) => !(listings.has(method) && path.length === 2 && recorded === undefined)
   )
-  return { status: found.length === 0 ? "same" : "differs", details: describe(found) } satisfies Finding
-})
+  return { status: found.length === 0 ? "same" : "differs", details: describe(found) }
+}
 
-const verifyAll = Effect.fnUntraced(function* (flags: Arguments) {
+const skipped = (why: string): Finding => ({ status: "skipped", details: [`  ${why}`] })
+
+const verifyAll = Effect.fnUntraced(function* (
+  lines: Stream.Stream<Tape.Line, Tape.TapeError>,
+  { unlessPaused }: Unattended,
+  flags: Arguments
+) {
   const [client, redaction] = [yield* connect, yield* Secrets.redaction]
-  const tools = new Map((yield* client.listTools).map((tool) => [tool.name, tool]))
+  const listed = Either.getOrElse(yield* unlessPaused(client.listTools), () => [])
+  const tools = new Map(listed.map((tool) => [tool.name, tool]))
+  const check = (take: Take) =>
+    Effect.map(
+      unlessPaused(send(client, take)),
+      Either.match({
+        onLeft: (rule) => skipped(`rule '${rule}' pauses it, and nobody is there to approve`),
+        onRight: (live) => compare(take, live, redaction, flags)
+      })
+    )
   const [folder, counts, report] = [new Folder(), { same: 0, differs: 0, skipped: 0 }, [] as Array<unknown>]
   let root = process.cwd()
   const visit = Effect.fnUntraced(function* (line: Tape.Line) {
     if (line._tag === "Header") root = line.root ?? process.cwd()
     const recorded = line._tag === "Entry" ? folder.add(line.entry) : undefined
-    if (recorded === undefined || notRepeated.test(recorded.request.method)) return
+    if (recorded === undefined || notRepeated.test(recorded.request.method) || !admits(flags.filter, recorded.entry))
+      return
     const take = rebase(recorded, root, process.cwd())
     const why = whyNot(take, tools.get(take.entry.tool ?? ""), flags.writes)
-    const { status, details }: Finding =
-      why === undefined ? yield* check(client, redaction, take, flags) : { status: "skipped", details: [`  ${why}`] }
-    const { frame, method, tool } = take.entry
+    const { status, details } = why === undefined ? yield* check(take) : skipped(why)
+    const { frame, server, method, tool } = take.entry
     counts[status]++
-    if (flags.json) report.push({ line: frame, method, tool, status, details: details.map((text) => text.trim()) })
-    else yield* Output.print([`${status.padEnd(8)} line ${frame}: ${requestText(take.entry)}`, ...details].join("\n"))
+    if (flags.json)
+      report.push({ line: frame, server, method, tool, status, details: details.map((text) => text.trim()) })
+    else yield* Output.print([`${status.padEnd(8)} line ${frame}: ${headline(take.entry)}`, ...details].join("\n"))
   })
-  yield* Stream.runForEach(linesOf(flags.tape), visit)
+  yield* Stream.runForEach(lines, visit)
   const summary = `${counts.same} same, ${counts.differs} different, ${counts.skipped} skipped.`
   yield* flags.json ? Output.json(report) : Output.print(summary)
   if (counts.differs > 0) return yield* new Reported()
 }, Effect.scoped)
 
 /** The whole tape is read first, so that a damaged one starts no server and repeats no call. */
-export const verify = (flags: Arguments) =>
-  Effect.zipRight(Stream.runDrain(Tape.entries(linesOf(flags.tape))), Effect.provide(verifyAll(flags), compose()))
+export const verify = Effect.fnUntraced(function* (flags: Arguments) {
+  const { listers } = yield* serversOn(Tape.entries(linesOf(flags.tape)))
+  if (flags.server === undefined && flags.filter.where === undefined && listers.size > 1) {
+    const wrapped = [...listers].filter((name) => name !== undefined).join(", ")
+    return yield* new UsageError({
+      message: `${flags.tape} holds servers that ran apart: ${wrapped}. Verify each with --server NAME -- COMMAND, or choose calls with --where.`
+    })
+  }
+  const [lines, pauses] = [yield* linesOfServer(flags.tape, flags.server), yield* unattended]
+  yield* Effect.provide(verifyAll(lines, pauses, flags), compose(pauses.services))
+})

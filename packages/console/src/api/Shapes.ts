@@ -30,7 +30,7 @@ const call = {
   method: Text,
   server: optional(Text),
   tool: optional(Text),
-  outcome: Literal("ok", "error", "blocked", "mocked", "cancelled")
+  outcome: Literal("ok", "error", "blocked", "mocked", "paused", "cancelled")
 }
 
 export const Row = Struct({ ...call, cursor: Num, rules: List(Text) })

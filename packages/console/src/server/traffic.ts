@@ -1,8 +1,8 @@
 import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
 import * as Response from "@effect/platform/HttpServerResponse"
 import * as Condition from "@signalbox/core/Condition"
-import { History } from "@signalbox/store/internal/History"
-import * as HistoryTape from "@signalbox/store/internal/HistoryTape"
+import * as Tape from "@signalbox/core/Tape"
+import { History } from "@signalbox/store/internal/SqlHistory"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Api } from "../api/Api.js"
@@ -39,7 +39,7 @@ export const layer = HttpApiBuilder.group(
       )
       .handle("tape", ({ payload: { filter, ids } }) =>
         Effect.map(filterOf(filter), (chosen) => {
-          const text = Stream.provideService(HistoryTape.text({ ...chosen, ids }), History, history)
+          const text = Tape.encode(history.forTape({ ...chosen, ids }))
           return Response.stream(Stream.encodeText(text), { contentType: "application/x-ndjson" })
         })
       )

@@ -74,10 +74,11 @@ describe("a paused request", () => {
   })
 
   scenario("is refused when the server stops, whatever the rule says about time-outs", function* () {
-    const { call, waitingPause, stop, ran } = yield* rig([{ ...hold, onTimeout: "resume" }])
+    const { call, waitingPause, stop, ran, entries } = yield* rig([{ ...hold, onTimeout: "resume" }])
     const fiber = yield* Effect.fork(call("write"))
     yield* Effect.andThen(waitingPause, stop)
-    expect(textOf(yield* Fiber.join(fiber))).toContain("the server stopped")
+    expect(textOf(yield* Fiber.join(fiber))).toMatch(/^This call did not run: the server stopped.* can be repeated/)
+    expect(yield* entries).toMatchObject([{ outcome: "paused" }])
     expect(ran).toEqual([])
   })
 

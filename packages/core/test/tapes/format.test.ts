@@ -5,6 +5,7 @@ import * as Fc from "effect/FastCheck"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
 import * as Stream from "effect/Stream"
+import { stabilise } from "../../src/internal/tape/stabilise.js"
 import { weigh } from "../../src/internal/tape/weigh.js"
 import * as Redaction from "../../src/Redaction.js"
 import * as Replay from "../../src/Replay.js"
@@ -43,6 +44,34 @@ describe("the tape format", () => {
   it("gives the same bytes for the same traffic when stable", () => {
     expect(write(traffic("x", 1), { stable: true })).toBe(write(traffic("y", 2), { stable: true }))
     expect(write(traffic("x", 1))).toContain('"params":{"arguments":{"a":"é","b":1},"name":"write"}')
+  })
+
+  it("sorts the calls whose order meant nothing, and no others", () => {
+    const at = (time: number, tool: string, answer: string, more: Partial<Entry> = {}) =>
+      call(tool, {}, said(answer), { at: time, durationMs: 5, ...more })
+    const readOnly = { readOnly: true }
+    const stable = (entries: ReadonlyArray<Entry>) => write(stabilise(entries), { stable: true })
+    const part = entry({ parent: "z", kind: "notification", method: "notifications/progress" })
+    const later = [at(20, "insert", "3"), at(30, "delete", "4")]
+    const first = [part, at(1, "z", "1", { id: "z" }), at(2, "y", "2"), ...later]
+    const second = [at(1, "y", "2"), part, at(2, "z", "1", { id: "z" }), ...later]
+    const reads = [at(40, "b", "6", readOnly), at(50, "a", "5", readOnly), at(60, "b", "0", readOnly)]
+    expect(stable([...first, ...reads])).toBe(stable([...second, ...reads]))
+    expect(
+      stable([...first, ...reads])
+        .match(/progress|(?<="text":")\d/g)
+        ?.join()
+    ).toBe("2,progress,1,3,4,5,6,0")
+  })
+
+  it("numbers the conversations that Signalbox named, also where they are continued", () => {
+    const talk = (id: string) =>
+      [{}, { session_id: id }].map((args, at) =>
+        call("chat", args, { ...said(`session_id: ${id}`), structuredContent: { session_id: id } }, { at: at * 9 })
+      )
+    const [one, two] = ["0123456789ab", "ba9876543210"].map((id) => write(stabilise(talk(id)), { stable: true }))
+    expect(one).toBe(two)
+    expect(one?.match(/conversation-1/g)).toHaveLength(5)
   })
 
   const header = write([])
@@ -136,6 +165,17 @@ describe("redaction", () => {
       },
       result: said("Wrong: [redacted]")
     })
+  })
+
+  it("keeps the names of tools and methods", () => {
+    const hiding = Redaction.make(["execute", "create"])
+    const result = {
+      tools: [{ name: "execute", inputSchema: {} }],
+      inputRequests: { q: { method: "elicitation/create" } }
+    }
+    expect(hiding.value(result)).toBe(result)
+    const changed = call("execute", {}, said("execute"), { modifiedParams: { name: "execute" } })
+    expect(hiding.entry(changed)).toEqual({ ...changed, result: said("[redacted]") })
   })
 
   it("keeps the words that the protocol needs", () => {

@@ -80,12 +80,13 @@ describe.each(["handshake", "2026-07-28"] as const)("a replay to a %s client", (
   )
 
   test(
-    "lets a redacted part match anything, and only that part",
+    "lets a redacted part match any one secret, and only that part",
     [call("get", { url: "a/[redacted]/b/[redacted]/c", key: "[redacted]" }, said("ok"))],
     (say) =>
       Effect.gen(function* () {
         expect(yield* say("get", { url: "a/1/b/2/c", key: 7 })).toBe("ok")
-        for (const url of ["z/1/b/2/c", "a/1/z/2/c", "a/1/b/2/z", "a/1/b/c"]) {
+        expect(yield* say("get", { url: "a/Bearer x/b/p@s/s+w=/c", key: "two words" })).toBe("ok")
+        for (const url of ["z/1/b/2/c", "a/1/z/2/c", "a/1/b/2/z", "a/1/b/c", "a/1/b/2; DROP x/c", "a/1 2/b/2/c"]) {
           expect(yield* say("get", { url, key: 7 })).toContain("Replay miss")
         }
         expect(yield* say("get", { url: "a/1/b/2/c" })).toContain("Replay miss")
@@ -187,6 +188,33 @@ describe.each(["handshake", "2026-07-28"] as const)("a replay to a %s client", (
         expect(yield* say("left")).toContain("Replay miss")
       }),
     { client: { onElicit: () => Effect.sync(() => ({ action: actions.shift() ?? "cancel" })) } }
+  )
+
+  const waiting = (name: string) => call(name, {}, said("Call again"), { outcome: "paused" })
+
+  test("passes over a call that was put off", [waiting("a"), call("a", {}, said("ok")), waiting("b")], (say) =>
+    Effect.map(Effect.all([say("a"), say("b")]), (all) => expect(all).toEqual(["ok", "Call again"]))
+  )
+
+  const listOf = (server: string, ...names: Array<string>) =>
+    entry({ method: "tools/list", server, result: { tools: names.map((name) => tool(name)) } })
+
+  test(
+    "joins the lists of wrapped servers, and answers for neither where two have one name",
+    [
+      listOf("db", "query", "write"),
+      listOf("staging", "query", "reset"),
+      call("reset", {}, said("Signalbox's own")),
+      call("query", {}, said("db's"), { server: "db" }),
+      call("write", {}, said("written"), { server: "db" })
+    ],
+    (say, client) =>
+      Effect.gen(function* () {
+        expect((yield* client.listTools).map(({ name }) => name)).toEqual(["query", "write", "reset"])
+        expect(yield* say("query")).toContain("Several servers on it have that name: db, staging")
+        expect(yield* say("reset")).toContain("staging, Signalbox itself")
+        expect(yield* say("write")).toBe("written")
+      })
   )
 
   const cancelled = (name: string) => call(name, {}, {}, { result: undefined, outcome: "cancelled" })

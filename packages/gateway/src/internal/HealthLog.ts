@@ -7,6 +7,7 @@ import { concealer } from "./secrets.js"
 
 const keptLines = 20
 const maxLineLength = 1000
+const maxRemembered = 200
 const maxProblems = 50
 
 type Facts = Pick<Health, "transport" | "revision" | "tools" | "restarts" | "error" | "exitCode" | "signal">
@@ -16,6 +17,8 @@ export class HealthLog {
   private readonly name: string
   private facts: Facts = { restarts: 0 }
   private readonly stderr: Array<string> = []
+  /** The first lines on stderr since it last started well. A server that cannot start writes them at every try. */
+  private readonly said = new Set<string>()
   private readonly problems = new Map<string, ReadonlyArray<string>>()
 
   constructor(
@@ -39,6 +42,11 @@ export class HealthLog {
     this.changed()
   }
 
+  connected(facts: Pick<Facts, "transport" | "revision">): void {
+    this.said.clear()
+    this.note({ ...facts, error: undefined })
+  }
+
   restarted(): void {
     this.note({ restarts: this.facts.restarts + 1 })
   }
@@ -53,7 +61,9 @@ export class HealthLog {
   wrote(line: string): void {
     const shown = line.slice(0, maxLineLength)
     if (this.stderr.push(shown) > keptLines) this.stderr.shift()
-    this.surroundings.fork(Effect.logInfo(`[${this.name}] ${shown}`))
+    const log = this.facts.error !== undefined && this.said.has(shown) ? Effect.logDebug : Effect.logInfo
+    if (this.said.size < maxRemembered) this.said.add(shown)
+    this.surroundings.fork(log(`[${this.name}] ${shown}`))
     this.changed()
   }
 

@@ -114,7 +114,7 @@ export class Pool implements Owner {
       if (peer !== undefined && !instance.audience.peers.has(peer)) instance.retire()
     }
     const wasDown = this.healthLog.current.error !== undefined
-    this.healthLog.note({ transport: client.transport, revision: client.revision, error: undefined })
+    this.healthLog.connected({ transport: client.transport, revision: client.revision })
     this.catalogue.connected(instance, wasDown)
   }
 

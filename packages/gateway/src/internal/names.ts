@@ -33,3 +33,9 @@ export const prefixed = (server: string, name: string): string => {
 export const prefixesOf = (server: string): ReadonlySet<string> => new Set([asPrefix(server), shortPrefix(server)])
 
 export const prefixOf = (published: string): string => published.slice(0, Math.max(0, published.indexOf(separator)))
+
+/** A published name without this server's prefix, if it has that. A name that was shortened stays so. */
+export const unprefixed = (server: string, published: string): string | undefined =>
+  prefixesOf(server).has(prefixOf(published))
+    ? published.slice(prefixOf(published).length + separator.length)
+    : undefined

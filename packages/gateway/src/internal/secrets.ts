@@ -1,10 +1,34 @@
+/** Which of the values that an upstream is given may be secret. */
 import { unescape as percentDecode } from "node:querystring"
-import type { Upstream } from "../Upstream.js"
+import type { Program, Upstream } from "../Upstream.js"
 
 /** Shorter values are no secrets, and would match all over a line. */
 const shortest = 6
 
 const secretFlag = /^--?[\w-]*(key|token|secret|password|auth|header)[\w-]*$/i
+
+const secretWord =
+  /(key|token|secret|passw(or)?d|passphrase|(?<!ask|by)pass|pwd|credential|cookie)$|^(auth|authorization|credentials|creds|secrets|pw|pat|dsn|salt|sig|signature)$/i
+
+const soundsSecret = (name: string): boolean =>
+  name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => secretWord.test(word))
+
+/** Hiding these would take every path out of a stack trace, and ordinary words out of every answer. */
+const ordinaryName =
+  /^(.*(PATH|HOME|_DIRS?|_FILE|_SOCK|_ENV|_SHA|LOG_LEVEL)|(OLD)?PWD|SHELL|USER(NAME|PROFILE)?|LOGNAME|TERM(_.*|INFO)?|LANG|LC_.*|TZ|TMPDIR|_|accept|content-type|user-agent)$/i
+
+/** Such as `orders` or `us-east-1`. */
+const isPlainWord = (value: string): boolean =>
+  value.length <= 12 && value.split(/[-_.]/).every((part) => /^([A-Z]?[a-z]+|[A-Z]+|\d{1,4})$/.test(part))
+
+/** A long run of letters and digits outside a path, or a connection string with a password. */
+const looksSecret = (value: string): boolean =>
+  /\b(password|pwd)=/i.test(value) ||
+  (!value.startsWith("/") && (value.match(/[a-z\d]{16,}/gi) ?? []).some((run) => /\d/.test(run) && /\D/.test(run)))
+
+/** What was written for this one server is secret when in doubt. What it merely inherits is not. */
+const isSecret = (name: string, value: string, isInherited: boolean): boolean =>
+  !ordinaryName.test(name) && (soundsSecret(name) || (isInherited ? looksSecret(value) : !isPlainWord(value)))
 
 /** A secret may be printed in part: one line of a key, the token after "Bearer", the password in a URL. */
 const withParts = (value: string): ReadonlyArray<string> => [
@@ -14,10 +38,11 @@ const withParts = (value: string): ReadonlyArray<string> => [
   ...inUrl(value)
 ]
 
-const inUrl = (text: string): ReadonlyArray<string> => {
+const inUrl = (text: string, isInherited = false): ReadonlyArray<string> => {
   if (!URL.canParse(text)) return []
   const { password, searchParams } = new URL(text)
-  return [password, percentDecode(password), ...searchParams.values()]
+  const query = [...searchParams].filter(([name, value]) => isSecret(name, value, isInherited))
+  return [password, percentDecode(password), ...query.map(([, value]) => value)]
 }
 
 const inArgs = (args: ReadonlyArray<string>): ReadonlyArray<string> =>
@@ -27,15 +52,15 @@ const inArgs = (args: ReadonlyArray<string>): ReadonlyArray<string> =>
     return inUrl(arg)
   })
 
-/** A whole environment has these, and hiding them would hide every path in a stack trace. */
-const ordinary = /^(.*(PATH|HOME|_DIRS?)|(OLD)?PWD|SHELL|USER(NAME|PROFILE)?|LOGNAME|TERM.*|LANG|LC_.*|TMPDIR|_)$/
-
-const inEnv = (env: Readonly<Record<string, string>>): ReadonlyArray<string> =>
-  Object.entries(env).flatMap(([name, value]) => (ordinary.test(name) ? inUrl(value) : withParts(value)))
+const inValues = (values: Program["env"] = {}, inherited: Program["inherited"] = []): ReadonlyArray<string> =>
+  Object.entries(values).flatMap(([name, value]) => {
+    const isInherited = inherited.includes(name)
+    return isSecret(name, value, isInherited) ? withParts(value) : inUrl(value, isInherited)
+  })
 
 export const secretsOf = (target: Upstream["target"]): ReadonlyArray<string> => {
-  if ("command" in target) return [...inEnv(target.env ?? {}), ...inArgs(target.args ?? [])]
-  return "url" in target ? [...Object.values(target.headers ?? {}).flatMap(withParts), ...inUrl(target.url)] : []
+  if ("command" in target) return [...inValues(target.env, target.inherited), ...inArgs(target.args ?? [])]
+  return "url" in target ? [...inValues(target.headers), ...inUrl(target.url)] : []
 }
 
 /** Makes a function that takes out of a text whatever the upstream was given that may be secret. */

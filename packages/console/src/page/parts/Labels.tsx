@@ -3,7 +3,7 @@ import { visible } from "../lib/format.js"
 
 const tones: Readonly<Record<string, ReadonlyArray<string>>> = {
   good: ["ok", "ready", "resumed"],
-  warn: ["waiting", "starting", "pause", "delay"],
+  warn: ["waiting", "starting", "pause", "paused", "delay"],
   bad: ["error", "blocked", "block", "rejected", "failed", "fail"],
   odd: ["mocked", "mock", "modify"]
 }

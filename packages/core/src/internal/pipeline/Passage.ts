@@ -41,7 +41,7 @@ export class Passage {
   /** Set by whatever answered: the Handler, or an interceptor in its place. */
   answer: Answer | undefined
   originalAnswer: Answer | undefined
-  stoppedAs: "blocked" | "mocked" | undefined
+  stoppedAs: "blocked" | "mocked" | "paused" | undefined
   /** By the interceptor that paused. They outlast the round, so that one call is approved once. */
   approvals: Readonly<Record<string, Approval>> | undefined
   readonly decisions: Array<Decision> = []
@@ -74,8 +74,8 @@ export class Passage {
   }
 
   /** Answers with a refusal. For a tool call it is a tool error, which the agent gets to read. */
-  refuse(message: string): void {
-    this.stoppedAs = "blocked"
+  refuse(message: string, outcome: "blocked" | "paused" = "blocked"): void {
+    this.stoppedAs = outcome
     this.answer =
       this.request.method === "tools/call"
         ? { result: Mcp.toolError(message) }

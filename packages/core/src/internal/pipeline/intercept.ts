@@ -80,9 +80,9 @@ const modifyRequest = (passage: Passage, { params, conceal }: Modify): Effect.Ef
 }
 
 /** The agent must not take a withheld result for a call that never ran. */
-const refuse = (passage: Passage, phase: Phase, message: string): Effect.Effect<boolean> => {
+const refuse = (passage: Passage, phase: Phase, message: string, outcome?: "paused"): Effect.Effect<boolean> => {
   const hasRun = phase === "response" && passage.start.direction === "client-to-server"
-  passage.refuse(hasRun ? `${message}\nThe call itself ran. Its answer is withheld.` : message)
+  passage.refuse(hasRun ? `${message}\nThe call itself ran. Its answer is withheld.` : message, outcome)
   return stops
 }
 
@@ -99,7 +99,8 @@ const apply = (passage: Passage, phase: Phase, rule: string, action: Settled): E
       modifyAnswer(passage, action)
       return goesOn
     case "Postponed":
-      return refuse(passage, phase, action.message)
+      passage.originalAnswer ??= passage.answer
+      return refuse(passage, phase, action.message, "paused")
     case "Block":
       passage.originalAnswer ??= passage.answer
       return refuse(passage, phase, `Blocked by rule '${rule}': ${action.reason}`)

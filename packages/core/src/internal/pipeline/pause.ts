@@ -9,7 +9,7 @@ import type * as PauseController from "../../PauseController.js"
 import type { Decision } from "../../TapeRecorder.js"
 import type { Approval, Passage } from "./Passage.js"
 
-/** A refusal in its own words, where "blocked" would mislead. */
+/** The answer while nobody has decided, for which "blocked" would mislead. */
 export interface Postponed {
   readonly _tag: "Postponed"
   readonly message: string
@@ -80,6 +80,13 @@ const stillWaiting = ({ id, rule, expiresAt }: PauseController.Pause): Postponed
       `Call again with the same arguments to rejoin it. A person can decide until ${new Date(expiresAt).toISOString()}.`
   )
 
+const interrupted = ({ rule, phase }: PauseController.Pause): Postponed =>
+  postponed(
+    phase === "request"
+      ? `This call did not run: the server stopped while it waited for approval (rule '${rule}'). It can be repeated.`
+      : `The server stopped while this ${phase} waited for approval (rule '${rule}').`
+  )
+
 /** Opens or rejoins the pause, and waits. Its entry in the passage's decisions is true at every moment. */
 const waitForPerson = Effect.fnUntraced(function* (
   pauses: PauseController.Service,
@@ -130,7 +137,7 @@ export const hold = (
       Effect.sync((): Settled => {
         if (pause.status === "waiting") return stillWaiting(pause)
         if (pause.decision !== undefined) return carryOut(passage, context, rule, pause.decision)
-        if (pause.status !== "expired") return Interceptor.Block("the server stopped while it waited for approval.")
+        if (pause.status !== "expired") return interrupted(pause)
         if (action.onTimeout === "resume") return carryOut(passage, context, rule, { _tag: "Resume" })
         const waited = Duration.format(pause.expiresAt - pause.createdAt)
         return Interceptor.Block(`it timed out, as nobody approved it within ${waited}.`)

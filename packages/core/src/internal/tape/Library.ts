@@ -1,8 +1,11 @@
 /** A tape's takes, found by their requests. */
-import { canonical } from "@signalbox/protocol/internal/Json"
+
+import { asText, canonical } from "@signalbox/protocol/internal/Json"
+import { listings } from "@signalbox/protocol/internal/Method"
 import * as Suggest from "@signalbox/protocol/internal/Suggest"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { placeholder } from "../../Redaction.js"
+import { itemsOf } from "../lists.js"
 import { describe, differences, type Ignores, without } from "./difference.js"
 import type { Take } from "./takes.js"
 
@@ -23,7 +26,14 @@ const targetOf = ({ params }: Mcp.Request): string => {
 
 export const titleOf = (request: Mcp.Request): string => `${request.method.slice(0, 200)} ${targetOf(request)}`.trim()
 
+const keyOfTarget = (method: string, target: unknown): string => `${method.split("/")[0]} ${asText(target)}`
+
+/** A call that was given up or put off has no answer to give, so it stands only until the same call has one. */
+const isUnfinished = (take: Take | undefined): boolean =>
+  take?.entry.outcome === "cancelled" || take?.entry.outcome === "paused"
+
 export class Library {
+  private readonly servers = new Map<string, Set<string>>()
   private readonly exact = new Map<string, Shelf>()
   private readonly byMethod = new Map<string, Array<Shelf>>()
 
@@ -39,10 +49,15 @@ export class Library {
       siblings.push(shelf)
       this.byMethod.set(request.method, siblings)
     }
-    // A call that was given up has no answer to give, so it stands only until the same call has one.
-    if (take.entry.outcome === "cancelled" && shelf.takes.length > 0) return
-    if (shelf.takes[0]?.entry.outcome === "cancelled") shelf.takes.pop()
+    this.noteServer(take)
+    if (isUnfinished(take) && shelf.takes.length > 0) return
+    if (isUnfinished(shelf.takes[0])) shelf.takes.pop()
     shelf.takes.push(take)
+  }
+
+  /** The servers that were sent this tool, prompt or URI, or that listed it. Wrapped servers may share a name. */
+  serversOf(request: Mcp.Request): ReadonlyArray<string> {
+    return [...(this.servers.get(keyOfTarget(request.method, targetOf(request))) ?? [])]
   }
 
   find(request: Mcp.Request): Shelf | undefined {
@@ -72,6 +87,18 @@ export class Library {
     const { request: recorded, takes } = nearest.shelf
     const heading = `The nearest is ${titleOf(recorded)}, on line ${takes[0]?.entry.frame}:`
     return [heading, ...describe(nearest.found)].join("\n")
+  }
+
+  private noteServer({ request, entry: { server: named, result } }: Take): void {
+    const listing = listings.get(request.method)
+    // A joined list is nobody's, and nor is a call that found no server.
+    const server = named ?? (listing === undefined && result !== undefined ? "Signalbox itself" : undefined)
+    if (server === undefined) return
+    const targets = listing ? itemsOf(result ?? {}, listing).map((item) => item[listing.key]) : [targetOf(request)]
+    for (const target of targets.filter(Boolean)) {
+      const key = keyOfTarget(request.method, target)
+      this.servers.set(key, (this.servers.get(key) ?? new Set<string>()).add(server))
+    }
   }
 
   private keyOf({ method, params }: Mcp.Request): string {

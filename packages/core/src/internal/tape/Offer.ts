@@ -6,6 +6,7 @@ import type { Description } from "../../Handler.js"
 import { decodeJsonStrings } from "../decodeJsonStrings.js"
 import { itemsOf } from "../lists.js"
 import { unionOfCapabilities } from "../mergeHandlers.js"
+import { joinLists } from "./catalogue.js"
 import type { Library } from "./Library.js"
 import type { Take } from "./takes.js"
 
@@ -47,7 +48,7 @@ export class Offer {
       this.listed.set(method, listed)
       this.unlisted.set(method, byKey(used.filter(({ [listing.key]: key }) => !listed.has(key))))
     }
-    const recorded = this.takesOf("server/discover")[0]?.entry.result ?? {}
+    const recorded = this.joined("server/discover") ?? this.takesOf("server/discover")[0]?.entry.result ?? {}
     const used = Object.entries({ ...capabilityOf, completions: "completion/complete" })
       .filter(([name, method]) => library.of(method).length + library.of(`${name}/list`).length > 0)
       .map(([name]) => [name, {}])
@@ -61,6 +62,12 @@ export class Offer {
 
   tool(name: unknown): Mcp.Tool | undefined {
     return (this.listed.get("tools/list")?.get(name) ?? this.unlisted.get("tools/list")?.get(name)) as Mcp.Tool
+  }
+
+  /** Where several servers answered this method, each for itself: all that they said, as one answer. */
+  joined(method: string): Mcp.Result | undefined {
+    const entries = this.takesOf(method).map(({ entry }) => entry)
+    return new Set(entries.map(({ server }) => server)).size > 1 ? joinLists(method, entries) : undefined
   }
 
   /** A recorded page, or none, with what was used and never listed added to the last page. */

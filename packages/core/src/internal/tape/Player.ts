@@ -72,6 +72,12 @@ export class Player {
   private answer({ method, params }: Mcp.Request, wanted: Mcp.Request, match: Match | undefined): Route["run"] {
     const { offer } = this
     const listing = listings.get(method)
+    const joined = listing && offer.joined(method)
+    if (listing && joined) return Effect.succeed(offer.complete(method, listing, joined))
+    const servers = this.tape.library.serversOf(wanted)
+    if (servers.length > 1) {
+      return this.miss(wanted, `Several servers on it have that name: ${servers.join(", ")}. Choose one with --server.`)
+    }
     if (match === undefined) {
       if (listing !== undefined && params.cursor === undefined) return Effect.succeed(offer.complete(method, listing))
       return this.miss(wanted, this.tape.library.explain((this.moves[0] ?? stay).there(wanted)))

@@ -35,7 +35,7 @@ const Written = Struct({
   server: text,
   params: optional(AnyObject),
   ...answer,
-  outcome: optional(Literal("ok", "error", "blocked", "mocked", "cancelled")),
+  outcome: optional(Literal("ok", "error", "blocked", "mocked", "paused", "cancelled")),
   kind: optional(Literal("call", "notification")),
   direction: optional(Literal("client-to-server", "server-to-client")),
   origin: optional(Literal("client", "model")),

@@ -1,4 +1,4 @@
-/** How a value differs from a recorded one, in which a redacted part matches anything. */
+/** How a value differs from a recorded one, in which a redacted part matches any other secret. */
 import { isObject } from "@signalbox/protocol/internal/Json"
 import { placeholder } from "../../Redaction.js"
 import { embeddedJson } from "../embeddedJson.js"
@@ -32,17 +32,20 @@ export const without = (value: unknown, ignores: Ignores, path: Path = []): unkn
   return Array.isArray(value) ? kept.map(([, child]) => child) : Object.fromEntries(kept)
 }
 
+/** Inside a longer text, a secret is one word. Anything wider would let a different statement pass for the recorded. */
+const oneSecret = /^(?:(?:Bearer|Basic|Token) )?[^\s;"'`]+$/
+
 const fits = (recorded: string, actual: string): boolean => {
   const [first = "", ...middle] = recorded.split(placeholder)
   const last = middle.pop()
   if (last === undefined || !actual.startsWith(first)) return false
   let from = first.length
   for (const part of middle) {
-    const at = actual.indexOf(part, from)
-    if (at < 0) return false
+    const at = actual.indexOf(part, from + 1)
+    if (at < 0 || !oneSecret.test(actual.slice(from, at))) return false
     from = at + part.length
   }
-  return actual.length - last.length >= from && actual.endsWith(last)
+  return actual.endsWith(last) && oneSecret.test(actual.slice(from, actual.length - last.length))
 }
 
 const maxDepth = 400

@@ -4,7 +4,7 @@
  */
 import { canonical, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
-import type { Entry } from "../../TapeRecorder.js"
+import type { Entry, Outcome } from "../../TapeRecorder.js"
 
 export interface Round {
   readonly notifications: Array<Mcp.Notification>
@@ -57,6 +57,8 @@ const endRound = (rounds: Array<Round>, asked: Round["questions"], responses: Js
   rounds.push(newRound())
 }
 
+const stopped: ReadonlySet<Outcome> = new Set(["blocked", "mocked", "paused"])
+
 const maxUnfinished = 10_000
 
 export class Folder {
@@ -92,7 +94,7 @@ export class Folder {
 
   private keepPart(parent: string, part: Entry): void {
     // Only what reached the client. A consultation and a model's own calls are inside the answer.
-    if (part.direction !== "server-to-client" || part.outcome === "blocked" || part.outcome === "mocked") return
+    if (part.direction !== "server-to-client" || stopped.has(part.outcome)) return
     const siblings = this.parts.get(parent) ?? []
     siblings.push(part)
     this.parts.set(parent, siblings)

@@ -18,5 +18,6 @@ export const history: Tables = ({ int }) => [
   "CREATE INDEX history_by_parent ON history (parent, position) WHERE parent IS NOT NULL",
   "CREATE INDEX history_by_method ON history (method, position) WHERE method <> 'tools/call'",
   `CREATE TABLE history_end (position ${int} NOT NULL)`,
-  "INSERT INTO history_end VALUES (0)"
+  "INSERT INTO history_end VALUES (0)",
+  `CREATE TABLE history_folders (process TEXT PRIMARY KEY, folder TEXT NOT NULL, noted_at ${int} NOT NULL)`
 ]

@@ -54,9 +54,18 @@ const Decisions = ({ call }: { readonly call: Entry }) => (
 )
 
 const Answer = ({ call: { result, error, originalAnswer: original, outcome } }: { readonly call: Entry }) => {
-  if (original) return <Diff before={original.result ?? original.error} after={result ?? error} />
+  const [before, after] = [original?.result ?? original?.error, result ?? error]
+  if (before && after) return <Diff before={before} after={after} />
   if (result) return <Result result={result} />
-  return error ? <Json value={error} /> : <p class="dim">None: the call was {outcome}.</p>
+  if (error) return <Json value={error} />
+  return (
+    <>
+      <p class="dim">
+        None: the call was {outcome}.{before && " It had run, and this answer never reached the caller:"}
+      </p>
+      {before && <Json value={before} />}
+    </>
+  )
 }
 
 const Parts = ({ call }: { readonly call: Entry }) => (
@@ -118,7 +127,7 @@ export const Call = ({ call, team }: { readonly call: Entry; readonly team: bool
           )}
         </Section>
         {isCall && (
-          <Section title={call.originalAnswer ? "Response, as changed" : "Response"}>
+          <Section title={call.originalAnswer && (call.result ?? call.error) ? "Response, as changed" : "Response"}>
             <Answer call={call} />
           </Section>
         )}

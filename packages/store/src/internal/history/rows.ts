@@ -1,35 +1,12 @@
-/** What the history's queries need of the database, and the form in which an entry is kept. */
+/** The form in which an entry is kept. */
 import type { Redaction } from "@signalbox/core/Redaction"
-import type { StoreError } from "@signalbox/core/StoreError"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import { Code } from "@signalbox/protocol/McpError"
-import type * as Effect from "effect/Effect"
-
-export interface Scan {
-  readonly newestFirst: boolean
-  readonly limit: number
-  readonly withPayload: boolean
-  readonly after?: number | undefined
-  readonly before?: number | undefined
-  readonly since?: number | undefined
-  readonly until?: number | undefined
-  readonly principal?: string | undefined
-  readonly method?: string | undefined
-  readonly idPrefix?: string | undefined
-  readonly ids?: ReadonlyArray<string> | undefined
-  readonly parents?: ReadonlyArray<string> | undefined
-}
 
 export interface Found {
   readonly position: number
   readonly summary: string
   readonly payload?: string | undefined
-}
-
-export interface Storage {
-  record(entry: Entry): Effect.Effect<void>
-  readonly flush: Effect.Effect<void>
-  scan(scan: Scan): Effect.Effect<ReadonlyArray<Found>, StoreError>
 }
 
 export interface Packed {
@@ -76,3 +53,9 @@ const serialise = (entry: Entry): Packed => {
 
 export const unpack = ({ summary, payload = "{}" }: Found): Entry =>
   Object.assign(JSON.parse(summary), JSON.parse(payload))
+
+/** PostgreSQL refuses a NUL in text, and an index refuses a long one. */
+export const asKey = (text: string): string => text.slice(0, 300).replaceAll("\0", "\uFFFD")
+
+/** The ids of one process begin alike. */
+export const processOf = ({ id }: Entry): string => id.slice(0, id.lastIndexOf("-") + 1)

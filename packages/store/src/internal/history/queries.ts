@@ -1,15 +1,27 @@
-/** The history's queries, built from scans of its Storage. */
+/** The history's queries, built from scans. */
 import type { StoreError } from "@signalbox/core/StoreError"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import * as Arr from "effect/Array"
 import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import type { Filter, Page, PageQuery, Row, Selection, Service } from "../History.js"
 import { breathe } from "../realTime.js"
-import { type Found, type Scan, type Storage, unpack } from "./Storage.js"
+import { admits, type Page, type PageQuery, type Row, type Selection } from "./filters.js"
+import { type Found, unpack } from "./rows.js"
+import type { Scan, Scanner } from "./scan.js"
+
+export interface Queries {
+  /** Newest first, unless `after` is given. */
+  page(query: PageQuery): Effect.Effect<Page, StoreError>
+  /** One whole entry, with the first 1,000 of its direct parts. Another principal's is not found. */
+  get(
+    id: string,
+    options?: { readonly principal?: string | undefined }
+  ): Effect.Effect<{ readonly entry: Entry; readonly children: ReadonlyArray<Entry> } | undefined, StoreError>
+  /** Whole entries, oldest first. A call's parts come before it, whether or not they match. */
+  entries(selection?: Selection): Stream.Stream<Entry, StoreError>
+}
 
 const perScan = 200
 const maxPage = 1000
@@ -22,16 +34,10 @@ const rowOf = (cursor: number, entry: Entry): Row => {
   return { cursor, id, parent, kind, at, durationMs, principal, client, origin, method, server, tool, outcome, rules }
 }
 
-/** Whether an entry passes a filter. */
-export const admits = ({ where, since, until, principal }: Filter, entry: Entry): boolean =>
-  entry.at >= (since ?? entry.at) &&
-  entry.at <= (until ?? entry.at) &&
-  entry.principal === (principal ?? entry.principal) &&
-  (where === undefined || Either.getOrElse(where(entry), () => false))
-
-export const make = (storage: Storage): Service => {
+/** `flush` stores what this process has yet to, so that it reads its own entries. */
+export const makeQueries = (scanOnce: Scanner, flush: Effect.Effect<void>): Queries => {
   const page = Effect.fnUntraced(function* (query: PageQuery) {
-    yield* storage.flush
+    yield* flush
     const wanted = Math.max(1, Math.min(Math.trunc(query.limit ?? 100), maxPage))
     const newestFirst = query.after === undefined
     const isSearch = query.where !== undefined
@@ -40,7 +46,7 @@ export const make = (storage: Storage): Service => {
     let next: number | undefined
     for (let searched = 0; searched < maxSearched; searched += limit) {
       const from = next === undefined ? {} : newestFirst ? { before: next } : { after: next }
-      const found = yield* storage.scan({ ...query, ...from, newestFirst, limit, withPayload: isSearch })
+      const found = yield* scanOnce({ ...query, ...from, newestFirst, limit, withPayload: isSearch })
       for (const each of found) {
         if (rows.length === wanted) return { rows, next, more: true } satisfies Page
         const entry = unpack(each)
@@ -57,10 +63,7 @@ export const make = (storage: Storage): Service => {
   const scanAll = (scan: Partial<Scan>): Stream.Stream<ReadonlyArray<Found>, StoreError> =>
     Stream.paginateChunkEffect(scan.after, (after) =>
       Effect.map(
-        Effect.zipRight(
-          breathe,
-          storage.scan({ withPayload: true, ...scan, after, newestFirst: false, limit: perScan })
-        ),
+        Effect.zipRight(breathe, scanOnce({ withPayload: true, ...scan, after, newestFirst: false, limit: perScan })),
         (found) => [Chunk.of(found), found.length < perScan ? Option.none() : Option.some(found.at(-1)?.position)]
       )
     )
@@ -103,14 +106,14 @@ export const make = (storage: Storage): Service => {
   }
 
   const find = (id: string, principal?: string) =>
-    Effect.map(storage.scan({ ids: [id], principal, limit: 1, newestFirst: true, withPayload: true }), ([found]) =>
+    Effect.map(scanOnce({ ids: [id], principal, limit: 1, newestFirst: true, withPayload: true }), ([found]) =>
       found === undefined ? undefined : unpack(found)
     )
 
   /** Positions first, so that any number of ids comes out in order. */
   const byIds = (ids: ReadonlyArray<string>, selection: Selection) => {
     const scan = (some: ReadonlyArray<string>, withPayload: boolean) =>
-      storage.scan({ ...selection, ids: some, limit: perScan, newestFirst: false, withPayload })
+      scanOnce({ ...selection, ids: some, limit: perScan, newestFirst: false, withPayload })
     return Effect.forEach(Arr.chunksOf(new Set(ids), perScan), (some) => scan(some, false)).pipe(
       Effect.map((found) => found.flat().sort((a, b) => a.position - b.position)),
       Effect.map((found) =>
@@ -125,27 +128,20 @@ export const make = (storage: Storage): Service => {
   }
 
   return {
-    record: storage.record,
-    flush: storage.flush,
     page,
     get: Effect.fnUntraced(function* (id, options) {
-      yield* storage.flush
+      yield* flush
       const entry = yield* find(id, options?.principal)
       if (entry === undefined) return undefined
-      const children = yield* storage.scan({ parents: [id], limit: maxChildren, newestFirst: false, withPayload: true })
+      const children = yield* scanOnce({ parents: [id], limit: maxChildren, newestFirst: false, withPayload: true })
       return { entry, children: children.map(unpack) }
     }),
     entries: (selection = {}) =>
       Stream.unwrap(
         Effect.as(
-          storage.flush,
+          flush,
           withParts(selection.ids === undefined ? scanAll(selection) : byIds(selection.ids, selection), selection)
         )
-      ),
-    latest: (method, idPrefix, principal) =>
-      Effect.map(
-        storage.scan({ method, idPrefix, principal, limit: 20, newestFirst: true, withPayload: true }),
-        (found) => found.map(unpack)
       )
   }
 }

@@ -1,11 +1,8 @@
-/** Recent traffic, with its secrets taken out, bounded by age and size. */
+/** How entries are chosen from the history, and listed. */
 import type { Condition } from "@signalbox/core/Condition"
-import type { StoreError } from "@signalbox/core/StoreError"
-import type * as TapeRecorder from "@signalbox/core/TapeRecorder"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import * as Context from "effect/Context"
-import type * as Effect from "effect/Effect"
-import type * as Stream from "effect/Stream"
+import * as Either from "effect/Either"
+import { processOf } from "./rows.js"
 
 type Light = "id" | "parent" | "kind" | "at" | "durationMs" | "principal" | "client" | "origin" | "outcome"
 
@@ -45,20 +42,14 @@ export interface Page {
 
 export interface Selection extends Filter {
   readonly ids?: ReadonlyArray<string> | undefined
+  /** Only the entries of these, as `folders` names them. */
+  readonly processes?: ReadonlySet<string> | undefined
 }
 
-export interface Service extends TapeRecorder.Service {
-  /** Newest first, unless `after` is given. */
-  page(query: PageQuery): Effect.Effect<Page, StoreError>
-  /** One whole entry, with the first 1,000 of its direct parts. Another principal's is not found. */
-  get(
-    id: string,
-    options?: { readonly principal?: string | undefined }
-  ): Effect.Effect<{ readonly entry: Entry; readonly children: ReadonlyArray<Entry> } | undefined, StoreError>
-  /** Whole entries, oldest first. A call's parts come before it, whether or not they match. */
-  entries(selection?: Selection): Stream.Stream<Entry, StoreError>
-  /** The last few entries of one method whose ids begin alike, and so are of one process. Newest first. */
-  latest(method: string, idPrefix: string, principal?: string): Effect.Effect<ReadonlyArray<Entry>, StoreError>
-}
-
-export class History extends Context.Tag("signalbox/History")<History, Service>() {}
+/** Whether an entry passes a filter. */
+export const admits = ({ where, since, until, principal, processes }: Selection, entry: Entry): boolean =>
+  entry.at >= (since ?? entry.at) &&
+  entry.at <= (until ?? entry.at) &&
+  entry.principal === (principal ?? entry.principal) &&
+  (processes?.has(processOf(entry)) ?? true) &&
+  (where === undefined || Either.getOrElse(where(entry), () => false))

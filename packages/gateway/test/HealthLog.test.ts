@@ -1,0 +1,30 @@
+import * as Effect from "effect/Effect"
+import * as Logger from "effect/Logger"
+import { expect, it } from "vitest"
+import { HealthLog } from "../src/internal/HealthLog.js"
+import type { Surroundings } from "../src/internal/Surroundings.js"
+
+it("logs what a server writes as it fails to start once, and not at every try", () => {
+  const logged: Array<unknown> = []
+  const logger = Logger.replace(
+    Logger.defaultLogger,
+    Logger.make(({ message }) => void logged.push(String(message)))
+  )
+  const surroundings: Surroundings = {
+    fronts: true,
+    fork: (work) => Effect.runFork(Effect.provide(work, logger)),
+    now: () => 0,
+    maxMessageBytes: undefined,
+    tokens: undefined,
+    healthChanged: () => {},
+    announce: () => Effect.void
+  }
+  const log = new HealthLog({ name: "db", target: { command: "db" } }, surroundings)
+  for (const line of ["at main.js", "at main.js", "at other.js"]) {
+    log.wrote(line)
+    log.failed("It exited")
+  }
+  log.connected({})
+  log.wrote("at main.js")
+  return expect.poll(() => logged).toEqual(["[db] at main.js", "It exited", "[db] at other.js", "[db] at main.js"])
+})
