@@ -104,6 +104,16 @@ it("warns of rules that name no tool or server", async () => {
   expect(await ruleWarnings(["--wrapped"])).toEqual([...unstarted, expect.stringContaining("Did you mean 'migrate'?")])
 })
 
+it("takes a tool's two names together, where a rule has both", async () => {
+  const rules = blocking("tool in ['query', 'db__query']", "tool in ['drop', 'db__drop']", "tool == 'write'")
+  box.configure({ mcpServers: { db: database() }, rules })
+  expect(await ruleWarnings()).toEqual([
+    expect.stringContaining("'drop' names no tool"),
+    expect.stringContaining("'db__drop' names no tool"),
+    "Rule 'r2': 'write' names no tool. Did you mean 'db__write'?"
+  ])
+})
+
 it("knows every tool of Signalbox's own", async () => {
   const providers = await Support.mockProviders()
   box.defer(providers.close)

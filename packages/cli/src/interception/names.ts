@@ -25,9 +25,11 @@ export const afterPrefix = (server: string, { variable, text }: Mention): string
   return variable === "tool" && prefixesOf(server).has(prefix) ? rest : undefined
 }
 
-/** Whether the rule also has the name without its prefix, and so fits the server both joined and fronted. */
-export const hasBothForms = (server: string, named: Named): boolean =>
-  named.beside.some(({ variable, text }) => variable === "tool" && text === afterPrefix(server, named))
+/** The same name elsewhere in the rule, with the prefix or without. Such a rule fits the server joined and fronted. */
+export const otherForms = (server: string, named: Named): ReadonlyArray<Mention> =>
+  named.beside.filter(
+    (other) => other.variable === "tool" && (afterPrefix(server, named) === other.text || afterPrefix(server, other) === named.text)
+  )
 
 export const frontedForm = (server: string, tool: string): string =>
   /^[\w.-]+$/.test(tool) ? `server == '${server}' && tool == '${tool}'` : `server == '${server}'`
@@ -36,7 +38,7 @@ export const frontedForm = (server: string, tool: string): string =>
 export const prefixedInVain = (server: string, config: Config): ReadonlyArray<Problem> =>
   namesIn(config).flatMap((named) => {
     const tool = afterPrefix(server, named)
-    if (tool === undefined || hasBothForms(server, named)) return []
+    if (tool === undefined || otherForms(server, named).length > 0) return []
     const why = `'${named.text}' does not match here, since the tools of a fronted server have no prefix.`
     return named.problem(`${why} Write ${frontedForm(server, named.isWhole ? tool : "")}.`)
   })

@@ -3,7 +3,7 @@ import { didYouMean, nearest } from "@signalbox/protocol/internal/Suggest"
 import * as ApiTokens from "@signalbox/store/internal/ApiTokens"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { afterPrefix, frontedForm, hasBothForms, type Named, namesIn } from "../../interception/names.js"
+import { afterPrefix, frontedForm, type Named, namesIn, otherForms } from "../../interception/names.js"
 import { Settings } from "../../Settings.js"
 import * as Store from "../../store/layer.js"
 import type { Auth } from "../../team/config.js"
@@ -39,9 +39,9 @@ const missedServer = ({ text, fits }: Named, servers: ReadonlyArray<Known>): Mis
 const missedTool = (named: Named, servers: ReadonlyArray<Known>): Miss | undefined => {
   const { text, fits, isWhole } = named
   const meant = servers.filter(({ name }) => afterPrefix(name, named) !== undefined)
-  if (meant.some(({ name }) => hasBothForms(name, named))) return undefined
+  const others = servers.flatMap(({ name }) => otherForms(name, named))
   const wrapped = meant.find(({ isWrapped, tools }) => isWrapped && !tools?.some(fits))
-  if (wrapped !== undefined) {
+  if (wrapped !== undefined && others.length === 0) {
     const tool = isWhole ? (afterPrefix(wrapped.name, named) ?? "") : ""
     const form = frontedForm(wrapped.name, tool && (nearest(tool, wrapped.tools ?? []) ?? tool))
     return [
@@ -51,7 +51,8 @@ const missedTool = (named: Named, servers: ReadonlyArray<Known>): Miss | undefin
   }
   const names = [...servers.flatMap(({ tools = [] }) => tools), ...OWN_TOOLS]
   const isUnlisted = (meant.length > 0 ? meant : servers).some(({ tools }) => tools === undefined)
-  if (isUnlisted || names.some(fits) || /^\^?chat_/.test(text)) return undefined
+  const isFound = [named, ...others].some((form) => names.some(form.fits))
+  if (isUnlisted || isFound || /^\^?chat_/.test(text)) return undefined
   return [`'${text}' names no tool.`, fixAmong(text, names, "Use the name that the client sees.")]
 }
 
