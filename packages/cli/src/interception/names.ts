@@ -28,7 +28,9 @@ export const afterPrefix = (server: string, { variable, text }: Mention): string
 /** The same name elsewhere in the rule, with the prefix or without. Such a rule fits the server joined and fronted. */
 export const otherForms = (server: string, named: Named): ReadonlyArray<Mention> =>
   named.beside.filter(
-    (other) => other.variable === "tool" && (afterPrefix(server, named) === other.text || afterPrefix(server, other) === named.text)
+    (other) =>
+      other.variable === "tool" &&
+      (afterPrefix(server, named) === other.text || afterPrefix(server, other) === named.text)
   )
 
 export const frontedForm = (server: string, tool: string): string =>
