@@ -51,7 +51,7 @@ it.each([
   ["serve config.json", "Unexpected argument 'config.json'. A config goes after --config"],
   ["serve -p 7777", "Unexpected argument '-p'."],
   ["serve --", "Nothing follows '--'."],
-  ["conversations spend --all", "Unknown option '--all'."],
+  ["conversations --json delete x", "Unknown option '--json'."],
   ["init --dry-run --client ,", "--client needs a value."],
   ["init --dry-run --client=", "--client needs a value."],
   ["init --dry-run --client zed --client=zet", "Unknown client 'zet'."],
@@ -62,7 +62,7 @@ it.each([
   expect(await run(box, line.split(" "))).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining(message) })
 })
 
-it.each(["pauses", "tokens", "conversations --project spend", "conversations --project list list"])(
+it.each(["pauses", "tokens", "conversations --project show", "conversations --project list list"])(
   "lists on `%s`",
   async (line) => {
     const [bare, asJson] = await Promise.all([[], ["--json"]].map((more) => run(box, [...line.split(" "), ...more])))
