@@ -282,7 +282,8 @@ describe("under auth", () => {
     expect((await run(box, ["spend", "--since", "2d"])).stderr).toMatch(
       /: \$.*\n {2}token:ann: \$.*\n {2}token:bob: \$/
     )
-    expect((await run(box, ["spend", "--principal", "ann"])).stderr).toContain("Did you mean 'token:ann'?")
+    expect((await run(box, ["spend", "--principal", "ann"])).stderr).toContain("must be token:NAME")
+    expect((await run(box, ["spend", "--principal", "token:anne"])).stderr).toContain("Did you mean 'token:ann'?")
     expect((await run(box, ["spend", "--since", "2999-01-01"])).stderr).toContain("Nothing was spent since 2999-01-01.")
 
     box.configure(config({ budget: { principals: { "token:ann": 0 } }, default: "o3" }))

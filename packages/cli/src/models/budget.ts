@@ -1,16 +1,15 @@
 /** The one part of `models` that follows the config while the server runs. */
 import { isDeepStrictEqual } from "node:util"
-import { localPrincipal } from "@signalbox/core/Call"
 import type { Budget } from "@signalbox/models/Ledger"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Config } from "../Config.js"
 import type { ConfigError } from "../Failure.js"
 import { InvalidSetting, Settings } from "../Settings.js"
-import { ofToken, ofUser } from "../team/principals.js"
+import { forms, local, ofToken, ofUser } from "../team/principals.js"
 
 const isPrincipal = (name: string): boolean =>
-  name === localPrincipal || [ofToken(""), ofUser("")].some((prefix) => name.startsWith(prefix) && name !== prefix)
+  name === local || [ofToken(""), ofUser("")].some((prefix) => name.startsWith(prefix) && name !== prefix)
 
 /** A limit for a name that no caller can have would do nothing, without a word. */
 export const checkBudget = ({ auth, models }: Config): Effect.Effect<void, InvalidSetting> => {
@@ -19,7 +18,7 @@ export const checkBudget = ({ auth, models }: Config): Effect.Effect<void, Inval
     ? Effect.void
     : new InvalidSetting({
         path: ["models", "budget", "principals", stray],
-        message: `must be token:NAME, user:NAME or ${localPrincipal}`
+        message: `must be ${forms}`
       })
 }
 

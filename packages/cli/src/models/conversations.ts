@@ -19,7 +19,7 @@ const place = {
   ...Flags.source,
   all: Flags.toggle("all", "Look in every project, not only this one"),
   project: Flags.text("project", "NAME", "Look in this project. Default: that of a server started here"),
-  principal: Flags.text("principal", "NAME", "Only the conversations of this principal")
+  principal: Flags.principal("Only the conversations of this principal")
 }
 const scope = { ...place, json: Flags.json }
 type Scope = Command.Command.ParseConfig<typeof scope>

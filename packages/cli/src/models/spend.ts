@@ -22,7 +22,7 @@ const options = {
     `From the UTC day of this long ago, such as 7d, or from this day, such as 2026-03-01. Default: the last ${DAYS} days`
   ),
   project: Flags.text("project", "NAME", "Only the spend of this project. Default: all projects"),
-  principal: Flags.text("principal", "NAME", "Only the spend of this principal"),
+  principal: Flags.principal("Only the spend of this principal"),
   json: Flags.json
 }
 
