@@ -20,6 +20,8 @@ it("logs what a server writes as it fails to start once, and not at every try", 
     announce: () => Effect.void
   }
   const log = new HealthLog({ name: "db", target: { command: "db" } }, surroundings)
+  // Finding the revision starts it twice before the first failure.
+  log.wrote("at main.js")
   for (const line of ["at main.js", "at main.js", "at other.js"]) {
     log.wrote(line)
     log.failed("It exited")

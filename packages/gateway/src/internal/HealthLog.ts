@@ -17,8 +17,8 @@ export class HealthLog {
   private readonly name: string
   private facts: Facts = { restarts: 0 }
   private readonly stderr: Array<string> = []
-  /** The first lines on stderr since it last started well. A server that cannot start writes them at every try. */
-  private readonly said = new Set<string>()
+  /** Until it has started well, its first lines on stderr. A server that cannot start writes them at every try. */
+  private said: Set<string> | undefined = new Set()
   private readonly problems = new Map<string, ReadonlyArray<string>>()
 
   constructor(
@@ -43,7 +43,7 @@ export class HealthLog {
   }
 
   connected(facts: Pick<Facts, "transport" | "revision">): void {
-    this.said.clear()
+    this.said = undefined
     this.note({ ...facts, error: undefined })
   }
 
@@ -54,6 +54,7 @@ export class HealthLog {
   failed(error: string): void {
     // A server that keeps failing in one way is not news each time.
     this.surroundings.fork(error === this.facts.error ? Effect.logDebug(error) : Effect.logWarning(error))
+    this.said ??= new Set()
     this.note({ error })
   }
 
@@ -61,8 +62,8 @@ export class HealthLog {
   wrote(line: string): void {
     const shown = line.slice(0, maxLineLength)
     if (this.stderr.push(shown) > keptLines) this.stderr.shift()
-    const log = this.facts.error !== undefined && this.said.has(shown) ? Effect.logDebug : Effect.logInfo
-    if (this.said.size < maxRemembered) this.said.add(shown)
+    const log = this.said?.has(shown) ? Effect.logDebug : Effect.logInfo
+    if (this.said !== undefined && this.said.size < maxRemembered) this.said.add(shown)
     this.surroundings.fork(log(`[${this.name}] ${shown}`))
     this.changed()
   }
