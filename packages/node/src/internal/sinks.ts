@@ -40,7 +40,7 @@ export const sinkOf = (output: Writable, suffix = "", defer: Defer = process.nex
       return Effect.sync(() => output.off("close", done))
     }),
     end: () => {
-      // Node 24 ends a corked HTTP response with the closing chunk ahead of the held ones, which loses them.
+      // Node 22 and 24 end a corked HTTP response with the closing chunk ahead of the held ones, which loses them.
       uncork()
       output.end()
     },
