@@ -25,9 +25,9 @@ install() {
 
 check() {
   clean node_modules/.bin/signalbox --version
-  cp "$checkout/test/packaging/probe.ts" .
-  find "$checkout/examples" -maxdepth 1 -name '*.ts' ! -name '*.test.ts' ! -name 'conformance-*' -exec cp {} . ';'
-  node_modules/.bin/tsc ./*.ts --strict --module nodenext --target es2023 --types node --skipLibCheck
+  cp "$checkout"/test/packaging/{probe,exported}.ts .
+  find node_modules/signalbox/examples -maxdepth 1 -name '*.ts' ! -name '*.test.ts' ! -name 'conformance-*' -exec cp {} . ';'
+  node_modules/.bin/tsc ./*.ts --strict --declaration --module nodenext --target es2023 --types node --skipLibCheck
   clean node probe.js
   "$checkout_node" "$checkout/scripts/run.mjs" test/packaging/use.ts "$PWD" "$(command -v node)"
   if grep -rlE "(from|import) ?\(?\"@signalbox/" node_modules/signalbox/dist; then

@@ -10,10 +10,19 @@ import { type Files, fenced, page } from "./markdown.js"
 
 const built = join(root, "dist/lib")
 
-const entryPoints = (): ReadonlyArray<{ readonly specifier: string; readonly file: string }> =>
+interface Subpath {
+  readonly specifier: string
+  readonly file: string
+}
+
+const subpaths = (): ReadonlyArray<Subpath> =>
   Object.entries<string>(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).exports)
     .filter(([, file]) => file.endsWith(".js"))
     .map(([path, file]) => ({ specifier: `signalbox${path.slice(1)}`, file: join(root, file.replace(/js$/, "d.ts")) }))
+
+const isEntryPoint = ({ specifier }: Subpath): boolean => !/\/[A-Z]/.test(specifier)
+
+const entryPoints = (): ReadonlyArray<Subpath> => subpaths().filter(isEntryPoint)
 
 const isOurs = (file: string): boolean => !relative(built, file).startsWith("..")
 
@@ -141,22 +150,41 @@ const namesOf = (checker: Checker, module: TsSymbol): ReadonlySet<string> =>
     )
   )
 
+/** The compiler cannot name a type through `export * as`, so without its subpath a user could not export a Layer. */
+const refuseWrongSubpaths = (namespaces: ReadonlyArray<Subpath>): void => {
+  const line = ({ specifier, file }: Subpath) =>
+    `"${specifier.replace("signalbox", ".")}": "./${relative(root, file)
+      .replaceAll("\\", "/")
+      .replace(/d\.ts$/, "js")}"`
+  const wanted = namespaces.map(line)
+  const listed = subpaths().flatMap((one) => (isEntryPoint(one) ? [] : [line(one)]))
+  const faults = [
+    ...wanted.filter((one) => !listed.includes(one)).map((one) => `add ${one}`),
+    ...listed.filter((one) => !wanted.includes(one)).map((one) => `remove ${one}`)
+  ]
+  if (faults.length > 0) throw new Error(["In the exports of package.json:", ...faults].join("\n"))
+}
+
 const report = async (program: Program): Promise<Files> => {
   refuseUseOfInternals(program)
   const { checker } = program.getProject()
   const { mentioned, declare } = printer(checker)
   const exported = new Set<TsSymbol>()
   const files: Record<string, string> = {}
+  const namespaces: Array<Subpath> = []
   for (const { specifier, file } of entryPoints()) {
     const module = checker.getSymbolAtLocation(program.getSourceFile(file) as Node) as TsSymbol
     await refuseUndeclaredValues(file, namesOf(checker, module))
     const sections = exportsOf(checker, module).flatMap((one) => {
       const members = membersOf(checker, one)
+      const source = isModule(one.symbol) ? one.symbol.declarations[0]?.path : undefined
+      if (source !== undefined) namespaces.push({ specifier: `${specifier}/${one.name}`, file: source })
       for (const { symbol } of members) exported.add(symbol)
       return [`## ${one.name}${isModule(one.symbol) ? ".*" : ""}`, fenced("ts", members.flatMap(declare))]
     })
     files[`api/library/${specifier.split("/").at(-1)}.md`] = page(specifier, sections)
   }
+  refuseWrongSubpaths(namespaces)
 
   // A Set's iterator also visits what is added on the way, so this follows mentions to their end.
   const unnamed: Record<string, Array<string>> = {}

@@ -108,6 +108,11 @@ const runCustomServers = async () => {
       assert.equal(textOf(await client.callTool("echo", { message: "hello" })), "hello")
     }
   }
+  const combined = await connect(box, installed("combined-server.js"))
+  assert.match(textOf(await combined.callTool("now")), /^\d{4}-/)
+  assert.match(textOf(await combined.callTool("notes__save_note", { name: "a", text: "b" })), /Not today/)
+  assert.ok(textOf(await combined.callTool("chat", question)).includes(answer))
+
   const composed = await connect(box, installed("provided-server.js"))
   assert.ok(textOf(await composed.callTool("chat", { ...question, session_id: "own" })).includes(answer))
   assert.match(textOf(await composed.callTool("chat", { ...question, web_search: true })), /No web search here/)

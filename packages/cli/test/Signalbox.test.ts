@@ -3,8 +3,8 @@ import { join } from "node:path"
 import { expect, it } from "@effect/vitest"
 import type * as Client from "@signalbox/core/Client"
 import * as Interceptor from "@signalbox/core/Interceptor"
-import * as InterceptorChain from "@signalbox/core/InterceptorChain"
 import * as Sqlite from "@signalbox/store/Sqlite"
+import * as Mock from "@signalbox/testing/Mock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { afterAll, vi } from "vitest"
@@ -32,7 +32,10 @@ it.scopedLive("uses a swapped service in every feature", () => {
   }
   const layer = Signalbox.layer(
     { rules: [{ name: "rule", when: "tool == 'list_conversations'", action: "block", reason: "by the rule" }] },
-    { home: box.home, services: InterceptorChain.layer([own]) }
+    {
+      home: box.home,
+      services: Mock.interceptorChain([own]).layer
+    }
   )
   return Effect.gen(function* () {
     const client = yield* Effect.provide(connect, yield* Layer.build(layer))

@@ -14,7 +14,7 @@ import type { Services } from "./Services.js"
 
 export { ClientError } from "./ClientError.js"
 export { ToolFailed } from "./internal/client/helpers.js"
-export type { CallOptions, Failure, Log, Options } from "./internal/client/types.js"
+export type { Ask, CallOptions, Failure, Hear, Log, Options } from "./internal/client/types.js"
 
 export interface Service extends Core, Helpers {}
 

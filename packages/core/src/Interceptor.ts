@@ -89,7 +89,8 @@ export interface Delay {
 export type Action = Continue | Modify | Block | Mock | Pause | Delay
 
 /** Nothing means Continue. */
-export type Answer = Action | undefined
+// biome-ignore lint/suspicious/noConfusingVoidType: an interceptor that only watches returns void
+export type Answer = Action | void
 
 export interface Interceptor {
   /** Refusals, pauses and tapes name it. Keep it unique: an approval is given to a name. */

@@ -18,8 +18,8 @@ export interface Service {
 
 export class InterceptorChain extends Context.Tag("signalbox/InterceptorChain")<InterceptorChain, Service>() {}
 
-const make = (initial: ReadonlyArray<Interceptor>): Service => {
-  const groups = new Map<object, ReadonlyArray<Interceptor>>([[{}, initial]])
+const make = (): Service => {
+  const groups = new Map<object, ReadonlyArray<Interceptor>>()
   const inOrder = () => [...groups.values()].flat().sort((a, b) => (a.order ?? 0) - (b.order ?? 0))
   let chain = inOrder()
   const change = (edit: () => void) =>
@@ -45,12 +45,8 @@ const make = (initial: ReadonlyArray<Interceptor>): Service => {
   }
 }
 
-/** A chain that starts with these interceptors. */
-export const layer = (interceptors: ReadonlyArray<Interceptor>): Layer.Layer<InterceptorChain> =>
-  Layer.sync(InterceptorChain, () => make(interceptors))
-
-export const layerMemory: Layer.Layer<InterceptorChain> = layer([])
+export const layerMemory: Layer.Layer<InterceptorChain> = Layer.sync(InterceptorChain, make)
 
 /** Adds interceptors to the chain that is provided, for as long as this Layer lives. */
-export const layerRegister = (interceptors: ReadonlyArray<Interceptor>): Layer.Layer<never, never, InterceptorChain> =>
+export const layer = (interceptors: ReadonlyArray<Interceptor>): Layer.Layer<never, never, InterceptorChain> =>
   Layer.scopedDiscard(Effect.flatMap(InterceptorChain, (chain) => chain.register(interceptors)))

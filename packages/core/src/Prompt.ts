@@ -19,7 +19,7 @@ export interface Options<A, I, R, R2> extends Omit<Mcp.Prompt, "arguments"> {
   readonly parameters?: Schema.Schema<A, I>
   readonly complete?: Completers<R2>
   /** Text becomes one message from the user. */
-  readonly get: (args: A) => Effect.Effect<string | Mcp.GetPromptResult, unknown, R>
+  readonly get: (args: NoInfer<A>) => Effect.Effect<string | Mcp.GetPromptResult, unknown, R>
 }
 
 const argumentsOf = ({ properties, required }: JsonObject): NonNullable<Mcp.Prompt["arguments"]> =>

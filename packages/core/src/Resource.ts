@@ -4,6 +4,8 @@ import * as Encoding from "effect/Encoding"
 import type { Completers } from "./Completion.js"
 import { matcherOf, type Variables } from "./internal/uriTemplates.js"
 
+export type { Variables }
+
 /** Text, bytes, or a whole result. */
 export type Contents = string | Uint8Array | Mcp.ReadResourceResult
 

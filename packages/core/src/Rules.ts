@@ -90,7 +90,7 @@ export const compile = (rules: ReadonlyArray<Rule>): Effect.Effect<ReadonlyArray
 
 /** Adds rules to the chain that is provided, for as long as this Layer lives. */
 export const layer = (rules: ReadonlyArray<Rule>): Layer.Layer<never, InvalidRule, InterceptorChain.InterceptorChain> =>
-  Layer.unwrapEffect(Effect.map(compile(rules), InterceptorChain.layerRegister))
+  Layer.unwrapEffect(Effect.map(compile(rules), InterceptorChain.layer))
 
 /** What one rule would have done to a recorded message. */
 export interface Verdict {

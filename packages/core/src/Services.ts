@@ -13,7 +13,7 @@ export type Services =
   | EventTracker.EventTracker
   | SigningKey.SigningKey
 
-/** All of them in memory, with an empty chain. To swap one, provide its Layer first. */
+/** All of them in memory, with an empty chain. To swap one, provide its Layer nearer to the Server. */
 export const layerMemory: Layer.Layer<Services> = Layer.mergeAll(
   SessionManager.layerMemory,
   InterceptorChain.layerMemory,

@@ -4,14 +4,15 @@ import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import type { StoreError } from "./StoreError.js"
 
+export interface Service {
+  readonly bytes: Effect.Effect<Redacted.Redacted<Uint8Array>, StoreError>
+}
+
 /**
  * The 32 secret bytes that sign `requestState`, read when first needed. Processes that share them can continue each
  * other's calls.
  */
-export class SigningKey extends Context.Tag("signalbox/SigningKey")<
-  SigningKey,
-  { readonly bytes: Effect.Effect<Redacted.Redacted<Uint8Array>, StoreError> }
->() {}
+export class SigningKey extends Context.Tag("signalbox/SigningKey")<SigningKey, Service>() {}
 
 export const layerMemory: Layer.Layer<SigningKey> = Layer.effect(
   SigningKey,

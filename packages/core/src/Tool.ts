@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { decodeJsonEither, strictly } from "./internal/decodeJson.js"
+import { messageOf } from "./internal/messageOf.js"
 import { explain } from "./internal/toolbox/explain.js"
 import { toJsonSchema } from "./internal/toolbox/jsonSchema.js"
 
@@ -23,10 +24,12 @@ type About = Omit<Mcp.Tool, "inputSchema" | "outputSchema">
 
 const toResult = (reply: Reply): Mcp.CallToolResult => (typeof reply === "string" ? Mcp.textResult(reply) : reply)
 
-const structured = (output: Schema.Schema.AnyNoContext) => {
+const structured = (name: string, output: Schema.Schema.AnyNoContext) => {
   const encode = Schema.encodeUnknown(output)
+  const misfit = ({ message }: Error) =>
+    new Error(`Tool '${name}' returned a value that does not fit its output: ${message}`)
   return (value: unknown): Effect.Effect<Mcp.CallToolResult> =>
-    Effect.map(Effect.orDie(encode(value)), (structuredContent) => ({
+    Effect.map(Effect.orDieWith(encode(value), misfit), (structuredContent) => ({
       ...Mcp.textResult(JSON.stringify(structuredContent)),
       structuredContent
     }))
@@ -34,6 +37,14 @@ const structured = (output: Schema.Schema.AnyNoContext) => {
 
 const propertyNames = ({ properties }: JsonObject): ReadonlyArray<string> =>
   isObject(properties) ? Object.keys(properties) : []
+
+const published = (name: string, part: string, schema: Schema.Schema.AnyNoContext): JsonObject => {
+  try {
+    return toJsonSchema(schema)
+  } catch (error) {
+    throw new Error(`The ${part} of tool '${name}' cannot be written as JSON Schema: ${messageOf(error)}`)
+  }
+}
 
 const noParameters = Schema.Struct({})
 
@@ -47,11 +58,11 @@ export function make<O, OI, A = JsonObject, I = JsonObject, R = never>(
   options: Parameters<A, I> & {
     /** Published too. The value that `run` returns is sent both as structured content and as JSON text. */
     readonly output: Schema.Schema<O, OI>
-    readonly run: (args: A) => Effect.Effect<NoInfer<O>, unknown, R>
+    readonly run: (args: NoInfer<A>) => Effect.Effect<NoInfer<O>, unknown, R>
   }
 ): Tool<R>
 export function make<A = JsonObject, I = JsonObject, R = never>(
-  options: Parameters<A, I> & { readonly run: (args: A) => Effect.Effect<Reply, unknown, R> }
+  options: Parameters<A, I> & { readonly run: (args: NoInfer<A>) => Effect.Effect<Reply, unknown, R> }
 ): Tool<R>
 export function make<R>(
   options: Parameters<unknown, unknown> & {
@@ -60,12 +71,17 @@ export function make<R>(
   }
 ): Tool<R> {
   const { parameters = noParameters, output, run, ...about } = options
-  const inputSchema = toJsonSchema(parameters)
+  const inputSchema = published(about.name, "parameters", parameters)
+  if (inputSchema.type !== "object") throw new Error(`The parameters of tool '${about.name}' must be a Schema.Struct.`)
   const schema: Schema.Schema.AnyNoContext = parameters
   const decode = decodeJsonEither(schema, strictly)
-  const encode = output === undefined ? undefined : structured(output)
+  const encode = output === undefined ? undefined : structured(about.name, output)
   return {
-    definition: { ...about, inputSchema, ...(output !== undefined && { outputSchema: toJsonSchema(output) }) },
+    definition: {
+      ...about,
+      inputSchema,
+      ...(output !== undefined && { outputSchema: published(about.name, "output", output) })
+    },
     call: (args) => {
       const decoded = decode(args)
       if (Either.isLeft(decoded))

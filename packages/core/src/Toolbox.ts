@@ -2,6 +2,8 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import * as Scope from "effect/Scope"
 import { Call } from "./Call.js"
 import * as Handler from "./Handler.js"
 import { Subscribers } from "./internal/Subscribers.js"
@@ -41,6 +43,9 @@ export type Requirements<Given extends Contents<unknown>> = Exclude<
   Call | Toolbox
 >
 
+/** A misspelt key does not compile. */
+type Exactly<Given> = Given & { readonly [Key in Exclude<keyof Given, keyof Options<unknown>>]: never }
+
 const capabilitiesOf = ({
   tools,
   prompts,
@@ -61,13 +66,15 @@ const changeNotices = (changed: Contents<unknown>): ReadonlyArray<Mcp.Notificati
   }))
 
 export const make = <const Given extends Options<unknown>>(
-  options: Given
+  options: Exactly<Given>
 ): Effect.Effect<Service, never, Requirements<Given>> =>
   Effect.map(Effect.context<Requirements<Given>>(), (captured) => {
     const { instructions, pageSize = Number.POSITIVE_INFINITY, ...contents } = options
     if (!(pageSize >= 1) || pageSize !== Math.floor(pageSize)) {
       throw new Error(`The Toolbox's pageSize is ${pageSize}. Make it a whole number from 1, or leave it out.`)
     }
+    // The Scope that the Toolbox was made in would keep what a call acquires until the server stops.
+    const mayNeedScope = Option.isSome(Context.getOption(captured, Scope.Scope))
     const subscribers = new Subscribers()
     // `services` holds whatever else the contents need, as the signature demands.
     let shelves = new Shelves(contents as Contents<Call | Toolbox>)
@@ -76,7 +83,9 @@ export const make = <const Given extends Options<unknown>>(
       route: (request) =>
         Effect.sync(() => {
           const route = findRoute(shelves, request, pageSize)
-          return route && { request: route.request, tool: route.tool, run: withContext(route.run, withServices) }
+          if (route === undefined) return undefined
+          const run = withContext(mayNeedScope ? Effect.scoped(route.run) : route.run, withServices)
+          return { request: route.request, tool: route.tool, run }
         }),
       listen: (filter, _, deliver) => subscribers.add(filter, deliver),
       notify: () => Effect.void,
@@ -99,8 +108,10 @@ export const make = <const Given extends Options<unknown>>(
 
 /** Provides the Toolbox, both as itself and as the Server's Handler. */
 export const layer = <const Given extends Options<unknown>>(
-  options: Given
+  options: Exactly<Given>
 ): Layer.Layer<Toolbox | Handler.Handler, never, Requirements<Given>> =>
   Layer.effectContext(
-    Effect.map(make(options), (toolbox) => Context.make(Toolbox, toolbox).pipe(Context.add(Handler.Handler, toolbox)))
+    Effect.map(make<Given>(options), (toolbox) =>
+      Context.make(Toolbox, toolbox).pipe(Context.add(Handler.Handler, toolbox))
+    )
   )

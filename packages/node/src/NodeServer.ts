@@ -3,6 +3,7 @@
 import * as Http from "node:http"
 import type { AddressInfo } from "node:net"
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
+import { Authenticator } from "@signalbox/core/Authenticator"
 import { logFailure } from "@signalbox/core/internal/logFailure"
 import { type HttpOptions as GuardOptions, Server } from "@signalbox/core/Server"
 import * as Context from "effect/Context"
@@ -12,6 +13,7 @@ import * as Fiber from "effect/Fiber"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
+import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { type FrontOptions, HttpFront } from "./internal/HttpFront.js"
 import { IncomingRequest } from "./internal/IncomingRequest.js"
@@ -75,6 +77,12 @@ const closeAll = (listener: Http.Server) =>
 export const listen = (options: HttpOptions): Effect.Effect<Address, ListenError, Server | Scope.Scope> =>
   Effect.gen(function* () {
     const server = yield* Server
+    // Beside the Server and not under it, an Authenticator would be passed over, and nobody asked to sign in.
+    if (server.signIn === undefined && Option.isSome(yield* Effect.serviceOption(Authenticator))) {
+      return yield* new ListenError({
+        message: "The Server was made without the Authenticator. Provide that to Server.layer."
+      })
+    }
     const { host = "127.0.0.1", allowedHosts = [] } = options
     const authority = host.includes(":") ? `[${host}]` : host
     // Longer than the idle time of common clients and proxies, so that they close first and lose no request.
@@ -115,11 +123,13 @@ export interface Options extends Omit<HttpOptions, "port"> {
 export const serve = ({ port, ...options }: Options = {}): Effect.Effect<void, ListenError, Server> =>
   port === undefined
     ? serveStdio
-    : listen({ ...options, port: Number(port) }).pipe(
-        Effect.tap(({ url }) => void process.stderr.write(`Signalbox is listening on ${url}\n`)),
-        Effect.andThen(Effect.never),
-        Effect.scoped
-      )
+    : !/^\d+$/.test(String(port))
+      ? new ListenError({ message: `Cannot listen on port '${port}': give a number from 0 to 65535.` })
+      : listen({ ...options, port: Number(port) }).pipe(
+          Effect.tap(({ url }) => void process.stderr.write(`Signalbox is listening on ${url}\n`)),
+          Effect.andThen(Effect.never),
+          Effect.scoped
+        )
 
 const logToStderr = Logger.replace(Logger.defaultLogger, Logger.withConsoleError(Logger.logfmtLogger))
 

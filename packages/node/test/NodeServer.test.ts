@@ -161,3 +161,18 @@ describe("the HttpApp", () => {
     })
   )
 })
+
+it.scopedLive("does not listen when the Authenticator stands beside the Server, where nobody would ask it", () =>
+  Effect.gen(function* () {
+    const beside = Layer.merge(server([whoAmI]), Layer.succeed(Authenticator.Authenticator, onlyAda))
+    const { message } = yield* Effect.flip(Effect.provide(NodeServer.listen({ port: 0 }), beside))
+    expect(message).toContain("Provide that to Server.layer")
+  })
+)
+
+it.live("quotes a port that is no number", () =>
+  Effect.gen(function* () {
+    const { message } = yield* Effect.flip(Effect.provide(NodeServer.serve({ port: "abc" }), server([])))
+    expect(message).toContain("port 'abc'")
+  })
+)

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { Database } from "./internal/Database.js"
+import type { Store } from "./Store.js"
 
 const make = Effect.map(Database, ({ sql, write }) => {
   let key: Redacted.Redacted<Uint8Array> | undefined
@@ -23,4 +24,4 @@ const make = Effect.map(Database, ({ sql, write }) => {
 })
 
 /** One key for all processes on the store, so that any of them can continue a call that another began. */
-export const layer: Layer.Layer<SigningKey, never, Database> = Layer.effect(SigningKey, make)
+export const layer: Layer.Layer<SigningKey, never, Store> = Layer.effect(SigningKey, make)

@@ -6,6 +6,7 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { Database } from "./internal/Database.js"
+import type { Store } from "./Store.js"
 
 /** Longer than a renewal may take. Only a process that died holds a lock this long. */
 const lockMillis = 30_000
@@ -58,4 +59,4 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
 })
 
 /** One sign-in serves all processes on the store. Tokens are kept as they are, so guard the store like a key. */
-export const layer: Layer.Layer<TokenStore, never, Database> = Layer.effect(TokenStore, make)
+export const layer: Layer.Layer<TokenStore, never, Store> = Layer.effect(TokenStore, make)

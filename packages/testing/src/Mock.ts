@@ -59,7 +59,9 @@ export const interceptorChain = (
     order: Number.MIN_SAFE_INTEGER,
     intercept: (context: Interceptor.Context) => void seen.push(context)
   }
-  return { seen, layer: InterceptorChain.layer([watcher, ...interceptors]) }
+  const chain = Layer.provideMerge(InterceptorChain.layer([watcher, ...interceptors]), InterceptorChain.layerMemory)
+  // Built apart, or it would share its chain with every other user of the memory Layer.
+  return { seen, layer: Layer.scopedContext(Layer.build(chain)) }
 }
 
 /** Sees each pause and decides it at once, as a person would: by default with a yes. `undefined` leaves it waiting. */

@@ -269,3 +269,40 @@ describe("older clients", () => {
     }).pipe(served)
   )
 })
+
+describe("mistakes in a definition", () => {
+  const run = () => Effect.succeed("Done")
+
+  it("are refused at once, with the tool's name", () => {
+    expect(() => Tool.make({ name: "t", parameters: Schema.String, run })).toThrow("tool 't' must be a Schema.Struct")
+    expect(() => Tool.make({ name: "t", parameters: Schema.Struct({ at: Schema.DateFromSelf }), run })).toThrow(
+      "The parameters of tool 't' cannot be written as JSON Schema"
+    )
+    // @ts-expect-error nothing would check these arguments
+    Tool.make({ name: "t", run: ({ id }: { readonly id: number }) => Effect.succeed(`${id}`) })
+    // @ts-expect-error the key is misspelt
+    Toolbox.layer({ tools: [], resourceTemplate: [] })
+  })
+})
+
+it.scoped("releases what a call acquired when the call ends, not when the Toolbox does", () =>
+  Effect.gen(function* () {
+    const events: Array<string> = []
+    const note = (event: string) => Effect.sync(() => events.push(event))
+    const tool = Tool.make({
+      name: "borrow",
+      run: () =>
+        Effect.as(
+          Effect.acquireRelease(note("open"), () => note("close")),
+          "Done"
+        )
+    })
+    const served = yield* Layer.build(
+      Server.layer({ name: "test", version: "1" }).pipe(
+        Layer.provide([Layer.scoped(Handler.Handler, Toolbox.make({ tools: [tool] })), Services.layerMemory])
+      )
+    )
+    expect(textOf(yield* Effect.provide(ask(call(1, "borrow")), served))).toBe("Done")
+    expect(events).toEqual(["open", "close"])
+  })
+)
