@@ -17,7 +17,7 @@ const handler = Effect.all([
 const models = Layer.mergeAll(
   Providers.layer().pipe(Layer.provideMerge(Catalogue.layer()), Layer.provide(Providers.layerHttpClient)),
   FileAccess.layer({ roots: [process.cwd()] }),
-  SqlConversations.layer(),
+  SqlConversations.layer,
   SqlJobs.layer,
   SqlLedger.layer
 )

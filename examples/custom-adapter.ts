@@ -1,6 +1,5 @@
 import { Config, Effect, Schema } from "effect"
 import { Signalbox } from "signalbox"
-import { Server } from "signalbox/core"
 import { Adapter, Capabilities, Catalogue, ModelError, Parameters, Route, Usage } from "signalbox/models"
 import { NodeServer } from "signalbox/node"
 
@@ -48,8 +47,4 @@ const acme = (url: string) =>
 
 const adapters = Catalogue.layerAdapter(Config.string("ACME_URL").pipe(Config.withDefault(""), Effect.map(acme)))
 
-NodeServer.serve({ port: process.argv[2] }).pipe(
-  Effect.provide(Server.layer({ name: "signalbox-with-acme", version: "1.0.0" })),
-  Effect.provide(Signalbox.layer({}, { adapters })),
-  NodeServer.runMain
-)
+NodeServer.serve({ port: process.argv[2] }).pipe(Effect.provide(Signalbox.layer({}, { adapters })), NodeServer.runMain)

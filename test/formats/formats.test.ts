@@ -107,7 +107,8 @@ describe.each(upTo(versions.length).filter((version) => existsSync(storeFile(ver
     it("lists tokens and sessions, and knows the sign-in to a server", async () => {
       expect(await listed(box, "tokens", "list")).toMatchObject([
         { principal: "token:agent", roles: ["viewer"], status: "active" },
-        { principal: "token:retired", status: "revoked" }
+        { principal: "token:retired", status: "revoked" },
+        { principal: "user:departed", status: "revoked" }
       ])
       expect(await listed(box, "sessions")).toMatchObject([{ principal: "token:agent", transport: "http" }])
       expect(await output(box, "logout", "docs")).toBe("Signed out of docs.\n")

@@ -18,14 +18,15 @@ import * as Store from "./store/layer.js"
 import * as Tapes from "./tapes/layer.js"
 import * as Team from "./team/layer.js"
 
-/** Signalbox's own tools, then the servers'. The clients of a fronted server see that server alone. */
-const handler = Layer.scoped(
-  Handler.Handler,
-  Effect.gen(function* () {
-    const own = (yield* Launch).front === undefined ? [yield* Models.handler] : []
-    return Handler.merge([...own, yield* Servers])
-  })
-)
+/** The caller's tools, Signalbox's own, then the servers'. The clients of a fronted server see that server alone. */
+const handler = (first: ReadonlyArray<Handler.Service>) =>
+  Layer.scoped(
+    Handler.Handler,
+    Effect.gen(function* () {
+      const own = (yield* Launch).front === undefined ? [yield* Models.handler] : []
+      return Handler.merge([...first, ...own, yield* Servers])
+    })
+  )
 
 /** Stacks a Layer on those below it, then lets the user's services take the place of what it provides. */
 const stacker =
@@ -35,7 +36,10 @@ const stacker =
     Layer.map(Layer.provideMerge(layer, below), (context) => Context.merge(context, swapped))
 
 /** Each Layer may use those on the lines above it, and Settings, and replaces a service that they also provide. */
-export const compose = (swapped: Context.Context<never> = Context.empty()) => {
+export const compose = (
+  swapped: Context.Context<never> = Context.empty(),
+  handlers: ReadonlyArray<Handler.Service> = []
+) => {
   const add = stacker(swapped)
   // biome-ignore format: one line for each feature
   return Layer.empty.pipe(
@@ -49,7 +53,7 @@ export const compose = (swapped: Context.Context<never> = Context.empty()) => {
     add(Models.layer),
     add(SqlTokenStore.layer),
     add(Gateway.layer),
-    add(handler),
+    add(handler(handlers)),
     add(Team.layerSignIn),
     add(Team.layerTelemetry),
     add(Serve.layer)

@@ -28,9 +28,14 @@ export interface Resource {
   readonly scopes: ReadonlyArray<string>
 }
 
+export interface Options {
+  /** For this long after it expires, a token still counts. */
+  readonly graceMillis?: number | undefined
+}
+
 export interface Service {
-  /** Cheap enough to call for every request. For `graceMillis` after it expires, a token still counts. */
-  authenticate(token: string, graceMillis?: number): Effect.Effect<Identity, SignInError>
+  /** Cheap enough to call for every request. */
+  authenticate(token: string, options?: Options): Effect.Effect<Identity, SignInError>
   readonly resource?: Resource | undefined
 }
 

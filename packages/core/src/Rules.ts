@@ -4,7 +4,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Interceptor, Message, Pause, Phase } from "./Interceptor.js"
+import type { Interceptor, Message, Pause as PauseAction, Phase } from "./Interceptor.js"
 import * as InterceptorChain from "./InterceptorChain.js"
 import type { Compiled } from "./internal/rules/compile.js"
 import type { InvalidRule } from "./internal/rules/errors.js"
@@ -44,7 +44,7 @@ export interface Mock extends Common {
   readonly result: Mcp.Result
 }
 
-export interface Hold extends Common, Omit<Pause, "_tag"> {
+export interface Pause extends Common, Omit<PauseAction, "_tag"> {
   readonly action: "pause"
 }
 
@@ -71,7 +71,7 @@ export interface Limit extends Common {
   readonly reason?: string | undefined
 }
 
-export type Rule = Block | Modify | Mock | Hold | Delay | Redact | Limit
+export type Rule = Block | Modify | Mock | Pause | Delay | Redact | Limit
 
 const compileAll = (rules: ReadonlyArray<Rule>): Effect.Effect<ReadonlyArray<Compiled>, InvalidRule> =>
   rules.length === 0

@@ -13,6 +13,8 @@ export interface Session {
   readonly transport: Transport
   readonly revision: string
   readonly client?: Mcp.Implementation | undefined
+  /** The upstream server, if the session is with a process that fronts one. */
+  readonly server?: string | undefined
   readonly capabilities: Mcp.ClientCapabilities
   readonly logLevel?: Mcp.LogLevel | undefined
   /** The resources that it subscribed to. */

@@ -65,7 +65,7 @@ it.effect("lets a stream lapse when its token expires, and a call an hour later"
   Effect.gen(function* () {
     const clock = yield* Effect.clock
     const signIn = new SignIn({
-      authenticate: (_, grace = 0) =>
+      authenticate: (_, { graceMillis: grace = 0 } = {}) =>
         clock.unsafeCurrentTimeMillis() < 10_000 + grace
           ? Effect.succeed(local)
           : new Authenticator.SignInError({ reason: "Invalid", message: "Expired" })

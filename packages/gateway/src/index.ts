@@ -1,3 +1,3 @@
 export * as Gateway from "./Gateway.js"
 export type { Health } from "./Health.js"
-export type { Program, Remote, Upstream } from "./Upstream.js"
+export type { Program, Remote, SignIn, Upstream } from "./Upstream.js"

@@ -132,6 +132,8 @@ const makeMemory = (options: Options): Service => {
   }
 }
 
-/** Conversations that end with the process. */
-export const layerMemory = (options: Options = {}): Layer.Layer<Conversations> =>
+export const layerMemoryWith = (options: Options): Layer.Layer<Conversations> =>
   Layer.sync(Conversations, () => makeMemory(options))
+
+/** Conversations that end with the process. */
+export const layerMemory: Layer.Layer<Conversations> = layerMemoryWith({})

@@ -28,11 +28,12 @@ export interface Options {
   readonly configHome?: string | undefined
 }
 
-/** Asked at the start of each consultation, so a change of the config holds from the next one. */
-export class FileAccess extends Context.Tag("signalbox/FileAccess")<
-  FileAccess,
-  { readonly current: Effect.Effect<Options> }
->() {}
+export interface Service {
+  /** Asked at the start of each consultation, so a change of the config holds from the next one. */
+  readonly current: Effect.Effect<Options>
+}
+
+export class FileAccess extends Context.Tag("signalbox/FileAccess")<FileAccess, Service>() {}
 
 export const layer = (options: Options): Layer.Layer<FileAccess> =>
   Layer.succeed(FileAccess, { current: Effect.succeed(options) })

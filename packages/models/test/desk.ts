@@ -36,7 +36,7 @@ export interface Options extends Catalogue.Options, Partial<ModelTools.Options> 
 
 type Store = Conversations.Conversations | Jobs.Jobs | Ledger.Ledger
 
-export const newStore = Layer.build(Layer.mergeAll(Conversations.layerMemory(), Jobs.layerMemory, Ledger.layerMemory))
+export const newStore = Layer.build(Layer.mergeAll(Conversations.layerMemory, Jobs.layerMemory, Ledger.layerMemory))
 
 export const desk = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter>, options: Options = {}) {
   const catalogue = Layer.provideMerge(Catalogue.layerAdapter(Effect.succeed(adapters)), Catalogue.layer(options))

@@ -135,5 +135,7 @@ const make = Effect.fnUntraced(function* (options: Options) {
   })
 })
 
-export const layer = (options: Options = {}): Layer.Layer<Conversations, never, Store> =>
+export const layerWith = (options: Options): Layer.Layer<Conversations, never, Store> =>
   Layer.scoped(Conversations, make(options))
+
+export const layer: Layer.Layer<Conversations, never, Store> = layerWith({})

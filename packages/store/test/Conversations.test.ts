@@ -33,8 +33,8 @@ const count = (service: Conversations.Service) =>
   service.exclusive(key, (held) => Effect.zipRight(Effect.yieldNow(), held.append(turn(String(held.turns.length)))))
 
 const layers = [
-  { name: "memory", layer: Conversations.layerMemory() },
-  ...backends.map(({ name, layer }) => ({ name, layer: Layer.provide(SqlConversations.layer(), layer) }))
+  { name: "memory", layer: Conversations.layerMemory },
+  ...backends.map(({ name, layer }) => ({ name, layer: Layer.provide(SqlConversations.layer, layer) }))
 ]
 
 describe.each(layers)("conversations in $name", ({ layer }) => {
@@ -126,7 +126,7 @@ describe.each(layers)("conversations in $name", ({ layer }) => {
 
 describe.each(backends)("conversations shared through $name", ({ create }) => {
   const processes = Effect.gen(function* () {
-    const layer = Layer.provideMerge(SqlConversations.layer(), yield* create)
+    const layer = Layer.provideMerge(SqlConversations.layer, yield* create)
     const [one, two] = [yield* Layer.build(layer), yield* Layer.build(layer)]
     const service = (context: typeof one) => Context.get(context, Conversations.Conversations)
     return { first: service(one), second: service(two), database: Context.get(one, Database) }

@@ -37,7 +37,7 @@ export interface Arguments extends Settings.Source {
 const layerReading = (source: Settings.Source) =>
   Layer.mergeAll(
     SqlHistory.layerReader,
-    SqlConversations.layer({ keep: "36500 days" }),
+    SqlConversations.layerWith({ keep: "36500 days" }),
     SqlLedger.layer,
     SqlPauseController.layer,
     SqlSessionManager.layer

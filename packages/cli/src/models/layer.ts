@@ -68,7 +68,7 @@ export const checkModels: Effect.Effect<void, ConfigError, Settings> = Effect.ge
 })
 
 const layerConversations: Layer.Layer<Conversations, never, Settings | Store> = Layer.unwrapEffect(
-  Effect.map(settings, (models) => SqlConversations.layer({ keep: models.keepConversations }))
+  Effect.map(settings, (models) => SqlConversations.layerWith({ keep: models.keepConversations }))
 )
 
 /** What is stored of consultations. */

@@ -9,7 +9,17 @@ import { version } from "../version.js"
 export const layer: Layer.Layer<Server.Server, never, Handler | Services | Settings> = Layer.scoped(
   Server.Server,
   Effect.gen(function* () {
-    const { limits } = yield* (yield* Settings).current
-    return yield* Server.make({ name: "signalbox", version, limits })
+    const { limits, allowedHosts = [], allowedOrigins = [] } = yield* (yield* Settings).current
+    const server = yield* Server.make({ name: "signalbox", version, limits })
+    // Here, so that they hold for whichever listener is given this Server.
+    return Server.Server.of({
+      ...server,
+      endpoint: (options) =>
+        server.endpoint({
+          ...options,
+          allowedHosts: [...allowedHosts, ...(options.allowedHosts ?? [])],
+          allowedOrigins: [...allowedOrigins, ...(options.allowedOrigins ?? [])]
+        })
+    })
   })
 )

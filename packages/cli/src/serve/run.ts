@@ -36,15 +36,12 @@ const announce = (url: string, { auth }: Config) => {
 
 const overHttp = Effect.fnUntraced(function* (port: number, host: string | undefined, withConsole: boolean) {
   const config = yield* (yield* Settings.Settings).current
-  const { allowedHosts, allowedOrigins } = config
   const openRoutes = yield* (yield* Effect.promise(() => import("../team/routes.js"))).openRoutes
   const beside =
     withConsole || config.auth ? yield* (yield* Effect.promise(() => import("../console/beside.js"))).mount : undefined
   const { url } = yield* NodeServer.listen({
     port,
     host,
-    allowedHosts,
-    allowedOrigins,
     openRoutes,
     otherRoutes: beside?.routes
   })

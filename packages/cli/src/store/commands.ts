@@ -7,13 +7,12 @@ import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
 import * as Principals from "../team/principals.js"
 import { storeNamedIn } from "./named.js"
-import type { Stored } from "./sessions.js"
 
 const principal = Flags.principal("Only the sessions of this principal")
 
 export const sessions = Command.make("sessions", { ...Flags.source, json: Flags.json, principal }, (flags) =>
   Effect.gen(function* () {
-    const open: ReadonlyArray<Stored> = yield* (yield* SessionManager).list({ principal: flags.principal })
+    const open = yield* (yield* SessionManager).list({ principal: flags.principal })
     const rows = open.map((session) => ({
       ...session,
       createdAt: Output.isoTime(session.createdAt),

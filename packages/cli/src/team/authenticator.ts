@@ -50,7 +50,7 @@ const make = Effect.gen(function* () {
   const noApiTokens = refuseAll("This server does not accept API tokens.")
   return Authenticator.Authenticator.of({
     resource: oauth && { url: oauth.resource, issuer: oauth.issuer, scopes: oauth.scopes ?? [] },
-    authenticate: (token, graceMillis = 0) => {
+    authenticate: (token, { graceMillis = 0 } = {}) => {
       const verify = ApiTokens.isSecret(token) ? (auth.tokens ? apiTokens : noApiTokens) : accessTokens
       return Effect.flatMap(verify(token), (holder) =>
         holder.expiresAt !== null && holder.expiresAt + graceMillis <= clock.unsafeCurrentTimeMillis()

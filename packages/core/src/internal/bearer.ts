@@ -13,7 +13,7 @@ const recheckMillis = 2000
 
 /** Completes when a token is no longer accepted. Race it against whatever outlives a request, such as a stream. */
 export const lapsed = (authenticator: Service, token: string, graceMillis?: number): Effect.Effect<void> =>
-  Effect.suspend(() => authenticator.authenticate(token, graceMillis)).pipe(
+  Effect.suspend(() => authenticator.authenticate(token, { graceMillis })).pipe(
     Effect.delay(recheckMillis),
     Effect.forever,
     Effect.ignore,

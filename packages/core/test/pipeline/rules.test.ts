@@ -237,3 +237,10 @@ describe("a rehearsal", () => {
     expect(rehearse({ ...(recorded[3] as Entry), at: 60_000 })).toMatchObject([{ rule: "hide" }])
   })
 })
+
+it.effect("refuses the config's notation for a length of time, which would fail every call", () =>
+  Effect.gen(function* () {
+    const pasted: Rules.Rule = JSON.parse('{ "name": "slow", "action": "delay", "duration": "10ms" }')
+    expect(yield* Effect.flip(Rules.compile([pasted]))).toMatchObject({ field: "duration" })
+  })
+)

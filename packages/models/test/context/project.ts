@@ -40,7 +40,7 @@ export const textOf = (messages: ReadonlyArray<Message>): string =>
 export const project = (files: Files, defaults: Ask = {}) => {
   const root = tree(files)
   const conversations = Context.get(
-    Effect.runSync(Effect.scoped(Layer.build(Conversations.layerMemory()))),
+    Effect.runSync(Effect.scoped(Layer.build(Conversations.layerMemory))),
     Conversations.Conversations
   )
   const memory = makeMemory()

@@ -1,8 +1,10 @@
 /** Finds rules that are well typed and still could never do what they say. */
+
 import { listings } from "@signalbox/protocol/internal/Method"
 import * as Duration from "effect/Duration"
+import * as Option from "effect/Option"
 import { distance } from "fastest-levenshtein"
-import type { Hold, Modify, Rule } from "../../Rules.js"
+import type { Modify, Pause, Rule } from "../../Rules.js"
 import { lacksContent, NEEDS_CONTENT } from "../toolResult.js"
 
 export interface Objection {
@@ -45,10 +47,19 @@ const toModify = ({ phase, args, params, result }: Modify): Objection | undefine
   return result ? undefined : object("action", 'Give the changes in "result".')
 }
 
-const toPause = ({ phase, detachAfter }: Hold): Objection | undefined =>
+const toPause = ({ phase, detachAfter }: Pause): Objection | undefined =>
   detachAfter !== undefined && (phase ?? "request") !== "request"
     ? object("detachAfter", "Only a request can be detached: calling again for a response would run the call twice.")
     : undefined
+
+/** In code a rule takes Effect's lengths of time, and the config's "10m" is easily pasted in their place. */
+const toDurations = (rule: Rule): Objection | undefined => {
+  const field = ["timeout", "detachAfter", "duration", "per"].find((name) => {
+    const given: unknown = Reflect.get(rule, name)
+    return given !== undefined && Option.isNone(Duration.decodeUnknown(given))
+  })
+  return field === undefined ? undefined : object(field, `"${field}" must be a Duration, or text such as "10 minutes".`)
+}
 
 const toAction = (rule: Rule): Objection | undefined => {
   switch (rule.action) {
@@ -72,4 +83,4 @@ const toAction = (rule: Rule): Objection | undefined => {
   }
 }
 
-export const objectionTo = (rule: Rule): Objection | undefined => toMethod(rule) ?? toAction(rule)
+export const objectionTo = (rule: Rule): Objection | undefined => toMethod(rule) ?? toDurations(rule) ?? toAction(rule)
