@@ -70,6 +70,35 @@ describe("a diff", () => {
     }
   })
 
+  it("does not take one file's allowance for another's of the same name", async () => {
+    const files = { "demo/my.diff": change(".env", "HUSH") + change("demo/.env", "SHOWN") }
+    const { ask, prompt } = project(files, { access: { allowSecrets: ["demo/.env"] } })
+    await ask({ context: ["demo/my.diff"] })
+    expect(prompt()).toContain("SHOWN")
+    expect(prompt()).not.toContain("HUSH")
+  })
+
+  it("keeps a token in an allowed file's hunks, and is withheld for one in the text around them", async () => {
+    const files = { "my.diff": change("fake.ts", token), "mail.txt": `${token}\n${change("a.ts", "new")}` }
+    const { ask, prompt } = project(files, { access: { allowSecrets: ["fake.ts"] } })
+    const { receipt } = await ask({ context: ["my.diff", "mail.txt"] })
+    expect(prompt()).toContain(token)
+    expect(receipt?.withheld).toMatchObject([{ reason: "secret: holds an access token", paths: ["mail.txt"] }])
+  })
+
+  it("ends at a backtick only if it is quoted, since a word diff's own lines may begin with one", async () => {
+    const head =
+      "diff --git a/customer/a.md b/customer/a.md\n--- a/customer/a.md\n+++ b/customer/a.md\n@@ -1,3 +1,3 @@\n"
+    const files = {
+      "words.diff": `${head}~~~\n{+HUSH+}\n~~~\n${change("a.ts", "new")}`.replaceAll("~", "`"),
+      "notes.md": `~~~diff\n${head}+HUSH\n~~~\nAFTER\n`.replaceAll("~", "`")
+    }
+    const { ask, prompt } = project(files, { access })
+    await ask({ context: ["words.diff", "notes.md"] })
+    expect(prompt()).toContain("AFTER")
+    expect(prompt()).not.toContain("HUSH")
+  })
+
   it("is screened when it was made above the root, and when the model reads it", async () => {
     const text = change("project/customer/a.csv", "HUSH") + change("a.ts", "padding\n+".repeat(9000))
     const { ask, prompt } = project({ ...filler(2), "my.diff": text }, { ...small, access })

@@ -13,8 +13,9 @@ export const mayBeDiff = (text: string): boolean => text.includes("+++ ") || tex
 const GIT_HEADER = /^diff --(git|cc|combined) (.+)/
 const NAMING = /^(?:---|\+\+\+|(?:rename|copy) (?:from|to)) ([^\t]+)/
 const IN_HUNK = /^(?:[ +\-@\\]|$)/
-/** The next commit, or the end of a quotation in Markdown or code. */
-const AFTER_GIT_DIFF = /^(?:(?:commit|From) [0-9a-f]{7}|`)/
+const NEXT_COMMIT = /^(?:commit|From) [0-9a-f]{7}/
+/** A fence in Markdown, or a template in code. */
+const OPENS_QUOTATION = /^```|(?:^|[ (])`\\?$/
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t" }
 
@@ -56,7 +57,11 @@ export const sections = (text: string): Array<Section> => {
   const isPair = (index: number) =>
     at(index).startsWith("--- ") && at(index + 1).startsWith("+++ ") && isHunk(index + 2)
   const opens = (index: number) => isGit(index) || isPair(index)
-  const endsGit = (index: number) => opens(index) || AFTER_GIT_DIFF.test(at(index))
+  // Elsewhere a line that begins with a backtick is a file's own, as `--word-diff` writes it.
+  const first = plain.findIndex((_, index) => opens(index))
+  const isQuoted = plain.some((line, index) => index < first && OPENS_QUOTATION.test(line))
+  const endsGit = (index: number) =>
+    opens(index) || NEXT_COMMIT.test(at(index)) || (isQuoted && at(index).startsWith("`"))
   const firstAfter = (start: number, holds: (index: number) => boolean): number => {
     let index = start + 1
     while (index < lines.length && !holds(index)) index++

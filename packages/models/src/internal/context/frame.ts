@@ -6,7 +6,6 @@ import * as Disk from "./disk.js"
 import type { Guard } from "./guard.js"
 import { screen } from "./hunks.js"
 import { limits } from "./limits.js"
-import { findSecret } from "./secrets.js"
 import * as Tokens from "./tokens.js"
 
 /** A file's text with LF line ends. The path must have passed the guard; this checks the content. */
@@ -16,10 +15,7 @@ export const load = (guard: Guard, path: string): string | Disk.Withheld => {
   if (Text.isBinary(bytes) || bytes.toString("latin1", 0, 5) === "%PDF-") return { withheld: "binary" }
   const text = Text.normalizeNewlines(Text.decode(bytes))
   if (text.includes("\0")) return { withheld: "binary" }
-  const mayBeSecret = guard.allowsSecret(path)
-  const screened = screen(guard, path, text, mayBeSecret)
-  const secret = mayBeSecret || typeof screened !== "string" ? undefined : findSecret(screened)
-  return secret === undefined ? screened : { withheld: secret }
+  return screen(guard, path, text)
 }
 
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16)

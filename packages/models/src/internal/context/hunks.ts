@@ -25,20 +25,26 @@ const meaningsOf = (name: string, bases: ReadonlyArray<string>): Array<string> =
 }
 
 /**
- * The text without the hunks that may not be sent, or why nothing is left of it. `mayBeSecret` is for a diff that
- * `allowSecrets` names. What is found is noted in `guard.diffs`.
+ * The text without the hunks that may not be sent, or why none of it may be. What is found in a diff is noted in
+ * `guard.diffs`.
  */
-export const screen = (guard: Guard, path: string, text: string, mayBeSecret: boolean): string | Disk.Withheld => {
+export const screen = (guard: Guard, path: string, text: string): string | Disk.Withheld => {
   const sections = Diff.mayBeDiff(text) ? Diff.sections(text) : []
-  if (sections.every(({ names }) => names.length === 0)) return text
+  const around = sections.filter(({ names }) => names.length === 0)
+  const isDiff = around.length < sections.length
+  const own = isDiff ? around.flatMap(({ lines }) => lines).join("\n") : text
+  const secret = guard.allowsSecret(path) ? undefined : findSecret(own)
+  if (secret !== undefined) return { withheld: secret }
+  if (!isDiff) return text
   const bases = [...new Set([...guard.roots, ...[Path.dirname(path), ...guard.roots].flatMap(withParents)])]
   const kept: Array<ReadonlyArray<string>> = []
   const omitted = new Map<string, string>()
 
+  /** Any meaning of a name can bar it, but only the likeliest can allow it. */
   const refusalOf = (name: string, meanings: ReadonlyArray<string>, hunks: string): string | undefined => {
     if (meanings.some((one) => guard.reservedFor(one) !== undefined)) return BARRED
     if (meanings.some((one) => guard.rootOf(one) !== undefined && guard.isOwn(one))) return OWN_STATE
-    if (mayBeSecret || meanings.some(guard.allowsSecret)) return undefined
+    if ([path, ...meanings.slice(0, 1)].some(guard.allowsSecret)) return undefined
     return hasSecretName(Disk.slashed(name)) ? SECRET : findSecret(hunks)
   }
 
