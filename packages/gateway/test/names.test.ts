@@ -89,6 +89,12 @@ it("only the secret parts of an inherited URL are concealed", () => {
   expect(conceal("letmein abcdef orders require")).toBe("[redacted] [redacted] orders require")
 })
 
+it("a URL's pwd is a password, though the environment's PWD is a folder", () => {
+  const env = { PWD: "/srv/app", DB: "mysql://db/orders?pwd=letmein" }
+  expect(concealer({ command: "db", env, inherited: ["PWD", "DB"] })("/srv/app letmein")).toBe("/srv/app [redacted]")
+  expect(concealer({ url: "https://db.example/mcp?pwd=letmein" })("letmein")).toBe("[redacted]")
+})
+
 it("a server's secrets are concealed, whole or in part", () => {
   const program = concealer({
     command: "db",

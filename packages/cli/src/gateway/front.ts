@@ -10,7 +10,7 @@ import { isServerUrl } from "./Entry.js"
 
 const wrong = (message: string) => new UsageError({ message })
 
-const variableName = /^[A-Za-z_]\w*$/
+export const variableName: RegExp = /^[A-Za-z_]\w*$/
 
 // Both flags take names, since the values would show in the list of processes. Nor is a wrong item quoted.
 const variablesOf = (list: ReadonlyArray<string>, env: Environment) => {

@@ -2,10 +2,11 @@
 import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Either from "effect/Either"
 import * as Struct from "effect/Struct"
+import { variableName } from "../gateway/front.js"
 import { wordsOf } from "../gateway/toUpstream.js"
 import type { Client } from "./clients.js"
 import type { Server } from "./discover.js"
-import { commandLineOf, type Installation, serveLine, withCommandLine, withVariables } from "./entries.js"
+import { commandLineOf, type Installation, serveLine, variablesOf, withCommandLine, withVariables } from "./entries.js"
 
 export interface Options {
   readonly client: Client
@@ -35,7 +36,9 @@ const wrapProgram = ({ name, entry }: Server, options: Options): Wrapped => {
   if (!Array.isArray(entry.args ?? [])) return Either.left('its "args" is not a list')
   if (command.startsWith("~")) return Either.left("only the client could expand the ~ in its command")
   const line = options.client.id === "cursor" && written.length === 1 ? wordsOf(command, options.project) : written
-  return Either.right(withCommandLine(entry, [...front(name, options), "--env", "all", "--", ...line]))
+  // Named, they are secret when in doubt, unlike the rest of the environment.
+  const own = variablesOf(entry).filter((each) => typeof each === "string" && variableName.test(each))
+  return Either.right(withCommandLine(entry, [...front(name, options), "--env", ["all", ...own].join(), "--", ...line]))
 }
 
 /** The URL and the headers travel in the environment, since anyone can read a process's arguments. */

@@ -44,11 +44,16 @@ it("refers to a key in each client's own way", () => {
 
 it("wraps Zed's older form, and Cursor's command line in one string", () => {
   expect(wrapped("zed", { command: { path: "x", args: ["1"], env: { A: "b" } } })).toEqual({
-    command: { path: "/node", args: [...front, "--env", "all", "--", "x", "1"], env: { A: "b" } }
+    command: { path: "/node", args: [...front, "--env", "all,A", "--", "x", "1"], env: { A: "b" } }
   })
   expect(wrapped("cursor", { command: "npx -y 'a b'" })).toMatchObject({
     args: [...front, "--env", "all", "--", "npx", "-y", "a b"]
   })
+})
+
+it("names an entry's own variables, so that they are not taken for inherited ones", () => {
+  const entry = { command: "x", env: { LICENCE: "hunter22", "odd,name": "b" }, env_vars: ["SEAT"] }
+  expect(wrapped("codex", entry)).toMatchObject({ args: [...front, "--env", "all,LICENCE,SEAT", "--", "x"] })
 })
 
 it("keeps a remote server's URL and headers out of the arguments", () => {

@@ -28,7 +28,7 @@ const looksSecret = (value: string): boolean =>
 
 /** What was written for this one server is secret when in doubt. What it merely inherits is not. */
 const isSecret = (name: string, value: string, isInherited: boolean): boolean =>
-  !ordinaryName.test(name) && (soundsSecret(name) || (isInherited ? looksSecret(value) : !isPlainWord(value)))
+  soundsSecret(name) || (isInherited ? looksSecret(value) : !isPlainWord(value))
 
 /** A secret may be printed in part: one line of a key, the token after "Bearer", the password in a URL. */
 const withParts = (value: string): ReadonlyArray<string> => [
@@ -55,7 +55,7 @@ const inArgs = (args: ReadonlyArray<string>): ReadonlyArray<string> =>
 const inValues = (values: Program["env"] = {}, inherited: Program["inherited"] = []): ReadonlyArray<string> =>
   Object.entries(values).flatMap(([name, value]) => {
     const isInherited = inherited.includes(name)
-    return isSecret(name, value, isInherited) ? withParts(value) : inUrl(value, isInherited)
+    return !ordinaryName.test(name) && isSecret(name, value, isInherited) ? withParts(value) : inUrl(value, isInherited)
   })
 
 export const secretsOf = (target: Upstream["target"]): ReadonlyArray<string> => {
