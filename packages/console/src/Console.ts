@@ -14,6 +14,7 @@ import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { Api } from "./api/Api.js"
 import { type Options, Setup } from "./Setup.js"
+import { layerMisfits } from "./server/body.js"
 import * as conversations from "./server/conversations.js"
 import { safetyHeaders, servePage } from "./server/page.js"
 import * as pauses from "./server/pauses.js"
@@ -28,7 +29,7 @@ export type Handler = (request: IncomingMessage, response: ServerResponse) => vo
 
 const layerApi = HttpApiBuilder.api(Api).pipe(
   Layer.provide([traffic.layer, pauses.layer, conversations.layer, status.layer, tools.layer]),
-  Layer.provide(signIn.layer),
+  Layer.provide([signIn.layer, layerMisfits]),
   Layer.merge(Layer.mergeAll(HttpApiBuilder.Router.Live, HttpApiBuilder.Middleware.layer, HttpServer.layerContext))
 )
 

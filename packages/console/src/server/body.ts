@@ -1,6 +1,11 @@
+import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
+import { HttpApiDecodeError } from "@effect/platform/HttpApiError"
 import type * as Request from "@effect/platform/HttpServerRequest"
+import { explainAll } from "@signalbox/core/internal/toolbox/explain"
 import { isDeeperThan, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
+import type * as Layer from "effect/Layer"
+import { Api } from "../api/Api.js"
 import { Invalid, TooLarge } from "../api/Refusal.js"
 
 const maxBodyBytes = 8 * 1024 * 1024
@@ -18,3 +23,12 @@ export const checkBody = Effect.fnUntraced(function* (request: Request.HttpServe
   // Schema makes a string of a union's tag, which throws for some objects.
   if (typeof objectOrEmpty(body)._tag === "object") return yield* new Invalid({ message: "_tag must be a string." })
 })
+
+/** HttpApi's own account of a request that does not fit can be a page long. */
+export const layerMisfits: Layer.Layer<never> = HttpApiBuilder.middleware(
+  Api,
+  Effect.catchIf(
+    (error: unknown) => error instanceof HttpApiDecodeError,
+    ({ issues }) => new Invalid({ message: explainAll(issues, []) })
+  )
+)

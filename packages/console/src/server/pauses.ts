@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { Api, Visitor } from "../api/Api.js"
-import { Forbidden, Invalid, NotFound } from "../api/Refusal.js"
+import { Forbidden, NotFound } from "../api/Refusal.js"
 import * as Shapes from "../api/Shapes.js"
 import { Setup } from "../Setup.js"
 import { asLines } from "./lines.js"
@@ -23,15 +23,6 @@ const shown = (visitor: Identity, pause: Pause): Shapes.Pause => ({
 })
 
 const encodeRows = Schema.encodeSync(Schema.Array(Shapes.PauseRow))
-
-const decodeDecision = Schema.decodeUnknown(Shapes.Decision)
-
-/** HttpApi's own account of a union that does not fit is a page long. */
-const notADecision = new Invalid({
-  message:
-    'Send {"_tag": "Resume"}, with an object in "args" or "result" to edit; {"_tag": "Reject"}, with a "reason" of up ' +
-    'to 10,000 characters; or {"_tag": "Mock"}, with an object in "result".'
-})
 
 const refusal = (visitor: Identity, { principal }: Pause) =>
   new Forbidden({
@@ -67,10 +58,9 @@ export const layer = HttpApiBuilder.group(
       .handle("watch", () => Effect.flatMap(Visitor, watch))
       .handle("ended", () => Effect.flatMap(Visitor, ended))
       .handle("one", ({ path }) => Effect.map(find(path.id), ({ visitor, pause }) => shown(visitor, pause)))
-      .handleRaw(
+      .handle(
         "decide",
-        Effect.fnUntraced(function* ({ path, request }) {
-          const payload = yield* Effect.mapError(Effect.flatMap(request.json, decodeDecision), () => notADecision)
+        Effect.fnUntraced(function* ({ path, payload }) {
           const { visitor, pause } = yield* find(path.id)
           if (!mayDecidePause(visitor, pause.principal)) return yield* refusal(visitor, pause)
           return shown(visitor, yield* pauses.decide(pause.id, payload, { by: user ?? visitor.principal }))

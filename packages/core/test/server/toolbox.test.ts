@@ -93,6 +93,11 @@ describe("tools", () => {
 
   it.scoped.each([
     ["mirror", { promt: "x" }, "Unknown parameter 'promt'. Did you mean 'prompt'?\nParameter 'prompt' is required."],
+    [
+      "mirror",
+      { prompt: "x", zzz: 1, yyy: 2 },
+      expect.stringMatching(/^Unknown parameter 'zzz'\.\nUnknown parameter 'yyy'\.\nThe parameters are: prompt, .*\.$/)
+    ],
     ["mirror", { prompt: "x", count: "many" }, expect.stringMatching(/^Parameter 'count': Expected number/)],
     ["mirror", { prompt: "x", mode: "c" }, `Parameter 'mode': Expected "a" or "b", actual "c"`],
     [

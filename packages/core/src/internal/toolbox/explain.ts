@@ -7,9 +7,6 @@ const maxLength = 300
 
 const shorten = (text: string): string => (text.length > maxLength ? `${text.slice(0, maxLength)}…` : text)
 
-const unknownParameter = (name: string, known: ReadonlyArray<string>): string =>
-  `Unknown parameter '${shorten(name)}'.${didYouMean(name, known) || ` The parameters are: ${known.join(", ") || "none"}.`}`
-
 /** A union fails once for each of its members: "Expected a, actual c", "Expected b, actual c". */
 const joinExpectations = (messages: ReadonlyArray<string>): string => {
   const parts = messages.map((message) => /^Expected (.*?), actual (.*)$/s.exec(message))
@@ -20,17 +17,27 @@ const joinExpectations = (messages: ReadonlyArray<string>): string => {
 }
 
 /** What is wrong with some arguments, a line for each parameter. */
-export const explain = (issue: ParseResult.ParseIssue, known: ReadonlyArray<string>): string =>
-  Object.values(
-    Arr.groupBy(ParseResult.ArrayFormatter.formatIssueSync(issue), ({ path }) => `.${path.map(String).join(".")}`)
-  )
+export const explainAll = (
+  all: ReadonlyArray<ParseResult.ArrayFormatterIssue>,
+  known: ReadonlyArray<string>
+): string => {
+  let needsList = false
+  const lines = Object.values(Arr.groupBy(all, ({ path }) => `.${path.map(String).join(".")}`))
     .slice(0, maxProblems)
     .map((issues) => {
       const { _tag, path } = issues[0]
       const name = path.map(String).join(".")
-      if (_tag === "Unexpected" && path.length === 1) return unknownParameter(name, known)
+      if (_tag === "Unexpected" && path.length === 1) {
+        const guess = didYouMean(name, known)
+        needsList ||= guess === ""
+        return `Unknown parameter '${shorten(name)}'.${guess}`
+      }
       if (_tag === "Missing") return `Parameter '${name}' is required.`
       const message = shorten(joinExpectations(issues.map((each) => each.message)))
       return name === "" ? message : `Parameter '${shorten(name)}': ${message}`
     })
-    .join("\n")
+  return [...lines, ...(needsList ? [`The parameters are: ${known.join(", ") || "none"}.`] : [])].join("\n")
+}
+
+export const explain = (issue: ParseResult.ParseIssue, known: ReadonlyArray<string>): string =>
+  explainAll(ParseResult.ArrayFormatter.formatIssueSync(issue), known)
