@@ -106,6 +106,7 @@ describe("two wrapped servers with the same tools", () => {
     expect(texts).toEqual(texts.map((text) => `${JSON.stringify(JSON.parse(text), null, 2)}\n`))
     expect(row?.at).toMatch(/^\d{4}-.*Z$/)
     expect([entry, verdict]).toMatchObject([{ at: row?.at }, { entry: { at: row?.at } }])
+    expect((await run(box, ["history", "--principal", "bea"])).stderr).toContain("must be token:NAME")
     expect((await run(box, ["history", "--principal", "token:bea", "--json"])).stdout).toBe("[]\n")
   })
 })

@@ -1,10 +1,10 @@
 /** `signalbox history`. */
-import { localPrincipal } from "@signalbox/core/Call"
 import type { Filter, Row } from "@signalbox/store/internal/history/filters"
 import { History } from "@signalbox/store/internal/SqlHistory"
 import * as Effect from "effect/Effect"
 import { CommandError } from "../Failure.js"
 import * as Output from "../Output.js"
+import * as Principals from "../team/principals.js"
 import { linesFor, took, withTimes } from "./timeline.js"
 
 export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, wanted: number) {
@@ -15,7 +15,6 @@ export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, 
     rows.push(...page.rows)
     ;[before, more] = [page.next, page.more]
   }
-  const isTeam = rows.some(({ principal }) => principal !== localPrincipal)
   yield* Output.list(
     rows.map(({ cursor: _, ...row }) => withTimes(row)),
     {
@@ -24,7 +23,7 @@ export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, 
       columns: {
         id: (row) => row.id,
         time: (row) => row.at,
-        ...(isTeam && { principal: (row) => row.principal }),
+        ...Principals.column(rows),
         client: (row) => row.client,
         server: (row) => row.server,
         message: (row) => `${row.parent === undefined ? "" : "↳ "}${row.tool ?? row.method}`,

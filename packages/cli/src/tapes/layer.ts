@@ -5,7 +5,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { resolvePath } from "../config/Fields.js"
-import { Launch } from "../Launch.js"
+import { frontedName, Launch } from "../Launch.js"
 import { Settings } from "../Settings.js"
 import * as Secrets from "./secrets.js"
 
@@ -23,7 +23,7 @@ const naming = (server: string, { record, flush }: Service): Service => ({
 /** The history can be read even where this process adds nothing to it. */
 export const layer = Layer.scopedContext(
   Effect.gen(function* () {
-    const { record, front } = yield* Launch
+    const [{ record }, front] = [yield* Launch, yield* frontedName]
     const { history = true } = yield* (yield* Settings).current
     if (history === false && record === undefined) return yield* Layer.build(SqlHistory.layerReader)
     const redaction = yield* Secrets.redaction
@@ -36,7 +36,7 @@ export const layer = Layer.scopedContext(
       recorders.push(yield* makeRecorder(resolvePath(process.cwd(), record), { redaction }))
     }
     const all = recorders.reduce(both)
-    const recorder = front === undefined ? all : naming(typeof front === "string" ? front : front.name, all)
+    const recorder = front === undefined ? all : naming(front, all)
     return Context.add(context, TapeRecorder, recorder) as Context.Context<SqlHistory.History>
   })
 )

@@ -27,7 +27,7 @@ export const filter = {
   ),
   until: Flags.text("until", "TIME", "Only up to this long ago, or up to this time"),
   where: Flags.text("where", "CEL", "Only what meets this condition, such as \"server == 'db' && isError\""),
-  principal: Flags.text("principal", "NAME", "Only this principal's, such as token:alice")
+  principal: Flags.principal("Only this principal's, such as token:alice")
 }
 
 type FilterFlags = { readonly [Name in keyof typeof filter]?: string | undefined }
