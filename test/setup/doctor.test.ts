@@ -32,6 +32,19 @@ it("names a misspelt key", async () => {
   expect(await doctor()).toMatch(/fault config: .*:1:2: rulez: unknown key/)
 })
 
+it("warns of a restriction to a provider that does not exist", async () => {
+  box.configure({ files: { restrict: [{ paths: ["customer/**"], only: ["openai", "antropic"] }] } })
+  const { findings } = JSON.parse((await run(box, ["doctor", "--json"])).stdout) as { findings: Array<Finding> }
+  expect(findings.filter(({ check }) => check === "files")).toEqual([
+    {
+      status: "warning",
+      check: "files",
+      message: expect.stringContaining("files.restrict[0].only[1]: names no provider."),
+      fix: "Did you mean 'anthropic'?"
+    }
+  ])
+})
+
 it("reports every fault in one run", async () => {
   box.configure({
     rules: [{ name: "a", when: "tool ==", action: "block" }],

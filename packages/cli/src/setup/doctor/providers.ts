@@ -1,7 +1,8 @@
-/** The checks of providers' keys. Only `askProviders` contacts anyone. */
+/** The checks of providers' keys and names. Only `askProviders` contacts anyone. */
 
 import { Catalogue } from "@signalbox/models/Catalogue"
 import { howToEnable } from "@signalbox/models/internal/choosing"
+import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as Effect from "effect/Effect"
 import type { Config } from "../../Config.js"
 import { connect } from "../../call/connect.js"
@@ -24,6 +25,19 @@ const checkKeyShapes = (env: Environment): ReadonlyArray<Finding> =>
     return slip === undefined ? [] : [fault("keys", `${name} holds ${slip}.`, "Set it to the key alone.")]
   })
 
+/** Only a warning: refusing the config would leave a running server without the restriction. */
+const checkRestrictions = Effect.fnUntraced(function* (providers: ReadonlyArray<string>) {
+  const { current, reject } = yield* Settings
+  const choices = `The providers: ${providers.join(", ")}. OLLAMA_HOST and models.endpoints add more.`
+  return ((yield* current).files?.restrict ?? []).flatMap(({ only }, index) =>
+    only.flatMap((name, at) => {
+      if (providers.includes(name)) return []
+      const { message } = reject({ path: ["files", "restrict", index, "only", at], message: "names no provider." })
+      return warning("files", message, didYouMean(name, providers).trim() || choices)
+    })
+  )
+})
+
 export const checkKeys: Effect.Effect<ReadonlyArray<Finding>, never, Settings> = Effect.gen(function* () {
   const adapters = yield* (yield* Catalogue).adapters
   const ready = adapters.filter(({ missing }) => missing === undefined).map(({ provider }) => provider)
@@ -35,7 +49,8 @@ export const checkKeys: Effect.Effect<ReadonlyArray<Finding>, never, Settings> =
           "No model provider is configured.",
           `To consult models, enable one.\n${howToEnable(adapters).replaceAll("; ", "\n")}`
         )
-  return [found, ...checkKeyShapes(process.env)]
+  const restrictions = yield* checkRestrictions(adapters.map(({ provider }) => provider))
+  return [found, ...checkKeyShapes(process.env), ...restrictions]
 }).pipe(
   Effect.provide(layerCatalogue),
   Effect.catchAll(({ message }) => Effect.succeed([fault("models", message, 'Correct "models" in the config.')]))
