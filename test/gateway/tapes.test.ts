@@ -153,6 +153,12 @@ describe("a tape of joined servers", async () => {
     expect(await record(["a", "b", "c"])).toBe(await record(["c", "a", "b"]))
   })
 
+  it("fails when it has compared nothing", async () => {
+    const { code, stdout, stderr } = await run(box, ["tape", "verify", "day.jsonl", "--where", "tool == 'db__write'"])
+    expect([code, stdout]).toEqual([1, expect.stringContaining("0 same, 0 different, 1 skipped")])
+    expect(stderr).toContain("Nothing was compared")
+  })
+
   it("skips a call that a rule would pause", async () => {
     configure({ rules: [{ name: "writes", when: "!readOnly", action: "pause" }] })
     const { code, stdout } = await run(box, ["tape", "verify", "day.jsonl", "--server", "db", "--writes"])

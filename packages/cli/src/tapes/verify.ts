@@ -19,7 +19,7 @@ import * as Either from "effect/Either"
 import * as Stream from "effect/Stream"
 import { connect } from "../call/connect.js"
 import { compose } from "../compose.js"
-import { Reported, UsageError } from "../Failure.js"
+import { CommandError, Reported, UsageError } from "../Failure.js"
 import * as Output from "../Output.js"
 import * as Secrets from "./secrets.js"
 import { linesOfServer, serversOn } from "./servers.js"
@@ -115,6 +115,10 @@ const compare = (
 
 const skipped = (why: string): Finding => ({ status: "skipped", details: [`  ${why}`] })
 
+/** A nightly job must not pass because its filter or its server has changed under it. */
+const NOTHING_COMPARED =
+  "Nothing was compared, so nothing is verified. Widen --where, or see why each call was skipped."
+
 const verifyAll = Effect.fnUntraced(function* (
   lines: Stream.Stream<Tape.Line, Tape.TapeError>,
   { unlessPaused }: Unattended,
@@ -151,6 +155,7 @@ const verifyAll = Effect.fnUntraced(function* (
   const summary = `${counts.same} same, ${counts.differs} different, ${counts.skipped} skipped.`
   yield* flags.json ? Output.json(report) : Output.print(summary)
   if (counts.differs > 0) return yield* new Reported()
+  if (counts.same === 0) return yield* new CommandError({ message: NOTHING_COMPARED })
 }, Effect.scoped)
 
 /** The whole tape is read first, so that a damaged one starts no server and repeats no call. */
