@@ -21,7 +21,7 @@ const ask = (url: string, body: object) =>
       return response.text()
     },
     catch: (error) =>
-      new ModelError.ProviderError({ provider: "acme", reason: "unavailable", message: `Acme failed: ${error}` })
+      new ModelError.ProviderError({ provider: "acme", reason: "Unavailable", message: `Acme failed: ${error}` })
   })
 
 const acme = (url: string) =>

@@ -27,7 +27,7 @@ export interface Caller {
   readonly client?: Mcp.Implementation | undefined
   readonly capabilities: Mcp.ClientCapabilities
   /** A client of revision 2026-07-28 has no session, and so no peer. */
-  readonly sessionId?: string | undefined
+  readonly session?: string | undefined
   readonly peer?: Peer | undefined
 }
 

@@ -19,11 +19,11 @@ export interface Event {
 }
 
 /**
- * What a reader missed cannot be given to it whole: the stream or position is `unknown`, the events were `trimmed`
- * to keep within the limits, or the stream was `abandoned` by a process that died before finishing it.
+ * What a reader missed cannot be given to it whole: the stream or position is `Unknown`, the events were `Trimmed`
+ * to keep within the limits, or the stream was `Abandoned` by a process that died before finishing it.
  */
 export class EventsLost extends Schema.TaggedError<EventsLost>()("EventsLost", {
-  reason: Schema.Literal("unknown", "trimmed", "abandoned")
+  reason: Schema.Literal("Unknown", "Trimmed", "Abandoned")
 }) {}
 
 /** The oldest go first. A stream's newest event stays whatever its size, and an unfinished stream is never dropped. */
@@ -77,8 +77,8 @@ const makeMemory = (limits: Limits): Service => {
     Effect.suspend(() => {
       const log = sessions.get(session)?.get(stream)
       const oldest = log?.events[0]?.seq ?? 0
-      if (log === undefined || seq >= oldest + log.events.length) return new EventsLost({ reason: "unknown" })
-      if (seq + 1 < oldest) return new EventsLost({ reason: "trimmed" })
+      if (log === undefined || seq >= oldest + log.events.length) return new EventsLost({ reason: "Unknown" })
+      if (seq + 1 < oldest) return new EventsLost({ reason: "Trimmed" })
       const missed = log.events.slice(seq + 1 - oldest)
       if (missed.length > 0 || isFinished(log)) return Effect.succeed(missed)
       log.grown.unsafeClose()

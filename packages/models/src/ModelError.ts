@@ -4,7 +4,15 @@ import * as Schema from "effect/Schema"
 /** The provider refused or failed the request, and any retries are used up. */
 export class ProviderError extends Schema.TaggedError<ProviderError>()("ProviderError", {
   provider: Schema.String,
-  reason: Schema.Literal("auth", "quota", "rate_limit", "invalid_request", "unavailable", "network", "bad_response"),
+  reason: Schema.Literal(
+    "Unauthorized",
+    "OutOfQuota",
+    "RateLimited",
+    "InvalidRequest",
+    "Unavailable",
+    "Network",
+    "BadResponse"
+  ),
   message: Schema.String,
   status: Schema.optional(Schema.Number),
   /** True when the reply broke off after it had begun, so that the request was probably billed. */

@@ -237,7 +237,7 @@ describe("discovery", () => {
   it.scoped("reports a provider that is down", () =>
     Effect.gen(function* () {
       const { adapter, state } = server()
-      state.answer = new ProviderError({ provider: "local", reason: "network", message: "connection refused" })
+      state.answer = new ProviderError({ provider: "local", reason: "Network", message: "connection refused" })
       const { refusal } = yield* desk([adapter], { default: "llama:8b" })
       expect(yield* refusal()).toMatch(/^Unknown model 'llama:8b'.*Could not list local: connection refused/)
     })

@@ -77,7 +77,7 @@ describe("the daily budget", () => {
 })
 
 describe("spend", () => {
-  const fault = { provider: "mock", reason: "network", message: "Gone" } as const
+  const fault = { provider: "mock", reason: "Network", message: "Gone" } as const
 
   it.scoped.each([
     { name: "a request that was turned down", reply: new ProviderError(fault), booked: [] },

@@ -116,7 +116,7 @@ describe("a conversation", () => {
 
 describe("a reply", () => {
   const structured_output_schema = { type: "object", properties: { n: { type: "integer" } }, required: ["n"] }
-  const down = new ProviderError({ provider: "mock", reason: "quota", message: "Out of credit" })
+  const down = new ProviderError({ provider: "mock", reason: "OutOfQuota", message: "Out of credit" })
 
   it.scoped.each([
     ["returned an empty reply (finish reason: stop)", " ", {}],

@@ -76,16 +76,16 @@ const make = Effect.fnUntraced(function* (limits: Limits) {
     for (let waited = 0; ; waited += delayMillis) {
       const found = yield* rows.page(id, Number.MAX_SAFE_INTEGER)
       if (found !== undefined && seq <= found.newest) return found
-      if (found?.finished || found?.owner === lease.id) return yield* lost("unknown")
+      if (found?.finished || found?.owner === lease.id) return yield* lost("Unknown")
       const living = yield* lease.living
       if (found !== undefined && !living.has(found.owner)) return found
-      if (living.size === 1 || waited >= catchUpMillis) return yield* lost("unknown")
+      if (living.size === 1 || waited >= catchUpMillis) return yield* lost("Unknown")
       yield* pause(delayMillis)
     }
   })
 
   const follow = Effect.fnUntraced(function* (id: EventRows.StreamId, from: number) {
-    if (!Number.isSafeInteger(from)) return yield* lost("unknown")
+    if (!Number.isSafeInteger(from)) return yield* lost("Unknown")
     const { grown } = yield* register(id)
     const { owner, finished } = yield* locate(id, from)
     const isOwn = owner === lease.id
@@ -101,11 +101,11 @@ const make = Effect.fnUntraced(function* (limits: Limits) {
         const alive = yield* lease.isAlive(owner)
         if (isOwn) yield* batch.flush
         const page = yield* rows.page(id, seq)
-        if (page === undefined) return yield* lost("unknown")
+        if (page === undefined) return yield* lost("Unknown")
         const unbroken = Arr.takeWhile(page.events, (event, index) => event.seq === seq + 1 + index)
-        if (unbroken.length === 0 && page.newest > seq) return yield* lost("trimmed")
+        if (unbroken.length === 0 && page.newest > seq) return yield* lost("Trimmed")
         if (unbroken.length > 0 || page.finished) return unbroken
-        if (!alive) return yield* lost("abandoned")
+        if (!alive) return yield* lost("Abandoned")
         yield* atMost(isOwn ? recheckMillis.own : recheckMillis.foreign, grown.await)
       }
     })

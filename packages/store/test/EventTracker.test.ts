@@ -53,9 +53,9 @@ describe.each(layers)("EventTracker on $name", ({ layer }) => {
       yield* Effect.forEach([...whole(3), ...whole(4, { stream: "y" }), ...whole(4, { session: "t" })], tracker.append)
       expect([...(yield* Stream.runCollect(tracker.follow(event(0))))]).toEqual(whole(3).slice(1))
       expect(yield* resume(tracker, 2)).toEqual(["end"])
-      expect(yield* resume(tracker, 3)).toEqual(["unknown"])
-      expect(yield* resume(tracker, 1e30)).toEqual(["unknown"])
-      expect(yield* resume(tracker, 0, { stream: "z" })).toEqual(["unknown"])
+      expect(yield* resume(tracker, 3)).toEqual(["Unknown"])
+      expect(yield* resume(tracker, 1e30)).toEqual(["Unknown"])
+      expect(yield* resume(tracker, 0, { stream: "z" })).toEqual(["Unknown"])
     }))
 
   test("goes on with what is to come", (tracker) =>
@@ -70,11 +70,11 @@ describe.each(layers)("EventTracker on $name", ({ layer }) => {
   test("keeps within its limits, and says what it let go", (tracker) =>
     Effect.gen(function* () {
       yield* Effect.forEach(whole(8), tracker.append)
-      expect(yield* resume(tracker, 1)).toEqual(["trimmed"])
+      expect(yield* resume(tracker, 1)).toEqual(["Trimmed"])
       expect(yield* resume(tracker, 2)).toEqual(["e3", "e4", "e5", "e6", "e7", "end"])
       const large = { stream: "large", data: "x".repeat(101) }
       yield* Effect.forEach(whole(3, large), tracker.append)
-      expect(yield* resume(tracker, 0, large)).toEqual(["trimmed"])
+      expect(yield* resume(tracker, 0, large)).toEqual(["Trimmed"])
       expect(yield* resume(tracker, 1, large)).toEqual([large.data, "end"])
     }))
 
@@ -85,10 +85,10 @@ describe.each(layers)("EventTracker on $name", ({ layer }) => {
         ["a", "b", "c"].flatMap((stream) => whole(2, { stream })),
         tracker.append
       )
-      expect(yield* resume(tracker, 0, { stream: "a" })).toEqual(["unknown"])
+      expect(yield* resume(tracker, 0, { stream: "a" })).toEqual(["Unknown"])
       yield* tracker.append(event(1, { last: true }))
       const outcomes = yield* Effect.forEach(["b", "c", "x"], (stream) => resume(tracker, 0, { stream }))
-      expect(outcomes).toEqual([["unknown"], ["e1", "end"], ["e1", "end"]])
+      expect(outcomes).toEqual([["Unknown"], ["e1", "end"], ["e1", "end"]])
     }))
 
   test("drops a session, ends its followers, and is not revived by a late event", (tracker) =>
@@ -97,9 +97,9 @@ describe.each(layers)("EventTracker on $name", ({ layer }) => {
       const next = yield* watch(tracker, 0)
       yield* next.take
       yield* tracker.drop(["s"])
-      expect(yield* next.take).toBe("unknown")
+      expect(yield* next.take).toBe("Unknown")
       yield* tracker.append(event(2))
-      expect(yield* resume(tracker, 1)).toEqual(["unknown"])
+      expect(yield* resume(tracker, 1)).toEqual(["Unknown"])
       expect(yield* resume(tracker, 0, { session: "t" })).toEqual(["e1", "end"])
     }))
 })
@@ -127,8 +127,8 @@ describe.each(backends)("events shared through $name", ({ create }) => {
       yield* Effect.forEach([event(0), event(1), ...whole(2, { stream: "y" })], writer.append)
       const following = yield* Effect.fork(resume(reader, 0))
       yield* writer.stop
-      expect(yield* Fiber.join(following)).toEqual(["e1", "abandoned"])
-      expect(yield* resume(reader, 5)).toEqual(["abandoned"])
+      expect(yield* Fiber.join(following)).toEqual(["e1", "Abandoned"])
+      expect(yield* resume(reader, 5)).toEqual(["Abandoned"])
       expect(yield* resume(yield* start, 0, { stream: "y" })).toEqual(["e1", "end"])
     })
   )

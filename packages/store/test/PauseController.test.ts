@@ -89,7 +89,8 @@ describe.each(layers)("PauseController on $name", ({ layer }) => {
       const lost = yield* visit(pauses, {})
       const expired = yield* pauses.hold(request())
       yield* TestClock.adjust(1000)
-      for (const [reason, { id }] of Object.entries({ cancelled, lost, expired, unknown: { id: "no\0ne" } })) {
+      const late = { Cancelled: cancelled, Lost: lost, Expired: expired, Unknown: { id: "no\0ne" } }
+      for (const [reason, { id }] of Object.entries(late)) {
         expect(yield* refusal(pauses, id)).toMatchObject({ _tag: "NotWaiting", reason })
       }
       expect(yield* expired.wait()).toMatchObject({ status: "expired", decision: undefined })
@@ -128,7 +129,7 @@ describe.each(layers)("PauseController on $name", ({ layer }) => {
       const asBob = { principal: "bob", by: "bob" }
       expect([yield* waitingIds(pauses), yield* waitingIds(pauses, "bob")]).toEqual([[ada.id, bob.id], [bob.id]])
       expect(yield* pauses.get(ada.id, asBob)).toBeUndefined()
-      expect(yield* Effect.flip(pauses.decide(ada.id, resume, asBob))).toMatchObject({ reason: "unknown" })
+      expect(yield* Effect.flip(pauses.decide(ada.id, resume, asBob))).toMatchObject({ reason: "Unknown" })
       yield* pauses.decide(ada.id, resume, grace)
       expect(yield* pauses.ended(asBob)).toEqual([])
     }))
@@ -223,7 +224,7 @@ describe.each(backends)("pauses across processes on $name", ({ create }) => {
       yield* silence
       expect(yield* other.waiting()).toEqual([])
       expect(yield* other.ended()).toMatchObject([{ id, status: "lost" }])
-      expect(yield* refusal(other, id)).toMatchObject({ reason: "lost" })
+      expect(yield* refusal(other, id)).toMatchObject({ reason: "Lost" })
       expect(yield* wait()).toMatchObject({ status: "lost" })
     })
   )

@@ -107,7 +107,7 @@ export const make = ({ provider = "mock", models = [model(provider)], replies = 
     if (reply !== undefined) return Effect.isEffect(reply) ? reply : Effect.succeed(reply)
     return new ProviderError({
       provider,
-      reason: "unavailable",
+      reason: "Unavailable",
       message: `The mock has no reply for request ${count}.`
     })
   }

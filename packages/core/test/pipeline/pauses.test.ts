@@ -66,7 +66,7 @@ describe("a paused request", () => {
     const fiber = yield* Effect.fork(call("write"))
     const { id } = yield* waitingPause
     yield* Effect.andThen(TestClock.adjust(1), Fiber.interrupt(fiber))
-    expect(yield* Effect.flip(pauses.decide(id, resume, { by: "grace" }))).toMatchObject({ reason: "cancelled" })
+    expect(yield* Effect.flip(pauses.decide(id, resume, { by: "grace" }))).toMatchObject({ reason: "Cancelled" })
     expect(ran).toEqual([])
     expect(yield* entries).toMatchObject([
       { outcome: "cancelled", decisions: [{ pause: { id, outcome: "cancelled" } }] }

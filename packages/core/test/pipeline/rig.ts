@@ -95,7 +95,7 @@ export const rig = Effect.fnUntraced(function* (chain: ReadonlyArray<Interceptor
   const callerOf = (principal: string): Caller => ({
     principal,
     transport: "memory",
-    sessionId: "session",
+    session: "session",
     client: { name: "agent", version: "1" },
     capabilities: { elicitation: {} }
   })

@@ -56,7 +56,7 @@ it.scoped("a session that another process expired first leaves no events behind"
     yield* (yield* SessionManager.SessionManager).remove(id)
     yield* events.append({ ...start, data: "", last: true })
     yield* TestClock.adjust("2 hours")
-    expect(yield* Effect.flip(Stream.runDrain(events.follow(start)))).toMatchObject({ reason: "unknown" })
+    expect(yield* Effect.flip(Stream.runDrain(events.follow(start)))).toMatchObject({ reason: "Unknown" })
   }).pipe(Effect.provide(serverWith()))
 )
 

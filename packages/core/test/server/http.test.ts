@@ -148,7 +148,7 @@ describe("sessions", () => {
       expect((yield* session.post(ping).whole).status).toBe(404)
       const stream = counting.lastEventId?.replace(/\.\d+$/, "") ?? ""
       const events = (yield* EventTracker.EventTracker).follow({ session: session.id, stream, seq: 0 })
-      expect(yield* Effect.flip(Stream.runDrain(events))).toMatchObject({ reason: "unknown" })
+      expect(yield* Effect.flip(Stream.runDrain(events))).toMatchObject({ reason: "Unknown" })
     }).pipe(Effect.provide(standard()))
   )
 

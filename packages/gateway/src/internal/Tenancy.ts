@@ -23,7 +23,7 @@ export interface Tenancy {
 
 /** What tells this client from all others, if anything does. A process has one stdio, and so one client on it. */
 export const identityOf = (caller: Caller): string | undefined =>
-  caller.sessionId ?? (caller.transport === "stdio" ? "stdio" : undefined)
+  caller.session ?? (caller.transport === "stdio" ? "stdio" : undefined)
 
 export const tenancyOf = (caller: Caller, era: Era, isolate: boolean, roots?: Mcp.Result): Tenancy => {
   const profile = profileOf(caller)

@@ -22,7 +22,7 @@ describe.each(providers)("%s", (provider) => {
     ["breaks", cut(...events.slice(0, -1))]
   ])("never passes off a stream that %s as an answer", async (_, responder) => {
     stub.script(responder)
-    expect(await failure(provider)).toMatchObject({ _tag: "ProviderError", reason: "network", provider })
+    expect(await failure(provider)).toMatchObject({ _tag: "ProviderError", reason: "Network", provider })
     expect(stub.seen).toHaveLength(4)
   })
 
@@ -52,7 +52,7 @@ describe.each(providers)("%s", (provider) => {
   it("keeps the key and control characters out of an error", async () => {
     stub.script(error(401, { message: `Key ${KEY} is\n\u001b[31mwrong` }))
     const refused = await failure(provider)
-    expect(refused).toMatchObject({ reason: "auth", status: 401 })
+    expect(refused).toMatchObject({ reason: "Unauthorized", status: 401 })
     expect(refused.message).toMatch(/Key \[redacted\] is \[31mwrong\. Check \S+(API_KEY|apiKey)\.$/)
     expect(inspect(refused, { depth: 10 })).not.toContain(KEY)
     expect(stub.seen).toHaveLength(1)
@@ -113,7 +113,7 @@ describe("retries", () => {
     ["OpenRouter", sse({ error: { code: 402, message: "Pay up" } })]
   ])("are not spent on the exhausted quota of %s", async (_, exhausted) => {
     stub.script(exhausted)
-    expect(await failure()).toMatchObject({ reason: "quota" })
+    expect(await failure()).toMatchObject({ reason: "OutOfQuota" })
     expect(stub.seen).toHaveLength(1)
   })
 

@@ -115,7 +115,7 @@ describe.each(formats)("a $name stream", ({ makeReader, plain, rich }) => {
     fc.assert(
       fc.property(pieces, fc.nat(), (texts, at) => {
         const bytes = encoder.encode(frames(plain(texts)))
-        expect(read([bytes.subarray(0, at % bytes.length)])).toMatchObject({ left: { reason: "network" } })
+        expect(read([bytes.subarray(0, at % bytes.length)])).toMatchObject({ left: { reason: "Network" } })
       }),
       runs
     )

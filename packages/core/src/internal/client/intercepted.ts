@@ -91,7 +91,7 @@ export const openIntercepted: (
   const session = yield* Session.open(transport, options, screen)
   const { clientInfo: client, capabilities } = session.terms
   const sessionId = session.revision === Revision.modern ? undefined : yield* track(session)
-  caller = { ...caller, transport: session.transport, client, capabilities, sessionId }
+  caller = { ...caller, transport: session.transport, client, capabilities, session: sessionId }
 
   const sendWatched = (request: Mcp.Request, callOptions: CallOptions = {}) => {
     // The pipeline knows only errors of the wire, so a ClientError passes through it in the shape of one.

@@ -28,9 +28,9 @@ export const openStandalone = (
   })
 
 const explanations: Record<EventsLost["reason"], string> = {
-  unknown: "its events are no longer kept",
-  trimmed: "more was missed than is kept",
-  abandoned: "the server that ran it stopped"
+  Unknown: "its events are no longer kept",
+  Trimmed: "more was missed than is kept",
+  Abandoned: "the server that ran it stopped"
 }
 
 /** Tells the client what it would otherwise wait for in vain. */
@@ -39,7 +39,7 @@ const reportLoss = (position: Position, reply: Reply, { reason }: EventsLost): E
   if (position.requestId !== undefined) {
     return reply.send(JsonRpc.encodeError(position.requestId, McpError.internal(`${message} The call may have run.`)))
   }
-  if (reason !== "trimmed") return Effect.void
+  if (reason !== "Trimmed") return Effect.void
   return reply.send(JsonRpc.encodeNotification("notifications/message", { level: "warning", data: message }))
 }
 

@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema"
 
 /** A decision came too late, or for no pause at all. Nothing ran because of it. */
 export class NotWaiting extends Schema.TaggedError<NotWaiting>()("NotWaiting", {
-  reason: Schema.Literal("unknown", "decided", "cancelled", "expired", "lost"),
+  reason: Schema.Literal("Unknown", "Decided", "Cancelled", "Expired", "Lost"),
   message: Schema.String
 }) {}
 

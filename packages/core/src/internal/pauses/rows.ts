@@ -38,16 +38,16 @@ export const toPause = (row: Row, now: number): Pause => {
 export const statusAfter = { Resume: "resumed", Reject: "rejected", Mock: "mocked" } as const
 
 export const unknown = (id: string): NotWaiting =>
-  new NotWaiting({ reason: "unknown", message: `There is no pause '${id.slice(0, 64)}'.` })
+  new NotWaiting({ reason: "Unknown", message: `There is no pause '${id.slice(0, 64)}'.` })
 
 export const tooLate = ({ id, status, endedAt = 0, decidedBy }: Row): NotWaiting => {
   const at = new Date(endedAt).toISOString()
   const refuse = (reason: NotWaiting["reason"], why: string) =>
     new NotWaiting({ reason, message: `Pause ${id} is no longer waiting: ${why}. This decision has no effect.` })
-  if (status === "cancelled") return refuse(status, `the caller cancelled it at ${at}`)
-  if (status === "expired") return refuse(status, `it expired at ${at}`)
-  if (status === "lost") return refuse(status, "it was lost with the process that held it")
-  return refuse("decided", `it was already ${status} by ${decidedBy} at ${at}`)
+  if (status === "cancelled") return refuse("Cancelled", `the caller cancelled it at ${at}`)
+  if (status === "expired") return refuse("Expired", `it expired at ${at}`)
+  if (status === "lost") return refuse("Lost", "it was lost with the process that held it")
+  return refuse("Decided", `it was already ${status} by ${decidedBy} at ${at}`)
 }
 
 const misfit = ({ context: { phase, message } }: Row, decision: Decision): string | undefined => {

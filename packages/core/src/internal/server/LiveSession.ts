@@ -51,8 +51,8 @@ export class LiveSession implements Peer, Dialect {
     /** Hands a message to whichever process has the line. */
     private readonly pushElsewhere: (session: string, offer: Offer) => Effect.Effect<void>
   ) {
-    const { id: sessionId, principal, transport, client, capabilities } = stored
-    this.caller = { principal, transport, client, capabilities, sessionId, peer: this }
+    const { id: session, principal, transport, client, capabilities } = stored
+    this.caller = { principal, transport, client, capabilities, session, peer: this }
     this.questions = new Questions(host.limits.questionTimeout)
   }
 

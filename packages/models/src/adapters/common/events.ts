@@ -77,7 +77,7 @@ export const assemble = <A>(
     return typeof outcome === "object" ? Effect.as(onActivity(outcome), true) : Effect.succeed(outcome !== "end")
   }).pipe(
     Effect.catchIf(
-      (fault) => fault.reason === "network" && reader.result() !== undefined,
+      (fault) => fault.reason === "Network" && reader.result() !== undefined,
       () => Effect.void
     ),
     Effect.flatMap(() => {

@@ -5,13 +5,13 @@ import { count, isObject, type Json, list, object, objects, string } from "./jso
 
 /** One failed attempt, before it is known whether another will follow. Its text may still hold a key. */
 export class Fault extends Data.TaggedError("Fault")<{
-  readonly reason: ProviderError["reason"] | "too_long"
+  readonly reason: ProviderError["reason"] | "TooLong"
   readonly detail: string
   readonly retry: boolean
   readonly status?: number | undefined
   /** How long the provider asked us to wait. */
   readonly waitMillis?: number | undefined
-  /** The window that a `too_long` names. */
+  /** The window that a `TooLong` names. */
   readonly limit?: number | undefined
 }> {}
 
@@ -50,12 +50,12 @@ const isDailyQuota = (error: Json): boolean =>
 const reasonOf = (error: Json, status: number | undefined): Fault["reason"] => {
   const codes = codesOf(error)
   const text = string(error.message)
-  if (status === 402 || QUOTA_CODE.test(codes) || QUOTA_TEXT.test(text) || isDailyQuota(error)) return "quota"
-  if (status === 413 || TOO_LONG_CODE.test(codes) || TOO_LONG_TEXT.test(text)) return "too_long"
-  if (status === 401 || status === 403 || AUTH_CODE.test(codes) || AUTH_TEXT.test(text)) return "auth"
-  if (status === 429 || RATE_CODE.test(codes)) return "rate_limit"
-  if (status === undefined) return INVALID_CODE.test(codes) ? "invalid_request" : "unavailable"
-  return status >= 500 || status === 408 || status === 409 ? "unavailable" : "invalid_request"
+  if (status === 402 || QUOTA_CODE.test(codes) || QUOTA_TEXT.test(text) || isDailyQuota(error)) return "OutOfQuota"
+  if (status === 413 || TOO_LONG_CODE.test(codes) || TOO_LONG_TEXT.test(text)) return "TooLong"
+  if (status === 401 || status === 403 || AUTH_CODE.test(codes) || AUTH_TEXT.test(text)) return "Unauthorized"
+  if (status === 429 || RATE_CODE.test(codes)) return "RateLimited"
+  if (status === undefined) return INVALID_CODE.test(codes) ? "InvalidRequest" : "Unavailable"
+  return status >= 500 || status === 408 || status === 409 ? "Unavailable" : "InvalidRequest"
 }
 
 type Headers = Readonly<Record<string, string | undefined>>
@@ -83,30 +83,30 @@ export const classify = (body: unknown, response?: Failed): Fault => {
   const reason = reasonOf(error, status)
   const detail = string(error.message) || codesOf(error).trim() || "no reason given"
   const advice = response?.headers["x-should-retry"]
-  const passing = reason === "rate_limit" || reason === "unavailable"
+  const passing = reason === "RateLimited" || reason === "Unavailable"
   return new Fault({
     reason,
     detail,
     status,
-    retry: advice === undefined ? passing : advice === "true" && reason !== "quota" && status !== 400,
+    retry: advice === undefined ? passing : advice === "true" && reason !== "OutOfQuota" && status !== 400,
     waitMillis: askedWait(error, response?.headers ?? {}, response?.now ?? 0),
     limit: count(error.n_ctx) || Number(NAMED_LIMIT.exec(detail)?.slice(1).find(Boolean)) || undefined
   })
 }
 
-export const badResponse = (detail: string): Fault => new Fault({ reason: "bad_response", detail, retry: false })
+export const badResponse = (detail: string): Fault => new Fault({ reason: "BadResponse", detail, retry: false })
 
-export const lostConnection = (detail: string): Fault => new Fault({ reason: "network", detail, retry: true })
+export const lostConnection = (detail: string): Fault => new Fault({ reason: "Network", detail, retry: true })
 
 const HEADLINE: Record<Fault["reason"], string> = {
-  auth: "refused the credentials",
-  quota: "has no quota or credit left for this account",
-  rate_limit: "is limiting the rate of requests",
-  invalid_request: "refused the request",
-  unavailable: "is unavailable",
-  network: "could not be reached, or hung up",
-  bad_response: "sent a reply that cannot be used",
-  too_long: "found the prompt too long"
+  Unauthorized: "refused the credentials",
+  OutOfQuota: "has no quota or credit left for this account",
+  RateLimited: "is limiting the rate of requests",
+  InvalidRequest: "refused the request",
+  Unavailable: "is unavailable",
+  Network: "could not be reached, or hung up",
+  BadResponse: "sent a reply that cannot be used",
+  TooLong: "found the prompt too long"
 }
 
 /** Shorter values are placeholders for local servers, and hiding them would garble ordinary words. */
@@ -127,8 +127,8 @@ export interface Blame {
 }
 
 const fixFor = (fault: Fault, { settings }: Blame): string => {
-  if (fault.reason === "auth") return ` Check ${settings.key}.`
-  if (fault.reason === "network") return ` Check the connection and ${settings.url}.`
+  if (fault.reason === "Unauthorized") return ` Check ${settings.key}.`
+  if (fault.reason === "Network") return ` Check the connection and ${settings.url}.`
   if (fault.status === 404) return ` Check the model's name and ${settings.url}.`
   return fault.retry && fault.waitMillis ? ` It asks for a wait of ${Math.ceil(fault.waitMillis / 1000)} s.` : ""
 }
@@ -141,14 +141,14 @@ export const toProviderError = (fault: Fault, blame: Blame, accepted = false): P
     provider,
     status,
     ...(accepted && { accepted }),
-    reason: reason === "too_long" ? "invalid_request" : reason,
+    reason: reason === "TooLong" ? "InvalidRequest" : reason,
     message: `Provider '${provider}' ${HEADLINE[reason]}${status ? ` (HTTP ${status})` : ""}: ${detail}.${fixFor(fault, blame)}`
   })
 }
 
 export const toError = (fault: Fault, blame: Blame, accepted = false): ProviderError | PromptTooLong => {
   const error = toProviderError(fault, blame, accepted)
-  return fault.reason === "too_long"
+  return fault.reason === "TooLong"
     ? new PromptTooLong({ provider: blame.provider, message: error.message, limit: fault.limit })
     : error
 }

@@ -19,7 +19,7 @@ export const retrying = <A>(
     (fault) =>
       Effect.gen(function* () {
         const wait = fault.waitMillis ?? FIRST_WAIT_MILLIS * 2 ** (tried - 1) * (yield* Random.nextRange(0.75, 1))
-        const cause = fault.status ? `HTTP ${fault.status}` : fault.reason.replace("_", " ")
+        const cause = fault.status ? `HTTP ${fault.status}` : fault.reason.replace(/\B(?=[A-Z])/g, " ").toLowerCase()
         yield* progress(`Retrying in ${Math.ceil(wait / 1000)} s (${cause})`)
         yield* Effect.sleep(wait)
         return yield* retrying(attempt, progress, tried + 1)

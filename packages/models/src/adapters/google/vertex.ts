@@ -14,7 +14,7 @@ const noCredentials = (cause: unknown): ProviderError => {
   const code = /^E[A-Z]+$/.exec(string(object(cause).code))?.[0]
   return new ProviderError({
     provider: "google",
-    reason: "auth",
+    reason: "Unauthorized",
     message: `Provider 'google' got no access token for Vertex AI${code ? ` (${code})` : ""}. Run 'gcloud auth application-default login', or set GOOGLE_APPLICATION_CREDENTIALS to a credentials file.`
   })
 }

@@ -79,7 +79,7 @@ export const isRunning = (response: Json): boolean => response.status === "queue
 export const failureOf = (response: Json): Fault | undefined => {
   if (response.status === "failed") return classify(response)
   return response.status === "cancelled"
-    ? new Fault({ reason: "unavailable", detail: "the response was cancelled at the provider", retry: false })
+    ? new Fault({ reason: "Unavailable", detail: "the response was cancelled at the provider", retry: false })
     : undefined
 }
 
