@@ -1,18 +1,8 @@
-import { spawnSync } from "node:child_process"
 import * as Path from "node:path"
 import { describe, expect, it } from "vitest"
 import * as Expand from "../../src/internal/context/expand.js"
 import * as Guard from "../../src/internal/context/guard.js"
-import { finish, seeded, tree, write } from "./tree.js"
-
-const homeOf = (root: string) => Path.join(root, "../home")
-
-const git = (root: string, args: ReadonlyArray<string>, input = ""): string => {
-  const env = { PATH: process.env.PATH, HOME: homeOf(root), GIT_CONFIG_NOSYSTEM: "1" }
-  const { status, stdout, stderr } = spawnSync("git", args, { cwd: root, env, input, encoding: "utf8" })
-  if (status !== 0 && status !== 1) throw new Error(`git ${args.join(" ")}: ${stderr}`)
-  return stdout
-}
+import { finish, git, homeOf, seeded, tree, write } from "./tree.js"
 
 const keptByGit = (root: string, paths: ReadonlyArray<string>): Array<string> => {
   const ignored = new Set(git(root, ["check-ignore", "--stdin", "-z"], paths.join("\0")).split("\0"))
