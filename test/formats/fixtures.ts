@@ -8,6 +8,9 @@ const folder = join(root, "test/formats")
 
 export const storeFile = (version: number): string => join(folder, "fixtures", `store-${version}.db`)
 export const notesFile = (version: number): string => join(folder, "fixtures", `store-${version}.json`)
+/** The same work done on PostgreSQL, as pg_dump prints it. */
+export const dumpFile = (version: number): string => join(folder, "fixtures", `postgres-${version}.sql`)
+export const dumpNotesFile = (version: number): string => join(folder, "fixtures", `postgres-${version}.json`)
 export const tapeFile = (version: number): string => join(folder, "fixtures", `tape-${version}.jsonl`)
 
 /** What a test cannot learn from the database itself. */
@@ -20,6 +23,9 @@ export interface Notes {
   readonly signedInTo: string
   /** The id of a finished job whose answer has several pages. */
   readonly job: string
+}
+
+export interface SqliteNotes extends Notes {
   /** The statements that make the same version on PostgreSQL. */
   readonly postgres: ReadonlyArray<string>
 }

@@ -4,6 +4,7 @@ import { join } from "node:path"
 import * as Tape from "@signalbox/core/Tape"
 import { versions } from "@signalbox/store/internal/tables/versions"
 import Sqlite from "better-sqlite3"
+import Pg from "pg"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import {
   connect,
@@ -18,10 +19,13 @@ import {
   textOf
 } from "../support/index.js"
 import {
+  dumpFile,
+  dumpNotesFile,
   type Notes,
   notesFile,
   oneLine,
   pretending,
+  type SqliteNotes,
   signedIn,
   statementsUpTo,
   storeFile,
@@ -44,37 +48,81 @@ const tablesOf = (database: Sqlite.Database): ReadonlyArray<string> => {
 }
 
 it("has a fixture of every format version", () => {
-  const files = [...upTo(versions.length).map(storeFile), ...upTo(Tape.version).map(tapeFile)]
+  const files = [
+    ...upTo(versions.length).flatMap((version) => [storeFile(version), dumpFile(version)]),
+    ...upTo(Tape.version).map(tapeFile)
+  ]
   expect(
     files.filter((file) => !existsSync(file)),
     "write them with 'npm run fixtures'"
   ).toEqual([])
 })
 
-describe.each(upTo(versions.length).filter((version) => existsSync(storeFile(version))))(
-  "a store of version %i",
-  (version) => {
-    const notes: Notes = JSON.parse(readFileSync(notesFile(version), "utf8"))
-    const box = sandbox({
-      env: pretending(notes.writtenAt),
-      config: {
+const written = upTo(versions.length).filter((version) => existsSync(storeFile(version)))
+
+it.each(written)("makes the tables of version %i as its fixture has them", (version) => {
+  const notes: SqliteNotes = JSON.parse(readFileSync(notesFile(version), "utf8"))
+  const advice = `A released version never changes: add version ${version + 1}. If this one is not released yet, run 'npm run fixtures -- store'`
+  const [committed, made] = [new Sqlite(readFileSync(storeFile(version))), new Sqlite(":memory:")]
+  for (const statement of statementsUpTo(version, "sqlite")) made.exec(statement)
+  expect(committed.pragma("user_version", { simple: true })).toBe(version)
+  expect(tablesOf(made), advice).toEqual(tablesOf(committed))
+  expect(statementsUpTo(version, "pg").map(oneLine), advice).toEqual(notes.postgres)
+})
+
+/** A fixture put back where the command finds it. */
+interface Restored {
+  /** The config's `store`. */
+  readonly store?: string
+  readonly historyRows: number
+}
+
+const restoreFile = async (box: Sandbox, version: number): Promise<Restored> => {
+  copyFileSync(storeFile(version), join(box.home, "signalbox.db"))
+  const count = new Sqlite(readFileSync(storeFile(version))).prepare("SELECT count(*) FROM history")
+  return { historyRows: Number(count.pluck().get()) }
+}
+
+const query = async (url: string, sql: string) => {
+  const client = new Pg.Client(url)
+  await client.connect()
+  return client.query(sql).finally(() => client.end())
+}
+
+/** A dump names its schema, so each gets a database of its own. */
+const restoreDump =
+  (server: string) =>
+  async (box: Sandbox, version: number): Promise<Restored> => {
+    const name = `fixture_${crypto.randomUUID().replaceAll("-", "")}`
+    await query(server, `CREATE DATABASE ${name}`)
+    box.defer(() => query(server, `DROP DATABASE ${name} WITH (FORCE)`))
+    const store = new URL(`/${name}`, server).href
+    await query(store, readFileSync(dumpFile(version), "utf8"))
+    return { store, historyRows: Number((await query(store, "SELECT count(*) FROM signalbox.history")).rows[0].count) }
+  }
+
+const postgres = process.env.SIGNALBOX_TEST_POSTGRES
+const databases = [
+  { name: "SQLite", notesOf: notesFile, restore: restoreFile },
+  ...(postgres ? [{ name: "PostgreSQL", notesOf: dumpNotesFile, restore: restoreDump(postgres) }] : [])
+]
+
+describe.each(databases.flatMap((database) => written.map((version) => ({ ...database, version }))))(
+  "a $name store of version $version",
+  ({ version, notesOf, restore }) => {
+    const notes: Notes = JSON.parse(readFileSync(notesOf(version), "utf8"))
+    const box = sandbox({ env: pretending(notes.writtenAt) })
+    let restored: Restored
+    beforeAll(async () => {
+      restored = await restore(box, version)
+      box.configure({
+        store: restored.store,
         auth: { tokens: true },
         models: { project: "shop" },
         mcpServers: { docs: { url: notes.signedInTo, enabled: false } }
-      }
+      })
     })
-    const file = join(box.home, "signalbox.db")
-    copyFileSync(storeFile(version), file)
     afterAll(box.close)
-
-    it("has the tables that its version still makes", () => {
-      const advice = `A released version never changes: add version ${version + 1}. If this one is not released yet, run 'npm run fixtures -- store'`
-      const [committed, made] = [new Sqlite(readFileSync(storeFile(version))), new Sqlite(":memory:")]
-      for (const statement of statementsUpTo(version, "sqlite")) made.exec(statement)
-      expect(committed.pragma("user_version", { simple: true })).toBe(version)
-      expect(tablesOf(made), advice).toEqual(tablesOf(committed))
-      expect(statementsUpTo(version, "pg").map(oneLine), advice).toEqual(notes.postgres)
-    })
 
     it("shows and searches conversations, with their spend", async () => {
       expect(await output(box, "conversations", "show", "orders", "--all")).toMatch(
@@ -96,9 +144,8 @@ describe.each(upTo(versions.length).filter((version) => existsSync(storeFile(ver
     })
 
     it("reads every entry of the history", async () => {
-      const rows = new Sqlite(readFileSync(storeFile(version))).prepare("SELECT count(*) FROM history").pluck().get()
       await output(box, "tape", "export", "history.jsonl")
-      expect(await listed(box, "tape", "show", "history.jsonl")).toHaveLength(Number(rows))
+      expect(await listed(box, "tape", "show", "history.jsonl")).toHaveLength(restored.historyRows)
       expect(await listed(box, "history", "--where", "tool == 'db__query' && isError")).toMatchObject([
         { outcome: "blocked", rules: ["drop"] }
       ])

@@ -3,11 +3,13 @@
  * `npm run fixtures -- store`, `tape`, or both. The fixture of a released version is never written again.
  */
 import assert from "node:assert/strict"
+import { execFileSync } from "node:child_process"
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Tape from "@signalbox/core/Tape"
 import { versions } from "@signalbox/store/internal/tables/versions"
 import Sqlite from "better-sqlite3"
+import Pg from "pg"
 import { protectedServer } from "../client/protected.js"
 import {
   connect,
@@ -15,6 +17,7 @@ import {
   node,
   root,
   run,
+  type Sandbox,
   sandbox,
   serve,
   type TestClient,
@@ -22,10 +25,13 @@ import {
   until
 } from "../support/index.js"
 import {
+  dumpFile,
+  dumpNotesFile,
   type Notes,
   notesFile,
   oneLine,
   pretending,
+  type SqliteNotes,
   signedIn,
   statementsUpTo,
   storeFile,
@@ -50,8 +56,8 @@ const providers = await mockProviders([
   { match: { userMessage: "Tidy", hasToolResult: true }, response: says("I was not allowed to.") },
   { match: { userMessage: "Tidy" }, response: calls("db__write", "vacuum") }
 ])
-const box = sandbox({ env: { ...providers.env, ...pretending() } })
-box.defer(providers.close)
+/** The home of the run in hand. There is one run for each database. */
+let box: Sandbox
 
 const command = async (...args: ReadonlyArray<string>): Promise<string> => {
   const { code, stdout, stderr } = await run(box, args)
@@ -59,11 +65,12 @@ const command = async (...args: ReadonlyArray<string>): Promise<string> => {
   return stdout.trim()
 }
 
-const configure = async (): Promise<string> => {
+const configure = async (store: string | undefined): Promise<string> => {
   const { url, issuer, robot } = await protectedServer(box)
   const oauth = { issuer, clientId: robot.client_id, clientSecret: robot.client_secret, grant: "client_credentials" }
   const onSql = (name: string, action: object) => ({ name, when: `has(args.sql) && args.sql == '${name}'`, ...action })
   box.configure({
+    store,
     auth: { tokens: true },
     roots: [box.cwd],
     mcpServers: { db: node(join(root, "test/interception/upstream.mjs"), "ran.jsonl"), docs: { url, oauth } },
@@ -141,44 +148,81 @@ const leaveWorkUndone = async (agent: TestClient) => {
   await nextPause()
 }
 
-const saveStore = async (notes: Omit<Notes, "writtenAt" | "postgres">) => {
+const version = versions.length
+
+const saveNotes = (file: string, notes: Notes | SqliteNotes) =>
+  writeFileSync(file, `${JSON.stringify(notes, undefined, 2)}\n`)
+
+/** Some rows are written in batches. */
+const untilNoneIs = (empty: () => Promise<ReadonlyArray<string>>) =>
+  until(async () => (await empty()).length === 0).catch(async () => {
+    const tables = (await empty()).join(", ")
+    throw new Error(`Nothing was written to ${tables}. Add work that does to test/formats/write.ts.`)
+  })
+
+const saveSqlite = async (notes: Notes) => {
   const database = new Sqlite(join(box.home, "signalbox.db"), { readonly: true })
   box.defer(() => database.close())
   const tables = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type <> 'shadow'"
-  const empty = () =>
+  await untilNoneIs(async () =>
     (database.prepare(tables).pluck().all() as Array<string>).filter(
       (name) => database.prepare(`SELECT 1 FROM ${name}`).get() === undefined
     )
-  // Some rows are written in batches.
-  await until(() => empty().length === 0).catch(() => {
-    throw new Error(`Nothing was written to ${empty().join(", ")}. Add work that does to test/formats/write.ts.`)
-  })
-  const version = versions.length
+  )
   rmSync(storeFile(version), { force: true })
   database.prepare("VACUUM INTO ?").run(storeFile(version))
-  const all: Notes = { writtenAt: Date.now(), ...notes, postgres: statementsUpTo(version, "pg").map(oneLine) }
-  writeFileSync(notesFile(version), `${JSON.stringify(all, undefined, 2)}\n`)
+  saveNotes(notesFile(version), { ...notes, postgres: statementsUpTo(version, "pg").map(oneLine) })
+}
+
+const savePostgres = async (url: string, notes: Notes) => {
+  const pool = new Pg.Pool({ connectionString: url })
+  box.defer(() => pool.end())
+  const { rows } = await pool.query<{ name: string }>(
+    "SELECT tablename AS name FROM pg_tables WHERE schemaname = 'signalbox'"
+  )
+  await untilNoneIs(async () => {
+    const found = await Promise.all(rows.map(({ name }) => pool.query(`SELECT 1 FROM signalbox.${name} LIMIT 1`)))
+    return rows.filter((_, index) => found[index]?.rowCount === 0).map(({ name }) => name)
+  })
+  const flags = ["--schema=signalbox", "--inserts", "--no-owner", "--no-privileges"]
+  const dump = execFileSync("pg_dump", [...flags, url], { encoding: "utf8", maxBuffer: 2 ** 26 })
+  // These two lines are commands of psql, and the tests load the dump without it.
+  writeFileSync(dumpFile(version), dump.replace(/^\\(un)?restrict \w+\n/gm, ""))
+  saveNotes(dumpNotesFile(version), notes)
+}
+
+/** Does all the work on SQLite, or on the PostgreSQL at `store`, and saves what is wanted of it. */
+const write = async (store: string | undefined) => {
+  box = sandbox({ env: { ...providers.env, ...pretending() } })
+  try {
+    const [signedInTo, tokens] = [await configure(store), await makeTokens()]
+    const server = await serve(box, ["--record", "tape.jsonl"])
+    const headers = signedIn(tokens.token)
+    const agent = await connect(box, server.url, {
+      era: "2026-07-28",
+      headers,
+      elicit: () => ({ action: "accept", content: {} })
+    })
+    await useTools(agent)
+    await consult(agent)
+    const job = await askAtLength(agent)
+    await decidePauses(agent)
+    await leaveWorkUndone(await connect(box, server.url, { era: "handshake", headers }))
+    const notes = { writtenAt: Date.now(), ...tokens, signedInTo, job }
+    if (store !== undefined) return await savePostgres(store, notes)
+    if (wanted.includes("store")) await saveSqlite(notes)
+    await server.stop()
+    if (wanted.includes("tape")) copyFileSync(join(box.cwd, "tape.jsonl"), tapeFile(Tape.version))
+  } finally {
+    await box.close()
+  }
 }
 
 try {
   mkdirSync(dirname(tapeFile(Tape.version)), { recursive: true })
-  const [signedInTo, tokens] = [await configure(), await makeTokens()]
-  const server = await serve(box, ["--record", "tape.jsonl"])
-  const headers = signedIn(tokens.token)
-  const agent = await connect(box, server.url, {
-    era: "2026-07-28",
-    headers,
-    elicit: () => ({ action: "accept", content: {} })
-  })
-  await useTools(agent)
-  await consult(agent)
-  const job = await askAtLength(agent)
-  await decidePauses(agent)
-  await leaveWorkUndone(await connect(box, server.url, { era: "handshake", headers }))
-  if (wanted.includes("store")) await saveStore({ ...tokens, signedInTo, job })
-  await server.stop()
-  if (wanted.includes("tape")) copyFileSync(join(box.cwd, "tape.jsonl"), tapeFile(Tape.version))
+  await write(undefined)
+  if (wanted.includes("store")) await write(process.env.SIGNALBOX_TEST_POSTGRES ?? assert.fail("Use npm run fixtures"))
   console.log(`Wrote the ${wanted.join(" and the ")} in test/formats/fixtures.`)
 } finally {
-  await box.close()
+  await providers.close()
 }
