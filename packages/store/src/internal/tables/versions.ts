@@ -6,7 +6,7 @@ import { grants } from "./grants.js"
 import { history } from "./history.js"
 import { jobs } from "./jobs.js"
 import { leases } from "./leases.js"
-import { pauses } from "./pauses.js"
+import { pauseBriefs, pauses } from "./pauses.js"
 import { secrets } from "./secrets.js"
 import { sessions } from "./sessions.js"
 import { signals } from "./signals.js"
@@ -32,5 +32,10 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     history,
     spend,
     jobs,
+  ],
+  // A process of version 1 may still be running when the store is upgraded, so its statements must keep working.
+  // biome-ignore format: one feature per line
+  [
+    pauseBriefs,
   ]
 ]
