@@ -89,6 +89,9 @@ importers:
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
+      lossless-json:
+        specifier: 4.3.3
+        version: 4.3.3
       oauth4webapi:
         specifier: 3.8.9
         version: 3.8.9
@@ -2249,6 +2252,9 @@ packages:
 
   long@5.3.2:
     resolution: {integrity: sha512-mNAgZ1GmyNhD7AuqnTG3/VQ26o760+ZYBPKjPvugO8+nLbYfX6TVpJPseBvopbdY+qpZ/lKUnmEc1LeZYS3QAA==}
+
+  lossless-json@4.3.3:
+    resolution: {integrity: sha512-FGFrGArHsv7BRiYOf37ZRieT9HlKw+Kpu9HvtpYjcoOEo8lqNkjny8A2YAfWNWWQC+9pcLIrLZ+IviKJhaHwGQ==}
 
   loupe@3.2.1:
     resolution: {integrity: sha512-CdzqowRJCeLU72bHvWqwRBBlLcMEtIvGrlvef74kMnV2AolS9Y8xUv1I0U/MNAWMhBlKIoyuEgoJ0t/bbwHbLQ==}
@@ -4836,6 +4842,8 @@ snapshots:
       immediate: 3.0.6
 
   long@5.3.2: {}
+
+  lossless-json@4.3.3: {}
 
   loupe@3.2.1: {}
 
