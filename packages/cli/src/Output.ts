@@ -1,4 +1,5 @@
 /** What commands print. Text from users, tools and models passes through `harmless` on its way to a terminal. */
+import { printJson } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 
 // Control characters but tab and newline, and the marks that reorder text on screen.
@@ -45,7 +46,7 @@ export const printStyled = (...parts: ReadonlyArray<Styled>): Effect.Effect<void
 export const note = (text: string): Effect.Effect<void> => writeLine(process.stderr, harmless(text))
 
 /** The escapes that `print` adds are JSON's own, so the output parses back to the same value. */
-export const json = (value: unknown): Effect.Effect<void> => print(JSON.stringify(value, null, 2))
+export const json = (value: unknown): Effect.Effect<void> => print(printJson(value, 2))
 
 export type Cell = string | number | boolean | null | undefined
 

@@ -4,7 +4,7 @@
  * A question without an answer ends the round with `InputRequired`. The handler then runs again from its start, and
  * this time the question returns the answer. So ask first, and do what must happen only once afterwards.
  */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { type JsonObject, objectOrEmpty, parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { lacking } from "@signalbox/protocol/internal/Method"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
@@ -63,7 +63,7 @@ export const canAsk = (asked: Question<unknown>): Effect.Effect<boolean, never, 
 /** The answers of this round, and those of earlier ones, which the signed state has kept. */
 const answersSoFar = ({ inputResponses, requestState }: JsonObject): JsonObject => ({
   ...objectOrEmpty(inputResponses),
-  ...(typeof requestState === "string" && objectOrEmpty(JSON.parse(requestState)))
+  ...(typeof requestState === "string" && objectOrEmpty(parseJson(requestState)))
 })
 
 export type Answers<Questions> = {
@@ -85,7 +85,7 @@ export const askAll = <const Questions extends Readonly<Record<string, Question<
       else open.push([key, { method, params }])
     }
     if (open.length === 0) return Object.fromEntries(decoded) as Answers<Questions>
-    const [inputRequests, requestState] = [Object.fromEntries(open), JSON.stringify(known)]
+    const [inputRequests, requestState] = [Object.fromEntries(open), printJson(known)]
     return yield* new InputRequired({ result: { resultType: "input_required", inputRequests, requestState } })
   })
 

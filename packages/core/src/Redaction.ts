@@ -1,5 +1,5 @@
 /** Takes secrets out of what is recorded. */
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isNumber, isObject, type JsonObject, keepSpelling } from "@signalbox/protocol/internal/Json"
 import { isSecretKey, quotedMember, shapes } from "./internal/tape/shapes.js"
 import type { Entry } from "./TapeRecorder.js"
 
@@ -60,10 +60,10 @@ const mapStrings = (
   placeOf: (key: string, place: Place) => Place
 ): unknown => {
   if (typeof value === "string") return change(value, place)
-  if (typeof value === "number") return place === "secret" ? placeholder : value
+  if (isNumber(value)) return place === "secret" ? placeholder : value
   if (Array.isArray(value)) {
     const items = value.map((item) => mapStrings(item, place, change, placeOf))
-    return items.every((item, index) => item === value[index]) ? value : items
+    return items.every((item, index) => item === value[index]) ? value : keepSpelling(items, value)
   }
   if (!isObject(value)) return value
   let changed: Map<string, readonly [string, unknown]> | undefined
@@ -76,7 +76,9 @@ const mapStrings = (
     changed.set(key, [name, child])
   }
   const members = changed
-  return members === undefined ? value : Object.fromEntries(Object.entries(value).map((m) => members.get(m[0]) ?? m))
+  return members === undefined
+    ? value
+    : keepSpelling(Object.fromEntries(Object.entries(value).map((m) => members.get(m[0]) ?? m)), value)
 }
 
 /** Hides the given secrets, values under keys such as `password`, and tokens of well-known shapes. */

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, printJson, rounded } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -30,7 +30,7 @@ const structured = (name: string, output: Schema.Schema.AnyNoContext) => {
     new Error(`Tool '${name}' returned a value that does not fit its output: ${message}`)
   return (value: unknown): Effect.Effect<Mcp.CallToolResult> =>
     Effect.map(Effect.orDieWith(encode(value), misfit), (structuredContent) => ({
-      ...Mcp.textResult(JSON.stringify(structuredContent)),
+      ...Mcp.textResult(printJson(structuredContent)),
       structuredContent
     }))
 }
@@ -99,14 +99,14 @@ export const fromJsonSchema = <R = never>(
   const { run, ...definition } = options
   const loadValidator = Effect.promise(async () => {
     const { Validator } = await import("@cfworker/json-schema")
-    return new Validator(structuredClone(definition.inputSchema), "2020-12", false)
+    return new Validator(structuredClone(rounded(definition.inputSchema)), "2020-12", false)
   })
   const validator = Effect.runSync(Effect.cached(Effect.uninterruptible(loadValidator)))
   return {
     definition,
     call: (args) =>
       Effect.flatMap(validator, (loaded) => {
-        const problems = loaded.validate(args).errors.map((each) => `${each.instanceLocation}: ${each.error}`)
+        const problems = loaded.validate(rounded(args)).errors.map((each) => `${each.instanceLocation}: ${each.error}`)
         if (problems.length === 0) return Effect.map(run(args), toResult)
         return Effect.succeed(Mcp.toolError(`Invalid arguments.\n${problems.slice(0, 10).join("\n")}`))
       })

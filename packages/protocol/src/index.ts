@@ -1,3 +1,4 @@
+export { ExactNumber } from "./internal/ExactNumber.js"
 export type { Frame } from "./internal/Framing.js"
 export type { JsonObject } from "./internal/Json.js"
 export type { Id } from "./internal/JsonRpc.js"

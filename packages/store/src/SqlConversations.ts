@@ -1,8 +1,10 @@
 /** Conversations in the store. A running turn holds its conversation by a row with its process's lease. */
+
 import type { Fragment } from "@effect/sql/Statement"
 import { StoreError } from "@signalbox/core/StoreError"
 import { Conversations, type Filter, type Key, type Options, type Summary, Turn } from "@signalbox/models/Conversations"
 import { changed, cutoff, makeMutex, nameOf, searchText, summarize, wordsOf } from "@signalbox/models/internal/keeping"
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
@@ -13,7 +15,11 @@ import { Signals } from "./internal/Signals.js"
 import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
 
-const decodeTurn = Schema.decode(Schema.parseJson(Turn))
+const decodeTurn = (text: string) =>
+  Effect.flatMap(
+    Effect.try(() => parseJson(text)),
+    Schema.decodeUnknown(Turn)
+  )
 
 const lockOf = (key: Key): string => `conversation:${nameOf(key)}`
 
@@ -90,7 +96,7 @@ const make = Effect.fnUntraced(function* (options: Options) {
           ? sql`INSERT INTO conversations ${sql.insert(row)}`
           : sql`UPDATE conversations SET ${sql.update(row)} WHERE ${is(key)}`
         yield* sql`INSERT INTO conversation_turns (conversation, position, search, turn)
-                   VALUES ((SELECT ref FROM conversations WHERE ${is(key)}), ${position}, ${searchText(turn)}, ${JSON.stringify(turn)})`
+                   VALUES ((SELECT ref FROM conversations WHERE ${is(key)}), ${position}, ${searchText(turn)}, ${printJson(turn)})`
       })
     )
 

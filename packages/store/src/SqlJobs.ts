@@ -1,5 +1,6 @@
 import type { Fragment } from "@effect/sql/Statement"
 import { type Job, Jobs } from "@signalbox/models/Jobs"
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -20,7 +21,7 @@ const make = Effect.gen(function* () {
     Effect.flatMap(Clock.currentTimeMillis, (now) =>
       Effect.map(
         read(sql<{ job: string }>`SELECT job FROM jobs WHERE ${which} AND expires_at > ${now} ORDER BY position`),
-        (rows) => rows.map(({ job }): Job => JSON.parse(job))
+        (rows) => rows.map(({ job }): Job => parseJson(job))
       )
     )
   const announcing = <E>(id: string, change: Effect.Effect<unknown, E>) =>
@@ -50,7 +51,7 @@ const make = Effect.gen(function* () {
       const dropSaved = sql.literal(job.status === "running" ? "" : ", saved = NULL")
       return announcing(
         id,
-        sql`INSERT INTO jobs ${sql.insert({ id, principal, joinKey, expiresAt, job: JSON.stringify(job) })}
+        sql`INSERT INTO jobs ${sql.insert({ id, principal, joinKey, expiresAt, job: printJson(job) })}
             ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at, job = excluded.job ${dropSaved}`
       )
     },

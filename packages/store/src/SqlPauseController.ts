@@ -3,6 +3,7 @@ import { makeController } from "@signalbox/core/internal/pauses/controller"
 import { settled } from "@signalbox/core/internal/pauses/rows"
 import type { Row, Storage } from "@signalbox/core/internal/pauses/Storage"
 import { PauseController, type Status } from "@signalbox/core/PauseController"
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import * as Arr from "effect/Array"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -36,14 +37,14 @@ const stateOf = ({ status, owner, key, endedAt, decision, decidedBy }: Row) => (
   owner: owner ?? null,
   rejoinKey: key ?? null,
   endedAt: endedAt ?? null,
-  decision: decision === undefined ? null : JSON.stringify({ decision, decidedBy })
+  decision: decision === undefined ? null : printJson({ decision, decidedBy })
 })
 
 const toRow = ({ owner, rejoinKey, endedAt, decision, details, ...columns }: Columns): Row => ({
   ...columns,
   ...{ reason: undefined, decision: undefined, decidedBy: undefined },
-  ...JSON.parse(details),
-  ...JSON.parse(decision ?? "{}"),
+  ...parseJson(details),
+  ...parseJson(decision ?? "{}"),
   owner: owner ?? undefined,
   key: rejoinKey ?? undefined,
   endedAt: endedAt ?? undefined
@@ -73,7 +74,7 @@ const make = Effect.gen(function* () {
     insert: (row) => {
       const { id, rule, reason, context, createdAt, expiresAt } = row
       const fixed = { id, principal: context.principal, createdAt, expiresAt }
-      const values = sql.insert({ ...fixed, ...stateOf(row), details: JSON.stringify({ rule, reason, context }) })
+      const values = sql.insert({ ...fixed, ...stateOf(row), details: printJson({ rule, reason, context }) })
       return write(null, Effect.zipRight(sql`INSERT INTO pauses ${values}`, announce(id)))
     },
     update: (row) =>

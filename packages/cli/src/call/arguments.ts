@@ -1,15 +1,22 @@
 /** A tool's arguments from the command line: JSON objects and NAME=VALUE pairs, later ones over earlier ones. */
 import { buffer } from "node:stream/consumers"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import {
+  isObject,
+  type JsonObject,
+  keepSpelling,
+  objectOrEmpty,
+  parseJson,
+  setNumber
+} from "@signalbox/protocol/internal/Json"
 import * as Text from "@signalbox/protocol/internal/Text"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { UsageError } from "../Failure.js"
 
-const parseJson = (text: string): Either.Either<unknown, unknown> => Either.try(() => JSON.parse(text))
+const tryJson = (text: string): Either.Either<unknown, unknown> => Either.try(() => parseJson(text))
 
 const object = (text: string): Effect.Effect<JsonObject, UsageError> => {
-  const value = Either.getOrUndefined(parseJson(text))
+  const value = Either.getOrUndefined(tryJson(text))
   const message = `Arguments are NAME=VALUE pairs or one JSON object, such as '{"name": "value"}'. Check the quoting.`
   return isObject(value) ? Effect.succeed(value) : new UsageError({ message })
 }
@@ -23,7 +30,7 @@ export const typesOf = (schema: JsonObject): ReadonlyArray<unknown> => [
 const typed = (text: string, schema: JsonObject, earlier: unknown): unknown => {
   const types = typesOf(schema)
   if (types.includes("string")) return text
-  const value = Either.getOrElse(parseJson(text), () => text)
+  const value = Either.getOrElse(tryJson(text), () => text)
   if (!types.includes("array") || Array.isArray(value)) return value
   return [...(Array.isArray(earlier) ? earlier : []), typed(text, objectOrEmpty(schema.items), undefined)]
 }
@@ -39,7 +46,12 @@ export const read = (
 ): Effect.Effect<JsonObject, UsageError> =>
   Effect.reduce(words, {} as JsonObject, (args, word) => {
     const [, name, text = ""] = /^([^={\s]+)=([\s\S]*)$/.exec(word) ?? []
-    if (name === undefined) return Effect.map(word === "-" ? fromStdin : object(word), (more) => ({ ...args, ...more }))
+    if (name === undefined)
+      return Effect.map(word === "-" ? fromStdin : object(word), (more) =>
+        keepSpelling({ ...args, ...more }, args, more)
+      )
     const schema = objectOrEmpty(objectOrEmpty(inputSchema.properties)[name])
-    return Effect.succeed({ ...args, [name]: typed(text, schema, args[name]) })
+    const next = keepSpelling({ ...args, [name]: typed(text, schema, args[name]) }, args)
+    if (typeof next[name] === "number") setNumber(next, name, text.trim())
+    return Effect.succeed(next)
   })

@@ -1,6 +1,6 @@
 /** `signalbox call`: a client of the configured server, in the same process. */
 import type * as Client from "@signalbox/core/Client"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import { type JsonObject, printJson } from "@signalbox/protocol/internal/Json"
 import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
@@ -67,7 +67,7 @@ const showBlock = (block: Mcp.ContentBlock): string => {
 }
 
 const show = ({ content, structuredContent }: Mcp.CallToolResult): string =>
-  content.length > 0 ? content.map(showBlock).join("\n") : JSON.stringify(structuredContent ?? {}, null, 2)
+  content.length > 0 ? content.map(showBlock).join("\n") : printJson(structuredContent ?? {}, 2)
 
 const describeProgress = ({ message, progress, total }: Mcp.Progress): string =>
   [total === undefined ? "" : `${progress}/${total}`, message ?? ""].join(" ").trim()

@@ -1,4 +1,5 @@
 /** Turns Schema's account of a failed decoding into plain problems, which never quote a value: it may be a secret. */
+import { isNumber } from "@signalbox/protocol/internal/Json"
 import * as Suggest from "@signalbox/protocol/internal/Suggest"
 import * as Arr from "effect/Array"
 import * as Option from "effect/Option"
@@ -23,6 +24,7 @@ const alternatives = (ast: AST.AST): ReadonlyArray<AST.AST> => {
 
 const kindOf = (value: unknown): string => {
   if (value === null || typeof value === "boolean") return String(value)
+  if (isNumber(value)) return "a number"
   return Array.isArray(value) ? "a list" : typeof value === "object" ? "an object" : `a ${typeof value}`
 }
 

@@ -1,4 +1,5 @@
 /** JSON with comments and trailing commas, read strictly enough that nothing is lost unnoticed. */
+import { setNumber } from "@signalbox/protocol/internal/Json"
 import * as Either from "effect/Either"
 import {
   createScanner,
@@ -63,10 +64,22 @@ const prepare = (text: string): Either.Either<string, Problem> => {
   return Either.right(parts.join(""))
 }
 
-const toValue = (node: Node, path: KeyPath, problems: Array<Problem>): unknown => {
+/** The parser's own value of a number is rounded, so each is read again from the text. */
+const withLiterals = (holder: object, members: Iterable<readonly [string | number, Node]>, text: string): object => {
+  for (const [key, { type, offset, length }] of members) {
+    if (type === "number") setNumber(holder, String(key), text.slice(offset, offset + length))
+  }
+  return holder
+}
+
+const toValue = (text: string, node: Node, path: KeyPath, problems: Array<Problem>): unknown => {
   const children = node.children ?? []
-  if (node.type === "array") return children.map((child, index) => toValue(child, [...path, index], problems))
+  if (node.type === "array") {
+    const items = children.map((child, index) => toValue(text, child, [...path, index], problems))
+    return withLiterals(items, children.entries(), text)
+  }
   if (node.type !== "object") return node.value
+  const members = new Map<string, Node>()
   const entries = new Map<string, unknown>()
   for (const property of children) {
     const [key, value] = property.children ?? []
@@ -75,9 +88,10 @@ const toValue = (node: Node, path: KeyPath, problems: Array<Problem>): unknown =
     if (entries.has(key.value)) {
       problems.push({ path: at, offset: key.offset, message: "is written twice; merge the two, or one would be lost." })
     }
-    entries.set(key.value, toValue(value, at, problems))
+    members.set(key.value, value)
+    entries.set(key.value, toValue(text, value, at, problems))
   }
-  return Object.fromEntries(entries)
+  return withLiterals(Object.fromEntries(entries), members, text)
 }
 
 const offsetIn = (tree: Node, path: KeyPath): number => {
@@ -95,6 +109,6 @@ export const parse = (text: string): Either.Either<Document, ReadonlyArray<Probl
   if (errors[0] !== undefined) return Either.left([syntaxProblem(errors[0])])
   if (tree === undefined) return Either.right({ value: undefined, offsetOf: () => undefined })
   const problems: Array<Problem> = []
-  const value = toValue(tree, [], problems)
+  const value = toValue(prepared.right, tree, [], problems)
   return problems.length > 0 ? Either.left(problems) : Either.right({ value, offsetOf: (path) => offsetIn(tree, path) })
 }

@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs"
 import { dirname } from "node:path"
 import { decodeJson, strictly } from "@signalbox/core/internal/decodeJson"
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { isObject, keepSpellingDeep } from "@signalbox/protocol/internal/Json"
 import * as Text from "@signalbox/protocol/internal/Text"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -41,6 +41,7 @@ const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base
     Effect.provideService(BaseDirectory, base),
     Effect.mapError((issue) => reject(explain(issue)))
   )
+  keepSpellingDeep(config, value)
   return { config, written: expanded.value as Loaded["written"], blank: value === undefined, reject } satisfies Loaded
 })
 

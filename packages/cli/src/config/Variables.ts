@@ -1,7 +1,8 @@
 /** Expands `${VAR}`, `${VAR:-default}` and `${env:VAR}` in a config's strings. `$${` stands for a literal `${`. */
+
 import { homedir } from "node:os"
 import { sep } from "node:path"
-import * as Predicate from "effect/Predicate"
+import { isObject } from "@signalbox/protocol/internal/Json"
 import type { KeyPath, Problem } from "./Problem.js"
 
 export type Environment = Readonly<Record<string, string | undefined>>
@@ -59,7 +60,7 @@ export const expand = (input: unknown, env: Environment): Expanded => {
       })
     }
     if (Array.isArray(value)) return value.map((item, index) => walk(item, [...path, index], off))
-    if (!Predicate.isRecord(value)) return value
+    if (!isObject(value)) return value
     const inside = off || isSwitchedOff(value)
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, walk(item, [...path, key], inside)]))
   }

@@ -2,7 +2,7 @@ import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
 import { type Decision, type Pause, PauseController } from "@signalbox/core/PauseController"
-import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isDeeperThan, isObject, type JsonObject, parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as Effect from "effect/Effect"
@@ -49,14 +49,14 @@ const naming = (rows: ReadonlyArray<Row>): Output.Columns<Row> => ({
 const waitingColumns: Output.Columns<Row> = {
   reason: (row) => row.reason && Output.visible(row.reason),
   expires: (row) => row.expiresAt,
-  args: (row) => Output.visible(JSON.stringify(row.tool === null ? row.params : row.args))
+  args: (row) => Output.visible(printJson(row.tool === null ? row.params : row.args))
 }
 
 const endedColumns: Output.Columns<Row> = {
   status: (row) => row.status,
   by: (row) => row.decidedBy,
   at: (row) => row.endedAt,
-  decision: (row) => row.decision && JSON.stringify(row.decision)
+  decision: (row) => row.decision && printJson(row.decision)
 }
 
 const principal = Flags.principal("Only the pauses of this principal")
@@ -84,10 +84,7 @@ const log = Command.make("log", { ...source, json, principal, limit: Flags.limit
 const inFull = (row: Row): string =>
   Object.entries(row)
     .filter(([, value]) => value !== undefined && value !== null)
-    .map(
-      ([name, value]) =>
-        `${name}: ${typeof value === "string" ? Output.oneLine(value) : JSON.stringify(value, null, 2)}`
-    )
+    .map(([name, value]) => `${name}: ${typeof value === "string" ? Output.oneLine(value) : printJson(value, 2)}`)
     .join("\n")
 
 /** The start of an id is not taken for it, so that a slip cannot decide another pause. */
@@ -106,7 +103,7 @@ const show = Command.make("show", { ...source, json, id }, (flags) =>
 ).pipe(Command.withDescription("Print one pause in full"))
 
 const objectIn = (flag: string, text: string): Effect.Effect<JsonObject, UsageError> =>
-  Effect.try((): unknown => JSON.parse(text)).pipe(
+  Effect.try((): unknown => parseJson(text)).pipe(
     Effect.filterOrFail((value): value is JsonObject => isObject(value) && !isDeeperThan(value, maxDepth)),
     Effect.mapError(
       () =>

@@ -9,7 +9,7 @@ import { problemOf } from "../interception/layer.js"
 import * as Output from "../Output.js"
 import { Settings } from "../Settings.js"
 import { Doubts } from "./Doubts.js"
-import { printAll, printJson } from "./show.js"
+import { printAll, printAsJson } from "./show.js"
 import { brief, headline, requestText, withTimes } from "./timeline.js"
 
 const verdictText = (entry: Entry, { rule, action, phase, reason, message }: Rules.Verdict): string => {
@@ -40,7 +40,7 @@ export const check = Effect.fnUntraced(function* (
     return verdicts.length === 0 ? [] : [{ entry, verdicts }]
   })
   if (options.json) {
-    yield* printJson(
+    yield* printAsJson(
       Stream.mapConcat(affected, ({ entry, verdicts }) => {
         const { id, at, principal, server, method, tool, params } = withTimes(entry)
         return verdicts.map((verdict) => ({ ...verdict, entry: { id, at, principal, server, method, tool, params } }))

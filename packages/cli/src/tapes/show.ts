@@ -1,4 +1,5 @@
 import type { Entry } from "@signalbox/core/TapeRecorder"
+import { printJson } from "@signalbox/protocol/internal/Json"
 import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
@@ -20,13 +21,13 @@ export const printAll = <E, R>(texts: Stream.Stream<string, E, R>): Effect.Effec
   })
 
 /** One JSON array, laid out as `Output.json` would, which is never whole in memory. */
-export const printJson = <E, R>(values: Stream.Stream<unknown, E, R>): Effect.Effect<void, E, R> =>
+export const printAsJson = <E, R>(values: Stream.Stream<unknown, E, R>): Effect.Effect<void, E, R> =>
   Effect.suspend(() => {
     // An item waits for the next, which decides whether it gets a comma.
     let held: string | undefined
     const texts = Stream.map(values, (value) => {
       const ready = held === undefined ? "[" : `${held},`
-      held = JSON.stringify([value], null, 2).slice(2, -2)
+      held = printJson([value], 2).slice(2, -2)
       return ready
     })
     return Effect.flatMap(printAll(texts), () => Output.print(held === undefined ? "[]" : `${held}\n]`))
@@ -36,7 +37,7 @@ export const show = <E>(
   entries: Stream.Stream<Entry, E>,
   flags: { readonly json: boolean; readonly full: boolean }
 ): Effect.Effect<void, E> => {
-  if (flags.json) return printJson(Stream.map(entries, withTimes))
+  if (flags.json) return printAsJson(Stream.map(entries, withTimes))
   const width = flags.full ? Number.POSITIVE_INFINITY : Math.max(30, (process.stdout.columns || 145) - 45)
   return Effect.flatMap(printAll(Stream.map(entries, (entry) => linesFor(entry, width, "↓"))), (count) =>
     count === 0 ? Output.note("There is no entry to show.") : Effect.void

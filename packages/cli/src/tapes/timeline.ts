@@ -3,7 +3,7 @@
 import { localPrincipal } from "@signalbox/core/Call"
 import type { Decision, Entry } from "@signalbox/core/TapeRecorder"
 import { unprefixed } from "@signalbox/gateway/internal/names"
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, printJson } from "@signalbox/protocol/internal/Json"
 import * as Output from "../Output.js"
 
 export const brief = (text: string, width: number): string =>
@@ -13,7 +13,7 @@ export const took = (millis: number): string =>
   millis < 1000 ? `${millis < 10 ? millis.toFixed(1) : Math.round(millis)}ms` : `${(millis / 1000).toFixed(1)}s`
 
 const json = (value: JsonObject | unknown): string => {
-  const text = JSON.stringify(value) ?? ""
+  const text = printJson(value) ?? ""
   return text === "{}" ? "" : text
 }
 

@@ -9,7 +9,7 @@ import { placeholder, type Redaction } from "@signalbox/core/Redaction"
 import * as Tape from "@signalbox/core/Tape"
 import type { Answer, Entry } from "@signalbox/core/TapeRecorder"
 import { toObject } from "@signalbox/protocol/internal/errorObject"
-import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import { listings } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
@@ -49,7 +49,7 @@ const whyNot = ({ request, entry, rounds }: Take, live: Mcp.Tool | undefined, wr
   if (entry.outcome !== "ok" && entry.outcome !== "error") return `it was ${entry.outcome} when recorded`
   // An approver may have made the call harmless, and nobody is there to do so again.
   if (entry.decisions.some(({ action }) => action === "pause")) return "it needed an approval when recorded"
-  const sent = JSON.stringify([request, rounds.map(({ responses }) => responses)])
+  const sent = printJson([request, rounds.map(({ responses }) => responses)])
   if (sent.includes(placeholder)) return "it holds a redacted value"
   if (writes || listings.has(request.method) || reading.test(request.method)) return undefined
   const isReadOnly = entry.readOnly && (live === undefined || live.annotations?.readOnlyHint === true)

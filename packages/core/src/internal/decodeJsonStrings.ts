@@ -1,9 +1,21 @@
-import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import {
+  isDeeperThan,
+  isNumber,
+  isObject,
+  type JsonObject,
+  keepSpelling,
+  parseJson,
+  setNumber
+} from "@signalbox/protocol/internal/Json"
 import { maxDepth } from "@signalbox/protocol/internal/JsonRpc"
 
 const maxSchemaDepth = 16
 
-const typeOf = (value: unknown): string => (value === null ? "null" : Array.isArray(value) ? "array" : typeof value)
+const typeOf = (value: unknown): string => {
+  if (value === null) return "null"
+  if (isNumber(value)) return "number"
+  return Array.isArray(value) ? "array" : typeof value
+}
 
 const resolve = (ref: string, root: JsonObject): unknown =>
   ref.startsWith("#")
@@ -35,22 +47,31 @@ const allows = (schema: JsonObject, type: string): boolean => {
 const decodeString = (text: string, schemas: ReadonlyArray<JsonObject>): unknown => {
   if (schemas.some((schema) => allows(schema, "string"))) return text
   try {
-    const value: unknown = JSON.parse(text)
+    const value: unknown = parseJson(text)
     return schemas.some((schema) => allows(schema, typeOf(value))) && !isDeeperThan(value, maxDepth) ? value : text
   } catch {
     return text
   }
 }
 
+/** Gives a decoded copy the spelling of each number, whether it came as a number or in a string. */
+const spelledLike = <A extends object>(copy: A, original: object): A => {
+  keepSpelling(copy, original)
+  for (const [key, was] of Object.entries(original)) {
+    if (typeof was === "string" && typeof Reflect.get(copy, key) === "number") setNumber(copy, key, was.trim())
+  }
+  return copy
+}
+
 const decode = (value: unknown, schema: unknown, root: JsonObject): unknown => {
   if (!isObject(schema) || schema.type === "string") return value
-  if (typeof value !== "string" && (typeof value !== "object" || value === null)) return value
+  if (typeof value !== "string" && !isObject(value) && !Array.isArray(value)) return value
   const schemas = alternatives(schema, root)
   const decoded = typeof value === "string" ? decodeString(value, schemas) : value
   const fitting = schemas.filter((each) => allows(each, typeOf(decoded)))
   if (Array.isArray(decoded)) {
     const items = decoded.map((item) => decode(item, unionOf(fitting.map((each) => each.items ?? {})), root))
-    return items.every((item, index) => item === decoded[index]) ? decoded : items
+    return items.every((item, index) => item === decoded[index]) ? decoded : spelledLike(items, decoded)
   }
   return isObject(decoded) ? decodeProperties(decoded, fitting, root) : decoded
 }
@@ -68,7 +89,7 @@ const decodeProperties = (object: JsonObject, schemas: ReadonlyArray<JsonObject>
     const value = decode(object[key], schema, root)
     if (value !== object[key]) changed = (changed ?? new Map(Object.entries(object))).set(key, value)
   }
-  return changed === undefined ? object : Object.fromEntries(changed)
+  return changed === undefined ? object : spelledLike(Object.fromEntries(changed), object)
 }
 
 /**

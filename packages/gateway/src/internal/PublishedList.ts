@@ -2,7 +2,7 @@
 import { itemsOf, joinPages } from "@signalbox/core/internal/lists"
 import { matcherOf } from "@signalbox/core/internal/uriTemplates"
 import { mirrorsOf } from "@signalbox/protocol/internal/Headers"
-import { asText, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { asText, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import { type Listing, listings } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Either from "effect/Either"
@@ -99,7 +99,7 @@ export const publish = (
 
 export const sameItems = (kind: Kind, a: PublishedList | undefined, b: PublishedList): boolean => {
   const { items } = listingOf(kind)
-  return JSON.stringify(a?.page[items] ?? []) === JSON.stringify(b.page[items])
+  return printJson(a?.page[items] ?? []) === printJson(b.page[items])
 }
 
 const matchers = new WeakMap<Entry, (uri: string) => unknown>()

@@ -1,18 +1,200 @@
+/**
+ * JSON that keeps its numbers. Any part of a message is read with `parseJson` and written with `printJson`.
+ *
+ * A number that a double would round is an `ExactNumber`, which a walk must treat as a leaf, as `isObject` does. One
+ * that JavaScript only spells otherwise, such as `1.0` or `1e3`, is a plain number whose array or object remembers the
+ * spelling.
+ */
+import { compareNumber, isInteger, splitNumber } from "lossless-json"
+import { ExactNumber } from "./ExactNumber.js"
+
 /** A decoded JSON object. Its values stay `unknown` until somebody needs them, so forwarding costs nothing. */
 export type JsonObject = { readonly [key: string]: unknown }
 
 export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value)
+  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber)
+
+export const isNumber = (value: unknown): value is number | ExactNumber =>
+  typeof value === "number" || value instanceof ExactNumber
+
+/** An array or an object. */
+type Holder = { readonly [key: string]: unknown }
+type Path = ReadonlyArray<string>
+
+const isHolder = (value: unknown): value is Holder => Array.isArray(value) || isObject(value)
+
+/** The literals of the plain numbers that JavaScript would spell otherwise, by array or object, then by key. */
+const spellings = new WeakMap<object, Map<string, string>>()
+
+/** The value of a JSON number's literal. */
+export const numberOf = (literal: string): number | ExactNumber => {
+  const nearest = Number(literal)
+  const fits = isInteger(literal)
+    ? Number.isSafeInteger(nearest)
+    : Number.isFinite(nearest) && compareNumber(literal, String(nearest)) === 0
+  return fits ? nearest : new ExactNumber(literal)
+}
+
+const maxWholeDigits = 1000
+
+/** The value of an `ExactNumber` that is whole and has at most `maxWholeDigits` digits. */
+export const bigIntOf = (number: ExactNumber): bigint | undefined => {
+  const { sign, digits, exponent } = splitNumber(number.text)
+  if (exponent + 1 < digits.length || exponent >= maxWholeDigits) return undefined
+  return BigInt(sign + digits.padEnd(exponent + 1, "0"))
+}
+
+/** Stores the number `literal` under a key that `holder` already has. */
+export const setNumber = (holder: object, key: string, literal: string): void => {
+  const value = numberOf(literal)
+  Reflect.set(holder, key, value)
+  if (typeof value !== "number" || String(value) === literal) return
+  spellings.set(holder, (spellings.get(holder) ?? new Map<string, string>()).set(key, literal))
+}
+
+/** Gives `copy`, a changed copy of `originals`, the spelling of the numbers that it took from them. The last wins. */
+export const keepSpelling = <A extends object>(copy: A, ...originals: ReadonlyArray<object>): A => {
+  for (const original of originals) {
+    const literals = spellings.get(original)
+    if (literals !== undefined) spellings.set(copy, new Map([...(spellings.get(copy) ?? []), ...literals]))
+  }
+  return copy
+}
+
+/** `keepSpelling` at every depth, for a copy that other code made. Parts correspond by their paths. */
+export const keepSpellingDeep = <A>(copy: A, original: unknown): A => {
+  if (copy === original || !isHolder(copy) || !isHolder(original)) return copy
+  for (const key of Object.keys(copy)) if (Object.hasOwn(original, key)) keepSpellingDeep(copy[key], original[key])
+  return spellings.has(copy) ? copy : keepSpelling(copy, original)
+}
+
+export const hasExactNumber = (value: unknown): boolean =>
+  isHolder(value) ? Object.values(value).some(hasExactNumber) : value instanceof ExactNumber
+
+/**
+ * For code that takes only plain numbers: `value` with the nearest double in place of each `ExactNumber`, or of those
+ * at the paths that `isWanted` picks. What holds none is not copied.
+ */
+export const rounded = <A>(value: A, isWanted?: (path: Path) => boolean, path: Path = []): A => {
+  if (value instanceof ExactNumber) return (isWanted?.(path) === false ? value : Number(value)) as A
+  if (!isHolder(value)) return value
+  const entries = Object.keys(value).map(
+    (key) => [key, rounded(value[key], isWanted, isWanted && [...path, key])] as const
+  )
+  if (entries.every(([key, child]) => Object.is(child, value[key]))) return value
+  const copy = Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries)
+  return keepSpelling(copy, value) as A
+}
+
+const quote = 0x22
+const backslash = 0x5c
+const minus = 0x2d
+const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39
+const numberLiteral = /[-+.\deE]+/y
+/** Most numbers, told without converting them: up to 15 digits, no exponent, and no zero that JavaScript would drop. */
+const shortLiteral = /(?:0|-?[1-9]\d{0,14}|-?(?:[1-9]\d{0,6}\.|0\.(?!0{6}))\d{0,7}[1-9])(?![.\deE])/y
+
+const closingQuote = (text: string, opening: number): number => {
+  for (let at = text.indexOf('"', opening + 1); ; at = text.indexOf('"', at + 1)) {
+    let before = at - 1
+    while (text.charCodeAt(before) === backslash) before--
+    if ((at - before) % 2 === 1) return at
+  }
+}
+
+const endOfMatch = (sticky: RegExp, text: string, start: number): number => {
+  sticky.lastIndex = start
+  return sticky.test(text) ? sticky.lastIndex : start
+}
+
+const survives = (literal: string): boolean => {
+  const value = Number(literal)
+  return String(value) === literal && (Number.isSafeInteger(value) || !isInteger(literal))
+}
+
+/** Valid JSON with quotes around each number that `JSON.parse` does not keep as written, if there is one. */
+const quoteNumbers = (text: string): string | undefined => {
+  let quoted = ""
+  let copied = 0
+  let at = 0
+  while (at < text.length) {
+    const start = at++
+    const code = text.charCodeAt(start)
+    if (code === quote) at = closingQuote(text, start) + 1
+    if (code !== minus && !isDigit(code)) continue
+    at = endOfMatch(shortLiteral, text, start)
+    if (at > start) continue
+    at = endOfMatch(numberLiteral, text, start)
+    const literal = text.slice(start, at)
+    if (survives(literal)) continue
+    quoted += `${text.slice(copied, start)}"${literal}"`
+    copied = at
+  }
+  return copied === 0 ? undefined : quoted + text.slice(copied)
+}
+
+/** Where `parsed` has a number and its twin has a string, that string is the number's literal. */
+const restoreNumbers = (parsed: Holder, twin: Holder): void => {
+  // A list, not recursion: the depth has not been checked yet.
+  const pairs: Array<[Holder, Holder]> = [[parsed, twin]]
+  for (const [holder, literals] of pairs) {
+    for (const key of Object.keys(holder)) {
+      const value = holder[key]
+      const literal = literals[key]
+      if (typeof value === "number" && typeof literal === "string") setNumber(holder, key, literal)
+      else if (typeof value === "object" && value !== null) pairs.push([value as Holder, literal as Holder])
+    }
+  }
+}
+
+/** `JSON.parse`, except that no number loses a digit. It throws what `JSON.parse` throws. */
+export const parseJson = <A = unknown>(text: string): A => {
+  const value: A = JSON.parse(text)
+  const quoted = quoteNumbers(text)
+  if (quoted === undefined) return value
+  const root = { value }
+  restoreNumbers(root, { value: JSON.parse(quoted) })
+  return root.value
+}
+
+/** Whether `JSON.stringify` would change a number in `value`, or refuse it. */
+const needsLiterals = (value: unknown): boolean => {
+  if (typeof value !== "object" || value === null) return typeof value === "bigint"
+  if (value instanceof ExactNumber || spellings.has(value)) return true
+  if (Array.isArray(value)) return value.some(needsLiterals)
+  for (const key in value) if (needsLiterals((value as Holder)[key])) return true
+  return false
+}
+
+/** The literal with which the number under `key` was read, if JavaScript would spell it otherwise. */
+const spellingOf = (holder: object, key: string, value: unknown): string | undefined => {
+  const literal = spellings.get(holder)?.get(key)
+  return literal !== undefined && Object.is(Number(literal), value) ? literal : undefined
+}
+
+/** `JSON.stringify`, except that numbers are written as `parseJson` read them, and a `bigint` is a number. */
+export const printJson = (value: unknown, indent?: number): string => {
+  if (!needsLiterals(value)) return JSON.stringify(value, undefined, indent)
+  // Node 20 has no `JSON.rawJSON`, so each literal is written as a marked string, and then loses its quotes.
+  const mark = `${crypto.getRandomValues(new Uint32Array(4)).join(":")}:`
+  function marked(this: object, key: string, child: unknown): unknown {
+    if (child instanceof ExactNumber || typeof child === "bigint") return `${mark}${child}`
+    const literal = typeof child === "number" ? spellingOf(this, key, child) : undefined
+    return literal === undefined ? child : mark + literal
+  }
+  const [start, ...pieces] = JSON.stringify(value, marked, indent).split(`"${mark}`)
+  return start + pieces.map((piece) => piece.replace('"', "")).join("")
+}
 
 /** `value` if it is an object, and an empty one otherwise. */
 export const objectOrEmpty = (value: unknown): JsonObject => (isObject(value) ? value : {})
 
 /** For JSON of unknown type. `String` throws on an object that has a "toString" key. */
-export const asText = (value: unknown): string => (typeof value === "object" ? JSON.stringify(value) : String(value))
+export const asText = (value: unknown): string => (typeof value === "object" ? printJson(value) : String(value))
 
 /** Whether `value` nests arrays and objects more than `limit` deep. */
 export const isDeeperThan = (value: unknown, limit: number): boolean => {
-  if (typeof value !== "object" || value === null) return false
+  if (typeof value !== "object" || value === null || value instanceof ExactNumber) return false
   if (limit === 0) return true
   for (const child of Array.isArray(value) ? value : Object.values(value)) {
     if (isDeeperThan(child, limit - 1)) return true
@@ -22,11 +204,33 @@ export const isDeeperThan = (value: unknown, limit: number): boolean => {
 
 const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : 1)
 
-/** JSON with sorted keys: equal values give equal text. */
-export const canonical = (value: unknown): string =>
-  JSON.stringify(value, (_, child: unknown) =>
-    isObject(child) ? Object.fromEntries(Object.entries(child).sort(byKey)) : child
-  ) ?? "null"
+/** One form for all the literals of a value. */
+const normalised = (number: ExactNumber): number | ExactNumber => {
+  const { sign, digits, exponent } = splitNumber(number.text)
+  return Number.isSafeInteger(exponent) ? numberOf(`${sign}0.${digits}e${exponent + 1}`) : number
+}
+
+const sorted = (value: unknown, numbers: "as written" | "normalised"): unknown => {
+  if (value instanceof ExactNumber) return numbers === "normalised" ? normalised(value) : value
+  if (typeof value !== "object" || value === null || value instanceof Date) return value
+  const entries = Object.entries(value).map(([key, child]): [string, unknown] => [key, sorted(child, numbers)])
+  const copy = Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries.sort(byKey))
+  return numbers === "normalised" ? copy : keepSpelling(copy, value)
+}
+
+/** JSON with sorted keys, and numbers as they were written. */
+export const printSorted = (value: unknown): string => printJson(sorted(value, "as written")) ?? "null"
+
+/** JSON with sorted keys and one spelling for each number: equal values give equal text. */
+export const canonical = (value: unknown): string => printJson(sorted(value, "normalised")) ?? "null"
+
+/** Whether two values are the same JSON, whatever the order of their keys and the spelling of their numbers. */
+export const isSameJson = (a: unknown, b: unknown): boolean =>
+  a === b ||
+  ((typeof a === "object" || typeof b === "object") &&
+    a !== undefined &&
+    b !== undefined &&
+    canonical(a) === canonical(b))
 
 /** Applies a JSON merge patch (RFC 7396) without changing `target`. */
 export const mergePatch = (target: unknown, patch: JsonObject): JsonObject => {
@@ -36,7 +240,7 @@ export const mergePatch = (target: unknown, patch: JsonObject): JsonObject => {
     if (value === null) merged.delete(key)
     else merged.set(key, isObject(value) ? mergePatch(merged.get(key), value) : value)
   }
-  return Object.fromEntries(merged)
+  return keepSpelling(Object.fromEntries(merged), objectOrEmpty(target), patch)
 }
 
 /** The JSON Schema keywords whose values are data, in which a walk must not look for schemas. */

@@ -1,17 +1,21 @@
 import * as McpError from "../McpError.js"
+import type { ExactNumber } from "./ExactNumber.js"
 import { toObject } from "./errorObject.js"
-import { isDeeperThan, isObject, type JsonObject, objectOrEmpty } from "./Json.js"
+import { isDeeperThan, isNumber, isObject, type JsonObject, objectOrEmpty, parseJson, printJson } from "./Json.js"
 
 export type Id = string | number
+
+/** An id that the other side chose. It may be an integer of any size, so compare it with `isSameJson`. */
+export type PeerId = Id | ExactNumber
 
 export const maxDepth = 256
 
 /** One message, told apart by its envelope alone. Payloads are left as they came. */
 export type Message =
-  | { readonly _tag: "Request"; readonly id: Id; readonly method: string; readonly params: JsonObject }
+  | { readonly _tag: "Request"; readonly id: PeerId; readonly method: string; readonly params: JsonObject }
   | { readonly _tag: "Notification"; readonly method: string; readonly params: JsonObject }
-  | { readonly _tag: "Result"; readonly id: Id; readonly result: JsonObject }
-  | { readonly _tag: "Error"; readonly id: Id | undefined; readonly error: McpError.ErrorObject }
+  | { readonly _tag: "Result"; readonly id: PeerId; readonly result: JsonObject }
+  | { readonly _tag: "Error"; readonly id: PeerId | undefined; readonly error: McpError.ErrorObject }
   | Invalid
 
 export type Request = Extract<Message, { _tag: "Request" }>
@@ -21,10 +25,10 @@ export type Response = Extract<Message, { _tag: "Result" | "Error" }>
 /** Not a JSON-RPC message. `id` is there when the sender can be told which request was wrong. */
 export interface Invalid {
   readonly _tag: "Invalid"
-  readonly id: Id | undefined
+  readonly id: PeerId | undefined
   readonly error: McpError.McpError
   /** For a broken response, the request that it was meant to answer. */
-  readonly answers?: Id | undefined
+  readonly answers?: PeerId | undefined
 }
 
 export interface Batch {
@@ -32,9 +36,10 @@ export interface Batch {
   readonly messages: ReadonlyArray<Message>
 }
 
-export const isId = (value: unknown): value is Id => typeof value === "string" || Number.isInteger(value)
+export const isId = (value: unknown): value is PeerId =>
+  typeof value === "string" || (isNumber(value) && Number.isInteger(Number(value)))
 
-const idOf = (value: JsonObject): Id | undefined => (isId(value.id) ? value.id : undefined)
+const idOf = (value: JsonObject): PeerId | undefined => (isId(value.id) ? value.id : undefined)
 
 const isResponse = (value: JsonObject): boolean => value.method === undefined && ("result" in value || "error" in value)
 
@@ -49,7 +54,7 @@ const invalid = (why: string, value: JsonObject = {}): Invalid => {
 const isErrorObject = (value: unknown): value is McpError.ErrorObject =>
   isObject(value) && typeof value.code === "number" && typeof value.message === "string"
 
-const classifyResponse = (value: JsonObject, id: Id | undefined): Message => {
+const classifyResponse = (value: JsonObject, id: PeerId | undefined): Message => {
   if (isErrorObject(value.error)) return { _tag: "Error", id, error: value.error }
   if (id !== undefined && isObject(value.result)) return { _tag: "Result", id, result: value.result }
   return isResponse(value)
@@ -72,7 +77,7 @@ const classify = (value: unknown): Message => {
 export const parse = (text: string): Message | Batch => {
   let value: unknown
   try {
-    value = JSON.parse(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text)
+    value = parseJson(text.charCodeAt(0) === 0xfeff ? text.slice(1) : text)
   } catch {
     // The parser's own message quotes the text, which may hold a secret.
     const message = "Parse error: the message is not valid JSON"
@@ -91,13 +96,13 @@ const orNothing = (params: JsonObject): JsonObject | undefined => {
   return undefined
 }
 
-export const encodeRequest = (id: Id, method: string, params: JsonObject): string =>
-  JSON.stringify({ jsonrpc: "2.0", id, method, params: orNothing(params) })
+export const encodeRequest = (id: PeerId, method: string, params: JsonObject): string =>
+  printJson({ jsonrpc: "2.0", id, method, params: orNothing(params) })
 
 export const encodeNotification = (method: string, params: JsonObject): string =>
-  JSON.stringify({ jsonrpc: "2.0", method, params: orNothing(params) })
+  printJson({ jsonrpc: "2.0", method, params: orNothing(params) })
 
-export const encodeResult = (id: Id, result: JsonObject): string => JSON.stringify({ jsonrpc: "2.0", id, result })
+export const encodeResult = (id: PeerId, result: JsonObject): string => printJson({ jsonrpc: "2.0", id, result })
 
-export const encodeError = (id: Id | undefined, error: McpError.ErrorObject): string =>
-  JSON.stringify({ jsonrpc: "2.0", id: id ?? null, error: toObject(error) })
+export const encodeError = (id: PeerId | undefined, error: McpError.ErrorObject): string =>
+  printJson({ jsonrpc: "2.0", id: id ?? null, error: toObject(error) })

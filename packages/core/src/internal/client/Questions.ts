@@ -1,3 +1,4 @@
+import { canonical } from "@signalbox/protocol/internal/Json"
 import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
@@ -9,13 +10,15 @@ import type { Ask } from "./types.js"
 const maxOpen = 256
 
 interface Open {
+  readonly id: JsonRpc.PeerId
   readonly parent: Pending | undefined
   fiber?: Fiber.RuntimeFiber<void>
 }
 
 /** The requests that a server has sent us and that are being answered. */
 export class Questions {
-  private readonly open = new Map<JsonRpc.Id, Open>()
+  /** By the canonical text of the id. */
+  private readonly open = new Map<string, Open>()
 
   constructor(
     private readonly background: Background,
@@ -30,28 +33,28 @@ export class Questions {
   }
 
   answer({ id, method, params }: JsonRpc.Request, ask: Ask, parent: Pending | undefined): void {
-    if (this.open.has(id)) return
+    if (this.open.has(canonical(id))) return
     if (method === "ping") this.reply(JsonRpc.encodeResult(id, {}))
     else if (this.open.size < maxOpen) this.begin(id, () => ask({ method, params }), parent)
     else this.reply(JsonRpc.encodeError(id, McpError.unavailable(`${maxOpen} requests are waiting for an answer`)))
   }
 
   withdraw(id: unknown): void {
-    stop(this.open.get(id as JsonRpc.Id)?.fiber)
+    stop(this.open.get(canonical(id))?.fiber)
   }
 
   /** Gives up on the questions of a call that has ended, or on all of them. */
   abandon(call?: Pending): void {
-    for (const [id, { parent, fiber }] of this.open) {
+    for (const { id, parent, fiber } of this.open.values()) {
       if (call !== undefined && parent !== call) continue
       stop(fiber)
       this.reply(JsonRpc.encodeError(id, McpError.internal("The call that asked this has ended")))
     }
   }
 
-  private begin(id: JsonRpc.Id, ask: () => ReturnType<Ask>, parent: Pending | undefined): void {
-    const open: Open = { parent }
-    this.open.set(id, open)
+  private begin(id: JsonRpc.PeerId, ask: () => ReturnType<Ask>, parent: Pending | undefined): void {
+    const open: Open = { id, parent }
+    this.open.set(canonical(id), open)
     open.fiber = Effect.suspend(ask).pipe(
       Effect.catchAllDefect((defect) =>
         Effect.zipRight(Effect.logError("A Client's handler crashed", defect), McpError.internal("Internal error"))
@@ -63,7 +66,7 @@ export class Questions {
       this.background.fork
     )
     open.fiber.addObserver(() => {
-      this.open.delete(id)
+      this.open.delete(canonical(id))
       this.onSettled(parent)
     })
   }

@@ -1,6 +1,6 @@
 import { fromObject } from "@signalbox/protocol/internal/errorObject"
 import type { Frame } from "@signalbox/protocol/internal/Framing"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import { isNumber, type JsonObject } from "@signalbox/protocol/internal/Json"
 import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import * as Meta from "@signalbox/protocol/internal/Meta"
 import type * as Mcp from "@signalbox/protocol/Mcp"
@@ -161,7 +161,7 @@ export class Wire implements Receiver {
   private progressed({ progressToken, ...update }: JsonObject): void {
     const call = this.pending.get(progressToken)
     const onProgress = call?.options.onProgress
-    if (call === undefined || onProgress === undefined || typeof update.progress !== "number") return
+    if (call === undefined || onProgress === undefined || !isNumber(update.progress)) return
     this.extend(call)
     call.enqueue(() => onProgress(update as Mcp.Progress))
   }

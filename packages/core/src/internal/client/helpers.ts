@@ -1,5 +1,5 @@
 import * as Headers from "@signalbox/protocol/internal/Headers"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import { type JsonObject, parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { type Listing, listings } from "@signalbox/protocol/internal/Method"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Revision from "@signalbox/protocol/Revision"
@@ -64,7 +64,11 @@ const ToolResult = Schema.compose(
   Mcp.CallToolResult
 )
 
-const JsonText = Schema.parseJson()
+const JsonText = Schema.transformOrFail(Schema.String, Schema.Unknown, {
+  decode: (text, _, ast) =>
+    ParseResult.try({ try: () => parseJson(text), catch: () => new ParseResult.Type(ast, text, "It is not JSON") }),
+  encode: (value) => ParseResult.succeed(printJson(value))
+})
 
 export const makeHelpers = (session: Session, send: Core["send"]): Helpers => {
   const decode = <A, I, R>(schema: Schema.Schema<A, I, R>, value: unknown, what: string) =>

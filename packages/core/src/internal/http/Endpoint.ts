@@ -39,7 +39,7 @@ const silent: Outlet = {
   closeStream: () => Effect.void
 }
 
-const idOf = (message?: Parsed): JsonRpc.Id | undefined => (message?._tag === "Request" ? message.id : undefined)
+const idOf = (message?: Parsed): JsonRpc.PeerId | undefined => (message?._tag === "Request" ? message.id : undefined)
 
 export class Endpoint {
   readonly replies = new Replies()

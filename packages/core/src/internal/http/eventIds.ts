@@ -1,3 +1,4 @@
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
@@ -9,20 +10,20 @@ export interface Position {
   /** Whether the stream belongs to no call. */
   readonly isStandalone: boolean
   /** The request that the stream answers, if it is one request. */
-  readonly requestId: JsonRpc.Id | undefined
+  readonly requestId: JsonRpc.PeerId | undefined
 }
 
 export const standaloneStream = (): string => `s${shortId()}.`
 
 /** The name carries the request's id, so that any process can tell the client that this call was lost. */
-export const callStream = (requestId: JsonRpc.Id | undefined): string =>
-  `c${shortId()}.${requestId === undefined ? "" : Encoding.encodeBase64Url(JSON.stringify(requestId).slice(0, 200))}`
+export const callStream = (requestId: JsonRpc.PeerId | undefined): string =>
+  `c${shortId()}.${requestId === undefined ? "" : Encoding.encodeBase64Url(printJson(requestId).slice(0, 200))}`
 
 export const eventId = (stream: string, seq: number): string => `${stream}.${seq}`
 
-const decodeRequestId = (encoded: string): JsonRpc.Id | undefined =>
+const decodeRequestId = (encoded: string): JsonRpc.PeerId | undefined =>
   Encoding.decodeBase64UrlString(encoded).pipe(
-    Either.flatMap((json) => Either.try((): unknown => JSON.parse(json))),
+    Either.flatMap((json) => Either.try((): unknown => parseJson(json))),
     Either.map((id) => (JsonRpc.isId(id) ? id : undefined)),
     Either.getOrUndefined
   )

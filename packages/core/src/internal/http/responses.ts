@@ -13,5 +13,5 @@ export const jsonResponse = (status: number, body: string, more?: Response["head
 export const emptyResponse = (status: number): Response => ({ status, headers: {}, body: "" })
 
 /** Text stands for an invalid request. */
-export const errorResponse = (status: number, error: McpError.McpError | string, id?: JsonRpc.Id): Response =>
+export const errorResponse = (status: number, error: McpError.McpError | string, id?: JsonRpc.PeerId): Response =>
   jsonResponse(status, JsonRpc.encodeError(id, typeof error === "string" ? McpError.invalidRequest(error) : error))

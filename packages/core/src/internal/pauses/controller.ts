@@ -1,4 +1,5 @@
 /** The life of a pause, over any Storage. Every change is a read and a write under one lock. */
+import { printJson } from "@signalbox/protocol/internal/Json"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -74,7 +75,7 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
       row.status === "waiting" || row.status === "resumed" ? { ...row, status: "cancelled", endedAt: now() } : row
 
     const hold: Service["hold"] = Effect.fnUntraced(function* (request) {
-      if (JSON.stringify(request.context.message).length > maxCharacters) {
+      if (printJson(request.context.message).length > maxCharacters) {
         return yield* new CannotPause({ message: "it is larger than 4 MiB" })
       }
       let isReleased = false

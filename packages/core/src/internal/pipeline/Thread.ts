@@ -1,4 +1,4 @@
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import { isNumber, type JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -52,14 +52,14 @@ export class Thread {
 
   /** Progress must rise, also across pauses, inner calls and rounds that each count from the start. */
   private rising(params: JsonObject): JsonObject {
-    const wanted = typeof params.progress === "number" ? params.progress : 0
+    const wanted = isNumber(params.progress) ? Number(params.progress) : 0
     if (wanted > this.lastProgress) {
       this.lastProgress = wanted
       return params
     }
     this.lastProgress = Math.round(this.lastProgress * 1000 + 1) / 1000
     const { total, ...rest } = params
-    const stillFits = typeof total === "number" && total >= this.lastProgress
+    const stillFits = isNumber(total) && Number(total) >= this.lastProgress
     return { ...(stillFits ? params : rest), progress: this.lastProgress }
   }
 }

@@ -1,5 +1,5 @@
 /** Holds a message for a person, and turns how the pause ended into what happens to the message. */
-import { canonical, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { canonical, isSameJson, type JsonObject, keepSpelling, printJson } from "@signalbox/protocol/internal/Json"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Encoding from "effect/Encoding"
@@ -21,8 +21,11 @@ const defaultTimeout = Duration.minutes(10)
 const heartbeatEvery = Schedule.spaced("10 seconds")
 
 const edit = (before: JsonObject, after: JsonObject): Approval => ({
-  set: Object.fromEntries(
-    Object.entries(after).filter(([key, is]) => !Object.hasOwn(before, key) || canonical(is) !== canonical(before[key]))
+  set: keepSpelling(
+    Object.fromEntries(
+      Object.entries(after).filter(([key, is]) => !Object.hasOwn(before, key) || !isSameJson(is, before[key]))
+    ),
+    after
   ),
   removed: Object.keys(before).filter((key) => !Object.hasOwn(after, key))
 })
@@ -31,13 +34,16 @@ const approved = (passage: Passage, context: Interceptor.Context, rule: string, 
   passage.approvals = { ...passage.approvals, [rule]: approval }
   const { set = {}, removed = [] } = approval
   const changes = [
-    ...Object.entries(set).map(([key, value]) => `set ${key} to ${JSON.stringify(value)}`),
+    ...Object.entries(set).map(([key, value]) => `set ${key} to ${printJson(value)}`),
     ...removed.map((key) => `removed ${key}`)
   ]
   if (changes.length === 0) return Interceptor.Continue
   const kept = Object.entries(context.args).filter(([key]) => !removed.includes(key))
   return Interceptor.Modify({
-    params: { ...context.message.params, arguments: { ...Object.fromEntries(kept), ...set } },
+    params: {
+      ...context.message.params,
+      arguments: keepSpelling({ ...Object.fromEntries(kept), ...set }, context.args, set)
+    },
     notice: `A person edited the arguments before approving this call (rule '${rule}'): ${changes.join(", ")}.`
   })
 }

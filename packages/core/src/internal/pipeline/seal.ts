@@ -1,4 +1,4 @@
-import { asText, canonical, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { asText, canonical, type JsonObject, parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Clock from "effect/Clock"
@@ -58,7 +58,7 @@ export const make: Effect.Effect<Seal, never, SigningKey | PauseController> = Ef
     close: Effect.fnUntraced(function* (carried, request, principal) {
       const expiresAt = (yield* Clock.currentTimeMillis) + lifetimeMinutes * 60_000
       const payload: Payload = { ...carried, expiresAt, nonce: crypto.randomUUID() }
-      const body = Encoding.encodeBase64Url(JSON.stringify(payload))
+      const body = Encoding.encodeBase64Url(printJson(payload))
       const secret = yield* key
       const mac = yield* Effect.promise(() => crypto.subtle.sign("HMAC", secret, signedBytes(body, request, principal)))
       return `${body}.${Encoding.encodeHex(new Uint8Array(mac))}`
@@ -71,7 +71,7 @@ export const make: Effect.Effect<Seal, never, SigningKey | PauseController> = Ef
       if (!(yield* Effect.promise(() => crypto.subtle.verify("HMAC", secret, mac, signed)))) {
         return yield* refuse("it was changed, or belongs to another call")
       }
-      const payload: Payload = JSON.parse(Either.getOrThrow(Encoding.decodeBase64UrlString(body)))
+      const payload: Payload = parseJson(Either.getOrThrow(Encoding.decodeBase64UrlString(body)))
       if (payload.expiresAt <= (yield* Clock.currentTimeMillis)) {
         return yield* refuse(`it is over ${lifetimeMinutes} minutes old`)
       }

@@ -1,5 +1,5 @@
 /** What each kind of rule does to a message that it applies to. */
-import { canonical, type JsonObject, mergePatch, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { canonical, isNumber, type JsonObject, mergePatch, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Duration from "effect/Duration"
 import * as Either from "effect/Either"
 import * as Interceptor from "../../Interceptor.js"
@@ -18,7 +18,7 @@ const changedKeys = (before: JsonObject, after: JsonObject, patch: JsonObject): 
 /** Text is left out, since a rule may be there to fill in a secret. */
 const tell = (key: string, value: unknown): string => {
   if (value === null) return `removed ${key}`
-  return typeof value === "number" || typeof value === "boolean" ? `set ${key} to ${value}` : `changed ${key}`
+  return isNumber(value) || typeof value === "boolean" ? `set ${key} to ${value}` : `changed ${key}`
 }
 
 const modifyRequest =

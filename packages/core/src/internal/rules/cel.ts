@@ -1,6 +1,7 @@
 /** Compiles conditions. Only `import()` leads here, since this loads CEL and RE2. */
 import type { ASTNode, ParseResult, SourceRange } from "@marcbachmann/cel-js"
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { ExactNumber } from "@signalbox/protocol/internal/ExactNumber"
+import { bigIntOf, hasExactNumber, isObject } from "@signalbox/protocol/internal/Json"
 import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as Either from "effect/Either"
 import type { Condition } from "../../Condition.js"
@@ -55,11 +56,24 @@ const failed = (source: string, { code = "", summary, node }: CelError) => {
   return Either.left(new ConditionFailed({ message }))
 }
 
-/** The library tells an object's type by its `constructor`, which JSON is free to use as a key. */
-const withMaps = (value: unknown): unknown => {
-  if (Array.isArray(value)) return value.map(withMaps)
+/**
+ * JSON in CEL's own types. The library tells an object's type by its `constructor`, which JSON is free to use as a key.
+ * A whole number too large for a double becomes an int, so that it is compared by all its digits.
+ */
+const inCelTypes = (value: unknown): unknown => {
+  if (value instanceof ExactNumber) return bigIntOf(value) ?? Number(value)
+  if (Array.isArray(value)) return value.map(inCelTypes)
   if (!isObject(value) || value instanceof Date) return value
-  return new Map(Object.entries(value).map(([key, child]) => [key, withMaps(child)]))
+  return new Map(Object.entries(value).map(([key, child]) => [key, inCelTypes(child)]))
+}
+
+/** Most values need no conversion. Every rule reads the same ones, so each is searched once. */
+const searched = new WeakMap<object, unknown>()
+
+const ifExact = (value: unknown): unknown => {
+  if (typeof value !== "object" || value === null) return value
+  if (!searched.has(value)) searched.set(value, hasExactNumber(value) ? inCelTypes(value) : undefined)
+  return searched.get(value) ?? value
 }
 
 /** The tool that a condition of the form `tool == 'name' && …` is about. */
@@ -76,14 +90,14 @@ const compiler = <Subject extends { readonly tool: string | undefined }>(variabl
   class Bindings {
     constructor(
       readonly subject: Subject,
-      readonly convert?: (value: unknown) => unknown
+      readonly convert: (value: unknown) => unknown = ifExact
     ) {}
   }
   for (const [name, [type, read]] of Object.entries(variables)) {
     environment.registerVariable(name, type)
     Object.defineProperty(Bindings.prototype, name, {
       get(this: Bindings) {
-        return this.convert === undefined ? read(this.subject) : this.convert(read(this.subject))
+        return this.convert(read(this.subject))
       }
     })
   }
@@ -103,9 +117,9 @@ const compiler = <Subject extends { readonly tool: string | undefined }>(variabl
       if (typeof value === "boolean") return value ? yes : no
       return Either.left(new ConditionFailed({ message: `${withoutStrings(source)} is neither true nor false.` }))
     } catch (error) {
-      const mayHelp = (error as CelError).code === "unsupported_type" && bindings.convert === undefined
+      const mayHelp = (error as CelError).code === "unsupported_type" && bindings.convert === ifExact
       return mayHelp
-        ? evaluate(source, program, new Bindings(bindings.subject, withMaps))
+        ? evaluate(source, program, new Bindings(bindings.subject, inCelTypes))
         : failed(source, error as CelError)
     }
   }

@@ -1,4 +1,4 @@
-import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isDeeperThan, isObject, type JsonObject, keepSpelling, printJson } from "@signalbox/protocol/internal/Json"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import * as Either from "effect/Either"
 import { RE2JS } from "re2js"
@@ -28,7 +28,7 @@ const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, r
     const scrubbed = scrub(embedded, true)
     return patterns.reduce(
       (left, pattern) => (pattern.test(left) ? pattern.matcher(left).replaceAll(() => replacement) : left),
-      scrubbed === embedded ? text : JSON.stringify(scrubbed)
+      scrubbed === embedded ? text : printJson(scrubbed)
     )
   }
 
@@ -43,11 +43,13 @@ const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, r
     if (typeof value === "string") return scrubText(value)
     if (Array.isArray(value)) {
       const items = value.map((item) => scrub(item, isData))
-      return items.every((item, index) => item === value[index]) ? value : items
+      return items.every((item, index) => item === value[index]) ? value : keepSpelling(items, value)
     }
     if (!isObject(value)) return value
     const entries = Object.keys(value).map((key) => [key, scrubEntry(value, key, isData)] as const)
-    return entries.every(([key, child]) => child === value[key]) ? value : Object.fromEntries(entries)
+    return entries.every(([key, child]) => child === value[key])
+      ? value
+      : keepSpelling(Object.fromEntries(entries), value)
   }
 
   return <A extends JsonObject | ErrorObject>(part: A) => scrub(part, false) as A

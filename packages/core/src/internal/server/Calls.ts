@@ -1,3 +1,4 @@
+import { isSameJson } from "@signalbox/protocol/internal/Json"
 import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
@@ -97,7 +98,7 @@ export class Calls {
 
 /** Handles `notifications/cancelled`, and says whether the call was found. */
 export const cancel = (group: ReadonlySet<Exchange>, requestId: unknown): boolean => {
-  const found = [...group].filter((exchange) => exchange.id === requestId)
+  const found = [...group].filter((exchange) => isSameJson(exchange.id, requestId))
   for (const exchange of found) exchange.stop()
   return found.length > 0
 }

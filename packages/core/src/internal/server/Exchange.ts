@@ -22,7 +22,7 @@ export interface Dialect {
 
 /** One request of a client, from its admission to its answer. */
 export class Exchange implements Link {
-  readonly id: JsonRpc.Id
+  readonly id: JsonRpc.PeerId
   fiber: Fiber.RuntimeFiber<Mcp.Result, McpError.McpError> | undefined
   /** Once set, only the answer may still go out. */
   isOver = false

@@ -16,7 +16,7 @@ export interface Outlet {
 }
 
 /** Answers at once, without admitting a call. */
-export const refuse = (outlet: Outlet, id: JsonRpc.Id | undefined, error: ErrorObject, status: number): void =>
+export const refuse = (outlet: Outlet, id: JsonRpc.PeerId | undefined, error: ErrorObject, status: number): void =>
   outlet.finish(JsonRpc.encodeError(id, error), status)
 
 /** All requests of a connection share this outlet. */

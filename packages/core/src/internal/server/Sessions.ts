@@ -1,3 +1,4 @@
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import type * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Duration from "effect/Duration"
@@ -102,7 +103,7 @@ export class Sessions {
   readonly hearOthers: Effect.Effect<void, never, Scope.Scope> = Effect.suspend(() =>
     this.store.onRelay(({ session: id, text }) => {
       const session = this.live.get(id)
-      return session === undefined ? Effect.void : logged(this.heed(session, JSON.parse(text)))
+      return session === undefined ? Effect.void : logged(this.heed(session, parseJson(text)))
     })
   )
 
@@ -124,7 +125,7 @@ export class Sessions {
   )
 
   private readonly relay = (session: string, word: Word): Effect.Effect<void> =>
-    logged(this.store.relay({ session, text: JSON.stringify(word) }))
+    logged(this.store.relay({ session, text: printJson(word) }))
 
   private readonly pushElsewhere = (session: string, offer: Offer) => this.relay(session, { _tag: "Push", offer })
 

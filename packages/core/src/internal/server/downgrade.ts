@@ -1,6 +1,6 @@
 /** Turns the shapes of revision 2026-07-28 into those that a client of a handshake revision can parse. */
 
-import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import { isCacheable, tasksExtension } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
@@ -29,7 +29,7 @@ const downgradeToolResult = (result: Mcp.Result, revision: string): Mcp.Result =
   const needsText = structuredContent !== undefined && !content.some((block) => block?.type === "text")
   return {
     ...result,
-    content: needsText ? [...blocks, text(JSON.stringify(structuredContent))] : blocks,
+    content: needsText ? [...blocks, text(printJson(structuredContent))] : blocks,
     structuredContent: isUnfit ? undefined : structuredContent
   }
 }

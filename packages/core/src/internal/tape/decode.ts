@@ -1,4 +1,4 @@
-import { isDeeperThan, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isDeeperThan, isObject, type JsonObject, parseJson } from "@signalbox/protocol/internal/Json"
 import * as Data from "effect/Data"
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
@@ -109,7 +109,7 @@ export class Decoder {
     this.line++
     const source = raw.trim()
     if (source === "" || source.startsWith("#") || source.startsWith("//")) return Either.right(undefined)
-    const value = Either.getOrUndefined(Either.try((): unknown => JSON.parse(source)))
+    const value = Either.getOrUndefined(Either.try((): unknown => parseJson(source)))
     if (isObject(value) && value.signalbox === "tape") return this.header(value)
     if (!this.hasHeader) return this.fail(notATape)
     if (value === undefined && !isWhole) return Either.right({ _tag: "Torn", line: this.line })

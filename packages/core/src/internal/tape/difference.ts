@@ -1,5 +1,5 @@
 /** How a value differs from a recorded one, in which a redacted part matches any other secret. */
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { isNumber, isObject, isSameJson, printJson } from "@signalbox/protocol/internal/Json"
 import { placeholder } from "../../Redaction.js"
 import { embeddedJson } from "../embeddedJson.js"
 
@@ -25,7 +25,7 @@ export const ignoring = (fields: ReadonlyArray<string>): Ignores => {
 }
 
 export const without = (value: unknown, ignores: Ignores, path: Path = []): unknown => {
-  if (typeof value !== "object" || value === null) return value
+  if (!isObject(value) && !Array.isArray(value)) return value
   const kept = Object.entries(value)
     .filter(([key]) => !ignores([...path, key]))
     .map(([key, child]) => [key, without(child, ignores, [...path, key])] as const)
@@ -59,6 +59,7 @@ export const differences = (
   path: Path = []
 ): ReadonlyArray<Difference> => {
   if (recorded === actual || ignores(path) || (recorded === placeholder && actual !== undefined)) return []
+  if (isNumber(recorded) && isSameJson(recorded, actual)) return []
   if (typeof recorded === "string" && typeof actual === "string") {
     if (fits(recorded, actual)) return []
     const [before, now] = [embeddedJson(recorded), embeddedJson(actual)]
@@ -76,7 +77,7 @@ const width = 120
 
 /** Long values are cut to where they part. */
 const excerpts = ({ recorded, actual }: Difference): ReadonlyArray<string> => {
-  const [a = "", b = ""] = [recorded, actual].map((value) => JSON.stringify(value) ?? "nothing")
+  const [a = "", b = ""] = [recorded, actual].map((value) => printJson(value) ?? "nothing")
   let same = 0
   while (same < a.length && a[same] === b[same]) same++
   const from = same < width - 20 ? 0 : same - 40

@@ -1,4 +1,4 @@
-import { canonical } from "@signalbox/protocol/internal/Json"
+import { printJson, printSorted } from "@signalbox/protocol/internal/Json"
 import { localPrincipal } from "../../Call.js"
 import type { Entry } from "../../TapeRecorder.js"
 
@@ -50,7 +50,7 @@ export const encoder = (options: Options, idPrefix = ""): ((entry: Entry) => str
   const [calls, sessions] = [new Numbering(idPrefix), new Numbering(idPrefix)]
   return (entry) => {
     const { method, tool, server, result, error, modifiedParams, originalAnswer, decisions } = entry
-    const rest = JSON.stringify({
+    const rest = printJson({
       result,
       error,
       outcome: entry.outcome,
@@ -80,6 +80,6 @@ export const encoder = (options: Options, idPrefix = ""): ((entry: Entry) => str
             session: sessions.assign(entry.session)
           }
     })
-    return `${JSON.stringify({ method, tool, server }).slice(0, -1)},"params":${canonical(entry.params)},${rest.slice(1)}\n`
+    return `${JSON.stringify({ method, tool, server }).slice(0, -1)},"params":${printSorted(entry.params)},${rest.slice(1)}\n`
   }
 }

@@ -1,3 +1,5 @@
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
+
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
 
 const inJson = (folder: string): string => JSON.stringify(folder.replace(/[\\/]+$/, "")).slice(1, -1)
@@ -8,5 +10,5 @@ export const rebase = <A>(value: A, from: string, to: string): A => {
   if (old === now || !/[\\/]/.test(old) || now === "") return value
   // Escapes are matched too, and kept, so that no path is found in the middle of one.
   const paths = new RegExp(String.raw`(?:(?<![\w.-])|(?<=\\[nrt]))${escaped(old)}(?![\w-]|\.\w)|(\\.)`, "g")
-  return JSON.parse(JSON.stringify(value).replace(paths, (_, kept: string | undefined) => kept ?? now))
+  return parseJson(printJson(value).replace(paths, (_, kept: string | undefined) => kept ?? now))
 }

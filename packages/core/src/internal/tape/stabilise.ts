@@ -1,5 +1,5 @@
 /** Takes out of recorded traffic what chance put in: the order of parallel calls, and made-up conversation ids. */
-import { asText, canonical, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { asText, canonical, objectOrEmpty, parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { listings } from "@signalbox/protocol/internal/Method"
 import * as Order from "effect/Order"
 import type { Entry } from "../../TapeRecorder.js"
@@ -67,7 +67,7 @@ const withNumberedIds = (entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> =>
   const names = new Map(entries.flatMap(madeUpId).map((id, index) => [id, `conversation-${index + 1}`]))
   if (names.size === 0) return entries
   const rename = (text: string) => text.replace(/\b[0-9a-f]{12}\b/g, (id) => names.get(id) ?? id)
-  return entries.map((entry) => JSON.parse(rename(JSON.stringify(entry))))
+  return entries.map((entry) => parseJson(rename(printJson(entry))))
 }
 
 /** Takes entries in which each call follows its parts. Repeats of one call stay in the order in which they began. */

@@ -1,6 +1,8 @@
 /** The form in which an entry is kept. */
+
 import type { Redaction } from "@signalbox/core/Redaction"
 import type { Entry } from "@signalbox/core/TapeRecorder"
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { Code } from "@signalbox/protocol/McpError"
 
 export interface Found {
@@ -36,7 +38,7 @@ export const pack = (entry: Entry, weight: number, redaction: Redaction): Packed
   const nameOnly = { name: entry.tool }
   try {
     if (weight <= maxEntryBytes) return serialise(redaction.entry(entry))
-    const params = JSON.stringify(entry.params).length < maxEntryBytes / 2 ? entry.params : nameOnly
+    const params = printJson(entry.params).length < maxEntryBytes / 2 ? entry.params : nameOnly
     return serialise(redaction.entry(withoutAnswer(entry, params, tooLarge)))
   } catch {
     const bare = withoutAnswer(entry, nameOnly, "This message is not JSON, so the history did not keep it.")
@@ -46,13 +48,13 @@ export const pack = (entry: Entry, weight: number, redaction: Redaction): Packed
 
 const serialise = (entry: Entry): Packed => {
   const { params, modifiedParams, result, error, originalAnswer, ...rest } = entry
-  const summary = JSON.stringify(rest)
-  const payload = JSON.stringify({ params, modifiedParams, result, error, originalAnswer })
+  const summary = printJson(rest)
+  const payload = printJson({ params, modifiedParams, result, error, originalAnswer })
   return { summary, payload, size: overhead + summary.length + Buffer.byteLength(payload) }
 }
 
 export const unpack = ({ summary, payload = "{}" }: Found): Entry =>
-  Object.assign(JSON.parse(summary), JSON.parse(payload))
+  Object.assign(parseJson<Entry>(summary), parseJson(payload))
 
 /** PostgreSQL refuses a NUL in text, and an index refuses a long one. */
 export const asKey = (text: string): string => text.slice(0, 300).replaceAll("\0", "\uFFFD")
