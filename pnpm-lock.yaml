@@ -80,12 +80,18 @@ importers:
       https-proxy-agent:
         specifier: 7.0.6
         version: 7.0.6
+      iconv-lite:
+        specifier: 0.7.3
+        version: 0.7.3
       ignore:
         specifier: 7.0.18
         version: 7.0.18
       jose:
         specifier: 6.3.1
         version: 6.3.1
+      jschardet:
+        specifier: 4.1.0
+        version: 4.1.0
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -110,6 +116,9 @@ importers:
       toml-eslint-parser:
         specifier: 0.10.1
         version: 0.10.1
+      unpdf:
+        specifier: 1.7.0
+        version: 1.7.0
       uri-template-matcher:
         specifier: 1.1.2
         version: 1.1.2
@@ -2198,6 +2207,11 @@ packages:
   js-tokens@9.0.1:
     resolution: {integrity: sha512-mxa9E9ITFOt0ban3j6L5MpjwegGz6lBQmM1IJkWeBZGcMxto50+eWdjC/52xDbS2vy0k7vIMK0Fe2wfL9OQSpQ==}
 
+  jschardet@4.1.0:
+    resolution: {integrity: sha512-ighRZ11mb6l4m+xSKoivuqNj44qkObODXsAnnkkfYcY4JfYRnEgAe/w1c3mbnJtTQmLtfebAUfXGsUGUJImexg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   json-bigint@1.0.0:
     resolution: {integrity: sha512-SiPv/8VpZuWbvLSMtTDU8hEfrZWg/mH/nV/b4o0CYbSxu1UIQPLdwKOCIyLQX+VIPO5vrLX3i8qtqFyhdPSUSQ==}
 
@@ -2887,6 +2901,14 @@ packages:
 
   universal-user-agent@7.0.3:
     resolution: {integrity: sha512-TmnEAEAsBJVZM/AADELsK76llnwcf9vMKuPz8JflO1frO8Lchitr0fNaN9d+Ap0BjKtqWqd/J17qeDnXh8CL2A==}
+
+  unpdf@1.7.0:
+    resolution: {integrity: sha512-MiDhbougTETOvbw/x3hnNr18jzFFrlSitevfO/BHInvtUx68R3Fke9A36GLQfN1LpG1NiJZaV4oPvjioPk9vKQ==}
+    peerDependencies:
+      '@napi-rs/canvas': ^0.1.69
+    peerDependenciesMeta:
+      '@napi-rs/canvas':
+        optional: true
 
   unpipe@1.0.0:
     resolution: {integrity: sha512-pjy2bYhSsufwWlKwPc+l3cN7+wuJlK6uz0YdJEOlQDbl6jo/YlPi4mb8agUkVC8BF7V8NuzeyPNqRksA3hztKQ==}
@@ -4762,6 +4784,8 @@ snapshots:
 
   js-tokens@9.0.1: {}
 
+  jschardet@4.1.0: {}
+
   json-bigint@1.0.0:
     dependencies:
       bignumber.js: 9.3.1
@@ -5511,6 +5535,8 @@ snapshots:
   undici@7.30.5: {}
 
   universal-user-agent@7.0.3: {}
+
+  unpdf@1.7.0: {}
 
   unpipe@1.0.0: {}
 
