@@ -82,8 +82,7 @@ const make = Effect.gen(function* () {
         null,
         Effect.zipRight(sql`UPDATE pauses SET ${sql.update(stateOf(row))} WHERE id = ${row.id}`, announce(row.id))
       ),
-    // An id comes from a person, and PostgreSQL refuses a NUL.
-    get: (id) => Effect.map(select(sql`id = ${id.replaceAll("\0", " ")}`), ([row]) => row),
+    get: (id) => Effect.map(select(sql`id = ${id}`), ([row]) => row),
     withKey: (principal, key) => select(sql`rejoin_key = ${key} AND principal = ${principal} ORDER BY position`),
     open: (principal) => select(sql`status = 'waiting' AND ${whose(principal)} ORDER BY position`),
     closed: (principal, limit) =>

@@ -45,6 +45,16 @@ describe.each(backends)("the store on $name", ({ create }) => {
     })
   )
 
+  it.scoped("stores text that holds a NUL, and finds it again", () =>
+    Effect.gen(function* () {
+      const [{ sql, read, write }] = yield* two
+      const note = "one\0two"
+      yield* write(note, sql`INSERT INTO t ${sql.insert({ bigNumber: 1, note })}`)
+      expect(yield* read(sql`SELECT big_number FROM t WHERE note = ${note}`)).toEqual([{ bigNumber: 1 }])
+      expect(yield* read(sql`SELECT big_number FROM t WHERE note = ${"onetwo"}`)).toEqual([])
+    })
+  )
+
   it.scoped("never overlaps writes under one lock", () =>
     Effect.gen(function* () {
       const [a, b] = yield* two

@@ -11,7 +11,7 @@
  * - Columns are snake_case in SQL and camelCase in rows, `sql.insert` and `sql.update`.
  * - Bind strings, numbers, null and Uint8Array. Booleans are 0 and 1, times are epoch milliseconds, and integers,
  *   counts and sums come back as numbers.
- * - Store JSON as text. PostgreSQL refuses a raw NUL in text, which `JSON.stringify` escapes.
+ * - Store JSON as text. A raw NUL becomes U+FFFD on PostgreSQL, and `JSON.stringify` escapes it.
  * - Use `RETURNING` to learn what changed, and `sql.onDialect` where the two really differ.
  */
 import type { SqlClient } from "@effect/sql/SqlClient"
