@@ -20,8 +20,13 @@ export interface Input {
   readonly guard: Guard
   readonly survey: Survey
   readonly question: string
-  /** The window, less room for output. */
+  /** The most tokens of input: the window less room for output, or a lower limit that the caller set. */
   readonly budget: number
+  /**
+   * Files that only a folder or a glob brought in are added while the whole prompt stays within this, even if more
+   * would fit the budget. Priority, named and changed files, and what a later turn adds, may pass it.
+   */
+  readonly fill?: number | undefined
   /** Tokens that are sent whatever happens: the system prompt, the question, its images and the lent tools. */
   readonly fixed: number
 }
@@ -58,6 +63,7 @@ const attempt = Effect.fnUntraced(function* (input: Input, cut: Cut, topUp: bool
   const packed = yield* pack(guard, survey, heldBy(past.messages), input.question, {
     room,
     reserve: reserveOf(input),
+    fill: room - (budget - (input.fill ?? budget)),
     topUp
   })
   if ("needed" in packed) return { ...packed, room }

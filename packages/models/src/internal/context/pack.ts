@@ -16,6 +16,8 @@ export interface Budget {
   readonly room: number
   /** The part of the room left unused when not everything fits: for what the model looks up, and for later turns. */
   readonly reserve: number
+  /** Tokens of files past which only those are added that are named, changed or new to the conversation. */
+  readonly fill: number
   /** Whether to fill up with files that nobody asked for anew. Not in a later turn, which adds only what changed. */
   readonly topUp: boolean
 }
@@ -145,7 +147,7 @@ const rank = Effect.fnUntraced(function* (
   files: ReadonlyArray<File>,
   question: string,
   tierOf: (file: File) => Tier,
-  { room, reserve, topUp }: Budget
+  { fill, room, reserve, topUp }: Budget
 ) {
   const entries = yield* Indexing.refresh(tray.guard, files)
   const matches = yield* Indexing.search(tray.guard, new Set(files.map(({ path }) => path)), Terms.ofQuery(question))
@@ -166,11 +168,10 @@ const rank = Effect.fnUntraced(function* (
   const allFit = ranked.reduce((sum, { tokens }) => sum + tokens, tray.used) <= room
   return ranked
     .sort((a, b) => a.tier - b.tier || b.named - a.named || a.place - b.place || a.tokens - b.tokens)
-    .map(({ path, tokens, tier }) => ({
-      path,
-      tokens,
-      ceiling: allFit ? room : tier < REST ? room - reserve / 2 : topUp ? room - reserve : 0
-    }))
+    .map(({ named, path, tokens, tier }) => {
+      const ceiling = allFit ? room : tier < REST ? room - reserve / 2 : topUp ? room - reserve : 0
+      return { path, tokens, ceiling: tier < REST || named ? ceiling : Math.min(ceiling, fill) }
+    })
 })
 
 /** `held` has the hash of each file that the history shows. */
@@ -191,7 +192,7 @@ export const pack = Effect.fnUntraced(function* (
   const rest = pending.filter((file) => !isPriority(file))
   const tierOf = ({ path }: File): Tier =>
     held.has(path) || survey.wanted.has(path) ? 0 : survey.added.has(path) ? 1 : REST
-  const overflow = (yield* paced(addAll(tray, rest, budget.room)))
+  const overflow = (yield* paced(addAll(tray, rest, Math.min(budget.room, budget.fill))))
     ? []
     : yield* paced(addWhatFits(tray, yield* rank(tray, rest, question, tierOf, budget)))
 
