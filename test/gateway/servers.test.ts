@@ -164,6 +164,7 @@ it.each(eras)("puts the tools behind find_tools and call_tool for a %s client", 
   const elicit = () => ({ action: "accept" as const, content: { username: "ada", email: "a@example.com" } })
   const client = await connectToSignalbox(box, { era, transport: "http", elicit })
   expect((await namesOf(client)).filter((name) => /tools?$|suite/.test(name))).toEqual(["find_tools", "call_tool"])
+  expect(client.sdk.getInstructions()).toContain("from suite, are not listed. Search them with find_tools")
   const found = await ask(client, "find_tools", { query: "play some audio", limit: 1 })
   expect(found.tools).toMatchObject([{ name: "suite__test_audio_content", inputSchema: { type: "object" } }])
   const call = async (name: string, args: unknown) =>

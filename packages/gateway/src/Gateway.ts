@@ -111,7 +111,9 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     return {
       describe: (caller) =>
         Effect.suspend(() =>
-          router.fronted === undefined ? describeAll(router.directory, caller) : describeFronted(router.fronted, caller)
+          router.fronted === undefined
+            ? describeAll(router.directory, caller, searches)
+            : describeFronted(router.fronted, caller)
         ),
       route: (request, caller) =>
         Effect.suspend(() => (searches ? routeWithSearch(router, request, caller) : router.route(request, caller))),

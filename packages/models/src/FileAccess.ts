@@ -13,6 +13,10 @@ export interface Restriction {
 export interface Options {
   /** Absolute folders. Relative paths in a call are tried against each in turn. */
   readonly roots: ReadonlyArray<string>
+  /** Whether a local client's own roots are used: before `roots` on stdio, and else in their place. Off by default. */
+  readonly clientRoots?: boolean | undefined
+  /** @internal The `roots` that a client's have replaced. Restrictions are relative to them too. */
+  readonly replacedRoots?: ReadonlyArray<string> | undefined
   /** Whether callers other than the local user may name files. Off by default: the files are the server's. */
   readonly remote?: boolean | undefined
   /** Patterns of files to send although they look secret. */

@@ -35,8 +35,8 @@ export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBl
     const adapters = yield* catalogue.adapters
     const isOwnTool = (name: string): boolean =>
       name.startsWith("chat_with_") || tools.some(({ definition }) => definition.name === name)
-    const runner = yield* Runner.make(options.jobs ?? {}, ({ args, project, tool }) =>
-      (tool === "chat" ? reviveChat : revivePanel)(args, { isOwnTool, options: { ...options, project } })
+    const runner = yield* Runner.make(options.jobs ?? {}, ({ args, clientRoots, project, tool }) =>
+      (tool === "chat" ? reviveChat : revivePanel)(args, { clientRoots, isOwnTool, options: { ...options, project } })
     )
     const desk = { options, isOwnTool, runner }
     const tools = [

@@ -28,7 +28,7 @@ const Files = Schema.Struct({
 export const fields = {
   roots: optional(
     Schema.Array(Path),
-    "The folders that file context may be read from. Default: the working directory, for local callers only"
+    "The folders that file context may be read from. Default: a local client's own roots, or else the working directory, for local callers only"
   ),
   files: optional(Files, "Which files may go to which models")
 }

@@ -9,6 +9,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Config } from "../Config.js"
 import type { ConfigError } from "../Failure.js"
+import { Launch } from "../Launch.js"
 import { InvalidSetting, Settings } from "../Settings.js"
 
 const isFolder = (path: string): boolean => {
@@ -37,10 +38,13 @@ const layerAccess = Layer.scoped(
   FileAccess,
   Effect.gen(function* () {
     const settings = yield* Settings
+    const { port } = yield* Launch
     yield* settings.follow(["roots", "files"], (config) => Effect.as(findStrayRoot(config), Effect.void))
-    const optionsOf = ({ files, roots }: Config): Options => ({
+    const optionsOf = ({ allowedHosts, files, roots }: Config): Options => ({
       ...files,
       roots: roots ?? defaultRoots(),
+      // Behind a proxy, a caller who did not sign in may still be on another machine.
+      clientRoots: roots === undefined && (port === undefined || !allowedHosts?.length),
       remote: roots !== undefined,
       base: settings.directory,
       // These hold other conversations, and may hold keys.

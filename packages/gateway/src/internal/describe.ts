@@ -46,7 +46,12 @@ const extensionsOf = ({ capabilities }: Description): JsonObject => {
 const heading = ({ upstream: { name, prefix } }: Pool): string =>
   prefix === false ? `# Server '${name}'` : `# Server '${name}', whose tools are named like ${prefixed(name, "tool")}`
 
-export const describeAll = (directory: Directory, caller: Caller): Effect.Effect<Description> => {
+const searchAdvice = ({ pools }: Directory): string =>
+  `More tools, from ${pools.map(({ upstream }) => upstream.name).join(", ")}, are not listed. ` +
+  "Search them with find_tools, then run one with call_tool."
+
+/** `searches` says that the tools are behind `find_tools`. */
+export const describeAll = (directory: Directory, caller: Caller, searches: boolean): Effect.Effect<Description> => {
   if (directory.pools.length === 0) return Effect.succeed({ capabilities: { tools: { listChanged: true } } })
   // The other half of the patience is left for the first list.
   const describe = (pool: Pool) =>
@@ -58,7 +63,7 @@ export const describeAll = (directory: Directory, caller: Caller): Effect.Effect
     const notes = all.flatMap(({ pool, said }) => (said.instructions ? `${heading(pool)}\n\n${said.instructions}` : []))
     return {
       capabilities: all.map(({ said }) => extensionsOf(said)).reduce(unionOfCapabilities, everything),
-      instructions: notes.join("\n\n") || undefined
+      instructions: [...(searches ? [searchAdvice(directory)] : []), ...notes].join("\n\n") || undefined
     }
   })
 }

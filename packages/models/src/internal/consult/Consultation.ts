@@ -34,6 +34,8 @@ export interface Request {
   readonly options: Options
   /** Tools that are never lent: the consulting tools themselves. */
   readonly isOwnTool: (name: string) => boolean
+  /** The folders that the caller works in, where they take the place of the configured roots. */
+  readonly clientRoots?: ReadonlyArray<string> | undefined
   /** Turns of other conversations whose answers the question quotes. Bars on their files hold here too. */
   readonly sources?: ReadonlyArray<Turn> | undefined
   readonly job?: Tether | undefined

@@ -9,7 +9,7 @@ import { FileAccess, type Options } from "../../FileAccess.js"
 import { FileIndex } from "../../FileIndex.js"
 import type { Part } from "../../Message.js"
 import type { ModelTool } from "../../ToolDispatcher.js"
-import { isRemote, mayRead } from "../context/access.js"
+import { isRemote, mayRead, withRoots } from "../context/access.js"
 import * as Account from "../context/account.js"
 import * as Bars from "../context/bars.js"
 import { ContextError } from "../context/ContextError.js"
@@ -47,9 +47,9 @@ const budgetOf = ({ model, params }: Request, squeeze: Squeeze | undefined): num
 }
 
 /** The configured access, without roots when this caller may not read the server's files. */
-const accessFor = Effect.fnUntraced(function* ({ key, params, prompt }: Request) {
+const accessFor = Effect.fnUntraced(function* ({ clientRoots, key, params, prompt }: Request) {
   const service = yield* Effect.serviceOption(FileAccess)
-  const access = Option.isSome(service) ? yield* service.value.current : undefined
+  const access = Option.isSome(service) ? withRoots(yield* service.value.current, clientRoots) : undefined
   if (access !== undefined && mayRead(access, key.principal)) return access
   if (prompt.context?.length || prompt.priority_context?.length || !(params.images ?? []).every(Images.isInline)) {
     const why = access?.roots.length

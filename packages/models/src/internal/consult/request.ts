@@ -7,7 +7,7 @@ import { InvalidParameter } from "../errors.js"
 import * as ParameterRouter from "../ParameterRouter.js"
 import type { Request } from "./Consultation.js"
 
-export type Setting = Pick<Request, "options" | "isOwnTool">
+export type Setting = Pick<Request, "options" | "isOwnTool" | "clientRoots">
 
 export const newSessionId = (): string => crypto.randomUUID().replaceAll("-", "").slice(0, 12)
 

@@ -77,7 +77,7 @@ const check = (typed: string): void => {
 export const make = (options: Options, provider: string): Guard => {
   const roots = options.roots.map(Disk.resolved)
   const never = (options.never ?? []).map(Disk.resolved)
-  const bases = options.base === undefined ? roots : [...roots, Disk.resolved(options.base)]
+  const bases = [...roots, ...[options.base ?? [], options.replacedRoots ?? []].flat().map(Disk.resolved)]
   const withHome = (path: string) => path.replace(/^~(?=$|[/\\])/, () => options.home ?? "~")
   const allowsSecret = matcher(roots, (options.allowSecrets ?? []).map(withHome), false)
   const bars = (options.restrict ?? [])

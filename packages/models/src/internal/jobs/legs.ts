@@ -20,6 +20,7 @@ export type Ask = (name: string, request: Request) => Effect.Effect<Answer, Fail
 export interface Plan {
   readonly tool: "chat" | "consult_panel"
   readonly project: string
+  readonly clientRoots?: ReadonlyArray<string> | undefined
   readonly args: JsonObject
 }
 

@@ -70,7 +70,7 @@ export const answer = Effect.fnUntraced(function* (
   // A model that asks its own question again, through another Signalbox, must not wait for itself.
   const nesting = [call.depth, Meta.of(call.request.params)[NESTING]]
   const key = createHash("sha256")
-    .update(canonical([order.plan.tool, order.plan.project, asked, nesting]))
+    .update(canonical([order.plan.tool, order.plan.project, asked, nesting, ...(order.plan.clientRoots ?? [])]))
     .digest("hex")
   const { job, joined } = yield* runner.submit({ ...order, key })
   if (job.status === "running" && call.depth === 0 && takesTasks(call.caller))

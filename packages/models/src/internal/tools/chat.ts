@@ -1,5 +1,6 @@
 /** `chat`, which serves every model, and the `chat_with_*` tool of one blueprint. */
 import { Call } from "@signalbox/core/Call"
+import { InputRequired } from "@signalbox/core/Input"
 import type { Tool } from "@signalbox/core/Tool"
 import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Arr from "effect/Array"
@@ -14,6 +15,7 @@ import type { Request } from "../consult/Consultation.js"
 import { consult } from "../consult/consult.js"
 import { present } from "../consult/present.js"
 import { prepare, type Setting } from "../consult/request.js"
+import { askForRoots } from "../context/access.js"
 import { InvalidParameter } from "../errors.js"
 import type { Needs, Runner } from "../jobs/Runner.js"
 import { answer } from "../jobs/reply.js"
@@ -44,18 +46,20 @@ export const reviveChat = Effect.fnUntraced(function* ({ model: id, ...args }: J
 const ask = Effect.fnUntraced(
   function* (model: Model, args: JsonObject, published: ReadonlyArray<Parameter>, { runner, ...setting }: Desk) {
     const names = published.map(({ name }) => name)
-    const request = yield* prepare(model, yield* ParameterValidator.validate(model, args, names), setting)
+    const values = yield* ParameterValidator.validate(model, args, names)
+    const clientRoots = yield* askForRoots
+    const request = yield* prepare(model, values, { ...setting, clientRoots })
     if (request.prompt.dry_run) return toResult(present(yield* consult(request)))
     const asked = { ...args, model: model.blueprint.id }
     return yield* answer(runner, asked, {
-      plan: { tool: "chat", project: request.key.project, args: { ...asked, session_id: request.key.id } },
+      plan: { tool: "chat", project: request.key.project, clientRoots, args: { ...asked, session_id: request.key.id } },
       label: model.blueprint.id,
       conversations: [request.key.id],
       work: workOf(request)
     })
   },
   // A rule's refusal is for the calling model to read, like any other failure of a tool.
-  (asking) => Effect.mapError(asking, ({ message }) => ({ message }))
+  (asking) => Effect.mapError(asking, (error) => (error instanceof InputRequired ? error : { message: error.message }))
 )
 
 export const chatWith = (model: Model, desk: Desk): Tool<Needs> => {
@@ -113,7 +117,8 @@ export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> 
   return {
     definition: {
       name: "chat",
-      description: "Ask any model in list_models. Pass the returned session_id to continue, with any model.",
+      description:
+        "Get a second opinion, code review or debugging help from another AI model (GPT, Gemini, Claude, Grok: see list_models). Pass the returned session_id to continue, with any model.",
       inputSchema: inputSchema(published)
     },
     call: Effect.fnUntraced(function* ({ model: id, ...args }) {

@@ -1,14 +1,17 @@
 /** What each caller is told about consulting. */
+import type { Caller } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { Adapter } from "../../Adapter.js"
 import { FileAccess, type Options } from "../../FileAccess.js"
 import { howToEnable } from "../choosing.js"
-import { isRemote, mayRead } from "../context/access.js"
+import { isRemote, mayRead, takesRootsOf } from "../context/access.js"
 
-const onFiles = (access: Options | undefined, principal: string): string => {
-  if (!mayRead(access, principal)) return "put the text of files in 'instructions': this server reads none for you"
+const onFiles = (access: Options | undefined, caller: Caller): string => {
+  const { principal } = caller
+  if (!mayRead(access, principal) && !takesRootsOf(access, caller))
+    return "put the text of files in 'instructions': this server reads none for you"
   return isRemote(principal)
     ? "put the text of your own files in 'instructions'. Paths in 'context' name files on the server, not on your machine"
     : "attach files with 'context'"
@@ -18,12 +21,12 @@ export const instructions = (adapters: ReadonlyArray<Adapter>): Effect.Effect<Ha
   Effect.map(Effect.serviceOption(FileAccess), (service) => {
     const current: Effect.Effect<Options | undefined> =
       Option.getOrUndefined(service)?.current ?? Effect.succeed(undefined)
-    const textFor = (access: Options | undefined, principal: string) =>
+    const textFor = (access: Options | undefined, caller: Caller) =>
       adapters.some(({ missing }) => missing === undefined)
-        ? `Use chat or a chat_with_* tool for a second opinion from another model. It sees only what you give it, so ${onFiles(access, principal)}. Reuse session_id for follow-ups.`
+        ? `Use chat for a second opinion or a code review from another model. It sees only what you give it, so ${onFiles(access, caller)}. Reuse session_id for follow-ups.`
         : `No model provider is configured yet (${howToEnable(adapters)}).`
     return Handler.make({
-      describe: ({ principal }) =>
-        Effect.map(current, (access) => ({ capabilities: {}, instructions: textFor(access, principal) }))
+      describe: (caller) =>
+        Effect.map(current, (access) => ({ capabilities: {}, instructions: textFor(access, caller) }))
     })
   })

@@ -10,6 +10,7 @@ import * as Route from "../../Route.js"
 import { asksForNothing } from "../CapabilityValidator.js"
 import { consult } from "../consult/consult.js"
 import { newSessionId, prepare, type Setting } from "../consult/request.js"
+import { askForRoots } from "../context/access.js"
 import { InvalidParameter } from "../errors.js"
 import type { Needs, Revive } from "../jobs/Runner.js"
 import { answer } from "../jobs/reply.js"
@@ -92,12 +93,18 @@ export const panel = ({ runner, ...setting }: Desk): Tool<Needs> => ({
     inputSchema: inputSchema(published)
   },
   call: Effect.fnUntraced(function* (args) {
-    const seated = yield* seat(args, setting)
+    const clientRoots = yield* askForRoots
+    const seated = yield* seat(args, { ...setting, clientRoots })
     const { members, combiner, sessionId } = seated
     if (members.some(({ prompt }) => prompt.dry_run)) return toResult(yield* convene(seated, (_, one) => consult(one)))
     const models = members.map(({ model }) => model.blueprint.id)
     return yield* answer(runner, args, {
-      plan: { tool: "consult_panel", project: setting.options.project, args: { ...args, session_id: sessionId } },
+      plan: {
+        tool: "consult_panel",
+        project: setting.options.project,
+        clientRoots,
+        args: { ...args, session_id: sessionId }
+      },
       label: models.join(", "),
       conversations: [...members, ...Arr.fromNullable(combiner)].map(({ key }) => key.id),
       work: (ask) => convene(seated, ask)
