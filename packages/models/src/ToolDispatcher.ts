@@ -1,6 +1,6 @@
 /** Runs the tool calls of a consulted model. One dispatcher serves one consultation. */
+import { isObject } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
-import * as Predicate from "effect/Predicate"
 import { startOf } from "./internal/text.js"
 import type { ToolCall, ToolResult } from "./Message.js"
 import { TooManyRounds } from "./ModelError.js"
@@ -48,7 +48,7 @@ const attempt = (tools: ReadonlyArray<ModelTool>, call: ToolCall): ReturnType<Mo
     return Effect.fail({ message: `There is no tool named '${call.name}'. Available: ${offered}.` })
   }
   const args = call.arguments ?? {}
-  return Predicate.isRecord(args)
+  return isObject(args)
     ? Effect.suspend(() => tool.run(args))
     : Effect.fail({ message: "The arguments must be one JSON object." })
 }

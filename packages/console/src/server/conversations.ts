@@ -4,9 +4,11 @@ import { Conversations, type Turn } from "@signalbox/models/Conversations"
 import { answerOf, questionOf } from "@signalbox/models/internal/keeping"
 import { Ledger } from "@signalbox/models/Ledger"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { Api, Visitor } from "../api/Api.js"
 import { NotFound } from "../api/Refusal.js"
-import type * as Shapes from "../api/Shapes.js"
+import * as Shapes from "../api/Shapes.js"
+import { exactResponse } from "./exact.js"
 import { ownUnlessViewer } from "./signIn.js"
 
 const maxListed = 1000
@@ -45,7 +47,7 @@ export const layer = HttpApiBuilder.group(
         Effect.fnUntraced(function* ({ urlParams: key }) {
           const turns = maySee(yield* Visitor, key.principal) ? yield* conversations.read(key) : []
           return turns.length > 0
-            ? turns.map(shown)
+            ? exactResponse(Schema.Array(Shapes.Turn))(turns.map(shown))
             : yield* new NotFound({ message: "There is no such conversation." })
         })
       )

@@ -1,4 +1,5 @@
 import * as Response from "@effect/platform/HttpServerResponse"
+import { printJson } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Visitor } from "../api/Api.js"
@@ -9,7 +10,7 @@ export const asLines = <A>(values: Stream.Stream<A>): Effect.Effect<Response.Htt
     Response.stream(
       values.pipe(
         Stream.interruptWhen(lapsed),
-        Stream.map((value) => `${JSON.stringify(value)}\n`),
+        Stream.map((value) => `${printJson(value)}\n`),
         Stream.encodeText
       ),
       { contentType: "application/x-ndjson", headers: { "x-accel-buffering": "no" } }

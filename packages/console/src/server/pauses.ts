@@ -2,6 +2,7 @@ import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
 import type { Identity } from "@signalbox/core/Authenticator"
 import { hasRole, mayDecidePause } from "@signalbox/core/internal/access"
 import { type Pause, PauseController } from "@signalbox/core/PauseController"
+import { printJson } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
@@ -9,6 +10,7 @@ import { Api, Visitor } from "../api/Api.js"
 import { Forbidden, NotFound } from "../api/Refusal.js"
 import * as Shapes from "../api/Shapes.js"
 import { Setup } from "../Setup.js"
+import { exactPayload, exactResponse } from "./exact.js"
 import { asLines } from "./lines.js"
 
 const filterOf = (visitor: Identity) => ({
@@ -18,11 +20,13 @@ const filterOf = (visitor: Identity) => ({
 const shown = (visitor: Identity, pause: Pause): Shapes.Pause => ({
   ...pause,
   ...pause.message,
-  preview: JSON.stringify(pause.tool === undefined ? pause.message.params : pause.args).slice(0, 120),
+  preview: printJson(pause.tool === undefined ? pause.message.params : pause.args).slice(0, 120),
   mayDecide: mayDecidePause(visitor, pause.principal)
 })
 
 const encodeRows = Schema.encodeSync(Schema.Array(Shapes.PauseRow))
+
+const inFull = exactResponse(Shapes.Pause)
 
 const refusal = (visitor: Identity, { principal }: Pause) =>
   new Forbidden({
@@ -57,13 +61,14 @@ export const layer = HttpApiBuilder.group(
       .handle("waiting", () => Effect.flatMap(Visitor, waiting))
       .handle("watch", () => Effect.flatMap(Visitor, watch))
       .handle("ended", () => Effect.flatMap(Visitor, ended))
-      .handle("one", ({ path }) => Effect.map(find(path.id), ({ visitor, pause }) => shown(visitor, pause)))
+      .handle("one", ({ path }) => Effect.map(find(path.id), ({ visitor, pause }) => inFull(shown(visitor, pause))))
       .handle(
         "decide",
-        Effect.fnUntraced(function* ({ path, payload }) {
+        Effect.fnUntraced(function* ({ path }) {
           const { visitor, pause } = yield* find(path.id)
           if (!mayDecidePause(visitor, pause.principal)) return yield* refusal(visitor, pause)
-          return shown(visitor, yield* pauses.decide(pause.id, payload, { by: user ?? visitor.principal }))
+          const decision = yield* exactPayload(Shapes.Decision)
+          return inFull(shown(visitor, yield* pauses.decide(pause.id, decision, { by: user ?? visitor.principal })))
         })
       )
   })

@@ -7,12 +7,14 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
 import * as Mailbox from "effect/Mailbox"
+import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { Api, Visitor } from "../api/Api.js"
 import { clientName } from "../api/constants.js"
 import { Unavailable } from "../api/Refusal.js"
-import type { CallEvent, ToolCall } from "../api/Shapes.js"
+import { type CallEvent, Tool, ToolCall } from "../api/Shapes.js"
 import { Setup } from "../Setup.js"
+import { exactPayload, exactResponse } from "./exact.js"
 import { asLines } from "./lines.js"
 
 const describe = ({ message, progress, total }: Mcp.Progress): string =>
@@ -52,12 +54,15 @@ export const layer = HttpApiBuilder.group(
       .handle("list", () =>
         Effect.flatMap(Visitor, ({ principal }) => connect(principal)).pipe(
           Effect.flatMap((client) => client.listTools),
+          Effect.map(exactResponse(Schema.Array(Tool))),
           Effect.mapError(({ message }) => new Unavailable({ message })),
           Effect.scoped
         )
       )
-      .handle("call", ({ payload }) =>
-        Effect.flatMap(Visitor, ({ principal }) => asLines(Stream.unwrapScoped(call(principal, payload))))
+      .handle("call", () =>
+        Effect.flatMap(Effect.all([Visitor, exactPayload(ToolCall)]), ([{ principal }, payload]) =>
+          asLines(Stream.unwrapScoped(call(principal, payload)))
+        )
       )
   })
 )

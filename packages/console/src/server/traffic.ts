@@ -7,7 +7,8 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Api } from "../api/Api.js"
 import { Invalid, NotFound } from "../api/Refusal.js"
-import type { Page } from "../api/Shapes.js"
+import { Entry, type Page } from "../api/Shapes.js"
+import { exactResponse } from "./exact.js"
 import { ownUnlessViewer } from "./signIn.js"
 
 const filterOf = Effect.fnUntraced(function* (source: string | undefined) {
@@ -33,7 +34,7 @@ export const layer = HttpApiBuilder.group(
         "one",
         Effect.fnUntraced(function* ({ path }) {
           const found = yield* history.get(path.id, yield* ownUnlessViewer)
-          if (found !== undefined) return { ...found.entry, parts: found.children }
+          if (found !== undefined) return exactResponse(Entry)({ ...found.entry, parts: found.children })
           return yield* new NotFound({ message: "The history has no such call. A call enters it when it ends." })
         })
       )

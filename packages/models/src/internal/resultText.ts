@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 
 const blockText = (block: JsonObject): string => {
@@ -11,5 +11,5 @@ const blockText = (block: JsonObject): string => {
 export const textOf = (result: Mcp.Result): string => {
   const blocks = Array.isArray(result.content) ? result.content.filter(isObject) : []
   if (blocks.length > 0) return blocks.map(blockText).join("\n")
-  return result.structuredContent === undefined ? "" : JSON.stringify(result.structuredContent)
+  return result.structuredContent === undefined ? "" : printJson(result.structuredContent)
 }

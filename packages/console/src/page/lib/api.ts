@@ -1,3 +1,4 @@
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { Cell } from "./cell.js"
 import { token } from "./token.js"
 
@@ -30,7 +31,7 @@ export const request = async (path: string, { body, signal }: Options = {}): Pro
   const response = await fetch(`api/${path}`, {
     signal,
     headers: { authorization: `Bearer ${encodeURI(token())}`, "content-type": "application/json" },
-    ...(body !== undefined && { method: "POST", body: JSON.stringify(body) })
+    ...(body !== undefined && { method: "POST", body: printJson(body) })
   }).catch(() => {
     throw new ApiError("Signalbox cannot be reached.", 0)
   })
@@ -41,7 +42,8 @@ export const request = async (path: string, { body, signal }: Options = {}): Pro
   throw new ApiError(message, response.status)
 }
 
-export const json = async <A>(path: string, options?: Options): Promise<A> => (await request(path, options)).json()
+export const json = async <A>(path: string, options?: Options): Promise<A> =>
+  parseJson<A>(await (await request(path, options)).text())
 
 /** Reads an answer that has one JSON value to a line. */
 export async function* lines<A>(path: string, options: Options): AsyncGenerator<A> {
@@ -51,7 +53,7 @@ export async function* lines<A>(path: string, options: Options): AsyncGenerator<
     const [first, ...others] = part.value.split("\n")
     const complete = [rest + first, ...others]
     rest = complete.pop() ?? ""
-    for (const line of complete) yield JSON.parse(line)
+    for (const line of complete) yield parseJson<A>(line)
   }
 }
 

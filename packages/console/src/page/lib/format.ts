@@ -1,3 +1,5 @@
+import { printJson } from "@signalbox/protocol/internal/Json"
+
 const whole = new Intl.NumberFormat("en")
 const timeOfDay = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" })
 const dayOfYear = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" })
@@ -42,4 +44,4 @@ export const visible = (text: string): string =>
   )
 
 /** Indented JSON that parses back to the same value. */
-export const pretty = (value: unknown): string => visible(JSON.stringify(value, null, 2) ?? "null")
+export const pretty = (value: unknown): string => visible(printJson(value, 2) ?? "null")

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, parseJson } from "@signalbox/protocol/internal/Json"
 import type { JSX, Ref } from "preact"
 import { messageOf } from "../lib/api.js"
 
@@ -7,7 +7,7 @@ export type Parsed =
 
 export const parseObject = (text: string): Parsed => {
   try {
-    const value: unknown = JSON.parse(text)
+    const value: unknown = parseJson(text)
     return isObject(value) ? { value } : { problem: 'Write a JSON object, such as {"key": 1}.' }
   } catch (error) {
     return { problem: `This is not JSON: ${messageOf(error)}` }

@@ -2,6 +2,7 @@ import * as HttpBody from "@effect/platform/HttpBody"
 import * as HttpClient from "@effect/platform/HttpClient"
 import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
+import { printJson } from "@signalbox/protocol/internal/Json"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
@@ -74,7 +75,7 @@ const open = (endpoint: Endpoint, { path, body }: Request): Effect.Effect<HttpCl
     .execute(
       body === undefined
         ? HttpClientRequest.get(url, { headers })
-        : HttpClientRequest.post(url, { headers, body: HttpBody.unsafeJson(body) })
+        : HttpClientRequest.post(url, { headers, body: HttpBody.text(printJson(body), "application/json") })
     )
     .pipe(
       Effect.mapError((error) => lostConnection(codeOf(error))),

@@ -2,7 +2,12 @@
  * Lenient readers for what providers send. Providers add fields and stand-ins omit them, so each reader answers
  * for any value at all, and the objects themselves are kept whole for replay.
  */
-import { isObject, type JsonObject as Json, objectOrEmpty as object } from "@signalbox/protocol/internal/Json"
+import {
+  isObject,
+  type JsonObject as Json,
+  objectOrEmpty as object,
+  parseJson
+} from "@signalbox/protocol/internal/Json"
 
 export { isObject, type Json, object }
 
@@ -22,7 +27,7 @@ export const ofType = (items: unknown, type: string): Array<Json> => objects(ite
 /** The value of a JSON text, or `undefined` when it is not one. */
 export const parse = (text: string): unknown => {
   try {
-    return JSON.parse(text)
+    return parseJson(text)
   } catch {
     return undefined
   }

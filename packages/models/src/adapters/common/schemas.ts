@@ -1,3 +1,4 @@
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { isObject, type Json, list, object, objects, string, strings } from "./json.js"
 
 /** Deeper subschemas are passed on as they are, for the provider to judge. */
@@ -39,7 +40,7 @@ export const keepOnly = (node: Json, known: (keyword: string, value: unknown) =>
   const kept = Object.fromEntries(entries.filter(([keyword, value]) => known(keyword, value)))
   const others = entries.filter(([keyword, value]) => !known(keyword, value))
   if (others.length === 0) return kept
-  const note = `Must also satisfy: ${JSON.stringify(Object.fromEntries(others))}`
+  const note = `Must also satisfy: ${printJson(Object.fromEntries(others))}`
   return { ...kept, description: `${string(node.description)}\n${note}`.trim() }
 }
 
@@ -88,7 +89,7 @@ const resolve = (root: Json, { $ref, ...node }: Json): Json =>
 const mergeProperties = (branches: ReadonlyArray<Json>): Json => {
   const forms = new Map<string, Map<string, unknown>>()
   for (const [name, form] of branches.flatMap((branch) => Object.entries(object(branch.properties)))) {
-    forms.set(name, (forms.get(name) ?? new Map()).set(JSON.stringify(form), form))
+    forms.set(name, (forms.get(name) ?? new Map()).set(printJson(form), form))
   }
   return Object.fromEntries(
     [...forms].map(([name, all]) => [name, all.size === 1 ? [...all.values()][0] : { anyOf: [...all.values()] }])
@@ -114,8 +115,8 @@ const objectRoot = (schema: Json): Json => {
 
 /** A lent tool's schema in the form that every provider takes. The tool itself still checks its arguments. */
 export const toolParameters = (schema: Json): Json =>
-  JSON.parse(
-    JSON.stringify(
+  parseJson(
+    printJson(
       rewrite(objectRoot(schema), (node) =>
         hasType(node, "array") && !("items" in node) ? { ...node, items: {} } : node
       )
@@ -124,4 +125,4 @@ export const toolParameters = (schema: Json): Json =>
 
 /** For a schema that the provider cannot enforce. The answer is validated against it all the same. */
 export const askForJson = (schema: Json): string =>
-  `Answer with one JSON value and nothing else, without code fences. It must match this JSON Schema:\n${JSON.stringify(schema)}`
+  `Answer with one JSON value and nothing else, without code fences. It must match this JSON Schema:\n${printJson(schema)}`

@@ -1,3 +1,4 @@
+import { isNumber } from "@signalbox/protocol/internal/Json"
 import type { AssistantMessage, Message, Part, ToolResult } from "../../Message.js"
 import { argumentsObject, native } from "../common/history.js"
 import { isObject, type Json, list, object } from "../common/json.js"
@@ -13,9 +14,7 @@ const KEYWORDS = new Set(
 )
 
 const isKnown = (keyword: string, value: unknown): boolean =>
-  keyword === "enum"
-    ? list(value).every((item) => typeof item === "string" || typeof item === "number")
-    : KEYWORDS.has(keyword)
+  keyword === "enum" ? list(value).every((item) => typeof item === "string" || isNumber(item)) : KEYWORDS.has(keyword)
 
 /** Beside `$ref`, Gemini allows only keywords that start with `$`. */
 const toSubset = (schema: Json): Json =>

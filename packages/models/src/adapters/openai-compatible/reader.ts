@@ -1,3 +1,4 @@
+import { printJson } from "@signalbox/protocol/internal/Json"
 import type { StopReason } from "../../Adapter.js"
 import type { Step } from "../../ToolLoop.js"
 import type { Usage } from "../../Usage.js"
@@ -38,7 +39,7 @@ const addFragment = (calls: Array<CallDraft>, fragment: Json): void => {
     calls.push(call)
   }
   call.name ||= string(name)
-  call.arguments += isObject(args) ? JSON.stringify(args) : string(args)
+  call.arguments += isObject(args) ? printJson(args) : string(args)
   call.extra_content ??= fragment.extra_content
 }
 

@@ -1,3 +1,4 @@
+import { printJson } from "@signalbox/protocol/internal/Json"
 import type { Message, Part } from "../../Message.js"
 import { alsoAsk, argumentsObject, dataUrl, native, resultText } from "../common/history.js"
 import type { Json } from "../common/json.js"
@@ -23,7 +24,7 @@ const messagesOf = (message: Message): ReadonlyArray<Json> => {
   const calls = message.toolCalls.map((call, index) => ({
     id: call.id,
     type: "function",
-    function: { name: call.name, arguments: JSON.stringify(argumentsObject(call)) },
+    function: { name: call.name, arguments: printJson(argumentsObject(call)) },
     ...callExtras[index]
   }))
   return [{ role: "assistant", content: message.text, tool_calls: unlessEmpty(calls), ...reasoning }]

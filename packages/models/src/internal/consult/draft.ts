@@ -1,4 +1,5 @@
 /** Builds what would be sent: the history, the attachments, and the question last. */
+import { printJson } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import type { Turn } from "../../Conversations.js"
 import * as Parameters from "../../Parameters.js"
@@ -15,7 +16,7 @@ export const questionOf = ({ prompt }: Request): string => {
   const own = Object.entries(prompt).filter(([name]) => !(name in Parameters.base))
   return [
     prompt.instructions,
-    ...own.map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`),
+    ...own.map(([name, value]) => `${name}: ${typeof value === "string" ? value : printJson(value)}`),
     ...(prompt.output_format ? [`Format of the answer: ${prompt.output_format}`] : [])
   ].join("\n\n")
 }

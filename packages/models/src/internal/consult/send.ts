@@ -1,7 +1,7 @@
 /** Sends a consultation through the pipeline as `signalbox/consult`, now that its files and cost are known. */
 import { createHash } from "node:crypto"
 import { Call } from "@signalbox/core/Call"
-import { canonical, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { canonical, type JsonObject, printJson } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
@@ -45,7 +45,7 @@ const paramsOf = (request: Request, draft: Draft): JsonObject => {
     priced: cost !== undefined,
     // So that an approval, or a recording, of one consultation never stands for another of the same size.
     digest: createHash("sha256")
-      .update(JSON.stringify([promptOf(draft), request.params]))
+      .update(printJson([promptOf(draft), request.params]))
       .digest("hex")
       .slice(0, 32)
   }

@@ -2,7 +2,7 @@
 import { runInNewContext } from "node:vm"
 import type * as JsonSchema from "@cfworker/json-schema"
 import { messageOf } from "@signalbox/core/internal/messageOf"
-import { isDeeperThan, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isDeeperThan, type JsonObject, parseJson, rounded } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { InvalidParameter } from "../errors.js"
@@ -38,9 +38,9 @@ const checkWith =
   (validator: JsonSchema.Validator): Check =>
   (text) =>
     Either.gen(function* () {
-      const value: unknown = yield* Either.try({ try: () => JSON.parse(unfenced(text)), catch: () => "it is not JSON" })
+      const value: unknown = yield* Either.try({ try: () => parseJson(unfenced(text)), catch: () => "it is not JSON" })
       // The caller's patterns are ordinary regular expressions, and only a script's time-out can stop one.
-      const validate = () => validator.validate(value)
+      const validate = () => validator.validate(rounded(value))
       const { errors } = yield* Either.try({
         try: (): JsonSchema.ValidationResult =>
           runInNewContext("validate()", { validate }, { timeout: MAX_CHECK_MILLIS }),
@@ -57,7 +57,7 @@ export const compile = (schema: JsonObject): Effect.Effect<Check, InvalidParamet
       if (JSON.stringify(schema).length > MAX_CHARACTERS) throw new Error(`it has over ${MAX_CHARACTERS} characters`)
       const { Validator, dereference } = await import("@cfworker/json-schema")
       // The library writes into the schema that it is given.
-      const own = structuredClone(schema)
+      const own = structuredClone(rounded(schema))
       assertSound(dereference(own))
       return checkWith(new Validator(own, "2020-12"))
     },

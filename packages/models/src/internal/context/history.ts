@@ -1,4 +1,5 @@
 /** Stored turns, in the form that the model of this turn can take. */
+import { printJson } from "@signalbox/protocol/internal/Json"
 import type { Model } from "../../Catalogue.js"
 import type { Turn } from "../../Conversations.js"
 import type { Message, Part } from "../../Message.js"
@@ -18,7 +19,7 @@ const asText = (message: Message): Message => {
     return { role: "user", parts: [{ type: "text", text }] }
   }
   if (message.role === "user" || message.toolCalls.length === 0) return message
-  const calls = message.toolCalls.map((call) => `[Called ${call.name} with ${JSON.stringify(call.arguments)}]`)
+  const calls = message.toolCalls.map((call) => `[Called ${call.name} with ${printJson(call.arguments)}]`)
   return { role: "assistant", text: [message.text, ...calls].join("\n").trim(), toolCalls: [] }
 }
 

@@ -1,6 +1,8 @@
 /** What callers do with jobs: start or join one, wait for it, and cancel it. */
+
 import { Call } from "@signalbox/core/Call"
 import { StoreError } from "@signalbox/core/StoreError"
+import { parseJson } from "@signalbox/protocol/internal/Json"
 import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -154,7 +156,7 @@ export class Runner {
   }
 
   private saved(job: Job): Effect.Effect<Legs.Saved | undefined, StoreError> {
-    return Effect.map(this.records.jobs.saved(job.id), (text) => (text === undefined ? text : JSON.parse(text)))
+    return Effect.map(this.records.jobs.saved(job.id), (text) => (text === undefined ? text : parseJson(text)))
   }
 
   private enter({ plan, work, ...wanted }: Order, call: Call["Type"]) {

@@ -1,6 +1,8 @@
 /** The jobs that run in this process. Each is a fiber that outlives the call which started it. */
+
 import type { Call } from "@signalbox/core/Call"
 import type { StoreError } from "@signalbox/core/StoreError"
+import { printJson } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
@@ -87,7 +89,7 @@ export class Workers {
     const { job } = worker
     const save = (reached: Legs.Saved) =>
       this.records.jobs
-        .save(job.id, JSON.stringify(reached))
+        .save(job.id, printJson(reached))
         .pipe(
           Effect.zipRight(this.records.asOwner(job, { isResumable: true })),
           Effect.asVoid,

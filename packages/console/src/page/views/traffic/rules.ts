@@ -1,5 +1,6 @@
 /** A rule for the config, made from a call in the traffic. */
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { ExactNumber } from "@signalbox/protocol/internal/ExactNumber"
+import { bigIntOf, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type { Entry } from "../../../api/Shapes.js"
 
 export type Action = "mock" | "pause"
@@ -12,6 +13,7 @@ const quoted = (text: string) => `'${JSON.stringify(text).slice(1, -1).replaceAl
 
 const literal = (value: unknown): string => {
   if (typeof value === "string") return quoted(value)
+  if (value instanceof ExactNumber) return `${bigIntOf(value) ?? value}`
   return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : `${value}`
 }
 

@@ -1,5 +1,6 @@
 /** A tool's JSON Schema as the fields of a form, and what was typed in them as arguments. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { type JsonObject, numberOf, objectOrEmpty, parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import { isNumber as isLiteral } from "lossless-json"
 
 export interface Field {
   readonly name: string
@@ -39,17 +40,18 @@ export const fieldsOf = ({ properties, required }: JsonObject): ReadonlyArray<Fi
       required: Array.isArray(required) && required.includes(name),
       kind: choices.length > 0 ? "choice" : kindOf(schema),
       type: typeof schema.type === "string" ? schema.type : "JSON",
-      choices: choices.map((choice) => JSON.stringify(choice)),
-      fallback: schema.default === undefined ? undefined : JSON.stringify(schema.default)
+      choices: choices.map((choice) => printJson(choice)),
+      fallback: schema.default === undefined ? undefined : printJson(schema.default)
     }
   })
 
 const read = ({ name, kind }: Field, text: string): unknown => {
   if (kind === "text") return text
   if (kind === "lines") return text.split("\n").filter((line) => line.trim() !== "")
+  if (kind === "number" && isLiteral(text.trim())) return numberOf(text.trim())
   if (kind === "number" && Number.isFinite(Number(text))) return Number(text)
   try {
-    if (kind !== "number") return JSON.parse(text)
+    if (kind !== "number") return parseJson(text)
   } catch {
     throw new Error(`${name} must be JSON, such as {"key": 1} or "text".`)
   }

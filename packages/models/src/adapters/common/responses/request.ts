@@ -1,4 +1,5 @@
 /** Requests to the Responses API, which OpenAI and xAI speak. */
+import { printJson } from "@signalbox/protocol/internal/Json"
 import type { Message, Part } from "../../../Message.js"
 import { alsoAsk, argumentsObject, dataUrl, native, resultText } from "../history.js"
 import { isObject, type Json, strings } from "../json.js"
@@ -28,7 +29,7 @@ export const itemsOf = (message: Message): ReadonlyArray<Json> => {
             type: "function_call",
             call_id: call.id,
             name: call.name,
-            arguments: JSON.stringify(argumentsObject(call))
+            arguments: printJson(argumentsObject(call))
           }))
         ]
       )
