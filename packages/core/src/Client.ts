@@ -7,7 +7,7 @@ import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import type { ClientTransport } from "./ClientTransport.js"
 import { type Helpers, makeHelpers } from "./internal/client/helpers.js"
-import { openIntercepted, type Sender } from "./internal/client/intercepted.js"
+import { direct, openIntercepted, type Sender } from "./internal/client/intercepted.js"
 import { Session, unscreened } from "./internal/client/Session.js"
 import type { Core, Failure, Options } from "./internal/client/types.js"
 import type { Services } from "./Services.js"
@@ -20,8 +20,8 @@ export interface Service extends Core, Helpers {}
 
 export class Client extends Context.Tag("signalbox/Client")<Client, Service>() {}
 
-const assemble = ({ session, send, notify }: Sender): Service => ({
-  ...makeHelpers(session, send),
+const assemble = ({ session, send, complete, notify }: Sender): Service => ({
+  ...makeHelpers(session, send, complete),
   transport: session.transport,
   get revision() {
     return session.revision
@@ -51,16 +51,7 @@ export const connect = (
   transport: ClientTransport,
   options: Options = {}
 ): Effect.Effect<Service, Failure, Scope.Scope> =>
-  attempt(
-    Effect.map(
-      Session.open(transport, options, unscreened),
-      (session): Sender => ({
-        session,
-        send: (request, callOptions) => session.send(request, callOptions),
-        notify: (notification) => session.notify(notification)
-      })
-    )
-  )
+  attempt(Effect.map(Session.open(transport, options, unscreened), direct))
 
 /** A Client whose messages pass through the InterceptorChain, and reach the TapeRecorder if there is one. */
 export const make = (

@@ -82,7 +82,7 @@ export interface Service {
   ): Effect.Effect<Pause, NotWaiting | InvalidDecision | StoreError>
   /** Emits at once, after each change, and every five seconds, as a process that dies tells nobody. */
   readonly changes: Stream.Stream<void, StoreError>
-  /** True the first time only. An approval that travels in `requestState` is spent through this. */
+  /** True the first time only. A `requestState` is spent through this, so that it continues its call once. */
   redeem(nonce: string, expiresAt: number): Effect.Effect<boolean, StoreError>
 }
 

@@ -9,7 +9,7 @@ export interface Service {
 }
 
 /**
- * The 32 secret bytes that sign `requestState`, read when first needed. Processes that share them can continue each
+ * The 32 secret bytes that seal `requestState`, read when first needed. Processes that share them can continue each
  * other's calls.
  */
 export class SigningKey extends Context.Tag("signalbox/SigningKey")<SigningKey, Service>() {}

@@ -13,6 +13,8 @@ export interface Observation {
     server: string,
     send: (request: Mcp.Request) => Effect.Effect<Mcp.Result, E>
   ): Effect.Effect<Mcp.Result, E>
+  /** The caller was asked for input. Its retry has an observation of its own, and only the last round has an `end`. */
+  endRound(entry: Entry): void
   /** There is no route if nothing serves the request. */
   end(entry: Entry, route: Route | undefined): void
 }

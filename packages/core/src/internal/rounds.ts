@@ -1,4 +1,4 @@
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
@@ -16,38 +16,53 @@ export const checkQuestions = ({ inputRequests }: Mcp.InputRequired): McpError.M
     ? undefined
     : McpError.internal('The server asked for input, but its "inputRequests" is not an object of requests')
 
-/** Sends a request, and for as long as the result is `input_required`, asks its questions and sends it again. */
+/** What a retry adds to its request. */
+export interface Input {
+  readonly inputResponses?: JsonObject | undefined
+  readonly requestState?: string | undefined
+}
+
+/** The request with this input, in place of any that it had. */
+export const withInput = (request: Mcp.Request, { inputResponses, requestState }: Input): Mcp.Request => {
+  const { inputResponses: _, requestState: __, ...params } = request.params
+  return {
+    method: request.method,
+    params: {
+      ...params,
+      ...(inputResponses !== undefined && { inputResponses }),
+      ...(requestState !== undefined && { requestState })
+    }
+  }
+}
+
+/** For as long as the result is `input_required`, asks its questions and retries with the answers. */
+export const finishRounds = <E, R>(
+  result: Mcp.Result,
+  retry: (input: Input) => Effect.Effect<Mcp.Result, E, R>,
+  ask: Send<E, R>,
+  round = 1
+): Effect.Effect<Mcp.Result, E | McpError.McpError, R> => {
+  if (!Mcp.isInputRequired(result)) return Effect.succeed(result)
+  if (round === maxRounds) return McpError.internal(`The call still needed input after ${maxRounds} rounds`)
+  const malformed = checkQuestions(result)
+  if (malformed !== undefined) return malformed
+  return Effect.forEach(
+    Object.entries(result.inputRequests ?? {}),
+    ([key, { method, params = {} }]) => Effect.map(ask({ method, params }), (answer) => [key, answer] as const),
+    { concurrency: "unbounded" }
+  ).pipe(
+    Effect.flatMap((answers) => {
+      const inputResponses = answers.length > 0 ? Object.fromEntries(answers) : undefined
+      return retry({ inputResponses, requestState: result.requestState })
+    }),
+    Effect.flatMap((next) => finishRounds(next, retry, ask, round + 1))
+  )
+}
+
+/** Sends a request, and takes it through all its rounds. */
 export const completeRounds = <E, R>(
   request: Mcp.Request,
   send: Send<E, R>,
   ask: Send<E, R>
-): Effect.Effect<Mcp.Result, E | McpError.McpError, R> => {
-  const round = (next: Mcp.Request, count: number): Effect.Effect<Mcp.Result, E | McpError.McpError, R> =>
-    Effect.flatMap(send(next), (result) => {
-      if (!Mcp.isInputRequired(result)) return Effect.succeed(result)
-      if (count === maxRounds) return McpError.internal(`The call still needed input after ${maxRounds} rounds`)
-      const malformed = checkQuestions(result)
-      if (malformed !== undefined) return malformed
-      return Effect.flatMap(retryWithAnswers(request, result, ask), (retry) => round(retry, count + 1))
-    })
-  return round(request, 1)
-}
-
-const retryWithAnswers = <E, R>(request: Mcp.Request, needs: Mcp.InputRequired, ask: Send<E, R>) =>
-  Effect.forEach(
-    Object.entries(needs.inputRequests ?? {}),
-    ([key, { method, params = {} }]) => Effect.map(ask({ method, params }), (answer) => [key, answer] as const),
-    { concurrency: "unbounded" }
-  ).pipe(
-    Effect.map((answers): Mcp.Request => {
-      const { inputResponses: _, requestState: __, ...params } = request.params
-      return {
-        method: request.method,
-        params: {
-          ...params,
-          ...(answers.length > 0 && { inputResponses: Object.fromEntries(answers) }),
-          ...(needs.requestState !== undefined && { requestState: needs.requestState })
-        }
-      }
-    })
-  )
+): Effect.Effect<Mcp.Result, E | McpError.McpError, R> =>
+  Effect.flatMap(send(request), (first) => finishRounds(first, (input) => send(withInput(request, input)), ask))

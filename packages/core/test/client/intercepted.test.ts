@@ -8,7 +8,7 @@ import { InterceptorChain } from "../../src/InterceptorChain.js"
 import * as Services from "../../src/Services.js"
 import { SessionManager } from "../../src/SessionManager.js"
 import * as TapeRecorder from "../../src/TapeRecorder.js"
-import { call, collect, legacy, type Respond, Scripted, until } from "./script.js"
+import { call, collect, legacy, modern, type Respond, Scripted, until } from "./script.js"
 
 const echo: Respond = ({ id, params }, server) =>
   server.answer(id, { content: [], structuredContent: params.arguments })
@@ -58,6 +58,30 @@ it.scoped("records a call with its parts, and keeps the kind of its failure", ()
     expect(whole).toMatchObject({ method: "tools/call", server: "db", outcome: "error" })
     expect(entries.filter(({ parent }) => parent === whole?.id)).toHaveLength(4)
     expect(server.all("notifications/roots/list_changed")).toHaveLength(1)
+  }).pipe(Effect.provide([Services.layerMemory, TapeRecorder.layerMemory]))
+)
+
+it.scoped("judges and records a call once, whatever its rounds", () =>
+  Effect.gen(function* () {
+    const inputRequests = { sure: { method: "elicitation/create", params: { message: "Sure?" } } }
+    const asks: Respond = ({ id, params }, server) =>
+      server.answer(id, params.inputResponses ? { content: [] } : { resultType: "input_required", inputRequests })
+    const server = new Scripted({ ...modern, "tools/call": asks })
+    const client = yield* Client.make(server, { onElicit: () => Effect.succeed({ action: "accept" }) })
+    const seen: Array<string> = []
+    yield* (yield* InterceptorChain).register([
+      { name: "watch", intercept: ({ phase, message }) => void seen.push(`${message.method} ${phase}`) }
+    ])
+    yield* client.callTool("drop")
+    expect(server.all("tools/call")).toHaveLength(2)
+    expect(seen).toEqual([
+      "tools/call request",
+      "elicitation/create request",
+      "elicitation/create response",
+      "tools/call response"
+    ])
+    const [question, whole, ...more] = yield* (yield* TapeRecorder.Recorded).entries
+    expect([question?.parent, whole?.outcome, more]).toEqual([whole?.id, "ok", []])
   }).pipe(Effect.provide([Services.layerMemory, TapeRecorder.layerMemory]))
 )
 

@@ -73,7 +73,10 @@ const toolsFor = (ran: Array<JsonObject>) => {
 export const accept = (word: string) => ({ action: "accept", content: { word } })
 
 /** For use in a `scenario`. */
-export const rig = Effect.fnUntraced(function* (chain: ReadonlyArray<Interceptor.Interceptor | Rules.Rule> = []) {
+export const rig = Effect.fnUntraced(function* (
+  chain: ReadonlyArray<Interceptor.Interceptor | Rules.Rule> = [],
+  transport: Caller["transport"] = "memory"
+) {
   const ran: Array<JsonObject> = []
   const sent: Array<Mcp.Notification> = []
   const interceptors = yield* Effect.forEach(chain, (one) =>
@@ -94,7 +97,7 @@ export const rig = Effect.fnUntraced(function* (chain: ReadonlyArray<Interceptor
   }
   const callerOf = (principal: string): Caller => ({
     principal,
-    transport: "memory",
+    transport,
     session: "session",
     client: { name: "agent", version: "1" },
     capabilities: { elicitation: {} }
@@ -116,6 +119,13 @@ export const rig = Effect.fnUntraced(function* (chain: ReadonlyArray<Interceptor
     entries: (yield* TapeRecorder.Recorded).entries,
     call: (name: string, args: JsonObject = {}, more: JsonObject = {}, principal?: string) =>
       request("tools/call", { name, arguments: args, ...more }, principal),
+    /** Calls as a client with a handshake does, which is asked in the middle of the call. */
+    complete: (name: string, args: JsonObject = {}) =>
+      pipeline.complete(
+        { method: "tools/call", params: { name, arguments: args } },
+        pipeline.thread(callerOf("ada"), link),
+        routerOf(toolbox, callerOf("ada"))
+      ),
     /** Gives what would have been delivered. */
     notify: Effect.fnUntraced(function* (method: string, params: JsonObject = {}) {
       const delivered: Array<Mcp.Notification> = []

@@ -18,7 +18,7 @@ const tracing = Effect.fnUntraced(function* (onEnd: Observation["end"]) {
 })
 
 const counting = (end: Observation["end"]): Service => {
-  const observation: Observation = { forward: (request, _, send) => send(request), end }
+  const observation: Observation = { forward: (request, _, send) => send(request), endRound: () => {}, end }
   return { begin: () => observation }
 }
 

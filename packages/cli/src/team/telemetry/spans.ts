@@ -159,6 +159,10 @@ class Traced implements Observation {
 
   end(entry: Entry, route: Route | undefined): void {
     this.setting.onEnd(entry, route)
+    this.endRound(entry)
+  }
+
+  endRound(entry: Entry): void {
     if (this.span === undefined) return
     const fault = entry.outcome === "cancelled" ? "cancelled" : (entry.error?.code ?? toolError(entry.result))
     close(this.setting, this.span, ofEntry(entry), fault)

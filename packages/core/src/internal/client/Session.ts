@@ -40,6 +40,8 @@ const noOptions: CallOptions = {}
 /** All dealings with one server, in whichever dialect it speaks. */
 export class Session implements Core, Owner {
   readonly terms: Terms
+  /** Answers a question by the Client's handlers. `ask` does so by way of the screen. */
+  readonly answer: Ask
   readonly ask: Ask
   /** Set before `open` returns, and again when an expired session is replaced. */
   private agreement!: Agreement
@@ -65,8 +67,8 @@ export class Session implements Core, Owner {
       wanted: options.revision ?? "auto",
       connectMillis: Duration.toMillis(options.connectTimeout ?? minute)
     }
-    const answer = answerer(options)
-    this.ask = (question) => screen.question(question, answer)
+    this.answer = answerer(options)
+    this.ask = (question) => screen.question(question, this.answer)
     this.envelope = envelopeOf(this.terms)
     this.timeoutMillis = Duration.toMillis(options.timeout ?? minute)
     this.logLevel = options.logLevel ?? (options.onLog && "info")

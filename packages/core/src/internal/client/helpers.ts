@@ -11,7 +11,6 @@ import * as Schema from "effect/Schema"
 import { ClientError } from "../../ClientError.js"
 import { decodeJson } from "../decodeJson.js"
 import { itemsOf, readPages } from "../lists.js"
-import { completeRounds } from "../rounds.js"
 import type { Session } from "./Session.js"
 import type { CallOptions, Core, Failure } from "./types.js"
 
@@ -70,7 +69,8 @@ const JsonText = Schema.transformOrFail(Schema.String, Schema.Unknown, {
   encode: (value) => ParseResult.succeed(printJson(value))
 })
 
-export const makeHelpers = (session: Session, send: Core["send"]): Helpers => {
+/** `complete` takes a request through all its rounds. */
+export const makeHelpers = (session: Session, send: Core["send"], complete: Core["send"]): Helpers => {
   const decode = <A, I, R>(schema: Schema.Schema<A, I, R>, value: unknown, what: string) =>
     Effect.mapError(decodeJson(schema)(value), (issue) => {
       const [first] = ParseResult.ArrayFormatter.formatIssueSync(issue)
@@ -80,9 +80,7 @@ export const makeHelpers = (session: Session, send: Core["send"]): Helpers => {
     })
 
   const request: Helpers["request"] = (first, schema, options) =>
-    completeRounds<Failure, never>(first, (round) => send(round, options), options?.onRequest ?? session.ask).pipe(
-      Effect.flatMap((result) => decode(schema, result, first.method))
-    )
+    Effect.flatMap(complete(first, options), (result) => decode(schema, result, first.method))
 
   const list = <A, I>(method: string, item: Schema.Schema<A, I>) =>
     Effect.flatMap(

@@ -16,8 +16,9 @@ import { TapeRecorder } from "../../TapeRecorder.js"
 import { detached, type Link } from "../pipeline/Link.js"
 import * as Pipeline from "../pipeline/Pipeline.js"
 import { routerTo } from "../pipeline/routing.js"
+import { completeRounds } from "../rounds.js"
 import { type Screen, Session } from "./Session.js"
-import type { CallOptions, Core, Failure, Log, Options } from "./types.js"
+import type { Ask, CallOptions, Core, Failure, Log, Options } from "./types.js"
 
 const leaseMillis = 10 * 60_000
 
@@ -44,11 +45,11 @@ const track = Effect.fnUntraced(function* (session: Session) {
 })
 
 /** The end of the pipeline at which a call's own callbacks stand. */
-const linkTo = ({ onProgress, onLog, onNotification, onRequest }: CallOptions): Link => ({
+const linkTo = ({ onProgress, onLog, onNotification, onRequest }: CallOptions, answer: Ask): Link => ({
   ...detached,
   logLevel: "debug",
   wantsProgress: onProgress !== undefined,
-  ask: onRequest ?? detached.ask,
+  ask: onRequest ?? answer,
   notify: (notification) => {
     const { method, params } = notification
     if (method === "notifications/progress" && onProgress) return onProgress(params as Mcp.Progress)
@@ -68,7 +69,18 @@ const through = (call: Call["Type"], options: CallOptions): CallOptions => ({
 
 export interface Sender extends Pick<Core, "send" | "notify"> {
   readonly session: Session
+  /** Takes a request through all its rounds. */
+  readonly complete: Core["send"]
 }
+
+/** Sends straight to the server. */
+export const direct = (session: Session): Sender => ({
+  session,
+  send: (request, options) => session.send(request, options),
+  complete: (request, options) =>
+    completeRounds<Failure, never>(request, (round) => session.send(round, options), options?.onRequest ?? session.ask),
+  notify: (notification) => session.notify(notification)
+})
 
 export const openIntercepted: (
   transport: ClientTransport,
@@ -93,7 +105,7 @@ export const openIntercepted: (
   const sessionId = session.revision === Revision.modern ? undefined : yield* track(session)
   caller = { ...caller, transport: session.transport, client, capabilities, session: sessionId }
 
-  const sendWatched = (request: Mcp.Request, callOptions: CallOptions = {}) => {
+  const sendWatched = (enter: typeof pipeline.complete, request: Mcp.Request, callOptions: CallOptions = {}) => {
     // The pipeline knows only errors of the wire, so a ClientError passes through it in the shape of one.
     let lost: ClientError | undefined
     const run = (routed: Mcp.Request) =>
@@ -103,15 +115,18 @@ export const openIntercepted: (
           return McpError.internal(error.message)
         })
       )
-    return pipeline
-      .request(request, pipeline.thread(caller, linkTo(callOptions)), routerTo(run, server))
-      .pipe(Effect.mapError((error): Failure => (error.message === lost?.message ? lost : error)))
+    return enter(request, pipeline.thread(caller, linkTo(callOptions, session.answer)), routerTo(run, server)).pipe(
+      Effect.mapError((error): Failure => (error.message === lost?.message ? lost : error))
+    )
   }
 
+  const unwatched = direct(session)
   return {
     session,
-    send: (request, callOptions) =>
-      Effect.suspend(() => (isWatched() ? sendWatched(request, callOptions) : session.send(request, callOptions))),
+    send: (...call) =>
+      Effect.suspend(() => (isWatched() ? sendWatched(pipeline.request, ...call) : unwatched.send(...call))),
+    complete: (...call) =>
+      Effect.suspend(() => (isWatched() ? sendWatched(pipeline.complete, ...call) : unwatched.complete(...call))),
     notify: (notification) =>
       pipeline.notification(notification, { caller, server, direction: "client-to-server" }, (sent) =>
         session.notify(sent)

@@ -58,7 +58,10 @@ export const makeMemoryStorage: Effect.Effect<Storage> = Effect.map(Effect.clock
     redeem: (nonce, expiresAt) =>
       Effect.sync(() => {
         const now = clock.unsafeCurrentTimeMillis()
-        for (const [old, until] of redeemed) if (until < now) redeemed.delete(old)
+        for (const [old, until] of redeemed) {
+          if (until >= now) break
+          redeemed.delete(old)
+        }
         return redeemed.size < redeemed.set(nonce, expiresAt).size
       })
   }

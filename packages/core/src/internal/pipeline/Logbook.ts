@@ -17,8 +17,13 @@ export class Logbook {
   constructor(
     private readonly chain: InterceptorChain.Service,
     private readonly recorder: TapeRecorder.Service | undefined,
+    private readonly isObserved: boolean,
     private readonly clock: Clock.Clock
   ) {}
+
+  get isRecording(): boolean {
+    return this.recorder !== undefined
+  }
 
   nextFrame(): number {
     return ++this.frames
@@ -27,8 +32,10 @@ export class Logbook {
   begin(message: Mcp.Request, { thread, direction, origin, parent, router }: Placing, server?: string): Passage {
     const frame = this.nextFrame()
     const id = `${this.idPrefix}-${frame}`
-    const start = { id, frame, chain: this.chain.current(), thread, direction, origin, parent, router }
-    return new Passage(start, message, server)
+    const at = this.clock.unsafeCurrentTimeMillis()
+    const nanos = this.isRecording || this.isObserved ? this.clock.unsafeCurrentTimeNanos() : 0n
+    const start = { frame, at, nanos, chain: this.chain.current(), thread, direction, origin, parent, router }
+    return new Passage(id, start, message, server)
   }
 
   /** A message that a call sends towards its caller, and that runs nothing. */
@@ -44,14 +51,21 @@ export class Logbook {
     kind: TapeRecorder.Entry["kind"],
     work: Effect.Effect<A, E>
   ): Effect.Effect<A, E> {
-    const { recorder, clock } = this
-    if (recorder === undefined && passage.observation === undefined) return work
-    const [at, began] = [clock.unsafeCurrentTimeMillis(), clock.unsafeCurrentTimeNanos()]
+    if (!this.isRecording && passage.observation === undefined) return work
     return Effect.onExit(work, (exit) => {
       if (exit._tag === "Failure") passage.endWith(exit.cause)
-      const entry = passage.entry(kind, at, Number(clock.unsafeCurrentTimeNanos() - began) / 1e6)
+      const entry = this.entry(passage, kind)
+      if (passage.isSuspended) return Effect.sync(() => passage.observation?.endRound(entry))
       passage.observation?.end(entry, passage.route)
-      return recorder?.record(entry) ?? Effect.void
+      return this.record(entry)
     })
+  }
+
+  entry(passage: Passage, kind: TapeRecorder.Entry["kind"]): TapeRecorder.Entry {
+    return passage.entry(kind, this.clock.unsafeCurrentTimeNanos())
+  }
+
+  record(entry: TapeRecorder.Entry): Effect.Effect<void> {
+    return this.recorder?.record(entry) ?? Effect.void
   }
 }

@@ -8,21 +8,26 @@ import type { Route } from "../../Handler.js"
 import type { Context, Direction, Interceptor, Phase } from "../../Interceptor.js"
 import type { Answer, Decision, Entry } from "../../TapeRecorder.js"
 import type { Observation } from "../Observer.js"
+import { withInput } from "../rounds.js"
 import { answerTo, opposite, outcomeOf } from "./answers.js"
 import type { Thread } from "./Thread.js"
 
 export type Router = (request: Mcp.Request) => Effect.Effect<Route, McpError>
 
-/** A person's yes to a paused request, with their edit. */
-export interface Approval {
-  /** Only what they changed: this travels through the client, and a rule may have put a secret in the rest. */
-  readonly set?: JsonObject | undefined
-  readonly removed?: ReadonlyArray<string> | undefined
+/** What has happened to a request, as JSON that outlasts its round. */
+export interface Saved {
+  readonly at: number
+  readonly decisions: ReadonlyArray<Decision>
+  readonly notices: ReadonlyArray<string>
+  /** Present if the chain changed the request. `before` is absent if what it replaced is secret. */
+  readonly edit?: { readonly before?: JsonObject | undefined; readonly after: JsonObject } | undefined
 }
 
 export interface Start {
-  readonly id: string
   readonly frame: number
+  /** When it entered: by the wall clock, and in nanoseconds by one that only advances. */
+  readonly at: number
+  readonly nanos: bigint
   readonly thread: Thread
   readonly chain: ReadonlyArray<Interceptor>
   readonly direction: Direction
@@ -42,13 +47,18 @@ export class Passage {
   answer: Answer | undefined
   originalAnswer: Answer | undefined
   stoppedAs: "blocked" | "mocked" | "paused" | undefined
-  /** By the interceptor that paused. They outlast the round, so that one call is approved once. */
-  approvals: Readonly<Record<string, Approval>> | undefined
+  /** Set while the Handler needs input: the chain has let the request through to this server, and is not asked again. */
+  admitted: { readonly server?: string | undefined } | undefined
+  /** The round has ended and the call has not, so it is recorded later. */
+  isSuspended = false
+  /** How long its earlier rounds took, with the waits between them. */
+  earlierMillis = 0
   readonly decisions: Array<Decision> = []
   readonly notices: Array<string> = []
   readonly depth: number
 
   constructor(
+    public id: string,
     readonly start: Start,
     public request: Mcp.Request,
     readonly server: string | undefined
@@ -66,6 +76,32 @@ export class Passage {
   setOut(route: Route): void {
     this.follow(route)
     this.original = route.request
+    this.answer = this.stoppedAs = undefined
+  }
+
+  /** Follows the route of a later round, whose input is no part of the request that rules and records know. */
+  continueOn(route: Route): void {
+    const request = withInput(route.request, {})
+    if (this.original === this.request) this.original = request
+    this.request = request
+    this.route = route
+  }
+
+  save(): Saved {
+    const { original, request, decisions, notices } = this
+    const isEdited = request !== original || decisions.some(({ action }) => action === "modify")
+    const edit = { before: request === original ? undefined : original.params, after: request.params }
+    return { at: this.start.at - this.earlierMillis, decisions, notices, edit: isEdited ? edit : undefined }
+  }
+
+  restore({ at, decisions, notices, edit }: Saved): void {
+    this.earlierMillis = Math.max(0, this.start.at - at)
+    this.decisions.push(...decisions)
+    this.notices.push(...notices)
+    if (edit === undefined) return
+    const { method } = this.request
+    this.request = { method, params: edit.after }
+    this.original = edit.before === undefined ? this.request : { method, params: edit.before }
   }
 
   get tool(): string | undefined {
@@ -99,15 +135,15 @@ export class Passage {
   }
 
   context(phase: Phase, frame: number): Context {
-    const { id, parent, origin, direction, thread } = this.start
+    const { parent, origin, direction, thread } = this.start
     const isResponse = phase === "response"
     return {
       message: isResponse ? { method: this.request.method, params: this.request.params, ...this.answer } : this.request,
       phase,
       direction: isResponse ? opposite(direction) : direction,
       frame,
-      call: id,
-      parent: parent?.start.id,
+      call: this.id,
+      parent: parent?.id,
       session: thread.caller.session,
       transport: thread.caller.transport,
       origin,
@@ -120,15 +156,15 @@ export class Passage {
     }
   }
 
-  entry(kind: Entry["kind"], at: number, durationMs: number): Entry {
-    const { id, frame, parent, origin, direction, thread } = this.start
+  entry(kind: Entry["kind"], nowNanos: bigint): Entry {
+    const { frame, at, nanos, parent, origin, direction, thread } = this.start
     return {
-      id,
-      parent: parent?.start.id,
+      id: this.id,
+      parent: parent?.id,
       kind,
       frame,
-      at,
-      durationMs,
+      at: at - this.earlierMillis,
+      durationMs: this.earlierMillis + Number(nowNanos - nanos) / 1e6,
       direction,
       principal: thread.caller.principal,
       session: thread.caller.session,

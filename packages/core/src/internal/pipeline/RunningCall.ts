@@ -5,10 +5,8 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Call from "../../Call.js"
 import type { Route } from "../../Handler.js"
-import type { Direction } from "../../Interceptor.js"
 import type { Answer } from "../../TapeRecorder.js"
 import { reaches } from "../logLevels.js"
-import { completeRounds } from "../rounds.js"
 import { withContext } from "../withContext.js"
 import { answerTo } from "./answers.js"
 import type { Placing } from "./Logbook.js"
@@ -17,12 +15,15 @@ import { routerTo } from "./routing.js"
 
 const maxDepth = 8
 
+export type Send = (
+  request: Mcp.Request,
+  placing: Placing & { readonly router: Router }
+) => Effect.Effect<Mcp.Result, McpError.McpError>
+
 /** The ways back into the pipeline, for messages that are part of a call. */
 export interface Reentry {
-  request(
-    request: Mcp.Request,
-    placing: Placing & { readonly router: Router }
-  ): Effect.Effect<Mcp.Result, McpError.McpError>
+  readonly request: Send
+  readonly complete: Send
   notify(parent: Passage, notification: Mcp.Notification): Effect.Effect<void>
 }
 
@@ -35,6 +36,17 @@ export const run = (passage: Passage, reentry: Reentry): Effect.Effect<Answer> =
     onFailure: (cause) =>
       Effect.as(Cause.isFailure(cause) ? Effect.void : Effect.logError("A handler crashed", cause), answerTo(cause))
   })
+}
+
+/** Puts a question to the caller, as a part of its call. */
+export const ask = (
+  parent: Passage,
+  question: Mcp.Request,
+  reentry: Reentry
+): Effect.Effect<Mcp.Result, McpError.McpError> => {
+  const { thread, origin } = parent.start
+  const router = routerTo((routed) => thread.link.ask(routed), parent.route?.server)
+  return reentry.request(question, { thread, direction: "server-to-client", origin, parent, router })
 }
 
 /** Routes to the Handler that the outermost request went to. */
@@ -51,10 +63,10 @@ class RunningCall implements Call.Service {
     return this.passage.start.thread.link
   }
   get id(): string {
-    return this.passage.start.id
+    return this.passage.id
   }
   get request(): Mcp.Request {
-    return this.passage.request
+    return (this.passage.route as Route).request
   }
   get caller(): Call.Caller {
     return this.passage.start.thread.caller
@@ -103,23 +115,21 @@ class RunningCall implements Call.Service {
   }
 
   ask(request: Mcp.Request): Effect.Effect<Mcp.Result, McpError.McpError> {
-    const router = routerTo((question) => this.link.ask(question), this.passage.route?.server)
-    return this.child(request, "server-to-client", this.origin, router)
+    return ask(this.passage, request, this.reentry)
   }
 
   inner(request: Mcp.Request, options: Call.InnerOptions = {}): Effect.Effect<Mcp.Result, McpError.McpError> {
     if (this.depth >= maxDepth) return McpError.blocked(`Calls may nest ${maxDepth} deep at most`)
     const router = options.run === undefined ? outerRouter(this.passage) : routerTo(options.run)
-    return completeRounds(
-      request,
-      (round) => this.child(round, "client-to-server", options.origin ?? this.origin, router),
-      (question) => this.link.ask(question)
-    )
-  }
-
-  private child(request: Mcp.Request, direction: Direction, origin: Call.Origin, router: Router) {
-    const parent = this.passage
-    return this.reentry.request(request, { thread: parent.start.thread, direction, origin, parent, router })
+    const { passage: parent, reentry } = this
+    const origin = options.origin ?? this.origin
+    return reentry.complete(request, {
+      thread: parent.start.thread,
+      direction: "client-to-server",
+      origin,
+      parent,
+      router
+    })
   }
 
   private isWanted({ method, params }: Mcp.Notification): boolean {

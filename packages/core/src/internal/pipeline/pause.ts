@@ -1,5 +1,5 @@
 /** Holds a message for a person, and turns how the pause ended into what happens to the message. */
-import { canonical, isSameJson, type JsonObject, keepSpelling, printJson } from "@signalbox/protocol/internal/Json"
+import { canonical, isSameJson, type JsonObject, printJson } from "@signalbox/protocol/internal/Json"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Encoding from "effect/Encoding"
@@ -7,7 +7,7 @@ import * as Schedule from "effect/Schedule"
 import * as Interceptor from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
 import type { Decision } from "../../TapeRecorder.js"
-import type { Approval, Passage } from "./Passage.js"
+import type { Passage } from "./Passage.js"
 
 /** The answer while nobody has decided, for which "blocked" would mislead. */
 export interface Postponed {
@@ -20,46 +20,30 @@ export type Settled = Exclude<Interceptor.Action, Interceptor.Pause> | Postponed
 const defaultTimeout = Duration.minutes(10)
 const heartbeatEvery = Schedule.spaced("10 seconds")
 
-const edit = (before: JsonObject, after: JsonObject): Approval => ({
-  set: keepSpelling(
-    Object.fromEntries(
-      Object.entries(after).filter(([key, is]) => !Object.hasOwn(before, key) || !isSameJson(is, before[key]))
-    ),
-    after
-  ),
-  removed: Object.keys(before).filter((key) => !Object.hasOwn(after, key))
-})
-
-const approved = (passage: Passage, context: Interceptor.Context, rule: string, approval: Approval): Settled => {
-  passage.approvals = { ...passage.approvals, [rule]: approval }
-  const { set = {}, removed = [] } = approval
+/** The person's edit of the arguments, if they made one. */
+const approved = ({ args: before, message }: Interceptor.Context, rule: string, after: JsonObject): Settled => {
   const changes = [
-    ...Object.entries(set).map(([key, value]) => `set ${key} to ${printJson(value)}`),
-    ...removed.map((key) => `removed ${key}`)
+    ...Object.entries(after)
+      .filter(([key, is]) => !Object.hasOwn(before, key) || !isSameJson(is, before[key]))
+      .map(([key, value]) => `set ${key} to ${printJson(value)}`),
+    ...Object.keys(before)
+      .filter((key) => !Object.hasOwn(after, key))
+      .map((key) => `removed ${key}`)
   ]
   if (changes.length === 0) return Interceptor.Continue
-  const kept = Object.entries(context.args).filter(([key]) => !removed.includes(key))
   return Interceptor.Modify({
-    params: {
-      ...context.message.params,
-      arguments: keepSpelling({ ...Object.fromEntries(kept), ...set }, context.args, set)
-    },
+    params: { ...message.params, arguments: after },
     notice: `A person edited the arguments before approving this call (rule '${rule}'): ${changes.join(", ")}.`
   })
 }
 
-const carryOut = (
-  passage: Passage,
-  context: Interceptor.Context,
-  rule: string,
-  decision: PauseController.Decision
-): Settled => {
+const carryOut = (context: Interceptor.Context, rule: string, decision: PauseController.Decision): Settled => {
   if (decision._tag === "Mock") return Interceptor.Mock(decision.result)
   if (decision._tag === "Reject") {
     return Interceptor.Block(decision.reason ? `a person rejected it: ${decision.reason}` : "a person rejected it.")
   }
   const { args, result } = decision
-  if (context.phase === "request") return approved(passage, context, rule, args ? edit(context.args, args) : {})
+  if (context.phase === "request") return approved(context, rule, args ?? context.args)
   if (result === undefined) return Interceptor.Continue
   return Interceptor.Modify({ result, notice: `A person edited this result (rule '${rule}').` })
 }
@@ -127,11 +111,7 @@ export const hold = (
   rule: string,
   action: Interceptor.Pause
 ): Effect.Effect<Settled> => {
-  const { approvals = {}, start } = passage
-  if (context.phase === "request" && Object.hasOwn(approvals, rule)) {
-    return Effect.sync(() => approved(passage, context, rule, approvals[rule] ?? {}))
-  }
-  return Effect.matchEffect(start.thread.whilePaused(waitForPerson(pauses, passage, context, rule, action)), {
+  return Effect.matchEffect(passage.start.thread.whilePaused(waitForPerson(pauses, passage, context, rule, action)), {
     onFailure: (error) => {
       // The store's words name its files and hosts, which are not the caller's business.
       const why = error._tag === "CannotPause" ? error.message : "the store failed"
@@ -142,9 +122,9 @@ export const hold = (
     onSuccess: (pause) =>
       Effect.sync((): Settled => {
         if (pause.status === "waiting") return stillWaiting(pause)
-        if (pause.decision !== undefined) return carryOut(passage, context, rule, pause.decision)
+        if (pause.decision !== undefined) return carryOut(context, rule, pause.decision)
         if (pause.status !== "expired") return interrupted(pause)
-        if (action.onTimeout === "resume") return carryOut(passage, context, rule, { _tag: "Resume" })
+        if (action.onTimeout === "resume") return carryOut(context, rule, { _tag: "Resume" })
         const waited = Duration.format(pause.expiresAt - pause.createdAt)
         return Interceptor.Block(`it timed out, as nobody approved it within ${waited}.`)
       })

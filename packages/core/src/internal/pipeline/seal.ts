@@ -1,4 +1,5 @@
-import { asText, canonical, type JsonObject, parseJson, printJson } from "@signalbox/protocol/internal/Json"
+/** Encrypts `requestState`, and binds it to one principal and one request. The client can neither read nor change it. */
+import { asText, canonical, parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Clock from "effect/Clock"
@@ -6,91 +7,68 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import * as Redacted from "effect/Redacted"
-import { PauseController } from "../../PauseController.js"
 import { SigningKey } from "../../SigningKey.js"
-import type { StoreError } from "../../StoreError.js"
-import type { Approval } from "./Passage.js"
 
-const lifetimeMinutes = 60
+export const lifetimeMinutes = 60
 
-/** What one round of a call leaves for the next. */
-export interface Carried {
-  /** The Handler's own `requestState`. */
-  readonly state?: string | undefined
-  readonly approvals?: Readonly<Record<string, Approval>> | undefined
-  /** Answers that an interceptor gave in the client's place. */
-  readonly answers?: JsonObject | undefined
-  /** The questions that the client was asked, so that its answers can meet the chain as their responses. */
-  readonly asked?: Readonly<Record<string, Mcp.Request>> | undefined
+export interface Seal<A> {
+  close(content: A, request: Mcp.Request, principal: string): Effect.Effect<string, McpError.McpError>
+  /** Fails unless the request's state was closed for this request and principal, within its lifetime. */
+  open(request: Mcp.Request, principal: string): Effect.Effect<A, McpError.McpError>
 }
 
-interface Payload extends Carried {
-  readonly expiresAt: number
-  readonly nonce: string
-}
+export const invalidState = (why: string): McpError.McpError =>
+  McpError.invalidParams(`Invalid requestState: ${why}. Send the call again without it.`)
 
-/** Signs `requestState`, which binds it to one principal and one request. The client can read it, but not change it. */
-export interface Seal {
-  close(carried: Carried, request: Mcp.Request, principal: string): Effect.Effect<string, McpError.McpError>
-  open(request: Mcp.Request, principal: string): Effect.Effect<Carried, McpError.McpError>
-}
-
-const signedBytes = (body: string, { method, params }: Mcp.Request, principal: string) => {
+/** The parameters of the cipher, which authenticate all that the rounds of a call have in common. */
+const cipher = (iv: Uint8Array<ArrayBuffer>, { method, params }: Mcp.Request, principal: string) => {
   const { _meta, inputResponses: _, requestState: __, arguments: args = {}, ...rest } = params
-  return new TextEncoder().encode(canonical([body, principal, method, args, rest]))
+  return { name: "AES-GCM", iv, additionalData: new TextEncoder().encode(canonical([principal, method, args, rest])) }
 }
 
-const refuse = (why: string) => McpError.invalidParams(`Invalid requestState: ${why}. Send the call again without it.`)
+const bytesOf = (decoded: Either.Either<Uint8Array, unknown>) => new Uint8Array(Either.getOrElse(decoded, () => []))
 
-const storeFailed = ({ message }: StoreError) => McpError.internal(message)
-
-export const make: Effect.Effect<Seal, never, SigningKey | PauseController> = Effect.gen(function* () {
-  const pauses = yield* PauseController
-  const key = Effect.flatMap(Effect.mapError((yield* SigningKey).bytes, storeFailed), (bytes) =>
-    Effect.promise(() =>
-      crypto.subtle.importKey("raw", new Uint8Array(Redacted.value(bytes)), { name: "HMAC", hash: "SHA-256" }, false, [
-        "sign",
-        "verify"
-      ])
+export const make = <A>(): Effect.Effect<Seal<A>, never, SigningKey> =>
+  Effect.gen(function* () {
+    const signingKey = yield* SigningKey
+    const key = signingKey.bytes.pipe(
+      Effect.mapError(({ message }) => McpError.internal(message)),
+      Effect.flatMap((bytes) =>
+        Effect.promise(() =>
+          crypto.subtle.importKey("raw", new Uint8Array(Redacted.value(bytes)), "HKDF", false, ["deriveKey"])
+        )
+      ),
+      Effect.flatMap((secret) => {
+        const purpose = { salt: new Uint8Array(), info: new TextEncoder().encode("requestState") }
+        const derivation = { name: "HKDF", hash: "SHA-256", ...purpose }
+        return Effect.promise(() =>
+          crypto.subtle.deriveKey(derivation, secret, { name: "AES-GCM", length: 256 }, false, ["encrypt", "decrypt"])
+        )
+      })
     )
-  )
-  return {
-    close: Effect.fnUntraced(function* (carried, request, principal) {
-      const expiresAt = (yield* Clock.currentTimeMillis) + lifetimeMinutes * 60_000
-      const payload: Payload = { ...carried, expiresAt, nonce: crypto.randomUUID() }
-      const body = Encoding.encodeBase64Url(printJson(payload))
-      const secret = yield* key
-      const mac = yield* Effect.promise(() => crypto.subtle.sign("HMAC", secret, signedBytes(body, request, principal)))
-      return `${body}.${Encoding.encodeHex(new Uint8Array(mac))}`
-    }),
-    open: Effect.fnUntraced(function* (request, principal) {
-      const [, body = "", hex = ""] = /^([\w-]+)\.([0-9a-f]{64})$/.exec(asText(request.params.requestState)) ?? []
-      const mac = new Uint8Array(Either.getOrElse(Encoding.decodeHex(hex), () => []))
-      const secret = yield* key
-      const signed = signedBytes(body, request, principal)
-      if (!(yield* Effect.promise(() => crypto.subtle.verify("HMAC", secret, mac, signed)))) {
-        return yield* refuse("it was changed, or belongs to another call")
-      }
-      const payload: Payload = parseJson(Either.getOrThrow(Encoding.decodeBase64UrlString(body)))
-      if (payload.expiresAt <= (yield* Clock.currentTimeMillis)) {
-        return yield* refuse(`it is over ${lifetimeMinutes} minutes old`)
-      }
-      if (payload.approvals === undefined) return payload
-      const isFirstUse = yield* Effect.mapError(pauses.redeem(payload.nonce, payload.expiresAt), storeFailed)
-      return isFirstUse ? payload : yield* refuse("the approval in it has been used")
-    })
-  }
-})
 
-/** The request as its Handler expects it. */
-export const unwrap = ({ method, params }: Mcp.Request, { state, answers }: Carried): Mcp.Request => {
-  const { requestState: _, ...rest } = params
-  return {
-    method,
-    params: {
-      ...rest,
-      ...(state !== undefined && { requestState: state }),
-      ...(answers !== undefined && { inputResponses: Object.assign({}, params.inputResponses, answers) })
+    return {
+      close: Effect.fnUntraced(function* (content, request, principal) {
+        const expiresAt = (yield* Clock.currentTimeMillis) + lifetimeMinutes * 60_000
+        const plain = new TextEncoder().encode(printJson({ content, expiresAt }))
+        const iv = crypto.getRandomValues(new Uint8Array(12))
+        const secret = yield* key
+        const body = yield* Effect.promise(() => crypto.subtle.encrypt(cipher(iv, request, principal), secret, plain))
+        return `${Encoding.encodeBase64Url(new Uint8Array(body))}.${Encoding.encodeHex(iv)}`
+      }),
+
+      open: Effect.fnUntraced(function* (request, principal) {
+        const [, text = "", hex = ""] = /^([\w-]+)\.([0-9a-f]{24})$/.exec(asText(request.params.requestState)) ?? []
+        const body = bytesOf(Encoding.decodeBase64Url(text))
+        const iv = bytesOf(Encoding.decodeHex(hex))
+        const secret = yield* key
+        const plain = yield* Effect.tryPromise({
+          try: () => crypto.subtle.decrypt(cipher(iv, request, principal), secret, body),
+          catch: () => invalidState("it was changed, or belongs to another call")
+        })
+        const { content, expiresAt }: { content: A; expiresAt: number } = parseJson(new TextDecoder().decode(plain))
+        if (expiresAt > (yield* Clock.currentTimeMillis)) return content
+        return yield* invalidState(`it is over ${lifetimeMinutes} minutes old`)
+      })
     }
-  }
-}
+  })

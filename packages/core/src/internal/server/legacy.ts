@@ -10,7 +10,6 @@ import type { Caller } from "../../Call.js"
 import { isLogLevel } from "../logLevels.js"
 import { routerOf } from "../pipeline/routing.js"
 import type { Thread } from "../pipeline/Thread.js"
-import { completeRounds } from "../rounds.js"
 import { maxUriLength } from "../uriTemplates.js"
 import { cancel } from "./Calls.js"
 import { clientOf, describe } from "./describe.js"
@@ -171,11 +170,7 @@ export class Legacy {
           : McpError.invalidParams(`"uri" must be the URI of a resource, of ${maxUriLength} characters at most`)
     }
     const router = routerOf(host.handler, session.caller)
-    const served = completeRounds(
-      { method, params: Meta.withoutHop(params) },
-      (round) => host.pipeline.request(round, thread, router),
-      (question) => exchange.ask(question)
-    )
+    const served = host.pipeline.complete({ method, params: Meta.withoutHop(params) }, thread, router)
     return Effect.matchEffect(served, {
       onSuccess: (result) => Effect.succeed(downgradeResult(method, result, session.stored.revision)),
       onFailure: (error) => downgradeError(method, error)

@@ -2,7 +2,7 @@
 import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import * as Meta from "@signalbox/protocol/internal/Meta"
-import { isCacheable, lacking } from "@signalbox/protocol/internal/Method"
+import { isCacheable } from "@signalbox/protocol/internal/Method"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
@@ -63,18 +63,10 @@ const dress = (host: Host, method: string, result: Mcp.Result): Mcp.Result => {
   return dressed
 }
 
-const finish = (host: Host, method: string, caller: Caller, result: Mcp.Result) => {
-  if (method === "server/discover") {
-    const { serverInfo: _, ...description } = describe(host, result)
-    return Effect.succeed(dress(host, method, { ...description, supportedVersions: host.revisions }))
-  }
-  if (Mcp.isInputRequired(result)) {
-    const missing = Object.values(result.inputRequests ?? {}).flatMap(
-      (each) => lacking(caller.capabilities, each) ?? []
-    )
-    if (missing.length > 0) return McpError.missingCapability(Object.assign({}, ...missing))
-  }
-  return Effect.succeed(dress(host, method, result))
+const finish = (host: Host, method: string, result: Mcp.Result): Mcp.Result => {
+  if (method !== "server/discover") return dress(host, method, result)
+  const { serverInfo: _, ...description } = describe(host, result)
+  return dress(host, method, { ...description, supportedVersions: host.revisions })
 }
 
 const honoured = (filter: Mcp.SubscriptionFilter, offered: Mcp.ServerCapabilities): Mcp.SubscriptionFilter => ({
@@ -138,8 +130,8 @@ export const serveModern = (host: Host, message: JsonRpc.Request, arrival: Arriv
   const params = Meta.withoutHop(message.params)
   const work = isListen
     ? listenUntilStopped(host, exchange, thread, params)
-    : Effect.flatMap(host.pipeline.request({ method, params }, thread, routerOf(host.handler, caller)), (result) =>
-        finish(host, method, caller, result)
+    : Effect.map(host.pipeline.request({ method, params }, thread, routerOf(host.handler, caller)), (result) =>
+        finish(host, method, result)
       )
   host.calls.start(exchange, work, arrival.group)
   return exchange
