@@ -10,6 +10,8 @@ export const FilePart = Schema.Struct({
   path: Schema.String,
   /** Of the content, to tell whether a later turn must send the file again. */
   hash: Schema.String,
+  /** The first and last line of each excerpt. Absent when the file is whole. */
+  lines: Schema.optional(Schema.Array(Schema.Tuple(Schema.Number, Schema.Number))),
   text: Schema.String
 })
 export type FilePart = typeof FilePart.Type

@@ -1,4 +1,4 @@
-import { inWords, withheldLabel } from "@signalbox/models/internal/context/outline"
+import { excerptsOf, inWords, withheldLabel } from "@signalbox/models/internal/context/outline"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import type { Conversation, Turn } from "../../api/Shapes.js"
@@ -18,10 +18,12 @@ const keyOf = ({ principal, project, id }: Conversation) => JSON.stringify([id, 
 const Receipt = ({ receipt }: { readonly receipt: NonNullable<Turn["receipt"]> }) => {
   const groups = [
     { label: receipt.onServer ? "Sent from the server's disk" : "Sent", ...receipt.sent },
+    { label: "Sent in excerpts", ...excerptsOf(receipt) },
     { label: "Sent earlier", ...receipt.unchanged },
     { label: "Searchable", ...receipt.searchable },
     { label: "Looked into", ...receipt.consulted },
-    ...receipt.withheld.map((group) => ({ label: withheldLabel(group), ...group }))
+    ...receipt.withheld.map((group) => ({ label: withheldLabel(group), ...group })),
+    ...(receipt.notes ?? []).map((group) => ({ label: `Note, ${group.note}`, ...group }))
   ].filter((group) => group.count > 0)
   return (
     <dl class="receipt">

@@ -115,7 +115,7 @@ const shelfOf = (guard: Guard.Guard, found: Survey, fitted: Fitted, outcome: Acc
 const partsOf = (guard: Guard.Guard, { packed }: Fitted, outcome: Account.Outcome, budget: number): Array<Part> => {
   const note = Account.note(guard, { ...outcome, sent: packed.sent.map(({ path }) => path) }, noteTokens(budget))
   return [
-    ...packed.sent.map(({ hash, path, text }) => ({ type: "file", path, hash, text }) as const),
+    ...packed.sent.map(({ tokens: _, ...file }) => ({ type: "file", ...file }) as const),
     ...(note === "" ? [] : [{ type: "text", text: `${note}\n` } as const])
   ]
 }

@@ -1,7 +1,7 @@
 /** What a model was shown, as the caller is told it and as a turn remembers it. Schemas, because both are stored. */
 import * as Schema from "effect/Schema"
 import { grouped } from "../text.js"
-import { inWords, withheldLabel } from "./outline.js"
+import { excerptsOf, inWords, withheldLabel } from "./outline.js"
 
 const Strings = Schema.Array(Schema.String)
 
@@ -20,7 +20,11 @@ export const Receipt = Schema.Struct({
   onServer: Schema.optional(Schema.Boolean),
   /** Whole, and to this model for the first time. */
   sent: Listing,
-  /** Sent to this model in an earlier turn, and the same since. */
+  /** Of these the model has only parts. `lines` has those of each file in `paths`, such as "1-20,85-140". */
+  excerpts: Schema.optional(
+    Schema.Struct({ ...Listing.fields, lines: Schema.Record({ key: Schema.String, value: Schema.String }) })
+  ),
+  /** Sent whole to this model in an earlier turn, and the same since. */
   unchanged: Listing,
   /** Not in the prompt, but open to `search_files` and `read_file`. */
   searchable: Listing,
@@ -29,7 +33,9 @@ export const Receipt = Schema.Struct({
   /** With `diff`, it is the hunks on these files that were left out of that diff. */
   withheld: Schema.Array(
     Schema.Struct({ reason: Schema.String, diff: Schema.optional(Schema.String), ...Listing.fields })
-  )
+  ),
+  /** How files that the model saw were read, where that was not plain. */
+  notes: Schema.optional(Schema.Array(Schema.Struct({ note: Schema.String, ...Listing.fields })))
 })
 export type Receipt = typeof Receipt.Type
 
@@ -63,11 +69,16 @@ export type Trail = typeof Trail.Type
 const line = (label: string, listing: Listing): Array<string> =>
   listing.count === 0 ? [] : [`${label} (${grouped(listing.count)}): ${inWords(listing)}`]
 
+const isEmpty = ({ excerpts, sent, unchanged }: Receipt): boolean =>
+  sent.count + unchanged.count + (excerpts?.count ?? 0) === 0
+
 export const lines = (receipt: Receipt): Array<string> => [
   ...(receipt.onServer ? ["These files were read on the server, not on your machine."] : []),
-  ...(receipt.sent.count + receipt.unchanged.count === 0 ? ["Files sent: none"] : line("Files sent", receipt.sent)),
+  ...(isEmpty(receipt) ? ["Files sent: none"] : line("Files sent", receipt.sent)),
+  ...line("Sent in excerpts", excerptsOf(receipt)),
   ...line("Sent earlier, unchanged", receipt.unchanged),
   ...line("Not sent, but searchable", receipt.searchable),
   ...line("Looked into by the model", receipt.consulted),
-  ...receipt.withheld.flatMap((group) => line(withheldLabel(group), group))
+  ...receipt.withheld.flatMap((group) => line(withheldLabel(group), group)),
+  ...(receipt.notes ?? []).flatMap((group) => line(`Note, ${group.note}`, group))
 ]

@@ -6,12 +6,16 @@ import { ContextError } from "./ContextError.js"
 import { BARRED, type Guard, SECRET } from "./guard.js"
 import { inWords, outline, withheldLabel } from "./outline.js"
 import type { Listing, Receipt } from "./Receipt.js"
+import type { Range } from "./ranges.js"
+import * as Ranges from "./ranges.js"
 import * as Tokens from "./tokens.js"
 
 /** Absolute paths. */
 export interface Outcome {
   readonly sent: ReadonlyArray<string>
   readonly unchanged: ReadonlyArray<string>
+  /** The lines that the model has of those sent and unchanged files that it does not have whole. */
+  readonly excerpts: ReadonlyMap<string, ReadonlyArray<Range>>
   readonly searchable: ReadonlyArray<string>
   readonly outdated: ReadonlyArray<string>
   readonly withheld: ReadonlyMap<string, string>
@@ -56,17 +60,29 @@ const omissionsOf = (guard: Guard, shown: ReadonlyArray<string>, most: number): 
   ]
 }
 
+const excerptsOf = (guard: Guard, { excerpts }: Outcome, most: number): Receipt["excerpts"] => {
+  const list = listing(guard, [...excerpts.keys()], most)
+  const lines = [...excerpts].map(([path, ranges]) => [guard.name(path), Ranges.inWords(ranges)] as const)
+  return { ...list, lines: Object.fromEntries(lines.filter(([name]) => list.paths.includes(name))) }
+}
+
 /** `most` is the length of a list of files that were seen. */
-export const receipt = (guard: Guard, outcome: Outcome, consulted: Iterable<string>, most: number): Receipt => ({
-  sent: listing(guard, outcome.sent, most),
-  unchanged: listing(guard, outcome.unchanged, most),
-  searchable: listing(guard, outcome.searchable, most * UNSEEN_FACTOR),
-  consulted: listing(guard, [...consulted], most),
-  withheld: [
-    ...withheldOf(guard, outcome.withheld, most),
-    ...omissionsOf(guard, [...outcome.sent, ...outcome.unchanged, ...consulted], most)
-  ]
-})
+export const receipt = (guard: Guard, outcome: Outcome, consulted: Iterable<string>, most: number): Receipt => {
+  const isWhole = (path: string) => !outcome.excerpts.has(path)
+  const seen = new Set([...outcome.sent, ...outcome.unchanged, ...consulted])
+  const notes = byReason([...guard.notes].filter(([path]) => seen.has(path)))
+  return {
+    sent: listing(guard, outcome.sent.filter(isWhole), most),
+    ...(outcome.excerpts.size > 0 && { excerpts: excerptsOf(guard, outcome, most) }),
+    unchanged: listing(guard, outcome.unchanged.filter(isWhole), most),
+    searchable: listing(guard, outcome.searchable, most * UNSEEN_FACTOR),
+    consulted: listing(guard, [...consulted], most),
+    withheld: [...withheldOf(guard, outcome.withheld, most), ...omissionsOf(guard, [...seen], most)],
+    ...(notes.length > 0 && {
+      notes: notes.map(([note, paths]) => ({ note, ...listing(guard, paths, most * UNSEEN_FACTOR) }))
+    })
+  }
+}
 
 /** For the caller, a file that reaches this model through the turns of another is sent now, not earlier. */
 export const asSeenBy = (model: string, turns: ReadonlyArray<Turn>, outcome: Outcome): Outcome => {

@@ -12,6 +12,7 @@ import { limits, mebibytes } from "./limits.js"
 import * as Locate from "./locate.js"
 import type { Work } from "./pace.js"
 import type { Attachment } from "./Receipt.js"
+import type { Range } from "./ranges.js"
 
 export const IGNORED = "ignored by git"
 
@@ -22,6 +23,8 @@ export interface File {
   readonly stamp: string
   /** The caller named this very file, not a folder or glob that holds it. */
   readonly named: boolean
+  /** The caller asked for these lines alone. */
+  readonly lines?: ReadonlyArray<Range> | undefined
 }
 
 export interface Found {

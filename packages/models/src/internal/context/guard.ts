@@ -28,6 +28,8 @@ export interface Guard {
   readonly isOwn: (path: string) => boolean
   /** Filled, by path, as diffs are read. */
   readonly diffs: Map<string, Hunks>
+  /** Filled, by path, as files are read: what the caller should know of how one was read. The receipt shows it. */
+  readonly notes: Map<string, string>
   /** Why a file may not be sent, going by its real path and the path that it was reached by. */
   readonly refusal: (real: string, reachedBy?: string) => string | undefined
 }
@@ -104,6 +106,7 @@ export const make = (options: Options, provider: string): Guard => {
     allowsSecret,
     isOwn,
     diffs: new Map(),
+    notes: new Map(),
     meanings: (typed) => {
       check(typed)
       const path = typed.startsWith("file://") ? fromUrl(typed) : withHome(typed)

@@ -54,3 +54,9 @@ export const inWords = ({ folders = [], more, paths }: Listing): string =>
 
 export const withheldLabel = ({ diff, reason }: Receipt["withheld"][number]): string =>
   diff === undefined ? `Withheld, ${reason}` : `Left out of ${shown(diff)}, ${reason}`
+
+/** The files that went in excerpts, each with its lines in the form that `context` takes. */
+export const excerptsOf = ({ excerpts }: Receipt): Listing =>
+  excerpts === undefined
+    ? { count: 0, paths: [] }
+    : { ...excerpts, paths: excerpts.paths.map((path) => `${path}:${excerpts.lines[path]}`) }

@@ -8,8 +8,11 @@ import * as Frame from "./frame.js"
 import type { Guard } from "./guard.js"
 import * as Indexing from "./indexing.js"
 import { paced, type Work } from "./pace.js"
+import type { Range } from "./ranges.js"
+import * as Ranges from "./ranges.js"
 import { priorityWithheld, type Survey } from "./survey.js"
 import * as Terms from "./terms.js"
+import * as Tokens from "./tokens.js"
 
 export interface Budget {
   /** Tokens free for files. */
@@ -25,6 +28,8 @@ export interface Budget {
 export interface Framed {
   readonly path: string
   readonly hash: string
+  /** Absent when the file is whole. */
+  readonly lines?: ReadonlyArray<Range>
   readonly text: string
   readonly tokens: number
 }
@@ -33,6 +38,8 @@ export interface Packed {
   readonly sent: ReadonlyArray<Framed>
   /** Already in the history, as they are now. */
   readonly unchanged: ReadonlyArray<string>
+  /** The lines that the model has of those sent and unchanged files that it does not have whole. */
+  readonly excerpts: ReadonlyMap<string, ReadonlyArray<Range>>
   /** Indexed, but not sent. The most relevant come first. */
   readonly overflow: ReadonlyArray<string>
   readonly withheld: ReadonlyMap<string, string>
@@ -56,6 +63,7 @@ const MAX_BYTES_PER_TOKEN = 4
 /** The state of one packing. */
 interface Tray {
   readonly guard: Guard
+  readonly files: Survey["files"]
   readonly withheld: Map<string, string>
   readonly sent: Array<Framed>
   used: number
@@ -64,6 +72,14 @@ interface Tray {
 const frame = (tray: Tray, path: string, text = Frame.load(tray.guard, path)): Framed | undefined => {
   if (typeof text !== "string") return void tray.withheld.set(path, text.withheld)
   const [name, hash] = [tray.guard.name(path), Frame.digest(text)]
+  const asked = tray.files.get(path)?.lines
+  if (asked !== undefined) {
+    const all = Frame.linesOf(text)
+    const lines = Ranges.within(asked, all.length)
+    const body = lines.map(([first, last]) => Frame.numbered(all.slice(first - 1, last), first)).join("…\n")
+    const framed = Frame.around(name, hash, body)
+    return { path, hash, lines, text: framed, tokens: Tokens.estimate(framed) }
+  }
   return {
     path,
     hash,
@@ -182,7 +198,7 @@ export const pack = Effect.fnUntraced(function* (
   question: string,
   budget: Budget
 ): Effect.fn.Return<Packed | NoRoom, ContextError, FileIndex> {
-  const tray: Tray = { guard, withheld: new Map(survey.withheld), sent: [], used: 0 }
+  const tray: Tray = { guard, files: survey.files, withheld: new Map(survey.withheld), sent: [], used: 0 }
   const unchanged = yield* paced(findUnchanged(guard, survey, held))
   const pending = [...survey.files.values()].filter(({ path }) => !unchanged.has(path))
   const isPriority = ({ path }: Pick<File, "path">) => survey.priority.has(path)
@@ -213,6 +229,7 @@ export const pack = Effect.fnUntraced(function* (
     // An order that does not depend on the question, so that a provider's cache can hit across conversations too.
     sent: tray.sent.sort((a, b) => Number(isPriority(a)) - Number(isPriority(b)) || (a.path < b.path ? -1 : 1)),
     unchanged: [...unchanged],
+    excerpts: new Map(tray.sent.flatMap(({ lines, path }) => (lines === undefined ? [] : [[path, lines] as const]))),
     changed: [...held.keys()].filter((path) => !unchanged.has(path)),
     overflow,
     withheld: tray.withheld,
