@@ -18,6 +18,12 @@ export interface Expanded {
 
 const REFERENCE = /\$\$\{|\$\{(env:|input:|file:)?([A-Za-z_][\w./-]{0,200})(?::-([^}]{0,4096}))?\}/g
 
+/** opencode's references, which are read in `mcpServers` alone. */
+const WITHOUT_DOLLAR = /(?<!\$)\{(?:env:[A-Za-z_]\w*|(file):[^{}"']+)\}/g
+
+const withDollars = (value: string): string =>
+  value.replace(WITHOUT_DOLLAR, (reference, file: string | undefined) => (file ? `\${file:path}` : `$${reference}`))
+
 /** Shorter values are no secrets, and would match all over a message. */
 const SHORTEST_SECRET = 6
 
@@ -53,7 +59,7 @@ export const expand = (input: unknown, env: Environment): Expanded => {
   // An entry that is switched off may name variables that are not set.
   const walk = (value: unknown, path: KeyPath, off: boolean): unknown => {
     if (typeof value === "string") {
-      return text(value, (message, variable) => {
+      return text(path[0] === "mcpServers" ? withDollars(value) : value, (message, variable) => {
         if (off) return
         problems.push({ path, message })
         if (variable !== undefined) unset.add(variable)

@@ -33,7 +33,10 @@ const program = {
   environment: optional(Values, "Another name for env"),
   env_vars: optional(Names, "Variables of Signalbox's own to pass on, by name"),
   envFile: optional(Schema.NonEmptyString, "A .env file with more variables"),
-  cwd: optional(Schema.NonEmptyString, "Its working directory. Default: the folder of this file")
+  cwd: optional(
+    Schema.NonEmptyString,
+    "Its working directory. Default: the folder of this file, or the project's if this file is in Signalbox's home and the entry names nothing there"
+  )
 }
 
 const remote = {

@@ -14,6 +14,7 @@ import { Settings } from "../Settings.js"
 import { isEnabled } from "./Entry.js"
 import { isServedAbove, withLineage } from "./nesting.js"
 import { toUpstream } from "./toUpstream.js"
+import { projectOf } from "./workingDirectory.js"
 
 const reportInterval = "500 millis"
 
@@ -21,7 +22,8 @@ const reportInterval = "500 millis"
 export const upstreamsOf = (
   { mcpServers = {} }: Config,
   directory: string,
-  only?: string
+  only?: string,
+  project?: string
 ): Effect.Effect<ReadonlyArray<Upstream>, InvalidSetting> => {
   const enabled = Object.entries(mcpServers).filter(([, entry]) => isEnabled(entry))
   const chosen = enabled.filter(([name]) => name === (only ?? name))
@@ -32,7 +34,7 @@ export const upstreamsOf = (
     )
     return new InvalidSetting({ path: ["mcpServers"], message: `has no enabled server '${only}' for --server.${hint}` })
   }
-  return Effect.forEach(chosen, ([name, entry]) => toUpstream(name, entry, { directory, env: process.env }))
+  return Effect.forEach(chosen, ([name, entry]) => toUpstream(name, entry, { directory, project, env: process.env }))
 }
 
 /** Keeps this process's row in the store current, for the console. Without servers it writes nothing. */
@@ -69,7 +71,7 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store> 
     const wanted = (config: Config) =>
       typeof front === "object"
         ? Effect.succeed([front])
-        : Effect.map(upstreamsOf(config, settings.directory, front), (all) =>
+        : Effect.map(upstreamsOf(config, settings.directory, front, projectOf(settings, config)), (all) =>
             all.map((each) => withLineage(each, source))
           )
     yield* settings.follow(["mcpServers", "gateway"], (config) =>

@@ -10,10 +10,13 @@ import { InvalidSetting } from "../config/Problem.js"
 import type { Environment } from "../config/Variables.js"
 import { signInOf } from "../login/config.js"
 import { type Entry, typeOf, urlOf } from "./Entry.js"
+import { reliesOn } from "./workingDirectory.js"
 
 export interface Place {
   /** What relative paths are relative to. */
   readonly directory: string
+  /** Where a program runs instead, unless its entry has a `cwd` or relies on what is in `directory`. */
+  readonly project?: string | undefined
   readonly env: Environment
 }
 
@@ -43,8 +46,15 @@ const commandLine = ({ command = "", args = [] }: Entry, directory: string): Rea
   return [...("path" in command ? [command.path, ...(command.args ?? [])] : command), ...args].map(String)
 }
 
-const toProgram = Effect.fnUntraced(function* (entry: Entry, { directory, env }: Place, complain: Complain) {
-  const cwd = resolvePath(directory, entry.cwd ?? ".")
+const cwdOf = (entry: Entry, { directory, project }: Place): string => {
+  if (entry.cwd !== undefined || project === undefined) return resolvePath(directory, entry.cwd ?? ".")
+  const values = Object.values({ ...entry.environment, ...entry.env }).map(String)
+  return reliesOn(directory, [...commandLine(entry, directory), ...values]) ? directory : project
+}
+
+const toProgram = Effect.fnUntraced(function* (entry: Entry, place: Place, complain: Complain) {
+  const { directory, env } = place
+  const cwd = cwdOf(entry, place)
   const [command = "", ...args] = commandLine(entry, cwd)
   const fromFile =
     entry.envFile === undefined

@@ -1,8 +1,11 @@
 /** What Signalbox knows of each MCP client: where its config is, how that is written, and what it refuses. */
 import { existsSync, readdirSync } from "node:fs"
 import { homedir } from "node:os"
-import { join } from "node:path"
+import { join, resolve } from "node:path"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type { Environment } from "../config/Variables.js"
+import type { Path } from "./edit/Syntax.js"
+import { mainCheckout } from "./repository.js"
 
 export interface Machine {
   readonly platform: NodeJS.Platform
@@ -23,15 +26,19 @@ export interface Client {
   readonly name: string
   /** The key that holds the servers. */
   readonly key: string
-  /** Relative to the project. */
-  readonly projectFile?: string
+  /** Where else a file may hold servers that apply here. */
+  readonly otherKeys?: (machine: Machine) => ReadonlyArray<Path>
+  /** Relative to the working directory, or to a folder above it in the same git checkout. A new one is the first. */
+  readonly projectFiles?: ReadonlyArray<string>
+  /** It reads the project files of every folder above, in a checkout or not. */
+  readonly readsAllParents?: boolean
   readonly userFiles: (machine: Machine) => ReadonlyArray<string>
   /** How `env` refers to a variable of the client's own, or "env_vars" where a list of names does. */
   readonly reference?: ((name: string) => string) | "env_vars"
   /** Its servers get only some of its environment, so a key must be passed on by name. */
   readonly withholdsEnvironment?: boolean
-  /** Its entries name their transport. */
-  readonly typed?: boolean
+  /** What an entry for a program starts from. A list in `command` takes the whole command line. */
+  readonly blank?: JsonObject
   /** A tool's name as the client counts it, and how long that may be. */
   readonly toolName?: { readonly of: (server: string, tool: string) => string; readonly max: number }
   readonly maxTools?: number
@@ -53,6 +60,37 @@ const vsCodeFiles = (machine: Machine): ReadonlyArray<string> =>
     return [join(user, "mcp.json"), ...ofProfiles.filter(existsSync)]
   })
 
+/** Installed as an MSIX package, it reads the file in the package's folder, or the usual one if that is not there. */
+const claudeDesktopFiles = (machine: Machine): ReadonlyArray<string> => {
+  const packages = join(machine.env.LOCALAPPDATA || join(machine.userHome, "AppData", "Local"), "Packages")
+  const names = machine.platform === "win32" && existsSync(packages) ? readdirSync(packages) : []
+  const packaged = names
+    .filter((name) => /^(Anthropic\w*\.)?Claude\w*_/.test(name))
+    .map((name) => join(packages, name, "LocalCache", "Roaming"))
+  return [...packaged, applicationData(machine)].map((data) => join(data, "Claude", "claude_desktop_config.json"))
+}
+
+/** Claude Code keeps a project's private servers in the user's file, under the top of its main checkout. */
+const claudeCodeKeys = ({ project }: Machine): ReadonlyArray<Path> => {
+  const folders = [mainCheckout(project), project].flatMap((folder) => [folder, folder.replaceAll("\\", "/")])
+  return [...new Set(folders)].map((folder) => ["projects", folder, "mcpServers"])
+}
+
+const OPENCODE_NAMES = ["opencode.json", "opencode.jsonc"]
+
+/** opencode merges all of these that exist, and uses the XDG folder on every system. */
+const opencodeFiles = (machine: Machine): ReadonlyArray<string> => {
+  const { env, project, userHome } = machine
+  const own = join(xdgConfig(machine), "opencode")
+  const folders = [own, join(userHome, ".opencode"), ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : [])]
+  const files = [
+    ...folders.flatMap((folder) => OPENCODE_NAMES.map((name) => resolve(project, folder, name))),
+    join(own, "config.json"),
+    ...(env.OPENCODE_CONFIG ? [resolve(project, env.OPENCODE_CONFIG)] : [])
+  ]
+  return files.some(existsSync) ? files.filter(existsSync) : files.slice(0, 1)
+}
+
 const editorReference = (name: string): string => `\${env:${name}}`
 
 export const clients: ReadonlyArray<Client> = [
@@ -60,18 +98,20 @@ export const clients: ReadonlyArray<Client> = [
     id: "claude-code",
     name: "Claude Code",
     key: "mcpServers",
-    projectFile: ".mcp.json",
+    otherKeys: claudeCodeKeys,
+    projectFiles: [".mcp.json"],
+    readsAllParents: true,
     userFiles: ({ env, userHome }) => [join(env.CLAUDE_CONFIG_DIR || userHome, ".claude.json")],
     // Without a default, a variable that is not set would arrive as the reference itself.
     reference: (name) => `\${${name}:-}`,
-    typed: true,
+    blank: { type: "stdio" },
     toolName: { of: (server, tool) => `mcp__${server}__${tool}`, max: 128 }
   },
   {
     id: "claude-desktop",
     name: "Claude Desktop",
     key: "mcpServers",
-    userFiles: (machine) => [join(applicationData(machine), "Claude", "claude_desktop_config.json")],
+    userFiles: claudeDesktopFiles,
     withholdsEnvironment: true,
     toolName: { of: (_, tool) => tool, max: 64 }
   },
@@ -79,7 +119,7 @@ export const clients: ReadonlyArray<Client> = [
     id: "cursor",
     name: "Cursor",
     key: "mcpServers",
-    projectFile: ".cursor/mcp.json",
+    projectFiles: [".cursor/mcp.json"],
     userFiles: ({ userHome }) => [join(userHome, ".cursor", "mcp.json")],
     reference: editorReference,
     toolName: { of: (server, tool) => server + tool, max: 59 },
@@ -89,10 +129,10 @@ export const clients: ReadonlyArray<Client> = [
     id: "vscode",
     name: "VS Code",
     key: "servers",
-    projectFile: ".vscode/mcp.json",
+    projectFiles: [".vscode/mcp.json"],
     userFiles: vsCodeFiles,
     reference: editorReference,
-    typed: true,
+    blank: { type: "stdio" },
     toolName: { of: (server, tool) => `mcp_${server}_${tool}`, max: 64 },
     maxTools: 128
   },
@@ -100,7 +140,7 @@ export const clients: ReadonlyArray<Client> = [
     id: "codex",
     name: "Codex",
     key: "mcp_servers",
-    projectFile: ".codex/config.toml",
+    projectFiles: [".codex/config.toml"],
     userFiles: ({ env, userHome }) => [join(env.CODEX_HOME || join(userHome, ".codex"), "config.toml")],
     reference: "env_vars",
     withholdsEnvironment: true,
@@ -110,11 +150,22 @@ export const clients: ReadonlyArray<Client> = [
     id: "gemini",
     name: "Gemini CLI",
     key: "mcpServers",
-    projectFile: ".gemini/settings.json",
-    userFiles: ({ userHome }) => [join(userHome, ".gemini", "settings.json")],
+    projectFiles: [".gemini/settings.json"],
+    userFiles: ({ env, userHome }) => [join(env.GEMINI_CLI_HOME || userHome, ".gemini", "settings.json")],
     reference: (name) => `\${${name}}`,
     withholdsEnvironment: true,
     toolName: { of: (server, tool) => `mcp_${server}_${tool}`, max: 63 }
+  },
+  {
+    id: "opencode",
+    name: "opencode",
+    key: "mcp",
+    otherKeys: () => [["mcp", "servers"]],
+    projectFiles: [...OPENCODE_NAMES, ...OPENCODE_NAMES.map((name) => `.opencode/${name}`)],
+    userFiles: opencodeFiles,
+    reference: (name) => `{env:${name}}`,
+    blank: { type: "local", command: [] },
+    toolName: { of: (server, tool) => `${server}_${tool}`, max: 64 }
   },
   {
     id: "windsurf",
@@ -128,7 +179,7 @@ export const clients: ReadonlyArray<Client> = [
     id: "zed",
     name: "Zed",
     key: "context_servers",
-    projectFile: ".zed/settings.json",
+    projectFiles: [".zed/settings.json"],
     userFiles: (machine) => {
       if (machine.platform === "win32") return [join(applicationData(machine), "Zed", "settings.json")]
       const config = machine.platform === "darwin" ? join(machine.userHome, ".config") : xdgConfig(machine)

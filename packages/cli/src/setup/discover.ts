@@ -1,10 +1,12 @@
 /** Finds the clients' config files, and the servers in them. */
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isDeepStrictEqual } from "node:util"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import { type Client, clients, type Machine } from "./clients.js"
 import { type Path, valueAt } from "./edit/Syntax.js"
 import { realPath } from "./files.js"
+import { upToCheckout, withParents } from "./repository.js"
 
 export type Scope = "project" | "user"
 
@@ -20,11 +22,22 @@ export interface Selection {
   readonly scope?: Scope | undefined
 }
 
+/** Every place where a file of this project's may be, nearest first. */
+export const projectFiles = (client: Client, machine: Machine): ReadonlyArray<string> => {
+  const { project } = machine
+  const folders = client.readsAllParents ? withParents(project) : upToCheckout(project)
+  const own = client.userFiles(machine)
+  // A home folder that is a checkout does not make the user's files those of each project below it.
+  return folders.flatMap((folder) =>
+    (client.projectFiles ?? [])
+      .map((name) => join(folder, name))
+      .filter((path) => folder === project || !own.includes(path))
+  )
+}
+
 const candidates = (client: Client, machine: Machine): ReadonlyArray<Found> => [
   ...client.userFiles(machine).map((path): Found => ({ client, scope: "user", path })),
-  ...(client.projectFile === undefined
-    ? []
-    : [{ client, scope: "project", path: join(machine.project, client.projectFile) } as const])
+  ...projectFiles(client, machine).map((path): Found => ({ client, scope: "project", path }))
 ]
 
 /** A client's own folder shows that it is installed, before it has any MCP config. */
@@ -50,13 +63,15 @@ export interface Server {
   readonly entry: JsonObject
 }
 
-/** Claude Code keeps a project's private servers in the user's file. */
-export const serversIn = (value: unknown, client: Client, { project }: Machine): ReadonlyArray<Server> => {
-  const own = [...new Set([project, project.replaceAll("\\", "/")])].map((key) => ["projects", key, client.key])
-  return [[client.key], ...(client.id === "claude-code" ? own : [])].flatMap((root) => {
-    const servers = valueAt(value, root)
-    return Object.entries(isObject(servers) ? servers : {}).flatMap(([name, entry]) =>
-      isObject(entry) ? [{ name, path: [...root, name], entry }] : []
+export const serversIn = (value: unknown, client: Client, machine: Machine): ReadonlyArray<Server> => {
+  const keys = [[client.key], ...(client.otherKeys?.(machine) ?? [])]
+  const holdsServers = ({ entry, path }: Server) =>
+    keys.some((key) => isDeepStrictEqual(key, path)) && Object.values(entry).every(isObject)
+  return keys
+    .flatMap((key) =>
+      Object.entries(objectOrEmpty(valueAt(value, key))).flatMap(([name, entry]) =>
+        isObject(entry) ? [{ name, path: [...key, name], entry }] : []
+      )
     )
-  })
+    .filter((server) => !holdsServers(server))
 }

@@ -30,16 +30,26 @@ export const serveLine = ({ node, script, home }: Installation): ReadonlyArray<s
   home
 ]
 
-/** The program and its arguments. Zed's older form has them inside `command`. */
+/** The program and its arguments. opencode, and Zed's older form, have them all inside `command`. */
 export const commandLineOf = (entry: JsonObject): ReadonlyArray<unknown> => {
+  if (Array.isArray(entry.command)) return entry.command
   const { command, args } = isObject(entry.command) ? { command: entry.command.path, args: entry.command.args } : entry
   return typeof command === "string" ? [command, ...(Array.isArray(args) ? args : [])] : []
 }
 
-export const withCommandLine = (entry: JsonObject, [command, ...args]: ReadonlyArray<unknown>): JsonObject =>
-  isObject(entry.command)
-    ? { ...entry, command: { ...entry.command, path: command, args } }
-    : { ...entry, command, args }
+export const withCommandLine = (entry: JsonObject, line: ReadonlyArray<unknown>): JsonObject => {
+  const [command, ...args] = line
+  if (Array.isArray(entry.command)) return { ...entry, command: line }
+  if (isObject(entry.command)) return { ...entry, command: { ...entry.command, path: command, args } }
+  return { ...entry, command, args }
+}
+
+const envKeyOf = (entry: JsonObject): string => (Array.isArray(entry.command) ? "environment" : "env")
+
+export const withEnv = (entry: JsonObject, added: JsonObject): JsonObject => ({
+  ...entry,
+  [envKeyOf(entry)]: { ...objectOrEmpty(entry[envKeyOf(entry)]), ...added }
+})
 
 const scriptIndex = (line: ReadonlyArray<unknown>): number =>
   line.findIndex((word, index) => /(^|[\\/])signalbox(\.js|\.cmd)?$/.test(String(word)) && line[index + 1] === "serve")
@@ -55,7 +65,7 @@ export const roleOf = (entry: JsonObject): "own" | "front" | undefined => {
 export const missingPaths = (entry: JsonObject): ReadonlyArray<string> => {
   const line = commandLineOf(entry)
   const paths = scriptIndex(line) === 1 ? line.slice(0, 2).map(String) : []
-  return paths.filter((path) => isAbsolute(path) && !path.includes("$") && !existsSync(path))
+  return paths.filter((path) => isAbsolute(path) && !/[${]/.test(path) && !existsSync(path))
 }
 
 export const repaired = (entry: JsonObject, { node, script }: Installation): JsonObject =>
@@ -63,7 +73,7 @@ export const repaired = (entry: JsonObject, { node, script }: Installation): Jso
 
 /** The variables that an entry sets or passes on. */
 export const variablesOf = (entry: JsonObject): ReadonlyArray<unknown> => [
-  ...Object.keys(objectOrEmpty(isObject(entry.command) ? entry.command.env : entry.env)),
+  ...Object.keys(objectOrEmpty(isObject(entry.command) ? entry.command.env : entry[envKeyOf(entry)])),
   ...Arr.ensure(entry.env_vars ?? [])
 ]
 
@@ -72,9 +82,8 @@ export const withVariables = (entry: JsonObject, { reference }: Client, names: R
   const added = names.filter((name) => !variablesOf(entry).includes(name))
   if (reference === undefined || added.length === 0) return entry
   if (reference === "env_vars") return { ...entry, env_vars: [...added, ...Arr.ensure(entry.env_vars ?? [])] }
-  const references = Object.fromEntries(added.map((name) => [name, reference(name)]))
-  return { ...entry, env: { ...objectOrEmpty(entry.env), ...references } }
+  return withEnv(entry, Object.fromEntries(added.map((name) => [name, reference(name)])))
 }
 
 export const ownEntry = (client: Client, installation: Installation): JsonObject =>
-  withCommandLine(client.typed ? { type: "stdio" } : {}, serveLine(installation))
+  withCommandLine(client.blank ?? {}, serveLine(installation))

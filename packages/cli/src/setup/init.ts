@@ -9,7 +9,7 @@ import * as Output from "../Output.js"
 import * as ClientFile from "./ClientFile.js"
 import { clients, type Machine, thisMachine } from "./clients.js"
 import { type Consent, canAsk, changes, confirm, type Job, propose } from "./consent.js"
-import { discover, type Scope, type Selection, serversIn } from "./discover.js"
+import { discover, projectFiles, type Scope, type Selection, serversIn } from "./discover.js"
 import { valueAt } from "./edit/Syntax.js"
 import { thisInstallation } from "./entries.js"
 import * as Files from "./files.js"
@@ -109,13 +109,14 @@ const setUp = Effect.fnUntraced(function* (args: Arguments, selection: Selection
   if (unreadable.length === 0) yield* checkPublic(open, files, machine)
   const asked: Wishes = { machine, installation: thisInstallation(home), variables, open, wrap: args.wrap }
   const wishes = { ...asked, wrap: args.wrap || open.length > 0 || (yield* offerWrapping(files, asked, args)) }
-  const [refused, jobs] = yield* Effect.partition(files, (file) =>
-    Effect.flatMap(plan(file, wishes), (planned) => {
+  const [refused, jobs] = yield* Effect.partition(opened, (file) =>
+    Effect.flatMap(plan(file, wishes, !files.includes(file)), (planned) => {
       const project = file.scope === "project" ? machine.project : undefined
       return toJob(planned, changes(planned) ? apply(planned, home, project) : Effect.void)
     })
   )
-  yield* propose(jobs, [...unreadable, ...refused], args, adviceFor(files, wishes))
+  const shown = jobs.filter(({ before, remarks }) => remarks.length > 0 || files.some((file) => file === before))
+  yield* propose(shown, [...unreadable, ...refused], args, adviceFor(files, wishes))
 })
 
 const takeBack = Effect.fnUntraced(function* (planned: Plan, journal: Journal.Journal, home: string) {
@@ -127,14 +128,19 @@ const takeBack = Effect.fnUntraced(function* (planned: Plan, journal: Journal.Jo
 
 const undo = Effect.fnUntraced(function* (args: Arguments, selection: Selection, home: string) {
   const [damaged, journals] = yield* Effect.partition(Journal.files(home), Journal.load)
-  const isHere = ({ project }: Journal.Journal) =>
-    project === undefined ? selection.scope !== "project" : selection.scope !== "user" && project === process.cwd()
+  const machine = thisMachine()
+  const nearby = clients.flatMap((client) => projectFiles(client, machine)).map((path) => Files.realPath(path))
+  const isOfProject = ({ path, project }: Journal.Journal) => project === machine.project || nearby.includes(path)
+  const isHere = (journal: Journal.Journal) =>
+    journal.project === undefined ? selection.scope !== "project" : selection.scope !== "user" && isOfProject(journal)
   const chosen = (selection.clients ?? clients).flatMap((client) =>
     journals
       .filter((journal) => journal.client === client.id && isHere(journal))
       .map((journal) => ({ client, journal }))
   )
-  const elsewhere = new Set(journals.flatMap(({ project }) => (project && project !== process.cwd() ? [project] : [])))
+  const elsewhere = new Set(
+    journals.flatMap((journal) => (journal.project && !isOfProject(journal) ? [journal.project] : []))
+  )
   for (const project of elsewhere) yield* Output.note(`init also changed files in ${project}. Undo those from there.`)
   if (chosen.length + damaged.length === 0)
     return yield* Output.note(`There is nothing to undo${elsewhere.size > 0 ? " here" : ""}.`)

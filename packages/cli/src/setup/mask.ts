@@ -9,7 +9,7 @@ const VALUE_TABLES = /^(env|environment|headers|http_headers)$/
 const SECRET_WORD = "(?:key|token|secret|passw(?:or)?d|pwd|credential|authorization|cookie)"
 const SECRET_KEY = new RegExp(SECRET_WORD, "i")
 const NAMES_VARIABLES = /^(bearer_token_env_var|env_http_headers|env_vars)$/
-const ONLY_A_REFERENCE = /^(\w+ )?(\$\{[\w:./-]+(?<!:-.+)\}|\$[A-Z_][A-Z0-9_]*|%\w+%)?$/
+const ONLY_A_REFERENCE = /^(\w+ )?(\$\{[\w:./-]+(?<!:-.+)\}|\{(?:env|file):[^}]+\}|\$[A-Z_][A-Z0-9_]*|%\w+%)?$/
 
 const STRING = /"(?:[^"\\]|\\.)*"/g
 /** As in `"token": "x"` and `PASSWORD=x`, which comments hold too. */
@@ -23,7 +23,7 @@ const isReference = (text: string): boolean => ONLY_A_REFERENCE.test(text.replac
 const concealersIn = (value: unknown, key = "", parent = ""): ReadonlyArray<(text: string) => string> => {
   if (NAMES_VARIABLES.test(key)) return []
   if (isObject(value)) return Object.entries(value).flatMap(([name, each]) => concealersIn(each, name, key))
-  if (Array.isArray(value) && key === "args") {
+  if (Array.isArray(value) && (key === "args" || key === "command")) {
     // What follows --headers in an entry of ours is names.
     const args = value.map(String).filter((_, index) => value[index - 1] !== "--headers" || !value.includes("--url"))
     return [concealer({ command: "", args: args.map((arg) => (isReference(arg) ? "" : arg)) })]

@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from "node:util"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as ClientFile from "./ClientFile.js"
-import type { Machine } from "./clients.js"
+import type { Client, Machine } from "./clients.js"
 import { type Server, serversIn } from "./discover.js"
 import { type Edit, valueAt } from "./edit/Syntax.js"
 import { type Installation, ownEntry, repaired, roleOf, withVariables } from "./entries.js"
 import type { FileError } from "./files.js"
+import { obstaclesIn } from "./obstacles.js"
 import { wrap } from "./wrap.js"
 
 export interface Wishes {
@@ -46,6 +47,10 @@ export const wrappable = (file: ClientFile.ClientFile, wishes: Wishes): Readonly
     .filter((server) => isForeign(server) && Either.isRight(wrapping(server, file, wishes)))
     .map(({ name }) => name)
 
+/** opencode pastes a value into its file's text before parsing that. Its servers inherit such a variable anyway. */
+const variablesFor = (client: Client, { machine, variables }: Wishes): ReadonlyArray<string> =>
+  variables.filter((name) => client.id !== "opencode" || !/["\\\n]/.test(machine.env[name] ?? ""))
+
 const stepsFor = (server: Server, file: ClientFile.ClientFile, wishes: Wishes): ReadonlyArray<Step> => {
   const { name, path, entry } = server
   if (isForeign(server)) {
@@ -56,22 +61,43 @@ const stepsFor = (server: Server, file: ClientFile.ClientFile, wishes: Wishes): 
     })
   }
   if (roleOf(entry) === undefined) return [{ remark: `leave ${name} alone: it is set up in another way` }]
-  const variables = roleOf(entry) === "own" ? wishes.variables : []
+  const variables = roleOf(entry) === "own" ? variablesFor(file.client, wishes) : []
   const value = withVariables(repaired(entry, wishes.installation), file.client, variables)
   return isDeepStrictEqual(value, entry) ? [] : [{ edit: { path, value }, remark: `update ${name}` }]
 }
 
-export const plan = (before: ClientFile.ClientFile, wishes: Wishes): Effect.Effect<Plan, FileError> => {
-  const { client } = before
-  const servers = serversIn(before.value, client, wishes.machine)
-  const steps = servers.flatMap((server) => stepsFor(server, before, wishes))
+const serverSteps = (file: ClientFile.ClientFile, wishes: Wishes): ReadonlyArray<Step> => {
+  const { client, value } = file
+  const servers = serversIn(value, client, wishes.machine)
+  const steps = servers.flatMap((server) => stepsFor(server, file, wishes))
   const path = [client.key, NAME]
-  const hasOwn = servers.some((server) => server.path.length === path.length && roleOf(server.entry) === "own")
-  if (!hasOwn && valueAt(before.value, path) === undefined) {
-    const value = withVariables(ownEntry(client, wishes.installation), client, wishes.variables)
-    steps.push({ edit: { path, value }, remark: `add ${NAME}` })
-  }
-  const edits = steps.flatMap(({ edit }) => edit ?? [])
-  const remarks = steps.map(({ remark }) => remark)
-  return Effect.map(ClientFile.edit(before, edits), (after) => ({ before, after, edits, remarks }))
+  const hasOwn = servers.some((server) => server.path[0] === client.key && roleOf(server.entry) === "own")
+  if (hasOwn || valueAt(value, path) !== undefined) return steps
+  const entry = withVariables(ownEntry(client, wishes.installation), client, variablesFor(client, wishes))
+  return [...steps, { edit: { path, value: entry }, remark: `add ${NAME}` }]
 }
+
+const settingSteps = ({ client, value }: ClientFile.ClientFile, { machine }: Wishes): ReadonlyArray<Step> => {
+  const servers = serversIn(value, client, machine)
+  const names = servers.filter(({ entry }) => roleOf(entry) === "own").map(({ name }) => name)
+  const ownNames = names.length > 0 ? names : [NAME]
+  return obstaclesIn(client, { value, servers, ownNames }).map(({ edit, problem, remedy }) =>
+    edit === undefined ? { remark: `${problem}. To change that, ${remedy}` } : { edit, remark: remedy }
+  )
+}
+
+const editsOf = (steps: ReadonlyArray<Step>): ReadonlyArray<Edit> => steps.flatMap(({ edit }) => edit ?? [])
+
+/** With `settingsOnly`, the file gets no entry, because another of the client's files has it. */
+export const plan = Effect.fnUntraced(function* (
+  before: ClientFile.ClientFile,
+  wishes: Wishes,
+  settingsOnly = false
+): Effect.fn.Return<Plan, FileError> {
+  const forServers = settingsOnly ? [] : serverSteps(before, wishes)
+  const forSettings = settingSteps(yield* ClientFile.edit(before, editsOf(forServers)), wishes)
+  const steps = [...forServers, ...forSettings]
+  // Undoing compares each place with what was written there last.
+  const edits = [...new Map(editsOf(steps).map((edit) => [JSON.stringify(edit.path), edit])).values()]
+  return { before, after: yield* ClientFile.edit(before, edits), edits, remarks: steps.map(({ remark }) => remark) }
+})

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import * as ClientFile from "./ClientFile.js"
-import { type Edit, valueAt } from "./edit/Syntax.js"
+import { type Edit, type Path, valueAt } from "./edit/Syntax.js"
 import { roleOf } from "./entries.js"
 import type { FileError } from "./files.js"
 import * as Journal from "./Journal.js"
@@ -23,6 +23,13 @@ const revertEdited = (original: unknown, written: unknown, now: JsonObject): Jso
   return mergeBack(original, written, now) ?? (roleOf(original) === undefined ? unwrapProgram(now) : undefined)
 }
 
+/** A setting that we added goes if it is unchanged. A list loses only the items that we added. */
+const revertSetting = (path: Path, was: unknown, written: unknown, now: unknown): ReadonlyArray<Edit> => {
+  if (isDeepStrictEqual(now, written)) return [{ path, value: was }]
+  if (!Array.isArray(was) || !Array.isArray(written) || !Array.isArray(now)) return []
+  return [{ path, value: now.filter((item) => was.includes(item) || !written.includes(item)) }]
+}
+
 const revertRun = Effect.fnUntraced(function* (file: ClientFile.ClientFile, run: Journal.Run, remarks: Set<string>) {
   const bytes = run.before === undefined ? undefined : Buffer.from(run.before, "base64")
   const original = yield* ClientFile.fromBytes(file.client, file.path, bytes)
@@ -30,6 +37,7 @@ const revertRun = Effect.fnUntraced(function* (file: ClientFile.ClientFile, run:
   remarks.add("keep what has been edited since init")
   const edits = run.edits.flatMap(({ path, value: written }): ReadonlyArray<Edit> => {
     const [was, now] = [valueAt(original.value, path), valueAt(file.value, path)]
+    if (!isObject(written)) return revertSetting(path, was, written, now)
     if (!isObject(now) || roleOf(now) === undefined || isDeepStrictEqual(now, was)) return []
     if (isDeepStrictEqual(now, written)) return [{ path, value: was }]
     const value = revertEdited(was, written, now)

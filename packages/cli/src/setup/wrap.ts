@@ -6,7 +6,15 @@ import { variableName } from "../gateway/front.js"
 import { wordsOf } from "../gateway/toUpstream.js"
 import type { Client } from "./clients.js"
 import type { Server } from "./discover.js"
-import { commandLineOf, type Installation, serveLine, variablesOf, withCommandLine, withVariables } from "./entries.js"
+import {
+  commandLineOf,
+  type Installation,
+  serveLine,
+  variablesOf,
+  withCommandLine,
+  withEnv,
+  withVariables
+} from "./entries.js"
 
 export interface Options {
   readonly client: Client
@@ -19,9 +27,17 @@ export interface Options {
 /** The entry as it should be, or why it is left alone. */
 type Wrapped = Either.Either<JsonObject, string>
 
-const SIGN_IN = ["oauth", "auth", "scopes", "oauth_resource", "headersHelper", "authProviderType"]
+const SIGN_IN = [
+  "oauth",
+  "auth",
+  "scopes",
+  "oauth_resource",
+  "headersHelper",
+  "http_headers_helper",
+  "authProviderType"
+]
 const URLS = ["httpUrl", "url", "serverUrl"]
-const REMOTE = [...URLS, "headers", "http_headers", "env_http_headers", "bearer_token_env_var"]
+const REMOTE = [...URLS, "headers", "http_headers", "env_http_headers", "bearer_token_env_var", "oauth"]
 const CREDENTIAL = /auth|key|token|secret/i
 
 const front = (name: string, { installation }: Options): ReadonlyArray<string> => [
@@ -43,7 +59,7 @@ const wrapProgram = ({ name, entry }: Server, options: Options): Wrapped => {
 
 /** The URL and the headers travel in the environment, since anyone can read a process's arguments. */
 const wrapRemote = ({ name, entry }: Server, url: string, options: Options): Wrapped => {
-  const signIn = SIGN_IN.find((key) => entry[key] !== undefined)
+  const signIn = SIGN_IN.find((key) => entry[key] !== undefined && entry[key] !== false)
   if (signIn !== undefined) return Either.left(`the client signs in to it ("${signIn}"), which would be lost`)
   const written = Object.entries({ ...objectOrEmpty(entry.http_headers), ...objectOrEmpty(entry.headers) })
   const byName = Object.entries(objectOrEmpty(entry.env_http_headers)).map(([header, of]) => [header, String(of)])
@@ -55,18 +71,20 @@ const wrapRemote = ({ name, entry }: Server, url: string, options: Options): Wra
     ...bearer.map((variable) => ["Authorization", `Bearer:${variable}`])
   ]
   if (headers.some(([header = ""]) => !/^[\w-]+$/.test(header))) return Either.left("a header's name is unusual")
-  if (!options.open.includes(name) && !headers.some(([header = ""]) => CREDENTIAL.test(header))) {
+  const isPublic = options.open.includes(name) || entry.oauth === false
+  if (!isPublic && !headers.some(([header = ""]) => CREDENTIAL.test(header))) {
     return Either.left(`the client may sign in to it with OAuth. If it needs no sign-in, add --public ${name}`)
   }
   const env = {
-    ...objectOrEmpty(entry.env),
     SIGNALBOX_URL: url,
     ...Object.fromEntries(written.map(([, value], index) => [`SIGNALBOX_HEADER_${index + 1}`, value]))
   }
   const flags = headers.length === 0 ? [] : ["--headers", headers.map((pair) => pair.join("=")).join(",")]
-  const rest = { ...Struct.omit(entry, ...REMOTE), ...((options.client.typed || "type" in entry) && { type: "stdio" }) }
+  const rest = { ...Struct.omit(entry, ...REMOTE), ...("type" in entry && { type: "stdio" }), ...options.client.blank }
   const started = withCommandLine(rest, [...front(name, options), "--url", "SIGNALBOX_URL", ...flags])
-  return Either.right(withVariables({ ...started, env }, options.client, [...byName.map(([, v = ""]) => v), ...bearer]))
+  return Either.right(
+    withVariables(withEnv(started, env), options.client, [...byName.map(([, v = ""]) => v), ...bearer])
+  )
 }
 
 export const wrap = (server: Server, options: Options): Wrapped => {

@@ -1,6 +1,9 @@
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
 import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Either from "effect/Either"
-import { expect, it } from "vitest"
+import { expect, it, onTestFinished } from "vitest"
 import { type Client, clients } from "../../src/setup/clients.js"
 import { checkNode } from "../../src/setup/doctor/basics.js"
 import { lintTools } from "../../src/setup/doctor/lint.js"
@@ -28,6 +31,33 @@ it.each([
   expect(client(id).userFiles({ platform, userHome: "/u", project: "/p", env })[0]).toBe(path)
 })
 
+it("prefers the file in Claude Desktop's MSIX package on Windows", () => {
+  const local = mkdtempSync(join(tmpdir(), "signalbox-"))
+  onTestFinished(() => rmSync(local, { recursive: true }))
+  for (const name of ["Claude_pzs8sxrjxfjjc", "Notepad_8wekyb3d8bbwe"]) {
+    mkdirSync(join(local, "Packages", name), { recursive: true })
+  }
+  const env = { APPDATA: "/appdata", LOCALAPPDATA: local }
+  expect(client("claude-desktop").userFiles({ platform: "win32", userHome: "/u", project: "/p", env })).toEqual([
+    `${local}/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json`,
+    "/appdata/Claude/claude_desktop_config.json"
+  ])
+})
+
+it("wraps opencode's entries in opencode's own shape", () => {
+  const environment = { A: "{env:B}" }
+  expect(wrapped("opencode", { type: "local", command: ["x", "1"], environment })).toEqual({
+    type: "local",
+    command: ["/node", ...front, "--env", "all,A", "--", "x", "1"],
+    environment
+  })
+  expect(wrapped("opencode", { type: "remote", url: "{env:URL}", oauth: false })).toEqual({
+    type: "local",
+    command: ["/node", ...front, "--url", "SIGNALBOX_URL"],
+    environment: { SIGNALBOX_URL: "{env:URL}" }
+  })
+})
+
 it("refers to a key in each client's own way", () => {
   const editor = { env: { K: `\${env:K}` } }
   expect(Object.fromEntries(clients.map((each) => [each.id, withVariables({}, each, ["K"])]))).toEqual({
@@ -37,6 +67,7 @@ it("refers to a key in each client's own way", () => {
     vscode: editor,
     codex: { env_vars: ["K"] },
     gemini: { env: { K: `\${K}` } },
+    opencode: { env: { K: "{env:K}" } },
     windsurf: editor,
     zed: {}
   })
@@ -83,6 +114,7 @@ it.each([
   '{ "args": ["--api-key", "s3cret value"] }',
   '{ "args": ["-e", "GITHUB_TOKEN=s3cret"] }',
   '{ "args": ["--header", "Authorization: Basic s3cret=="] }',
+  '{ "command": ["db", "--api-key", "s3cret value"] }',
   '{ "args": ["postgres://me:s3cr@host/db"] }',
   '{ "url": "https://a.invalid/mcp?k=s3cret" }',
   '{ "url": "https://a.invalid/s3cretAAAABBBBCCCCDDDDEEEE/mcp" }',
@@ -96,6 +128,7 @@ it("masks no reference or name", () => {
   const value = {
     env: { API_KEY: `\${API_KEY:-}`, TOKEN: `\${input:token}`, B: `Bearer \${env:T}` },
     args: ["--url", "SIGNALBOX_URL", "--headers", "Authorization=SIGNALBOX_HEADER_1"],
+    environment: { API_KEY: "{env:API_KEY}", SECRET: "{file:~/key}" },
     bearer_token_env_var: "DOCS_TOKEN"
   }
   expect(masker([value])(JSON.stringify(value))).toBe(JSON.stringify(value))

@@ -4,6 +4,7 @@ import { basename } from "node:path"
 import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { capitalize } from "effect/String"
 import * as Struct from "effect/Struct"
 import { expand } from "../../config/Variables.js"
 import { Entry } from "../../gateway/Entry.js"
@@ -14,7 +15,9 @@ import * as ServeFlags from "../../serve/flags.js"
 import * as ClientFile from "../ClientFile.js"
 import type { Client, Machine } from "../clients.js"
 import { discover, type Server, serversIn } from "../discover.js"
+import { valueAt } from "../edit/Syntax.js"
 import { commandLineOf, missingPaths, roleOf, variablesOf } from "../entries.js"
+import { obstaclesIn } from "../obstacles.js"
 import { PROVIDER_KEYS } from "../variables.js"
 import { type Finding, fault, ok, some, warning } from "./Finding.js"
 import type { Subject } from "./servers.js"
@@ -50,7 +53,29 @@ const checkEntry = (
   ].filter((finding) => finding !== false)
 }
 
-const inspect = (file: ClientFile.ClientFile, needed: ReadonlyArray<string>, machine: Machine): Agent => {
+/** `all` are the files of every client, since a setting in one may concern an entry in another. */
+const checkSettings = (file: ClientFile.ClientFile, all: ReadonlyArray<ClientFile.ClientFile>, machine: Machine) => {
+  const { client, path, value } = file
+  const own = all
+    .flatMap((each) => (each.client === client ? serversIn(each.value, client, machine) : []))
+    .filter(({ entry }) => roleOf(entry) === "own")
+  const ownNames = [...new Set(own.map(({ name }) => name))]
+  return obstaclesIn(client, { value, servers: serversIn(value, client, machine), ownNames }).map(
+    ({ edit, problem, remedy }) =>
+      warning(
+        client.name,
+        `${path}: ${problem}.`,
+        edit ? `Run 'signalbox init' to ${remedy}.` : `${capitalize(remedy)}.`
+      )
+  )
+}
+
+const inspect = (
+  file: ClientFile.ClientFile,
+  all: ReadonlyArray<ClientFile.ClientFile>,
+  needed: ReadonlyArray<string>,
+  machine: Machine
+): Agent => {
   const { client, path, value } = file
   const servers = serversIn(value, client, machine)
   const ours = servers.filter(({ entry }) => roleOf(entry) !== undefined)
@@ -59,19 +84,24 @@ const inspect = (file: ClientFile.ClientFile, needed: ReadonlyArray<string>, mac
   const others = servers.length === own ? "" : `; wraps ${wrapped} of ${counted(servers.length - own, "other server")}`
   const summary = `${path}: ${own > 0 ? "has" : "lacks"} Signalbox${others}`
   const findings = ours.flatMap((server) => checkEntry(server, file, needed, machine))
-  return { client, ours, findings: [ok(client.name, summary), ...findings] }
+  return { client, ours, findings: [ok(client.name, summary), ...findings, ...checkSettings(file, all, machine)] }
 }
 
 /** `needed` are the variables without which the config does not load. */
 export const checkAgents = (machine: Machine, needed: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<Agent>> =>
-  Effect.forEach(discover(machine), ({ client, path }) =>
-    Effect.match(ClientFile.open(client, path), {
-      onSuccess: (file) => (file.bytes === undefined ? [] : [inspect(file, needed, machine)]),
-      onFailure: ({ message }) => [{ client, ours: [], findings: [fault(client.name, message, "Correct the file.")] }]
-    })
-  ).pipe(Effect.map((found) => found.flat()))
+  Effect.gen(function* () {
+    const [broken, opened] = yield* Effect.partition(discover(machine), ({ client, path }) =>
+      Effect.mapError(
+        ClientFile.open(client, path),
+        ({ message }): Agent => ({ client, ours: [], findings: [fault(client.name, message, "Correct the file.")] })
+      )
+    )
+    const files = opened.filter(({ bytes }) => bytes !== undefined)
+    return [...files.map((file) => inspect(file, files, needed, machine)), ...broken]
+  })
 
-const launchKeys = (entry: JsonObject) => Struct.pick(entry, "command", "args", "env", "env_vars", "envFile", "cwd")
+const launchKeys = (entry: JsonObject) =>
+  Struct.pick(entry, "command", "args", "env", "environment", "env_vars", "envFile", "cwd")
 
 const serveFlagsIn = (line: ReadonlyArray<unknown>) =>
   ServeFlags.parse(line.slice(line.indexOf("serve") + 1).map(String))
@@ -85,10 +115,12 @@ export const nameInRules = ({ name, entry }: Server): string => {
 /** The server behind a wrapped entry, with the entry expanded as nearly as can be done outside its client. */
 export const behind = Effect.fnUntraced(
   function* ({ name, entry }: Server, client: Client, { env, project }: Machine) {
-    const { value, problems, unset } = expand(launchKeys(entry), env)
+    const { value, problems, unset } = expand({ mcpServers: { it: launchKeys(entry) } }, env)
     if (unset.length > 0) return yield* Effect.fail({ message: `it needs ${some(unset)}, not set here.` })
     if (problems.length > 0) return yield* Effect.fail({ message: `only ${client.name} can fill in its references.` })
-    const decoded = yield* Effect.mapError(Schema.decodeUnknown(Entry)(value), () => ({ message: "its entry is odd." }))
+    const decoded = yield* Effect.mapError(Schema.decodeUnknown(Entry)(valueAt(value, ["mcpServers", "it"])), () => ({
+      message: "its entry is odd."
+    }))
     const { target } = yield* toUpstream(name, decoded, { directory: project, env })
     if (!("command" in target)) return []
     const flags = serveFlagsIn(target.args ?? [])

@@ -9,6 +9,7 @@ import * as LogLevel from "effect/LogLevel"
 import { Reported } from "../../Failure.js"
 import { isEnabled } from "../../gateway/Entry.js"
 import { upstreamsOf } from "../../gateway/layer.js"
+import { projectOf } from "../../gateway/workingDirectory.js"
 import * as Home from "../../Home.js"
 import * as Output from "../../Output.js"
 import * as Progress from "../../Progress.js"
@@ -37,11 +38,12 @@ const SERVERS_AT_ONCE = 16
 type Track = (label: string) => <A, R>(work: Effect.Effect<A, never, R>) => Effect.Effect<A, never, R>
 
 const configured = Effect.gen(function* () {
-  const { current, directory, reject } = yield* Settings.Settings
+  const settings = yield* Settings.Settings
+  const { current, directory, reject } = settings
   const config = yield* current
   const entries = Object.entries(config.mcpServers ?? {}).filter(([, entry]) => isEnabled(entry))
   return yield* Effect.partition(entries, ([name]) =>
-    Effect.mapBoth(upstreamsOf(config, directory, name), {
+    Effect.mapBoth(upstreamsOf(config, directory, name, projectOf(settings, config)), {
       onSuccess: (found) => found.map((upstream): Subject => ({ upstream })),
       onFailure: (problem) => fault(`server ${name}`, reject(problem).message, "Correct it there.")
     })

@@ -80,7 +80,13 @@ const set = (text: string, path: Path, value: unknown): string => {
   if (isObject(value) && path.length === 1) {
     return Object.entries(value).reduce((edited, [key, each]) => set(edited, [...path, key], each), text)
   }
-  const [start, end] = (pairs.findLast((each) => each.table === table)?.node ?? table.node).range
+  const last = pairs.findLast((each) => each.table === table)
+  if (last === undefined && table.path.length === 0) {
+    // Before the first section and its comments, but after comments that head the file.
+    const top = /^(?:#.*\r?\n)+\r?\n|^#:schema.*\r?\n/.exec(text)?.[0].length ?? 0
+    return List.splice(text, [top, top], pair + List.newlineOf(text))
+  }
+  const [start, end] = (last?.node ?? table.node).range
   const at = List.lineEnd(text, end)
   return List.splice(text, [at, at], List.newlineOf(text) + List.indentAt(text, start) + pair)
 }
