@@ -37,6 +37,16 @@ it.scopedLive("gives a child its own variables and none of our keys", () =>
   })
 )
 
+it.scopedLive("gives a child our proxy, certificates and display, unless it has its own", () =>
+  Effect.gen(function* () {
+    const ours = { HTTPS_PROXY: "http://127.0.0.1:1", no_proxy: "a", SSL_CERT_FILE: "/ca.pem", DISPLAY: ":7" }
+    for (const [name, value] of Object.entries({ ...ours, http_proxy: "http://127.0.0.1:2" })) vi.stubEnv(name, value)
+    const { env } = yield* (yield* connect({ ...odd("none"), env: { HTTP_PROXY: "" } })).callToolAs(State, "state")
+    vi.unstubAllEnvs()
+    expect([env, env.http_proxy]).toMatchObject([{ ...ours, HTTP_PROXY: "" }, undefined])
+  })
+)
+
 it.scopedLive("says why a child did not start", () =>
   Effect.gen(function* () {
     const why = (options: NodeClient.StdioOptions) =>

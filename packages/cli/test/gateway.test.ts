@@ -119,6 +119,17 @@ it.each([
   expect(message).not.toContain("secret")
 })
 
+it.each([
+  ["an indented comment", "A=1\n  # note\nB=2\n"],
+  ["a line of spaces", "A=1\n   \nB=2"],
+  ["tabs, exports and remarks", "\texport A = 1 # one\n#C=3\nB='2'\n"],
+  ["a byte order mark and CRLF", '\ufeffA="1"\r\n\r\nB=2\r\n'],
+  ["UTF-16", Buffer.from("\ufeffA=1\r\nB=2\r\n", "utf16le")]
+])("reads an envFile with %s", async (_, content) => {
+  const upstream = await Effect.runPromise(read({ command: "s", envFile: box.write("saved.env", content) }))
+  expect(upstream.target).toHaveProperty("env", { A: "1", B: "2" })
+})
+
 it.each([{ enabled: false }, { disabled: true, command: "${UNSET}" }])("leaves out %j", async (entry) => {
   expect(await Effect.runPromise(Effect.flatMap(load(entry), ({ config }) => upstreamsOf(config, box.cwd)))).toEqual([])
 })

@@ -4,7 +4,7 @@ import type * as OAuth from "@signalbox/node/OAuth"
 import type { Revision } from "@signalbox/protocol/Revision"
 import type { DurationInput } from "effect/Duration"
 
-/** A child process on stdio. It gets a few harmless variables, such as PATH, and its own `env`. */
+/** A child process on stdio. It gets a few of our variables, such as PATH and HTTPS_PROXY, and its own `env`. */
 export interface Program {
   readonly command: string
   readonly args?: ReadonlyArray<string> | undefined

@@ -1,5 +1,6 @@
 import { Either, FastCheck, Schema } from "effect"
 import { describe, expect, it } from "vitest"
+import { envelopeOf } from "../src/internal/Envelope.js"
 import { LineSplitter } from "../src/internal/Framing.js"
 import * as Headers from "../src/internal/Headers.js"
 import { canonical, mergePatch } from "../src/internal/Json.js"
@@ -41,10 +42,25 @@ describe("framing", () => {
     FastCheck.assert(
       FastCheck.property(FastCheck.array(FastCheck.integer({ min: 1, max: 60 })), chunkSizes, (lengths, sizes) => {
         const lines = lengths.map((length) => "x".repeat(length))
-        const expected = lines.map((line) => (line.length > 30 ? { limit: 30 } : line))
+        const expected = lines.map((line) => (line.length > 30 ? expect.objectContaining({ limit: 30 }) : line))
         expect(split(bytesOf(lines.join("\n")), sizes, 30)).toEqual(expected)
       }),
       seeded
+    )
+  })
+
+  it.each([
+    (text: string) => ({ jsonrpc: "2.0", id: 7, result: { id: 1, text } }),
+    (text: string) => ({ result: { text, inner: {}, id: 1 }, jsonrpc: "2.0", id: 7 }),
+    (text: string) => ({ id: 7, error: { code: 1, message: text }, jsonrpc: "2.0" })
+  ])("keeps the id of a line past the limit, wherever it stands (%#)", (message) => {
+    FastCheck.assert(
+      FastCheck.property(FastCheck.integer({ min: 20, max: 1500 }), chunkSizes, (count, sizes) => {
+        const line = JSON.stringify(message('"id":2} 日本'.repeat(count)))
+        const [frame, ...rest] = split(bytesOf(`${line}\nnext`), sizes, 100)
+        expect([typeof frame === "object" && envelopeOf(frame.ends ?? "")?.id, rest]).toEqual([7, ["next"]])
+      }),
+      { ...seeded, numRuns: 20 }
     )
   })
 })

@@ -28,7 +28,7 @@ const program = {
   args: optional(Args, "Its arguments"),
   env: optional(
     Schema.NullOr(Values),
-    "Its environment variables. Of Signalbox's own it gets only PATH, HOME and the like"
+    "Its environment variables. Of Signalbox's own it gets only PATH, HOME and the like, and those for proxies, certificates and the display"
   ),
   environment: optional(Values, "Another name for env"),
   env_vars: optional(Names, "Variables of Signalbox's own to pass on, by name"),

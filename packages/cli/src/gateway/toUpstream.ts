@@ -1,7 +1,7 @@
 /** Turns an entry, however it is spelt, into the gateway's description of a server. */
 import { existsSync } from "node:fs"
-import { parseEnv } from "node:util"
 import type { Program, Remote, Upstream } from "@signalbox/gateway/Upstream"
+import { parse as parseEnv } from "dotenv"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { resolvePath } from "../config/Fields.js"
@@ -68,7 +68,7 @@ const toProgram = Effect.fnUntraced(function* (entry: Entry, place: Place, compl
     args,
     cwd,
     env: {
-      ...(parseEnv(fromFile.replace(/\r\n?/g, "\n")) as Record<string, string>),
+      ...parseEnv(fromFile),
       ...asStrings(Object.fromEntries((entry.env_vars ?? []).map((name) => [name, env[name]])), {}),
       ...asStrings({ ...nested, ...entry.environment, ...entry.env }, env)
     }

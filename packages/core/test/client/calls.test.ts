@@ -1,4 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
+import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Meta from "@signalbox/protocol/internal/Meta"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
@@ -7,7 +8,7 @@ import * as Logger from "effect/Logger"
 import * as Schema from "effect/Schema"
 import * as TestClock from "effect/TestClock"
 import { ClientError } from "../../src/Client.js"
-import { call, collect, connected, legacy, modern, type Respond, until } from "./script.js"
+import { call, collect, connected, greeting, legacy, modern, type Respond, until } from "./script.js"
 
 const quiet = Effect.provide(Logger.remove(Logger.defaultLogger))
 const log = (data: string) => ({ method: "notifications/message", params: { level: "info", data } })
@@ -132,6 +133,71 @@ describe("bad input", () => {
         const { client } = yield* connected({ ...modern, "tools/call": respond })
         expect(yield* Effect.flip(client.send(call))).toMatchObject({ reason: "Invalid" })
       })
+  )
+
+  it.scoped("without an id fails as many calls as it may have answered", () =>
+    Effect.gen(function* () {
+      const { client, server } = yield* connected(modern)
+      const calls = yield* Effect.forEach([1, 2, 3], () => Effect.fork(Effect.either(client.send(call))))
+      const { id } = yield* server.got("tools/call", 3)
+      server.receiver.message({ limit: 100 })
+      server.receiver.message({ limit: 100, ends: '{"jsonrpc":"2.0","result":{"text":"xx"},"id":1,"_meta":{}}' })
+      server.answer(id, {})
+      expect((yield* Effect.all(calls)).map(({ _tag }) => _tag)).toEqual(["Left", "Left", "Right"])
+    })
+  )
+
+  it.scoped.each([
+    '{"jsonrpc": "2.0", "id": ID, "result": {"id": 99, "mean": NaN}}',
+    '{"result":{"mean":-Infinity,"id":99},"jsonrpc":"2.0","id":ID}',
+    '{"id":ID,"jsonrpc":"2.0","result":{"text":"cut sho',
+    'second line"}]},"jsonrpc":"2.0","id":ID}',
+    'Loading...{"jsonrpc":"2.0","id":ID,"result":{}}',
+    '{"jsonrpc":"2.0","id":ID}'
+  ])("fails its own call and no other, and is logged: %s", (text) =>
+    Effect.gen(function* () {
+      const logged: Array<unknown> = []
+      const logger = Logger.replace(
+        Logger.defaultLogger,
+        Logger.make(({ message }) => logged.push(message))
+      )
+      const { client, server } = yield* Effect.provide(connected(modern), logger)
+      const [broken, slow] = [yield* Effect.fork(client.send(call)), yield* Effect.fork(client.send(call))]
+      const [first, second] = [yield* server.got("tools/call"), yield* server.got("tools/call", 2)]
+      server.receiver.message(text.replace("ID", String(first.id)))
+      yield* TestClock.adjust("1 second")
+      expect(yield* Effect.flip(broken)).toMatchObject({ reason: "Invalid" })
+      server.answer(second.id, {})
+      expect([yield* slow, logged.flat()]).toEqual([{}, [expect.stringMatching(/^db: It sent a/)]])
+    })
+  )
+
+  it.scoped("spares the call when it is a notification, a request or a log line that quotes the answer", () =>
+    Effect.gen(function* () {
+      const { client, server } = yield* connected(legacy)
+      const calling = yield* Effect.fork(client.send(call))
+      const { id } = yield* server.got("tools/call")
+      server.receiver.message('{"jsonrpc":"2.0","method":"notifications/progress","params":{"progress":NaN}}')
+      server.receiver.message({ limit: 9, ends: '{"method":"notifications/message","params":{"da"},"jsonrpc":"2.0"}' })
+      server.receiver.message({ limit: 9, ends: "xxxxxxxxxx" })
+      server.receiver.message(`{"jsonrpc":"2.0","id":${id},"method":"sampling/createMessage","params":{"t":NaN}}`)
+      server.receiver.message(`sending {"jsonrpc":"2.0","id":${id},"result":{}}`)
+      server.answer(id, { right: true })
+      expect(yield* calling).toEqual({ right: true })
+      expect(server.sent.at(-1)).toMatchObject({ id, error: { code: -32600 } })
+    })
+  )
+
+  it.scoped("is not what a server sends that quotes every id", () =>
+    Effect.gen(function* () {
+      const quoting =
+        (result: JsonObject): Respond =>
+        ({ id }, server) =>
+          server.say({ id: String(id), result })
+      const script = { initialize: quoting(greeting), "tools/call": quoting({ right: true }) }
+      const { client } = yield* connected(script, { revision: "handshake" })
+      expect(yield* client.send(call)).toEqual({ right: true })
+    })
   )
 
   it.scoped("that is too large fails only the call left unanswered", () =>

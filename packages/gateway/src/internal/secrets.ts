@@ -58,8 +58,16 @@ const inValues = (values: Program["env"] = {}, inherited: Program["inherited"] =
     return !ordinaryName.test(name) && isSecret(name, value, isInherited) ? withParts(value) : inUrl(value, isInherited)
   })
 
+/** Every child inherits the proxy variables, whose URLs may hold a password. */
+const inProxies = (): ReadonlyArray<string> =>
+  Object.entries(process.env).flatMap(([name, value = ""]) =>
+    /^[a-z]+_proxy$/i.test(name) ? inUrl(value.includes("://") ? value : `http://${value}`, true).filter(Boolean) : []
+  )
+
 export const secretsOf = (target: Upstream["target"]): ReadonlyArray<string> => {
-  if ("command" in target) return [...inValues(target.env, target.inherited), ...inArgs(target.args ?? [])]
+  if ("command" in target) {
+    return [...inValues(target.env, target.inherited), ...inArgs(target.args ?? []), ...inProxies()]
+  }
   return "url" in target ? [...inValues(target.headers), ...inUrl(target.url)] : []
 }
 

@@ -152,8 +152,8 @@ describe("a server that is no provider", () => {
     ["a page", page(200), /a web page\. Check OPENAI_BASE_URL\.$/],
     ["a missing page", page(404), /\(HTTP 404\): a web page\. Check the model's name and OPENAI_BASE_URL\.$/],
     [
-      "a redirect",
-      (response) => response.writeHead(307, { location: `${stub.url}/elsewhere` }).end(),
+      "a redirect to another origin",
+      (response) => response.writeHead(307, { location: stub.url.replace("127.0.0.1", "localhost") }).end(),
       /redirect, which is not followed/
     ],
     ["a damaged event", sse('{"type":', ...plain.openai(["Fine"])), /an event is not valid JSON/],

@@ -1,5 +1,6 @@
 import { createServer } from "node:http"
 import type { AddressInfo } from "node:net"
+import { gzipSync } from "node:zlib"
 import * as ConfigProvider from "effect/ConfigProvider"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -10,7 +11,7 @@ import * as Usage from "../../src/Usage.js"
 import { skippingWaits } from "./clock.js"
 import { everyProviderAt, generate, KEY, withAdapter } from "./harness.js"
 import { plain } from "./replies.js"
-import { sse, useStub } from "./stub.js"
+import { frames, json, sse, useStub } from "./stub.js"
 
 const stub = useStub()
 
@@ -63,6 +64,30 @@ describe("the built-in providers", () => {
   })
 })
 
+describe("the HTTP client", () => {
+  const ask = () => generate(everyProviderAt(stub.url), "openai")
+
+  it("names itself, follows a redirect within the origin, and reads a compressed reply", async () => {
+    const headers = { "content-type": "text/event-stream", "content-encoding": "gzip" }
+    stub.script(json({}, 308, { location: "/v2/responses" }), (response) =>
+      response.writeHead(200, headers).end(gzipSync(frames(plain.openai(["Unpacked"]))))
+    )
+    expect((await Effect.runPromise(ask())).text).toBe("Unpacked")
+    expect(stub.seen[1]).toMatchObject({
+      path: "/v2/responses",
+      raw: stub.seen[0]?.raw,
+      headers: { authorization: `Bearer ${KEY}`, "user-agent": expect.stringMatching(/^signalbox\/\d/) }
+    })
+  })
+
+  it("does not blame the key for a firewall's page", async () => {
+    stub.script((response) => response.writeHead(403, { "content-type": "text/html" }).end("<h1>Blocked</h1>"))
+    const { message } = await Effect.runPromise(Effect.flip(ask()))
+    expect(message).toContain("firewall")
+    expect(message).not.toContain("OPENAI_API_KEY")
+  })
+})
+
 describe("HTTPS_PROXY", () => {
   it("tunnels HTTPS, and is not used for plain HTTP", async () => {
     const tunnels: Array<string | undefined> = []
@@ -87,7 +112,11 @@ describe("HTTPS_PROXY", () => {
   })
 
   it("is named when it is no URL", async () => {
-    const env = { ...everyProviderAt(stub.url).env, HTTPS_PROXY: "not a url" }
+    const env = {
+      ...everyProviderAt(stub.url).env,
+      OPENAI_BASE_URL: `https://[::ffff:7f00:1]:${new URL(stub.url).port}`,
+      HTTPS_PROXY: "not a url"
+    }
     const { value } = await skippingWaits(Effect.flip(generate({ env }, "openai")))
     expect(value.message).toContain("HTTPS_PROXY is not a valid URL")
   })

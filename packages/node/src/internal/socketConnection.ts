@@ -1,17 +1,21 @@
 import type { Connection } from "@signalbox/core/Connection"
+import { endsOf } from "@signalbox/protocol/internal/Envelope"
 import * as Effect from "effect/Effect"
 import type { WebSocket } from "ws"
 import { Inbox } from "./Inbox.js"
 
-/** One message in each frame of an open WebSocket. Its `maxPayload` is the size limit. */
-export const socketConnection = (socket: WebSocket): Connection => {
+/** One message in each frame of an open WebSocket. A frame over `limit` is dropped, and one over its `maxPayload` closes it. */
+export const socketConnection = (socket: WebSocket, limit = Number.POSITIVE_INFINITY): Connection => {
   const inbox = new Inbox(socket)
   const emptied = Effect.unsafeMakeLatch(true)
   let unsent = 0
   const sent = () => {
     if (--unsent === 0) emptied.unsafeOpen()
   }
-  socket.on("message", (data) => inbox.push([data.toString()]))
+  socket.on("message", (data: Buffer) => {
+    const text = data.toString()
+    inbox.push([data.length > limit ? { limit, ends: endsOf(text) } : text])
+  })
   socket.on("error", (error) => inbox.close(error.message))
   socket.once("close", (code) => {
     inbox.close(`The WebSocket closed with code ${code}`)

@@ -1,15 +1,18 @@
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http"
 import type { AddressInfo } from "node:net"
 import { text } from "node:stream/consumers"
+import { constants, createBrotliCompress, createDeflate, createGzip } from "node:zlib"
 import { expect, it } from "@effect/vitest"
 import * as Client from "@signalbox/core/Client"
 import * as Effect from "effect/Effect"
+import { WebSocketServer } from "ws"
 import * as NodeClient from "../../src/NodeClient.js"
 
 interface Exchange {
   readonly request: IncomingMessage
   readonly response: ServerResponse
   readonly id?: number
+  readonly params?: { readonly name?: string }
   /** The JSON-RPC method, or the HTTP method of a request without a body. */
   readonly method: string
 }
@@ -38,7 +41,7 @@ const serve = Effect.fnUntraced(function* (odd: (exchange: Exchange, seen: Reado
   const url = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/key-in-path`
   const connect = (options?: Partial<NodeClient.RemoteOptions>, transport = NodeClient.http) =>
     Client.connect(transport({ url, ...options }), { revision: "handshake" })
-  return { seen, count, connect }
+  return { seen, count, connect, listener }
 })
 
 const onCall = (respond: (exchange: Exchange) => unknown) => (exchange: Exchange) =>
@@ -167,5 +170,121 @@ it.scopedLive("explains options and endpoints that it cannot use, without quotin
     expect(yield* why({ headers: { "x-key": "secret\n" } })).toMatch(/^(?!.*secret).*x-key/)
     expect(yield* why({}, NodeClient.sse)).toContain("another origin")
     expect(yield* why({}, NodeClient.webSocket)).toContain("HTTP status 200")
+  })
+)
+
+it.scopedLive("names itself, unless it is given another name", () =>
+  Effect.gen(function* () {
+    const { connect, seen } = yield* serve(() => false)
+    const names = () => [...new Set(seen.splice(0).map(({ request }) => request.headers["user-agent"]))]
+    yield* Effect.scoped(connect())
+    yield* Effect.ignore(connect({}, NodeClient.webSocket))
+    yield* Effect.ignore(connect({}, NodeClient.sse))
+    expect(names()).toEqual([expect.stringMatching(/^signalbox\/\d/)])
+    yield* connect({ headers: { "User-Agent": "mine" } })
+    expect(names()).toEqual(["mine"])
+  })
+)
+
+it.scopedLive("does not take a firewall's refusal for a call to sign in", () =>
+  Effect.gen(function* () {
+    const { connect } = yield* serve(({ response }) => response.writeHead(403).end("<h1>Blocked</h1>"))
+    const auth = { token: () => Effect.succeed(undefined), refused: () => Effect.dieMessage("Asked to sign in") }
+    expect((yield* Effect.flip(connect({ auth }))).message).toContain("firewall")
+  })
+)
+
+it.scopedLive.each([
+  ["gzip", createGzip],
+  ["deflate", createDeflate],
+  ["br", createBrotliCompress]
+] as const)("reads bodies and open streams in %s, within the limit", ([encoding, compress]) =>
+  Effect.gen(function* () {
+    const { connect } = yield* serve(
+      onCall(({ response, id, params }) => {
+        const body = compress(encoding === "br" ? {} : { flush: constants.Z_SYNC_FLUSH })
+        const isStream = params?.name === "stream"
+        body.pipe(response.writeHead(200, { ...(isStream ? stream : json), "content-encoding": encoding }))
+        if (isStream) body.write(`data: ${result(id)}\n\n`, () => body.flush())
+        else body.end(result(id, { content: [], padding: params?.name === "bomb" ? "x".repeat(1e6) : undefined }))
+      })
+    )
+    const client = yield* connect({ maxMessageBytes: 10_000 })
+    expect((yield* Effect.flip(client.callTool("bomb"))).message).toContain("over 10000 bytes")
+    expect([yield* client.callTool("body"), yield* client.callTool("stream")]).toEqual([
+      { content: [] },
+      { content: [] }
+    ])
+  })
+)
+
+it.scopedLive("fails a call whose body cannot be decompressed", () =>
+  Effect.gen(function* () {
+    const { connect } = yield* serve(
+      onCall(({ response, id }) => response.writeHead(200, { ...json, "content-encoding": "gzip" }).end(result(id)))
+    )
+    expect(yield* Effect.flip((yield* connect()).callTool("a"))).toMatchObject({ reason: "Lost" })
+  })
+)
+
+/** As the official SDK writes it, with the id last. The tool's name is the length of its answer. */
+const sized = ({ id, method, params }: Pick<Exchange, "id" | "method" | "params">): string => {
+  const answer = { content: [], padding: "x".repeat(Number(params?.name ?? 0)) }
+  return JSON.stringify({
+    result: method === "initialize" ? { protocolVersion: "2025-11-25" } : answer,
+    jsonrpc: "2.0",
+    id
+  })
+}
+
+it.scopedLive.each(["sse", "webSocket"] as const)("over %s, fails only the calls whose answers are too large", (name) =>
+  Effect.gen(function* () {
+    let events: ServerResponse | undefined
+    const { connect, listener } = yield* serve((exchange) => {
+      const { method, id, response } = exchange
+      if (method === "GET") events = response.writeHead(200, stream)
+      if (method === "GET") return response.write("event: endpoint\ndata: /post\n\n") || true
+      if (id !== undefined) events?.write(`event: message\r\ndata: ${sized(exchange)}\r\n\r\n`)
+      return response.writeHead(202).end()
+    })
+    new WebSocketServer({ server: listener }).on("connection", (socket) =>
+      socket.on("message", (data) => {
+        const message = JSON.parse(String(data))
+        if (message.id !== undefined) socket.send(sized(message))
+      })
+    )
+    const client = yield* connect({ maxMessageBytes: 1000 }, name === "sse" ? NodeClient.sse : NodeClient.webSocket)
+    const outcomes = yield* Effect.forEach(
+      ["500000", "1", "1500", "300000", "2"],
+      (size) => Effect.match(client.callTool(size), { onSuccess: () => "ok", onFailure: ({ message }) => message }),
+      { concurrency: "unbounded" }
+    )
+    const tooLarge = expect.stringContaining("over 1000 bytes")
+    expect(outcomes).toEqual([tooLarge, "ok", tooLarge, tooLarge, "ok"])
+  })
+)
+
+it.scopedLive("reads on past a notification that is too large", () =>
+  Effect.gen(function* () {
+    const log = JSON.stringify({
+      method: "notifications/message",
+      params: { data: "x".repeat(200_000) },
+      jsonrpc: "2.0"
+    })
+    const { connect } = yield* serve(
+      onCall(({ response, id }) => response.writeHead(200, stream).end(`data: ${log}\n\ndata: ${result(id)}\n\n`))
+    )
+    expect(yield* (yield* connect({ maxMessageBytes: 1000 })).callTool("a")).toEqual({ content: [] })
+  })
+)
+
+it.scopedLive("follows any redirect of a GET within the origin", () =>
+  Effect.gen(function* () {
+    const { connect, seen } = yield* serve(
+      ({ request, response }) => request.url !== "/sse/" && response.writeHead(301, { location: "/sse/" }).end()
+    )
+    yield* Effect.ignore(connect({}, NodeClient.sse))
+    expect((yield* Effect.flip(connect())).message).toContain("It redirects to")
+    expect(seen.map(({ request }) => request.url)).toEqual(["/key-in-path", "/sse/", "/key-in-path"])
   })
 )

@@ -1,6 +1,10 @@
+import { endLength, endsOf, mayEndInId } from "./Envelope.js"
+
 /** Stands in for a message that was longer than the limit, and was thrown away as it came. */
 export interface Oversized {
   readonly limit: number
+  /** @internal Its start and, unless that holds its id, its end. They tell which call it concerns. */
+  readonly ends?: string | undefined
 }
 
 /** The text of one message. */
@@ -10,12 +14,14 @@ const newline = 0x0a
 
 /**
  * Cuts a byte stream into lines, wherever its chunks happen to end. Blank lines are skipped, and no more than
- * `limit` bytes are ever held.
+ * `limit` bytes are ever held. A longer line is reported as soon as its id is known, which may be at its end.
  */
 export class LineSplitter {
   private readonly decoder = new TextDecoder()
   private held: Array<Uint8Array> = []
   private size = 0
+  /** The ends so far of a line that is over the limit, and has not been reported. */
+  private ends: string | undefined
 
   constructor(private readonly limit: number) {}
 
@@ -39,20 +45,34 @@ export class LineSplitter {
   }
 
   private hold(bytes: Uint8Array, frames: Array<Frame>): void {
-    if (this.size > this.limit) return
+    if (this.size + bytes.length <= this.limit) this.held.push(bytes)
+    else if (this.size <= this.limit) this.overflow(bytes, frames)
+    else if (this.ends !== undefined) this.ends = endsOf(this.ends + this.textAtEnds(bytes))
     this.size += bytes.length
-    if (this.size <= this.limit) this.held.push(bytes)
-    else {
-      this.held = []
-      frames.push({ limit: this.limit })
-    }
+  }
+
+  private overflow(bytes: Uint8Array, frames: Array<Frame>): void {
+    const ends = [...this.held, bytes].reduce((text, part) => endsOf(text + this.textAtEnds(part)), "")
+    const start = ends.slice(0, endLength)
+    this.held = []
+    if (mayEndInId(start)) this.ends = ends
+    else frames.push({ limit: this.limit, ends: start })
+  }
+
+  private textAtEnds(bytes: Uint8Array): string {
+    // A character takes up to four bytes.
+    const length = 4 * endLength
+    if (bytes.length <= 2 * length) return this.decoder.decode(bytes)
+    return this.decoder.decode(bytes.subarray(0, length)) + this.decoder.decode(bytes.subarray(-length))
   }
 
   private finishLine(frames: Array<Frame>): void {
     const line = this.decoder.decode(this.heldBytes()).trim()
     if (line !== "") frames.push(line)
+    if (this.ends !== undefined) frames.push({ limit: this.limit, ends: this.ends })
     this.held = []
     this.size = 0
+    this.ends = undefined
   }
 
   private heldBytes(): Uint8Array | undefined {

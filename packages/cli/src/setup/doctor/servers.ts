@@ -31,7 +31,7 @@ const checkOf = ({ upstream, client }: Subject): string => `server ${upstream.na
 
 const fixFor = ({ name, target }: Upstream, error: string): string => {
   if ("command" in target) return 'Check its "command", "args", "env" and "cwd", and try that command in a terminal.'
-  return /\b40[13]\b|sign/i.test(error)
+  return /\b401\b|sign/i.test(error)
     ? `Check the credentials in its "headers", or sign in with 'signalbox login ${name}'.`
     : "Check its URL, and that the server is running and can be reached from here."
 }

@@ -16,6 +16,7 @@ import { Alarm, type Background } from "./Background.js"
 import { type Outcome, Pending } from "./Pending.js"
 import { Questions } from "./Questions.js"
 import type { Ask, CallOptions, Failure, Log } from "./types.js"
+import { Unreadable } from "./Unreadable.js"
 
 /** Where a Wire takes what belongs to no call. */
 export interface Owner {
@@ -50,19 +51,25 @@ export class Wire implements Receiver {
   private readonly pending = new Map<unknown, Pending>()
   private readonly questions: Questions
   private readonly alarm: Alarm
-  /** The calls that may have been answered by a message too large to read. */
-  private suspects: { readonly calls: Set<Pending>; readonly problem: string } | undefined
+  private readonly unreadable: Unreadable
+  /** Whether the server sends our ids back as strings, as its first answer shows. The official client allows that. */
+  private quotesIds: boolean | undefined
   private lastId = 0
 
   constructor(private readonly owner: Owner) {
     this.alarm = new Alarm(owner.background, () => this.expire())
-    this.questions = new Questions(
-      owner.background,
-      (text) => this.reasonClosed ?? this.channel.send({ text, revision: this.revision }),
-      (parent) => {
-        for (const call of parent === undefined ? this.pending.values() : [parent]) this.extend(call)
-      }
-    )
+    const reply = (text: string) => this.reasonClosed ?? this.channel.send({ text, revision: this.revision })
+    this.questions = new Questions(owner.background, reply, (parent) => {
+      for (const call of parent === undefined ? this.pending.values() : [parent]) this.extend(call)
+    })
+    this.unreadable = new Unreadable({
+      name: owner.name,
+      background: owner.background,
+      find: (id) => this.answeredBy(id),
+      waiting: () => [...this.pending.values()].filter(({ method }) => method !== listenMethod),
+      fail: (call, problem) => this.settle(call, this.error("Invalid", problem), false),
+      reply
+    })
   }
 
   error(reason: ClientError["reason"], message: string, status?: number): ClientError {
@@ -93,10 +100,12 @@ export class Wire implements Receiver {
   }
 
   message(frame: Frame, during?: JsonRpc.Id): void {
-    if (typeof frame !== "string") this.oversized(frame.limit, during)
+    if (typeof frame !== "string") this.unreadable.oversized(frame.ends, frame.limit, this.pending.get(during))
     else {
       const parsed = JsonRpc.parse(frame)
-      if (parsed._tag !== "Batch") this.dispatch(parsed, during)
+      if (parsed._tag === "Invalid" && parsed.answers === undefined)
+        this.unreadable.malformed(frame, parsed, this.pending.get(during))
+      else if (parsed._tag !== "Batch") this.dispatch(parsed, during)
       else for (const message of parsed.messages) this.dispatch(message, during)
     }
   }
@@ -121,10 +130,10 @@ export class Wire implements Receiver {
   private dispatch(message: JsonRpc.Message, during: JsonRpc.Id | undefined): void {
     switch (message._tag) {
       case "Result":
-        this.settle(this.pending.get(message.id), Effect.succeed(message.result), true)
+        this.settle(this.answeredBy(message.id), Effect.succeed(message.result), true)
         break
       case "Error":
-        this.settle(this.pending.get(message.id ?? during), fromObject(message.error), true)
+        this.settle(this.answeredBy(message.id ?? during), fromObject(message.error), true)
         break
       case "Request": {
         const parent = this.pending.get(during)
@@ -135,9 +144,10 @@ export class Wire implements Receiver {
         this.notified(message, this.pending.get(during))
         break
       case "Invalid": {
-        // Never answered: it may be a log line, and a child that logs each input would then log for ever.
-        const call = this.pending.get(message.answers)
-        if (call) this.settle(call, this.error("Invalid", `Its answer is broken. ${message.error.message}`), true)
+        const call = this.answeredBy(message.answers)
+        const error = this.error("Invalid", `Its answer is broken. ${message.error.message}`)
+        if (call !== undefined) this.owner.background.fork(Effect.logWarning(error.message))
+        this.settle(call, error, true)
       }
     }
   }
@@ -179,19 +189,11 @@ export class Wire implements Receiver {
     return calls.length === 1 ? calls[0] : undefined
   }
 
-  private oversized(limit: number, during: JsonRpc.Id | undefined): void {
-    const calls = [...this.pending.values()].filter(({ id, method }) =>
-      during === undefined ? method !== listenMethod : id === during
-    )
-    this.suspects = { calls: new Set(calls), problem: `It sent a message over ${limit} bytes. Raise maxMessageBytes.` }
-    this.blameLastSuspect()
-  }
-
-  private blameLastSuspect(): void {
-    if (this.suspects === undefined || this.suspects.calls.size > 1) return
-    const { calls, problem } = this.suspects
-    this.suspects = undefined
-    for (const call of calls) this.settle(call, this.error("Invalid", problem), false)
+  private answeredBy(id: unknown): Pending | undefined {
+    const isQuoted = typeof id === "string"
+    const call = this.pending.get(isQuoted && this.quotesIds !== false ? Number(id) : id)
+    if (call !== undefined) this.quotesIds ??= isQuoted
+    return call
   }
 
   private settle(call: Pending | undefined, outcome: Outcome, isAnswered: boolean): void {
@@ -199,7 +201,7 @@ export class Wire implements Receiver {
     this.channel.release?.(call.id, isAnswered)
     this.questions.abandon(call)
     call.finish(outcome)
-    if (this.suspects?.calls.delete(call)) this.blameLastSuspect()
+    this.unreadable.ended(call)
   }
 
   private readonly abandon = (call: Pending): void => this.cancel(call, "The caller gave up", Effect.interrupt)

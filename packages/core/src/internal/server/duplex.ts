@@ -1,3 +1,4 @@
+import { envelopeOf } from "@signalbox/protocol/internal/Envelope"
 import type { Frame } from "@signalbox/protocol/internal/Framing"
 import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
 import * as Meta from "@signalbox/protocol/internal/Meta"
@@ -64,7 +65,11 @@ class Duplex {
   /** Returns what must happen before the next message is looked at, if anything. */
   private receive(frame: Frame): Effect.Effect<unknown> | undefined {
     const { host, session, outlet, principal } = this
-    if (typeof frame !== "string") return void refuse(outlet, undefined, tooLarge(frame.limit), 413)
+    if (typeof frame !== "string") {
+      // Without its id, the sender would wait for an answer until it timed out.
+      const envelope = envelopeOf(frame.ends ?? "")
+      return void refuse(outlet, envelope?.hasMethod ? envelope.id : undefined, tooLarge(frame.limit), 413)
+    }
     const message = JsonRpc.parse(frame)
     const refusal = message._tag === "Batch" ? this.legacy.checkBatch(session, message) : undefined
     if (refusal !== undefined) return void refuse(outlet, undefined, refusal, 400)

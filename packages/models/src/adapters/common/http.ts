@@ -10,7 +10,7 @@ import * as Stream from "effect/Stream"
 import type { AdapterError } from "../../ModelError.js"
 import type { Step } from "../../ToolLoop.js"
 import { type Activity, assemble, MAX_EVENT_CHARACTERS, type Reader, split } from "./events.js"
-import { type Blame, badResponse, classify, type Fault, lostConnection, toError } from "./fault.js"
+import { type Blame, badResponse, classify, Fault, lostConnection, toError } from "./fault.js"
 import { isObject, type Json, object, parse, string } from "./json.js"
 import { retrying } from "./retry.js"
 
@@ -60,6 +60,10 @@ const isPage = (response: HttpClientResponse): boolean => response.headers["cont
 const refusalOf = (response: HttpClientResponse): Effect.Effect<never, Fault> =>
   Effect.gen(function* () {
     const { status, headers } = response
+    if (status === 403 && isPage(response)) {
+      const detail = "a web page refused the request, which points to a firewall or a proxy"
+      return yield* new Fault({ reason: "Network", detail, status, retry: false })
+    }
     const text = yield* Effect.orElseSucceed(textOf(response, MAX_ERROR_CHARACTERS), () => "")
     const body = status < 400 ? "a redirect, which is not followed" : isPage(response) ? "a web page" : text
     return yield* classify(parse(body) ?? body, { status, headers, now: yield* Clock.currentTimeMillis })

@@ -1,9 +1,11 @@
-import type { Agent, IncomingMessage, request as nodeRequest } from "node:http"
+import type { IncomingMessage } from "node:http"
 import { ClientError } from "@signalbox/core/ClientError"
 import * as Limits from "@signalbox/core/Limits"
+import { locationOf, maxRedirects, mayFollow, ordinaryHeaders } from "@signalbox/protocol/internal/Http"
 import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
-import { authorized, denialIn, describe, parseUrl, type RemoteOptions } from "./remote.js"
+import * as Scope from "effect/Scope"
+import { type Connector, connectorFor, onTunnelRefused } from "./agent.js"
+import { authorized, denialIn, describe, parseUrl, type RemoteOptions, unreachable } from "./remote.js"
 
 export interface HttpRequest {
   readonly method: "GET" | "POST" | "DELETE"
@@ -18,10 +20,6 @@ export interface HttpRequest {
 }
 
 type Reply = Effect.Effect<IncomingMessage, ClientError>
-
-/** Below the five seconds after which most servers close an idle socket. */
-const idleMillis = 4000
-const maxRedirects = 3
 
 /** Lets go of a response whose body is not needed. If it ends soon, its socket returns to the pool. */
 export const discard = (response: IncomingMessage): void => {
@@ -44,8 +42,9 @@ export class HttpPool {
   private constructor(
     readonly url: URL,
     private readonly options: RemoteOptions,
-    private readonly agent: Agent,
-    private readonly open: typeof nodeRequest
+    private readonly connector: Connector,
+    /** For an `http:` URL that redirects to `https:`. */
+    private readonly upgraded: Effect.Effect<Connector, ClientError>
   ) {
     this.maxBytes = options.maxMessageBytes ?? Limits.defaults.maxMessageBytes
   }
@@ -53,60 +52,73 @@ export class HttpPool {
   static make(options: RemoteOptions): Effect.Effect<HttpPool, ClientError, Scope.Scope> {
     return Effect.gen(function* () {
       const url = yield* parseUrl(options, ["http:", "https:"])
-      const { Agent, request } = yield* Effect.promise(async () =>
-        url.protocol === "https:" ? await import("node:https") : await import("node:http")
-      )
-      const agent = new Agent({ keepAlive: true, timeout: idleMillis })
-      yield* Effect.addFinalizer(() => Effect.sync(() => agent.destroy()))
-      return new HttpPool(url, options, agent, request)
+      const secure = new URL(url.href.replace(/^http:/, "https:"))
+      const upgraded = yield* Effect.cached(Scope.extend(connectorFor(secure), yield* Effect.scope))
+      return new HttpPool(url, options, yield* connectorFor(url), Effect.uninterruptible(upgraded))
     })
   }
 
   /** Returns when the response's headers have come. The caller reads or discards its body. */
   send(request: HttpRequest): Reply {
     const attempt = (credentials: Record<string, string>) =>
-      this.following({ ...request, headers: { ...this.options.headers, ...credentials, ...request.headers } }, 0)
+      this.following(
+        { ...request, headers: { ...ordinaryHeaders, ...this.options.headers, ...credentials, ...request.headers } },
+        0
+      )
     return authorized(this.options.auth, { url: this.url, mayPrompt: request.isBackground !== true }, attempt, denial)
   }
 
-  /** Only within the origin, which alone is trusted with the headers. */
+  /** Only to the same server, which alone is trusted with the headers. */
   private following(request: HttpRequest, redirects: number): Reply {
-    return Effect.flatMap(this.once(request), (response) => {
-      const { statusCode: status = 0, headers } = response
-      if (status < 300 || status > 399 || headers.location === undefined) return Effect.succeed(response)
+    const from = request.url ?? this.url
+    const sent =
+      from.protocol === this.url.protocol
+        ? this.once(request, this.connector)
+        : Effect.flatMap(this.upgraded, (connector) => this.once(request, connector))
+    return Effect.flatMap(sent, (response) => {
+      const status = response.statusCode ?? 0
+      const url = locationOf(from, status, response.headers.location)
+      if (url === undefined) return Effect.succeed(response)
       discard(response)
-      const from = request.url ?? this.url
-      const url = URL.canParse(headers.location, from.href) ? new URL(headers.location, from) : undefined
-      if (url?.origin === this.url.origin && status >= 307 && redirects < maxRedirects) {
+      if (mayFollow(request.method, status, from, url) && redirects < maxRedirects) {
         return this.following({ ...request, url }, redirects + 1)
       }
-      const message = `It redirects to ${url ? url.origin + url.pathname : "nowhere"}. If you trust that URL, use it instead.`
+      const message = `It redirects to ${url.origin + url.pathname}. If you trust that URL, use it instead.`
       return new ClientError({ reason: "Refused", message, status })
     })
   }
 
-  private once(request: HttpRequest): Reply {
+  private once(request: HttpRequest, connector: Connector): Reply {
     return Effect.async((resume) => {
       const { method, url = this.url, headers, body, isRepeatable } = request
-      const fail = (reason: "Lost" | "Unreachable", error: unknown) =>
-        resume(new ClientError({ reason, message: describe(error as Error) }))
+      const { open, agent, proxy } = connector
+      let [isConnected, isWaiting] = [false, true]
+      const fail = (error: unknown) => {
+        isWaiting = false
+        resume(
+          isConnected
+            ? new ClientError({ reason: "Lost", message: describe(error as Error) })
+            : unreachable(error, proxy)
+        )
+      }
       try {
-        let [isConnected, isWaiting] = [false, true]
-        const outgoing = this.open(url, { method, headers, agent: this.agent }, (response) => {
+        const outgoing = open(url, { method, headers, agent }, (response) => {
+          if (!isWaiting) return discard(response)
           isWaiting = false
           // Whoever reads the body learns of a broken one from its "close".
           resume(Effect.succeed(response.on("error", () => {})))
         })
         outgoing.once("socket", (socket) => {
-          isConnected = outgoing.reusedSocket
-          const connected = url.protocol === "https:" ? "secureConnect" : "connect"
-          if (!isConnected) socket.once(connected, () => (isConnected = true))
+          const isPlain = url.protocol === "http:"
+          isConnected = outgoing.reusedSocket || (isPlain && !socket.connecting)
+          if (!isConnected) socket.once(isPlain ? "connect" : "secureConnect", () => (isConnected = true))
         })
+        onTunnelRefused(outgoing, fail)
         outgoing.on("error", (error) => {
           if (!isWaiting) return
+          if (!outgoing.reusedSocket || !isRepeatable) return fail(error)
           isWaiting = false
-          if (outgoing.reusedSocket && isRepeatable) resume(this.once(request))
-          else fail(isConnected ? "Lost" : "Unreachable", error)
+          resume(this.once(request, connector))
         })
         outgoing.end(body)
         return Effect.sync(() => {
@@ -115,7 +127,7 @@ export class HttpPool {
         })
       } catch (error) {
         // A header that HTTP cannot carry. Node's message names it without its value.
-        return fail("Unreachable", error)
+        return resume(unreachable(error))
       }
     })
   }

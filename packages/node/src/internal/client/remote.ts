@@ -51,6 +51,12 @@ export const describe = ({ code, message }: NodeJS.ErrnoException): string => {
   return explanation === undefined ? message || String(code) : `${explanation} (${code})`
 }
 
+/** `proxy` is the variable that names the proxy in use. */
+export const unreachable = (error: unknown, proxy?: string): ClientError => {
+  const route = proxy === undefined ? "" : `It cannot be reached through the proxy in ${proxy}. `
+  return new ClientError({ reason: "Unreachable", message: route + describe(error as Error) })
+}
+
 export const isDenial = (status: number): boolean => status === 401 || status === 403
 
 export const refusal = (status: number, detail = ""): ClientError =>
@@ -60,10 +66,24 @@ export const refusal = (status: number, detail = ""): ClientError =>
     status
   })
 
+/** A refusal that gives no reason of its own. */
+export const refusalIn = (response: IncomingMessage): ClientError => {
+  const status = response.statusCode ?? 0
+  if (status === 407) return refusal(status, "the proxy wants a user and a password in its URL")
+  if (status !== 403 || denialIn(response) !== undefined) return refusal(status)
+  return refusal(
+    status,
+    "it names no way to log in, so a firewall may have stopped the request, or a key may lack rights"
+  )
+}
+
 type Verdict = Pick<Challenge, "status" | "header">
 
-export const denialIn = ({ statusCode: status = 0, headers }: IncomingMessage): Verdict | undefined =>
-  isDenial(status) ? { status, header: headers["www-authenticate"] } : undefined
+/** Status 403 without a challenge is what a firewall answers, and no token would help. */
+export const denialIn = ({ statusCode: status = 0, headers }: IncomingMessage): Verdict | undefined => {
+  const header = headers["www-authenticate"]
+  return status === 401 || (status === 403 && header !== undefined) ? { status, header } : undefined
+}
 
 /** Makes a request with the current token, and again with a better one for as long as `auth` can get one. */
 export const authorized = <A>(

@@ -12,7 +12,7 @@ import type * as Fiber from "effect/Fiber"
 import { isEventStream, isOk, type Position, readBody, readEvents } from "./bodies.js"
 import { discard, HttpPool } from "./HttpPool.js"
 import { Posts } from "./Posts.js"
-import { isDenial, labelOf, type RemoteOptions, refusal } from "./remote.js"
+import { isDenial, labelOf, type RemoteOptions, refusal, refusalIn } from "./remote.js"
 
 const resumeAttempts = 3
 const defaultRetryMillis = 250
@@ -129,7 +129,7 @@ class StreamableHttp implements Channel {
       if (hadSession && !isAboutCall && saysExpired(status, body)) {
         return new ClientError({ reason: "SessionExpired", message: "It has forgotten our session", status })
       }
-      if (parsed?._tag !== "Error") return refusal(status)
+      if (parsed?._tag !== "Error") return refusalIn(response)
       const isAboutHttp = isDenial(status) || (isOpening && (status === 404 || status === 405))
       if (isAboutHttp) return refusal(status, parsed.error.message.slice(0, 300))
       return Effect.sync(() => this.receiver.message(JsonRpc.encodeError(id, parsed.error), id))
@@ -146,9 +146,14 @@ class StreamableHttp implements Channel {
   }
 
   private read(response: IncomingMessage, position: Position, during?: JsonRpc.Id): Effect.Effect<void> {
-    return readEvents(response, position, this.pool.maxBytes, (data, type) => {
-      if (type === "message") this.receiver.message(data, during)
-    })
+    return readEvents(
+      response,
+      position,
+      { limit: this.pool.maxBytes, isShared: during === undefined },
+      (data, type) => {
+        if (type === "message") this.receiver.message(data, during)
+      }
+    )
   }
 
   /** Reads a request's stream to its answer, resuming it as often as it ends early. The request is never resent. */
