@@ -39,6 +39,9 @@ const withoutFastCheck = {
     plugin.onLoad({ filter: /[\\/]effect[\\/]dist[\\/]esm[\\/]FastCheck\.js$/ }, () => ({ contents: "" }))
 }
 
+/** The functions that we use of libraries which only a file that is not UTF-8 needs. The first call loads them. */
+const ON_FIRST_CALL = { jschardet: ["detect"], "iconv-lite": ["decode", "encode", "getDecoder"] }
+
 /** Large libraries that a start does not need get files of their own, so that V8 need not even skim them. */
 const largeLibrariesApart = {
   name: "large-libraries-apart",
@@ -48,6 +51,17 @@ const largeLibrariesApart = {
       files.set(path, createRequire(importer).resolve(path))
       return { path: `./vendor/${path}.cjs`, external: true }
     })
+    plugin.onResolve({ filter: /^(jschardet|iconv-lite)$/ }, ({ path, importer }) => {
+      if (importer.includes("node_modules")) return undefined
+      files.set(path, createRequire(importer).resolve(path))
+      return { path, namespace: "on-first-call" }
+    })
+    plugin.onResolve({ filter: /./, namespace: "on-first-call" }, ({ path }) => ({ path, external: true }))
+    plugin.onLoad({ filter: /./, namespace: "on-first-call" }, ({ path }) => ({
+      contents: ON_FIRST_CALL[path]
+        .map((name) => `export const ${name} = (...args) => require("./vendor/${path}.cjs").${name}(...args)`)
+        .join("\n")
+    }))
     plugin.onEnd(async () => {
       const entryPoints = Object.fromEntries(files)
       await build({ ...shared, entryPoints, outdir: "dist/bin/vendor", format: "cjs", outExtension: { ".js": ".cjs" } })

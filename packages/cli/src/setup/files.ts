@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from "node:path"
 import * as Text from "@signalbox/protocol/internal/Text"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
+import { encode } from "iconv-lite"
 
 /** Claude Code's file holds its history too. */
 const MAX_BYTES = 32 * 1024 * 1024
@@ -56,26 +57,15 @@ export const read = (path: string): Effect.Effect<Buffer | undefined, FileError>
 export const sameBytes = (a: Buffer | undefined, b: Buffer | undefined): boolean =>
   a === undefined || b === undefined ? a === b : a.equals(b)
 
-const toWindows1252 = (text: string): Buffer => {
-  const characters = Array.from({ length: 256 }, (_, byte) => Text.decode(Uint8Array.of(byte)))
-  return Buffer.from(Array.from(text, (character) => characters.indexOf(character)))
-}
-
-const encoders: Readonly<Record<Text.Encoding, (text: string) => Buffer>> = {
-  "utf-8": (text) => Buffer.from(text),
-  "utf-16le": (text) => Buffer.from(text, "utf16le"),
-  "utf-16be": (text) => Buffer.from(text, "utf16le").swap16(),
-  "windows-1252": toWindows1252
-}
-
 /** The bytes of `text`, in the encoding of `original` and with its byte order mark. */
 export const encodeLike = (original: Buffer | undefined, text: string): Buffer => {
   if (original === undefined) return Buffer.from(text)
   const { encoding, text: before } = Text.decodeWithEncoding(original)
-  const encode = encoders[encoding]
-  const mark = ["", "\ufeff"].find((each) => encode(each + before).equals(original))
-  const bytes = encode((mark ?? "") + text)
-  if (mark !== undefined && Text.decode(bytes) === text) return bytes
+  for (const form of encoding === "utf-16" ? ["utf-16le", "utf-16be"] : [encoding]) {
+    const mark = ["", "\ufeff"].find((each) => encode(each + before, form).equals(original))
+    const bytes = encode((mark ?? "") + text, form)
+    if (mark !== undefined && Text.decode(bytes) === text) return bytes
+  }
   throw new Error(`it cannot be written back as ${encoding} without loss. Save it as UTF-8`)
 }
 

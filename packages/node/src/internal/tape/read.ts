@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs"
 import { Decoder, type Line, TapeError } from "@signalbox/core/internal/tape/decode"
 import * as Text from "@signalbox/protocol/internal/Text"
 import * as Either from "effect/Either"
+import { getDecoder } from "iconv-lite"
 
 const maxLineBytes = 256 * 1024 * 1024
 const [LF, CR] = [0x0a, 0x0d]
@@ -25,9 +26,9 @@ async function* bytesOf(file: string): AsyncGenerator<Buffer> {
   let convert: ((chunk: Buffer) => Buffer) | undefined
   for await (const chunk of createReadStream(file)) {
     if (convert === undefined) {
-      const encoding = Text.sniff(chunk)
-      const wide = encoding?.startsWith("utf-16") ? new TextDecoder(encoding) : undefined
-      convert = (bytes) => (wide === undefined ? bytes : Buffer.from(wide.decode(bytes, { stream: true })))
+      const { encoding } = Text.decodeWithEncoding(chunk)
+      const wide = encoding.startsWith("utf-16") ? getDecoder(encoding) : undefined
+      convert = (bytes) => (wide === undefined ? bytes : Buffer.from(wide.write(bytes)))
     }
     yield convert(chunk)
   }
