@@ -6,7 +6,6 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { FileIndex } from "../../packages/models/src/FileIndex.js"
 import * as Guard from "../../packages/models/src/internal/context/guard.js"
-import { paced } from "../../packages/models/src/internal/context/pace.js"
 import { type Packed, pack } from "../../packages/models/src/internal/context/pack.js"
 import { survey } from "../../packages/models/src/internal/context/survey.js"
 import * as SqlFileIndex from "../../packages/store/src/SqlFileIndex.js"
@@ -32,7 +31,7 @@ const timed = <A, E, R>(work: Effect.Effect<A, E, R>) =>
 
 const packOnce = Effect.gen(function* () {
   const guard = Guard.make({ roots: [root] }, "bench")
-  const found = yield* paced(survey(guard, { context: ["."], priority: [], earlier: [] }))
+  const found = yield* survey(guard, { context: ["."], priority: [], earlier: [] })
   const { sent, overflow } = (yield* pack(guard, found, new Map(), question, budget)) as Packed
   return { sent: sent.length, searchable: overflow.length }
 })

@@ -195,12 +195,13 @@ describe("content", () => {
     Fs.truncateSync(`${root}/huge`, 9 * 1024 * 1024)
     const answer = await ask({ context: [".", "pipe"] })
     expect(withheld(answer)).toEqual({
-      binary: ["a.png", "b.pdf", "late"],
+      "a damaged PDF": ["b.pdf"],
+      binary: ["a.png", "late"],
       "larger than 8 MiB": ["huge"],
       "not a regular file": ["pipe"]
     })
     expect(toResult(present(answer)).content).toEqual([
-      { type: "text", text: expect.stringContaining("Files sent (1): ok\nWithheld, binary (3): a.png") }
+      { type: "text", text: expect.stringContaining("Files sent (1): ok\nWithheld, a damaged PDF (1): b.pdf") }
     ])
   })
 

@@ -3,7 +3,6 @@ import * as Fs from "node:fs"
 import * as Os from "node:os"
 import * as Path from "node:path"
 import { onTestFinished } from "vitest"
-import type { Work } from "../../src/internal/context/pace.js"
 
 export type Files = Readonly<Record<string, string | Uint8Array | { readonly link: string }>>
 
@@ -24,10 +23,6 @@ export const tree = (files: Files): string => {
   Fs.mkdirSync(root)
   write(root, files)
   return root
-}
-
-export const finish = <A>(work: Work<A>): A => {
-  for (let step = work.next(); ; step = work.next()) if (step.done) return step.value
 }
 
 /** Numbers in [0, 1) that are the same on every run. */

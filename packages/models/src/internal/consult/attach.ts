@@ -19,9 +19,10 @@ import * as Guard from "../context/guard.js"
 import * as Images from "../context/images.js"
 import * as Lookup from "../context/lookup.js"
 import { inWords, outline } from "../context/outline.js"
-import { paced, type Work } from "../context/pace.js"
+import { paced } from "../context/pace.js"
 import { type Survey, survey } from "../context/survey.js"
 import { IMAGE_TOKENS } from "../context/tokens.js"
+import { sortUnpacked, type Unpacked } from "../context/unpacked.js"
 import { makeMemory } from "../memoryIndex.js"
 import type { Draft, Request } from "./Consultation.js"
 import { estimate } from "./estimate.js"
@@ -63,8 +64,8 @@ const accessFor = Effect.fnUntraced(function* ({ clientRoots, key, params, promp
 const NOT_YOURS = "Paths name files on the server, not on your machine. Put the text of your own in 'instructions'."
 
 /** A path that is not found, or lies outside the roots, is most likely one of the remote caller's own. */
-const locating = <A>({ key }: Request, work: Work<A>): Effect.Effect<A, ContextError> =>
-  Effect.mapError(paced(work), (error) =>
+const locating = <A>({ key }: Request, work: Effect.Effect<A, ContextError>): Effect.Effect<A, ContextError> =>
+  Effect.mapError(work, (error) =>
     isRemote(key.principal) ? new ContextError({ message: `${error.message}\n${NOT_YOURS}` }) : error
   )
 
@@ -80,15 +81,25 @@ const quotedIn = (guard: Guard.Guard, diffs: ReadonlyArray<string>): ReadonlyArr
   return [...kept.flatMap(([likeliest]) => likeliest ?? []), ...Bars.witnesses(guard.options, kept.flat())]
 }
 
-const outcomeOf = ({ model }: Request, { left, packed }: Fitted, images: ReadonlyArray<string>): Account.Outcome => {
+const outcomeOf = (
+  { model }: Request,
+  { left, packed }: Fitted,
+  images: ReadonlyArray<string>,
+  unpacked: Unpacked
+): Account.Outcome => {
   const { supportsTools } = model.blueprint.capabilities
+  const overflow = [...unpacked.searchable, ...packed.overflow]
   const searches = supportsTools && left >= TOOL_TOKENS + MIN_LOOKUP_TOKENS
   const reason = supportsTools ? "no room in the window" : "no room in the window, and this model cannot search"
   return {
     ...packed,
     sent: [...packed.sent.map(({ path }) => path), ...images],
-    searchable: searches ? packed.overflow : [],
-    withheld: new Map([...packed.withheld, ...(searches ? [] : packed.overflow.map((path) => [path, reason] as const))])
+    searchable: searches ? overflow : [],
+    withheld: new Map([
+      ...packed.withheld,
+      ...unpacked.withheld,
+      ...(searches ? [] : overflow.map((path) => [path, reason] as const))
+    ])
   }
 }
 
@@ -105,7 +116,7 @@ const piped = (call: Call["Type"], tool: ModelTool): ModelTool => {
 
 const shelfOf = (guard: Guard.Guard, found: Survey, fitted: Fitted, outcome: Account.Outcome): Lookup.Shelf => ({
   guard,
-  paths: new Set([...found.files.keys()].filter((path) => !outcome.withheld.has(path))),
+  paths: new Set([...found.files.keys(), ...found.large.keys()].filter((path) => !outcome.withheld.has(path))),
   indexed: new Set(outcome.searchable),
   withheld: outcome.withheld,
   seen: new Set(),
@@ -137,7 +148,8 @@ const build = Effect.fnUntraced(function* (
     request,
     survey(guard, { context: prompt.context ?? [], priority: prompt.priority_context ?? [], earlier })
   )
-  const images = yield* locating(request, Images.load(guard, params.images ?? []))
+  const pictures = model.blueprint.capabilities.supportsImages ? found.images : []
+  const images = yield* locating(request, Images.load(guard, [...(params.images ?? []), ...pictures.map(guard.name)]))
 
   const budget = budgetOf(request, squeeze)
   const fixed = estimate(request, bare).usage.inputTokens + images.length * IMAGE_TOKENS
@@ -145,7 +157,8 @@ const build = Effect.fnUntraced(function* (
   const outcome = outcomeOf(
     request,
     fitted,
-    images.flatMap(({ path }) => path ?? [])
+    images.flatMap(({ path }) => path ?? []),
+    sortUnpacked(guard, found, model.blueprint.capabilities)
   )
   const pointless = Account.noneShown(guard, outcome, found.asked)
   if (pointless !== undefined) return yield* pointless
@@ -175,6 +188,7 @@ const build = Effect.fnUntraced(function* (
     ].map(guard.name),
     notices: [
       ...fitted.history.notices,
+      ...found.notices,
       ...emptyNotices(guard, found),
       ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
     ],

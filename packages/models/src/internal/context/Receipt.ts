@@ -46,6 +46,8 @@ export const Attachment = Schema.Struct({
   glob: Schema.optional(Schema.String),
   /** Globs to leave out, matched against the names shown in receipts. */
   except: Schema.optional(Strings),
+  /** Of a file: the first and last line of each range that was asked for. */
+  lines: Schema.optional(Schema.Array(Schema.Tuple(Schema.Number, Schema.Number))),
   priority: Schema.optional(Schema.Boolean)
 })
 export type Attachment = typeof Attachment.Type

@@ -45,19 +45,27 @@ export const list = (folder: string): Array<Fs.Dirent> | Withheld => {
 
 const FLAGS = Fs.constants.O_RDONLY | (Fs.constants.O_NOFOLLOW ?? 0) | (Fs.constants.O_NONBLOCK ?? 0)
 
-export const read = (path: string, limit: number): Buffer | Withheld => {
+const withFile = (path: string, use: (descriptor: number, size: number) => Buffer | Withheld): Buffer | Withheld => {
   let descriptor: number | undefined
   try {
     descriptor = Fs.openSync(path, FLAGS)
     const stats = Fs.fstatSync(descriptor)
-    if (!stats.isFile()) return { withheld: NOT_A_FILE }
-    return stats.size > limit ? tooLarge(limit) : Fs.readFileSync(descriptor)
+    return stats.isFile() ? use(descriptor, stats.size) : { withheld: NOT_A_FILE }
   } catch (error) {
     return unreadable(error)
   } finally {
     if (descriptor !== undefined) Fs.closeSync(descriptor)
   }
 }
+
+export const read = (path: string, limit: number): Buffer | Withheld =>
+  withFile(path, (descriptor, size) => (size > limit ? tooLarge(limit) : Fs.readFileSync(descriptor)))
+
+export const readStart = (path: string, length: number): Buffer | Withheld =>
+  withFile(path, (descriptor) => {
+    const bytes = Buffer.alloc(length)
+    return bytes.subarray(0, Fs.readSync(descriptor, bytes))
+  })
 
 export const isWithheld = (value: object): value is Withheld => "withheld" in value
 

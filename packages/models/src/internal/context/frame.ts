@@ -1,22 +1,9 @@
-/** Reads a file as text and frames it for a prompt. */
+/** Frames a file's text for a prompt. */
 import { createHash } from "node:crypto"
-import * as Text from "@signalbox/protocol/internal/Text"
 import { quote } from "../text.js"
-import * as Disk from "./disk.js"
-import type { Guard } from "./guard.js"
-import { screen } from "./hunks.js"
-import { limits } from "./limits.js"
 import * as Tokens from "./tokens.js"
 
-/** A file's text with LF line ends. The path must have passed the guard; this checks the content. */
-export const load = (guard: Guard, path: string): string | Disk.Withheld => {
-  const bytes = Disk.read(path, limits.fileBytes)
-  if (Disk.isWithheld(bytes)) return bytes
-  if (Text.isBinary(bytes) || bytes.toString("latin1", 0, 5) === "%PDF-") return { withheld: "binary" }
-  const text = Text.normalizeNewlines(Text.decode(bytes))
-  if (text.includes("\0")) return { withheld: "binary" }
-  return screen(guard, path, text)
-}
+export { load } from "./content.js"
 
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16)
 

@@ -22,6 +22,8 @@ export interface Repository {
   readonly environment: NodeJS.ProcessEnv
   /** Settings that switch off the drivers that the config defines. */
   readonly overrides: ReadonlyArray<string>
+  /** The value in force of each setting, with every include followed. Sections and names are in lower case. */
+  readonly config: ReadonlyMap<string, string>
 }
 
 export interface Limits {
@@ -64,6 +66,9 @@ const SETTINGS = [
   "gpg.program=",
   "gpg.ssh.program=",
   "gpg.x509.program=",
+  "log.follow=false",
+  // A mailmap may be any file on the disk.
+  "mailmap.file=/dev/null",
   "safe.bareRepository=explicit"
 ]
 
@@ -145,16 +150,19 @@ export const open = Effect.fnUntraced(function* (
   if (top === undefined) {
     return yield* new GitError({ reason: "NoRepository", message: `${folder} is not in a git repository.` })
   }
-  const repository = { top, environment: environmentOf(top, homes), overrides: [] }
-  const keys = records(yield* execute(repository, ["config", "--list", "--name-only", "-z"], limits))
+  const repository = { top, environment: environmentOf(top, homes), overrides: [], config: new Map() }
+  const settings = records(yield* execute(repository, ["config", "--list", "-z"], limits))
+  const config = new Map(
+    settings.map((setting) => setting.split("\n", 2)).map(([key = "", value = "true"]) => [key, value])
+  )
   // No option switches filters off, so each is emptied by name. The user's own go too: git-lfs obeys the repository.
-  const drivers = keys.filter((key) =>
+  const drivers = [...config.keys()].filter((key) =>
     /^(?:filter\..*\.(?:clean|smudge|process|required)|merge\..*\.driver)$/s.test(key)
   )
   if (drivers.some((key) => /[=\ufffd]/.test(key))) {
     return yield* refuse(`The git config of ${top} has a filter or merge driver whose name cannot be overridden.`)
   }
-  return { ...repository, overrides: [...new Set(drivers)].map((key) => `${key}=`) }
+  return { ...repository, config, overrides: drivers.map((key) => `${key}=`) }
 })
 
 /** What the command prints. Interruption ends the process. */

@@ -1,12 +1,33 @@
-/** Git's ignore rules, folder by folder. The `ignore` package matches one file's patterns; this stacks the files. */
+/**
+ * Which files git ignores. Git itself says so where it can. Outside a repository, without git, and inside an ignored
+ * folder that the caller names, the ignore files are read here: the `ignore` package matches each, and this stacks them.
+ */
 import * as Path from "node:path"
 import * as Text from "@signalbox/protocol/internal/Text"
+import * as Effect from "effect/Effect"
 import ignore, { type Ignore } from "ignore"
-import type { Options } from "../../FileAccess.js"
 import * as Disk from "./disk.js"
+import * as Git from "./git.js"
+import type { Guard } from "./guard.js"
 import { limits } from "./limits.js"
 
-type Homes = Pick<Options, "home" | "configHome">
+/** What git has said during one call, so that it is asked nothing twice. */
+export interface Answers {
+  /** By top folder. `undefined` where git cannot run. */
+  readonly repositories: Map<string, Git.Repository | undefined>
+  readonly listings: Array<Listing>
+  /** For the caller: where git is installed, but gave no answer. */
+  readonly failures: Set<string>
+}
+
+export const noAnswers = (): Answers => ({ repositories: new Map(), listings: [], failures: new Set() })
+
+interface Listing {
+  readonly top: string
+  readonly folder: string
+  /** The absolute paths of the files that are tracked or not ignored, and of the folders above them. */
+  readonly kept: ReadonlySet<string> | undefined
+}
 
 interface Source {
   /** The folder that the patterns are relative to, ending in a separator. */
@@ -14,12 +35,16 @@ interface Source {
   readonly patterns: Ignore
 }
 
-/** The rules in force inside one folder. */
-export interface Rules {
+interface Patterns {
   /** Innermost first, which is git's order of precedence. */
   readonly sources: ReadonlyArray<Source>
   readonly ignoreCase: boolean
-  readonly homes: Homes
+}
+
+/** The rules in force inside one folder. What git does not keep is ignored, unless there are patterns to decide. */
+export interface Rules {
+  readonly kept: ReadonlySet<string> | undefined
+  readonly patterns: Patterns | undefined
 }
 
 const textOf = (path: string | undefined): string => {
@@ -47,16 +72,19 @@ const gitFolder = (top: string): string => {
 const setting = (config: string, name: string): string | undefined =>
   [...config.matchAll(new RegExp(`^[ \\t]*${name}[ \\t]*=[ \\t]*"?([^"#;\\n]*)`, "gim"))].at(-1)?.[1]?.trim()
 
-const ofRepository = (top: string, homes: Homes): Rules => {
+/** `config` is git's own reading of its settings, which follows includes. */
+const ofRepository = (guard: Guard, top: string, config: Git.Repository["config"] | undefined): Patterns => {
   const git = gitFolder(top)
-  const { home, configHome = home && Path.join(home, ".config") } = homes
+  const { home, configHome = home && Path.join(home, ".config") } = guard.options
   const configs = [configHome && Path.join(configHome, "git/config"), home && Path.join(home, ".gitconfig")]
-  const config = [...configs, Path.join(git, "config")].map(linkedTextOf).join("\n")
-  const named = setting(config, "excludesfile")?.replace(/^~(?=\/)/, () => home ?? "~")
-  const global = named === undefined ? configHome && Path.join(configHome, "git/ignore") : Path.resolve(top, named)
-  const ignoreCase = setting(config, "ignorecase") === "true"
+  const written = [...configs, Path.join(git, "config")].map(linkedTextOf).join("\n")
+  const core = (name: string) => config?.get(`core.${name}`) ?? setting(written, name)
+  const named = core("excludesfile")
+  const global =
+    named === undefined ? configHome && Path.join(configHome, "git/ignore") : Path.resolve(top, guard.withHome(named))
+  const ignoreCase = core("ignorecase") === "true"
   const texts = [Path.join(git, "info/exclude"), global].map(linkedTextOf)
-  return { sources: sourcesOf(top, texts, ignoreCase), ignoreCase, homes }
+  return { sources: sourcesOf(top, texts, ignoreCase), ignoreCase }
 }
 
 const relative = (source: Source, path: string): string => Disk.slashed(path.slice(source.base.length))
@@ -72,36 +100,119 @@ const admit = (source: Source, folder: string, ignoreCase: boolean): Source => {
   return { ...source, patterns: ignore({ ignoreCase, allowRelativePaths: true }).add([source.patterns, { pattern }]) }
 }
 
-/** The rules inside `folder`, given those of its parent. `has` says whether the folder holds a name. */
-export const enter = (outer: Rules, folder: string, has: (name: string) => boolean): Rules => {
-  const rules = has(".git")
-    ? ofRepository(folder, outer.homes)
-    : { ...outer, sources: outer.sources.map((source) => admit(source, folder, outer.ignoreCase)) }
-  if (!has(".gitignore")) return rules
-  const own = sourcesOf(folder, [textOf(Path.join(folder, ".gitignore"))], rules.ignoreCase)
-  return { ...rules, sources: [...own, ...rules.sources] }
+/** The patterns inside a folder, given those of its parent. */
+const descend = (outer: Patterns, folder: string, mayHaveOwn = true): Patterns => {
+  const own = mayHaveOwn ? sourcesOf(folder, [textOf(Path.join(folder, ".gitignore"))], outer.ignoreCase) : []
+  const admitted = outer.sources.map((source) =>
+    folder.startsWith(source.base) ? admit(source, folder, outer.ignoreCase) : source
+  )
+  return { ...outer, sources: [...own, ...admitted] }
 }
 
-/** The rules that reach `folder` from above: from the top of its repository, or from its root when it is in none. */
-export const above = (folder: string, root: string, homes: Homes): Rules => {
-  const holds = (parent: string) => (name: string) => Disk.stat(Path.join(parent, name)) !== undefined
-  const chain = [folder]
-  for (let at = folder; Path.dirname(at) !== at; at = Path.dirname(at)) chain.push(Path.dirname(at))
-  const top = chain.findIndex((parent) => holds(parent)(".git"))
-  return chain
-    .slice(1, (top >= 0 ? top : chain.indexOf(root)) + 1)
-    .reduceRight<Rules>((rules, parent) => enter(rules, parent, holds(parent)), {
-      sources: [],
-      ignoreCase: false,
-      homes
-    })
-}
-
-/** Whether the rules of a folder ignore one of its entries. */
-export const ignores = (rules: Rules, path: string, isFolder: boolean): boolean => {
-  for (const source of rules.sources) {
+const matches = ({ sources }: Patterns, path: string, isFolder: boolean): boolean => {
+  for (const source of sources) {
     const { ignored, unignored } = source.patterns.test(relative(source, path) + (isFolder ? "/" : ""))
     if (ignored || unignored) return ignored
   }
   return false
 }
+
+const recordFailure = (answers: Answers, top: string, { message, reason }: Git.GitError): Effect.Effect<undefined> =>
+  Effect.sync(() => {
+    if (reason === "NotInstalled") return undefined
+    answers.failures.add(`The ignore rules of ${top} were read without git. ${message.split("\n")[0]}`)
+    return undefined
+  })
+
+const repositoryAt = Effect.fnUntraced(function* (guard: Guard, answers: Answers, top: string) {
+  if (!answers.repositories.has(top)) {
+    const opening = Effect.catchAll(Git.open(top, guard.options), (error) => recordFailure(answers, top, error))
+    answers.repositories.set(top, yield* opening)
+  }
+  return answers.repositories.get(top)
+})
+
+/** Git spells a name as composed characters where macOS does not. */
+const keyOf = (path: string): string => (process.platform === "darwin" ? path.normalize() : path)
+
+const withFolders = (top: string, names: ReadonlyArray<string>): Set<string> => {
+  const kept = new Set([keyOf(top)])
+  for (const name of names) {
+    for (let at = keyOf(Path.resolve(top, name)); !kept.has(at); at = Path.dirname(at)) kept.add(at)
+  }
+  return kept
+}
+
+const keptIn = Effect.fnUntraced(function* (answers: Answers, repository: Git.Repository, folder: string) {
+  const { top } = repository
+  const known = answers.listings.find((one) => one.top === top && Disk.within(one.folder, folder) !== undefined)
+  if (known !== undefined) return known.kept
+  const options = ["-z", "--cached", "--others", "--exclude-standard"]
+  const kept = yield* Git.run(repository, { name: "ls-files", options, paths: [Disk.within(top, folder) || "."] }).pipe(
+    Effect.map((output) => withFolders(top, Git.records(output))),
+    Effect.catchAll((error) => recordFailure(answers, top, error))
+  )
+  answers.listings.push({ top, folder, kept })
+  return kept
+})
+
+/** The folders from `outer` down to `inner`, without `outer`. */
+const pathTo = (outer: string, inner: string): Array<string> =>
+  inner.length <= outer.length ? [] : [...pathTo(outer, Path.dirname(inner)), inner]
+
+/** The rules inside a folder where a walk starts. They reach it from the top of its repository, or else from its root. */
+export const inside = Effect.fnUntraced(function* (
+  guard: Guard,
+  answers: Answers,
+  folder: string
+): Effect.fn.Return<Rules> {
+  const top = Git.topOf(folder)
+  const repository = top === undefined ? undefined : yield* repositoryAt(guard, answers, top)
+  const kept = repository === undefined ? undefined : yield* keptIn(answers, repository, folder)
+
+  const start = top ?? guard.rootOf(folder) ?? folder
+  const outermost =
+    top === undefined ? { sources: [], ignoreCase: false } : ofRepository(guard, top, repository?.config)
+  let patterns = descend(outermost, start)
+  let isIgnored = false
+  for (const step of pathTo(start, folder)) {
+    isIgnored ||= matches(patterns, step, true)
+    patterns = descend(patterns, step)
+  }
+  return { kept, patterns: kept === undefined || isIgnored ? patterns : undefined }
+})
+
+/** The rules inside a folder that is no repository of its own, given those of its parent. */
+export const enter = (outer: Rules, folder: string, mayHaveOwn = true): Rules =>
+  outer.patterns === undefined ? outer : { ...outer, patterns: descend(outer.patterns, folder, mayHaveOwn) }
+
+/** Git lists neither pipes nor folders without files, although it does not ignore them. */
+const holdsFiles = (path: string, depth = 0): boolean => {
+  const stats = Disk.stat(path)
+  if (stats === undefined) return true
+  if (!stats.isDirectory()) return stats.isFile() || stats.isSymbolicLink()
+  const entries = Disk.list(path)
+  if (Disk.isWithheld(entries)) return false
+  return depth > limits.depth || entries.some(({ name }) => holdsFiles(Path.join(path, name), depth + 1))
+}
+
+/** Whether the rules of a folder ignore one of its entries. */
+export const ignores = ({ kept, patterns }: Rules, path: string, isFolder: boolean): boolean => {
+  if (kept?.has(keyOf(path))) return false
+  return patterns === undefined ? holdsFiles(path) : matches(patterns, path, isFolder)
+}
+
+/** Whether a walk from the root would leave out this real path, or a folder above it. */
+export const hides = Effect.fnUntraced(function* (
+  guard: Guard,
+  answers: Answers,
+  real: string
+): Effect.fn.Return<boolean> {
+  const root = guard.rootOf(real) ?? real
+  let rules = yield* inside(guard, answers, root)
+  for (const step of pathTo(root, real)) {
+    if (ignores(rules, step, Disk.stat(step)?.isDirectory() === true)) return true
+    rules = Git.topOf(step) === step ? yield* inside(guard, answers, step) : enter(rules, step)
+  }
+  return false
+})

@@ -1,13 +1,9 @@
 /** Decides, for one provider, which paths may be read. Attachments, images and the model's own reads all ask here. */
 import * as Path from "node:path"
-import { fileURLToPath } from "node:url"
 import ignore from "ignore"
 import type { Options } from "../../FileAccess.js"
-import { grouped } from "../text.js"
-import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
 import type { Hunks } from "./hunks.js"
-import { limits } from "./limits.js"
 import { hasSecretName } from "./secrets.js"
 
 export const OUTSIDE = "link leads outside the roots"
@@ -18,8 +14,8 @@ export const SECRET = "secret"
 export interface Guard {
   readonly options: Options
   readonly roots: ReadonlyArray<string>
-  /** The absolute paths that a caller's path may mean, likeliest first. */
-  readonly meanings: (typed: string) => ReadonlyArray<string>
+  /** Writes out a leading `~`. */
+  readonly withHome: (path: string) => string
   readonly rootOf: (path: string) => string | undefined
   readonly name: (path: string) => string
   /** The providers that may see the path, when ours is not among them. */
@@ -30,6 +26,8 @@ export interface Guard {
   readonly diffs: Map<string, Hunks>
   /** Filled, by path, as files are read: what the caller should know of how one was read. The receipt shows it. */
   readonly notes: Map<string, string>
+  /** Filled, by path, with the text of each PDF before any file is packed. */
+  readonly pdfs: Map<string, string | Disk.Withheld>
   /** Why a file may not be sent, going by its real path and the path that it was reached by. */
   readonly refusal: (real: string, reachedBy?: string) => string | undefined
 }
@@ -56,24 +54,6 @@ const matcher = (roots: ReadonlyArray<string>, patterns: ReadonlyArray<string>, 
   return (path) =>
     roots.some((root) => relative.ignores((Disk.within(root, path) ?? "").normalize())) ||
     absolute.ignores(Disk.slashed(path).replace(/^\//, "").normalize())
-}
-
-const fromUrl = (url: string): string => {
-  try {
-    return fileURLToPath(url)
-  } catch {
-    throw new ContextError({ message: `'${url}' is not a file URL on this machine. Give a path.` })
-  }
-}
-
-const check = (typed: string): void => {
-  if (typed.length > limits.pathLength) {
-    const message = `A path has more than ${grouped(limits.pathLength)} characters. Give paths here, and text in 'instructions'.`
-    throw new ContextError({ message })
-  }
-  if (typed.trim() === "" || typed.includes("\0")) {
-    throw new ContextError({ message: `${JSON.stringify(typed)} is not a path. Use "." for the whole root.` })
-  }
 }
 
 export const make = (options: Options, provider: string): Guard => {
@@ -107,11 +87,8 @@ export const make = (options: Options, provider: string): Guard => {
     isOwn,
     diffs: new Map(),
     notes: new Map(),
-    meanings: (typed) => {
-      check(typed)
-      const path = typed.startsWith("file://") ? fromUrl(typed) : withHome(typed)
-      return Path.isAbsolute(path) ? [Path.resolve(path)] : roots.map((root) => Path.resolve(root, path))
-    },
+    pdfs: new Map(),
+    withHome,
     name: (path) => Disk.nameIn(roots, path),
     refusal: (real, reachedBy = real) => {
       if (rootOf(real) === undefined) return OUTSIDE

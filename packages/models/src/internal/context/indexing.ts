@@ -11,7 +11,7 @@ import { breathe, paced, type Work } from "./pace.js"
 import * as Terms from "./terms.js"
 
 /** Raise when terms, token estimates or the content checks change, so that stored entries are made again. */
-const FORMAT = 2
+const FORMAT = 3
 /** One write blocks the event loop and holds the database's write lock, so batches stay small. */
 const TERMS_PER_BATCH = 10_000
 const FILES_PER_BATCH = 100

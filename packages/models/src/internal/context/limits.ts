@@ -6,7 +6,13 @@ export const limits = {
   entries: 500_000,
   files: 100_000,
   totalBytes: 1024 * MIB,
+  /** A larger text is not packed, only searched. */
   fileBytes: 8 * MIB,
+  largeFileBytes: 64 * MIB,
+  /** PDFs that a call reads without being given their names. */
+  unnamedPdfs: 20,
+  pdfSeconds: 30,
+  images: 20,
   depth: 100,
   imageBytes: 20 * MIB,
   totalImageBytes: 48 * MIB,

@@ -1,9 +1,13 @@
 /** Turns one path that a caller typed into a place on disk, or into an error that shows what was tried. */
 import * as Path from "node:path"
+import { fileURLToPath } from "node:url"
 import * as Suggest from "@signalbox/protocol/internal/Suggest"
+import * as Effect from "effect/Effect"
+import { grouped } from "../text.js"
 import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
 import type { Guard } from "./guard.js"
+import { limits } from "./limits.js"
 
 export interface Place {
   readonly path: string
@@ -18,17 +22,40 @@ const outside = (guard: Guard, typed: string, tried: string): ContextError =>
       "Move it inside, or add its folder to 'roots' in the Signalbox config."
   })
 
-/** The first meaning of the path that exists. Throws when the path can only lead outside the roots. */
-export const find = (guard: Guard, typed: string, shown = typed): Place | undefined => {
-  const meanings = guard.meanings(typed)
-  const inside = meanings.filter((path) => guard.rootOf(Disk.resolved(path)) !== undefined)
-  if (inside.length === 0) throw outside(guard, shown, meanings.join(" and "))
+/** The absolute paths that a caller's path may mean, likeliest first. */
+export const meanings = Effect.fnUntraced(function* (
+  guard: Guard,
+  typed: string
+): Effect.fn.Return<ReadonlyArray<string>, ContextError> {
+  if (typed.length > limits.pathLength) {
+    const message = `A path has more than ${grouped(limits.pathLength)} characters. Give paths here, and text in 'instructions'.`
+    return yield* new ContextError({ message })
+  }
+  if (typed.trim() === "" || typed.includes("\0")) {
+    return yield* new ContextError({ message: `${JSON.stringify(typed)} is not a path. Use "." for the whole root.` })
+  }
+  const path = yield* Effect.try({
+    try: () => (typed.startsWith("file://") ? fileURLToPath(typed) : guard.withHome(typed)),
+    catch: () => new ContextError({ message: `'${typed}' is not a file URL on this machine. Give a path.` })
+  })
+  return Path.isAbsolute(path) ? [Path.resolve(path)] : guard.roots.map((root) => Path.resolve(root, path))
+})
+
+/** The first meaning of the path that exists. Fails when the path can only lead outside the roots. */
+export const find = Effect.fnUntraced(function* (
+  guard: Guard,
+  typed: string,
+  shown: string = typed
+): Effect.fn.Return<Place | undefined, ContextError> {
+  const all = yield* meanings(guard, typed)
+  const inside = all.filter((path) => guard.rootOf(Disk.resolved(path)) !== undefined)
+  if (inside.length === 0) return yield* outside(guard, shown, all.join(" and "))
   for (const path of inside) {
     const real = Disk.realPath(path)
     if (real !== undefined) return { path, real }
   }
   return undefined
-}
+})
 
 const entriesOf = (guard: Guard, folder: string) => {
   const entries = guard.rootOf(Disk.resolved(folder)) === undefined ? [] : Disk.list(folder)
@@ -73,13 +100,14 @@ const nearestTo = (guard: Guard, path: string): string | undefined => {
 }
 
 /** `missing` is the part of what was typed that does not exist: all of it, or the folder that a glob starts in. */
-export const notFound = (guard: Guard, typed: string, missing = typed): ContextError => {
-  const match = guard
-    .meanings(missing)
-    .map((path) => nearestTo(guard, path))
-    .find((path) => path !== undefined)
+export const notFound = Effect.fnUntraced(function* (
+  guard: Guard,
+  typed: string,
+  missing: string = typed
+): Effect.fn.Return<never, ContextError> {
+  const tried = yield* meanings(guard, typed)
+  const near = (yield* meanings(guard, missing)).map((path) => nearestTo(guard, path))
+  const match = near.find((path) => path !== undefined)
   const hint = match === undefined ? "" : ` Did you mean '${guard.name(match)}${typed.slice(missing.length)}'?`
-  return new ContextError({
-    message: `'${typed}' matches nothing. Tried ${guard.meanings(typed).join(" and ")}.${hint}`
-  })
-}
+  return yield* new ContextError({ message: `'${typed}' matches nothing. Tried ${tried.join(" and ")}.${hint}` })
+})

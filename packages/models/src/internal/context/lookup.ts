@@ -10,6 +10,7 @@ import * as Frame from "./frame.js"
 import type { Guard } from "./guard.js"
 import * as Indexing from "./indexing.js"
 import { limits } from "./limits.js"
+import * as Locate from "./locate.js"
 import { attempt, paced, type Work } from "./pace.js"
 import * as Terms from "./terms.js"
 import * as Tokens from "./tokens.js"
@@ -54,7 +55,7 @@ const reload = ({ guard }: Shelf, path: string): string | Disk.Withheld => {
 }
 
 const attachedPath = (shelf: Shelf, typed: string): string => {
-  const meanings = shelf.guard.meanings(typed)
+  const meanings = Effect.runSync(Locate.meanings(shelf.guard, typed))
   const path = meanings.map(Disk.resolved).find((real) => shelf.paths.has(real))
   if (path !== undefined) return path
   const reason = meanings.map((meaning) => shelf.withheld.get(meaning)).find((found) => found !== undefined)

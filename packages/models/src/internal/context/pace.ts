@@ -15,6 +15,15 @@ export const breathe: Effect.Effect<void> = Effect.async((resume) => {
   setImmediate(resume, Effect.void)
 })
 
+/** For the loops of one piece of work: an Effect that breathes when a slice of time has passed since it last did. */
+export const makePause = (): Effect.Effect<void> => {
+  let due = performance.now() + SLICE_MS
+  const pause = Effect.map(breathe, () => {
+    due = performance.now() + SLICE_MS
+  })
+  return Effect.suspend(() => (performance.now() < due ? Effect.void : pause))
+}
+
 export const attempt = <A>(evaluate: () => A): Effect.Effect<A, ContextError> =>
   Effect.suspend(() => {
     try {

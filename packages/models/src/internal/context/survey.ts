@@ -1,9 +1,10 @@
 /** What a conversation's attachments amount to on disk right now: this call's, and those of earlier turns. */
+import * as Effect from "effect/Effect"
 import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
 import * as Expand from "./expand.js"
 import { type Guard, SECRET } from "./guard.js"
-import type { Work } from "./pace.js"
+import * as Pdf from "./pdf.js"
 import type { Attachment } from "./Receipt.js"
 
 export interface Request {
@@ -22,6 +23,12 @@ export interface Survey {
   readonly added: ReadonlySet<string>
   /** What this call's own entries name, withheld or not. */
   readonly asked: ReadonlyArray<string>
+  /** Texts that are too large to pack, by real path. */
+  readonly large: ReadonlyMap<string, Expand.File>
+  /** The real paths of the images that this call names. */
+  readonly images: ReadonlyArray<string>
+  /** For the caller. */
+  readonly notices: ReadonlyArray<string>
   /** Reasons by absolute path. */
   readonly withheld: ReadonlyMap<string, string>
   /** This call's attachments that no earlier turn made. */
@@ -38,14 +45,18 @@ export const priorityWithheld = (guard: Guard, path: string, reason: string): Co
       (reason.startsWith(SECRET) ? ", or list it under 'files.allowSecrets' in the Signalbox config." : ".")
   })
 
-const keyOf = ({ path, glob, except, priority }: Attachment): string => JSON.stringify([path, glob, except, priority])
+const keyOf = ({ path, glob, except, lines, priority }: Attachment): string =>
+  JSON.stringify([path, glob, except, lines, priority])
 
-export function* survey(guard: Guard, request: Request): Work<Survey> {
+export const survey = Effect.fnUntraced(function* (
+  guard: Guard,
+  request: Request
+): Effect.fn.Return<Survey, ContextError> {
   const found = Expand.nothing()
   const first = yield* Expand.expand(guard, request.priority, found)
   for (const { path } of first) {
-    const reason = found.withheld.get(path)
-    if (reason !== undefined) throw priorityWithheld(guard, path, reason)
+    const reason = found.large.has(Disk.resolved(path)) ? Expand.TOO_LARGE_TO_SEND : found.withheld.get(path)
+    if (reason !== undefined) return yield* priorityWithheld(guard, path, reason)
   }
   const priority = new Set(found.files.keys())
   const attachments = [
@@ -54,7 +65,7 @@ export function* survey(guard: Guard, request: Request): Work<Survey> {
   ]
   const wanted = new Set([...found.files.values()].filter((file) => file.named).map(({ path }) => path))
 
-  const before = Expand.nothing()
+  const before = Expand.nothing(found.git)
   for (const attachment of request.earlier.filter((one) => one.priority))
     yield* Expand.collect(guard, attachment, before)
   for (const path of before.files.keys()) wanted.add(path)
@@ -64,22 +75,30 @@ export function* survey(guard: Guard, request: Request): Work<Survey> {
     before.files.size === 0
       ? found.files
       : new Map([...found.files, ...[...before.files].filter(([path]) => found.files.get(path)?.named !== true)])
+  const large = new Map([...before.large, ...found.large].filter(([path]) => !files.has(path)))
+  // An image that is named is sent as one, although a folder holds it too.
+  for (const path of [...before.images, ...found.images]) files.delete(path)
+  yield* Pdf.extract(guard, files.values())
   const withheld = new Map([...before.withheld, ...found.withheld])
   // What git ignores is sent all the same when another entry names it.
   const entered = new Set([...attachments, ...request.earlier].map(({ path }) => Disk.asFolder(path)))
+  const isTaken = (path: string) => files.has(path) || large.has(path) || found.images.has(path)
   for (const [path, reason] of withheld) {
-    if (reason === Expand.IGNORED && (files.has(path) || entered.has(path))) withheld.delete(path)
+    if (reason === Expand.IGNORED && (isTaken(path) || entered.has(path))) withheld.delete(path)
   }
   const known = new Set(request.earlier.map(keyOf))
   return {
     files,
     priority,
     wanted,
-    asked: [...new Set([...found.files.keys(), ...found.withheld.keys()])].filter(
-      (path) => files.has(path) || withheld.has(path)
-    ),
+    asked: [
+      ...new Set([...found.files.keys(), ...found.large.keys(), ...found.images, ...found.withheld.keys()])
+    ].filter((path) => isTaken(path) || withheld.has(path)),
     added: new Set(known.size === 0 ? [] : [...found.files.keys()].filter((path) => !before.files.has(path))),
+    large,
+    images: [...found.images],
+    notices: [...found.git.failures],
     withheld,
     attachments: attachments.filter((attachment) => !known.has(keyOf(attachment)))
   }
-}
+})
