@@ -13,7 +13,7 @@ import * as Sqlite from "../../packages/store/src/Sqlite.js"
 
 const [root = "", database = "", rounds = "1"] = process.argv.slice(2)
 const question = "Is there a race between closing a stream and interrupting the fiber that reads its queue?"
-const budget = { room: 1_000_000, reserve: 100_000, topUp: true }
+const budget = { room: 1_000_000, reserve: 100_000, fill: 1_000_000, topUp: true }
 
 /** The peer: the fastest plain way to walk a tree and read each file as text. */
 const readPlainly = (folder: string): void => {

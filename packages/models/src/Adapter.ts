@@ -42,8 +42,15 @@ export interface CallContext<C extends Capabilities = Capabilities> {
   readonly session?: Readonly<Record<string, unknown>> | undefined
   /** Tells the caller what is happening. Call it freely, per streamed chunk too: it is throttled. */
   readonly progress: (message: string) => Effect.Effect<void>
-  /** Counts one request's usage at once, so that it is known even if the turn then fails. `ToolLoop` calls it. */
-  readonly billed: (usage: Usage) => Effect.Effect<void>
+  /**
+   * Counts one request's usage at once, so that it is known even if the turn then fails. `ToolLoop` calls it.
+   * Give `Usage.zero` if the provider reports none: it is then estimated from the prompt and from `message`.
+   */
+  readonly billed: (usage: Usage, message?: AssistantMessage) => Effect.Effect<void>
+  /** @internal Takes output as it streams in, so that a reply that is cut off can be estimated. */
+  readonly received?: ((text: string) => void) | undefined
+  /** @internal Run before a request that broke off is sent again: books the first, and reserves the second. */
+  readonly resending?: Effect.Effect<void> | undefined
   /** Present when the consultation is stored as a job. */
   readonly background?: Background | undefined
 }

@@ -30,7 +30,9 @@ export const Turn = Schema.Struct({
   trail: Schema.optional(Trail),
   usage: Usage,
   /** US dollars. Absent when the model has no price. */
-  cost: Schema.optional(Schema.Number)
+  cost: Schema.optional(Schema.Number),
+  /** The provider did not report all of the usage, so `usage` and `cost` are estimates. */
+  estimated: Schema.optional(Schema.Boolean)
 })
 export type Turn = typeof Turn.Type
 

@@ -33,6 +33,8 @@ export interface Bill {
   readonly outputTokens: number
   /** US dollars. */
   readonly cost: number
+  /** @internal The provider did not report all of it. */
+  readonly isEstimate?: boolean | undefined
 }
 
 /** What one principal spent on one model in one day. */
@@ -43,6 +45,8 @@ export interface Total extends Bill {
   readonly principal: string
   /** Those that were billed. */
   readonly requests: number
+  /** How many of them were booked at an estimate, because the provider did not report their usage. Absent if none. */
+  readonly estimated?: number | undefined
   /** US dollars held for requests that have no bill yet. They are not part of `cost`. */
   readonly reserved: number
 }
@@ -81,11 +85,13 @@ interface Entry extends Reservation {
 const totalOf = (entries: Arr.NonEmptyReadonlyArray<Entry>): Total => {
   const [{ day, model, conversation }] = entries
   const bills = entries.flatMap(({ bill }) => bill ?? [])
+  const estimated = bills.filter((bill) => bill.isEstimate).length
   return {
     day,
     model,
     principal: conversation.principal,
     requests: bills.length,
+    ...(estimated > 0 && { estimated }),
     inputTokens: sum(bills.map((bill) => bill.inputTokens)),
     outputTokens: sum(bills.map((bill) => bill.outputTokens)),
     cost: sum(bills.map((bill) => bill.cost)),

@@ -28,7 +28,15 @@ export const base = {
     description: "Conversation to continue or start",
     order: 5
   }),
-  dry_run: Route.prompt(Schema.Boolean, { description: "Return the receipt; send nothing", order: 6 })
+  dry_run: Route.prompt(Schema.Boolean, { description: "Return the receipt; send nothing", order: 6 }),
+  max_input_tokens: Route.prompt(Schema.Int.pipe(Schema.greaterThanOrEqualTo(1)), {
+    description: "Pack files to fit this many tokens",
+    order: 7
+  }),
+  max_cost: Route.prompt(Schema.Number.pipe(Schema.finite(), Schema.greaterThanOrEqualTo(0)), {
+    description: "Pack files to fit this many US dollars",
+    order: 8
+  })
 }
 
 /** Each needs a capability, so an adapter can take them all and let its models say what applies. */

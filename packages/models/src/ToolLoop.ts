@@ -25,7 +25,7 @@ export const run = <R>(
     let usage = Usage.zero
     while (true) {
       const { message, ...step } = yield* request([...prompt.messages, ...messages])
-      yield* context.billed(step.usage)
+      yield* context.billed(step.usage, message)
       usage = Usage.add(usage, step.usage)
       citations.push(...(step.citations ?? []))
       notices.push(...(step.notices ?? []))

@@ -20,13 +20,19 @@ const make = Effect.gen(function* () {
   const totals = ({ principal, project, since = "" }: Filter) =>
     Effect.map(
       read(sql<Total>`
-        SELECT day, model, principal, count(cost) AS requests, sum(input_tokens) AS input_tokens,
+        SELECT day, model, principal, count(cost) AS requests, sum(estimated) AS estimated,
+          sum(input_tokens) AS input_tokens,
           sum(output_tokens) AS output_tokens, coalesce(sum(cost), 0) AS cost, sum(reserved) AS reserved
         FROM spend
         WHERE day >= ${since} AND principal = coalesce(${principal ?? null}, principal)
           AND project = coalesce(${project ?? null}, project)
         GROUP BY day, model, principal ORDER BY day, model, principal`),
-      Arr.map((total) => ({ ...total, cost: sum([total.cost]), reserved: sum([total.reserved]) }))
+      Arr.map(({ estimated, ...total }) => ({
+        ...total,
+        ...(estimated && { estimated }),
+        cost: sum([total.cost]),
+        reserved: sum([total.reserved])
+      }))
     )
 
   const costsOf = (keys: ReadonlyArray<Key>) =>
@@ -61,11 +67,11 @@ const make = Effect.gen(function* () {
           yield* sql`INSERT INTO spend ${sql.insert({ id, day, principal, project, conversation, model, reserved })}`
         })
       ),
-    settle: (id, { inputTokens, outputTokens, cost }) =>
+    settle: (id, { inputTokens, outputTokens, cost, isEstimate }) =>
       Effect.asVoid(
         write(
           null,
-          sql`UPDATE spend SET ${sql.update({ inputTokens, outputTokens, cost, reserved: 0 })}
+          sql`UPDATE spend SET ${sql.update({ inputTokens, outputTokens, cost, reserved: 0, estimated: isEstimate ? 1 : 0 })}
               WHERE id = ${id} AND cost IS NULL`
         )
       ),

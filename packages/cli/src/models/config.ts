@@ -45,6 +45,10 @@ const Models = Schema.Struct({
   ),
   endpoints,
   budget: optional(Budget, "US dollars that may be spent on models in a day, from midnight UTC. Default: no limit"),
+  maxInputTokens: optional(
+    PositiveInt,
+    "The tokens that a prompt is filled to when its call has no max_input_tokens. Priority files and files named one by one may pass it. Default: 150000"
+  ),
   jobs: optional(Jobs, "Consultations that take long, and long answers"),
   project: optional(
     Schema.NonEmptyString,

@@ -93,7 +93,7 @@ const announce = Effect.gen(function* () {
 
 export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Services | Settings | Scope.Scope> =
   Effect.gen(function* () {
-    const { jobs: given, maxParallelTools, maxToolRounds } = yield* settings
+    const { jobs: given, maxInputTokens, maxParallelTools, maxToolRounds } = yield* settings
     const budget = yield* followBudget
     const jobs = (yield* GivesHandles)
       ? given
@@ -101,7 +101,7 @@ export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Ser
     // For one call at a terminal it is noise: `chat` itself says what is missing.
     if (yield* GivesHandles) yield* announce
     return yield* Effect.mapError(
-      ModelTools.make({ project: yield* project, budget, jobs, maxParallelTools, maxToolRounds }),
+      ModelTools.make({ project: yield* project, budget, jobs, maxInputTokens, maxParallelTools, maxToolRounds }),
       asConfigError
     )
   })

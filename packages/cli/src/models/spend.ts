@@ -1,5 +1,6 @@
 import * as Command from "@effect/cli/Command"
 import { dayOf, dollars, sum } from "@signalbox/models/internal/accounting"
+import { counted } from "@signalbox/models/internal/text"
 import { Ledger, type Total } from "@signalbox/models/Ledger"
 import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as SqlLedger from "@signalbox/store/SqlLedger"
@@ -31,7 +32,14 @@ const spentIn = (totals: ReadonlyArray<Total>): string => dollars(sum(totals.map
 const summary = (totals: ReadonlyArray<Total>, since: string): string => {
   const principals = Arr.dedupe(totals.map(({ principal }) => principal)).sort()
   const own = principals.map((name) => `  ${name}: ${spentIn(totals.filter(({ principal }) => principal === name))}`)
-  return [`Spent since ${since}: ${spentIn(totals)}`, ...(own.length > 1 ? own : [])].join("\n")
+  const estimated = sum(totals.map((total) => total.estimated ?? 0))
+  return [
+    `Spent since ${since}: ${spentIn(totals)}`,
+    ...(own.length > 1 ? own : []),
+    ...(estimated > 0
+      ? [`Estimated, because the provider reported no usage: ${counted(estimated, "request")} (~).`]
+      : [])
+  ].join("\n")
 }
 
 export const spend = Command.make("spend", options, (flags) =>
@@ -52,7 +60,7 @@ export const spend = Command.make("spend", options, (flags) =>
         requests: (row) => row.requests,
         "tokens in": (row) => row.inputTokens,
         "tokens out": (row) => row.outputTokens,
-        spent: (row) => dollars(row.cost),
+        spent: (row) => `${row.estimated ? "~" : ""}${dollars(row.cost)}`,
         reserved: (row) => dollars(row.reserved)
       }
     })

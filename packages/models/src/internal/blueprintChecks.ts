@@ -8,7 +8,7 @@ import type { Blueprint, Price } from "../Blueprint.js"
 import * as Capabilities from "../Capabilities.js"
 import * as Parameters from "../Parameters.js"
 import { capability, refusal } from "./CapabilityValidator.js"
-import { type Parameter, parametersOf, unrouted } from "./routes.js"
+import { isLimit, type Parameter, parametersOf, unrouted } from "./routes.js"
 
 const unless = (holds: boolean, problem: string): ReadonlyArray<string> => (holds ? [] : [problem])
 
@@ -86,7 +86,10 @@ export const adapterProblems = (adapter: Adapter): ReadonlyArray<string> => {
   return [
     ...unless(isText(adapter.provider), "It needs a provider name"),
     ...unless(typeof adapter.generate === "function", "It needs a generate function"),
-    ...unless(Object.keys(Parameters.base).every(has), "Its parameters must include Parameters.base"),
+    ...unless(
+      Object.keys(Parameters.base).every((name) => has(name) || isLimit(name)),
+      "Its parameters must include Parameters.base"
+    ),
     ...unless(!has("model"), "The parameter name 'model' is reserved"),
     ...unrouted(adapter.parameters).map((name) => `Parameter '${name}' has no route: declare it with Route`),
     ...parameters.flatMap(({ name, schema, default: value }) =>

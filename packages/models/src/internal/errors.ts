@@ -9,6 +9,13 @@ export class InvalidParameter extends Data.TaggedError("InvalidParameter")<Worde
 /** `left` is the US dollars that could still be reserved. */
 export class OverBudget extends Data.TaggedError("OverBudget")<Worded & { readonly left: number }> {}
 
+/** The call's own `max_input_tokens` or `max_cost` is too low. `needs` has values that would do, where they are known. */
+export class OverLimit extends Data.TaggedError("OverLimit")<
+  Worded & {
+    readonly needs: { readonly max_input_tokens?: number | undefined; readonly max_cost?: number | undefined }
+  }
+> {}
+
 export class ModelTimeout extends Data.TaggedError("ModelTimeout")<Worded> {}
 
 /** The provider replied, but with a refusal, with nothing, or against the requested schema. */

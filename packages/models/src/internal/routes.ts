@@ -23,6 +23,9 @@ export interface Parameter {
 const routeOf = SchemaAST.getAnnotation<Omit<Parameter, "name">>(RouteId)
 
 /** The routed fields of a struct, in their published order. */
+/** The base parameters that cap a call's size and price. */
+export const isLimit = (name: string): boolean => name === "max_input_tokens" || name === "max_cost"
+
 export const parametersOf = (schema: { readonly ast: SchemaAST.AST }): ReadonlyArray<Parameter> =>
   SchemaAST.getPropertySignatures(schema.ast)
     .flatMap((field) => Option.toArray(routeOf(field)).map((route) => ({ ...route, name: String(field.name) })))

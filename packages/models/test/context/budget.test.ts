@@ -9,7 +9,7 @@ import { type Files, write } from "./tree.js"
 describe("the budget", () => {
   it("sends 200,000 tokens to a million-token model, without an index or tools", async () => {
     const { ask, indexed, requests } = project(filler(300))
-    const { receipt } = await ask({ context: ["src"], can: { contextWindow: 1_000_000 } })
+    const { receipt } = await ask({ context: ["src"], max_input_tokens: 900_000, can: { contextWindow: 1_000_000 } })
     expect(receipt).toMatchObject({
       sent: { count: 300, paths: [], folders: [{ path: "src/", count: 300 }] }
     })

@@ -64,13 +64,13 @@ export const project = (files: Files, defaults: Ask = {}) => {
 
   const attempt = async (given: Ask) => {
     const ask = { ...defaults, ...given }
-    const { model = "big", images, max_tokens, context, priority_context, dry_run } = ask
+    const { model = "big", images, max_tokens, context, priority_context, dry_run, max_input_tokens, max_cost } = ask
     const blueprint = MockAdapter.model(model, ask.can)
     const mock = MockAdapter.make({ provider: model, models: [blueprint], replies: ask.replies ?? (() => "Fine.") })
     const result = await consult({
       model: { adapter: mock.adapter, blueprint, parameters: [] },
       key: keyOf(ask),
-      prompt: { instructions: ask.instructions ?? "Review this.", context, priority_context, dry_run },
+      prompt: { instructions: ask.instructions ?? "Review this.", context, priority_context, dry_run, max_input_tokens, max_cost },
       params: { images, max_tokens },
       session: {},
       options: { project: "p" },

@@ -18,7 +18,7 @@ const ask = (endpoint: Http.Endpoint, question: Question): Effect.Effect<Step, A
   const { context, messages, params } = question
   const reply = allLegs(context, (soFar) => {
     const body = bodyOf(soFar === undefined ? question : { ...question, messages: [...messages, soFar.message] })
-    return Http.exchange(endpoint, { path: "/v1/messages", body }, () => makeReader(question), context.progress)
+    return Http.exchange(endpoint, { path: "/v1/messages", body }, () => makeReader(question), context)
   })
   // The text of a reply in several legs is put together anew, since a search may span them.
   return Effect.map(reply, (step) => {

@@ -44,8 +44,9 @@ const applyDelta = (draft: Draft, delta: Json): void => {
 
 const activityOf = ({ block }: Draft, delta: Json): Activity => {
   if (block.type === "text") return { doing: "Writing", text: string(delta.text) }
-  if (block.type === "tool_use") return { doing: "Preparing a tool call" }
-  return { doing: string(block.type).includes("thinking") ? "Thinking" : "Searching the web" }
+  if (block.type === "tool_use") return { doing: "Preparing a tool call", text: string(delta.partial_json) }
+  if (string(block.type).includes("thinking")) return { doing: "Thinking", text: string(delta.thinking) }
+  return { doing: "Searching the web" }
 }
 
 const inputOf = ({ block, inputJson }: Draft): unknown => (inputJson === "" ? block.input : parseArguments(inputJson))
@@ -95,7 +96,8 @@ export const makeReader = (speaker: Speaker): Reader<Leg> => {
   }
   return {
     read: (event) => {
-      if (event.type === "message_start") countUsage(object(event.message).usage)
+      // Its count of output is a placeholder, and must not pass for the real one if that never comes.
+      if (event.type === "message_start") countUsage({ ...object(object(event.message).usage), output_tokens: null })
       if (event.type === "message_delta") {
         countUsage(event.usage)
         ending = { ...ending, ...object(event.delta) }

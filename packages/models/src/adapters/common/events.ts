@@ -11,7 +11,7 @@ export const MAX_STREAM_BYTES = 256 * 2 ** 20
 /** Chat completions end with the bare word `[DONE]`, which readers are given as this event. */
 export const DONE: Json = {}
 
-/** What an event added to the reply: `text` is counted for progress messages. */
+/** What an event added to the reply: `text` is counted for progress messages, and for estimates of usage. */
 export interface Activity {
   readonly doing: "Thinking" | "Writing" | "Searching the web" | "Preparing a tool call"
   readonly text?: string

@@ -7,6 +7,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
+import type { CallContext } from "../../Adapter.js"
 import type { AdapterError } from "../../ModelError.js"
 import type { Step } from "../../ToolLoop.js"
 import { type Activity, assemble, MAX_EVENT_CHARACTERS, type Reader, split } from "./events.js"
@@ -112,42 +113,47 @@ const stream = <A>(
   endpoint: Endpoint,
   request: Request,
   reader: Reader<A>,
-  progress: Progress
+  { progress, received }: CallContext,
+  accepted: () => void
 ): Effect.Effect<A, Fault> =>
-  Effect.scoped(
-    Effect.flatMap(open(endpoint, request), (response) =>
-      assemble(
-        response.headers["content-type"]?.includes("application/json")
-          ? Stream.fromEffect(wholeOf(response))
-          : split(bytesOf(response)),
-        reader,
-        describe(progress)
-      )
+  Effect.gen(function* () {
+    const response = yield* open(endpoint, request)
+    const isWhole = response.headers["content-type"]?.includes("application/json")
+    const events = isWhole ? Stream.fromEffect(wholeOf(response)) : split(bytesOf(response))
+    const report = describe(progress)
+    const onActivity = (activity: Activity) => {
+      accepted()
+      received?.(activity.text ?? "")
+      return report(activity)
+    }
+    // A provider that hangs up after saying 200 has begun to work. One that sends an error first has not.
+    return yield* Effect.tapError(assemble(events, reader, onActivity), (fault) =>
+      fault.reason === "Network" ? Effect.sync(accepted) : Effect.void
     )
-  )
+  }).pipe(Effect.scoped)
 
-const RESENT = "A reply broke off and was requested again. The provider may bill both; only the second is counted."
+const RESENT = "A reply broke off and was requested again. The provider may bill both, so both are counted."
 
 /** Asks for one reply, with retries. */
 export const exchange = <A extends Step>(
   endpoint: Endpoint,
   request: Request,
   makeReader: () => Reader<A>,
-  progress: Progress
+  context: CallContext
 ): Effect.Effect<A, AdapterError> =>
   Effect.suspend(() => {
-    let begun = 0
-    const attempt = Effect.suspend(() => {
-      let silent = true
-      return stream(endpoint, request, makeReader(), (message) => {
-        if (silent) begun++
-        silent = false
-        return progress(message)
-      }).pipe(
-        Effect.map((step) =>
-          begun > (silent ? 0 : 1) ? { ...step, notices: [...(step.notices ?? []), RESENT] } : step
-        )
-      )
+    let isAccepted = false
+    let wasResent = false
+    const attempt = Effect.gen(function* () {
+      if (isAccepted) {
+        wasResent = true
+        yield* context.resending ?? Effect.void
+      }
+      isAccepted = false
+      const step = yield* stream(endpoint, request, makeReader(), context, () => {
+        isAccepted = true
+      })
+      return wasResent ? { ...step, notices: [...(step.notices ?? []), RESENT] } : step
     })
-    return Effect.mapError(retrying(attempt, progress), (fault) => toError(fault, endpoint, begun > 0))
+    return Effect.mapError(retrying(attempt, context.progress), (fault) => toError(fault, endpoint, isAccepted))
   })

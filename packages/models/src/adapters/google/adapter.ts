@@ -27,7 +27,7 @@ export const make: Effect.Effect<Adapter.Adapter, never, HttpClient.HttpClient> 
             endpoint,
             { path, body: { ...body, continuationToken: soFar?.continuation } },
             () => makeReader(question),
-            question.context.progress
+            question.context
           )
         )
       )

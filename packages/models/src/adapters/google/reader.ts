@@ -36,7 +36,8 @@ const answerOf = (parts: ReadonlyArray<Json>): string =>
 const activityOf = (parts: ReadonlyArray<Json>): Activity => {
   const text = answerOf(parts)
   if (text !== "") return { doing: "Writing", text }
-  return { doing: parts.some((part) => part.functionCall) ? "Preparing a tool call" : "Thinking" }
+  if (parts.some((part) => part.functionCall)) return { doing: "Preparing a tool call" }
+  return { doing: "Thinking", text: parts.map((part) => string(part.text)).join("") }
 }
 
 /** Gemini has no last event, so this reads to the end of the stream and then wants to have seen a finish reason. */

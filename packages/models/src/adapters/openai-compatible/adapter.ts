@@ -53,7 +53,7 @@ const adapterOf = (endpoint: Http.Endpoint, options: EndpointOptions): Adapter.A
         endpoint,
         { path: "/chat/completions", body: bodyOf(question) },
         () => makeReader(question),
-        question.context.progress
+        question.context
       ).pipe(
         Effect.map((step) => {
           const warning = shortfall(question, step.usage.inputTokens)

@@ -61,8 +61,13 @@ const addDelta = (draft: Draft, delta: Json): Activity => {
   for (const piece of objects(delta.reasoning_details)) addDetail(draft.details, piece)
   for (const fragment of objects(delta.tool_calls)) addFragment(draft.calls, fragment)
   for (const annotation of objects(delta.annotations)) draft.sources.push(object(annotation.url_citation))
-  if (draft.calls.length > 0) return { doing: "Preparing a tool call" }
-  return draft.content === "" ? { doing: "Thinking" } : { doing: "Writing", text: string(delta.content) }
+  if (draft.calls.length > 0) {
+    const text = objects(delta.tool_calls).map((fragment) => string(object(fragment.function).arguments))
+    return { doing: "Preparing a tool call", text: text.join("") }
+  }
+  if (draft.content === "")
+    return { doing: "Thinking", text: string(delta.reasoning_content) || string(delta.reasoning) }
+  return { doing: "Writing", text: string(delta.content) }
 }
 
 /** A server without a reasoning parser leaves the model's thinking at the start of the answer. */

@@ -25,7 +25,7 @@ const openAiBodyOf = (question: Question<Params>): Json => {
 }
 
 const stream = (endpoint: Http.Endpoint, question: Question, body: Json) =>
-  Http.exchange(endpoint, { path: "/responses", body }, () => makeReader(question), question.context.progress)
+  Http.exchange(endpoint, { path: "/responses", body }, () => makeReader(question), question.context)
 
 /** Tool rounds from before the restart are known only to OpenAI, so later requests build on the resumed response. */
 const askResumed = (endpoint: Http.Endpoint, question: Question<Params>, id: string, promptLength: number) =>

@@ -30,7 +30,7 @@ export const make: Effect.Effect<Adapter.Adapter, never, HttpClient.HttpClient> 
           endpoint,
           { path: "/responses", body: bodyOf(question) },
           () => makeReader(question),
-          question.context.progress
+          question.context
         )
       )
     })

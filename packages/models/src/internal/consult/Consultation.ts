@@ -12,6 +12,8 @@ import type { Usage } from "../../Usage.js"
 export interface Options {
   /** Conversations are kept apart by this name. Usually the project's folder. */
   readonly project: string
+  /** A prompt is filled to this many tokens, unless its call says otherwise. Named files may pass it. Default 150,000. */
+  readonly maxInputTokens?: number | undefined
   /** Rounds of tool calls in one consultation. Default 20. */
   readonly maxToolRounds?: number | undefined
   /** Tool calls of one consultation that run at once. Default 8. */
@@ -22,13 +24,16 @@ export interface Options {
 
 type Common = typeof Parameters.Common.Type
 
+/** What a caller may ask a call to stay within. */
+export type Limits = Pick<Common, "max_input_tokens" | "max_cost">
+
 /** A call whose arguments are validated and routed. */
 export interface Request {
   readonly model: Model
   readonly key: Key
   /** Whether the caller chose the `session_id`, and so may think that the conversation exists. */
   readonly isNamed?: boolean | undefined
-  readonly prompt: Pick<Common, "instructions" | "output_format" | "context" | "priority_context" | "dry_run">
+  readonly prompt: Pick<Common, "instructions" | "output_format" | "context" | "priority_context" | "dry_run"> & Limits
   readonly params: Parameters.ForAdapter<Common>
   readonly session: Readonly<Record<string, unknown>>
   readonly options: Options
@@ -38,7 +43,34 @@ export interface Request {
   readonly clientRoots?: ReadonlyArray<string> | undefined
   /** Turns of other conversations whose answers the question quotes. Bars on their files hold here too. */
   readonly sources?: ReadonlyArray<Turn> | undefined
-  readonly job?: Tether | undefined
+  readonly isInPanel?: boolean | undefined
+  readonly job?: JobLink | undefined
+}
+
+/** The space that a prompt is packed into, in tokens. */
+export interface Room {
+  /** The most input of any request of the turn, with what the model looks up. */
+  readonly limit: number
+  /** Files that only a folder or a glob names are added up to here. */
+  readonly fill: number
+  /** `fill` is the configured default, so only named files take the prompt far past it. */
+  readonly isSoft?: boolean | undefined
+  /** Whether the model may look up what does not fit. */
+  readonly searches: boolean
+  /** Said when files do not fit, if something other than the window set the size. */
+  readonly notice?: string | undefined
+}
+
+/** A prompt that fits the call's limits, and the request with the `max_tokens` that they leave. */
+export interface Plan {
+  readonly request: Request
+  readonly draft: Draft
+}
+
+/** What one request to a provider used. */
+export interface Used extends Usage {
+  /** The provider did not report all of it. */
+  readonly estimated?: boolean | undefined
 }
 
 /** The reservation of one request to a provider. */
@@ -55,14 +87,14 @@ export interface Checkpoint {
   readonly run: string
   readonly charge: Charge | undefined
   /** Those of the rounds before this run. */
-  readonly bills: ReadonlyArray<Usage>
+  readonly bills: ReadonlyArray<Used>
   readonly sent: Pick<Draft, "message" | "files" | "notices"> & {
     readonly account: Pick<Turn, "receipt" | "trail"> | undefined
   }
 }
 
 /** Ties a consultation to its job. */
-export interface Tether {
+export interface JobLink {
   /** Present when an earlier process got this far. */
   readonly checkpoint: Checkpoint | undefined
   readonly save: (checkpoint: Checkpoint) => Effect.Effect<void>
@@ -79,6 +111,8 @@ export interface Draft {
   readonly tools: ReadonlyArray<ModelTool>
   /** The files that the model would see or could look up. */
   readonly files: ReadonlyArray<string>
+  /** Some of them did not fit the prompt. */
+  readonly overflows?: boolean | undefined
   readonly notices: ReadonlyArray<string>
   /** Asked for after the answer, since it includes what the model looked up. */
   readonly account?: (() => Pick<Turn, "receipt" | "trail">) | undefined
@@ -93,6 +127,8 @@ export interface Spend {
   readonly usage: Usage
   /** US dollars. Absent when the model has no price. */
   readonly cost?: number | undefined
+  /** The provider did not report all of the usage. */
+  readonly estimated?: boolean | undefined
 }
 
 export interface Answer extends Spend {

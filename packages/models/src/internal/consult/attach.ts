@@ -24,15 +24,9 @@ import { type Survey, survey } from "../context/survey.js"
 import { IMAGE_TOKENS } from "../context/tokens.js"
 import { sortUnpacked, type Unpacked } from "../context/unpacked.js"
 import { makeMemory } from "../memoryIndex.js"
-import type { Draft, Request } from "./Consultation.js"
-import { estimate } from "./estimate.js"
+import type { Draft, Request, Room } from "./Consultation.js"
+import { inputTokens } from "./cost.js"
 import { settle } from "./lend.js"
-
-/** Smaller limits than the catalogue's, after the provider said that a prompt was too long. */
-export interface Squeeze {
-  readonly window: number | undefined
-  readonly budget: number
-}
 
 const LISTED = 8
 const LISTED_IN_DRY_RUN = 100
@@ -40,11 +34,15 @@ const LISTED_IN_DRY_RUN = 100
 const TOOL_TOKENS = 350
 const MIN_LOOKUP_TOKENS = 200
 
-const budgetOf = ({ model, params }: Request, squeeze: Squeeze | undefined): number => {
-  const { contextWindow, maxOutputTokens } = model.blueprint.capabilities
-  const window = Math.min(contextWindow, squeeze?.window ?? contextWindow)
-  const output = params.max_tokens ?? Math.min(maxOutputTokens, Math.floor(window / 3))
-  return Math.min(window - output, squeeze?.budget ?? window)
+/** Past the configured default there is room for the question, the named files, and a third more for later. */
+const budgetOf = ({ fill, isSoft, limit }: Room, { files, priority, wanted }: Survey, fixed: number): number => {
+  if (!isSoft) return limit
+  const named = [...files.values()].filter((file) => file.named || priority.has(file.path) || wanted.has(file.path))
+  // A token for each byte is more than a file takes.
+  return Math.min(
+    limit,
+    named.reduce((sum, { size }) => sum + size, fixed + Math.ceil((fill * 4) / 3))
+  )
 }
 
 /** The configured access, without roots when this caller may not read the server's files. */
@@ -83,13 +81,14 @@ const quotedIn = (guard: Guard.Guard, diffs: ReadonlyArray<string>): ReadonlyArr
 
 const outcomeOf = (
   { model }: Request,
+  room: Room,
   { left, packed }: Fitted,
   images: ReadonlyArray<string>,
   unpacked: Unpacked
 ): Account.Outcome => {
   const { supportsTools } = model.blueprint.capabilities
   const overflow = [...unpacked.searchable, ...packed.overflow]
-  const searches = supportsTools && left >= TOOL_TOKENS + MIN_LOOKUP_TOKENS
+  const searches = supportsTools && room.searches && left >= TOOL_TOKENS + MIN_LOOKUP_TOKENS
   const reason = supportsTools ? "no room in the window" : "no room in the window, and this model cannot search"
   return {
     ...packed,
@@ -135,7 +134,7 @@ const build = Effect.fnUntraced(function* (
   request: Request,
   turns: ReadonlyArray<Turn>,
   bare: Draft,
-  squeeze: Squeeze | undefined
+  room: Room
 ): Effect.fn.Return<Draft, ContextError, Call | FileIndex> {
   const { model, params, prompt } = request
   const access = yield* accessFor(request)
@@ -151,14 +150,26 @@ const build = Effect.fnUntraced(function* (
   const pictures = model.blueprint.capabilities.supportsImages ? found.images : []
   const images = yield* locating(request, Images.load(guard, [...(params.images ?? []), ...pictures.map(guard.name)]))
 
-  const budget = budgetOf(request, squeeze)
-  const fixed = estimate(request, bare).usage.inputTokens + images.length * IMAGE_TOKENS
-  const fitted = yield* fitWindow({ model, turns, guard, survey: found, question: prompt.instructions, budget, fixed })
+  const fixed = inputTokens({ request, draft: bare }) + images.length * IMAGE_TOKENS
+  const budget = budgetOf(room, found, fixed)
+  const { fill } = room
+  const fitted = yield* fitWindow({
+    model,
+    turns,
+    guard,
+    survey: found,
+    question: prompt.instructions,
+    budget,
+    fill,
+    fixed
+  })
+  const unpacked = sortUnpacked(guard, found, model.blueprint.capabilities)
   const outcome = outcomeOf(
     request,
+    room,
     fitted,
     images.flatMap(({ path }) => path ?? []),
-    sortUnpacked(guard, found, model.blueprint.capabilities)
+    unpacked
   )
   const pointless = Account.noneShown(guard, outcome, found.asked)
   if (pointless !== undefined) return yield* pointless
@@ -172,6 +183,7 @@ const build = Effect.fnUntraced(function* (
   )
   const told = Account.asSeenBy(model.blueprint.id, turns, outcome)
   const revealed = () => [...outcome.sent, ...shelf.seen, ...quotedIn(guard, [...outcome.sent, ...shelf.seen])]
+  const overflows = fitted.packed.overflow.length > 0
   const hasFiles = known.length + outcome.withheld.size > 0
   return {
     ...bare,
@@ -186,10 +198,12 @@ const build = Effect.fnUntraced(function* (
         ...turns.flatMap(({ trail }) => trail?.exposed ?? [])
       ])
     ].map(guard.name),
+    overflows: overflows || unpacked.searchable.length > 0,
     notices: [
       ...fitted.history.notices,
       ...found.notices,
       ...emptyNotices(guard, found),
+      ...(room.notice !== undefined && overflows ? [room.notice] : []),
       ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
     ],
     account: () => ({
@@ -217,10 +231,10 @@ export const attach = (
   request: Request,
   turns: ReadonlyArray<Turn>,
   bare: Draft,
-  squeeze?: Squeeze
+  room: Room
 ): Effect.Effect<Draft, ContextError, Call> =>
   Effect.provideServiceEffect(
-    build(request, turns, bare, squeeze),
+    build(request, turns, bare, room),
     FileIndex,
     Effect.map(Effect.serviceOption(FileIndex), Option.getOrElse(makeMemory))
   )

@@ -1,50 +1,108 @@
-/** One consultation, stage by stage. */
+/** One consultation: its stages, in the order in which they run. */
 import * as Effect from "effect/Effect"
-import { Conversations } from "../../Conversations.js"
+import { Conversations, type Held } from "../../Conversations.js"
 import { Ledger } from "../../Ledger.js"
-import type { Draft, Request } from "./Consultation.js"
-import { draft } from "./draft.js"
-import { dryRun, finish } from "./finish.js"
+import { PromptTooLong } from "../../ModelError.js"
+import type { ModelTool } from "../../ToolDispatcher.js"
+import * as Advice from "./advice.js"
+import * as Answer from "./answer.js"
+import type { Plan, Request, Used } from "./Consultation.js"
 import { generate } from "./generate.js"
-import { judge } from "./judge.js"
 import { lend } from "./lend.js"
 import { openingNotices } from "./opening.js"
-import { redraft } from "./resume.js"
+import * as Planning from "./plan.js"
 import { send } from "./send.js"
 import * as Status from "./status.js"
 import * as Structured from "./structured.js"
-import { sendOrTighten } from "./tighten.js"
 
-const noting = (notices: ReadonlyArray<string>, drafted: Draft): Draft => ({
-  ...drafted,
-  notices: [...notices, ...drafted.notices]
-})
+/** What the attempts of one turn share. */
+interface Turn {
+  readonly held: Held
+  readonly lent: ReadonlyArray<ModelTool>
+  readonly check: Structured.Check | undefined
+  readonly status: Status.Status
+  /** What each request to the provider has used so far, those of an earlier process included. */
+  readonly used: Array<Used>
+}
 
 export const consult = Effect.fnUntraced(function* (request: Request) {
-  const conversations = yield* Conversations
   const schema = request.params.structured_output_schema
   const check = schema && (yield* Structured.compile(schema))
+  const checkpoint = request.job?.checkpoint
   // A run that is already paid for is worth finishing without its tools.
-  const lent = yield* request.job?.checkpoint ? Effect.orElseSucceed(lend(request), () => []) : lend(request)
-  if (request.prompt.dry_run) {
-    const turns = yield* conversations.read(request.key)
-    return yield* dryRun(request, noting(yield* openingNotices(request, turns), yield* draft(request, turns, lent)))
-  }
+  const lent = yield* checkpoint ? Effect.orElseSucceed(lend(request), () => []) : lend(request)
+  if (request.prompt.dry_run) return yield* dryRun(request, lent)
 
   const status = yield* Status.start(request.job)
-  const ledger = yield* Ledger
-  return yield* conversations.exclusive(request.key, (held) =>
-    Effect.gen(function* () {
-      const complete = (drafted: Draft) => {
-        const generated = generate(request, drafted, status, ledger)
-        const work = Effect.flatMap(generated, (reply) => judge(request, reply, check))
-        return Effect.flatMap(send(request, drafted, work), (sent) => finish(request, drafted, sent, check, held))
-      }
-      const checkpoint = request.job?.checkpoint
-      if (checkpoint !== undefined) return yield* complete(yield* redraft(request, held.turns, lent, checkpoint))
-      yield* status("Preparing the prompt")
-      const opening = yield* openingNotices(request, held.turns)
-      return yield* sendOrTighten(request, held.turns, lent, (drafted) => complete(noting(opening, drafted)))
+  const used = [...(checkpoint?.bills ?? [])]
+  const conversations = yield* Conversations
+  return yield* conversations.exclusive(request.key, (held) => takeTurn(request, { held, lent, check, status, used }))
+}, Effect.scoped)
+
+const dryRun = Effect.fnUntraced(function* (request: Request, lent: ReadonlyArray<ModelTool>) {
+  const conversations = yield* Conversations
+  const turns = yield* conversations.read(request.key)
+  const opening = yield* openingNotices(request, turns)
+  const plan = yield* Planning.make(request, turns, lent)
+  const refusals = yield* Advice.foresee(request, turns, lent, plan)
+  return Answer.ofDryRun(noting(plan, [...refusals, ...opening]))
+})
+
+const takeTurn = Effect.fnUntraced(function* (request: Request, turn: Turn) {
+  const { turns } = turn.held
+  const checkpoint = request.job?.checkpoint
+  if (checkpoint !== undefined)
+    return yield* attempt(yield* Planning.resume(request, turns, turn.lent, checkpoint), turn)
+
+  yield* turn.status("Preparing the prompt")
+  const opening = yield* openingNotices(request, turns)
+  let hasActed = false
+  const lent = turn.lent.map((tool) =>
+    onUse(tool, () => {
+      hasActed = true
     })
   )
-}, Effect.scoped)
+  const plan = yield* Planning.make(request, turns, lent)
+
+  // Estimates can be wrong, and so can the catalogue, so a smaller prompt is tried once.
+  const retryTighter = Effect.fnUntraced(function* (error: PromptTooLong) {
+    // A model that starts again knows nothing of what its calls did, and would repeat them.
+    if (hasActed) return yield* new PromptTooLong({ ...error, message: `${error.message} ${HAS_ACTED}` })
+    const tighter = yield* Planning.tighten(request, turns, lent, plan, error)
+    return yield* attempt(noting(tighter, opening), turn)
+  })
+
+  return yield* attempt(noting(plan, opening), turn).pipe(
+    Effect.catchTag("PromptTooLong", retryTighter),
+    Effect.catchTag("OverBudget", (refusal) =>
+      Effect.flatMap(Advice.add(request, turns, lent, plan, refusal), Effect.fail)
+    )
+  )
+})
+
+/** Asks the rules, then the model, and stores the turn. */
+const attempt = Effect.fnUntraced(function* (plan: Plan, { check, held, status, used }: Turn) {
+  const ledger = yield* Ledger
+  const askModel = generate(plan, used, status).pipe(
+    Effect.flatMap((reply) => Answer.judge(plan.request, reply, check)),
+    Effect.provideService(Ledger, ledger)
+  )
+  const sent = yield* send(plan, askModel)
+  return yield* Answer.store(plan, sent, check, held)
+})
+
+const HAS_ACTED = "The model had already called lent tools, so it was not asked anew."
+
+const onUse = (tool: ModelTool, listener: () => void): ModelTool => ({
+  ...tool,
+  run: (args) =>
+    Effect.zipRight(
+      Effect.sync(listener),
+      Effect.suspend(() => tool.run(args))
+    )
+})
+
+const noting = ({ draft, request }: Plan, notices: ReadonlyArray<string>): Plan => ({
+  request,
+  draft: { ...draft, notices: [...notices, ...draft.notices] }
+})

@@ -4,8 +4,7 @@ import * as Effect from "effect/Effect"
 import type { Turn } from "../../Conversations.js"
 import * as Parameters from "../../Parameters.js"
 import type { ModelTool } from "../../ToolDispatcher.js"
-import type { Squeeze } from "./attach.js"
-import type { Draft, Request } from "./Consultation.js"
+import type { Draft, Request, Room } from "./Consultation.js"
 
 /** The same in every turn, because providers cache by prefix and some bind their reasoning to it. */
 export const SYSTEM =
@@ -25,7 +24,7 @@ export const draft = Effect.fnUntraced(function* (
   request: Request,
   turns: ReadonlyArray<Turn>,
   lent: ReadonlyArray<ModelTool>,
-  squeeze?: Squeeze
+  room: Room
 ) {
   const bare: Draft = {
     system: SYSTEM,
@@ -36,5 +35,5 @@ export const draft = Effect.fnUntraced(function* (
     notices: []
   }
   const { attach } = yield* Effect.promise(() => import("./attach.js"))
-  return yield* attach(request, turns, bare, squeeze)
+  return yield* attach(request, turns, bare, room)
 })

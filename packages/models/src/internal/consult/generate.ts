@@ -1,39 +1,123 @@
 /** Runs the adapter, under the model's time-out and the budget, and prices what it used. */
 import { createHash } from "node:crypto"
 import { Call } from "@signalbox/core/Call"
+import * as Arr from "effect/Array"
+import * as Clock from "effect/Clock"
+import * as Deferred from "effect/Deferred"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { Background, CallContext, Reply } from "../../Adapter.js"
-import type * as Ledger from "../../Ledger.js"
-import type { ToolResult } from "../../Message.js"
+import type { Blueprint } from "../../Blueprint.js"
+import type { Ledger } from "../../Ledger.js"
+import type { ToolCall, ToolResult } from "../../Message.js"
 import type { AdapterError } from "../../ModelError.js"
 import * as ToolDispatcher from "../../ToolDispatcher.js"
 import * as Usage from "../../Usage.js"
 import { sum } from "../accounting.js"
-import { type ModelTimeout, ServerStopping } from "../errors.js"
+import { ModelTimeout, ServerStopping } from "../errors.js"
 import { nameOf } from "../keeping.js"
 import { forProviders } from "../toolNames.js"
-import { type Draft, promptOf, type Request, type Spend } from "./Consultation.js"
-import { withDeadline } from "./deadline.js"
-import { estimate } from "./estimate.js"
-import { Meter, type Refusal } from "./meter.js"
-import { afterRestart } from "./resume.js"
-import { gated } from "./rounds.js"
+import { type Plan, promptOf, type Spend, type Used } from "./Consultation.js"
+import * as Meter from "./meter.js"
 import type { Status } from "./status.js"
 
 export interface Generated extends Reply, Spend {}
 
-const backgroundOf = ({ job, model }: Request, draft: Draft, meter: Meter): Background | undefined =>
-  job && {
-    resume: job.checkpoint?.run,
-    leaving: job.leaving,
-    started: (run) =>
-      Effect.suspend(() => {
-        const { files, message, notices } = draft
-        const sent = { files, message, notices, account: draft.account?.() }
-        meter.resumable = meter.charge
-        return job.save({ model: model.blueprint.id, run, sent, charge: meter.charge, bills: [...meter.bills] })
-      })
+type Stop = Meter.Refusal | ServerStopping
+
+export const generate = Effect.fnUntraced(function* (
+  plan: Plan,
+  used: Array<Used>,
+  status: Status
+): Effect.fn.Return<Generated, AdapterError | ModelTimeout | Stop, Call | Ledger> {
+  const { draft, request } = plan
+  const { adapter, blueprint } = request.model
+  const call = yield* Call
+  const meter = yield* Meter.make(plan, used)
+  const deadline = yield* makeDeadline(blueprint)
+  const tools = yield* ToolDispatcher.make(forProviders(draft.tools), {
+    maxRounds: request.options.maxToolRounds,
+    concurrency: request.options.maxParallelTools
+  })
+
+  // An adapter cannot fail with our errors, so it is left waiting while they overtake it.
+  const stopped = yield* Deferred.make<never, Stop>()
+  const orStop = Effect.catchAll((error: Stop) => Effect.zipRight(Deferred.fail(stopped, error), Effect.never))
+
+  let mayHaveRun = request.job?.checkpoint !== undefined
+  const round = Effect.fnUntraced(function* (calls: ReadonlyArray<ToolCall>) {
+    const results = mayHaveRun ? calls.map(notRepeated) : yield* tools.executeBatch(calls)
+    mayHaveRun = false
+    yield* orStop(unlessStopping(call, blueprint.id, results))
+    const affordsAnother = yield* orStop(meter.reserveNext(results))
+    return affordsAnother ? results : asLastRound(results)
+  }, deadline.suspend)
+
+  const dispatcher: ToolDispatcher.ToolDispatcher = {
+    tools: tools.tools,
+    executeBatch: round,
+    execute: (one) => Effect.map(round([one]), ([result]) => result as ToolResult)
   }
+  const context: CallContext = {
+    model: blueprint,
+    cacheKey: createHash("sha256").update(nameOf(request.key)).digest("hex").slice(0, 32),
+    session: request.session,
+    progress: status,
+    billed: meter.billed,
+    received: meter.received,
+    resending: orStop(meter.reserveAgain),
+    background: backgroundOf(plan, used, meter)
+  }
+
+  yield* status(`Asking ${blueprint.id}`)
+  const reply = yield* Effect.suspend(() =>
+    adapter.generate(promptOf(draft), request.params, context, dispatcher)
+  ).pipe(Effect.raceFirst(deadline.expiry), Effect.raceFirst(Deferred.await(stopped)), meter.run)
+  return {
+    ...reply,
+    usage: used.reduce(Usage.add, Usage.zero),
+    cost: blueprint.price && sum(used.map((usage) => Meter.billOf(request, usage).cost)),
+    estimated: used.some((usage) => usage.estimated)
+  }
+})
+
+/** The model's time-out. It starts anew after each tool round, since a tool may be waiting for a person. */
+const makeDeadline = Effect.fnUntraced(function* (model: Blueprint) {
+  const allowed = Duration.toMillis(model.timeout)
+  let since = 0
+  let rounds = 0
+  const restart = Effect.map(Clock.currentTimeMillis, (now) => {
+    since = now
+  })
+
+  const expiry = Effect.gen(function* () {
+    yield* restart
+    for (let left = allowed; left > 0; ) {
+      yield* Effect.sleep(left)
+      left = rounds > 0 ? allowed : since + allowed - (yield* Clock.currentTimeMillis)
+    }
+    return yield* new ModelTimeout({
+      message: `Model '${model.id}' did not answer within ${Duration.format(allowed)}, so the request was closed. Ask for less, or raise its timeout under models.custom.`
+    })
+  })
+
+  const suspend = <A, E>(round: Effect.Effect<A, E>): Effect.Effect<A, E> =>
+    Effect.acquireUseRelease(
+      Effect.sync(() => rounds++),
+      () => round,
+      () => Effect.map(restart, () => rounds--)
+    )
+
+  return { expiry, suspend }
+})
+
+/** The process that was lost may have run the calls of a resumed reply. The model decides whether to repeat them. */
+const notRepeated = ({ id, name }: ToolCall): ToolResult => ({
+  callId: id,
+  name,
+  text: "Signalbox restarted, so this call may or may not have run. Repeat it only if that is harmless.",
+  isError: true
+})
 
 /**
  * A server that stops refuses the calls that wait for approval. The model would be paid to read that, and to try again.
@@ -46,39 +130,27 @@ const unlessStopping = (call: Call["Type"], model: string, results: ReadonlyArra
   return Effect.raceFirst(Effect.zipRight(call.stopping, new ServerStopping({ message })), Effect.yieldNow())
 }
 
-export const generate = Effect.fnUntraced(function* (
-  request: Request,
-  draft: Draft,
-  status: Status,
-  ledger: Ledger.Service
-): Effect.fn.Return<Generated, AdapterError | ModelTimeout | Refusal | ServerStopping, Call> {
-  const { adapter, blueprint } = request.model
-  const meter = new Meter(ledger, request, estimate(request, draft).usage.inputTokens)
-  const context: CallContext = {
-    model: blueprint,
-    cacheKey: createHash("sha256").update(nameOf(request.key)).digest("hex").slice(0, 32),
-    session: request.session,
-    progress: status,
-    billed: (usage) => meter.billed(usage),
-    background: backgroundOf(request, draft, meter)
-  }
-  const dispatcher = yield* ToolDispatcher.make(forProviders(draft.tools), {
-    maxRounds: request.options.maxToolRounds,
-    concurrency: request.options.maxParallelTools
-  })
-  yield* status(`Asking ${blueprint.id}`)
-  const call = yield* Call
-  const gate = (results: ReadonlyArray<ToolResult>) =>
-    Effect.zipRight(unlessStopping(call, blueprint.id, results), meter.reserveNext(results))
-  const reply = yield* meter.run(
-    gated(request.job?.checkpoint ? afterRestart(dispatcher) : dispatcher, gate, (guarded) =>
-      withDeadline(blueprint, guarded, (timed) => adapter.generate(promptOf(draft), request.params, context, timed))
-    )
-  )
-  const { price } = blueprint
+const LAST_ROUND = "[From Signalbox: no money is left for more tool calls in this turn. Answer now with what you have.]"
+
+/** A round that cannot be paid for fails the turn, and all that it has cost is lost. So the model is warned. */
+const asLastRound = (results: ReadonlyArray<ToolResult>): ReadonlyArray<ToolResult> =>
+  Arr.modify(results, results.length - 1, (last) => ({ ...last, text: `${last.text}\n\n${LAST_ROUND}` }))
+
+const backgroundOf = (
+  { draft, request }: Plan,
+  used: ReadonlyArray<Used>,
+  meter: Meter.Meter
+): Background | undefined => {
+  const { job, model } = request
+  if (job === undefined) return undefined
   return {
-    ...reply,
-    usage: (request.job?.checkpoint?.bills ?? []).reduce(Usage.add, reply.usage),
-    cost: price && sum(meter.bills.map((bill) => Usage.cost(bill, price)))
+    resume: job.checkpoint?.run,
+    leaving: job.leaving,
+    started: (run) =>
+      Effect.suspend(() => {
+        const { files, message, notices } = draft
+        const sent = { files, message, notices, account: draft.account?.() }
+        return job.save({ model: model.blueprint.id, run, sent, charge: meter.handOver(), bills: [...used] })
+      })
   }
-})
+}

@@ -4,19 +4,183 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
-import type { Bill, Service } from "../../Ledger.js"
-import type { ToolResult } from "../../Message.js"
+import type { Reply } from "../../Adapter.js"
+import { type Bill, type Budget, Ledger } from "../../Ledger.js"
+import type { AssistantMessage, ToolResult } from "../../Message.js"
 import { PromptTooLong, ProviderError } from "../../ModelError.js"
 import * as Usage from "../../Usage.js"
+import { admit, dollars, isLimited, sum, today } from "../accounting.js"
 import * as Tokens from "../context/tokens.js"
-import { OverBudget } from "../errors.js"
-import { budgetFor, mostCost, withAdvice } from "./allowance.js"
-import type { Charge, Request } from "./Consultation.js"
+import { OverBudget, OverLimit } from "../errors.js"
+import type { Charge, Plan, Request, Used } from "./Consultation.js"
+import * as Cost from "./cost.js"
 
-export type Refusal = OverBudget | StoreError
+export type Refusal = OverBudget | OverLimit | StoreError
 
-const unbooked = ({ message }: { readonly message: string }) =>
-  Effect.logWarning(`Spend could not be booked. ${message}`)
+export interface Meter {
+  /** Runs the adapter once its first request is reserved, and leaves no reservation open. */
+  run<E>(generate: Effect.Effect<Reply, E>): Effect.Effect<Reply, E | Refusal>
+  /** Notes output as it arrives, for the case that no usage follows. */
+  received(text: string): void
+  /** Books the request under way. A count of 0 was not reported, and is estimated. */
+  billed(usage: Usage.Usage, message?: AssistantMessage): Effect.Effect<void>
+  /** Reserves the request that takes these results to the model. True if the money would pay for yet another. */
+  reserveNext(results: ReadonlyArray<ToolResult>): Effect.Effect<boolean, Refusal>
+  /** Books a request that broke off, and reserves the same again. */
+  readonly reserveAgain: Effect.Effect<void, Refusal>
+  /** Gives the reservation of a background run, and keeps it open if this process leaves the run to another. */
+  handOver(): Charge | undefined
+}
+
+/** Adds each request's usage to `used`. */
+export const make = Effect.fnUntraced(function* (
+  plan: Plan,
+  used: Array<Used>
+): Effect.fn.Return<Meter, never, Ledger> {
+  const ledger = yield* Ledger
+  const { request } = plan
+  const { job, key, model } = request
+  const usedBefore = used.length
+  /** The estimated input of the request under way, or of the next. */
+  let inputTokens = Cost.inputTokens(plan)
+  /** What has arrived of the request under way. */
+  let output = ""
+  let charge = job?.checkpoint?.charge
+  let resumable = charge
+
+  const reservation = (id: string, cost: number) => ({ id, cost, conversation: key, model: model.blueprint.id })
+  const mostCost = (input: number) => Cost.most(model, input, Cost.outputLimit(request))
+  const spent = () => sum(used.map((usage) => billOf(request, usage).cost))
+  const isWithinMaxCost = (cost: number) =>
+    sum([spent(), cost]) <= (request.prompt.max_cost ?? Number.POSITIVE_INFINITY)
+
+  const reserve = Effect.gen(function* () {
+    if (charge !== undefined) return
+    const cost = mostCost(inputTokens)
+    if (!isWithinMaxCost(cost)) return yield* outOfMoney(request, spent(), cost)
+    const budget = yield* budgetFor(request)
+    const id = crypto.randomUUID()
+    yield* ledger.reserve(reservation(id, cost), budget)
+    charge = { id, ifCutOff: billOf(request, { ...Usage.zero, inputTokens, estimated: true }) }
+  }).pipe(Effect.uninterruptible)
+
+  const book = Effect.fnUntraced(
+    function* (usage: Used) {
+      used.push(usage)
+      output = ""
+      const id = charge?.id ?? crypto.randomUUID()
+      const isReserved = charge !== undefined
+      charge = undefined
+      // An adapter may send a request that nothing announced. It is too late to refuse that.
+      if (!isReserved) yield* ledger.reserve(reservation(id, 0), {})
+      yield* ledger.settle(id, billOf(request, usage))
+    },
+    Effect.catchAll(warnUnbooked),
+    Effect.uninterruptible
+  )
+
+  const bookCutOff = Effect.suspend(() => {
+    // A resumed run's prompt is known only from its reservation.
+    const input = charge?.ifCutOff.inputTokens ?? inputTokens
+    return book(completed(Usage.zero, input, output))
+  })
+
+  const billed: Meter["billed"] = (reported, message) =>
+    Effect.suspend(() => {
+      const said = message === undefined ? "" : writtenIn(message)
+      // A user's own adapter, which streams nothing to us, may mean to bill output alone.
+      const isOutputOnly = output === "" && reported.outputTokens > 0
+      const input = isOutputOnly ? 0 : (charge?.ifCutOff.inputTokens ?? inputTokens)
+      const usage = completed(reported, input, said.length > output.length ? said : output)
+      inputTokens = usage.inputTokens + usage.outputTokens
+      return book(usage)
+    })
+
+  const close = (exit: Exit.Exit<Reply, unknown>): Effect.Effect<void> => {
+    if (Exit.isSuccess(exit) && used.length === usedBefore) {
+      return billed(exit.value.usage, { role: "assistant", text: exit.value.text, toolCalls: [] })
+    }
+    if (charge === undefined || (charge === resumable && job?.leaving())) return Effect.void
+    const isFree = Exit.isSuccess(exit) || (charge !== resumable && wasTurnedDown(exit.cause))
+    return isFree ? Effect.catchAll(ledger.release(charge.id), warnUnbooked) : bookCutOff
+  }
+
+  const reserveNext = Effect.fnUntraced(function* (results: ReadonlyArray<ToolResult>) {
+    const added = Tokens.ofMessage({ role: "tool", results })
+    inputTokens += added
+    yield* reserve
+    const following = mostCost(inputTokens + added)
+    if (!isWithinMaxCost(mostCost(inputTokens) + following)) return false
+    return yield* Effect.isSuccess(Effect.provideService(rehearse(request, following), Ledger, ledger))
+  })
+
+  return {
+    run: (generate) =>
+      Effect.acquireUseRelease(
+        reserve,
+        () => generate,
+        (_, exit) => close(exit)
+      ),
+    received: (text) => {
+      output += text
+    },
+    billed,
+    reserveNext,
+    reserveAgain: Effect.zipRight(bookCutOff, reserve),
+    handOver: () => {
+      resumable = charge
+      return charge
+    }
+  }
+})
+
+/** Fails as a reservation of `cost` would now, and reserves nothing. */
+export const rehearse = Effect.fnUntraced(function* (
+  request: Request,
+  cost: number,
+  who: string = request.model.blueprint.id
+): Effect.fn.Return<void, OverBudget | StoreError, Ledger> {
+  const budget = yield* budgetFor(request)
+  if (!isLimited(budget, request.key.principal)) return
+  const ledger = yield* Ledger
+  const totals = yield* ledger.totals({ since: yield* today })
+  const refusal = admit({ conversation: request.key, model: who, cost }, budget, totals)
+  if (refusal !== undefined) return yield* new OverBudget(refusal)
+})
+
+/** The budget in force. It fails for a model whose cost that budget could not count. */
+const budgetFor = Effect.fnUntraced(function* ({ key, model, options }: Request): Effect.fn.Return<Budget, OverBudget> {
+  const budget = Effect.isEffect(options.budget) ? yield* options.budget : (options.budget ?? {})
+  const isCounted = model.blueprint.price !== undefined || model.adapter.local === true
+  if (isCounted || !isLimited(budget, key.principal)) return budget
+  return yield* new OverBudget({
+    message: `Model '${model.blueprint.id}' has no price, so the daily budget cannot cover it and nothing was sent. Give it a price under models.custom.`,
+    left: 0
+  })
+})
+
+/** No prompt and no text is 0 tokens long, so such a count is one that the provider left out. */
+const completed = (reported: Usage.Usage, inputTokens: number, output: string): Used => {
+  const lacksInput = reported.inputTokens === 0 && inputTokens > 0
+  const lacksOutput = reported.outputTokens === 0 && output !== ""
+  if (!lacksInput && !lacksOutput) return reported
+  return {
+    ...reported,
+    inputTokens: reported.inputTokens || Math.max(inputTokens, reported.cachedInputTokens),
+    outputTokens: reported.outputTokens || Tokens.estimate(output) + reported.reasoningTokens,
+    estimated: true
+  }
+}
+
+const writtenIn = ({ text, toolCalls }: AssistantMessage): string =>
+  toolCalls.length === 0 ? text : text + JSON.stringify(toolCalls)
+
+export const billOf = ({ model: { blueprint } }: Request, usage: Used): Bill => ({
+  inputTokens: usage.inputTokens,
+  outputTokens: usage.outputTokens,
+  cost: blueprint.price ? Usage.cost(usage, blueprint.price) : 0,
+  ...(usage.estimated && { isEstimate: true })
+})
 
 /** A provider that turns a request down bills nothing. One that is cut off has read the prompt, at least. */
 const wasTurnedDown = (cause: Cause.Cause<unknown>): boolean => {
@@ -24,87 +188,12 @@ const wasTurnedDown = (cause: Cause.Cause<unknown>): boolean => {
   return error instanceof PromptTooLong || (error instanceof ProviderError && error.accepted !== true)
 }
 
-export class Meter {
-  /** One for each request, those of an earlier process included. */
-  readonly bills: Array<Usage.Usage>
-  /** The reservation of the request under way. */
-  charge: Charge | undefined
-  /** The reservation of a background run that another process could resume. */
-  resumable: Charge | undefined
+const outOfMoney = ({ model }: Request, spent: number, next: number): OverLimit =>
+  new OverLimit({
+    needs: {},
+    message: `${model.blueprint.id} has not answered yet, and another request could cost up to ${dollars(next)} beside the ${dollars(spent)} spent, which would pass max_cost. This turn was not added to the conversation. Raise max_cost, or narrow the question.`
+  })
 
-  constructor(
-    private readonly ledger: Service,
-    private readonly request: Request,
-    /** The estimate for the next request. */
-    private inputTokens: number
-  ) {
-    const checkpoint = request.job?.checkpoint
-    this.bills = [...(checkpoint?.bills ?? [])]
-    this.charge = this.resumable = checkpoint?.charge
-  }
-
-  billed(usage: Usage.Usage): Effect.Effect<void> {
-    return Effect.gen(this, function* () {
-      this.bills.push(usage)
-      this.inputTokens = usage.inputTokens + usage.outputTokens
-      const id = this.charge?.id ?? crypto.randomUUID()
-      // An adapter may send a request that nothing announced. It is too late to refuse that.
-      if (this.charge === undefined) yield* this.ledger.reserve(this.reservation(id, 0), {})
-      this.charge = undefined
-      yield* this.ledger.settle(id, this.bill(usage))
-    }).pipe(Effect.catchAll(unbooked), Effect.uninterruptible)
-  }
-
-  /** Reserves the request that takes these results to the model. */
-  reserveNext(results: ReadonlyArray<ToolResult>): Effect.Effect<void, Refusal> {
-    return Effect.suspend(() => {
-      this.inputTokens += Tokens.ofMessage({ role: "tool", results })
-      return this.reserve()
-    })
-  }
-
-  /** Runs the adapter, once its first request is reserved. */
-  run<A extends { readonly usage: Usage.Usage }, E>(generate: Effect.Effect<A, E>): Effect.Effect<A, E | Refusal> {
-    return Effect.acquireUseRelease(
-      this.reserve(),
-      () => generate,
-      (_, exit) => this.close(exit)
-    )
-  }
-
-  private reserve(): Effect.Effect<void, Refusal> {
-    return Effect.gen(this, function* () {
-      if (this.charge !== undefined) return
-      const { inputTokens, request } = this
-      const budget = yield* budgetFor(request)
-      const charge = { id: crypto.randomUUID(), ifCutOff: this.bill({ ...Usage.zero, inputTokens }) }
-      const reservation = this.reservation(charge.id, mostCost(request, inputTokens))
-      this.charge = charge
-      yield* Effect.mapError(this.ledger.reserve(reservation, budget), (error) => {
-        this.charge = undefined
-        return error instanceof OverBudget ? withAdvice(request, inputTokens, error) : error
-      })
-    }).pipe(Effect.uninterruptible)
-  }
-
-  private close(exit: Exit.Exit<{ readonly usage: Usage.Usage }, unknown>): Effect.Effect<void> {
-    const { charge, ledger } = this
-    if (Exit.isSuccess(exit) && this.bills.length === 0) return this.billed(exit.value.usage)
-    if (charge === undefined || (charge === this.resumable && this.request.job?.leaving())) return Effect.void
-    const isFree = Exit.isSuccess(exit) || (charge !== this.resumable && wasTurnedDown(exit.cause))
-    return Effect.catchAll(isFree ? ledger.release(charge.id) : ledger.settle(charge.id, charge.ifCutOff), unbooked)
-  }
-
-  private reservation(id: string, cost: number) {
-    return { id, cost, conversation: this.request.key, model: this.request.model.blueprint.id }
-  }
-
-  private bill(usage: Usage.Usage): Bill {
-    const { price } = this.request.model.blueprint
-    return {
-      inputTokens: usage.inputTokens,
-      outputTokens: usage.outputTokens,
-      cost: price ? Usage.cost(usage, price) : 0
-    }
-  }
+function warnUnbooked({ message }: { readonly message: string }): Effect.Effect<void> {
+  return Effect.logWarning(`Spend could not be booked. ${message}`)
 }

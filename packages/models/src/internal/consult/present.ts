@@ -10,9 +10,10 @@ export interface Whole extends Omit<Report, "pages"> {
   readonly answer: string
 }
 
-export const spendText = ({ cost, usage }: Spend): string => {
+export const spendText = ({ cost, estimated, usage }: Spend): string => {
   const cached = usage.cachedInputTokens > 0 ? ` (${usage.cachedInputTokens} cached)` : ""
-  return `${usage.inputTokens} tokens in${cached}, ${usage.outputTokens} out${cost === undefined ? "" : `, ${dollars(cost)}`}`
+  const price = cost === undefined ? "" : `, ${dollars(cost)}`
+  return `${usage.inputTokens} tokens in${cached}, ${usage.outputTokens} out${price}${estimated ? " (estimated)" : ""}`
 }
 
 /** It must not read like a bill: nobody knows yet how long the answer will be. */
@@ -44,6 +45,7 @@ export const present = (answer: Answer): Whole => ({
     ...(answer.receipt !== undefined && { receipt: answer.receipt }),
     usage: answer.usage,
     ...(answer.cost !== undefined && { cost: answer.cost }),
+    ...(answer.estimated && { estimated: true }),
     ...(answer.maxCost !== undefined && { maxCost: answer.maxCost })
   }
 })

@@ -5,11 +5,14 @@ import { canonical, type JsonObject, printJson } from "@signalbox/protocol/inter
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { PromptTooLong } from "../../ModelError.js"
+import { OverBudget } from "../errors.js"
 import { textOf } from "../resultText.js"
 import { counted, startOf } from "../text.js"
-import { type Draft, promptOf, type Request } from "./Consultation.js"
+import { type Plan, promptOf } from "./Consultation.js"
+import { estimate } from "./cost.js"
 import { questionOf } from "./draft.js"
-import { estimate } from "./estimate.js"
 import type { Generated } from "./generate.js"
 
 const method = "signalbox/consult"
@@ -19,6 +22,53 @@ export interface Sent {
   readonly text: string
   /** Absent when an interceptor or a person answered in the model's place. */
   readonly reply: Generated | undefined
+}
+
+/** The failures that a consultation acts on. Of any other, only the message goes on. */
+type Handled = PromptTooLong | OverBudget
+
+export const send = Effect.fnUntraced(function* (
+  plan: Plan,
+  askModel: Effect.Effect<Generated, { readonly message: string }, Call>
+): Effect.fn.Return<Sent, Handled | McpError.McpError, Call> {
+  const params = paramsOf(plan)
+  // Only JSON crosses the pipeline, and rules may rewrite it. What really happened is kept here.
+  let outcome: Either.Either<Generated, unknown> | undefined
+
+  const run = Effect.fnUntraced(function* (approved: Mcp.Request) {
+    const edited = BINDING.find((name) => canonical(approved.params[name]) !== canonical(params[name]))
+    if (edited !== undefined) return yield* cannotEdit(edited)
+    const replied = yield* Effect.either(askModel)
+    outcome = replied
+    if (Either.isLeft(replied)) return yield* McpError.internal(replied.left.message)
+    const { cost, text, usage } = replied.right
+    return { ...Mcp.textResult(text), usage, cost }
+  })
+
+  const call = yield* Call
+  const result = yield* Effect.mapError(call.inner({ method, params }, { run }), (error) =>
+    outcome !== undefined && Either.isLeft(outcome) ? retyped(outcome.left, error) : error
+  )
+  if (result.isError === true) return yield* McpError.blocked(textOf(result))
+  return { text: textOf(result), reply: outcome && Either.getOrUndefined(outcome) }
+})
+
+/** What an edit would be meant to change. The other parameters only describe the consultation. */
+const BINDING = ["model", "provider", "question", "files", "tools"]
+
+/** The prompt is already built, so an edit could only make the message differ from what is sent. */
+const cannotEdit = (name: string): McpError.McpError =>
+  McpError.blocked(
+    `A rule changed '${name}', but a ${method} message cannot be edited, so nothing was sent. Edit the tool call instead.`
+  )
+
+/** The failure keeps its type, and takes the words that the rules left. A rule that refused it has the last word. */
+const retyped = (failure: unknown, error: McpError.McpError): Handled | McpError.McpError => {
+  const { code, message } = error
+  if (code === McpError.Code.Blocked) return error
+  if (failure instanceof PromptTooLong) return new PromptTooLong({ ...failure, message })
+  if (failure instanceof OverBudget) return new OverBudget({ left: failure.left, message })
+  return error
 }
 
 const MAX_QUESTION_CHARACTERS = 4000
@@ -31,8 +81,8 @@ const bounded = (question: string): string => {
 }
 
 /** What a person needs most comes first, since lists of pauses show only the start. */
-const paramsOf = (request: Request, draft: Draft): JsonObject => {
-  const { usage, cost } = estimate(request, draft)
+const paramsOf = ({ draft, request }: Plan): JsonObject => {
+  const { usage, cost } = estimate({ draft, request })
   return {
     model: request.model.blueprint.id,
     // A run that is picked up again was approved and paid for when it was sent.
@@ -50,36 +100,3 @@ const paramsOf = (request: Request, draft: Draft): JsonObject => {
       .slice(0, 32)
   }
 }
-
-/** The prompt is already built, so an edit could only make the message differ from what is sent. */
-const edited = McpError.blocked(
-  `A ${method} message cannot be edited, so nothing was sent. Edit the tool call instead.`
-)
-
-export const send = Effect.fnUntraced(function* <E extends { readonly message: string }>(
-  request: Request,
-  draft: Draft,
-  work: Effect.Effect<Generated, E, Call>
-): Effect.fn.Return<Sent, E | McpError.McpError, Call> {
-  const params = paramsOf(request, draft)
-  // Only JSON crosses the pipeline, so the typed outcome waits here.
-  const outcome: { reply?: Generated; failure?: E } = {}
-  const run = (approved: Mcp.Request) =>
-    canonical(approved.params) !== canonical(params)
-      ? Effect.fail(edited)
-      : Effect.mapBoth(work, {
-          onFailure: (failure) => {
-            outcome.failure = failure
-            return McpError.internal(failure.message)
-          },
-          onSuccess: (reply) => {
-            outcome.reply = reply
-            return { ...Mcp.textResult(reply.text), usage: reply.usage, cost: reply.cost }
-          }
-        })
-  const result = yield* Effect.mapError((yield* Call).inner({ method, params }, { run }), (error) =>
-    outcome.failure?.message === error.message ? outcome.failure : error
-  )
-  if (result.isError === true) return yield* McpError.blocked(textOf(result))
-  return { text: textOf(result), reply: outcome.reply }
-})

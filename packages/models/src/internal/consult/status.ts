@@ -2,7 +2,7 @@
 import { Call } from "@signalbox/core/Call"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Tether } from "./Consultation.js"
+import type { JobLink } from "./Consultation.js"
 
 export type Status = (message: string) => Effect.Effect<void>
 
@@ -41,7 +41,7 @@ const toCaller: Effect.Effect<Status, never, Call | Scope.Scope> = Effect.gen(fu
 })
 
 /** The job is told too, for the callers that wait for it later. */
-export const start = (job: Tether | undefined): Effect.Effect<Status, never, Call | Scope.Scope> =>
+export const start = (job: JobLink | undefined): Effect.Effect<Status, never, Call | Scope.Scope> =>
   Effect.map(toCaller, (tell) => {
     job?.status(QUEUED)
     return (message) =>

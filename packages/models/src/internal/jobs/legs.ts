@@ -3,7 +3,7 @@ import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Effect from "effect/Effect"
 import { Catalogue } from "../../Catalogue.js"
 import { Ledger } from "../../Ledger.js"
-import type { Answer, Checkpoint, Request, Tether } from "../consult/Consultation.js"
+import type { Answer, Checkpoint, JobLink, Request } from "../consult/Consultation.js"
 import { consult } from "../consult/consult.js"
 
 /** The services that a consultation uses. */
@@ -41,7 +41,7 @@ export const LOST = "was lost, because the Signalbox process that ran it stopped
 export const make = (
   { plan, legs: before }: Saved,
   save: (saved: Saved) => Effect.Effect<void>,
-  tether: Pick<Tether, "leaving" | "status">
+  link: Pick<JobLink, "leaving" | "status">
 ): Ask => {
   const legs = new Map(Object.entries(before))
   const inTurn = Effect.unsafeMakeSemaphore(1).withPermits(1)
@@ -57,7 +57,7 @@ export const make = (
       const { answer, checkpoint, failure } = legs.get(name) ?? {}
       if (answer !== undefined) return Effect.succeed(answer)
       if (failure !== undefined) return Effect.fail(failure)
-      const job: Tether = { ...tether, checkpoint, save: (reached) => note(name, { checkpoint: reached }) }
+      const job: JobLink = { ...link, checkpoint, save: (reached) => note(name, { checkpoint: reached }) }
       // This is what a later process will find, unless the leg gets further. It is never sent twice.
       const begin = checkpoint ? Effect.void : note(name, { failure: { message: `The request ${LOST}.` } })
       return Effect.tapBoth(Effect.zipRight(begin, consult({ ...request, job })), {

@@ -23,7 +23,7 @@ import { toResult } from "../jobs/report.js"
 import type { Work } from "../jobs/Workers.js"
 import * as ParameterValidator from "../ParameterValidator.js"
 import { inputSchema } from "../publish.js"
-import { type Parameter, parametersOf } from "../routes.js"
+import { isLimit, type Parameter, parametersOf } from "../routes.js"
 import { chatToolName } from "../toolNames.js"
 import { tokens } from "./listModels.js"
 
@@ -64,14 +64,16 @@ const ask = Effect.fnUntraced(
 
 export const chatWith = (model: Model, desk: Desk): Tool<Needs> => {
   const { blueprint } = model
-  const published = model.parameters.filter((parameter) => supports(blueprint, parameter))
+  const accepted = model.parameters.filter((parameter) => supports(blueprint, parameter))
+  // Only `chat` describes the limits, because every agent pays for each tool's schema in each request.
+  const published = accepted.filter(({ name }) => !isLimit(name))
   return {
     definition: {
       name: chatToolName(blueprint.id),
       description: `Ask ${blueprint.id} (${tokens(blueprint.capabilities.contextWindow)} context). ${blueprint.description}`,
       inputSchema: inputSchema(published, blueprint)
     },
-    call: (args) => ask(model, args, published, desk)
+    call: (args) => ask(model, args, accepted, desk)
   }
 }
 

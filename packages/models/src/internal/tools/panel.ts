@@ -8,6 +8,7 @@ import { Catalogue, type Model } from "../../Catalogue.js"
 import * as Parameters from "../../Parameters.js"
 import * as Route from "../../Route.js"
 import { asksForNothing } from "../CapabilityValidator.js"
+import { wouldRefuse } from "../consult/advice.js"
 import { consult } from "../consult/consult.js"
 import { newSessionId, prepare, type Setting } from "../consult/request.js"
 import { askForRoots } from "../context/access.js"
@@ -20,6 +21,7 @@ import { inputSchema } from "../publish.js"
 import { parametersOf } from "../routes.js"
 import type { Desk } from "./chat.js"
 import { convene, type Panel } from "./convene.js"
+import { checkBudget, checkLimits } from "./panelLimits.js"
 
 const MAX_MEMBERS = 8
 
@@ -72,14 +74,27 @@ const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
   const requestOf = (model: Model, name: string, own: JsonObject, isNamed = false) =>
     Effect.flatMap(
       ParameterValidator.validate(model, { ...own, session_id: `${sessionId}/${name}` }, names),
-      (values) => Effect.map(prepare(model, values, setting), (request) => ({ ...request, isNamed }))
+      (values) => Effect.map(prepare(model, values, setting), (request) => ({ ...request, isNamed, isInPanel: true }))
     )
   const { instructions, output_format, max_tokens: limit } = shared
+  const requests = yield* Effect.forEach(members, (model) =>
+    requestOf(model, model.blueprint.id, shared, Boolean(given))
+  )
   return {
     sessionId,
-    members: yield* Effect.forEach(members, (model) => requestOf(model, model.blueprint.id, shared, Boolean(given))),
+    members: requests,
+    maxCost: requests[0]?.prompt.max_cost,
     combiner: combiner && (yield* requestOf(combiner, "combined", { instructions, output_format, max_tokens: limit }))
   } satisfies Panel
+})
+
+const dryRun = Effect.fnUntraced(function* (seated: Panel) {
+  yield* checkLimits(seated)
+  const notices = yield* checkBudget(seated).pipe(
+    Effect.as([]),
+    Effect.catchTag("OverBudget", (refusal) => Effect.succeed([wouldRefuse(refusal)]))
+  )
+  return yield* convene(seated, (_, member) => consult(member), notices)
 })
 
 /** The work of a panel that another process began. */
@@ -96,7 +111,7 @@ export const panel = ({ runner, ...setting }: Desk): Tool<Needs> => ({
     const clientRoots = yield* askForRoots
     const seated = yield* seat(args, { ...setting, clientRoots })
     const { members, combiner, sessionId } = seated
-    if (members.some(({ prompt }) => prompt.dry_run)) return toResult(yield* convene(seated, (_, one) => consult(one)))
+    if (members.some(({ prompt }) => prompt.dry_run)) return toResult(yield* dryRun(seated))
     const models = members.map(({ model }) => model.blueprint.id)
     return yield* answer(runner, args, {
       plan: {
@@ -107,7 +122,7 @@ export const panel = ({ runner, ...setting }: Desk): Tool<Needs> => ({
       },
       label: models.join(", "),
       conversations: [...members, ...Arr.fromNullable(combiner)].map(({ key }) => key.id),
-      work: (ask) => convene(seated, ask)
+      work: (ask) => Effect.all([checkLimits(seated), checkBudget(seated)]).pipe(Effect.zipRight(convene(seated, ask)))
     })
   })
 })

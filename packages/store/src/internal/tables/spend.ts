@@ -17,3 +17,6 @@ export const spend: Tables = ({ int, real }) => [
   "CREATE INDEX spend_by_day ON spend (day)",
   "CREATE INDEX spend_by_conversation ON spend (conversation, principal, project)"
 ]
+
+/** `estimated` is 1 where the provider did not report the usage that was booked. */
+export const spendEstimates: Tables = ({ int }) => [`ALTER TABLE spend ADD COLUMN estimated ${int} NOT NULL DEFAULT 0`]

@@ -10,7 +10,7 @@ import { pauseBriefs, pauses } from "./pauses.js"
 import { secrets } from "./secrets.js"
 import { sessions } from "./sessions.js"
 import { signals } from "./signals.js"
-import { spend } from "./spend.js"
+import { spend, spendEstimates } from "./spend.js"
 import type { Tables } from "./Tables.js"
 import { upstreams } from "./upstreams.js"
 
@@ -37,5 +37,6 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
   // biome-ignore format: one feature per line
   [
     pauseBriefs,
+    spendEstimates,
   ]
 ]

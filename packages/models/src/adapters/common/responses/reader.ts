@@ -86,9 +86,9 @@ export const failureOf = (response: Json): Fault | undefined => {
 const activityOf = (event: Json): Activity | undefined => {
   if (event.type === "response.output_text.delta") return { doing: "Writing", text: string(event.delta) }
   const subject = `${string(event.type)} ${string(object(event.item).type)}`
-  if (subject.includes("reasoning")) return { doing: "Thinking" }
+  if (subject.includes("reasoning")) return { doing: "Thinking", text: string(event.delta) }
   if (subject.includes("web_search")) return { doing: "Searching the web" }
-  return subject.includes("function_call") ? { doing: "Preparing a tool call" } : undefined
+  return subject.includes("function_call") ? { doing: "Preparing a tool call", text: string(event.delta) } : undefined
 }
 
 const LAST_EVENTS = new Set(["response.completed", "response.incomplete", "response.failed", "response.done"])

@@ -1,0 +1,85 @@
+/** What to tell a caller whom the daily budget refuses. Each value is tried first, by packing the call with it. */
+import type { Call } from "@signalbox/core/Call"
+import type { StoreError } from "@signalbox/core/StoreError"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type { Turn } from "../../Conversations.js"
+import type { Ledger } from "../../Ledger.js"
+import type { ModelTool } from "../../ToolDispatcher.js"
+import { limits } from "../context/limits.js"
+import { OverBudget } from "../errors.js"
+import type { Plan, Request } from "./Consultation.js"
+import * as Cost from "./cost.js"
+import { rehearse } from "./meter.js"
+import * as Planning from "./plan.js"
+
+type Turns = ReadonlyArray<Turn>
+type Tools = ReadonlyArray<ModelTool>
+
+/** For a dry run: a notice, if the budget would refuse the plan now. */
+export const foresee = (
+  request: Request,
+  turns: Turns,
+  lent: Tools,
+  plan: Plan
+): Effect.Effect<ReadonlyArray<string>, StoreError, Call | Ledger> =>
+  rehearse(request, Cost.mostOf(plan)).pipe(
+    Effect.as([]),
+    Effect.catchTag("OverBudget", (refusal) =>
+      Effect.map(add(request, turns, lent, plan, refusal), (advised) => [wouldRefuse(advised)])
+    )
+  )
+
+export const wouldRefuse = ({ message }: OverBudget): string => `The budget would refuse this call. ${message}`
+
+/** The refusal of `plan`, with the arguments that would let the call pass. */
+export const add = Effect.fnUntraced(function* (
+  request: Request,
+  turns: Turns,
+  lent: Tools,
+  plan: Plan,
+  refusal: OverBudget
+): Effect.fn.Return<OverBudget, never, Call> {
+  // What one member could afford says nothing of a panel, which has advice of its own.
+  if (request.isInPanel || request.model.blueprint.price === undefined) return refusal
+  const { left } = refusal
+  const max_tokens = yield* fittingOutput(request, turns, lent, plan, left)
+  const max_cost = Cost.rounded(left, Math.floor)
+  const packs = yield* Effect.isSuccess(Planning.pack(Planning.withLimits(request, { max_cost }), turns, lent))
+  const advice = [
+    ...(max_tokens === undefined ? [] : [`With max_tokens ${max_tokens} or less it would fit.`]),
+    ...(packs ? [`With max_cost ${max_cost} it would be packed to fit.`] : [])
+  ]
+  return new OverBudget({ left, message: [refusal.message, ...advice].join(" ") })
+})
+
+/** The highest `max_tokens` that `left` pays for. With tools, it pays for a round of them too. */
+const fittingOutput = Effect.fnUntraced(function* (
+  request: Request,
+  turns: Turns,
+  lent: Tools,
+  refused: Plan,
+  left: number
+) {
+  const { model } = request
+  if (!model.blueprint.capabilities.supportsMaxTokens) return undefined
+  const highestFor = (plan: Plan) => {
+    const input = Cost.inputTokens(plan)
+    const inputs = plan.draft.tools.length === 0 ? [input] : [input, input + limits.lookupTokens]
+    return Cost.affordable(left, Cost.outputLimit(plan.request), (output) =>
+      inputs.reduce((total, tokens) => total + Cost.most(model, tokens, output), 0)
+    )
+  }
+
+  // A prompt that had given way to a long answer grows again, so the value is worked out anew until it holds.
+  let max_tokens = highestFor(refused)
+  for (let tries = 0; tries < 3 && max_tokens >= Cost.MIN_OUTPUT_TOKENS; tries++) {
+    const amended = { ...request, params: { ...request.params, max_tokens } }
+    const plan = yield* Effect.option(Planning.pack(amended, turns, lent))
+    if (Option.isNone(plan)) return undefined
+    const highest = highestFor(plan.value)
+    if (highest === max_tokens) return max_tokens
+    max_tokens = highest
+  }
+  return undefined
+})

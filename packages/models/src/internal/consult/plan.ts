@@ -1,0 +1,252 @@
+/** Shares out the window, `max_input_tokens` and `max_cost` between prompt and answer, and packs the prompt to fit. */
+import type { Call } from "@signalbox/core/Call"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import * as Option from "effect/Option"
+import type { Turn } from "../../Conversations.js"
+import type { PromptTooLong } from "../../ModelError.js"
+import type { ModelTool } from "../../ToolDispatcher.js"
+import { ContextError } from "../context/ContextError.js"
+import { InvalidParameter, OverLimit } from "../errors.js"
+import { grouped } from "../text.js"
+import type { Checkpoint, Limits, Plan, Request, Room } from "./Consultation.js"
+import * as Cost from "./cost.js"
+import { draft, SYSTEM } from "./draft.js"
+
+type Turns = ReadonlyArray<Turn>
+type Tools = ReadonlyArray<ModelTool>
+
+/** Smaller limits than the catalogue's, after the provider said that a prompt was too long. */
+interface Squeeze {
+  readonly window: number | undefined
+  readonly input: number
+}
+
+/** Fails, if the call's own limits are too low, with values for them that have been tried and fit. */
+export const make = Effect.fnUntraced(function* (
+  request: Request,
+  turns: Turns,
+  lent: Tools
+): Effect.fn.Return<Plan, ContextError | InvalidParameter | OverLimit, Call> {
+  const { adapter, blueprint } = request.model
+  const { max_cost, max_input_tokens } = request.prompt
+  if (max_cost !== undefined && blueprint.price === undefined && adapter.local !== true) {
+    return yield* new InvalidParameter({
+      message: `Model '${blueprint.id}' has no price, so max_cost cannot limit it and nothing was sent. Give max_input_tokens and max_tokens instead, or give the model a price under models.custom.`
+    })
+  }
+  const fitted = yield* Effect.either(pack(request, turns, lent))
+  if (Either.isRight(fitted)) return fitted.right
+  const needs = (max_cost ?? max_input_tokens) === undefined ? {} : yield* whatWouldFit(request, turns, lent)
+  return yield* Object.keys(needs).length === 0 ? fitted.left : overLimit(blueprint.id, request.prompt, needs)
+})
+
+/** Packs the prompt into the first room that holds it. */
+export const pack = Effect.fnUntraced(function* (
+  request: Request,
+  turns: Turns,
+  lent: Tools,
+  squeeze?: Squeeze
+): Effect.fn.Return<Plan, ContextError, Call> {
+  const window = windowFor(request, request.params.max_tokens, squeeze)
+  const packInto = Effect.fnUntraced(function* (room: Room) {
+    const plan = { request, draft: yield* draft(request, turns, lent, room) }
+    const limited = limitOutput(plan, room)
+    // Of a prompt that only seems too long for the window, the provider decides. The caller's limits are ours to keep.
+    const isTooLong = Cost.inputTokens(plan) > (request.prompt.max_input_tokens ?? Number.POSITIVE_INFINITY)
+    if (isTooLong || Cost.mostOf(limited) > moneyOf(request)) {
+      const message = `The prompt does not fit the call's limits, nor the ${grouped(window)} tokens that the window of '${request.model.blueprint.id}' leaves for it. Shorten 'instructions'. Nothing was sent.`
+      return yield* new ContextError({ message })
+    }
+    return limited
+  })
+
+  const { whole, rooms } = roomsFor(request, lent, squeeze)
+  if (whole !== undefined) {
+    const plan = yield* Effect.option(packInto(whole))
+    if (Option.isSome(plan) && !plan.value.draft.overflows) return plan.value
+  }
+  const [usual, ...others] = rooms
+  let outcome = yield* Effect.either(packInto(usual))
+  for (const room of others) {
+    if (Either.isLeft(outcome)) outcome = yield* Effect.either(packInto(room))
+  }
+  return yield* outcome
+})
+
+const DEFAULT_MAX_INPUT_TOKENS = 150_000
+
+interface Rooms {
+  /** Under `max_cost`, all that one request could take. It is used only if every file then fits. */
+  readonly whole: Room | undefined
+  /**
+   * To be tried in order. The first does not grow as `max_tokens` shrinks, so that asking for a shorter answer never
+   * buys a longer prompt. The others are for priority files that need more.
+   */
+  readonly rooms: Arr.NonEmptyArray<Room>
+}
+
+const roomsFor = (request: Request, lent: Tools, squeeze: Squeeze | undefined): Rooms => {
+  const { model, options, params, prompt } = request
+  const { maxOutputTokens, supportsMaxTokens, supportsTools } = model.blueprint.capabilities
+  const cap = prompt.max_input_tokens ?? Number.POSITIVE_INFINITY
+  const byDefault = options.maxInputTokens ?? DEFAULT_MAX_INPUT_TOKENS
+  const widest = windowFor(request, params.max_tokens, squeeze)
+  const window = Math.min(widest, windowFor(request, undefined, squeeze))
+  const leastOutput = params.max_tokens ?? (supportsMaxTokens ? Cost.MIN_OUTPUT_TOKENS : maxOutputTokens)
+
+  const inputFor = (money: number, output: number, most: number) =>
+    Math.min(
+      cap,
+      Cost.affordable(money, most, (tokens) => Cost.most(model, tokens, output))
+    )
+  /** Half of the money is kept for the answer, or as much as the answer can use. */
+  const outputFor = (money: number) =>
+    Math.max(
+      leastOutput,
+      Cost.affordable(money / 2, maxOutputTokens, (tokens) => Cost.most(model, 0, tokens))
+    )
+  const roomOf = (limit: number, searches: boolean): Room => {
+    if (prompt.max_input_tokens === undefined && byDefault < limit) {
+      return { limit, fill: byDefault, isSoft: true, searches, notice: heldByDefault(byDefault) }
+    }
+    const parameter = limit === cap ? "max_input_tokens" : "max_cost"
+    return { limit, fill: limit, searches, notice: limit < window ? heldBy(parameter) : undefined }
+  }
+
+  // The results of tool calls go to the model in a second request, which sends the whole prompt again.
+  const half = moneyOf(request) / 2
+  const money = lent.length > 0 ? half : moneyOf(request)
+  const isFree = money === Number.POSITIVE_INFINITY
+  const single = roomOf(inputFor(money, outputFor(money), window), isFree)
+  const usual = supportsTools ? roomOf(inputFor(half, outputFor(half), window), true) : single
+  const utmost = { ...single, limit: inputFor(money, leastOutput, widest), isSoft: false }
+
+  const typicalOutput =
+    params.max_tokens ?? Math.max(leastOutput, Math.min(outputFor(money), Cost.TYPICAL_OUTPUT_TOKENS))
+  const whole = roomOf(inputFor(money, typicalOutput, window), false)
+  const isSame = (a: Room, b: Room) => a.limit === b.limit && a.searches === b.searches && !a.isSoft === !b.isSoft
+  return { whole: whole.fill > usual.fill ? whole : undefined, rooms: Arr.dedupeWith([usual, single, utmost], isSame) }
+}
+
+const heldBy = (parameter: string): string => `Not every file fits ${parameter}. Raise it to send more.`
+
+const heldByDefault = (tokens: number): string =>
+  `The prompt was filled to ${grouped(tokens)} tokens at most (models.maxInputTokens). Pass max_input_tokens to send more, or less.`
+
+/** The tokens that the window leaves for input. Without `output`, the answer gets a third of it at most. */
+const windowFor = ({ model }: Request, output: number | undefined, squeeze?: Squeeze): number => {
+  const { contextWindow, maxOutputTokens } = model.blueprint.capabilities
+  const window = Math.min(contextWindow, squeeze?.window ?? contextWindow)
+  return Math.min(window - (output ?? Math.min(maxOutputTokens, Math.floor(window / 3))), squeeze?.input ?? window)
+}
+
+const moneyOf = ({ model, prompt }: Request): number =>
+  (model.blueprint.price && prompt.max_cost) ?? Number.POSITIVE_INFINITY
+
+/** Under `max_cost`, a call without `max_tokens` gets one: what the money that the prompt has left pays for. */
+const limitOutput = (plan: Plan, room: Room): Plan => {
+  const { draft, request } = plan
+  const { contextWindow, maxOutputTokens, supportsMaxTokens } = request.model.blueprint.capabilities
+  if (request.params.max_tokens !== undefined || !supportsMaxTokens) return plan
+
+  const hasRounds = draft.tools.length > 0
+  const money = moneyOf(request) / (hasRounds ? 2 : 1)
+  const input = hasRounds ? room.limit : Cost.inputTokens(plan)
+  const paid = Cost.affordable(money, maxOutputTokens, (tokens) => Cost.most(request.model, input, tokens))
+  if (paid === maxOutputTokens) return plan
+
+  const max_tokens = Math.max(Cost.MIN_OUTPUT_TOKENS, Math.min(paid, contextWindow - input))
+  const notice = `To stay within max_cost, the answer is limited to ${grouped(max_tokens)} tokens, reasoning included.`
+  return {
+    request: { ...request, params: { ...request.params, max_tokens: Math.min(max_tokens, maxOutputTokens) } },
+    draft: max_tokens < Cost.TYPICAL_OUTPUT_TOKENS ? { ...draft, notices: [...draft.notices, notice] } : draft
+  }
+}
+
+/** Enough of the files in folders to make a call worth repeating. */
+const LEAST_FILL = 8000
+
+/** Higher values for the call's limits, with which it fits. It fails as the call would fail without any. */
+const whatWouldFit = Effect.fnUntraced(function* (request: Request, turns: Turns, lent: Tools) {
+  const { max_cost, max_input_tokens } = request.prompt
+  const { supportsMaxTokens } = request.model.blueprint.capabilities
+  const window = windowFor(request, request.params.max_tokens)
+  const least = yield* draft(request, turns, lent, { limit: window, fill: LEAST_FILL, searches: true })
+  const { inputTokens, outputTokens } = Cost.estimate({ request, draft: least }).usage
+  const output = request.params.max_tokens ?? (supportsMaxTokens ? outputTokens : Cost.outputLimit(request))
+
+  for (let tokens = inputTokens * 1.05 + 300; tokens < Math.max(window, inputTokens) * 2; tokens *= 1.3) {
+    const input = Math.ceil(tokens / 100) * 100
+    const cost = Cost.rounded(Cost.most(request.model, input, output) * (lent.length > 0 ? 2 : 1), Math.ceil)
+    const needs: Limits = {
+      ...(max_input_tokens !== undefined && max_input_tokens < input && { max_input_tokens: input }),
+      ...(max_cost !== undefined && max_cost < cost && { max_cost: cost })
+    }
+    if (yield* Effect.isSuccess(pack(withLimits(request, needs), turns, lent))) return needs
+  }
+  return {}
+})
+
+export const withLimits = (request: Request, limits: Limits): Request => ({
+  ...request,
+  prompt: { ...request.prompt, ...limits }
+})
+
+/** `who` cannot be asked within the `given` limits, and can within `needs`. */
+export const overLimit = (who: string, given: Limits, needs: Limits): OverLimit => {
+  const names = Object.keys(needs) as Array<keyof Limits>
+  const advice = names.map((name) => `${name} ${needs[name]}`).join(" and ")
+  const limits = names.map((name) => `the ${name} of ${given[name]}`).join(" and ")
+  return new OverLimit({
+    needs,
+    message: `What must go to ${who} (the question, any priority files, and room to answer) does not fit ${limits}, so nothing was sent. With ${advice} it would fit.`
+  })
+}
+
+const TIGHTER_SHARE = 0.6
+
+/** A smaller prompt than the one that was too long. With nothing to leave out but priority files, the error stands. */
+export const tighten = Effect.fnUntraced(function* (
+  request: Request,
+  turns: Turns,
+  lent: Tools,
+  tooLong: Plan,
+  error: PromptTooLong
+): Effect.fn.Return<Plan, PromptTooLong, Call> {
+  const size = Cost.inputTokens(tooLong)
+  const squeeze = { window: error.limit, input: Math.floor(size * TIGHTER_SHARE) }
+  const tighter = Option.getOrUndefined(yield* Effect.option(pack(request, turns, lent, squeeze)))
+  if (tighter === undefined || Cost.inputTokens(tighter) >= size) return yield* error
+  const notice = `${request.model.blueprint.id} found the prompt too long, so it was packed tighter and sent again.`
+  return { ...tighter, draft: { ...tighter.draft, notices: [notice, ...tighter.draft.notices] } }
+})
+
+/**
+ * The plan of a background run that an earlier process sent. Files may have changed or gone since, so the question and
+ * its receipt are the saved ones. Packing again only brings back the tools that look files up, and may fail.
+ */
+export const resume = Effect.fnUntraced(function* (
+  request: Request,
+  turns: Turns,
+  lent: Tools,
+  { sent: { account, ...sent } }: Checkpoint
+): Effect.fn.Return<Plan, never, Call> {
+  const fresh = Option.getOrUndefined(yield* Effect.option(pack(request, turns, lent)))
+  return {
+    request: fresh?.request ?? request,
+    draft: {
+      ...sent,
+      system: SYSTEM,
+      history: [],
+      tools: fresh?.draft.tools ?? lent,
+      notices: [...sent.notices, "Signalbox restarted meanwhile, and picked the provider's background run up again."],
+      account: () => {
+        const since = fresh?.draft.account?.().trail?.exposed ?? []
+        const { receipt, trail } = account ?? {}
+        return { receipt, trail: trail && { ...trail, exposed: [...new Set([...trail.exposed, ...since])] } }
+      }
+    }
+  }
+})
