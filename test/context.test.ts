@@ -114,7 +114,7 @@ describe("a second opinion on a repository larger than the window", () => {
       /Files sent \(\d+\): my\.diff, .*src\/race\.ts\nNot sent, but searchable \(\d+\): .*src\/huge\.ts\n/
     )
     expect(text).toMatch(
-      /Withheld, ignored by git \(1\): src\/out\/\nWithheld, secret \(1\): src\/\.env\nnarrow: \d+ tokens in.*\$0\.\d+/
+      /Withheld, ignored by git \(1\): src\/out\/\nWithheld, secret \(1\): src\/\.env\nNote, not UTF-8, so read as utf-16 \(1\): my\.diff\nnarrow: \d+ tokens in.*\$0\.\d+/
     )
   })
 
