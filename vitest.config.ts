@@ -27,12 +27,13 @@ export default defineConfig({
       }
     ],
     coverage: {
-      include: ["packages/{protocol,core,models}/src/**"],
+      include: ["packages/{protocol,core,models,gateway}/src/**"],
       reporter: ["text"],
       thresholds: {
         "packages/protocol/src/**": held,
         "packages/core/src/**": held,
-        "packages/models/src/**": held
+        "packages/models/src/**": held,
+        "packages/gateway/src/**": held
       }
     }
   }

@@ -51,8 +51,6 @@ export interface Service extends Handler.Service {
 
 export class Gateway extends Context.Tag("signalbox/Gateway")<Gateway, Service>() {}
 
-const sweepInterval = "1 second"
-
 /** Whether the instances of one can serve the other. */
 const runsAlike = (a: Upstream, b: Upstream): boolean =>
   isDeepStrictEqual([a.target, a.revision, a.isolate], [b.target, b.revision, b.isolate])
@@ -61,10 +59,7 @@ const rearrange = (before: Directory, upstreams: ReadonlyArray<Upstream>, surrou
   const pools = upstreams.map((upstream) => {
     const pool = before.named(upstream.name)
     if (pool === undefined || !runsAlike(pool.upstream, upstream)) return new Pool(upstream, surroundings)
-    if (!isDeepStrictEqual(pool.upstream, upstream)) {
-      pool.upstream = upstream
-      pool.catalogue.forget()
-    }
+    if (!isDeepStrictEqual(pool.upstream, upstream)) pool.reconfigure(upstream)
     return pool
   })
   for (const pool of before.pools) if (!pools.includes(pool)) pool.retire()
@@ -100,13 +95,11 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
         return Effect.forEach(changes, (method) => subscribers.publish({ method, params: {} }), { discard: true })
       })
 
-    const health = Effect.sync(() => router.directory.pools.map((pool) => pool.health))
+    const health = Effect.suspend(() => Effect.forEach(router.directory.pools, (pool) => pool.health))
     const everyPool = <A, E>(use: (pool: Pool) => Effect.Effect<A, E>) =>
       Effect.suspend(() => Effect.forEach(router.directory.pools, use, { concurrency: "unbounded", discard: true }))
 
     yield* configure(options)
-    const sweep = Effect.sync(() => router.directory.pools.forEach((pool) => void pool.capacity.sweep()))
-    surroundings.fork(Effect.forever(Effect.delay(sweep, sweepInterval)))
 
     return {
       describe: (caller) =>
@@ -119,8 +112,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
         Effect.suspend(() => (searches ? routeWithSearch(router, request, caller) : router.route(request, caller))),
       listen: (filter, caller, deliver) =>
         Effect.andThen(subscribers.add(filter, deliver, caller), subscribe(router, filter, caller, deliver)),
-      notify: (notification, caller) =>
-        everyPool((pool) => pool.find(caller)?.client?.notify(notification) ?? Effect.void),
+      notify: (notification, caller) => everyPool((pool) => pool.find(caller)?.notify(notification) ?? Effect.void),
       configure,
       health,
       watchHealth: Effect.sync(() => healthChanged.next()),

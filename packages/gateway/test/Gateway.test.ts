@@ -3,14 +3,12 @@ import type { Route } from "@signalbox/core/Handler"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import * as TestClock from "effect/TestClock"
 import type { Upstream } from "../src/Upstream.js"
-import { caller, Scripted, settled, setUp } from "./support.js"
+import { caller, pass, Scripted, settled, setUp } from "./support.js"
 
 const work = { name: "s__work" }
 const done = { content: [] }
 const tool = (name: string, more = {}) => ({ name, inputSchema: { type: "object" }, ...more })
-const pass = (time: Parameters<typeof TestClock.adjust>[0]) => Effect.all([settled, TestClock.adjust(time), settled])
 
 const one = (more: Partial<Upstream> = {}, server = new Scripted()) =>
   Effect.map(setUp({ upstreams: [{ name: "s", target: server, ...more }] }), (world) => ({ ...world, server }))

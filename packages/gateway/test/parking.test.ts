@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
 import type { Upstream } from "../src/Upstream.js"
-import { caller, Scripted, settled, setUp } from "./support.js"
+import { caller, pass, Scripted, settled, setUp } from "./support.js"
 
 const askable = caller({ capabilities: { elicitation: {} } })
 const work = { name: "s__work" }
@@ -78,29 +78,13 @@ it.scoped("a parked call outlasts the removal of its server", () =>
   })
 )
 
-it.scoped("another caller gets another instance meanwhile", () =>
+it.scoped("a call that is given up has its question refused, and leaves the server running", () =>
   Effect.gen(function* () {
-    const { server, begin } = yield* parked()
+    const { server, run, begin } = yield* parked({ idleTimeout: "1 hour" })
+    yield* pass("10 minutes")
+    expect(run.received.find(({ id }) => id === "q")).toHaveProperty("error")
     yield* begin("tools/call", work, askable)
-    yield* TestClock.adjust("1 second")
-    yield* settled
-    expect(server.runs.map((run) => run.all("tools/call").length)).toEqual([1, 1])
-  })
-)
-
-it.scoped("with one instance it waits its turn, and never hears a question of a call that was given up", () =>
-  Effect.gen(function* () {
-    const { server, run, begin, retry } = yield* parked({ maxInstances: 1 })
-    const waiting = yield* begin("tools/call", work, askable)
-    yield* TestClock.adjust("1 minute")
-    expect(server.runs.map((each) => each.all("tools/call").length)).toEqual([1])
-    yield* Fiber.interrupt(yield* begin("tools/call", retry, askable))
-    yield* settled
-    yield* TestClock.adjust("1 second")
-    yield* settled
-    expect([run.isOpen, server.runs.length]).toEqual([false, 2])
-    server.last.answer("tools/call", { content: [] })
-    expect(yield* Fiber.join(waiting)).toEqual({ content: [] })
+    expect([server.runs.length, run.all("tools/call").length]).toEqual([1, 2])
   })
 )
 
@@ -110,33 +94,5 @@ it.scoped("a question that the client cannot answer is refused to the server", (
     run.say({ id: "s", method: "sampling/createMessage", params: {} })
     yield* settled
     expect(run.received.at(-1)).toMatchObject({ id: "s", error: { code: -32601 } })
-  })
-)
-
-it.scoped("once a server has wanted roots, a client's call is asked for them first, and an inner call is not", () =>
-  Effect.gen(function* () {
-    const server = new Scripted()
-    const { request, inner } = yield* setUp({ upstreams: [{ name: "s", target: server }] })
-    const rooted = caller({ capabilities: { roots: {} } })
-    yield* request("tools/list", {}, rooted)
-    server.last.say({ id: "r", method: "roots/list" })
-    yield* settled
-    expect(yield* request("tools/call", work, rooted)).toMatchObject({
-      inputRequests: { roots: { method: "roots/list" } }
-    })
-    const call = yield* Effect.zipLeft(Effect.fork(inner(work, rooted)), settled)
-    server.last.answer("tools/call", { content: [] })
-    expect(yield* Fiber.join(call)).toEqual({ content: [] })
-  })
-)
-
-it.scoped("a call that waits its turn starts no instance of a server that has been removed", () =>
-  Effect.gen(function* () {
-    const { server, gateway, begin } = yield* parked()
-    const waiting = yield* begin("tools/call", work, askable)
-    yield* gateway.configure({ upstreams: [] })
-    yield* Effect.zipRight(TestClock.adjust("1 second"), settled)
-    expect(server.runs).toHaveLength(1)
-    expect(JSON.stringify(yield* Fiber.join(waiting))).toContain("no longer configured")
   })
 )

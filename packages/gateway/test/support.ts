@@ -9,8 +9,10 @@ import { routerOf } from "@signalbox/core/internal/pipeline/routing"
 import * as Services from "@signalbox/core/Services"
 import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { DurationInput } from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as TestClock from "effect/TestClock"
 import * as Gateway from "../src/Gateway.js"
 
 export interface Message {
@@ -18,6 +20,7 @@ export interface Message {
   readonly method?: string
   readonly params?: JsonObject
   readonly result?: JsonObject
+  readonly error?: JsonObject
 }
 
 /** One run of a scripted server. It answers its opening and its lists, and leaves the rest to the test. */
@@ -97,6 +100,10 @@ export const settled: Effect.Effect<void> = Effect.repeatN(
   Effect.promise(() => new Promise<void>(setImmediate)),
   10
 )
+
+/** Lets time go by, and all that it wakes run. */
+export const pass = (time: DurationInput): Effect.Effect<unknown> =>
+  Effect.all([settled, TestClock.adjust(time), settled])
 
 export const setUp = Effect.fnUntraced(function* (options: Gateway.Options) {
   const services = yield* Layer.build(Services.layerMemory)

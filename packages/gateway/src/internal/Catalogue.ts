@@ -7,12 +7,11 @@ import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import { startupTimeoutOf } from "./connect.js"
-import type { Instance } from "./Instance.js"
-import type { Pool } from "./Pool.js"
-import { type Profile, profileOf } from "./Profile.js"
+import type { Health } from "../Health.js"
+import { type Instance, type Owner, startupTimeoutOf, type Work } from "./Instance.js"
 import { changeOf, familyOf, type Kind, kinds, type PublishedList, publish, sameItems } from "./PublishedList.js"
 import { Recent } from "./Recent.js"
+import { type Profile, profileOf } from "./sharing.js"
 
 const maxProfiles = 256
 
@@ -26,6 +25,13 @@ interface Slot {
 
 type Slots = Partial<Record<Kind, Slot>>
 
+/** What a catalogue needs of its pool. */
+interface Source extends Pick<Owner, "upstream" | "surroundings" | "healthLog"> {
+  readonly health: Effect.Effect<Health>
+  find(caller: Caller): Instance | undefined
+  use<A, E>(caller: Caller, work: Work<A, E, never>): Effect.Effect<A, E | McpError.McpError>
+}
+
 export class Catalogue {
   private slots = new WeakMap<Instance, Recent<string, Slots>>()
   /** The last lists read for each profile, which stand in while the server is slow or down. */
@@ -36,7 +42,7 @@ export class Catalogue {
   /** Since when the server has kept somebody waiting. It holds the others up once, and not for every request. */
   private lateSince: number | undefined
 
-  constructor(private readonly pool: Pool) {}
+  constructor(private readonly pool: Source) {}
 
   /** The caller's list, if it has been read and has not changed since. */
   peek(caller: Caller, kind: Kind): PublishedList | undefined {
@@ -80,21 +86,20 @@ export class Catalogue {
   }
 
   /** Reads the tools ahead of the first call, and whatever clients were not told or may have changed in a restart. */
-  connected(instance: Instance, wasDown: boolean): void {
-    const { client, tenancy } = instance
-    if (client === undefined) return
+  connected(instance: Instance, client: Client.Service, wasDown: boolean): void {
+    const profile = profileOf(instance.caller)
     for (const [key, slots] of this.slots.get(instance) ?? []) {
       for (const kind of kinds) if (kind in slots) this.owe(key, kind)
     }
     this.slots.delete(instance)
     this.lastDescription = client.server
-    for (const kind of new Set<Kind>(["tools/list", ...(this.owed.get(tenancy.profile.key) ?? [])])) {
-      this.pool.surroundings.fork(Effect.ignore(this.readFrom(instance, client, tenancy.profile, kind, {})))
+    for (const kind of new Set<Kind>(["tools/list", ...(this.owed.get(profile.key) ?? [])])) {
+      this.pool.surroundings.fork(Effect.ignore(this.readFrom(instance, client, profile, kind, {})))
     }
     if (!wasDown) return
     // What clients of other profiles would be offered is not known until they ask.
     for (const [key, owed] of this.owed) {
-      if (key === tenancy.profile.key) continue
+      if (key === profile.key) continue
       this.owed.delete(key)
       for (const kind of owed) this.pool.surroundings.fork(this.announce(key, kind))
     }
@@ -114,8 +119,8 @@ export class Catalogue {
       const now = this.pool.surroundings.now()
       this.lateSince ??= now
       const left = this.lateSince + millis - now
-      const inTime = Effect.sync(() => {
-        if (this.pool.health.state === "ready") this.lateSince = undefined
+      const inTime = Effect.map(this.pool.health, ({ state }) => {
+        if (state === "ready") this.lateSince = undefined
       })
       // It goes on when we stop waiting, so that clients can be told of what it finds.
       const fiber = this.pool.surroundings.fork(
@@ -133,13 +138,14 @@ export class Catalogue {
     slots[kind] = slot
     this.slots.set(instance, views.set(profile.key, slots))
     if (slot.reading !== undefined) return slot.reading
-    const reading = this.fetch(client, profile, kind, params).pipe(
+    const fetched = this.fetch(client, profile, kind, params)
+    const reading = (instance.roots?.without(fetched) ?? fetched).pipe(
       Effect.mapError((failure) => {
         // A connection that has ended is reported as that.
         if (failure._tag === "McpError" || (failure.reason !== "Lost" && failure.reason !== "Unreachable")) {
           this.pool.healthLog.report(kind, [`${kind} failed: ${this.pool.healthLog.conceal(failure.message)}`])
         }
-        return failure._tag === "McpError" ? failure : McpError.unavailable(instance.unanswered(failure))
+        return failure._tag === "McpError" ? failure : McpError.unavailable(instance.unanswered(client, failure))
       }),
       Effect.tap((list) => {
         instance.answered()

@@ -86,7 +86,7 @@ export class Directory {
       const { all, pool } = known.pool === undefined ? yield* search(this, false) : known
       const having = (test: (key: string) => boolean) =>
         sole(all.flatMap(([each, list]) => ([...(list?.entries.keys() ?? [])].some(test) ? [each] : [])))
-      const offering = this.pools.filter((each) => each.find(caller)?.client?.server.capabilities.resources)
+      const offering = this.pools.filter((each) => each.catalogue.lastDescription?.capabilities.resources)
       return pool ?? having((key) => schemeOf(key) === schemeOf(uri)) ?? sole(offering)
     })
   }

@@ -12,7 +12,7 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
-import type { Answer } from "./Audience.js"
+import type { Answer } from "./Callers.js"
 import { ChangeSignal } from "./ChangeSignal.js"
 import type { Pool } from "./Pool.js"
 import { type Outcome, UpstreamCall } from "./UpstreamCall.js"
@@ -21,14 +21,14 @@ const parkedMinutes = 10
 const maxParked = 1000
 const maxOpenQuestions = 32
 
-/** No server's own state that has passed through Signalbox's signing looks like this. */
+/** No server's own state that has passed through Signalbox's sealing looks like this. */
 const ticketPrefix = "signalbox:parked:"
 
 const askable: ReadonlySet<string> = new Set(["elicitation/create", "sampling/createMessage", "roots/list"])
 
 interface Question {
   readonly request: Mcp.Request
-  readonly answer: Deferred.Deferred<Mcp.Result>
+  readonly answer: Deferred.Deferred<Mcp.Result, McpError.McpError>
 }
 
 export type Destination = Pick<Route, "server" | "tool">
@@ -53,6 +53,8 @@ class ParkableCall {
 
   cancel(): void {
     this.fiber.unsafeInterruptAsFork(FiberId.none)
+    const refusal = McpError.invalidRequest("The call was given up before the client had answered")
+    for (const { answer } of this.questions.values()) Deferred.unsafeDone(answer, Effect.fail(refusal))
   }
 
   private ask(request: Mcp.Request): Answer {
@@ -63,7 +65,7 @@ class ParkableCall {
       return McpError.unavailable(`The client already has ${maxOpenQuestions} questions to answer`)
     }
     const key = `question-${++this.asked}`
-    const answer = Deferred.unsafeMake<Mcp.Result>(FiberId.none)
+    const answer = Deferred.unsafeMake<Mcp.Result, McpError.McpError>(FiberId.none)
     this.questions.set(key, { request, answer })
     this.news.fire()
     return Effect.ensuring(

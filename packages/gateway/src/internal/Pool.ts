@@ -1,162 +1,233 @@
-/** The instances of one upstream, and which of them serves whom. */
+/** The instances of one upstream: which of them serves a caller, and how many may run. */
 import type { Caller, Peer } from "@signalbox/core/Call"
 import type * as Client from "@signalbox/core/Client"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import * as Scope from "effect/Scope"
 import type { Health } from "../Health.js"
 import type { Upstream } from "../Upstream.js"
-import { Capacity } from "./Capacity.js"
 import { Catalogue } from "./Catalogue.js"
-import { connect } from "./connect.js"
+import { ChangeSignal } from "./ChangeSignal.js"
 import { HealthLog } from "./HealthLog.js"
 import { Instance, type Owner, type Work } from "./Instance.js"
+import { changeOf, kinds } from "./PublishedList.js"
 import type { Surroundings } from "./Surroundings.js"
-import { type Era, type Tenancy, tenancyOf } from "./Tenancy.js"
-import { Turns } from "./Turns.js"
+import { declaresMore, type Era, identityOf, mayShare, needsOwn } from "./sharing.js"
+
+const defaultMaxInstances = { program: 16, remote: 256 }
+
+/** The state of an upstream is the first of these that one of its instances has. */
+const healthStates = [
+  ["Ready", "ready"],
+  ["Down", "failed"],
+  ["Starting", "starting"]
+] as const
 
 /** Stands in for clients, to start a server before any has come. */
 export const nobody: Caller = { principal: "local", transport: "memory", capabilities: {} }
 
+/** The roots that came with a call, or "unknown" for a call that could not be asked for them. */
+export type CallRoots = Mcp.Result | "unknown"
+
 export class Pool implements Owner {
   readonly healthLog: HealthLog
-  readonly catalogue: Catalogue = new Catalogue(this)
-  readonly capacity: Capacity = new Capacity(this)
+  readonly catalogue: Catalogue
+  /** What the server speaks, once an instance has connected. */
   era: Era | undefined
+  /** Whether the server has asked for the roots of a client without a session. */
   asksForRoots = false
   isRetired = false
-  /** Until the era is known, one instance finds it out, and all callers wait for that one. */
-  private scout: { readonly instance: Instance; readonly caller: Caller } | undefined
-  private readonly byTenancy = new Map<string, Instance>()
-  private readonly turns: Turns = new Turns(this)
+  private readonly instances = new Set<Instance>()
+  /** The instance that was started for nobody, until a client uses it. */
+  private spare: Instance | undefined
+  /** Instances that were started wrongly for their client, and whose work goes to their successors. */
+  private readonly replaced = new WeakSet<Instance>()
+  private readonly room: Effect.Semaphore
+  private readonly eraKnown = Effect.unsafeMakeLatch()
+  private readonly upstreamChanged = new ChangeSignal()
 
   constructor(
     public upstream: Upstream,
     readonly surroundings: Surroundings
   ) {
     this.healthLog = new HealthLog(upstream, surroundings)
+    this.catalogue = new Catalogue(this)
+    this.room = Effect.unsafeMakeSemaphore(this.limit)
   }
 
-  get health(): Health {
-    const instances = [...this.capacity.running]
-    const has = (state: Instance["state"]) => instances.some((each) => (each.isAway ? "down" : each.state) === state)
-    return {
-      ...this.healthLog.current,
-      state: has("ready") ? "ready" : has("down") ? "failed" : has("starting") ? "starting" : "idle",
-      instances: instances.length,
-      pids: instances.flatMap(({ pid }) => pid ?? [])
-    }
+  get limit(): number {
+    const { maxInstances, target } = this.upstream
+    return maxInstances ?? defaultMaxInstances["command" in target ? "program" : "remote"]
   }
 
-  /** The instance that serves this caller, if there is one. */
-  find(caller: Caller): Instance | undefined {
-    return this.at(this.tenancyOf(caller).key)
-  }
-
-  /** The instance that has this tenancy, started if need be. */
-  occupy(tenancy: Tenancy): Instance {
-    return this.at(tenancy.key) ?? this.open(tenancy)
-  }
-
-  /** Works with the caller's instance, which is kept running meanwhile. */
-  use<A, E, R>(caller: Caller, work: Work<A, E, R>, roots?: Mcp.Result): Effect.Effect<A, E | McpError.McpError, R> {
-    return Effect.suspend(() => {
-      if (this.isRetired) return this.gone()
-      const instance = this.instanceFor(caller, roots)
-      if (this.era !== undefined && instance.client !== undefined) return instance.use(work)
-      // What the instance turns out to speak may send the caller to another.
-      return Effect.andThen(
-        instance.use(() => Effect.void),
-        this.use(caller, work, roots)
-      )
+  get health(): Effect.Effect<Health> {
+    const statuses = Effect.suspend(() => Effect.forEach([...this.instances], ({ status }) => status))
+    return Effect.map(statuses, (all) => {
+      const running = all.filter(({ state }) => state !== "Waiting" && state !== "Stopped")
+      const [, state = "idle"] = healthStates.find(([tag]) => running.some((each) => each.state === tag)) ?? []
+      const pids = running.flatMap(({ pid }) => pid ?? [])
+      return { ...this.healthLog.current, state, instances: running.length, pids }
     })
   }
 
-  /** Like `use`, for a request that the server may answer with questions. */
-  serve<A, E, R>(caller: Caller, work: Work<A, E, R>, roots?: Mcp.Result): Effect.Effect<A, E | McpError.McpError, R> {
-    if (this.era === "modern" || !this.tenancyOf(caller).takesTurns) return this.use(caller, work, roots)
-    return Effect.flatMap(this.use(caller, Effect.succeed, roots), (first) =>
-      first.tenancy.takesTurns ? this.turns.take(first, work) : first.use(work)
+  /** An instance that serves this caller, if there is one. */
+  find(caller: Caller): Instance | undefined {
+    for (const instance of this.instances) if (!instance.isRetired && this.serves(instance, caller)) return instance
+    return undefined
+  }
+
+  /** Works with the caller's instance, which is started if need be, and kept running meanwhile. */
+  use<A, E, R>(caller: Caller, work: Work<A, E, R>, roots?: CallRoots): Effect.Effect<A, E | McpError.McpError, R> {
+    const acquire = Effect.suspend(() => {
+      if (this.isRetired) return McpError.unavailable(`Server '${this.upstream.name}' is no longer configured`)
+      const instance = this.choose(caller, roots)
+      instance.acquire()
+      this.makeRoom()
+      return Effect.succeed(instance)
+    })
+    const attempt = (instance: Instance) =>
+      Effect.flatMap(instance.ready, (client) =>
+        Effect.flatMap(this.prepare(instance, client, caller, roots), (fits) =>
+          fits ? Effect.asSome(work(instance, client)) : Effect.succeedNone
+        )
+      )
+    const release = (instance: Instance) =>
+      Effect.sync(() => {
+        instance.release()
+        this.makeRoom()
+      })
+    return Effect.flatMap(
+      Effect.acquireUseRelease(acquire, attempt, release),
+      Option.match({ onSome: Effect.succeed, onNone: () => this.use(caller, work, roots) })
     )
+  }
+
+  /** Takes settings with which the running instances can go on. */
+  reconfigure(upstream: Upstream): void {
+    this.upstream = upstream
+    this.catalogue.forget()
+    this.upstreamChanged.fire()
+    this.surroundings.fork(this.room.resize(this.limit))
   }
 
   /** Lets what is running finish, and starts nothing more. */
   retire(): void {
     this.isRetired = true
-    for (const instance of [...this.byTenancy.values()]) instance.retire()
+    for (const instance of this.instances) instance.retire()
   }
 
-  /** The refusal of a pool that has retired. */
-  gone(): McpError.McpError {
-    return McpError.unavailable(`Server '${this.upstream.name}' is no longer configured`)
-  }
-
-  connect(instance: Instance): Effect.Effect<Client.Service, Client.Failure, Scope.Scope> {
-    return connect(this, instance)
+  reconfigured(): Effect.Effect<void> {
+    return this.upstreamChanged.next()
   }
 
   connected(instance: Instance, client: Client.Service): void {
-    const era = client.revision === Revision.modern ? "modern" : "handshake"
-    const { scout } = this
-    if (era !== this.era) {
-      // Who may share depends on the era, so every tenancy is given anew.
-      this.era = era
-      for (const other of [...this.byTenancy.values()]) if (other !== scout?.instance) other.retire()
-      this.byTenancy.clear()
-    }
-    if (scout?.instance === instance) {
-      instance.tenancy = this.tenancyOf(scout.caller)
-      const { key, peer } = instance.tenancy
-      this.byTenancy.set(key, instance)
-      this.scout = undefined
-      if (peer !== undefined && !instance.audience.peers.has(peer)) instance.retire()
-    }
+    this.era = client.revision === Revision.modern ? "modern" : "handshake"
+    this.eraKnown.unsafeOpen()
     const wasDown = this.healthLog.current.error !== undefined
     this.healthLog.connected({ transport: client.transport, revision: client.revision })
-    this.catalogue.connected(instance, wasDown)
+    this.catalogue.connected(instance, client, wasDown)
   }
 
-  ended(instance: Instance): void {
-    this.capacity.release(instance)
-    if (this.byTenancy.get(instance.tenancy.key) === instance) this.byTenancy.delete(instance.tenancy.key)
-    this.turns.freed.fire()
+  listChanged(instance: Instance, notification: Mcp.Notification): Effect.Effect<void> {
+    const changed = kinds.filter((kind) => changeOf(kind) === notification.method)
+    this.catalogue.invalidate(instance, changed)
+    return this.surroundings.announce(notification, (caller) => this.find(caller) === instance)
   }
 
-  private tenancyOf(caller: Caller, roots?: Mcp.Result): Tenancy {
-    return tenancyOf(caller, this.era ?? "handshake", this.upstream.isolate === true, roots)
+  askedForRoots(): void {
+    this.asksForRoots = true
   }
 
-  private instanceFor(caller: Caller, roots?: Mcp.Result): Instance {
-    if (this.era === undefined && this.scout?.instance.isRetired === false) return this.scout.instance
-    const tenancy = this.tenancyOf(caller, roots)
-    const instance = this.at(tenancy.key) ?? this.open(tenancy, caller)
-    if (instance === this.capacity.spare && caller !== nobody) this.capacity.spare = undefined
-    if (caller.peer !== undefined && !instance.audience.peers.has(caller.peer)) this.follow(instance, caller.peer)
+  private serves(instance: Instance, caller: Caller): boolean {
+    return mayShare(instance.caller, caller, this.era ?? "handshake", this.upstream.isolate === true)
+  }
+
+  private choose(caller: Caller, roots: CallRoots | undefined): Instance {
+    const live = [...this.instances].filter(({ isRetired }) => !isRetired)
+    // Who may share depends on the era, so all callers wait for the one instance that is finding it out.
+    const candidates = this.era === undefined ? live : live.filter((instance) => this.serves(instance, caller))
+    // Clients that look alike are told apart by their roots.
+    const byRoots = roots !== undefined && identityOf(caller) === undefined
+    const given = roots === "unknown" ? undefined : roots
+    const having = (wanted?: Mcp.Result) => candidates.find((instance) => instance.roots?.are(wanted) ?? true)
+    return (byRoots ? (having(given) ?? having()) : candidates[0]) ?? this.start(caller, given)
+  }
+
+  /** Whether a connected instance can take this caller's work after all. If not, another is chosen. */
+  private prepare(
+    instance: Instance,
+    client: Client.Service,
+    caller: Caller,
+    roots: CallRoots | undefined
+  ): Effect.Effect<boolean> {
+    if (!this.serves(instance, caller)) return Effect.succeed(false)
+    // The one client on stdio may have probed with fewer capabilities than it has.
+    if (this.era === "handshake" && declaresMore(instance.caller, caller)) this.replaceIfUnused(instance)
+    if (this.replaced.has(instance)) return Effect.succeed(false)
+    if (instance === this.spare && caller !== nobody) this.spare = undefined
+    if (caller.peer !== undefined) this.follow(instance, caller.peer)
+    if (roots === undefined || roots === "unknown" || instance.roots === undefined) return Effect.succeed(true)
+    return Effect.map(instance.roots.tell(roots, client), (told) => {
+      if (told === "missed") this.replaceIfUnused(instance)
+      return told !== "taken" && !this.replaced.has(instance)
+    })
+  }
+
+  private replaceIfUnused(instance: Instance): void {
+    if (instance.hasServed) return
+    this.replaced.add(instance)
+    instance.retire()
+  }
+
+  private start(caller: Caller, roots: Mcp.Result | undefined): Instance {
+    // The instances that this one replaces stop first, for the sake of servers that cannot run twice.
+    this.spare?.retire()
+    const before = [...this.instances].filter(
+      (other) => other.isRetired && (other === this.spare || this.serves(other, caller))
+    )
+    const instance = new Instance(this, caller, roots)
+    this.instances.add(instance)
+    if (caller === nobody) this.spare = instance
+    if (caller.peer !== undefined) this.follow(instance, caller.peer)
+
+    const admit = (life: Effect.Effect<void>) =>
+      Effect.zipRight(
+        Effect.forEach(before, ({ stopped }) => stopped),
+        this.room.withPermits(1)(life)
+      )
+    const forget = Effect.sync(() => {
+      this.instances.delete(instance)
+      if (this.spare === instance) this.spare = undefined
+    })
+    this.surroundings.fork(Effect.ensuring(instance.run(admit), forget))
     return instance
   }
 
-  private at(key: string): Instance | undefined {
-    const instance = this.byTenancy.get(key)
-    return instance?.isRetired ? undefined : instance
-  }
-
-  private open(tenancy: Tenancy, caller?: Caller): Instance {
-    const instance = new Instance(this, tenancy)
-    this.byTenancy.set(tenancy.key, instance)
-    if (this.era === undefined && caller !== undefined) this.scout = { instance, caller }
-    instance.start()
-    if (caller === nobody) this.capacity.spare ??= instance
-    return instance
+  /** While more instances are wanted than may run, retires those that have been idle longest. */
+  private makeRoom(): void {
+    if (this.instances.size <= this.limit) return
+    const live = [...this.instances].filter(({ isRetired }) => !isRetired)
+    const idle = live.filter(({ idleSince }) => idleSince !== undefined)
+    idle.sort((a, b) => (a.idleSince ?? 0) - (b.idleSince ?? 0))
+    for (const instance of idle.slice(0, Math.max(0, live.length - this.limit))) {
+      const news = `Server '${this.upstream.name}' has ${this.limit} instances, so the idlest is being stopped.`
+      this.surroundings.fork(Effect.logInfo(news))
+      instance.retire()
+    }
   }
 
   /** An instance that a session has to itself ends with that session. */
   private follow(instance: Instance, peer: Peer): void {
-    instance.audience.peers.add(peer)
+    if (!instance.callers.addPeer(peer)) return
+    const retireIfOwn = Effect.sync(() => {
+      if (needsOwn(instance.caller, this.era ?? "handshake", this.upstream.isolate === true)) instance.retire()
+    })
     const leave = Effect.sync(() => {
-      instance.audience.peers.delete(peer)
-      if (instance.tenancy.peer === peer && this.era !== undefined) instance.retire()
+      instance.callers.removePeer(peer)
+      this.surroundings.fork(Effect.raceFirst(this.eraKnown.whenOpen(retireIfOwn), instance.stopped))
     })
     this.surroundings.fork(Scope.addFinalizer(peer.scope, leave))
   }

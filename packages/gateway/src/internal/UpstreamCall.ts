@@ -1,18 +1,16 @@
 /** One request on its way through an upstream, and its way back to whoever waits for it now. */
 import type * as Call from "@signalbox/core/Call"
 import type * as Client from "@signalbox/core/Client"
+import { isNumber } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import * as McpError from "@signalbox/protocol/McpError"
+import type * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
-import type { Answer, Listener } from "./Audience.js"
+import type { ActiveCall, Answer } from "./Callers.js"
 import type { Instance } from "./Instance.js"
-import { answer, hear } from "./incoming.js"
-import type { Pool } from "./Pool.js"
-import { profileOf } from "./Profile.js"
-import { identityOf } from "./Tenancy.js"
+import type { CallRoots, Pool } from "./Pool.js"
+import { identityOf, profileOf } from "./sharing.js"
 
 /** The server gave no answer, for a reason that the message tells. */
 export class NoAnswer {
@@ -24,8 +22,9 @@ export type Outcome = Effect.Effect<Mcp.Result, McpError.McpError | NoAnswer>
 
 const maxTaskMillis = 24 * 3600_000
 
-export class UpstreamCall implements Listener {
-  readonly owner: unknown
+export class UpstreamCall implements ActiveCall {
+  readonly identity: string | undefined
+  readonly hasSession: boolean
   private openQuestions = 0
   /** When the server was last heard from, on a clock that stops while the call is paused. */
   private heardAt = 0
@@ -36,7 +35,8 @@ export class UpstreamCall implements Listener {
     public call: Call.Service,
     private readonly askCaller: (question: Mcp.Request) => Answer
   ) {
-    this.owner = identityOf(call.caller) ?? this
+    this.identity = identityOf(call.caller)
+    this.hasSession = call.caller.peer !== undefined
   }
 
   ask(question: Mcp.Request): Answer {
@@ -55,49 +55,40 @@ export class UpstreamCall implements Listener {
     return this.call.notify(notification)
   }
 
-  run(request: Mcp.Request, roots?: Mcp.Result): Outcome {
+  /** `instead` is asked when the call's turn has come. If it gives a result, nothing is sent. */
+  run(request: Mcp.Request, roots?: CallRoots, instead?: () => Mcp.Result | undefined): Outcome {
     let wasSent = false
-    const sent = this.pool.serve(
+    const forward = (instance: Instance, client: Client.Service): Outcome => {
+      const result = instead?.()
+      if (result !== undefined) return Effect.succeed(result)
+      wasSent = true
+      const send = (traced: Mcp.Request) => this.send(instance, client, traced)
+      return this.call.observation?.forward(request, this.pool.upstream.name, send) ?? send(request)
+    }
+    const sent = this.pool.use(
       this.call.caller,
-      (instance, client) => {
-        wasSent = true
-        const send = (traced: Mcp.Request) => this.send(instance, client, traced)
-        return this.call.observation?.forward(request, this.pool.upstream.name, send) ?? send(request)
-      },
+      (instance, client) => instance.serve(this, () => forward(instance, client)),
       roots
     )
     return Effect.mapError(sent, (error) => (wasSent ? error : new NoAnswer(error.message)))
   }
 
   private send(instance: Instance, client: Client.Service, request: Mcp.Request): Outcome {
-    const { audience } = instance
     const { timeout } = this.pool.upstream
-    const answered = Effect.mapError(
-      client.send(client.revision === Revision.modern ? request : withoutTask(request), this.options(instance)),
-      (failure) => (failure._tag === "McpError" ? failure : new NoAnswer(instance.unanswered(failure)))
+    const sent = client.send(
+      client.revision === Revision.modern ? request : withoutTask(request),
+      this.options(instance)
     )
-    return Effect.acquireUseRelease(
-      Effect.sync(() => {
-        audience.calls.add(this)
-        audience.hasStrangers ||= this.call.caller.peer === undefined
-      }),
-      () => (timeout === undefined ? answered : Effect.raceFirst(answered, this.deadline(Duration.decode(timeout)))),
-      (_, exit) => Effect.sync(() => this.leave(instance, exit))
-    )
-  }
-
-  private leave(instance: Instance, exit: Exit.Exit<Mcp.Result, McpError.McpError | NoAnswer>): void {
-    instance.audience.calls.delete(this)
-    if (Exit.isSuccess(exit)) {
-      instance.answered()
-      const { resultType, ttlMs } = exit.value
-      if (resultType !== "task") return
-      const lasts = Math.min(typeof ttlMs === "number" ? ttlMs : maxTaskMillis, maxTaskMillis)
-      instance.neededAt = Math.max(instance.neededAt, this.pool.surroundings.now() + lasts)
-    } else if (instance.tenancy.takesTurns && instance.client !== undefined && !isRefusal(exit)) {
-      // The server may go on with a call that was given up, and its next question would reach the next caller.
-      instance.retire()
-    }
+    const answered = Effect.mapBoth(instance.roots?.without(sent) ?? sent, {
+      onFailure: (failure) =>
+        failure._tag === "McpError" ? failure : new NoAnswer(instance.unanswered(client, failure)),
+      onSuccess: (result) => {
+        instance.answered()
+        if (result.resultType === "task") instance.keepFor(lifetimeOf(result))
+        return result
+      }
+    })
+    return timeout === undefined ? answered : Effect.raceFirst(answered, this.deadline(Duration.decode(timeout)))
   }
 
   private options(instance: Instance): Client.CallOptions {
@@ -110,11 +101,8 @@ export class UpstreamCall implements Listener {
       clientInfo: caller.client,
       keepErrors: caller.peer !== undefined,
       onProgress: followsProgress ? (update) => this.progress(update) : undefined,
-      onRequest: (question) => answer(this.pool, instance, question, this),
-      onNotification: (notification) =>
-        notification.method.endsWith("/list_changed")
-          ? hear(this.pool, instance, notification)
-          : this.hear(notification)
+      onRequest: (question) => instance.answer(question, this),
+      onNotification: (notification) => instance.hear(notification, this)
     }
   }
 
@@ -144,8 +132,8 @@ export class UpstreamCall implements Listener {
   }
 }
 
-const isRefusal = ({ cause }: Exit.Failure<unknown, unknown>): boolean =>
-  cause._tag === "Fail" && cause.error instanceof McpError.McpError
+const lifetimeOf = ({ ttlMs }: Mcp.Result): number =>
+  Math.min(isNumber(ttlMs) ? Number(ttlMs) : maxTaskMillis, maxTaskMillis)
 
 /** The tasks of 2025-11-25 are not advertised, and a server that lacks them runs such a call as a plain one. */
 const withoutTask = (request: Mcp.Request): Mcp.Request => {

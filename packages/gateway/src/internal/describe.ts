@@ -11,7 +11,7 @@ import * as Effect from "effect/Effect"
 import type { Directory } from "./Directory.js"
 import { prefixed } from "./names.js"
 import type { Pool } from "./Pool.js"
-import { withoutHandshakeTasks } from "./Profile.js"
+import { withoutHandshakeTasks } from "./sharing.js"
 
 /** A session learns these once, so they cover whatever a server that is late, or added later, may bring. */
 const everything: Mcp.ServerCapabilities = {

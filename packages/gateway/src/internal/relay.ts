@@ -4,17 +4,17 @@ import { isObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
-import type { Answer } from "./Audience.js"
+import type { Answer } from "./Callers.js"
 import type { Destination, Parking } from "./Parking.js"
 import type { Pool } from "./Pool.js"
-import { profileOf } from "./Profile.js"
+import { profileOf } from "./sharing.js"
 import { type Outcome, UpstreamCall } from "./UpstreamCall.js"
 
 const mayAsk: ReadonlySet<string> = new Set(["tools/call", "prompts/get", "resources/read"])
 
 /**
- * A server with a handshake asks for roots once and keeps them. A client without a session is therefore asked before
- * each call, and served by an instance that has been told the same roots.
+ * A server with a handshake asks for roots once and keeps them. A client without a session does not say when
+ * they change, so it is asked before each call.
  */
 const askForRoots: Mcp.InputRequired = {
   resultType: "input_required",
@@ -37,16 +37,18 @@ export const relay = (
   call: Call.Service
 ): Outcome => {
   const { caller } = call
-  // An inner call has no rounds with a client that has no session, so there is no retry to wait for.
-  const hasRounds = caller.peer === undefined && call.depth === 0 && mayAsk.has(request.method)
-  if (!hasRounds || pool.era === "modern" || !profileOf(caller).canBeAsked) {
-    return new UpstreamCall(pool, call, (question) => call.ask(question)).run(request)
+  const isAskedInRounds = caller.peer === undefined && mayAsk.has(request.method) && pool.era !== "modern"
+  const needsRoots = () => isAskedInRounds && pool.asksForRoots && caller.capabilities.roots !== undefined
+  // An inner call has no rounds with the client, so there is no retry to wait for.
+  if (!isAskedInRounds || call.depth > 0 || !profileOf(caller).canBeAsked) {
+    const upstreamCall = new UpstreamCall(pool, call, (question) => call.ask(question))
+    return upstreamCall.run(request, needsRoots() ? "unknown" : undefined)
   }
   const [sent, roots] = splitRoots(request)
-  if (roots === undefined && pool.asksForRoots && caller.capabilities.roots !== undefined) {
-    return Effect.succeed(askForRoots)
-  }
-  return parking.start(pool, destination, call, (upstreamCall) => upstreamCall.run(sent, roots))
+  // The server may first ask for roots while this call waits for its turn.
+  const rootsFirst = () => (roots === undefined && needsRoots() ? askForRoots : undefined)
+  if (rootsFirst() !== undefined) return Effect.succeed(askForRoots)
+  return parking.start(pool, destination, call, (upstreamCall) => upstreamCall.run(sent, roots, rootsFirst))
 }
 
 /** That a server is down is news for the agent, which gets to read a tool error but seldom a JSON-RPC one. */

@@ -6,12 +6,12 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import type * as McpError from "@signalbox/protocol/McpError"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
+import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
+import { backoff } from "./Instance.js"
 import type { Pool } from "./Pool.js"
 import type { Router } from "./Router.js"
 
-const firstRetryMillis = 250
-const maxRetryMillis = 30_000
 const maxTasks = 1000
 
 interface Source {
@@ -23,25 +23,20 @@ interface Source {
 /** Returns once the first attempt has been made, and fails if the server refuses that one. */
 const keep = Effect.fnUntraced(function* (caller: Caller, locate: Effect.Effect<Source | undefined>) {
   const begun = yield* Deferred.make<void, McpError.McpError>()
-  let retryMillis = firstRetryMillis
+  const delays = yield* Schedule.driver(backoff)
   const listen = ({ pool, filter, deliver }: Source) =>
     pool.use(caller, (instance, client) =>
       client.listen(filter, deliver).pipe(
         Effect.tapErrorTag("McpError", (refusal) => Deferred.fail(begun, refusal)),
-        Effect.tap(() => {
-          retryMillis = firstRetryMillis
-          return Deferred.succeed(begun, undefined)
-        }),
+        Effect.andThen(delays.reset),
+        Effect.andThen(Deferred.succeed(begun, undefined)),
         Effect.andThen(instance.outlived(client)),
         Effect.scoped
       )
     )
   yield* Effect.flatMap(locate, (source) => (source === undefined ? Effect.void : Effect.ignore(listen(source)))).pipe(
     Effect.andThen(Deferred.succeed(begun, undefined)),
-    Effect.andThen(() => Effect.sleep(retryMillis)),
-    Effect.tap(() => {
-      retryMillis = Math.min(maxRetryMillis, 2 * retryMillis)
-    }),
+    Effect.andThen(Effect.ignore(delays.next(undefined))),
     Effect.forever,
     Effect.interruptible,
     Effect.forkScoped
