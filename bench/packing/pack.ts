@@ -32,7 +32,7 @@ const timed = <A, E, R>(work: Effect.Effect<A, E, R>) =>
 const packOnce = Effect.gen(function* () {
   const guard = Guard.make({ roots: [root] }, "bench")
   const found = yield* survey(guard, { context: ["."], priority: [], earlier: [] })
-  const { sent, overflow } = (yield* pack(guard, found, new Map(), question, budget)) as Packed
+  const { sent, overflow } = (yield* pack(guard, found, new Map(), { question, earlier: [] }, budget)) as Packed
   return { sent: sent.length, searchable: overflow.length }
 })
 

@@ -12,14 +12,10 @@ export interface Entry {
   /** Changes whenever the file does. */
   readonly stamp: string
   readonly tokens: number
-  /** Why its content may not be sent; such a file has no terms. */
+  /** Why its content may not be sent; such a file has an empty profile. */
   readonly withheld: string | null
-}
-
-/** @internal */
-export interface Document extends Entry {
-  /** Lower-case words of letters and digits, and how often each occurs. */
-  readonly terms: ReadonlyMap<string, number>
+  /** Hashes of its words and of the names that it defines. Only the ranker reads them, so all Layers rank alike. */
+  readonly profile: Uint8Array
 }
 
 /** Users choose one of its Layers, and do not implement it. */
@@ -28,10 +24,8 @@ export interface Service {
   readonly building: Effect.Semaphore
   /** @internal The entries whose path starts with `prefix`. */
   readonly entries: (prefix: string) => Effect.Effect<ReadonlyArray<Entry>, ContextError>
-  /** @internal Adds documents, each replacing the one at its path. */
-  readonly put: (documents: ReadonlyArray<Document>) => Effect.Effect<void, ContextError>
-  /** @internal The paths under `prefix` that hold any of the terms, best first. A rare term counts for more. */
-  readonly search: (prefix: string, terms: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, ContextError>
+  /** @internal Adds entries, each replacing the one at its path. */
+  readonly put: (entries: ReadonlyArray<Entry>) => Effect.Effect<void, ContextError>
 }
 
 export class FileIndex extends Context.Tag("signalbox/FileIndex")<FileIndex, Service>() {}

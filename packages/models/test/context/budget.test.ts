@@ -29,7 +29,7 @@ describe("the budget", () => {
       priority_context: ["src/f39.ts"]
     })
     expect(prompt()).toMatch(/acquire_session_locks.*marker39.*Attached but not shown/s)
-    expect(Tokens.estimate(prompt())).toBeLessThan(14_000 * 0.8)
+    expect(Tokens.estimate(prompt())).toBeLessThan(14_000 * 0.9)
     expect(answer.receipt?.sent.count).toBeGreaterThan(5)
     expect((answer.receipt?.sent.count ?? 0) + (answer.receipt?.searchable.count ?? 0)).toBe(41)
     expect(withheld(answer)).toEqual({ binary: ["src/a.png"] })

@@ -17,13 +17,13 @@ describe("token estimates, against OpenAI's o200k tokenizer", () => {
     "node_modules/ws/README.md",
     "node_modules/preact/dist/preact.mjs",
     "pnpm-lock.yaml"
-  ])("are above the count for %s, but not twice it", (path) => {
+  ])("are above the count for %s, by less than a quarter", (path) => {
     const text = read(path)
     const ratio =
       Frame.tokens(path, text) /
       countTokens(Frame.around(path, Frame.digest(text), Frame.numbered(Frame.linesOf(text))))
-    expect(ratio).toBeGreaterThan(1.1)
-    expect(ratio).toBeLessThan(1.7)
+    expect(ratio).toBeGreaterThan(1)
+    expect(ratio).toBeLessThan(1.25)
   })
 
   it.each("ar de el fi he hy id ja ka km ko pl ru ta th tr vi zh-CN".split(" "))(

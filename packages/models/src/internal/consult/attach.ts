@@ -90,6 +90,7 @@ const outcomeOf = (
   const overflow = [...unpacked.searchable, ...packed.overflow]
   const searches = supportsTools && room.searches && left >= TOOL_TOKENS + MIN_LOOKUP_TOKENS
   const reason = supportsTools ? "no room in the window" : "no room in the window, and this model cannot search"
+  const unseen = overflow.filter((path) => !packed.excerpts.has(path))
   return {
     ...packed,
     sent: [...packed.sent.map(({ path }) => path), ...images],
@@ -97,7 +98,7 @@ const outcomeOf = (
     withheld: new Map([
       ...packed.withheld,
       ...unpacked.withheld,
-      ...(searches ? [] : overflow.map((path) => [path, reason] as const))
+      ...(searches ? [] : unseen.map((path) => [path, reason] as const))
     ])
   }
 }

@@ -3,13 +3,13 @@ import * as Effect from "effect/Effect"
 import type { Model } from "../../Catalogue.js"
 import type { Turn } from "../../Conversations.js"
 import type { FileIndex } from "../../FileIndex.js"
-import type { Message } from "../../Message.js"
+import { questionOf } from "../keeping.js"
 import { grouped } from "../text.js"
 import { ContextError } from "./ContextError.js"
 import * as Compaction from "./compaction.js"
 import type { Guard } from "./guard.js"
 import { type History, history } from "./history.js"
-import { type NoRoom, type Packed, pack } from "./pack.js"
+import { heldBy, type NoRoom, type Packed, pack } from "./pack.js"
 import type { Cut } from "./Receipt.js"
 import type { Survey } from "./survey.js"
 import * as Tokens from "./tokens.js"
@@ -42,30 +42,28 @@ export interface Fitted {
 const MAX_RESERVE = 100_000
 
 const reserveOf = ({ budget, model }: Input): number =>
-  Math.min(MAX_RESERVE, budget * (model.blueprint.capabilities.supportsTools ? 0.25 : 0.1))
+  Math.min(MAX_RESERVE, budget * (model.blueprint.capabilities.supportsTools ? 0.15 : 0.1))
 
 /** Kept free for the note that tells the model what it was not shown. */
 export const noteTokens = (budget: number): number => Math.min(4_000, Math.max(250, Math.floor(budget * 0.03)))
-
-/** The hash of each file as the model last saw it. */
-const heldBy = (messages: ReadonlyArray<Message>): Map<string, string> =>
-  new Map(
-    messages
-      .flatMap((message) => (message.role === "user" ? message.parts : []))
-      .flatMap((part) => (part.type === "file" ? [[part.path, part.hash] as const] : []))
-  )
 
 const attempt = Effect.fnUntraced(function* (input: Input, cut: Cut, topUp: boolean) {
   const { budget, guard, survey } = input
   const past = history(Compaction.apply(input.turns, cut, budget), input.model)
   const note = survey.files.size + survey.withheld.size > 0 ? noteTokens(budget) : 0
   const room = past.messages.reduce((left, message) => left - Tokens.ofMessage(message), budget - input.fixed - note)
-  const packed = yield* pack(guard, survey, heldBy(past.messages), input.question, {
-    room,
-    reserve: reserveOf(input),
-    fill: room - (budget - (input.fill ?? budget)),
-    topUp
-  })
+  const packed = yield* pack(
+    guard,
+    survey,
+    heldBy(past.messages),
+    { question: input.question, earlier: input.turns.map(questionOf) },
+    {
+      room,
+      reserve: reserveOf(input),
+      fill: room - (budget - (input.fill ?? budget)),
+      topUp
+    }
+  )
   if ("needed" in packed) return { ...packed, room }
   const fitted: Fitted = {
     cut,

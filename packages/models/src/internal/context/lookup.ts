@@ -1,5 +1,6 @@
 /** `search_files` and `read_file`: the model's way to the attached files that did not fit in its prompt. */
 import * as Suggest from "@signalbox/protocol/internal/Suggest"
+import * as Terms from "@signalbox/protocol/internal/Words"
 import * as Effect from "effect/Effect"
 import { FileIndex } from "../../FileIndex.js"
 import type { ModelTool } from "../../ToolDispatcher.js"
@@ -12,7 +13,6 @@ import * as Indexing from "./indexing.js"
 import { limits } from "./limits.js"
 import * as Locate from "./locate.js"
 import { attempt, paced, type Work } from "./pace.js"
-import * as Terms from "./terms.js"
 import * as Tokens from "./tokens.js"
 
 export interface Shelf {
@@ -158,7 +158,7 @@ function* present(shelf: Shelf, matches: ReadonlyArray<string>, terms: ReadonlyA
 const search = Effect.fnUntraced(function* (shelf: Shelf, args: Record<string, unknown>) {
   const terms = Terms.ofQuery(yield* attempt(() => text(args, "query")))
   if (terms.length === 0) return yield* refuse("'query' needs a word or identifier of two characters or more.")
-  return yield* paced(present(shelf, yield* Indexing.search(shelf.guard, shelf.indexed, terms), terms))
+  return yield* paced(present(shelf, yield* Indexing.search(shelf.guard, shelf.indexed, String(args.query)), terms))
 })
 
 const line = (description: string) => ({ type: "integer", minimum: 1, description })

@@ -44,7 +44,7 @@ export const outline = (names: ReadonlyArray<string>, most: number): Listing => 
 }
 
 /** A name as it is, unless it could be taken for something else in a list or a terminal. */
-const shown = (name: string): string => (/[\p{Cc}\p{Zl}\p{Zp}<>]/u.test(name) ? quote(name) : name)
+export const shown = (name: string): string => (/[\p{Cc}\p{Zl}\p{Zp}<>]/u.test(name) ? quote(name) : name)
 
 export const inWords = ({ folders = [], more, paths }: Listing): string =>
   [

@@ -1,17 +1,21 @@
-/** Chooses which files go into the prompt: priority files whole, then the rest by relevance, within a budget. */
+/** Chooses what goes into the prompt: priority files whole, then the files asked for, then the likeliest of the rest. */
 import * as Effect from "effect/Effect"
 import type { FileIndex } from "../../FileIndex.js"
+import type { Message } from "../../Message.js"
 import type { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
 import type { File } from "./expand.js"
 import * as Frame from "./frame.js"
 import type { Guard } from "./guard.js"
 import * as Indexing from "./indexing.js"
-import { paced, type Work } from "./pace.js"
+import { makePause, paced } from "./pace.js"
 import type { Range } from "./ranges.js"
 import * as Ranges from "./ranges.js"
+import * as Profile from "./rank/profile.js"
+import { rank } from "./rank/rank.js"
+import * as Repository from "./rank/repository.js"
+import { type Excerpt, type Offer, select } from "./rank/select.js"
 import { priorityWithheld, type Survey } from "./survey.js"
-import * as Terms from "./terms.js"
 import * as Tokens from "./tokens.js"
 
 export interface Budget {
@@ -25,11 +29,21 @@ export interface Budget {
   readonly topUp: boolean
 }
 
-export interface Framed {
-  readonly path: string
+export interface Topic {
+  readonly question: string
+  /** The questions of earlier turns. */
+  readonly earlier: ReadonlyArray<string>
+}
+
+/** What the model has of a file. */
+export interface Held {
   readonly hash: string
-  /** Absent when the file is whole. */
-  readonly lines?: ReadonlyArray<Range>
+  /** Merged. Absent when it has the whole file. */
+  readonly lines?: ReadonlyArray<Range> | undefined
+}
+
+export interface Framed extends Held {
+  readonly path: string
   readonly text: string
   readonly tokens: number
 }
@@ -40,7 +54,7 @@ export interface Packed {
   readonly unchanged: ReadonlyArray<string>
   /** The lines that the model has of those sent and unchanged files that it does not have whole. */
   readonly excerpts: ReadonlyMap<string, ReadonlyArray<Range>>
-  /** Indexed, but not sent. The most relevant come first. */
+  /** Not sent, or only in excerpts, for lack of room. The most relevant come first. */
   readonly overflow: ReadonlyArray<string>
   readonly withheld: ReadonlyMap<string, string>
   /** In the history, but since changed or gone. */
@@ -57,183 +71,297 @@ export interface NoRoom {
   readonly lastPath: string
 }
 
-/** No text takes fewer tokens than this allows, short of files made of spaces. More is not worth reading whole. */
-const MAX_BYTES_PER_TOKEN = 4
+/** Excerpts of the same text add up. Any other copy replaces the earlier one. */
+const addUp = (earlier: Held | undefined, { hash, lines }: Held): Held => {
+  if (earlier?.hash !== hash) return { hash, lines }
+  return { hash, lines: lines && earlier.lines && Ranges.merge([...earlier.lines, ...lines]) }
+}
+
+/** What these messages show of each file, by path. */
+export const heldBy = (messages: ReadonlyArray<Message>): Map<string, Held> => {
+  const held = new Map<string, Held>()
+  for (const part of messages.flatMap((message) => (message.role === "user" ? message.parts : []))) {
+    if (part.type === "file") held.set(part.path, addUp(held.get(part.path), part))
+  }
+  return held
+}
 
 /** The state of one packing. */
-interface Tray {
-  readonly guard: Guard
-  readonly files: Survey["files"]
+class Packing {
+  readonly sent = new Map<string, Framed>()
+  /** What the history shows of the files that have not changed since. */
+  readonly unchanged = new Map<string, Held>()
+  /** The files of which the model has all that was attached: the whole, or the lines that the caller gave. */
+  readonly complete = new Set<string>()
   readonly withheld: Map<string, string>
-  readonly sent: Array<Framed>
-  used: number
-}
+  readonly pause = makePause()
+  used = 0
+  /** A file is read once, so that its excerpts are cut from the text that was ranked. */
+  private readonly texts = new Map<string, string>()
 
-const frame = (tray: Tray, path: string, text = Frame.load(tray.guard, path)): Framed | undefined => {
-  if (typeof text !== "string") return void tray.withheld.set(path, text.withheld)
-  const [name, hash] = [tray.guard.name(path), Frame.digest(text)]
-  const asked = tray.files.get(path)?.lines
-  if (asked !== undefined) {
-    const all = Frame.linesOf(text)
-    const lines = Ranges.within(asked, all.length)
-    const body = lines.map(([first, last]) => Frame.numbered(all.slice(first - 1, last), first)).join("…\n")
-    const framed = Frame.around(name, hash, body)
-    return { path, hash, lines, text: framed, tokens: Tokens.estimate(framed) }
+  constructor(
+    readonly guard: Guard,
+    readonly survey: Survey,
+    readonly held: ReadonlyMap<string, Held>
+  ) {
+    this.withheld = new Map(survey.withheld)
   }
-  return {
-    path,
-    hash,
-    text: Frame.around(name, hash, Frame.numbered(Frame.linesOf(text))),
-    tokens: Frame.tokens(name, text)
+
+  load(path: string): string | undefined {
+    const text = this.texts.get(path) ?? Frame.load(this.guard, path)
+    if (typeof text !== "string") return void this.withheld.set(path, text.withheld)
+    this.texts.set(path, text)
+    return text
+  }
+
+  /** Without `excerpt`, all that was attached of the file. */
+  frame(path: string, excerpt?: Excerpt): Framed | undefined {
+    const content = this.load(path)
+    if (content === undefined) return undefined
+    const all = Frame.linesOf(content)
+    const asked = this.survey.files.get(path)?.lines
+    const lines = excerpt?.ranges ?? (asked && Ranges.within(asked, all.length))
+    const hash = Frame.digest(content)
+    const body = lines === undefined ? Frame.numbered(all) : Frame.excerpts(all, lines, excerpt?.outline)
+    const text = Frame.around(this.guard.name(path), hash, body)
+    return { path, hash, ...(lines && { lines }), text, tokens: Tokens.estimate(text) }
+  }
+
+  add(framed: Framed, isComplete: boolean): void {
+    this.sent.set(framed.path, framed)
+    this.used += framed.tokens
+    if (isComplete) this.complete.add(framed.path)
+  }
+
+  /** Adds the file if all that is sent then stays within `ceiling`. */
+  addWithin(ceiling: number, path: string, excerpt?: Excerpt): void {
+    const framed = this.frame(path, excerpt)
+    if (framed !== undefined && this.used + framed.tokens <= ceiling) this.add(framed, excerpt === undefined)
+  }
+
+  isPending(path: string): boolean {
+    return !this.complete.has(path) && !this.withheld.has(path)
+  }
+
+  hasChanged(path: string): boolean {
+    return this.held.has(path) && !this.unchanged.has(path)
+  }
+
+  /** This call named the file, or the model had all of it before it changed. */
+  isWanted(path: string): boolean {
+    return this.survey.wanted.has(path) || (this.hasChanged(path) && this.held.get(path)?.lines === undefined)
   }
 }
 
-const add = (tray: Tray, framed: Framed): void => {
-  tray.sent.push(framed)
-  tray.used += framed.tokens
-}
-
-/** Goes by content, not by time: a file that was only touched is not paid for twice. */
-function* findUnchanged(guard: Guard, survey: Survey, held: ReadonlyMap<string, string>): Work<Set<string>> {
-  const unchanged = new Set<string>()
-  for (const [path, hash] of held) {
-    const text = survey.files.has(path) ? Frame.load(guard, path) : undefined
-    if (typeof text === "string" && Frame.digest(text) === hash) unchanged.add(path)
-    yield
-  }
-  return unchanged
-}
-
-function* addPriority(tray: Tray, files: ReadonlyArray<File>, room: number): Work<NoRoom | undefined> {
-  for (const { path, named } of files) {
-    const framed = frame(tray, path)
-    if (framed !== undefined) add(tray, framed)
-    else if (named) throw priorityWithheld(tray.guard, path, tray.withheld.get(path) ?? "")
-    if (tray.used > room) return { needed: tray.used, lastPath: path }
-    yield
-  }
-  return undefined
-}
-
-/** The usual case, which needs no index: everything fits. Adds all of the files or none. */
-function* addAll(tray: Tray, files: ReadonlyArray<File>, room: number): Work<boolean> {
-  let left = room - tray.used
-  if (files.length > 0 && files.reduce((sum, file) => sum + file.size, 0) > left * MAX_BYTES_PER_TOKEN) return false
-  const all: Array<Framed> = []
-  for (const { path } of files) {
-    const framed = frame(tray, path)
-    if (framed !== undefined) all.push(framed)
-    left -= framed?.tokens ?? 0
-    if (left < 0) return false
-    yield
-  }
-  for (const framed of all) add(tray, framed)
-  return true
-}
-
-interface Candidate {
-  readonly path: string
-  readonly tokens: number
-  /** The file is sent if the tray then holds no more than this. */
-  readonly ceiling: number
-}
-
-function* addWhatFits(tray: Tray, candidates: ReadonlyArray<Candidate>): Work<Array<string>> {
-  const overflow: Array<string> = []
-  for (const { path, tokens, ceiling } of candidates) {
-    if (tray.used + tokens > ceiling) {
-      overflow.push(path)
-      continue
-    }
-    const framed = frame(tray, path)
-    if (framed !== undefined && tray.used + framed.tokens > ceiling) overflow.push(path)
-    else if (framed !== undefined) add(tray, framed)
-    yield
-  }
-  return overflow
-}
-
-/** Changed and named files, then those that this call adds to a conversation, then the rest. */
-type Tier = 0 | 1 | 2
-const REST = 2
-
-/** By tier, then files that some turn named, then by relevance, then the small before the large. */
-const rank = Effect.fnUntraced(function* (
-  tray: Tray,
-  files: ReadonlyArray<File>,
-  question: string,
-  tierOf: (file: File) => Tier,
-  { fill, room, reserve, topUp }: Budget
-) {
-  const entries = yield* Indexing.refresh(tray.guard, files)
-  const matches = yield* Indexing.search(tray.guard, new Set(files.map(({ path }) => path)), Terms.ofQuery(question))
-  const places = new Map(matches.map((path, place) => [path, place]))
-  const ranked = files.flatMap((file) => {
-    const { tokens = 0, withheld = null } = entries.get(file.path) ?? {}
-    if (withheld === null)
-      return {
-        path: file.path,
-        tokens,
-        tier: tierOf(file),
-        named: Number(file.named),
-        place: places.get(file.path) ?? places.size
-      }
-    tray.withheld.set(file.path, withheld)
-    return []
-  })
-  const allFit = ranked.reduce((sum, { tokens }) => sum + tokens, tray.used) <= room
-  return ranked
-    .sort((a, b) => a.tier - b.tier || b.named - a.named || a.place - b.place || a.tokens - b.tokens)
-    .map(({ named, path, tokens, tier }) => {
-      const ceiling = allFit ? room : tier < REST ? room - reserve / 2 : topUp ? room - reserve : 0
-      return { path, tokens, ceiling: tier < REST || named ? ceiling : Math.min(ceiling, fill) }
-    })
-})
-
-/** `held` has the hash of each file that the history shows. */
+/** `held` is what the history shows. */
 export const pack = Effect.fnUntraced(function* (
   guard: Guard,
   survey: Survey,
-  held: ReadonlyMap<string, string>,
-  question: string,
+  held: ReadonlyMap<string, Held>,
+  topic: Topic,
   budget: Budget
 ): Effect.fn.Return<Packed | NoRoom, ContextError, FileIndex> {
-  const tray: Tray = { guard, files: survey.files, withheld: new Map(survey.withheld), sent: [], used: 0 }
-  const unchanged = yield* paced(findUnchanged(guard, survey, held))
-  const pending = [...survey.files.values()].filter(({ path }) => !unchanged.has(path))
-  const isPriority = ({ path }: Pick<File, "path">) => survey.priority.has(path)
-  const noRoom = yield* paced(addPriority(tray, pending.filter(isPriority), budget.room))
+  const packing = new Packing(guard, survey, held)
+  yield* findUnchanged(packing)
+  const noRoom = yield* addPriority(packing, budget.room)
   if (noRoom !== undefined) return noRoom
 
-  const rest = pending.filter((file) => !isPriority(file))
-  const tierOf = ({ path }: File): Tier =>
-    held.has(path) || survey.wanted.has(path) ? 0 : survey.added.has(path) ? 1 : REST
-  const overflow = (yield* paced(addAll(tray, rest, Math.min(budget.room, budget.fill))))
-    ? []
-    : yield* paced(addWhatFits(tray, yield* rank(tray, rest, question, tierOf, budget)))
+  const rest = [...survey.files.values()].filter(({ path }) => packing.isPending(path))
+  if (yield* addAll(packing, rest, Math.min(budget.room, budget.fill))) return resultOf(packing, [])
 
-  const upToDate = new Set([...unchanged, ...tray.sent.map(({ path }) => path)])
-  const outdated = [...held.keys()].filter((path) => !upToDate.has(path))
-  for (const path of outdated) {
-    if (survey.files.has(path) || tray.withheld.has(path)) continue
-    tray.withheld.set(
-      path,
-      guard.rootOf(path) === undefined
-        ? "now outside the roots"
-        : Disk.stat(path)
-          ? "no longer attached"
-          : "no longer exists"
-    )
-  }
-  return {
-    // An order that does not depend on the question, so that a provider's cache can hit across conversations too.
-    sent: tray.sent.sort((a, b) => Number(isPriority(a)) - Number(isPriority(b)) || (a.path < b.path ? -1 : 1)),
-    unchanged: [...unchanged],
-    excerpts: new Map(tray.sent.flatMap(({ lines, path }) => (lines === undefined ? [] : [[path, lines] as const]))),
-    changed: [...held.keys()].filter((path) => !unchanged.has(path)),
-    overflow,
-    withheld: tray.withheld,
-    outdated,
-    missesWanted: rest.some((file) => tierOf(file) < REST && !upToDate.has(file.path) && !tray.withheld.has(file.path))
+  const offers = yield* offersOf(packing, topic, budget)
+  yield* addLikeliest(packing, offers, budget)
+  return resultOf(packing, offers)
+})
+
+/** Goes by content, not by time: a file that was only touched is not paid for twice. */
+const findUnchanged = Effect.fnUntraced(function* (packing: Packing) {
+  for (const [path, held] of packing.held) {
+    yield* packing.pause
+    const file = packing.survey.files.get(path)
+    const text = file && packing.load(path)
+    if (text === undefined || Frame.digest(text) !== held.hash) continue
+    packing.unchanged.set(path, held)
+    const lacking =
+      held.lines &&
+      Ranges.without(Ranges.within(file?.lines ?? [[1, Infinity]], Frame.linesOf(text).length), held.lines)
+    if (lacking === undefined || lacking.length === 0) packing.complete.add(path)
   }
 })
+
+const addPriority = Effect.fnUntraced(function* (packing: Packing, room: number) {
+  for (const path of packing.survey.priority) {
+    yield* packing.pause
+    const file = packing.survey.files.get(path)
+    if (file === undefined || packing.complete.has(path)) continue
+    const framed = packing.frame(path)
+    if (framed !== undefined) packing.add(framed, true)
+    else if (file.named) return yield* priorityWithheld(packing.guard, path, packing.withheld.get(path) ?? "")
+    if (packing.used > room) return { needed: packing.used, lastPath: path } satisfies NoRoom
+  }
+  return undefined
+})
+
+/** No text takes fewer tokens than this allows, short of files made of spaces. More is not worth reading whole. */
+const MAX_BYTES_PER_TOKEN = 5
+
+/** The usual case, which needs no index: everything fits. Adds all of the files or none. */
+const addAll = Effect.fnUntraced(function* (packing: Packing, files: ReadonlyArray<File>, ceiling: number) {
+  let left = ceiling - packing.used
+  const bytes = files.reduce((sum, { lines, size }) => sum + (lines === undefined ? size : 0), 0)
+  if (files.length > 0 && bytes > left * MAX_BYTES_PER_TOKEN) return false
+  const all: Array<Framed> = []
+  for (const { path } of files) {
+    yield* packing.pause
+    const framed = packing.frame(path)
+    if (framed !== undefined) all.push(framed)
+    left -= framed?.tokens ?? 0
+    if (left < 0) return false
+  }
+  for (const framed of all) packing.add(framed, true)
+  return true
+})
+
+/** The files that are still to send, the likeliest first. Those that the model has are ranked too, for their links. */
+const offersOf = Effect.fnUntraced(function* (packing: Packing, { earlier, question }: Topic, budget: Budget) {
+  const { guard, survey } = packing
+  const attached = [...survey.files.values()]
+  const tops = Indexing.prefixesOf(guard, survey.files.keys())
+  const [entries, history] = yield* Effect.all([Indexing.refresh(guard, attached), Repository.history(guard, tops)], {
+    concurrency: "unbounded"
+  })
+
+  const isInWorktree = Repository.worktreesBelow(tops)
+  const files = attached.flatMap(({ path }) => {
+    const entry = entries.get(path)
+    if (entry?.withheld) packing.withheld.set(path, entry.withheld)
+    if (entry === undefined || entry.withheld) return []
+    const profile = Profile.decode(entry.profile)
+    return { path, name: guard.name(path), tokens: entry.tokens, profile, isInWorktree: isInWorktree(path) }
+  })
+  const priorityTexts = [...survey.priority].slice(0, MAX_PRIORITY_READ).map((path) => packing.load(path) ?? "")
+  const ranked = yield* paced(
+    rank({
+      files,
+      question,
+      background: [...earlier.toReversed(), ...priorityTexts].join("\n"),
+      history,
+      room: Math.min(budget.room, budget.fill),
+      isWanted: ({ path }) =>
+        packing.isPending(path) && (packing.hasChanged(path) || survey.files.get(path)?.named === true),
+      load: ({ path }) => {
+        const text = packing.load(path)
+        return text === undefined ? undefined : Frame.linesOf(text)
+      }
+    })
+  )
+  return ranked
+    .filter(({ file }) => packing.isPending(file.path))
+    .map(
+      ({ chance, file, reading }): Offer => ({
+        chance,
+        file,
+        reading,
+        held: packing.unchanged.get(file.path)?.lines ?? []
+      })
+    )
+})
+
+/** Of priority files, this many are taken as part of the question, as a diff is by "Review this". */
+const MAX_PRIORITY_READ = 8
+/** An edited file that the model had in excerpts gets this many times their tokens, and at least the minimum. */
+const RENEWAL_FACTOR = 1.5
+const MIN_RENEWAL_TOKENS = 1_000
+
+const addLikeliest = Effect.fnUntraced(function* (packing: Packing, offers: ReadonlyArray<Offer>, budget: Budget) {
+  const { survey } = packing
+  const isNamed = (path: string) => survey.files.get(path)?.named === true
+  const unsent = (wants: (path: string) => boolean) =>
+    offers.filter(({ file: { path } }) => wants(path) && !packing.sent.has(path) && packing.isPending(path))
+  const addWhole = Effect.fnUntraced(function* (some: ReadonlyArray<Offer>, ceiling: number) {
+    for (const { file } of some) {
+      const mayFit = packing.used + file.tokens * 0.9 <= ceiling || survey.files.get(file.path)?.lines !== undefined
+      if (mayFit) packing.addWithin(ceiling, file.path)
+      yield* packing.pause
+    }
+  })
+  const addBest = Effect.fnUntraced(function* (some: ReadonlyArray<Offer>, ceiling: number) {
+    // Of a file that was attached by its lines, no other lines go.
+    const cuttable = some.filter(({ file }) => survey.files.get(file.path)?.lines === undefined)
+    for (const { excerpt, file } of yield* paced(select(cuttable, ceiling - packing.used))) {
+      packing.addWithin(ceiling, file.path, excerpt)
+      yield* packing.pause
+    }
+  })
+
+  const allFit = offers.reduce((sum, { file }) => sum + file.tokens, packing.used) <= budget.room
+  const forWanted = allFit ? budget.room : budget.room - budget.reserve / 2
+  const forOthers = allFit ? budget.room : budget.topUp ? budget.room - budget.reserve : 0
+
+  const wanted = unsent((path) => packing.isWanted(path))
+  yield* addWhole(wanted, forWanted)
+  yield* addWhole(unsent(isNamed), forOthers)
+
+  for (const offer of unsent((path) => packing.hasChanged(path) && !packing.isWanted(path))) {
+    const lines = packing.held.get(offer.file.path)?.lines ?? []
+    const share = lines.reduce((sum, [first, last]) => sum + last - first + 1, 0) / (offer.reading?.lines.length || 1)
+    const tokens = Math.max(MIN_RENEWAL_TOKENS, offer.file.tokens * share * RENEWAL_FACTOR)
+    yield* addBest([favouring(offer, lines)], Math.min(forWanted, packing.used + tokens))
+  }
+
+  // Files that were asked for but are too large to go whole leave half of the room to the others, if there are any.
+  const tooLarge = unsent((path) => packing.isWanted(path) || (isNamed(path) && forOthers > 0))
+  const isAlone = tooLarge.length === unsent(() => true).length || forOthers === 0
+  yield* addBest(evened(tooLarge), isAlone ? forOthers || forWanted : (packing.used + forOthers) / 2)
+
+  const added = unsent((path) => survey.added.has(path))
+  yield* addBest(added, forWanted)
+  yield* addBest(
+    unsent(() => true),
+    Math.min(forOthers, budget.fill)
+  )
+})
+
+/** The caller chose these files, so each gets a part, whatever the question matches. */
+const evened = (offers: ReadonlyArray<Offer>): Array<Offer> =>
+  offers.map((offer) => ({ ...offer, chance: offer.chance + 1 / offers.length }))
+
+/** Makes the passages at these lines the likeliest of their file. */
+const favouring = (offer: Offer, lines: ReadonlyArray<Range>): Offer => {
+  const { reading } = offer
+  if (reading === undefined) return offer
+  const shares = reading.passages.map(
+    ({ first, last }, index) =>
+      (reading.shares[index] ?? 0) + Number(lines.some(([from, to]) => from <= last && first <= to))
+  )
+  return { ...offer, reading: { ...reading, shares } }
+}
+
+const whyGone = (guard: Guard, path: string): string => {
+  if (guard.rootOf(path) === undefined) return "now outside the roots"
+  return Disk.stat(path) ? "no longer attached" : "no longer exists"
+}
+
+const resultOf = (packing: Packing, offers: ReadonlyArray<Offer>): Packed => {
+  const { guard, held, sent, survey, unchanged, withheld } = packing
+  const changed = [...held.keys()].filter((path) => !unchanged.has(path))
+  const outdated = changed.filter((path) => !sent.has(path))
+  for (const path of outdated) {
+    if (!survey.files.has(path) && !withheld.has(path)) withheld.set(path, whyGone(guard, path))
+  }
+  const shown = new Map(unchanged)
+  for (const [path, framed] of sent) shown.set(path, addUp(shown.get(path), framed))
+  const overflow = offers.map(({ file }) => file.path).filter((path) => packing.isPending(path))
+  const isPriority = ({ path }: Framed) => Number(survey.priority.has(path))
+  return {
+    // An order that does not depend on the question, so that a provider's cache can hit across conversations too.
+    sent: [...sent.values()].sort((a, b) => isPriority(a) - isPriority(b) || (a.path < b.path ? -1 : 1)),
+    unchanged: [...unchanged.keys()].filter((path) => !sent.has(path)),
+    excerpts: new Map([...shown].flatMap(([path, { lines }]) => (lines === undefined ? [] : [[path, lines] as const]))),
+    overflow,
+    withheld,
+    changed,
+    outdated,
+    missesWanted: overflow.some((path) => packing.isWanted(path) || survey.added.has(path) || outdated.includes(path))
+  }
+}

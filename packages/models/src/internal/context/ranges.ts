@@ -24,3 +24,16 @@ export const cover = (merged: ReadonlyArray<Range>, range: Range): boolean =>
 
 export const inWords = (ranges: ReadonlyArray<Range>): string =>
   ranges.map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`)).join(",")
+
+/** The lines of `ranges` that `others` do not hold. Both are merged. */
+export const without = (ranges: ReadonlyArray<Range>, others: ReadonlyArray<Range>): Array<Range> =>
+  ranges.flatMap(([first, last]) => {
+    const rest: Array<Range> = []
+    let next = first
+    for (const [from, to] of others) {
+      if (to < next || from > last) continue
+      if (from > next) rest.push([next, from - 1])
+      next = to + 1
+    }
+    return next > last ? rest : [...rest, [next, last] as const]
+  })

@@ -27,3 +27,15 @@ export const fileIndex: Tables = ({ dialect, int, serial }) => [
           BEGIN DELETE FROM file_terms WHERE rowid = old.id; END`
       ])
 ]
+
+/** Takes the place of the two tables above, whose rows are left to expire. */
+export const fileProfiles: Tables = ({ bytes, dialect, int }) => [
+  `CREATE TABLE file_profiles (
+    path TEXT ${dialect === "pg" ? 'COLLATE "C"' : ""} NOT NULL PRIMARY KEY,
+    indexed_at ${int} NOT NULL,
+    stamp TEXT NOT NULL,
+    tokens ${int} NOT NULL,
+    withheld TEXT,
+    profile ${bytes} NOT NULL
+  )`
+]

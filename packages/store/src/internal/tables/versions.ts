@@ -1,7 +1,7 @@
 import { apiTokens } from "./apiTokens.js"
 import { conversations } from "./conversations.js"
 import { events } from "./events.js"
-import { fileIndex } from "./fileIndex.js"
+import { fileIndex, fileProfiles } from "./fileIndex.js"
 import { grants } from "./grants.js"
 import { history } from "./history.js"
 import { jobs } from "./jobs.js"
@@ -38,5 +38,6 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
   [
     pauseBriefs,
     spendEstimates,
+    fileProfiles,
   ]
 ]

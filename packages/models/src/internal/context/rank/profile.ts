@@ -1,0 +1,94 @@
+/** What the index keeps of a file's text: its terms and the names that it defines, as hashes. */
+import { definitions } from "../definitions.js"
+import type { Work } from "../pace.js"
+import * as Terms from "./terms.js"
+
+export interface Profile {
+  /** A program wrote it, going by its first lines or by the length of all. */
+  readonly isGenerated: boolean
+  /** How many terms the text has, repeats included. */
+  readonly length: number
+  /** The exact term of each name that it defines. */
+  readonly names: Int32Array
+  /** One for each distinct term. Read it with `termOf`, `countOf` and `isInName`. */
+  readonly postings: Int32Array
+}
+
+const COUNT_BITS = 5
+const IN_NAME = 1 << COUNT_BITS
+/** Counts are stored as logarithms, with this many steps to a doubling. */
+const STEPS = 4
+
+export const termOf = (posting: number): Terms.Term => posting >>> (32 - Terms.BITS)
+export const countOf = (posting: number): number => 2 ** ((posting & (IN_NAME - 1)) / STEPS)
+export const isInName = (posting: number): boolean => (posting & IN_NAME) !== 0
+
+const GENERATED =
+  /@generated|\b(?:auto-?|automatically |code |file (?:is |was )?)generated\b|\bdo not (?:edit|modify)\b/i
+const BANNER_LENGTH = 400
+const MINIFIED_LINE_LENGTH = 500
+const SCANNED_AT_ONCE = 256 * 1024
+const HEADER = 3
+
+/** The profile of a text, in the form in which it is stored. */
+export function* encode(fileName: string, text: string): Work<Uint8Array> {
+  const counts = new Map<Terms.Term, number>()
+  let length = 0
+  const count = (term: Terms.Term) => {
+    counts.set(term, (counts.get(term) ?? 0) + 1)
+    length++
+  }
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf("\n", start + SCANNED_AT_ONCE) + 1 || text.length
+    Terms.scan(text.slice(start, end), count)
+    start = end
+    yield
+  }
+
+  const lines = text.split("\n")
+  const names = [...new Set(definitions(fileName, lines).map(({ name }) => name))]
+  const inNames = new Set(Terms.of(names.join(" ")))
+  const isMinified = text.length > 4 * MINIFIED_LINE_LENGTH && text.length / lines.length > MINIFIED_LINE_LENGTH
+  const isGenerated = isMinified || GENERATED.test(text.slice(0, BANNER_LENGTH))
+
+  const numbers = new Int32Array(HEADER + names.length + counts.size)
+  numbers.set([Number(isGenerated), length, names.length])
+  numbers.set(names.map(Terms.exact), HEADER)
+  let at = HEADER + names.length
+  counts.forEach((times, term) => {
+    const steps = Math.min(IN_NAME - 1, Math.round(Math.log2(times) * STEPS))
+    numbers[at++] = (term << (32 - Terms.BITS)) | (inNames.has(term) ? IN_NAME : 0) | steps
+  })
+  return new Uint8Array(numbers.buffer)
+}
+
+export const decode = (stored: Uint8Array): Profile => {
+  // A driver may return a view that starts at any byte.
+  const bytes = stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored)
+  const numbers = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.byteLength >> 2)
+  const namesEnd = HEADER + (numbers[2] ?? 0)
+  return {
+    isGenerated: numbers[0] === 1,
+    length: numbers[1] ?? 0,
+    names: numbers.subarray(HEADER, namesEnd),
+    postings: numbers.subarray(namesEnd)
+  }
+}
+
+const SIEVE = 1 << 16
+
+/** Makes a function that gives a profile's postings of these terms. */
+export const finder = (terms: Iterable<Terms.Term>): ((profile: Profile) => Array<number>) => {
+  const sought = new Set(terms)
+  // Most postings are turned away by this table, which is several times faster than the set.
+  const sieve = new Uint8Array(SIEVE)
+  for (const term of sought) sieve[term & (SIEVE - 1)] = 1
+  return ({ postings }) => {
+    const found: Array<number> = []
+    for (let at = 0; at < postings.length; at++) {
+      const term = termOf(postings[at] as number)
+      if (sieve[term & (SIEVE - 1)] === 1 && sought.has(term)) found.push(postings[at] as number)
+    }
+    return found
+  }
+}

@@ -1,0 +1,113 @@
+/** Estimates, for each file and each passage of the likeliest files, the chance that a question is about it. */
+import type { Work } from "../pace.js"
+import * as Files from "./files.js"
+import * as Links from "./links.js"
+import * as Passages from "./passages.js"
+import * as Question from "./question.js"
+import * as Terms from "./terms.js"
+import { fileScore, passageScore, scale, shares } from "./weights.js"
+
+export interface Input<F extends Files.File> {
+  readonly files: ReadonlyArray<F>
+  readonly question: string
+  /** What the question may refer to without saying. */
+  readonly background: string
+  readonly history: Files.History
+  /** The tokens that will be sent. More files are read for a larger window. */
+  readonly room: number
+  /** These files are read however they score. */
+  readonly isWanted: (file: F) => boolean
+  /** A file's lines, or `undefined` when it may not be sent. */
+  readonly load: (file: F) => ReadonlyArray<string> | undefined
+}
+
+export interface Ranked<F extends Files.File> extends Files.Candidate<F> {
+  readonly chance: number
+  /** Of the files that were read. `shares` divides the file's chance among its passages. */
+  readonly reading: (Passages.Reading & { readonly shares: ReadonlyArray<number> }) | undefined
+}
+
+/** Reading stops at either limit. Files further down go by their profiles alone. */
+const FILES_READ = 50
+const ROOM_PER_FILE = 4_000
+const TOKENS_READ = 1_000_000
+const SEEDS = 8
+const PASSAGES_PER_SEED = 4
+/** Taken from the score of a file that goes last. No signal makes up for it. */
+const LAST = 40
+
+const scoreOf = (candidate: Files.Candidate): number => fileScore(candidate) - (candidate.isLast ? LAST : 0)
+
+/** With each one's share, the largest first. */
+const byShare = <A>(all: ReadonlyArray<A>, score: (one: A) => number): Array<readonly [A, number]> =>
+  shares(all.map(score))
+    .map((share, index) => [all[index] as A, share] as const)
+    .sort(([, a], [, b]) => b - a)
+
+const bestOf = ({ passages }: Passages.Reading) => byShare(passages, passageScore).slice(0, PASSAGES_PER_SEED)
+
+/** Credits the definitions that the best passages use, be they of this file or of the seeds. */
+const creditCalled = (reading: Passages.Reading, bySeeds: ReadonlyMap<Terms.Term, number>): void => {
+  const byOwn = Links.usedBy(bestOf(reading))
+  const namesakes = Files.groupBy(reading.definitions, ({ name }) => name)
+  for (const { about, signals } of reading.passages) {
+    for (const { name } of about) {
+      const term = Terms.exact(name)
+      const weight = ((byOwn.get(term) ?? 0) + (bySeeds.get(term) ?? 0)) / (namesakes.get(name)?.length ?? 1)
+      signals.called = Math.max(signals.called, Math.sqrt(weight))
+    }
+  }
+}
+
+const CLOSE_SIGNALS = ["bestPassage", "bestPhrases", "bestName"] as const
+
+/** The likeliest file comes first. */
+export function* rank<F extends Files.File>(input: Input<F>): Work<Array<Ranked<F>>> {
+  const question = Question.parse(input.question, input.background)
+  const corpus = yield* Files.assess(input.files, question, input.history)
+  const { candidates } = corpus
+
+  const readings = new Map<Files.Candidate<F>, Passages.Reading>()
+  function* read(some: ReadonlyArray<Files.Candidate<F>>): Work<void> {
+    let left = TOKENS_READ
+    for (const candidate of some) {
+      if (left <= 0) return
+      left -= candidate.file.tokens
+      const lines = readings.has(candidate) ? undefined : input.load(candidate.file)
+      if (lines !== undefined)
+        readings.set(candidate, yield* Passages.read(candidate.file.name, lines, candidate.lines, question, corpus))
+      yield
+    }
+  }
+  const best = (count: number) =>
+    byShare(candidates, scoreOf)
+      .slice(0, count)
+      .map(([candidate]) => candidate)
+
+  // A test or a page that matches well is seldom the answer, but it leads there, so seeds go by their text too.
+  const byText = byShare(candidates, ({ isLast, signals }) => (isLast ? -1 : signals.text)).slice(0, SEEDS / 2)
+  yield* read([...best(SEEDS), ...byText.map(([candidate]) => candidate)])
+  const seeds = byShare([...readings], ([candidate]) => scoreOf(candidate) / 4 + 2 * candidate.signals.text).map(
+    ([[candidate, reading], weight]) => ({ candidate, reading, weight, best: bestOf(reading) })
+  )
+  yield* Links.follow(candidates, seeds)
+
+  yield* read(best(FILES_READ + input.room / ROOM_PER_FILE))
+  yield* read(candidates.filter(({ file }) => input.isWanted(file)))
+  const used = Links.usedBy(Links.bestPassages(seeds))
+  for (const [{ signals }, reading] of readings) {
+    Object.assign(signals, reading.best)
+    creditCalled(reading, used)
+    yield
+  }
+  scale([...readings.keys()], CLOSE_SIGNALS)
+
+  return byShare(candidates, scoreOf).map(([candidate, chance]) => {
+    const reading = readings.get(candidate)
+    return {
+      ...candidate,
+      chance,
+      reading: reading && { ...reading, shares: shares(reading.passages.map(passageScore)) }
+    }
+  })
+}

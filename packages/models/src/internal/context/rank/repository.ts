@@ -1,0 +1,67 @@
+/** What git adds to the ranking. None of it is sent, and without git the ranking goes by the files alone. */
+import * as Path from "node:path"
+import * as Effect from "effect/Effect"
+import * as Disk from "../disk.js"
+import * as Git from "../git.js"
+import type { Guard } from "../guard.js"
+import type { Commit, History } from "./files.js"
+
+const COMMITS = 500
+const LIMITS: Git.Limits = { maxBytes: 16 * 1024 * 1024, timeoutMs: 5_000 }
+
+const historyAt = Effect.fnUntraced(function* (guard: Guard, top: string) {
+  const repository = yield* Git.open(top, guard.options, LIMITS)
+  const absolute = (name: string) => Path.join(top, name)
+  const names = ["--name-only", "--no-renames", "-z"]
+  const [log, diff] = yield* Effect.all(
+    [
+      Git.run(repository, {
+        name: "log",
+        options: [...names, `--max-count=${COMMITS}`, "--no-merges", "--format=%x01%s"],
+        ...LIMITS
+      }),
+      Git.run(repository, { name: "diff", options: names, revisions: ["HEAD"], ...LIMITS })
+    ],
+    { concurrency: "unbounded" }
+  )
+  const commits = log
+    .toString()
+    .split("\x01")
+    .slice(1)
+    .map((record): Commit => {
+      const [subject = "", ...paths] = record.split(/\0\n?/)
+      return { subject, paths: paths.filter(Boolean).map(absolute) }
+    })
+  return { commits, uncommitted: Git.records(diff).map(absolute) } satisfies History
+})
+
+/** The history of the repositories that hold the folders, one after the other. */
+export const history = Effect.fnUntraced(function* (
+  guard: Guard,
+  folders: ReadonlyArray<string>
+): Effect.fn.Return<History> {
+  const tops = new Set(folders.flatMap((folder) => Git.topOf(Path.resolve(folder)) ?? []))
+  const histories = yield* Effect.allSuccesses([...tops].map((top) => historyAt(guard, top)))
+  return {
+    commits: histories.flatMap(({ commits }) => commits),
+    uncommitted: histories.flatMap(({ uncommitted }) => uncommitted)
+  }
+})
+
+/** Makes a test of whether a file lies in a linked work tree below one of the folders, which end in a separator. */
+export const worktreesBelow = (folders: ReadonlyArray<string>): ((path: string) => boolean) => {
+  const known = new Map<string, boolean>()
+  const isWorktree = (folder: string) => {
+    const marker = Path.join(folder, ".git")
+    const link = Disk.stat(marker)?.isFile() ? Disk.read(marker, 4096) : undefined
+    // A submodule has such a file too, which leads to `modules`.
+    return link !== undefined && !Disk.isWithheld(link) && /[/\\]worktrees[/\\][^/\\]+$/.test(link.toString())
+  }
+  const isInside = (folder: string): boolean => {
+    if (!folders.some((top) => folder.length > top.length && folder.startsWith(top))) return false
+    const answer = known.get(folder) ?? (isInside(Path.dirname(folder)) || isWorktree(folder))
+    known.set(folder, answer)
+    return answer
+  }
+  return (path) => isInside(Path.dirname(path))
+}

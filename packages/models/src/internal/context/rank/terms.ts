@@ -1,0 +1,127 @@
+/**
+ * Turns text into terms. `getUserName` and `get_user_name` give the same four: their parts, and the whole. A term is
+ * a hash, so that a tree can be scanned without making a string for each word.
+ */
+import { termsOfWord, WORD } from "@signalbox/protocol/internal/Words"
+
+export type Term = number
+
+export const BITS = 26
+const MASK = (1 << BITS) - 1
+/** Longer words are hashes or encoded data. */
+const MAX_WORD_LENGTH = 80
+
+const SEED = 0x811c9dc5 | 0
+/** One step of FNV-1a. */
+const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193)
+const finish = (hash: number): Term => (hash ^ (hash >>> BITS)) & MASK
+
+/** The term of a name as it is spelt. */
+export const exact = (name: string): Term => {
+  let hash = SEED
+  for (let at = 0; at < name.length; at++) hash = mix(hash, name.charCodeAt(at))
+  return finish(hash)
+}
+
+/** The term of two terms in a row. */
+export const pair = (first: Term, second: Term): Term => finish(mix(mix(SEED, first), second))
+
+const [OTHER, LOWER, UPPER, DIGIT, JOINER] = [0, 1, 2, 3, 4]
+const KINDS = Uint8Array.from({ length: 128 }, (_, code) =>
+  [/[^\w]/, /[a-z]/, /[A-Z]/, /\d/, /_/].findIndex((kind) => kind.test(String.fromCharCode(code)))
+)
+
+const kindAt = (text: string, at: number): number => {
+  const code = at < text.length ? text.charCodeAt(at) : 0
+  return code < 128 ? (KINDS[code] as number) : OTHER
+}
+
+const lowerAt = (text: string, at: number): number => text.charCodeAt(at) | 32
+const [D, E, G, I, N, O, R, S, T, Y] = [..."deginorsty"].map((letter) => letter.charCodeAt(0))
+
+/** Where the stem of a word ends, so that `parse`, `parses`, `parser` and `parsing` meet. */
+const stemEnd = (text: string, start: number, wordEnd: number): number => {
+  let end = wordEnd
+  if (end - start > 3 && lowerAt(text, end - 1) === S && lowerAt(text, end - 2) !== S) end--
+  const length = end - start
+  if (length < 4) return end
+  const third = lowerAt(text, end - 3)
+  const second = lowerAt(text, end - 2)
+  const last = lowerAt(text, end - 1)
+  if (length > 5 && third === I && second === N && last === G) end -= 3
+  else if (length > 6 && third === I && second === O && last === N) end -= 3
+  else if (length > 4 && second === E && last === D) end -= 2
+  else if (length > 5 && last === R && (second === E || (second === O && third === T))) end -= 2
+  else if (last === E) end--
+  const final = lowerAt(text, end - 1)
+  return end - start > 3 && (final === Y || final === I || final === lowerAt(text, end - 2)) ? end - 1 : end
+}
+
+const partEnd = (text: string, start: number): number => {
+  const kind = kindAt(text, start)
+  let end = start + 1
+  while (kindAt(text, end) === kind) end++
+  if (kind !== UPPER || kindAt(text, end) !== LOWER) return end
+  // The last capital of `HTTPServer` starts the next part.
+  if (end - start > 1) return end - 1
+  while (kindAt(text, end) === LOWER) end++
+  return end
+}
+
+/** `isWhole` marks the term of an identifier that has several parts. It comes after those of its parts. */
+export type Visit = (term: Term, isWhole: boolean) => void
+
+const scanWord = (text: string, start: number, end: number, visit: Visit): void => {
+  let joined = SEED
+  let whole = SEED
+  let parts = 0
+  for (let from = start; from < end; ) {
+    if (kindAt(text, from) === JOINER) {
+      from++
+      continue
+    }
+    const to = partEnd(text, from)
+    const stem = kindAt(text, from) === DIGIT ? to : stemEnd(text, from, to)
+    let part = SEED
+    for (let at = from; at < stem; at++) {
+      const code = lowerAt(text, at)
+      part = mix(part, code)
+      joined = mix(joined, code)
+    }
+    whole = joined
+    for (let at = stem; at < to; at++) joined = mix(joined, lowerAt(text, at))
+    if (to - from > 1) visit(finish(part), false)
+    parts++
+    from = to
+  }
+  if (parts > 1) visit(finish(whole), true)
+}
+
+/** Visits the terms of a text in order. */
+export const scan = (text: string, visit: Visit): void => {
+  for (let start = 0; start < text.length; ) {
+    let end = start + 1
+    if (text.charCodeAt(start) >= 128) {
+      while (end < text.length && text.charCodeAt(end) >= 128) end++
+      for (const [word] of text.slice(start, end).matchAll(WORD)) {
+        for (const term of termsOfWord(word)) visit(exact(term), false)
+      }
+    } else if (kindAt(text, start) !== OTHER) {
+      while (kindAt(text, end) !== OTHER) end++
+      if (end - start <= MAX_WORD_LENGTH) scanWord(text, start, end, visit)
+    }
+    start = end
+  }
+}
+
+export const of = (text: string): Array<Term> => {
+  const terms: Array<Term> = []
+  scan(text, (term) => terms.push(term))
+  return terms
+}
+
+/** Okapi BM25's weight for a term that `holders` of `all` texts hold. */
+export const rarity = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5))
+
+/** Okapi BM25's weight for `count` occurrences in a text that is `length` times as long as most. */
+export const saturation = (count: number, length: number): number => count / (count + 1.2 * (0.25 + 0.75 * length))

@@ -1,0 +1,97 @@
+/**
+ * How much each signal counts. A score is the weighted sum of the signals, and is read as a logarithm of odds: one
+ * point more makes a file or passage e times as likely to be the one that is meant.
+ */
+
+const FILE = {
+  text: 0.6,
+  title: 2.4,
+  nameWords: 0.5,
+  fileName: 1.6,
+  folders: 1.5,
+  defines: 1.2,
+  quoted: 1.9,
+  frame: 1.2,
+  module: 0,
+  size: 0.1,
+  test: -2.3,
+  testAsked: 3.3,
+  testMentioned: 0.4,
+  docs: -1.4,
+  docsAsked: 2.6,
+  docsMentioned: 0,
+  config: -3.3,
+  aside: -1.4,
+  asideAsked: 1.2,
+  churn: 0,
+  recent: 0.8,
+  similarCommit: 1.3,
+  uncommitted: 1.5,
+  bestPassage: 1.2,
+  bestPhrases: 1.5,
+  bestName: 0.3,
+  imported: 1.4,
+  called: 0.1,
+  caller: 0,
+  twin: 0.7,
+  neighbour: 1.7
+}
+
+const PASSAGE = {
+  text: 2.2,
+  title: 0.3,
+  phrases: 1,
+  nameWords: 0.8,
+  named: 0.2,
+  inNamed: 1.2,
+  frame: 2.2,
+  definition: 0,
+  beside: 0.9,
+  called: 0.2,
+  size: 0.5,
+  prose: -2.4,
+  head: 0.3,
+  tail: 0.6
+}
+
+export type FileSignal = keyof typeof FILE
+export type PassageSignal = keyof typeof PASSAGE
+
+export interface Signalled<S extends string> {
+  readonly signals: Record<S, number>
+}
+
+const zeros = <S extends string>(weights: Record<S, number>): (() => Record<S, number>) => {
+  const none = Object.fromEntries(Object.keys(weights).map((signal) => [signal, 0])) as Record<S, number>
+  return () => ({ ...none })
+}
+
+const scorer = <S extends string>(weights: Record<S, number>): ((one: Signalled<S>) => number) => {
+  const names = Object.keys(weights) as Array<S>
+  return ({ signals }) => names.reduce((sum, signal) => sum + weights[signal] * signals[signal], 0)
+}
+
+export const fileSignals: () => Record<FileSignal, number> = zeros(FILE)
+export const passageSignals: () => Record<PassageSignal, number> = zeros(PASSAGE)
+export const fileScore: (file: Signalled<FileSignal>) => number = scorer(FILE)
+export const passageScore: (passage: Signalled<PassageSignal>) => number = scorer(PASSAGE)
+
+/** Brings signals between 0 and 1, where 1 is the strongest among those that `counts`. */
+export const scale = <S extends string, A extends Signalled<S>>(
+  all: ReadonlyArray<A & Signalled<S>>,
+  names: ReadonlyArray<NoInfer<S>>,
+  counts: (one: A) => boolean = () => true
+): void => {
+  for (const name of names) {
+    const most = all.reduce((most, one) => (counts(one) ? Math.max(most, one.signals[name]) : most), 0)
+    for (const { signals } of all) if (signals[name] > 0) signals[name] = Math.min(1, signals[name] / most)
+  }
+}
+
+/** Turns scores into shares of 1. */
+export const shares = (scores: ReadonlyArray<number>): Array<number> => {
+  const best = scores.reduce((most, score) => Math.max(most, score), Number.NEGATIVE_INFINITY)
+  const odds = scores.map((score) => Math.exp(score - best))
+  const total = odds.reduce((sum, one) => sum + one, 0)
+  return odds.map((one) => one / total)
+}
