@@ -148,6 +148,19 @@ describe("turning a bug into a test", async () => {
     expect(first.stdout).toContain(" 1 different")
     expect([first.code, writes()?.length, providers.requests.length]).toEqual([1, 2, 1])
 
+    const ignoring = (...patterns: ReadonlyArray<string>) =>
+      run(laptop, [
+        "tape",
+        "verify",
+        tape,
+        "--ignore",
+        "SHELL,TERM,USER,LOGNAME",
+        ...patterns.flatMap((each) => ["--ignore-text", each])
+      ])
+    expect((await ignoring("fix the |noth")).stdout).toContain('recorded "race", got "ing left"')
+    expect((await ignoring("fix the \\w{1,9}", "nothing left")).code).toBe(0)
+    expect(await ignoring("(")).toMatchObject({ code: 2, stderr: expect.stringContaining("takes an RE2 pattern") })
+
     const where = ["--since", "1h", "--where", "server == 'db'"]
     const own = laptop.write("db.jsonl", (await run(laptop, ["tape", "export", "--stable", ...where])).stdout)
     const second = await run(laptop, ["tape", "verify", own, "--writes"])

@@ -15,7 +15,7 @@ import { Launch } from "../Launch.js"
 import { check as checkRules } from "./check.js"
 import { exportTape } from "./export.js"
 import { list, showOne } from "./history.js"
-import { filter, filterOf, ignore, tape as tapeFile } from "./options.js"
+import { filter, filterOf, ignore, ignoreText, tape as tapeFile, withoutMatches } from "./options.js"
 import { show as showEntries } from "./show.js"
 import { entriesOf, withHistory } from "./sources.js"
 
@@ -101,6 +101,7 @@ const verify = Command.make(
     ...source,
     json,
     ignore,
+    ignoreText,
     where: filter.where,
     writes: Flags.toggle("writes", "Also repeat tools that are not marked read-only, model consultations among them"),
     ...Flags.front,
@@ -115,7 +116,11 @@ const verify = Command.make(
       const front = yield* frontOf({ ...flags, command })
       const loaded = yield* Effect.promise(() => import("./verify.js"))
       yield* Effect.provideService(
-        loaded.verify({ ...flags, filter: yield* filterOf({ where: flags.where }) }),
+        loaded.verify({
+          ...flags,
+          essence: yield* withoutMatches(flags.ignoreText),
+          filter: yield* filterOf({ where: flags.where })
+        }),
         Launch,
         { front }
       )

@@ -1,7 +1,8 @@
 /** What the commands on tapes and history have in common. */
 import * as Args from "@effect/cli/Args"
-import type * as Options from "@effect/cli/Options"
+import * as Options from "@effect/cli/Options"
 import * as Condition from "@signalbox/core/Condition"
+import { messageOf } from "@signalbox/core/internal/messageOf"
 import type { Filter } from "@signalbox/store/internal/history/filters"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -18,6 +19,25 @@ export const ignore: Options.Options<ReadonlyArray<string>> = Flags.list(
   "FIELD,...",
   "Fields that need not match, each the end of a path: requestId, filter.since, rows.*.id"
 )
+
+/** Not a list with commas, which patterns hold. */
+export const ignoreText: Options.Options<ReadonlyArray<string>> = Options.text("ignore-text").pipe(
+  Options.withPseudoName("PATTERN"),
+  Options.withDescription("Text that need not match, as an RE2 pattern, such as 'took \\d+ ms'. May be repeated"),
+  Options.repeated
+)
+
+/** Compiles the patterns to a function that takes their matches out of a text. */
+export const withoutMatches = Effect.fnUntraced(function* (patterns: ReadonlyArray<string>) {
+  const { RE2JS } = yield* Effect.promise(() => import("re2js"))
+  const compiled = yield* Effect.forEach(patterns, (pattern) =>
+    Effect.try({
+      try: () => RE2JS.compile(pattern),
+      catch: (error) => new UsageError({ message: `--ignore-text takes an RE2 pattern: ${messageOf(error)}` })
+    })
+  )
+  return (text: string): string => compiled.reduce((rest, pattern) => pattern.matcher(rest).replaceAll(""), text)
+})
 
 export const filter = {
   since: Flags.text(

@@ -33,6 +33,8 @@ export interface Arguments {
   readonly filter: Filter
   readonly writes: boolean
   readonly ignore: ReadonlyArray<string>
+  /** Takes out of a text what need not match. */
+  readonly essence: (text: string) => string
   readonly json: boolean
 }
 
@@ -107,9 +109,12 @@ const compare = (
 ): Finding => {
   const { answer } = redaction.value({ params, answer: live })
   // A new item in a list breaks no client.
-  const found = differences(comparable(entry, entry), comparable(entry, answer), ignoring(flags.ignore)).filter(
-    ({ path, recorded }) => !(listings.has(method) && path.length === 2 && recorded === undefined)
-  )
+  const found = differences(
+    comparable(entry, entry),
+    comparable(entry, answer),
+    ignoring(flags.ignore),
+    flags.essence
+  ).filter(({ path, recorded }) => !(listings.has(method) && path.length === 2 && recorded === undefined))
   return { status: found.length === 0 ? "same" : "differs", details: describe(found) }
 }
 
