@@ -121,7 +121,9 @@ export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> 
       name: "chat",
       description:
         "Get a second opinion, code review or debugging help from another AI model (GPT, Gemini, Claude, Grok: see list_models). Pass the returned session_id to continue, with any model.",
-      inputSchema: inputSchema(published)
+      inputSchema: inputSchema(published),
+      // Claude Code's tool search ranks these words above a description's.
+      _meta: { "anthropic/searchHint": "second opinion, code review" }
     },
     call: Effect.fnUntraced(function* ({ model: id, ...args }) {
       if (id != null && typeof id !== "string") {
