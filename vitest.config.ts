@@ -3,7 +3,8 @@ import { defineConfig } from "vitest/config"
 
 const packages = fileURLToPath(new URL("packages", import.meta.url))
 const limits = { testTimeout: 120_000, hookTimeout: 120_000 }
-const kind = process.env.BROWSER_TESTS ? "browser.ts" : process.env.SLOW_TESTS ? "slow.ts" : "test.{ts,mjs}"
+const kinds = { BROWSER_TESTS: "browser.ts", SLOW_TESTS: "slow.ts", AGENT_TESTS: "agents.ts" }
+const kind = Object.entries(kinds).find(([variable]) => process.env[variable])?.[1] ?? "test.{ts,mjs}"
 const endToEnd = `test/**/*.${kind}`
 const held = { lines: 90 }
 

@@ -1,0 +1,140 @@
+/** How each agent is configured and started without a terminal, and how its model calls an MCP tool. */
+import { join } from "node:path"
+import { stringify as toToml } from "smol-toml"
+import type { Env, Program } from "../support/index.js"
+import type { ToolCall } from "./model.js"
+
+/** The folder in which `.ci/steps/70-agents.sh` installed the agents and servers. */
+export const programs = join(process.env.AGENTS ?? "", "node_modules/.bin")
+
+export type Mode = "direct" | "wrapped" | "joined"
+
+export type Servers = Readonly<Record<string, Program>>
+
+export interface Agent {
+  /** As `init --client` has it. */
+  readonly id: string
+  /** Its own files, by their paths in the home folder, as its user would write them for these servers. */
+  readonly files: (servers: Servers, project: string) => Readonly<Record<string, string>>
+  readonly launch: (modelUrl: string, mode: Mode) => Program & { readonly env: Env }
+  readonly call: (server: string, tool: string, args: object) => ToolCall
+  /** Shows the model these tools' definitions, in an agent that does not offer them at once. */
+  readonly load?: (names: ReadonlyArray<readonly [server: string, tool: string]>) => ToolCall
+  /** The agent's own search for tools. */
+  readonly search?: (words: string) => ToolCall
+}
+
+const each = <A>(servers: Servers, entryOf: (program: Program) => A): Record<string, A> =>
+  Object.fromEntries(Object.entries(servers).map(([name, program]) => [name, entryOf(program)]))
+
+const claudeCode: Agent = {
+  id: "claude-code",
+  files: (mcpServers, project) => ({ ".claude.json": JSON.stringify({ projects: { [project]: { mcpServers } } }) }),
+  launch: (url) => ({
+    command: join(programs, "claude"),
+    args: [
+      "-p",
+      "go",
+      "--permission-mode",
+      "manual",
+      "--add-dir",
+      "../lib",
+      "--allowedTools",
+      "mcp__pw,mcp__fs,mcp__signalbox"
+    ],
+    env: {
+      ANTHROPIC_API_KEY: "test-key",
+      ANTHROPIC_BASE_URL: url,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      ENABLE_TOOL_SEARCH: "true"
+    }
+  }),
+  call: (server, tool, input) => ({ name: `mcp__${server}__${tool}`, input }),
+  load: (names) => ({
+    name: "ToolSearch",
+    input: { query: `select:${names.map(([server, tool]) => `mcp__${server}__${tool}`).join(",")}` }
+  }),
+  search: (query) => ({ name: "ToolSearch", input: { query } })
+}
+
+const inCodex = (input: string): ToolCall => ({ name: "exec", input })
+
+/** What a user would have to add without `init`: time for the servers to start, or leave to call a joined tool. */
+const codexSettings: Record<Mode, ReadonlyArray<string>> = {
+  direct: ["mcp_optional_startup_grace_ms=30000"],
+  wrapped: [],
+  joined: ['mcp_servers.signalbox.default_tools_approval_mode="approve"']
+}
+
+const codex: Agent = {
+  id: "codex",
+  files: (servers) => ({
+    ".codex/config.toml": toToml({
+      check_for_update_on_startup: false,
+      analytics: { enabled: false },
+      mcp_servers: each(servers, (program) => ({ ...program, default_tools_approval_mode: "approve" }))
+    })
+  }),
+  launch: (url, mode) => {
+    const provider = `{name="scripted",base_url="${url}/v1",env_key="SCRIPTED_KEY",wire_api="responses"}`
+    const settings = ["model_provider=scripted", `model_providers.scripted=${provider}`, ...codexSettings[mode]]
+    return {
+      command: join(programs, "codex"),
+      args: ["exec", ...settings.flatMap((setting) => ["-c", setting]), "go"],
+      env: { SCRIPTED_KEY: "test-key" }
+    }
+  },
+  call: (server, tool, args) =>
+    inCodex(`// @exec: {"yield_time_ms": 120000}\ntext(await tools.mcp__${server}__${tool}(${JSON.stringify(args)}))`),
+  load: (names) => {
+    const wanted = JSON.stringify(names.map(([server, tool]) => `mcp__${server}__${tool}`))
+    return inCodex(`text(ALL_TOOLS.filter(({ name }) => ${wanted}.includes(name)))`)
+  },
+  search: (words) =>
+    inCodex(`text(ALL_TOOLS.filter((tool) => tool.description.includes("${words}")).map(({ name }) => name))`)
+}
+
+const geminiCli: Agent = {
+  id: "gemini",
+  files: (mcpServers) => ({
+    ".gemini/settings.json": JSON.stringify({
+      security: { auth: { selectedType: "gemini-api-key" } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      mcp: { allowed: ["pw", "fs"] },
+      mcpServers
+    })
+  }),
+  launch: (url) => ({
+    command: join(programs, "gemini"),
+    args: ["-p", "go", "-m", "gemini-3.1-pro-preview", "--approval-mode", "yolo"],
+    env: { GEMINI_API_KEY: "test-key", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_TRUST_WORKSPACE: "true" }
+  }),
+  call: (server, tool, input) => ({ name: `mcp_${server}_${tool}`, input })
+}
+
+const opencode: Agent = {
+  id: "opencode",
+  files: (servers) => ({
+    ".config/opencode/opencode.json": JSON.stringify({
+      mcp: each(servers, ({ command, args }) => ({ type: "local", command: [command, ...args] }))
+    })
+  }),
+  launch: (url) => {
+    const model = { tool_call: true, modalities: { input: ["text", "image"], output: ["text"] } }
+    const options = { baseURL: `${url}/v1`, apiKey: "test-key" }
+    const provider = { scripted: { npm: "@ai-sdk/openai-compatible", options, models: { model } } }
+    const switchedOff = ["AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE"]
+    return {
+      command: join(programs, "opencode"),
+      args: ["run", "go", "-m", "scripted/model", "--title", "test"],
+      env: {
+        OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider }),
+        ...Object.fromEntries(switchedOff.map((name) => [`OPENCODE_DISABLE_${name}`, "1"]))
+      }
+    }
+  },
+  call: (server, tool, input) => ({ name: `${server}_${tool}`, input })
+}
+
+export const agents: ReadonlyArray<Agent> = [claudeCode, codex, geminiCli, opencode]
