@@ -101,10 +101,10 @@ describe("joined servers", () => {
     expect(await ask(client, "one__echo", { force: "false" })).toEqual({ force: false })
   })
 
-  it("get their own variables and none of ours, in the config's folder", async () => {
+  it("get their own variables and none of ours, in the project", async () => {
     const { env, cwd } = await ask(client, "one__about")
     expect(beyondBase(env)).toEqual(["LABEL", "TOKEN"])
-    expect(cwd).toBe(box.home)
+    expect(cwd).toBe(box.cwd)
   })
 
   it("name the one that cannot start, and those with wrong names, also in the store", async () => {
