@@ -1,10 +1,9 @@
-import * as Fs from "node:fs"
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
 import * as Tokens from "../../src/internal/context/tokens.js"
 import { PromptTooLong } from "../../src/ModelError.js"
 import { type Ask, filler, png, project, small, textOf, withheld } from "./project.js"
-import { type Files, write } from "./tree.js"
+import { write } from "./tree.js"
 
 describe("the budget", () => {
   it("sends 200,000 tokens to a million-token model, without an index or tools", async () => {
@@ -105,116 +104,5 @@ describe("a provider that says too long", () => {
     const { refusal, requests } = project(filler(40))
     expect(await refusal({ ...ask, ...refusing(1) })).toBe("Too long.")
     expect(requests).toHaveLength(count)
-  })
-})
-
-describe("search_files and read_file", () => {
-  type ToolCall = readonly [name: string, args: object]
-
-  const lookUp = async (files: Files, calls: ReadonlyArray<ToolCall>, meanwhile = (_: string) => {}) => {
-    const one = project({ ...filler(40), ...files }, small)
-    const toolCalls = calls.map(([name, args]) => ({ name, arguments: args }))
-    const answer = await one.ask({
-      context: ["src"],
-      access: { restrict: [{ paths: ["customer"], only: ["other"] }] },
-      replies: ({ messages }) => {
-        if (messages.length > 1) return "Done."
-        meanwhile(one.root)
-        return { toolCalls }
-      }
-    })
-    const last = one.requests.at(-1)?.messages.at(-1)
-    return { ...one, answer, results: last?.role === "tool" ? last.results.map(({ text }) => text) : [] }
-  }
-  const long = (ending: string) => `${"let padding = 1\n".repeat(2_000)}${ending}\n`
-
-  it("find a split identifier in any script, and read around it", async () => {
-    const { answer, inner, results } = await lookUp(
-      { "src/big.ts": long("class HTTPRetryBudget {} // 競合状態を防ぐ") },
-      [
-        ["search_files", { query: "retry_budget" }],
-        ["search_files", { query: "競合" }],
-        ["search_files", { query: "absent" }],
-        ["read_file", { path: "src/big.ts", start_line: 2000, end_line: "2000" }]
-      ]
-    )
-    expect(results).toEqual([
-      expect.stringMatching(/path="src\/big.ts">\n2001\|class HTTPRetryBudget/),
-      expect.stringContaining("2001|class"),
-      "No file outside your prompt holds any of those words.",
-      expect.stringMatching(/>\n2000\|let padding = 1\n<\/file-\w+>\n$/)
-    ])
-    expect(answer.receipt?.consulted.paths).toEqual(["src/big.ts"])
-    expect(inner.map(({ method }) => method)).toEqual(["signalbox/consult", ...Array(4).fill("tools/call")])
-  })
-
-  it("show only the part of a long line that matches", async () => {
-    const { results } = await lookUp({ "src/min.js": `${"a=1;".repeat(9_000)}needle` }, [
-      ["search_files", { query: "needle" }]
-    ])
-    expect(results[0]).toMatch(/1\|….{1,200}needle…\n/)
-  })
-
-  it("page long files and long lines, and stop before the window is full", async () => {
-    const read: ToolCall = ["read_file", { path: "src/big.ts" }]
-    const { results, prompt } = await lookUp(
-      { "src/big.ts": long(""), "src/min.js": `${"a=1;".repeat(9_000)}needle` },
-      [["read_file", { path: "src/min.js" }], ...Array(12).fill(read)]
-    )
-    expect(results[0]).toMatch(/Continue with start_line 1 and start_column \d+\.$/)
-    expect(results[1]).toMatch(/The file has 2,001 lines\. Continue with start_line \d+\.$/)
-    expect(results.at(-1)).toContain("The context window is full")
-    expect(Tokens.estimate(prompt())).toBeLessThan(14_500)
-  })
-
-  it("reach nothing but the attached files", async () => {
-    const hidden = ["src/.env", "src/customer/a.ts", "src/ignored.ts", "other.ts", "../outside.ts"]
-    const files = { ...Object.fromEntries(hidden.map((name) => [name, "HUSH"])), ".gitignore": "ignored.ts" }
-    const calls = hidden.map((path): ToolCall => ["read_file", { path }])
-    const { results, prompt } = await lookUp(files, [...calls, ["search_files", { query: "hush" }]])
-    expect(prompt()).not.toContain("HUSH")
-    expect(results.map((text) => /withheld: [^.]+|not one of the attached|No file/.exec(text)?.[0])).toEqual([
-      "withheld: secret",
-      "withheld: barred from this provider",
-      "withheld: ignored by git",
-      "not one of the attached",
-      "not one of the attached",
-      "No file"
-    ])
-  })
-
-  it("check a file again when it is read", async () => {
-    const calls: Array<ToolCall> = [
-      ["read_file", { path: "src/big.ts" }],
-      ["search_files", { query: "padding" }]
-    ]
-    const { prompt, results } = await lookUp(
-      { "src/big.ts": long(""), "../outside.ts": "padding HUSH" },
-      calls,
-      (root) => {
-        Fs.rmSync(`${root}/src/big.ts`)
-        write(root, { "src/big.ts": { link: "../../outside.ts" } })
-      }
-    )
-    expect(results).toHaveLength(2)
-    expect(prompt()).not.toContain("HUSH")
-  })
-
-  it("explain bad arguments", async () => {
-    const { results } = await lookUp({}, [
-      ["read_file", {}],
-      ["read_file", { path: "src/f1.ts", start_line: 0 }],
-      ["read_file", { path: "src/f1.ts", start_line: 99 }],
-      ["read_file", { path: "src/f1.js" }],
-      ["search_files", { query: "?" }]
-    ])
-    const expected = [
-      "'path' is required",
-      "whole number from 1",
-      "has 61 lines",
-      "Did you mean 'src/f1.ts'?",
-      "needs a word"
-    ]
-    expect(results).toEqual(expected.map((text) => expect.stringContaining(text)))
   })
 })

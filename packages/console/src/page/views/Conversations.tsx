@@ -1,4 +1,4 @@
-import { excerptsOf, inWords, withheldLabel } from "@signalbox/models/internal/context/outline"
+import { consultedOf, excerptsOf, inWords, withheldLabel } from "@signalbox/models/internal/context/outline"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import type { Conversation, Turn } from "../../api/Shapes.js"
@@ -21,7 +21,8 @@ const Receipt = ({ receipt }: { readonly receipt: NonNullable<Turn["receipt"]> }
     { label: "Sent in excerpts", ...excerptsOf(receipt) },
     { label: "Sent earlier", ...receipt.unchanged },
     { label: "Searchable", ...receipt.searchable },
-    { label: "Looked into", ...receipt.consulted },
+    { label: "Looked into", ...consultedOf(receipt) },
+    { label: "Seen in searches or history", count: 0, paths: [], ...receipt.glimpsed },
     ...receipt.withheld.map((group) => ({ label: withheldLabel(group), ...group })),
     ...(receipt.notes ?? []).map((group) => ({ label: `Note, ${group.note}`, ...group }))
   ].filter((group) => group.count > 0)

@@ -1,14 +1,11 @@
 /** The stage of a consultation that adds history, files and images to a draft. It is loaded on first use. */
 import { Call } from "@signalbox/core/Call"
-import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { Turn } from "../../Conversations.js"
 import { FileAccess, type Options } from "../../FileAccess.js"
 import { FileIndex } from "../../FileIndex.js"
 import type { Part } from "../../Message.js"
-import type { ModelTool } from "../../ToolDispatcher.js"
 import { isRemote, mayRead, withRoots } from "../context/access.js"
 import * as Account from "../context/account.js"
 import * as Bars from "../context/bars.js"
@@ -17,6 +14,7 @@ import * as Compaction from "../context/compaction.js"
 import { type Fitted, fitWindow, noteTokens } from "../context/fit.js"
 import * as Guard from "../context/guard.js"
 import * as Images from "../context/images.js"
+import type { Shelf } from "../context/lookup/shelf.js"
 import * as Lookup from "../context/lookup.js"
 import { inWords, outline } from "../context/outline.js"
 import { paced } from "../context/pace.js"
@@ -26,13 +24,9 @@ import { sortUnpacked, type Unpacked } from "../context/unpacked.js"
 import { makeMemory } from "../memoryIndex.js"
 import type { Draft, Request, Room } from "./Consultation.js"
 import { inputTokens } from "./cost.js"
-import { settle } from "./lend.js"
 
 const LISTED = 8
 const LISTED_IN_DRY_RUN = 100
-/** The two tools' own definitions, and one useful result. */
-const TOOL_TOKENS = 350
-const MIN_LOOKUP_TOKENS = 200
 
 /** Past the configured default there is room for the question, the named files, and a third more for later. */
 const budgetOf = ({ fill, isSoft, limit }: Room, { files, priority, wanted }: Survey, fixed: number): number => {
@@ -88,7 +82,7 @@ const outcomeOf = (
 ): Account.Outcome => {
   const { supportsTools } = model.blueprint.capabilities
   const overflow = [...unpacked.searchable, ...packed.overflow]
-  const searches = supportsTools && room.searches && left >= TOOL_TOKENS + MIN_LOOKUP_TOKENS
+  const searches = supportsTools && room.searches && left >= Lookup.MIN_TOKENS
   const reason = supportsTools ? "no room in the window" : "no room in the window, and this model cannot search"
   const unseen = overflow.filter((path) => !packed.excerpts.has(path))
   return {
@@ -103,24 +97,20 @@ const outcomeOf = (
   }
 }
 
-/** The model's reads take the same path as every other call, so rules can watch, change or stop them. */
-const piped = (call: Call["Type"], tool: ModelTool): ModelTool => {
-  const run = ({ params }: Mcp.Request) =>
-    Effect.match(tool.run(objectOrEmpty(params.arguments)), {
-      onSuccess: (text) => Mcp.textResult(text),
-      onFailure: ({ message }) => ({ ...Mcp.textResult(message), isError: true })
-    })
-  const request = (args: unknown) => ({ method: "tools/call", params: { name: tool.name, arguments: args } })
-  return { ...tool, run: (args) => Effect.flatMap(call.inner(request(args), { origin: "model", run }), settle) }
-}
-
-const shelfOf = (guard: Guard.Guard, found: Survey, fitted: Fitted, outcome: Account.Outcome): Lookup.Shelf => ({
-  guard,
-  paths: new Set([...found.files.keys(), ...found.large.keys()].filter((path) => !outcome.withheld.has(path))),
-  indexed: new Set(outcome.searchable),
-  withheld: outcome.withheld,
-  seen: new Set(),
-  room: fitted.left - TOOL_TOKENS
+/** The model may look when some attached text is not in its prompt, or when history can tell it more. */
+const lookupsFor = Effect.fnUntraced(function* (
+  { model, params }: Request,
+  room: Room,
+  shelf: Shelf,
+  seen: Lookup.Seen,
+  outcome: Account.Outcome,
+  left: number
+) {
+  const hasUnshown = outcome.searchable.length + outcome.excerpts.size > 0
+  if (!model.blueprint.capabilities.supportsTools || !room.searches || left < Lookup.MIN_TOKENS) return []
+  // Some models cannot keep to a schema while they have tools, so such a call gets none that it can do without.
+  if (!hasUnshown && params.structured_output_schema !== undefined) return []
+  return yield* Lookup.tools(yield* Call, shelf, seen, { room: left, hasUnshown })
 })
 
 const partsOf = (guard: Guard.Guard, { packed }: Fitted, outcome: Account.Outcome, budget: number): Array<Part> => {
@@ -164,7 +154,7 @@ const build = Effect.fnUntraced(function* (
     fill,
     fixed
   })
-  const unpacked = sortUnpacked(guard, found, model.blueprint.capabilities)
+  const unpacked = yield* sortUnpacked(guard, found, model.blueprint.capabilities)
   const outcome = outcomeOf(
     request,
     room,
@@ -174,23 +164,24 @@ const build = Effect.fnUntraced(function* (
   )
   const pointless = Account.noneShown(guard, outcome, found.asked)
   if (pointless !== undefined) return yield* pointless
-  const shelf = shelfOf(guard, found, fitted, outcome)
-  const call = yield* Call
-  const lookups = outcome.searchable.length === 0 ? [] : yield* Lookup.tools(shelf)
+  const paths = new Set([...found.files.keys(), ...found.large.keys()].filter((path) => !outcome.withheld.has(path)))
+  const shelf = { guard, paths, withheld: new Map(outcome.withheld) }
+  const seen = Lookup.nothingSeen()
+  const lookups = yield* lookupsFor(request, room, shelf, seen, outcome, fitted.left)
 
   const known = [...outcome.sent, ...outcome.unchanged, ...outcome.searchable]
   const named = [...outcome.searchable, ...outcome.withheld.keys()].filter((path) =>
     Account.mayBeNamed(guard, outcome, path)
   )
   const told = Account.asSeenBy(model.blueprint.id, turns, outcome)
-  const revealed = () => [...outcome.sent, ...shelf.seen, ...quotedIn(guard, [...outcome.sent, ...shelf.seen])]
+  const revealed = () => [...outcome.sent, ...seen.exposed, ...quotedIn(guard, [...outcome.sent, ...seen.exposed])]
   const overflows = fitted.packed.overflow.length > 0
   const hasFiles = known.length + outcome.withheld.size > 0
   return {
     ...bare,
     history: fitted.history.messages,
     message: { role: "user", parts: [...partsOf(guard, fitted, outcome, budget), ...images, ...bare.message.parts] },
-    tools: [...lookups.map((tool) => piped(call, tool)), ...bare.tools],
+    tools: [...lookups, ...bare.tools],
     files: [
       ...new Set([
         ...known,
@@ -211,7 +202,12 @@ const build = Effect.fnUntraced(function* (
       receipt: hasFiles
         ? {
             ...(isRemote(request.key.principal) && { onServer: true }),
-            ...Account.receipt(guard, told, shelf.seen, prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED)
+            ...Account.receipt(
+              guard,
+              { ...told, withheld: shelf.withheld },
+              seen,
+              prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED
+            )
           }
         : undefined,
       trail:

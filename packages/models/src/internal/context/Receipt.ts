@@ -1,7 +1,7 @@
 /** What a model was shown, as the caller is told it and as a turn remembers it. Schemas, because both are stored. */
 import * as Schema from "effect/Schema"
 import { grouped } from "../text.js"
-import { excerptsOf, inWords, withheldLabel } from "./outline.js"
+import { consultedOf, excerptsOf, inWords, withheldLabel } from "./outline.js"
 
 const Strings = Schema.Array(Schema.String)
 
@@ -28,8 +28,13 @@ export const Receipt = Schema.Struct({
   unchanged: Listing,
   /** Not in the prompt, but open to `search_files` and `read_file`. */
   searchable: Listing,
-  /** Those that the model did look into. */
-  consulted: Listing,
+  /** Those that the model read with a tool. `lines` has the lines of each file in `paths` that it read in part. */
+  consulted: Schema.Struct({
+    ...Listing.fields,
+    lines: Schema.optional(Schema.Record({ key: Schema.String, value: Schema.String }))
+  }),
+  /** Those of which its tools gave it only matching lines, or history. */
+  glimpsed: Schema.optional(Listing),
   /** With `diff`, it is the hunks on these files that were left out of that diff. */
   withheld: Schema.Array(
     Schema.Struct({ reason: Schema.String, diff: Schema.optional(Schema.String), ...Listing.fields })
@@ -80,7 +85,8 @@ export const lines = (receipt: Receipt): Array<string> => [
   ...line("Sent in excerpts", excerptsOf(receipt)),
   ...line("Sent earlier, unchanged", receipt.unchanged),
   ...line("Not sent, but searchable", receipt.searchable),
-  ...line("Looked into by the model", receipt.consulted),
+  ...line("Looked into by the model", consultedOf(receipt)),
+  ...(receipt.glimpsed === undefined ? [] : line("Seen only in searches or history", receipt.glimpsed)),
   ...receipt.withheld.flatMap((group) => line(withheldLabel(group), group)),
   ...(receipt.notes ?? []).flatMap((group) => line(`Note, ${group.note}`, group))
 ]

@@ -4,6 +4,7 @@ import type { Turn } from "../../Conversations.js"
 import { counted } from "../text.js"
 import { ContextError } from "./ContextError.js"
 import { BARRED, type Guard, SECRET } from "./guard.js"
+import type { Seen } from "./lookup.js"
 import { inWords, outline, withheldLabel } from "./outline.js"
 import type { Listing, Receipt } from "./Receipt.js"
 import type { Range } from "./ranges.js"
@@ -67,17 +68,34 @@ const excerptsOf = (guard: Guard, { excerpts }: Outcome, most: number): Receipt[
   return { ...list, lines: Object.fromEntries(lines.filter(([name]) => list.paths.includes(name))) }
 }
 
+const consultedOf = (guard: Guard, { read }: Seen, most: number): Receipt["consulted"] => {
+  const list = listing(guard, [...read.keys()], most)
+  const lines = [...read].flatMap(([path, ranges]) =>
+    ranges === "all" || !list.paths.includes(guard.name(path))
+      ? []
+      : [[guard.name(path), Ranges.inWords(ranges)] as const]
+  )
+  return { ...list, ...(lines.length > 0 && { lines: Object.fromEntries(lines) }) }
+}
+
 /** `most` is the length of a list of files that were seen. */
-export const receipt = (guard: Guard, outcome: Outcome, consulted: Iterable<string>, most: number): Receipt => {
+export const receipt = (guard: Guard, outcome: Outcome, looked: Seen, most: number): Receipt => {
   const isNotExcerpted = (path: string) => !outcome.excerpts.has(path)
-  const seen = new Set([...outcome.sent, ...outcome.unchanged, ...consulted])
+  const read = new Set([...outcome.sent, ...outcome.unchanged, ...looked.read.keys()])
+  const glimpsed = [...looked.glimpsed].filter((path) => !read.has(path))
+  const seen = new Set([...read, ...glimpsed])
   const notes = byReason([...guard.notes].filter(([path]) => seen.has(path)))
   return {
     sent: listing(guard, outcome.sent.filter(isNotExcerpted), most),
     ...(outcome.excerpts.size > 0 && { excerpts: excerptsOf(guard, outcome, most) }),
     unchanged: listing(guard, outcome.unchanged.filter(isNotExcerpted), most),
-    searchable: listing(guard, outcome.searchable.filter(isNotExcerpted), most * UNSEEN_FACTOR),
-    consulted: listing(guard, [...consulted], most),
+    searchable: listing(
+      guard,
+      outcome.searchable.filter((path) => isNotExcerpted(path) && !outcome.withheld.has(path)),
+      most * UNSEEN_FACTOR
+    ),
+    consulted: consultedOf(guard, looked, most),
+    ...(glimpsed.length > 0 && { glimpsed: listing(guard, glimpsed, most) }),
     withheld: [...withheldOf(guard, outcome.withheld, most), ...omissionsOf(guard, [...seen], most)],
     ...(notes.length > 0 && {
       notes: notes.map(([note, paths]) => ({ note, ...listing(guard, paths, most * UNSEEN_FACTOR) }))

@@ -18,25 +18,27 @@ const noteOn = ({ damaged, encoding }: Text.Decoded): string | undefined => {
   return `not UTF-8, so read as ${encoding}${damaged ? " with invalid bytes replaced" : ""}`
 }
 
-const unscreened = (guard: Guard, path: string): { text: string; note: string | undefined } | Disk.Withheld => {
-  const pdf = guard.pdfs.get(path)
-  if (pdf !== undefined) return typeof pdf === "string" ? { text: pdf, note: "a PDF, so only its text was read" } : pdf
-  const bytes = Disk.read(path, limits.largeFileBytes)
-  if (Disk.isWithheld(bytes)) return bytes
+const checked = (guard: Guard, path: string, text: string, note: string | undefined): string | Disk.Withheld => {
+  if (note !== undefined) guard.notes.set(path, note)
+  return screen(guard, path, Text.normalizeNewlines(text))
+}
+
+/** The text of these bytes, as the content of the file at `path`. */
+export const fromBytes = (guard: Guard, path: string, bytes: Buffer): string | Disk.Withheld => {
   if (Text.isBinary(bytes) || bytes.toString("latin1", 0, 5) === "%PDF-") return BINARY
   const decoded = Text.decodeWithEncoding(bytes)
   if (decoded.text.includes("\0")) return BINARY
   const cells = Notebook.hasNotebookName(path) ? Notebook.cells(decoded.text) : undefined
-  if (cells === undefined) return { text: decoded.text, note: noteOn(decoded) }
-  return { text: cells, note: noteOn(decoded) ?? "a notebook, so read as cells without their images" }
+  if (cells === undefined) return checked(guard, path, decoded.text, noteOn(decoded))
+  return checked(guard, path, cells, noteOn(decoded) ?? "a notebook, so read as cells without their images")
 }
 
 /** A file's text with LF line ends. The path must have passed the guard; this checks the content. */
 export const load = (guard: Guard, path: string): string | Disk.Withheld => {
-  const read = unscreened(guard, path)
-  if (Disk.isWithheld(read)) return read
-  if (read.note !== undefined) guard.notes.set(path, read.note)
-  return screen(guard, path, Text.normalizeNewlines(read.text))
+  const pdf = guard.pdfs.get(path)
+  if (typeof pdf === "string") return checked(guard, path, pdf, "a PDF, so only its text was read")
+  const bytes = pdf ?? Disk.read(path, limits.largeFileBytes)
+  return Disk.isWithheld(bytes) ? bytes : fromBytes(guard, path, bytes)
 }
 
 /** Whether a large file starts as text does. */

@@ -49,6 +49,7 @@ const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--submodule
 /** The commands that may run, each with the options that it always gets. */
 const COMMANDS = {
   blame: ["--no-textconv", "--no-ignore-revs-file"],
+  "cat-file": ["blob"],
   diff: PLAIN_DIFF,
   log: [...PLAIN_DIFF, "--no-show-signature", "--encoding=UTF-8"],
   "ls-files": [],
@@ -173,7 +174,7 @@ export const run = (repository: Repository, command: Command): Effect.Effect<Buf
   // Given a path outside the repository, `git diff` compares any two files.
   const stray = paths.find((path) => Disk.within(repository.top, Path.resolve(repository.top, path)) === undefined)
   if (stray !== undefined) return refuse(`${JSON.stringify(stray)} is outside the repository.`)
-  const takesPaths = name !== "rev-parse" && name !== "merge-base"
+  const takesPaths = name !== "cat-file" && name !== "rev-parse" && name !== "merge-base"
   const args = [name, ...COMMANDS[name], ...options, ...revisions, ...(takesPaths ? ["--", ...paths] : [])]
   return execute(repository, args, command)
 }

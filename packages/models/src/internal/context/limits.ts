@@ -16,8 +16,12 @@ export const limits = {
   depth: 100,
   imageBytes: 20 * MIB,
   totalImageBytes: 48 * MIB,
-  /** What one call of `read_file` or `search_files` returns. */
-  lookupTokens: 10_000
+  /** What one call of a model's tools for files returns. */
+  lookupTokens: 10_000,
+  queryLength: 1_000,
+  /** The size of a compiled regular expression, which bounds the work for each character. */
+  regexSteps: 1_000,
+  searchSeconds: 30
 } as const
 
 export const mebibytes = (bytes: number): string => `${bytes / MIB} MiB`

@@ -60,3 +60,9 @@ export const excerptsOf = ({ excerpts }: Receipt): Listing =>
   excerpts === undefined
     ? { count: 0, paths: [] }
     : { ...excerpts, paths: excerpts.paths.map((path) => `${path}:${excerpts.lines[path]}`) }
+
+/** The files that the model read with a tool, with the lines of those that it read in part. */
+export const consultedOf = ({ consulted: { lines = {}, ...listing } }: Receipt): Listing => ({
+  ...listing,
+  paths: listing.paths.map((path) => (Object.hasOwn(lines, path) ? `${path}:${lines[path]}` : path))
+})

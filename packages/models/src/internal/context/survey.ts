@@ -58,7 +58,7 @@ export const survey = Effect.fnUntraced(function* (
     const reason = found.large.has(Disk.resolved(path)) ? Expand.TOO_LARGE_TO_SEND : found.withheld.get(path)
     if (reason !== undefined) return yield* priorityWithheld(guard, path, reason)
   }
-  const priority = new Set(found.files.keys())
+  const priority = new Set([...found.files.keys(), ...found.images])
   const attachments = [
     ...first.map((one) => ({ ...one, priority: true })),
     ...(yield* Expand.expand(guard, request.context, found))
