@@ -29,8 +29,13 @@ describe("search_files", () => {
     const expected = git(root, ["grep", "--no-index", "-n", ...grep])
       .trimEnd()
       .split("\n")
-    expect(unframed(results[0])).toEqual(expected)
+    expect(unframed(results[0]).sort()).toEqual(expected.sort())
     expect(results[0]).toMatch(new RegExp(`^Matches: ${expected.length} lines? in`))
+  })
+
+  it("puts source before tests, and translations last", async () => {
+    const { results } = await lookUp({ "src/a.po": "hit", "src/b.test.ts": "hit", "src/c.ts": "hit" }, [search("hit")])
+    expect(unframed(results[0])).toEqual(["src/c.ts:1:hit", "src/b.test.ts:1:hit", "src/a.po:1:hit"])
   })
 
   it("pages without a gap, and says where most matches are", async () => {
@@ -277,7 +282,7 @@ describe("history", () => {
     const { prompt, results } = await lookUp(
       {},
       paths.map((path): ToolCall => [tool, { path }]),
-      { prepare, window: 40_000 }
+      { prepare, window: 100_000 }
     )
     expect(prompt()).not.toContain("HUSH")
     expect(results.map((text) => /withheld|not one of|no (?=history|commits)/.exec(text)?.[0])).toEqual([

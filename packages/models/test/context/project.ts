@@ -70,7 +70,14 @@ export const project = (files: Files, defaults: Ask = {}) => {
     const result = await consult({
       model: { adapter: mock.adapter, blueprint, parameters: [] },
       key: keyOf(ask),
-      prompt: { instructions: ask.instructions ?? "Review this.", context, priority_context, dry_run, max_input_tokens, max_cost },
+      prompt: {
+        instructions: ask.instructions ?? "Review this.",
+        context,
+        priority_context,
+        dry_run,
+        max_input_tokens,
+        max_cost
+      },
       params: { images, max_tokens },
       session: {},
       options: { project: "p" },

@@ -81,9 +81,10 @@ const consultedOf = (guard: Guard, { read }: Seen, most: number): Receipt["consu
 /** `most` is the length of a list of files that were seen. */
 export const receipt = (guard: Guard, outcome: Outcome, looked: Seen, most: number): Receipt => {
   const isNotExcerpted = (path: string) => !outcome.excerpts.has(path)
-  const read = new Set([...outcome.sent, ...outcome.unchanged, ...looked.read.keys()])
+  const shown = [...outcome.sent, ...outcome.unchanged]
+  const read = new Set([...shown.filter(isNotExcerpted), ...looked.read.keys()])
   const glimpsed = [...looked.glimpsed].filter((path) => !read.has(path))
-  const seen = new Set([...read, ...glimpsed])
+  const seen = new Set([...shown, ...read, ...glimpsed])
   const notes = byReason([...guard.notes].filter(([path]) => seen.has(path)))
   return {
     sent: listing(guard, outcome.sent.filter(isNotExcerpted), most),

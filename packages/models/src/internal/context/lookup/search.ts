@@ -5,6 +5,7 @@ import { type Definition, definitions } from "../definitions.js"
 import * as Frame from "../frame.js"
 import { limits } from "../limits.js"
 import { makePause } from "../pace.js"
+import { type Kind, kindOf, LAST } from "../rank/kinds.js"
 import * as Tokens from "../tokens.js"
 import * as Patterns from "./patterns.js"
 import { affordable } from "./read.js"
@@ -58,6 +59,13 @@ const findInPieces = Effect.fnUntraced(function* (pattern: Patterns.Pattern, lin
 /** Given a file that may match, it returns the numbers of the lines that are not to count. */
 type Inspect = (path: string, lines: ReadonlyArray<string>) => ReadonlyArray<number>
 
+/** Source comes first, and translations and the like last, so that the first page has what matters most. */
+const inOrder = (shelf: Shelf.Shelf, paths: ReadonlyArray<string>): Array<string> => {
+  const placeOf = (kind: Kind) => (kind === "source" ? 0 : LAST.has(kind) || kind === "changelog" ? 2 : 1)
+  const placed = paths.map((path) => ({ path, place: placeOf(kindOf(shelf.guard.name(path))) }))
+  return placed.sort((a, b) => a.place - b.place).map(({ path }) => path)
+}
+
 const scan = Effect.fnUntraced(function* (
   shelf: Shelf.Shelf,
   paths: ReadonlyArray<string>,
@@ -89,7 +97,10 @@ const scan = Effect.fnUntraced(function* (
     tally.pending--
     yield* pause
   })
-  yield* Effect.timeoutOption(Effect.forEach(paths, scanFile, { discard: true }), `${limits.searchSeconds} seconds`)
+  yield* Effect.timeoutOption(
+    Effect.forEach(inOrder(shelf, paths), scanFile, { discard: true }),
+    `${limits.searchSeconds} seconds`
+  )
   return tally
 })
 
