@@ -45,6 +45,8 @@ export interface TestClient {
 
 export interface ClientOptions {
   readonly era?: Era
+  /** What the client calls itself. */
+  readonly name?: string
   /** For a server on stdio. */
   readonly env?: Env
   /** For a server on HTTP. */
@@ -59,7 +61,7 @@ export interface ClientOptions {
 export const textOf = (result: ToolResult): string =>
   result.content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n")
 
-const info = { name: "signalbox-tests", version: "1.0.0" }
+const infoOf = ({ name = "signalbox-tests" }: ClientOptions) => ({ name, version: "1.0.0" })
 const anyResult = z.looseObject({})
 
 const capabilitiesOf = ({ elicit, roots, sample }: ClientOptions) => ({
@@ -70,7 +72,7 @@ const capabilitiesOf = ({ elicit, roots, sample }: ClientOptions) => ({
 
 const handshakeClient = (options: ClientOptions): ClientV1 => {
   const { elicit, roots, sample } = options
-  const client = new ClientV1(info, { capabilities: capabilitiesOf(options) })
+  const client = new ClientV1(infoOf(options), { capabilities: capabilitiesOf(options) })
   if (elicit) client.setRequestHandler(V1.ElicitRequestSchema, ({ params }) => elicit(params))
   if (sample) client.setRequestHandler(V1.CreateMessageRequestSchema, ({ params }) => sample(params))
   if (roots) client.setRequestHandler(V1.ListRootsRequestSchema, () => ({ roots }))
@@ -80,7 +82,7 @@ const handshakeClient = (options: ClientOptions): ClientV1 => {
 const modernClient = (options: ClientOptions): V2.Client => {
   const { elicit, roots, sample } = options
   const versionNegotiation = { mode: { pin: "2026-07-28" } } as const
-  const client = new V2.Client(info, { capabilities: capabilitiesOf(options), versionNegotiation })
+  const client = new V2.Client(infoOf(options), { capabilities: capabilitiesOf(options), versionNegotiation })
   if (elicit) client.setRequestHandler("elicitation/create", ({ params }) => elicit(params))
   if (sample) client.setRequestHandler("sampling/createMessage", ({ params }) => sample(params))
   if (roots) client.setRequestHandler("roots/list", () => ({ roots }))

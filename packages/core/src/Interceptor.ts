@@ -45,13 +45,16 @@ export interface Continue {
   readonly _tag: "Continue"
 }
 
-/** Replaces the `params` of a request or notification, or the `result` or `error` of a response. */
+/**
+ * Replaces the `params` of a request or notification, or the `result` or `error` of a response. An edit of a tool's
+ * `content` alone, or of its `structuredContent` alone, is carried over to the other.
+ */
 export interface Modify {
   readonly _tag: "Modify"
   readonly params?: JsonObject | undefined
   readonly result?: Mcp.Result | undefined
   readonly error?: ErrorObject | undefined
-  /** Added as text to a tool's result, so that the agent learns of the change. */
+  /** Added to a tool's result, so that the agent learns of the change. */
   readonly notice?: string | undefined
   /** What was replaced is secret: tapes and history keep only the replacement. */
   readonly conceal?: boolean | undefined
@@ -99,6 +102,13 @@ export interface Interceptor {
   readonly order?: number | undefined
   /** The time limit for an Effect or a Promise, five seconds by default. */
   readonly timeout?: Duration.DurationInput | undefined
+  /**
+   * Whether a number that a double would round comes as an `ExactNumber`. By default it comes as the nearest double,
+   * and gets its digits back where the interceptor passes it on.
+   */
+  readonly exactNumbers?: boolean | undefined
+  /** @internal `false` for a rule that never leads to a notice. */
+  readonly givesNotices?: boolean | undefined
   /**
    * If this fails, throws or runs out of time, the message is refused. The caller reads the message of an Effect's
    * failure. What is thrown may hold anything, so it goes to the log alone.

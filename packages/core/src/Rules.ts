@@ -85,7 +85,12 @@ const compileAll = (rules: ReadonlyArray<Rule>): Effect.Effect<ReadonlyArray<Com
 export const compile = (rules: ReadonlyArray<Rule>): Effect.Effect<ReadonlyArray<Interceptor>, InvalidRule> =>
   Effect.zipWith(compileAll(rules), Effect.clock, (compiled, clock) => {
     const now = () => clock.unsafeCurrentTimeMillis()
-    return compiled.map(({ rule, judge }) => ({ name: rule.name, intercept: (context) => judge(context, now) }))
+    return compiled.map(({ rule, judge }) => ({
+      name: rule.name,
+      exactNumbers: true,
+      givesNotices: rule.action === "pause" || (rule.action === "modify" && rule.notice !== false),
+      intercept: (context) => judge(context, now)
+    }))
   })
 
 /** Adds rules to the chain that is provided, for as long as this Layer lives. */

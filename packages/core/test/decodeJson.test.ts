@@ -1,3 +1,4 @@
+import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { Effect, Either, Schema } from "effect"
 import { describe, expect, it } from "vitest"
 import { decodeJson, decodeJsonEither } from "../src/internal/decodeJson.js"
@@ -13,6 +14,13 @@ describe.each([
 ])("decoding %s", (_, decoder) => {
   it.each([[{ toString: 0 }], [[{ toString: 0 }]]])("refuses %j as the tag of a union", (kind) => {
     expect(Either.isLeft(decoder(Tagged)({ kind }))).toBe(true)
+  })
+
+  it("rounds a long number only where the Schema asks for a number", () => {
+    const decode = decoder(Schema.Struct({ a: Schema.Number, b: Schema.Array(Schema.Number), id: Schema.Unknown }))
+    const decoded = decode(parseJson('{"a":0.10000000000000001,"b":[1.00000000000000000001],"id":9007199254740993}'))
+    expect(printJson(Either.getOrThrow(decoded))).toBe('{"a":0.1,"b":[1],"id":9007199254740993}')
+    expect(Either.isLeft(decoder(Schema.Int)(parseJson("9007199254740993")))).toBe(true)
   })
 
   it("keeps such a value where another member of the union takes it", () => {

@@ -67,7 +67,7 @@ const prepare = (text: string): Either.Either<string, Problem> => {
 /** The parser's own value of a number is rounded, so each is read again from the text. */
 const withLiterals = (holder: object, members: Iterable<readonly [string | number, Node]>, text: string): object => {
   for (const [key, { type, offset, length }] of members) {
-    if (type === "number") setNumber(holder, String(key), text.slice(offset, offset + length))
+    if (type === "number") setNumber(holder, key, text.slice(offset, offset + length))
   }
   return holder
 }

@@ -23,12 +23,39 @@ type Path = ReadonlyArray<string>
 
 const isHolder = (value: unknown): value is Holder => Array.isArray(value) || isObject(value)
 
-/** The literals of the plain numbers that JavaScript would spell otherwise, by array or object, then by key. */
-const spellings = new WeakMap<object, Map<string, string>>()
+type Literals = Record<string | number, string>
+
+class Itself {
+  constructor(holder: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: this is how a subclass puts its private field on `holder`
+    return holder
+  }
+}
+
+/**
+ * The literals of a holder's plain numbers that JavaScript would spell otherwise, by key. They are in a private field,
+ * which no other code can see. A WeakMap would do the same, but stalls for many seconds at millions of keys.
+ */
+class Spellings extends Itself {
+  readonly #literals: Literals = {}
+
+  static of(holder: object): Literals | undefined {
+    return #literals in holder ? holder.#literals : undefined
+  }
+
+  static set(holder: object, key: string | number, literal: string): void {
+    if (!Object.isExtensible(holder)) return
+    const literals = (#literals in holder ? holder : new Spellings(holder)).#literals
+    if (key === "__proto__")
+      Object.defineProperty(literals, key, { value: literal, enumerable: true, configurable: true })
+    else literals[key] = literal
+  }
+}
 
 /** The value of a JSON number's literal. */
 export const numberOf = (literal: string): number | ExactNumber => {
   const nearest = Number(literal)
+  if (literal.length <= 15 && !/[eE]/.test(literal)) return nearest
   const fits = isInteger(literal)
     ? Number.isSafeInteger(nearest)
     : Number.isFinite(nearest) && compareNumber(literal, String(nearest)) === 0
@@ -44,19 +71,19 @@ export const bigIntOf = (number: ExactNumber): bigint | undefined => {
   return BigInt(sign + digits.padEnd(exponent + 1, "0"))
 }
 
-/** Stores the number `literal` under a key that `holder` already has. */
-export const setNumber = (holder: object, key: string, literal: string): void => {
+/** Gives its digits to the number under `key`, which was read from `literal`. */
+export const setNumber = (holder: object, key: string | number, literal: string): void => {
   const value = numberOf(literal)
-  Reflect.set(holder, key, value)
-  if (typeof value !== "number" || String(value) === literal) return
-  spellings.set(holder, (spellings.get(holder) ?? new Map<string, string>()).set(key, literal))
+  if (value instanceof ExactNumber) Reflect.set(holder, key, value)
+  else if (String(value) !== literal) Spellings.set(holder, key, literal)
 }
 
 /** Gives `copy`, a changed copy of `originals`, the spelling of the numbers that it took from them. The last wins. */
 export const keepSpelling = <A extends object>(copy: A, ...originals: ReadonlyArray<object>): A => {
   for (const original of originals) {
-    const literals = spellings.get(original)
-    if (literals !== undefined) spellings.set(copy, new Map([...(spellings.get(copy) ?? []), ...literals]))
+    const literals = Spellings.of(original)
+    if (literals === undefined) continue
+    for (const [key, literal] of Object.entries(literals)) Spellings.set(copy, key, literal)
   }
   return copy
 }
@@ -65,11 +92,16 @@ export const keepSpelling = <A extends object>(copy: A, ...originals: ReadonlyAr
 export const keepSpellingDeep = <A>(copy: A, original: unknown): A => {
   if (copy === original || !isHolder(copy) || !isHolder(original)) return copy
   for (const key of Object.keys(copy)) if (Object.hasOwn(original, key)) keepSpellingDeep(copy[key], original[key])
-  return spellings.has(copy) ? copy : keepSpelling(copy, original)
+  return Spellings.of(copy) ? copy : keepSpelling(copy, original)
 }
 
-export const hasExactNumber = (value: unknown): boolean =>
-  isHolder(value) ? Object.values(value).some(hasExactNumber) : value instanceof ExactNumber
+export const hasExactNumber = (value: unknown): boolean => {
+  if (typeof value !== "object" || value === null) return false
+  if (value instanceof ExactNumber) return true
+  if (Array.isArray(value)) return value.some(hasExactNumber)
+  for (const key in value) if (hasExactNumber((value as Holder)[key])) return true
+  return false
+}
 
 /**
  * For code that takes only plain numbers: `value` with the nearest double in place of each `ExactNumber`, or of those
@@ -137,8 +169,9 @@ const quoteNumbers = (text: string): string | undefined => {
 const restoreNumbers = (parsed: Holder, twin: Holder): void => {
   // A list, not recursion: the depth has not been checked yet.
   const pairs: Array<[Holder, Holder]> = [[parsed, twin]]
-  for (const [holder, literals] of pairs) {
-    for (const key of Object.keys(holder)) {
+  for (let pair = pairs.pop(); pair !== undefined; pair = pairs.pop()) {
+    const [holder, literals] = pair
+    for (const key of Array.isArray(holder) ? holder.keys() : Object.keys(holder)) {
       const value = holder[key]
       const literal = literals[key]
       if (typeof value === "number" && typeof literal === "string") setNumber(holder, key, literal)
@@ -160,7 +193,7 @@ export const parseJson = <A = unknown>(text: string): A => {
 /** Whether `JSON.stringify` would change a number in `value`, or refuse it. */
 const needsLiterals = (value: unknown): boolean => {
   if (typeof value !== "object" || value === null) return typeof value === "bigint"
-  if (value instanceof ExactNumber || spellings.has(value)) return true
+  if (value instanceof ExactNumber || Spellings.of(value) !== undefined) return true
   if (Array.isArray(value)) return value.some(needsLiterals)
   for (const key in value) if (needsLiterals((value as Holder)[key])) return true
   return false
@@ -168,15 +201,15 @@ const needsLiterals = (value: unknown): boolean => {
 
 /** The literal with which the number under `key` was read, if JavaScript would spell it otherwise. */
 const spellingOf = (holder: object, key: string, value: unknown): string | undefined => {
-  const literal = spellings.get(holder)?.get(key)
-  return literal !== undefined && Object.is(Number(literal), value) ? literal : undefined
+  const literal = Spellings.of(holder)?.[key]
+  return typeof literal === "string" && Object.is(Number(literal), value) ? literal : undefined
 }
 
 /** `JSON.stringify`, except that numbers are written as `parseJson` read them, and a `bigint` is a number. */
 export const printJson = (value: unknown, indent?: number): string => {
   if (!needsLiterals(value)) return JSON.stringify(value, undefined, indent)
   // Node 20 has no `JSON.rawJSON`, so each literal is written as a marked string, and then loses its quotes.
-  const mark = `${crypto.getRandomValues(new Uint32Array(4)).join(":")}:`
+  const mark = `${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}:`
   function marked(this: object, key: string, child: unknown): unknown {
     if (child instanceof ExactNumber || typeof child === "bigint") return `${mark}${child}`
     const literal = typeof child === "number" ? spellingOf(this, key, child) : undefined
@@ -238,7 +271,9 @@ export const mergePatch = (target: unknown, patch: JsonObject): JsonObject => {
   const merged = new Map(Object.entries(objectOrEmpty(target)))
   for (const [key, value] of Object.entries(patch)) {
     if (value === null) merged.delete(key)
-    else merged.set(key, isObject(value) ? mergePatch(merged.get(key), value) : value)
+    else if (isObject(value)) merged.set(key, mergePatch(merged.get(key), value))
+    // A list is copied, so that no result shares anything with the patch.
+    else merged.set(key, Array.isArray(value) ? parseJson(printJson(value)) : value)
   }
   return keepSpelling(Object.fromEntries(merged), objectOrEmpty(target), patch)
 }

@@ -7,6 +7,9 @@ export const logLevel = "io.modelcontextprotocol/logLevel"
 export const subscriptionId = "io.modelcontextprotocol/subscriptionId"
 export const serverInfo = "io.modelcontextprotocol/serverInfo"
 
+/** Ours: true on a tool's result whose `content` and `structuredContent` each say all of it. */
+export const sameForms = "signalbox/sameForms"
+
 /** The keys that describe one hop. Each side writes its own; every other key travels end to end. */
 const perHop: ReadonlySet<string> = new Set([
   protocolVersion,

@@ -1,4 +1,4 @@
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import { Code, type McpError } from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
@@ -8,6 +8,7 @@ import type { Route } from "../../Handler.js"
 import type { Context, Direction, Interceptor, Phase } from "../../Interceptor.js"
 import type { Answer, Decision, Entry } from "../../TapeRecorder.js"
 import type { Observation } from "../Observer.js"
+import { blocksOf, textBlock } from "../results/forms.js"
 import { withInput } from "../rounds.js"
 import { answerTo, opposite, outcomeOf } from "./answers.js"
 import type { Thread } from "./Thread.js"
@@ -55,6 +56,8 @@ export class Passage {
   earlierMillis = 0
   readonly decisions: Array<Decision> = []
   readonly notices: Array<string> = []
+  /** A notice that concerns the structured content alone. */
+  structuredNotice: string | undefined
   readonly depth: number
 
   constructor(
@@ -120,8 +123,12 @@ export class Passage {
 
   /** Adds the notices to a tool's result, and to the record of what the caller got. */
   withNotices(result: Mcp.Result): Mcp.Result {
-    if (this.notices.length === 0 || this.tool === undefined || !Array.isArray(result.content)) return result
-    const told = { ...result, content: [...result.content, ...this.notices.map((text) => ({ type: "text", text }))] }
+    if (this.notices.length === 0 || this.tool === undefined || result.resultType === "task") return result
+    const { structuredContent } = result
+    const own = blocksOf(result)
+    // Agents that read the text fall back on the structured content only while there is no text.
+    const blocks = own.length > 0 || structuredContent === undefined ? own : [textBlock(printJson(structuredContent))]
+    const told = { ...result, content: [...blocks, ...this.notices.map(textBlock)] }
     if (this.stoppedAs === undefined) this.originalAnswer ??= this.answer
     this.answer = { result: told }
     return told

@@ -16,6 +16,8 @@ import { PauseController } from "../../PauseController.js"
 import type { SigningKey } from "../../SigningKey.js"
 import { TapeRecorder } from "../../TapeRecorder.js"
 import type * as Observer from "../Observer.js"
+import { Delivery } from "../results/Delivery.js"
+import { fitOutputSchema } from "../results/outputSchema.js"
 import { checkQuestions, finishRounds, type Input, withInput } from "../rounds.js"
 import { makeIntercept } from "./intercept.js"
 import { detached, type Link } from "./Link.js"
@@ -61,6 +63,7 @@ export const make = ({
     const logbook = new Logbook(yield* InterceptorChain, recorder, observer !== undefined, clock)
     const intercept = makeIntercept(yield* PauseController)
     const retries = signsState ? yield* Retries.make(logbook, intercept) : undefined
+    const delivery = signsState ? new Delivery() : undefined
 
     /** One round. The chain sees the request until it has let it through, and then the answer that ends the call. */
     const round = Effect.fnUntraced(function* (passage: Passage, router: Router, isWhole: boolean, input?: Input) {
@@ -74,6 +77,7 @@ export const make = ({
       if (refusal !== undefined) return yield* refusal
 
       const isWatched = passage.start.chain.length > 0
+      let served: Mcp.Result | undefined
       if (admitted !== undefined || !isWatched || (yield* intercept(passage, "request"))) {
         const answer = yield* run(passage, reentry)
         if (isWhole && answer.result !== undefined && Mcp.isInputRequired(answer.result)) {
@@ -82,11 +86,15 @@ export const make = ({
         }
         passage.admitted = undefined
         passage.answer = answer
+        served = answer.result
         if (isWatched) yield* intercept(passage, "response", logbook.nextFrame())
       }
+      if (passage.answer?.result !== served) yield* fitOutputSchema(passage, served)
       const { result = {}, error } = passage.answer ?? {}
       if (error !== undefined) return yield* fromObject(error)
-      return Mcp.isInputRequired(result) ? result : passage.withNotices(result)
+      if (Mcp.isInputRequired(result)) return result
+      const told = passage.withNotices(result)
+      return passage.depth === 0 && delivery?.concerns(passage, told) ? yield* delivery.deliver(passage, told) : told
     })
 
     const serve = Effect.fnUntraced(function* (passage: Passage, router: Router, asksCaller: boolean) {

@@ -1,5 +1,5 @@
 /** Takes one message through the chain, and carries out what each interceptor asks for. */
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { hasExactNumber, isObject, keepSpellingDeep } from "@signalbox/protocol/internal/Json"
 import type { McpError } from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
 import * as Duration from "effect/Duration"
@@ -9,8 +9,10 @@ import * as Predicate from "effect/Predicate"
 import type { Action, Context, Interceptor, Modify, Phase } from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
 import { messageOf } from "../messageOf.js"
+import { carryOver } from "../results/forms.js"
 import type { Passage } from "./Passage.js"
 import { hold, type Settled } from "./pause.js"
+import { PlainView } from "./plainNumbers.js"
 
 const defaultTimeout = Duration.seconds(5)
 const [goesOn, stops] = [Effect.succeed(true), Effect.succeed(false)]
@@ -59,7 +61,9 @@ const settle = (returned: unknown, phase: Phase, { timeout = defaultTimeout }: I
 const modifyAnswer = (passage: Passage, { result, error, conceal }: Modify): void => {
   if (result === undefined && error === undefined) return
   passage.originalAnswer = conceal ? undefined : (passage.originalAnswer ?? passage.answer)
-  passage.answer = result === undefined ? { error } : { result }
+  const before = passage.answer?.result ?? {}
+  keepSpellingDeep(result, before)
+  passage.answer = result === undefined ? { error } : { result: carryOver(before, result, conceal) }
 }
 
 const modifyRequest = (passage: Passage, { params, conceal }: Modify): Effect.Effect<boolean, McpError> => {
@@ -68,7 +72,7 @@ const modifyRequest = (passage: Passage, { params, conceal }: Modify): Effect.Ef
     if (conceal) passage.original = passage.request
     return true
   }
-  passage.request = { method: passage.request.method, params }
+  passage.request = { method: passage.request.method, params: keepSpellingDeep(params, passage.request.params) }
   adopt()
   const { router } = passage.start
   if (router === undefined) return goesOn
@@ -143,12 +147,16 @@ export const makeIntercept = (pauses: PauseController.Service): Intercept => {
     const { chain } = passage.start
     if (first === chain.length) return goesOn
     const context = passage.context(phase, frame)
+    let hasExact: boolean | undefined
     // Most interceptors let most messages by at once, which takes no Effect.
     for (let index = first; index < chain.length; index++) {
       const interceptor = chain[index] as Interceptor
-      const returned = attempt(interceptor, context)
+      if (!interceptor.exactNumbers) hasExact ??= hasExactNumber(context.message)
+      const view = hasExact && !interceptor.exactNumbers ? new PlainView(context) : undefined
+      const returned = attempt(interceptor, view?.context ?? context)
       if (returned === undefined || Predicate.isTagged(returned, "Continue")) continue
-      return Effect.matchCauseEffect(settle(returned, phase, interceptor), {
+      const settled = settle(returned, phase, interceptor)
+      return Effect.matchCauseEffect(view ? Effect.flatMap(settled, (action) => view.restore(action)) : settled, {
         onFailure: (cause) => failClosed(passage, phase, interceptor.name, cause),
         onSuccess: (action) =>
           Effect.flatMap(act(passage, context, interceptor.name, action), (isOnward) =>

@@ -4,6 +4,7 @@ import type { Verdict } from "../../Rules.js"
 import type { Answer, Entry } from "../../TapeRecorder.js"
 import { messageOf } from "../messageOf.js"
 import { opposite } from "../pipeline/answers.js"
+import { carryOver } from "../results/forms.js"
 import type { Compiled } from "./compile.js"
 import { ConditionFailed } from "./errors.js"
 import { contextOf } from "./variables.js"
@@ -40,10 +41,12 @@ export const rehearse = (rules: ReadonlyArray<Compiled>, entry: Entry): Readonly
           return void verdicts.push({ ...verdict, reason: action.reason })
         case "Mock":
           return void verdicts.push({ ...verdict, message: { method, params, result: action.result } })
-        case "Modify":
-          message = { method, params: action.params ?? params, result: action.result, error: action.error }
+        case "Modify": {
+          const result = action.result && carryOver(message.result ?? {}, action.result, action.conceal)
+          message = { method, params: action.params ?? params, result, error: action.error }
           verdicts.push({ ...verdict, reason: action.notice, message })
           break
+        }
         default:
           verdicts.push({ ...verdict, reason: action._tag === "Pause" ? action.reason : undefined })
       }

@@ -1,5 +1,6 @@
 /** Cuts long answers into pages, and makes a tool result of one. */
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import { type JsonObject, printJson } from "@signalbox/protocol/internal/Json"
+import * as Meta from "@signalbox/protocol/internal/Meta"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import type { Report } from "../../Jobs.js"
 import type { Whole } from "../consult/present.js"
@@ -11,11 +12,45 @@ export const SAME_PREFIX = "If this tool's name has a prefix, get_result has the
 
 export const failure = (message: string): Whole => ({ answer: message, footer: [], fields: {}, failed: true })
 
+/**
+ * The most that every agent passes on whole. Codex cuts a result at 40,000 bytes of JSON, Gemini CLI at 40,000
+ * characters and opencode at 2,000 lines. A page size above `tokens` raises the others in proportion.
+ */
+const AGENT_CAP = { tokens: 10_000, bytes: 40_000, lines: 2000 }
+
+/** Kept free for the envelope, the line that names the next page, and notices. */
+const RESERVE = { bytes: 2000, lines: 20 }
+
+interface Size {
+  readonly tokens: number
+  readonly bytes: number
+  readonly lines: number
+}
+
+const jsonBytes = (value: unknown): number => Buffer.byteLength(printJson(value))
+
+const countLines = (text: string): number => text.split("\n").length
+
+/** What is left of a page for the answer. However long the receipt is, a quarter is. */
+const roomOf = (footer: string, fields: JsonObject, tokens: number): Size => {
+  const scale = Math.max(1, tokens / AGENT_CAP.tokens)
+  const [bytes, lines] = [AGENT_CAP.bytes * scale, AGENT_CAP.lines * scale]
+  return {
+    tokens,
+    bytes: Math.max(bytes / 4, bytes - RESERVE.bytes - Math.max(jsonBytes(footer), jsonBytes(fields))),
+    lines: Math.max(lines / 4, lines - RESERVE.lines - countLines(footer))
+  }
+}
+
+/** Over 1 if `text` does not fit. */
+const shareOf = (room: Size, text: string): number =>
+  Math.max(Tokens.estimate(text) / room.tokens, jsonBytes(text) / room.bytes, countLines(text) / room.lines)
+
 /** Where the page that begins `text` ends: after a line if one ends in its second half, and never within a character. */
-const pageEnd = (text: string, tokens: number): number => {
-  let end = Math.min(text.length, tokens * 8)
-  for (let size = Tokens.estimate(text.slice(0, end)); size > tokens; size = Tokens.estimate(text.slice(0, end))) {
-    end = Math.floor((end * tokens) / size)
+const pageEnd = (text: string, room: Size): number => {
+  let end = Math.min(text.length, room.tokens * 8)
+  for (let share = shareOf(room, text.slice(0, end)); share > 1; share = shareOf(room, text.slice(0, end))) {
+    end = Math.floor(end / share)
   }
   if (end === text.length) return end
   const line = text.lastIndexOf("\n", end - 1) + 1
@@ -24,15 +59,16 @@ const pageEnd = (text: string, tokens: number): number => {
 
 /** The pages joined are exactly the answer. */
 export const paged = ({ answer, ...rest }: Whole, tokens: number): Report => {
+  // `data` is the whole answer once more.
+  const { data: _, ...others } = rest.fields
+  const room = roomOf(rest.footer.join("\n"), others, tokens)
   const pages: Array<string> = []
   let left = answer
   do {
-    const end = pageEnd(left, tokens)
+    const end = pageEnd(left, room)
     pages.push(left.slice(0, end))
     left = left.slice(end)
   } while (left !== "")
-  // `data` is the whole answer once more.
-  const { data: _, ...others } = rest.fields
   return { ...rest, pages, fields: pages.length > 1 ? others : rest.fields }
 }
 
@@ -45,7 +81,9 @@ export const withNotice = (report: Report, notice: string): Report => ({
 /** Text and structured content each say everything, because some clients show only one. */
 export const toResult = ({ answer, failed, fields, footer }: Whole): Mcp.CallToolResult => {
   const text = footer.length === 0 ? answer : [answer, "", "---", ...footer].join("\n")
-  return failed ? Mcp.toolError(text) : { ...Mcp.textResult(text), structuredContent: { answer, ...fields } }
+  return failed
+    ? Mcp.toolError(text)
+    : { ...Mcp.textResult(text), structuredContent: { answer, ...fields }, _meta: { [Meta.sameForms]: true } }
 }
 
 /** `page` counts from 1. */
