@@ -47,7 +47,7 @@ const largeLibrariesApart = {
   name: "large-libraries-apart",
   setup: (plugin) => {
     const files = new Map()
-    plugin.onResolve({ filter: /^(undici|google-auth-library|pg)$/ }, ({ path, importer }) => {
+    plugin.onResolve({ filter: /^(undici|google-auth-library|pg|socks-proxy-agent)$/ }, ({ path, importer }) => {
       files.set(path, createRequire(importer).resolve(path))
       return { path: `./vendor/${path}.cjs`, external: true }
     })

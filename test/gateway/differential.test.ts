@@ -41,7 +41,9 @@ const play = async (client: TestClient, steps: ReadonlyArray<Step>) => {
   }
   const { sdk } = client
   const { tasks: _, ...capabilities } = sdk.getServerCapabilities() ?? {}
-  return timeless({ answers, capabilities, server: sdk.getServerVersion(), instructions: sdk.getInstructions() })
+  // The gateway runs a tool that requires a task as one, so its clients call it like any other.
+  const plain = JSON.parse(JSON.stringify(answers).replaceAll('"taskSupport":"required"', '"taskSupport":"forbidden"'))
+  return timeless({ answers: plain, capabilities, server: sdk.getServerVersion(), instructions: sdk.getInstructions() })
 }
 
 const both = (server: Program, transport: "stdio" | "http", options: ClientOptions) =>

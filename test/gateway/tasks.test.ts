@@ -3,7 +3,8 @@ import { fileURLToPath } from "node:url"
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client"
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks"
 import { afterAll, expect, it } from "vitest"
-import { connect, node, sandbox, serve, until } from "../support/index.js"
+import { connect, connectToSignalbox, node, referenceServer, sandbox, serve, textOf, until } from "../support/index.js"
+import { answering, fronting } from "./support.js"
 
 const jobs = node(fileURLToPath(new URL("fixtures/task-server.mjs", import.meta.url)))
 const box = sandbox({ config: { gateway: { listWait: "60s" }, mcpServers: { jobs } } })
@@ -41,4 +42,25 @@ it.each([
   expect(await tasks.waitFor(cancelled)).toMatchObject({ status: "cancelled" })
   await expect(tasks.get("nothing")).rejects.toMatchObject({ code: -32602 })
   expect(JSON.stringify((await connect(box, url)).sdk.getServerCapabilities())).not.toContain("tasks")
+})
+
+it("is awaited for a client with a handshake", async () => {
+  const client = await connectToSignalbox(box, { elicit: answering("Ada") })
+  expect(textOf(await client.callTool("jobs__greet"))).toBe("Hello, Ada: Who?")
+})
+
+it.each([
+  { era: "handshake", args: fronting(referenceServer("everything")), name: "simulate-research-query" },
+  { era: "2026-07-28", args: [], name: "all__simulate-research-query" }
+] as const)("a tool that requires a task of 2025-11-25 works as $name in $era", async ({ era, args, name }) => {
+  const own = sandbox({ config: { gateway: { listWait: "60s" }, mcpServers: { all: referenceServer("everything") } } })
+  box.defer(own.close)
+  const elicit = () => ({ action: "accept" as const, content: { interpretation: "snake" } })
+  const client = await connectToSignalbox(own, { era, args, elicit })
+  await client.listTools()
+  const steps: Array<string | undefined> = []
+  const onprogress = ({ message }: { message?: string | undefined }) => steps.push(message)
+  const result = await client.callTool(name, { topic: "python", ambiguous: true }, { onprogress })
+  expect(textOf(result)).toContain("Research Report: python (snake)")
+  expect(steps).not.toEqual([])
 })

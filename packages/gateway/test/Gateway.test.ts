@@ -117,12 +117,19 @@ describe("a server in trouble", () => {
       }
       expect((yield* request("tools/list")).tools).toEqual([
         tool("s__bare"),
+        tool("s__odd"),
         tool("s__either", { inputSchema: { ...union, type: "object" } })
       ])
       expect((yield* gateway.health)[0]?.problems).toEqual(
-        ["an earlier one", '"odd" is left out', "x-mcp-header", 'no "name"', "union"].map((part) =>
-          expect.stringContaining(part)
-        )
+        [
+          '"bare" is mended',
+          "an earlier one",
+          '"odd" is mended',
+          "x-mcp-header",
+          'no "name"',
+          '"either" is mended',
+          "union"
+        ].map((part) => expect.stringContaining(part))
       )
     })
   )

@@ -117,12 +117,12 @@ export const setUp = Effect.fnUntraced(function* (options: Gateway.Options) {
     request,
     threadOf,
     /** Calls a tool as a consulted model does. */
-    inner: (params: JsonObject, who: Caller) =>
+    inner: (params: JsonObject, who: Caller, method = "tools/call") =>
       pipeline.request({ method: "outer", params: {} }, threadOf(who), (request) =>
         request.method === "outer"
           ? Effect.succeed({
               request,
-              run: Effect.flatMap(Call, (call) => call.inner({ method: "tools/call", params }))
+              run: Effect.flatMap(Call, (call) => call.inner({ method, params }))
             })
           : routerOf(gateway, who)(request)
       ),

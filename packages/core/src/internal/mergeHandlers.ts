@@ -5,7 +5,7 @@ import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../Call.js"
 import type * as Handler from "../Handler.js"
-import { itemsOf, joinPages, readPages } from "./lists.js"
+import { itemsOf, joinPages, logged, readPages } from "./lists.js"
 
 /** Everything that either side declares. */
 export const unionOfCapabilities = (a: JsonObject, b: JsonObject): JsonObject =>
@@ -39,12 +39,12 @@ export const mergeHandlers = (handlers: ReadonlyArray<Handler.Service>): Handler
     params.cursor !== undefined
       ? Effect.fail(McpError.invalidParams("Invalid cursor: this list has one page"))
       : all((handler) =>
-          readPages((page) =>
+          readPages(method, (page) =>
             Effect.flatMap(
               handler.route({ method, params: { ...params, ...page } }, caller),
               (route) => route?.run ?? Effect.succeed({})
             )
-          )
+          ).pipe(Effect.flatMap((read) => logged("A Handler", read)))
         ).pipe(
           Effect.map((pages) => pages.flat().filter((page) => listing.items in page)),
           Effect.flatMap((pages) => withoutShadowed(joinPages(pages, listing), listing))

@@ -2,14 +2,24 @@
 import type { Caller } from "@signalbox/core/Call"
 import type * as Client from "@signalbox/core/Client"
 import type { Description } from "@signalbox/core/Handler"
-import { readPages } from "@signalbox/core/internal/lists"
+import { itemsOf, type Pages, readPages } from "@signalbox/core/internal/lists"
 import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import type { Health } from "../Health.js"
 import { type Instance, type Owner, startupTimeoutOf, type Work } from "./Instance.js"
-import { changeOf, familyOf, type Kind, kinds, type PublishedList, publish, sameItems } from "./PublishedList.js"
+import { OutputSchemas } from "./outputSchemas.js"
+import {
+  changeOf,
+  familyOf,
+  type Kind,
+  kinds,
+  listingOf,
+  type PublishedList,
+  publish,
+  sameItems
+} from "./PublishedList.js"
 import { Recent } from "./Recent.js"
 import { type Profile, profileOf } from "./sharing.js"
 
@@ -38,6 +48,7 @@ export class Catalogue {
   private readonly remembered = new Recent<string, Partial<Record<Kind, PublishedList>>>(maxProfiles)
   /** For each profile, the lists that its clients may hold an old copy of, without the server knowing. */
   private readonly owed = new Recent<string, Set<Kind>>(maxProfiles)
+  private readonly outputSchemas = new OutputSchemas()
   lastDescription: Description | undefined
   /** Since when the server has kept somebody waiting. It holds the others up once, and not for every request. */
   private lateSince: number | undefined
@@ -163,25 +174,29 @@ export class Catalogue {
 
   private fetch(client: Client.Service, { capabilities }: Profile, method: Kind, params: JsonObject) {
     const options = { capabilities, timeout: startupTimeoutOf(this.pool.upstream) }
-    const pages =
+    const nothing = Effect.succeed<Pages>({ pages: [] })
+    const reading =
       familyOf(method) in client.server.capabilities || method === "tools/list"
-        ? readPages((page) => client.send({ method, params: { ...params, ...page } }, options))
-        : Effect.succeed([])
-    return pages.pipe(
-      Effect.catchIf(
-        (failure) => failure._tag === "McpError" && failure.code === McpError.Code.MethodNotFound,
-        () => Effect.succeed([])
-      ),
+        ? readPages(method, (page) => client.send({ method, params: { ...params, ...page } }, options))
+        : nothing
+    const isMissing = (failure: Client.Failure) =>
+      failure._tag === "McpError" && failure.code === McpError.Code.MethodNotFound
+    return Effect.gen(this, function* () {
+      const read = yield* Effect.catchIf(reading, isMissing, () => nothing)
+      const isJoined = !this.pool.surroundings.fronts
+      const checkOutput = yield* this.outputSchemas.checkFor(
+        isJoined ? read.pages.flatMap((page) => itemsOf(page, listingOf(method))) : []
+      )
       // By the names and the filter in force now, which a reload may have changed during the reading.
-      Effect.map((read) => publish(this.pool.upstream, method, read, !this.pool.surroundings.fronts))
-    )
+      return publish(this.pool.upstream, method, read, { isJoined, checkOutput })
+    })
   }
 
   private remember({ key }: Profile, kind: Kind, list: PublishedList): Effect.Effect<void> {
     const { healthLog } = this.pool
     const before = this.remembered.get(key)
     this.remembered.set(key, { ...before, [kind]: list })
-    healthLog.report(kind, list.problems)
+    healthLog.report(kind, list.problems.map(healthLog.conceal))
     if (kind === "tools/list") healthLog.note({ tools: list.entries.size })
     const isNews = this.owed.get(key)?.delete(kind) && !sameItems(kind, before?.[kind], list)
     return isNews ? this.announce(key, kind) : Effect.void

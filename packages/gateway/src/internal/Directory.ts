@@ -5,6 +5,8 @@ import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import { pageOf, renamedForPages, showsApps } from "./apps.js"
+import { JoinedTools } from "./JoinedTools.js"
 import { prefixesOf, prefixOf } from "./names.js"
 import type { Pool } from "./Pool.js"
 import { type Entry, fitsTemplate, type Kind, kinds, listingOf, type PublishedList, quoted } from "./PublishedList.js"
@@ -15,6 +17,17 @@ export interface Found {
   readonly entry?: Entry | undefined
   /** Why the server could not be asked for its list. */
   readonly trouble?: string | undefined
+}
+
+export interface Listed {
+  readonly pool: Pool
+  readonly entry: Entry
+}
+
+export interface View {
+  /** The list goes to a model and not to the caller, so it has no tool that is meant for pages only. */
+  readonly isForModel?: boolean | undefined
+  readonly shows?: ((pool: Pool, item: JsonObject) => boolean) | undefined
 }
 
 type Lists = ReadonlyArray<readonly [Pool, PublishedList | undefined]>
@@ -70,6 +83,25 @@ export class Directory {
     })
   }
 
+  /** The tools that an App's page may mean by this name, which is their own and not the published one. */
+  meantByPages(caller: Caller, name: string): Effect.Effect<ReadonlyArray<Listed>> {
+    return Effect.map(this.lists(this.pools, caller, "tools/list", true), (lists) =>
+      lists.flatMap(([pool, list]) =>
+        renamedForPages(list).flatMap((entry) => (entry.own === name ? { pool, entry } : []))
+      )
+    )
+  }
+
+  /** The first server with a tool whose page this is. */
+  private pageOwner(caller: Caller, uri: string): Effect.Effect<Pool | undefined> {
+    const hasPage = (list: PublishedList | undefined) =>
+      [...(list?.entries.values() ?? [])].some(({ item }) => pageOf(item) === uri)
+    return Effect.map(
+      this.lists(this.pools, caller, "tools/list", true),
+      (lists) => lists.find(([, list]) => hasPage(list))?.[0]
+    )
+  }
+
   /** The owner of a resource, or of a template. URIs are never changed, since they also appear inside results. */
   resourceOwner(caller: Caller, uri: string, linkedBy: Pool | undefined): Effect.Effect<Pool | undefined> {
     const search = Effect.fnUntraced(function* (directory: Directory, mayBeOld: boolean) {
@@ -82,6 +114,8 @@ export class Directory {
       return { all, pool: firstWith(all, uri)?.pool ?? linkedBy ?? fitting() }
     })
     return Effect.gen(this, function* () {
+      const app = uri.startsWith("ui://") ? yield* this.pageOwner(caller, uri) : undefined
+      if (app !== undefined) return app
       const known = yield* search(this, true)
       const { all, pool } = known.pool === undefined ? yield* search(this, false) : known
       const having = (test: (key: string) => boolean) =>
@@ -92,15 +126,14 @@ export class Directory {
   }
 
   /** One page with everything, in the order of the config. */
-  list(caller: Caller, kind: Kind, shows: (pool: Pool) => boolean = () => true): Effect.Effect<Mcp.Result> {
+  list(caller: Caller, kind: Kind, { isForModel = false, shows = () => true }: View = {}): Effect.Effect<Mcp.Result> {
     return Effect.map(this.lists(this.pools, caller, kind, false), (lists) => {
       const listing = listingOf(kind)
-      const owners = this.settleCollisions(lists, kind)
-      const pages = lists.map(([pool, list]) => {
-        const items: Array<JsonObject> = []
-        for (const [key, { item }] of list?.entries ?? []) if (owners.get(key) === pool && shows(pool)) items.push(item)
-        return { ttlMs: list?.page.ttlMs, cacheScope: list?.page.cacheScope, [listing.items]: items }
-      })
+      const pages = this.join(lists, kind, showsApps(caller) && !isForModel).map(({ pool, list, items }) => ({
+        ttlMs: list?.page.ttlMs,
+        cacheScope: list?.page.cacheScope,
+        [listing.items]: items.filter((item) => shows(pool, item))
+      }))
       return joinPages(pages, listing)
     })
   }
@@ -108,11 +141,22 @@ export class Directory {
   /** Looks only at what has been read, so it starts nothing. */
   reportCollisions(caller: Caller): void {
     for (const kind of kinds) {
-      this.settleCollisions(
-        this.pools.map((pool) => [pool, pool.catalogue.lastKnown(caller, kind)] as const),
-        kind
-      )
+      const lists = this.pools.map((pool) => [pool, pool.catalogue.lastKnown(caller, kind)] as const)
+      this.join(lists, kind, false)
     }
+  }
+
+  /** What each server adds to the joined list. What it loses there is reported. */
+  private join(lists: Lists, kind: Kind, withApps: boolean) {
+    const owners = this.settleCollisions(lists, kind)
+    const joined = kind === "tools/list" ? new JoinedTools(new Set(owners.keys()), withApps) : undefined
+    return lists.map(([pool, list]) => {
+      const served = [...(list?.entries ?? [])].filter(([key]) => owners.get(key) === pool).map(([, { item }]) => item)
+      if (joined === undefined) return { pool, list, items: served }
+      const { tools, problems } = joined.add(pool.upstream.name, list, served)
+      pool.healthLog.report("output schemas", problems)
+      return { pool, list, items: tools }
+    })
   }
 
   private settleCollisions(lists: Lists, kind: Kind): ReadonlyMap<string, Pool> {

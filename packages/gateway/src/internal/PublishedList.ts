@@ -1,14 +1,15 @@
 /** One of an upstream's four lists, as the gateway publishes it. */
-import { itemsOf, joinPages } from "@signalbox/core/internal/lists"
+import { itemsOf, joinPages, type Pages } from "@signalbox/core/internal/lists"
 import { matcherOf } from "@signalbox/core/internal/uriTemplates"
 import { mirrorsOf } from "@signalbox/protocol/internal/Headers"
-import { asText, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import { type Listing, listings } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Either from "effect/Either"
 import type { Upstream } from "../Upstream.js"
 import { isSafe, prefixed } from "./names.js"
-import { repaired } from "./repair.js"
+import type { Check } from "./outputSchemas.js"
+import { repair } from "./repair.js"
 import { idlePatterns, isServed } from "./toolFilter.js"
 
 export const kinds = ["tools/list", "prompts/list", "resources/list", "resources/templates/list"] as const
@@ -54,37 +55,81 @@ const warningsOn = ({ own, item }: Entry): ReadonlyArray<string> => {
   ]
 }
 
-/** `isJoined` says that the list will be published together with others. */
+/** The Client runs such a tool as a task and waits for it, so to the gateway's clients it is an ordinary one. */
+const withoutTaskDemand = (tool: JsonObject): JsonObject => {
+  const execution = objectOrEmpty(tool.execution)
+  return execution.taskSupport === "required"
+    ? { ...tool, execution: { ...execution, taskSupport: "forbidden" } }
+    : tool
+}
+
+const some = (paths: ReadonlyArray<string>): string =>
+  paths.slice(0, 3).map(quoted).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "")
+
+/** What `itemsOf` skips. */
+const strayIn = ({ pages }: Pages, { items }: Listing): ReadonlyArray<string> => {
+  const lists = pages.map((page) => page[items] ?? [])
+  if (!lists.every(Array.isArray)) return [`Its "${items}" is not a list, and is left out.`]
+  return lists.flat().every(isObject) ? [] : [`Some of its ${items} are not objects, and are left out.`]
+}
+
+export interface Publishing {
+  /** Whether the list will be published together with others. A fronted one spoils no other, and is not mended. */
+  readonly isJoined: boolean
+  readonly checkOutput?: Check | undefined
+}
+
 export const publish = (
   upstream: Upstream,
   kind: Kind,
-  pages: ReadonlyArray<Mcp.Result>,
-  isJoined: boolean
+  read: Pages,
+  { isJoined, checkOutput }: Publishing
 ): PublishedList => {
   const listing = listingOf(kind)
   const { key, items } = listing
-  const page = joinPages(pages, listing)
+  const page = joinPages(read.pages, listing)
   const listed = itemsOf(page, listing)
   const renames = key === "name" && upstream.prefix !== false
   const entries = new Map<string, Entry>()
+  const problems = [...(read.problem === undefined ? [] : [read.problem]), ...strayIn(read, listing)]
 
-  /** Says why, if the item has to be left out. */
-  const add = (given: JsonObject): string | undefined => {
-    const own = given[key]
-    if (typeof own !== "string" || own === "") return `it has no "${key}"`
-    if (kind === "tools/list" && !isServed(upstream, own)) return undefined
-    const item = isJoined ? repaired(kind, given) : given
-    if (item === undefined) return "it does not have the shape that MCP gives it"
-    const published = renames ? prefixed(upstream.name, own) : own
-    const flaw = entries.has(published) ? "an earlier one has its name" : flawOf(kind, item)
-    if (flaw === undefined) entries.set(published, { own, item: renames ? { ...item, name: published } : item })
-    return flaw
+  const leaveOut = (own: unknown, why: string): undefined => {
+    problems.push(`${quoted(asText(own ?? ""))} is left out of its ${items}: ${why}.`)
   }
 
-  const problems = listed.flatMap((item) => {
-    const flaw = add(item)
-    return flaw === undefined ? [] : `${quoted(asText(item[key] ?? ""))} is left out of its ${items}: ${flaw}.`
-  })
+  const mend = (given: JsonObject, own: string): JsonObject | undefined => {
+    const { item, faults } = repair(kind, given, own)
+    if (faults.length === 0) return given
+    const malformed = `a malformed ${some(faults)}`
+    if (!isJoined) problems.push(`Some clients refuse all its ${items}, since ${quoted(own)} has ${malformed}.`)
+    else if (item === undefined) leaveOut(own, `it has ${malformed}`)
+    else problems.push(`${quoted(own)} is mended in its ${items}: it had ${malformed}.`)
+    return isJoined ? item : given
+  }
+
+  const withUsableOutput = (tool: JsonObject, own: string): JsonObject => {
+    const { outputSchema, ...rest } = tool
+    const flaw = isObject(outputSchema) ? checkOutput?.(outputSchema) : undefined
+    if (flaw === undefined) return tool
+    problems.push(`${quoted(own)} is listed without its output schema, which clients cannot compile: ${flaw}.`)
+    return rest
+  }
+
+  const add = (given: JsonObject): undefined => {
+    const own = given[key]
+    if (typeof own !== "string" || own === "") return leaveOut(own, `it has no "${key}"`)
+    if (kind === "tools/list" && !isServed(upstream, own)) return
+    const name = renames ? prefixed(upstream.name, own) : own
+    if (entries.has(name)) return leaveOut(own, "an earlier one has its name")
+    const mended = mend(given, own)
+    if (mended === undefined) return
+    const flaw = flawOf(kind, mended)
+    if (flaw !== undefined) return leaveOut(own, flaw)
+    const item = kind === "tools/list" ? withoutTaskDemand(withUsableOutput(mended, own)) : mended
+    entries.set(name, { own, item: renames ? { ...item, name } : item })
+  }
+
+  listed.forEach(add)
   if (kind === "tools/list") {
     problems.push(
       ...idlePatterns(

@@ -7,7 +7,9 @@ import { listings, tasksExtension } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
-import { Directory, type Found } from "./Directory.js"
+import * as Option from "effect/Option"
+import { pageOf, parseQualifiedPage, readAs } from "./apps.js"
+import { Directory, type Found, type Listed } from "./Directory.js"
 import { isTicket, Parking } from "./Parking.js"
 import type { Pool } from "./Pool.js"
 import type { Kind } from "./PublishedList.js"
@@ -25,10 +27,15 @@ const none: Routing = Effect.succeed(undefined)
 
 const taskMethods: ReadonlySet<string> = new Set(["tasks/get", "tasks/update", "tasks/cancel"])
 
+/** A tool's call as rules see it: under the published name, and with its JSON strings decoded. */
 const resolved = (request: Mcp.Request, tool: Mcp.Tool | undefined): Mcp.Request => {
-  const params = isObject(tool?.inputSchema) ? decodeJsonStrings(request.params, tool.inputSchema) : request.params
+  if (tool === undefined) return request
+  const named = tool.name === request.params.name ? request.params : { ...request.params, name: tool.name }
+  const params = isObject(tool.inputSchema) ? decodeJsonStrings(named, tool.inputSchema) : named
   return params === request.params ? request : { method: request.method, params }
 }
+
+const appKey = ({ principal, session = "" }: Caller, server: string): string => `${principal}\n${session}\n${server}`
 
 export class Router {
   directory = new Directory([], 0)
@@ -36,6 +43,8 @@ export class Router {
   private readonly parking = new Parking()
   /** Which server gave out a URI in a tool's result. Such resources need not be listed. */
   private readonly links = new Recent<string, string>(maxLinks)
+  /** The servers whose pages each client may be showing, because it has called a tool that has one. */
+  private readonly openApps = new Recent<string, true>(maxLinks)
 
   constructor(private readonly fronts: boolean) {
     this.tasks = new Tasks(fronts)
@@ -85,9 +94,10 @@ export class Router {
   private list(request: Mcp.Request, caller: Caller): Route {
     const { fronted } = this
     const kind = request.method as Kind
-    const run = Effect.suspend(() => {
+    const run = Effect.flatMap(Effect.serviceOption(Call), (call) => {
       if (request.params.cursor !== undefined) return McpError.invalidParams("Invalid cursor: this list has one page")
-      if (this.fronted === undefined) return this.directory.list(caller, kind)
+      if (this.fronted === undefined)
+        return this.directory.list(caller, kind, { isForModel: Option.exists(call, ({ depth }) => depth > 0) })
       return Effect.map(this.fronted.catalogue.read(caller, kind, request.params), ({ page }) => page)
     })
     return { request, server: fronted?.upstream.name, run }
@@ -97,12 +107,36 @@ export class Router {
     if (typeof name !== "string") return none
     if (this.fronted !== undefined && kind !== "tools/list") return this.unlisted(request)
     return Effect.flatMap(this.directory.owner(caller, kind, name), (found) => {
-      if (found?.entry === undefined) return this.unclaimed(request, found)
-      const { own, item } = found.entry
-      if (kind !== "tools/list") return Effect.succeed(this.to(found.pool, request, rename(own)))
-      const call = resolved(request, item as Mcp.Tool)
-      const sent = own === name ? call.params : { ...call.params, name: own }
-      return Effect.succeed(this.to(found.pool, call, sent, item as Mcp.Tool))
+      if (found?.entry !== undefined) {
+        const { pool, entry } = found
+        if (kind === "tools/list") return Effect.succeed(this.toTool(request, caller, { pool, entry }))
+        return Effect.succeed(this.to(pool, request, rename(entry.own)))
+      }
+      const unclaimed = this.unclaimed(request, found)
+      const hasPrefix = found !== undefined && found.pool.upstream.prefix !== false
+      if (kind !== "tools/list" || this.fronts || hasPrefix) return unclaimed
+      return Effect.flatMap(this.fromPage(request, caller, name), (route) =>
+        route ? Effect.succeed(route) : unclaimed
+      )
+    })
+  }
+
+  private toTool(request: Mcp.Request, caller: Caller, { pool, entry: { own, item } }: Listed): Route {
+    if (pageOf(item) !== undefined && item.name === request.params.name)
+      this.openApps.set(appKey(caller, pool.upstream.name), true)
+    const call = resolved(request, item as Mcp.Tool)
+    return this.to(pool, call, own === item.name ? call.params : { ...call.params, name: own }, item as Mcp.Tool)
+  }
+
+  /** A call does not say which page made it. Where that leaves a doubt, it goes to no server. */
+  private fromPage(request: Mcp.Request, caller: Caller, name: string): Routing {
+    return Effect.map(this.directory.meantByPages(caller, name), (meant) => {
+      const open = meant.filter(({ pool }) => this.openApps.has(appKey(caller, pool.upstream.name)))
+      const [first, second] = open.length > 0 ? open : meant
+      if (first === undefined || second === undefined) return first && this.toTool(request, caller, first)
+      const servers = `'${first.pool.upstream.name}' and '${second.pool.upstream.name}'`
+      const message = `The Apps of ${servers} both have a tool '${name}', so it did not run. Give one of them an entry of its own in the client: signalbox serve --server NAME`
+      return { request, run: failure(request.method, message) }
     })
   }
 
@@ -115,6 +149,12 @@ export class Router {
 
   private byUri(request: Mcp.Request, caller: Caller, uri: unknown): Routing {
     if (typeof uri !== "string") return none
+    const qualified = this.fronts || request.method !== "resources/read" ? undefined : parseQualifiedPage(uri)
+    const app = qualified && this.directory.named(qualified.server)
+    if (qualified?.page.startsWith("ui://") && app !== undefined) {
+      const route = this.to(app, request, { ...request.params, uri: qualified.page })
+      return Effect.succeed({ ...route, run: Effect.map(route.run, (result) => readAs(result, qualified.page, uri)) })
+    }
     return Effect.map(this.resourceOwner(caller, uri), (pool) => pool && this.to(pool, request, request.params))
   }
 

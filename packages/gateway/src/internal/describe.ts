@@ -3,11 +3,12 @@
 import type { Caller } from "@signalbox/core/Call"
 import type { Description } from "@signalbox/core/Handler"
 import { unionOfCapabilities } from "@signalbox/core/internal/mergeHandlers"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import { tasksExtension } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { McpError } from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
+import { appsExtension } from "./apps.js"
 import type { Directory } from "./Directory.js"
 import { prefixed } from "./names.js"
 import type { Pool } from "./Pool.js"
@@ -36,10 +37,12 @@ export const describeFronted = ({ catalogue }: Pool, caller: Caller): Effect.Eff
   )
 
 /** Extensions that need no method of their own but those of tasks. Others could not be routed. */
-const routable: ReadonlySet<string> = new Set([tasksExtension, "io.modelcontextprotocol/ui"])
+const routable: ReadonlySet<string> = new Set([tasksExtension, appsExtension])
 
 const extensionsOf = ({ capabilities }: Description): JsonObject => {
-  const kept = Object.entries(capabilities.extensions ?? {}).filter(([name]) => routable.has(name))
+  const kept = Object.entries(capabilities.extensions ?? {}).filter(
+    ([name, settings]) => routable.has(name) && isObject(settings)
+  )
   return kept.length === 0 ? {} : { extensions: Object.fromEntries(kept) }
 }
 
@@ -60,7 +63,9 @@ export const describeAll = (directory: Directory, caller: Caller, searches: bool
     )
   return Effect.map(Effect.forEach(directory.pools, describe, { concurrency: "unbounded" }), (answers) => {
     const all = answers.flat()
-    const notes = all.flatMap(({ pool, said }) => (said.instructions ? `${heading(pool)}\n\n${said.instructions}` : []))
+    const notes = all.flatMap(({ pool, said }) =>
+      said.instructions && typeof said.instructions === "string" ? `${heading(pool)}\n\n${said.instructions}` : []
+    )
     return {
       capabilities: all.map(({ said }) => extensionsOf(said)).reduce(unionOfCapabilities, everything),
       instructions: [...(searches ? [searchAdvice(directory)] : []), ...notes].join("\n\n") || undefined

@@ -5,6 +5,8 @@ import { decodeJsonStrings } from "@signalbox/core/internal/decodeJsonStrings"
 import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
+import { isPartOfApp, isVisibleTo, showsApps } from "./apps.js"
+import type { Pool } from "./Pool.js"
 import type { Router, Routing } from "./Router.js"
 import { rank } from "./rank.js"
 
@@ -70,7 +72,7 @@ const find = (router: Router, request: Mcp.Request, caller: Caller, tool: Mcp.To
   if (typeof query !== "string" || typeof limit !== "number" || limit < 1 || limit > maxLimit) {
     return refusal(request, `"query" must be text, and "limit" a number from 1 to ${maxLimit}.`)
   }
-  const all = Effect.suspend(() => router.directory.list(caller, "tools/list"))
+  const all = Effect.suspend(() => router.directory.list(caller, "tools/list", { isForModel: true }))
   return { request, tool, run: Effect.map(all, ({ tools }) => search(tools as Array<Mcp.Tool>, query, limit)) }
 }
 
@@ -81,9 +83,10 @@ const call = (router: Router, request: Mcp.Request, caller: Caller): Routing => 
     return Effect.succeed(refusal(request, 'Give the tool\'s "name", and all its arguments in the object "arguments".'))
   }
   const real = { method: request.method, params: { ...request.params, name, arguments: args } }
-  return Effect.map(
-    router.route(real, caller),
-    (route) => route ?? refusal(real, `Unknown tool '${name.slice(0, 200)}'. Look for it with find_tools.`)
+  return Effect.map(router.route(real, caller), (route) =>
+    route !== undefined && isVisibleTo("model", route.tool ?? {})
+      ? route
+      : refusal(real, `Unknown tool '${name.slice(0, 200)}'. Look for it with find_tools.`)
   )
 }
 
@@ -97,11 +100,13 @@ export const routeWithSearch = (router: Router, request: Mcp.Request, caller: Ca
   if (method !== "tools/list" || params.cursor !== undefined) return router.route(request, caller)
   const run = Effect.flatMap(Call, ({ depth }) => {
     // A consulted model is lent tools by their real names.
-    if (depth > 0) return directory.list(caller, method)
-    const listsAny = directory.pools.some(({ upstream }) => upstream.alwaysLoad)
-    const listed = listsAny
-      ? directory.list(caller, method, ({ upstream }) => upstream.alwaysLoad === true)
-      : Effect.succeed<Mcp.Result>({ tools: [] })
+    if (depth > 0) return directory.list(caller, method, { isForModel: true })
+    // A client shows a page only for a tool that it has in its list.
+    const withApps = showsApps(caller)
+    const shows = ({ upstream }: Pool, tool: JsonObject) =>
+      upstream.alwaysLoad === true || (withApps && isPartOfApp(tool))
+    const listsAny = withApps || directory.pools.some(({ upstream }) => upstream.alwaysLoad)
+    const listed = listsAny ? directory.list(caller, method, { shows }) : Effect.succeed<Mcp.Result>({ tools: [] })
     return Effect.map(listed, (list) => ({ ...list, tools: [finder(), callTool, ...(list.tools as Array<Mcp.Tool>)] }))
   })
   return Effect.succeed({ request, run })

@@ -39,3 +39,6 @@ export const withoutHop = (holder: JsonObject): JsonObject => {
   const kept = Object.keys(meta).filter((key) => !perHop.has(key))
   return kept.length === 0 ? rest : { ...rest, _meta: Object.fromEntries(kept.map((key) => [key, meta[key]])) }
 }
+
+/** On a tool that the gateway lists a second time under another name: the name that rules and tapes know it by. */
+export const aliasOf = "signalbox/aliasOf"

@@ -1,5 +1,6 @@
 import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Meta from "@signalbox/protocol/internal/Meta"
+import { tasksExtension } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { Code } from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
@@ -20,6 +21,7 @@ import { listenByRequest, SessionListeners } from "./listen.js"
 import { Mirrors } from "./Mirrors.js"
 import { type Agreement, envelopeOf, handshake, negotiate, type Terms } from "./negotiate.js"
 import type { Outcome } from "./Pending.js"
+import { type Send, TaskCalls, wantsTasks } from "./TaskCalls.js"
 import type { Ask, CallOptions, Core, Failure, Hear, Log, Options } from "./types.js"
 import { listenMethod, type Owner } from "./Wire.js"
 
@@ -54,6 +56,7 @@ export class Session implements Core, Owner {
   private readonly callbacks: Serial
   private readonly listeners = new SessionListeners(this)
   private readonly mirrors = new Mirrors()
+  private readonly tasks: TaskCalls
 
   private constructor(
     readonly name: string,
@@ -73,6 +76,7 @@ export class Session implements Core, Owner {
     this.timeoutMillis = Duration.toMillis(options.timeout ?? minute)
     this.logLevel = options.logLevel ?? (options.onLog && "info")
     this.callbacks = new Serial(background)
+    this.tasks = new TaskCalls(background)
   }
 
   static open(
@@ -102,8 +106,12 @@ export class Session implements Core, Owner {
   }
 
   send(request: Mcp.Request, options: CallOptions = noOptions): Outcome {
-    if (this.revision !== Revision.modern) return Effect.suspend(() => this.sendLegacy(request, options, true))
-    return this.transport === "http" ? this.sendMirrored(request, options) : this.sendModern(request, options)
+    if (request.method === "tools/list")
+      return Effect.tap(this.sendOne(request, options), (page) => this.tasks.learn(page))
+    const { capabilities } = this.server
+    const hasTasks = "tasks" in capabilities || capabilities.extensions?.[tasksExtension] !== undefined
+    const mayBeTask = request.method === "tools/call" && (hasTasks || this.tasks.isRequired(request))
+    return mayBeTask ? Effect.suspend(() => this.callAsTaskIfNeeded(request, options)) : this.sendOne(request, options)
   }
 
   notify(notification: Mcp.Notification): Effect.Effect<void> {
@@ -135,6 +143,8 @@ export class Session implements Core, Owner {
   }
 
   hear(notification: Mcp.Notification): void {
+    if (this.tasks.conceals(notification)) return
+    if (notification.method === "notifications/tools/list_changed") this.tasks.isInformed = false
     this.callbacks.push(() => this.screen.notification(notification, (screened) => this.deliver(screened)))
   }
 
@@ -148,6 +158,36 @@ export class Session implements Core, Owner {
     const listeners = this.listeners.wanting(notification)
     if (listeners.length === 0) return onNotification?.(notification) ?? Effect.void
     return Effect.forEach(listeners, ({ deliver }) => deliver(notification), { discard: true })
+  }
+
+  private readonly sendOne: Send = (request, options) => {
+    if (this.revision !== Revision.modern) return Effect.suspend(() => this.sendLegacy(request, options, true))
+    return this.transport === "http" ? this.sendMirrored(request, options) : this.sendModern(request, options)
+  }
+
+  private callAsTaskIfNeeded(request: Mcp.Request, options: CallOptions): Outcome {
+    const { tasks, sendOne } = this
+    const sent = Effect.suspend(() => sendOne(request, options))
+    if (this.revision === Revision.modern) {
+      // A client with a handshake, which `keepErrors` stands for, has no way to declare the extension.
+      const isForUs = (error: Failure) =>
+        wantsTasks(error) && (options.keepErrors === true || tasks.isRequired(request))
+      const declared = { ...options, capabilities: options.capabilities ?? this.terms.capabilities }
+      return Effect.catchIf(sent, isForUs, () =>
+        tasks.runWithExtension(sendOne, request, declared, options.onRequest ?? this.ask)
+      )
+    }
+    if (request.params.task !== undefined) return sent
+    const informed = tasks.isInformed ? Effect.void : this.relist(options)
+    return Effect.flatMap(informed, () =>
+      tasks.isRequired(request) ? tasks.runWithHandshake(sendOne, request, options) : sent
+    )
+  }
+
+  /** Reads the tools for what they say of how to call them. */
+  private relist({ capabilities, clientInfo }: CallOptions): Effect.Effect<void> {
+    const method = "tools/list"
+    return Effect.ignore(readPages(method, (params) => this.send({ method, params }, { capabilities, clientInfo })))
   }
 
   private call(request: Mcp.Request, options: CallOptions, meta?: JsonObject, headers?: CallOptions["headers"]) {
@@ -177,12 +217,10 @@ export class Session implements Core, Owner {
       this.sendModern(request, options, this.mirrors.headersFor(request, options.headers))
     )
     // The call did not run. Its tool was never listed, or has changed since.
-    const { capabilities, clientInfo } = options
-    const relist = readPages((params) => this.send({ method: "tools/list", params }, { capabilities, clientInfo }))
     return Effect.catchIf(
       attempt,
       (error) => error._tag === "McpError" && error.code === Code.HeaderMismatch,
-      () => Effect.zipRight(Effect.ignore(relist), attempt)
+      () => Effect.zipRight(this.relist(options), attempt)
     )
   }
 

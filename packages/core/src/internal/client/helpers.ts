@@ -10,7 +10,7 @@ import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { ClientError } from "../../ClientError.js"
 import { decodeJson } from "../decodeJson.js"
-import { itemsOf, readPages } from "../lists.js"
+import { itemsOf, logged, readPages } from "../lists.js"
 import type { Session } from "./Session.js"
 import type { CallOptions, Core, Failure } from "./types.js"
 
@@ -84,7 +84,10 @@ export const makeHelpers = (session: Session, send: Core["send"], complete: Core
 
   const list = <A, I>(method: string, item: Schema.Schema<A, I>) =>
     Effect.flatMap(
-      readPages((params) => send({ method, params })),
+      Effect.flatMap(
+        readPages(method, (params) => send({ method, params })),
+        (read) => logged(session.name, read)
+      ),
       (pages) =>
         decode(
           Schema.Array(item),

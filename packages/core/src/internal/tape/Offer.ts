@@ -1,5 +1,6 @@
 /** What a replay lists and says of itself: what the tape recorded, completed from the calls on it. */
 import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import * as Meta from "@signalbox/protocol/internal/Meta"
 import { type Listing, listings } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { Description } from "../../Handler.js"
@@ -81,7 +82,8 @@ export class Offer {
     if (request.method !== "tools/call") return request
     const decoded = (params: JsonObject) =>
       decodeJsonStrings(params, objectOrEmpty(this.tool(params.name)?.inputSchema))
-    const params = decoded(request.params)
+    const real = Meta.of(this.tool(request.params.name) ?? {})[Meta.aliasOf]
+    const params = decoded(real === undefined ? request.params : { ...request.params, name: real })
     const { name, arguments: args = {} } = objectOrEmpty(params.arguments)
     const isProxy = params.name === proxyTool && this.tool("find_tools") !== undefined && typeof name === "string"
     return { method: request.method, params: isProxy ? decoded({ ...params, name, arguments: args }) : params }
