@@ -1,28 +1,36 @@
 /** Takes secrets out of what is recorded. */
-import { isNumber, isObject, type JsonObject, keepSpelling } from "@signalbox/protocol/internal/Json"
-import { isSecretKey, quotedMember, shapes } from "./internal/tape/shapes.js"
+import { isNumber, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { mapItems, mapMembers } from "./internal/mapJson.js"
+import { findColumns } from "./internal/secrets/columns.js"
+import * as Known from "./internal/secrets/known.js"
+import { findNamed } from "./internal/secrets/named.js"
+import { endsInKey, findKeyLines, findPrivateKeys } from "./internal/secrets/privateKeys.js"
+import { findShapes, isCurrency, isSecretHeader, type Kind, kindOf, looksRandom } from "./internal/secrets/shapes.js"
+import { isColoured, type Span } from "./internal/secrets/spans.js"
+import { isPlain } from "./internal/secrets/values.js"
+import { Fingerprinter } from "./internal/tape/fingerprints.js"
 import type { Entry } from "./TapeRecorder.js"
 
 /** What stands in a secret's place. In a replay it matches any other secret. */
-export const placeholder = "[redacted]"
+export const placeholder: "[redacted]" = Known.placeholder
 
 export interface Redaction {
   /** Adds values to hide wherever they occur. Those under six characters would match all over, and are left out. */
   add(secrets: Iterable<string>): void
   /** Both give back the very same value where there is nothing to hide. */
   value<A>(value: A): A
+  /** It also gives a call the `fingerprints` that tell it from one with other secrets. */
   entry(entry: Entry): Entry
 }
 
-const shortest = 6
 const maxEchoes = 100
 const maxKeysRemembered = 5000
 
 /** Under these, `password` names a field and holds no secret. */
 const schemaKeys: ReadonlySet<string> = new Set(["inputSchema", "outputSchema", "requestedSchema"])
 
-/** Inside a schema, in ordinary data, or somewhere under a key that sounds secret. */
-type Place = "schema" | "data" | "secret"
+/** Inside a schema, in ordinary data, or somewhere under a name that sounds secret. */
+type Place = "schema" | "data" | Kind
 
 /** A secret that happens to be one of these words is no reason to break every message. */
 const protocolWords: ReadonlySet<string> = new Set(
@@ -31,8 +39,7 @@ const protocolWords: ReadonlySet<string> = new Set(
   )
 )
 
-const isDistinct = (secret: string): boolean =>
-  secret.length >= shortest && !placeholder.includes(secret) && !protocolWords.has(secret)
+const isDistinct = (secret: string): boolean => secret.length >= Known.shortest && !protocolWords.has(secret)
 
 const isBytes = (holder: JsonObject, key: string): boolean =>
   key === "blob" ? "uri" in holder : key === "data" && (holder.type === "image" || holder.type === "audio")
@@ -43,90 +50,110 @@ const questionMethods: ReadonlySet<unknown> = new Set(["elicitation/create", "sa
 const isName = (holder: JsonObject, key: string): boolean =>
   key === "name" ? "inputSchema" in holder : key === "method" && questionMethods.has(holder.method)
 
-/** A secret also travels inside JSON text and inside URLs. */
-const spellings = (secret: string): ReadonlyArray<string> => [
-  secret,
-  JSON.stringify(secret).slice(1, -1),
-  new URLSearchParams({ _: secret }).toString().slice(2).replaceAll("+", "%20")
-]
-
-const longestFirst = (texts: Iterable<string>) => [...new Set(texts)].sort((a, b) => b.length - a.length)
-
-/** Changes every string, copying only what holds a changed one. */
-const mapStrings = (
-  value: unknown,
-  place: Place,
-  change: (text: string, place: Place) => string,
-  placeOf: (key: string, place: Place) => Place
-): unknown => {
-  if (typeof value === "string") return change(value, place)
-  if (isNumber(value)) return place === "secret" ? placeholder : value
-  if (Array.isArray(value)) {
-    const items = value.map((item) => mapStrings(item, place, change, placeOf))
-    return items.every((item, index) => item === value[index]) ? value : keepSpelling(items, value)
-  }
-  if (!isObject(value)) return value
-  let changed: Map<string, readonly [string, unknown]> | undefined
-  for (const key in value) {
-    if (isBytes(value, key) || isName(value, key)) continue
-    const name = change(key, "schema")
-    const child = mapStrings(value[key], placeOf(key, place), change, placeOf)
-    if (name === key && Object.is(child, value[key])) continue
-    changed ??= new Map()
-    changed.set(key, [name, child])
-  }
-  const members = changed
-  return members === undefined
-    ? value
-    : keepSpelling(Object.fromEntries(Object.entries(value).map((m) => members.get(m[0]) ?? m)), value)
+/** What a member is called: in `{ name: "DB_PASSWORD", value: "…" }`, the value goes by the name beside it. */
+const labelOf = (holder: JsonObject, key: string): string => {
+  if (key !== "value" && key !== "Value") return key
+  const label = holder.name ?? holder.Name ?? holder.key ?? holder.Key
+  return typeof label === "string" ? label : key
 }
 
-/** Hides the given secrets, values under keys such as `password`, and tokens of well-known shapes. */
+/** In a list of arguments or of headers, a value goes by the item before it. A list of headers' names has no values. */
+const isValueOf = (label: unknown, item: unknown): label is string => {
+  if (typeof label !== "string" || typeof item !== "string" || item.startsWith("-")) return false
+  return /^--[\w-]{2,60}$/.test(label) || (isSecretHeader(label) && !/^[a-z-]+$/i.test(item))
+}
+
+/** Changes every key, string and number, copying only what holds a changed one. */
+const mapLeaves = (
+  root: unknown,
+  change: (text: string, place: Place) => string,
+  placeOf: (label: string, place: Place) => Place
+): unknown => {
+  const walk = (value: unknown, place: Place): unknown => {
+    if (typeof value === "string") return change(value, place)
+    if (isNumber(value)) return place === "schema" || change(String(value), place) !== placeholder ? value : placeholder
+    if (Array.isArray(value)) {
+      return mapItems(value, (item, index) => {
+        const before: unknown = value[index - 1]
+        return walk(item, isValueOf(before, item) ? placeOf(before, place) : place)
+      })
+    }
+    if (!isObject(value)) return value
+    return mapMembers(value, (key) =>
+      isBytes(value, key) || isName(value, key)
+        ? [key, value[key]]
+        : [change(key, "schema"), walk(value[key], placeOf(labelOf(value, key), place))]
+    )
+  }
+  return walk(root, "data")
+}
+
+const isSecretIn = (place: Place, text: string): boolean => {
+  if (place === "token") return !isCurrency(text)
+  return place === "key" ? looksRandom(text) : place === "password" || place === "vague"
+}
+
+/** Hides the given secrets, values under names such as `password`, and tokens of well-known shapes. */
 export const make = (secrets: Iterable<string> = []): Redaction => {
-  const [anyShape, everyShape] = [new RegExp(shapes), new RegExp(shapes, "g")]
-  const verdicts = new Map<string, boolean>()
+  const places = new Map<string, Place>()
+  const fingerprinter = new Fingerprinter()
   let known: ReadonlyArray<string> = []
 
-  const soundsSecret = (key: string): boolean => {
-    let verdict = verdicts.get(key)
-    if (verdict === undefined) {
-      verdict = isSecretKey(key.slice(-40))
-      if (verdicts.size < maxKeysRemembered && key.length <= 40) verdicts.set(key, verdict)
-    }
-    return verdict
+  const placeUnder = (label: string): Place => {
+    if (schemaKeys.has(label)) return "schema"
+    const kind = kindOf(label) ?? "data"
+    // A random value under a plain `key` or `signature` is an id, except in a variable.
+    return kind === "key" && !/^[A-Z\d]+_[A-Z\d_]+$/.test(label) ? "data" : kind
   }
 
-  const placeOf = (key: string, place: Place): Place =>
-    place !== "data" ? place : schemaKeys.has(key) ? "schema" : soundsSecret(key) ? "secret" : "data"
-
-  const without = (text: string, hidden: ReadonlyArray<string>): string => {
-    let left = text
-    for (const secret of hidden) if (left.includes(secret)) left = left.replaceAll(secret, placeholder)
-    return left
+  const placeOf = (label: string, outer: Place): Place => {
+    if (outer !== "data") return outer
+    const place = places.get(label) ?? placeUnder(label)
+    if (places.size < maxKeysRemembered && label.length <= 60) places.set(label, place)
+    return place
   }
 
   const value = <A>(given: A): A => {
-    const found: Array<string> = []
-    const hide = (secret: string): string => {
-      if (isDistinct(secret) && found.length < maxEchoes) found.push(secret)
-      return secret === "" ? secret : placeholder
+    const echoes = new Set<string>()
+    let isInKey = false
+
+    const remember = (secret: string): void => {
+      if (isDistinct(secret) && echoes.size < maxEchoes) echoes.add(secret)
     }
-    const scrub = (text: string, place: Place): string => {
-      if (place === "secret") return hide(text)
-      if (text.length < shortest) return text
-      let left = without(text, known)
-      if (place === "data" && left.includes('"')) {
-        left = left.replace(quotedMember, (all, opening, key, held) => (soundsSecret(key) ? opening + hide(held) : all))
+
+    const findByName = (text: string): ReadonlyArray<Span> => {
+      if (isColoured(text)) return []
+      const spans = [...findNamed(text), ...findColumns(text)]
+      for (const { start, end } of spans) {
+        const secret = text.slice(start, end)
+        if (!isPlain(secret)) remember(secret)
       }
-      if (!anyShape.test(left)) return left
-      return left.replace(everyShape, (_, ...groups) => groups.slice(0, -2).join("") + placeholder)
+      return spans
     }
-    const scrubbed = mapStrings(given, "data", scrub, placeOf)
-    if (found.length === 0) return scrubbed as A
+
+    const scrub = (text: string, place: Place): string => {
+      if (text !== "" && isSecretIn(place, text)) {
+        remember(text)
+        return placeholder
+      }
+      if (text.length < Known.shortest) return text
+      const continuesKey = isInKey
+      isInKey = endsInKey(text) ?? isInKey
+      return Known.hide(text, (reading) => [
+        ...Known.findKnown(reading, known),
+        ...findShapes(reading),
+        ...findPrivateKeys(reading),
+        ...(continuesKey ? findKeyLines(reading) : []),
+        ...(place === "schema" ? [] : findByName(reading))
+      ])
+    }
+
+    const scrubbed = mapLeaves(given, scrub, placeOf)
+    if (echoes.size === 0) return scrubbed as A
     // A tool may repeat in its answer what it was given as a password.
-    const echoes = longestFirst(found.flatMap(spellings))
-    const unecho = (text: string, place: Place) => (place === "schema" ? text : without(text, echoes))
-    return mapStrings(scrubbed, "data", unecho, (key, place) => (schemaKeys.has(key) ? "schema" : place)) as A
+    const hideEchoes = Known.hider(echoes)
+    const unecho = (text: string, place: Place) => (place === "schema" ? text : hideEchoes(text))
+    return mapLeaves(scrubbed, unecho, (label, place) => (schemaKeys.has(label) ? "schema" : place)) as A
   }
 
   const entry = (given: Entry): Entry => {
@@ -134,18 +161,18 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
     const parts = { params, modifiedParams, result, error, originalAnswer, decisions }
     const scrubbed = value(parts)
     if (scrubbed === parts) return given
-    if (given.tool === undefined) return { ...given, ...scrubbed }
     // The name says which tool ran.
-    return {
-      ...given,
-      ...scrubbed,
+    const names = given.tool !== undefined && {
       params: { ...scrubbed.params, name: params.name },
       modifiedParams: modifiedParams && { ...scrubbed.modifiedParams, name: modifiedParams.name }
     }
+    const hidden = { ...given, ...scrubbed, ...names }
+    const fingerprints = scrubbed.params === params ? undefined : fingerprinter.take(hidden, given)
+    return fingerprints === undefined ? hidden : { ...hidden, fingerprints }
   }
 
   const add = (more: Iterable<string>): void => {
-    known = longestFirst([...known, ...[...more].filter(isDistinct).flatMap(spellings)])
+    known = [...new Set([...known, ...Known.spellings([...more].filter(isDistinct))])]
   }
   add(secrets)
   return { add, value, entry }

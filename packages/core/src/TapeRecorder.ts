@@ -55,6 +55,8 @@ export interface Entry extends Answer {
   readonly originalAnswer: Answer | undefined
   readonly outcome: Outcome
   readonly decisions: ReadonlyArray<Decision>
+  /** Set by redaction: a few bits for each secret in `params`, by which a replay tells calls with other secrets apart. */
+  readonly fingerprints?: ReadonlyArray<string> | undefined
 }
 
 export interface Service {

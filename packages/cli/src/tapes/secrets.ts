@@ -1,5 +1,5 @@
 /** The secrets that this process knows of, which must reach no tape and no history. */
-import { isSecretKey } from "@signalbox/core/internal/tape/shapes"
+import { kindOf } from "@signalbox/core/internal/secrets/shapes"
 import * as Redaction from "@signalbox/core/Redaction"
 import { secretsOf } from "@signalbox/gateway/internal/secrets"
 import * as Effect from "effect/Effect"
@@ -12,7 +12,7 @@ import { Settings } from "../Settings.js"
 
 const ofEnvironment = (): ReadonlyArray<string> =>
   Object.entries(process.env).flatMap(([name, value = ""]) =>
-    name !== "PWD" && (isSecretKey(name) || name.endsWith("_KEY")) ? [value.trim()] : []
+    (kindOf(name) ?? "key") !== "key" || /_(KEY|PAT)$/.test(name) ? [value.trim()] : []
   )
 
 const ofConfig = ({ models, store }: Config): ReadonlyArray<string> => [

@@ -108,13 +108,15 @@ const compare = (
   flags: Arguments
 ): Finding => {
   const { answer } = redaction.value({ params, answer: live })
+  // A tape may show what would be redacted today.
+  const { recorded } = redaction.value({ params, recorded: { result: entry.result, error: entry.error } })
   // A new item in a list breaks no client.
   const found = differences(
-    comparable(entry, entry),
+    comparable(entry, recorded),
     comparable(entry, answer),
     ignoring(flags.ignore),
     flags.essence
-  ).filter(({ path, recorded }) => !(listings.has(method) && path.length === 2 && recorded === undefined))
+  ).filter((each) => !(listings.has(method) && each.path.length === 2 && each.recorded === undefined))
   return { status: found.length === 0 ? "same" : "differs", details: describe(found) }
 }
 

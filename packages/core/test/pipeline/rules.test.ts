@@ -201,6 +201,39 @@ describe("redact", () => {
     expect((yield* Effect.flip(call("sk-tool"))).message).toContain("Unknown tool '[redacted]'")
   })
 
+  const texts: Record<string, (value: unknown) => string> = {
+    "JSON Lines": (password) => `{"id":12345678901234567891}\n${JSON.stringify({ password })}\n{"cut":`,
+    "JSON after a heading": (Password) => `The 5" user's row:\n${JSON.stringify({ Password, n: 1 }, null, 2)}\nDone`,
+    "JSON in JSON": (password) => JSON.stringify({ a: JSON.stringify({ b: JSON.stringify({ password, n: 1 }) }) }),
+    "JSON with an escaped key": (password) => `{"pass\\u0077ord" : ${JSON.stringify(password)}, "n": 1.0}`,
+    "coloured JSON": (password) => `\x1b[34m"password"\x1b[0m: \x1b[32m${JSON.stringify(password)}\x1b[0m, "n": 1`
+  }
+
+  for (const [form, write] of Object.entries(texts)) {
+    scenario(`hides a field of any type in ${form}, and changes nothing else`, function* () {
+      const replacement = 'a "gap"'
+      const { call, ran } = yield* rig([{ ...hide, replacement }])
+      const values = ['a"b\\', 12, null, ["x", ["]"]], { pin: { y: "}" } }]
+      yield* call("write", { texts: values.map(write) })
+      expect(ran).toEqual([{ texts: values.map(() => write(replacement)) }])
+    })
+  }
+
+  scenario("hides a pattern in keys and under escapes, and loses no member", function* () {
+    const { call, ran } = yield* rig([{ ...hide, patterns: ["\\b\\w+@\\w+"] }])
+    yield* call("write", { "al@x": 1, "bo@x": 2, text: '{"to":"1\\nal\\u0040x"}', url: "/?to=al%40x" })
+    expect(ran).toEqual([
+      { "[redacted]": 1, "[redacted] 2": 2, text: '{"to":"1\\n[redacted]"}', url: "/?to=[redacted]" }
+    ])
+  })
+
+  scenario("refuses JSON that is escaped too often to be read", function* () {
+    const { call, ran } = yield* rig([hide])
+    const text = Array.from({ length: 10 }).reduce((inner) => JSON.stringify(inner), { password: "hunter2" })
+    expect(JSON.stringify(yield* Effect.either(call("write", { text })))).toContain("nests too deep")
+    expect(ran).toEqual([])
+  })
+
   scenario("leaves alone a message with nothing to hide", function* () {
     const { call, entries } = yield* rig([hide, { ...hide, name: "back", phase: "response" }])
     yield* call("write", { list: ["{ not JSON", '{ "a": 1 }'] })

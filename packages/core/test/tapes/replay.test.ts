@@ -5,6 +5,7 @@ import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
 import * as Client from "../../src/Client.js"
 import { joinLists } from "../../src/internal/tape/catalogue.js"
+import * as Redaction from "../../src/Redaction.js"
 import * as Replay from "../../src/Replay.js"
 import * as Services from "../../src/Services.js"
 import * as Tape from "../../src/Tape.js"
@@ -90,6 +91,78 @@ describe.each(["handshake", "2026-07-28"] as const)("a replay to a %s client", (
           expect(yield* say("get", { url, key: 7 })).toContain("Replay miss")
         }
         expect(yield* say("get", { url: "a/1/b/2/c" })).toContain("Replay miss")
+      })
+  )
+
+  /** As one process records them. Each call is answered with its number. */
+  const recorded = (...all: ReadonlyArray<Record<string, unknown>>) => {
+    const redaction = Redaction.make(["known-one", "known-two"])
+    return all.map((args, index) => redaction.entry(call("get", args, said(`${index}`))))
+  }
+  const key = (last: string) => `gh${"p"}_${"a1B2c3".repeat(6)}${last}`
+
+  const lookalikes = [
+    ...["WETH", "USDC", "ethereum", "bitcoin", key("a"), key("b")].map((token) => ({ token })),
+    ...Array.from({ length: 40 }, (_, index) => ({ user: "al", password: `pw${index}` })),
+    ...[1234, 4321].flatMap((pin) => ["a", "b"].map((secret) => ({ credentials: { pin, secret } }))),
+    ...["known-one", "known-two"].flatMap((known) => [{ sql: known }, { sql: `connect ${known}` }]),
+    ...["one", "two"].map((word) => ({ yaml: `password: ${word} two three` })),
+    ...[1, 2].map((password) => ({ json: JSON.stringify({ password }) })),
+    ...["a", "b"].map((last) => ({ [key(last)]: true }))
+  ]
+
+  test("tells apart calls that differ only in a secret, in any order", recorded(...lookalikes), (say) =>
+    Effect.gen(function* () {
+      for (const [index, args] of [...lookalikes.entries()].reverse()) expect(yield* say("get", args)).toBe(`${index}`)
+    })
+  )
+
+  test("takes no currency for a secret", recorded({ token: "WETH" }, { token: "USDC" }), (say) =>
+    Effect.map(say("get", { token: "USDT" }), (miss) => expect(miss).toContain('recorded "USDC", got "USDT"'))
+  )
+
+  test(
+    "counts the repeats of each secret apart",
+    recorded({ password: "a" }, { password: "b" }, { password: "a" }),
+    (say) =>
+      Effect.map(
+        Effect.forEach(["a", "a", "b", "b"], (password) => say("get", { password })),
+        (all) => expect(all).toEqual(["0", "2", "1", expect.stringContaining("recorded once")])
+      ),
+    { strict: true }
+  )
+
+  test(
+    "answers in order when the keys are others than the recorded, or are ignored",
+    recorded({ token: key("a") }, { token: key("b") }, { password: "a" }, { password: "b" }),
+    (say) =>
+      Effect.map(
+        Effect.forEach([{ token: key("c") }, { token: key("d") }, { password: "b" }, { password: "a" }], (args) =>
+          say("get", args)
+        ),
+        (all) => expect(all).toEqual(["0", "1", "2", "3"])
+      ),
+    { ignore: ["password"] }
+  )
+
+  test(
+    "tells apart what an older tape shows and a new one would hide",
+    ["password: one1", "password: two2"].map((yaml) => call("get", { yaml }, said(yaml.slice(-1)))),
+    (say) => Effect.map(say("get", { yaml: "password: two2" }), (answer) => expect(answer).toBe("2"))
+  )
+
+  test(
+    "names the call whose values are most alike as the nearest",
+    recorded(
+      { sql: "delete from users", limit: 5 },
+      { sql: "select * from orders", limit: 900 },
+      { sql: "select * from orders", limit: 6 }
+    ),
+    (say) =>
+      Effect.gen(function* () {
+        expect(yield* say("get", { sql: "select * from order", limit: 5 })).toContain("on line 4")
+        expect(yield* say("get", { sql: "select * from orders", limit: 800 })).toContain("on line 3")
+        expect(yield* say("get", { sql: "delete from user", limit: 6 })).toContain("on line 2")
       })
   )
 

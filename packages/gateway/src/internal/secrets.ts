@@ -1,17 +1,11 @@
 /** Which of the values that an upstream is given may be secret. */
 import { unescape as percentDecode } from "node:querystring"
+import { hider } from "@signalbox/core/internal/secrets/known"
+import { soundsSecret } from "@signalbox/core/internal/secrets/shapes"
 import type { Program, Upstream } from "../Upstream.js"
 
-/** Shorter values are no secrets, and would match all over a line. */
-const shortest = 6
-
-const secretFlag = /^--?[\w-]*(key|token|secret|password|auth|header)[\w-]*$/i
-
-const secretWord =
-  /(key|token|secret|passw(or)?d|passphrase|(?<!ask|by)pass|pwd|credential|cookie)$|^(auth|authorization|credentials|creds|secrets|pw|pat|dsn|salt|sig|signature)$/i
-
-const soundsSecret = (name: string): boolean =>
-  name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => secretWord.test(word))
+const isSecretFlag = (flag: string): boolean =>
+  /^--?[\w-]+$/.test(flag) && (soundsSecret(flag) || /headers?$|^-H$/.test(flag))
 
 /** Hiding these would take every path out of a stack trace, and ordinary words out of every answer. */
 const ordinaryName =
@@ -48,7 +42,7 @@ const inUrl = (text: string, isInherited = false): ReadonlyArray<string> => {
 const inArgs = (args: ReadonlyArray<string>): ReadonlyArray<string> =>
   args.flatMap((arg, index) => {
     const [flag = "", ...value] = arg.split("=")
-    if (secretFlag.test(flag)) return withParts(value.length > 0 ? value.join("=") : (args[index + 1] ?? ""))
+    if (isSecretFlag(flag)) return withParts(value.length > 0 ? value.join("=") : (args[index + 1] ?? ""))
     return inUrl(arg)
   })
 
@@ -72,9 +66,4 @@ export const secretsOf = (target: Upstream["target"]): ReadonlyArray<string> => 
 }
 
 /** Makes a function that takes out of a text whatever the upstream was given that may be secret. */
-export const concealer = (target: Upstream["target"]): ((text: string) => string) => {
-  const secrets = [...new Set(secretsOf(target))]
-    .filter((secret) => secret.length >= shortest)
-    .sort((a, b) => b.length - a.length)
-  return (text) => secrets.reduce((shown, secret) => shown.replaceAll(secret, "[redacted]"), text)
-}
+export const concealer = (target: Upstream["target"]): ((text: string) => string) => hider(secretsOf(target))

@@ -1,16 +1,16 @@
-import { isDeeperThan, isObject, type JsonObject, keepSpelling, printJson } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import * as Either from "effect/Either"
 import { RE2JS } from "re2js"
 import * as Interceptor from "../../Interceptor.js"
 import { placeholder } from "../../Redaction.js"
 import type { Redact } from "../../Rules.js"
-import { embeddedJson } from "../embeddedJson.js"
+import { mapItems, mapMembers } from "../mapJson.js"
 import { messageOf } from "../messageOf.js"
+import { findMembers } from "../secrets/literals.js"
+import { findThroughEscapes, isColoured, maxLayers, replaceFound, type Span } from "../secrets/spans.js"
 import type { Act } from "./actions.js"
 import type { Objection } from "./objections.js"
-
-const maxEmbeddedDepth = 200
 
 /** Keys whose values are the user's data throughout. Outside them, an object is the protocol's own. */
 const dataKeys: ReadonlySet<string> = new Set(["arguments", "structuredContent", "data", "_meta"])
@@ -20,36 +20,58 @@ const structuralKeys: ReadonlySet<string> = new Set(["type", "mimeType", "role",
 const isStructural = (holder: JsonObject, key: string): boolean =>
   structuralKeys.has(key) || (key === "data" && (holder.type === "image" || holder.type === "audio"))
 
+/** Such keys of `_meta` are read by the receiver, and hold nobody's data. */
+const isMetaKey = (key: string): boolean => /^(?:io\.modelcontextprotocol|signalbox)\/|^progressToken$/.test(key)
+
+const matchesOf = (pattern: RE2JS, text: string): ReadonlyArray<Span> => {
+  if (!pattern.test(text)) return []
+  const spans: Array<Span> = []
+  for (const matcher = pattern.matcher(text); matcher.find(); )
+    spans.push({ start: matcher.start(), end: matcher.end() })
+  return spans
+}
+
+/** The text as a JSON string, escaped as often as `quote` is. */
+const between = (quote: string, text: string): string => {
+  let escaped = text
+  for (let length = 1; length <= quote.split("\\").length; length *= 2) escaped = JSON.stringify(escaped).slice(1, -1)
+  return quote + escaped + quote
+}
+
 /** Makes a function that gives back the very same value where there is nothing to hide. */
 const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, replacement: string) => {
-  const scrubText = (text: string): string => {
-    const embedded = fields.size === 0 ? undefined : embeddedJson(text)
-    if (isDeeperThan(embedded, maxEmbeddedDepth)) throw new Error("JSON in a string nests too deep to be redacted")
-    const scrubbed = scrub(embedded, true)
-    return patterns.reduce(
-      (left, pattern) => (pattern.test(left) ? pattern.matcher(left).replaceAll(() => replacement) : left),
-      scrubbed === embedded ? text : printJson(scrubbed)
-    )
+  const isField = (key: string): boolean => fields.has(key.toLowerCase())
+
+  const findFields = (text: string, depth: number): ReadonlyArray<Span> => {
+    if (depth === maxLayers && text.includes('\\"')) throw new Error("JSON in a string nests too deep to be redacted")
+    return isColoured(text) ? [] : findMembers(text, isField)
   }
 
-  const scrubEntry = (holder: JsonObject, key: string, isData: boolean): unknown => {
+  const withoutFields = (text: string): string =>
+    fields.size === 0
+      ? text
+      : replaceFound(text, findThroughEscapes(text, findFields), ({ quote }) => between(quote, replacement))
+
+  const withoutPattern = (text: string, pattern: RE2JS): string =>
+    replaceFound(
+      text,
+      findThroughEscapes(text, (reading) => matchesOf(pattern, reading)),
+      () => replacement
+    )
+
+  const withoutPatterns = (text: string): string => patterns.reduce(withoutPattern, text)
+
+  const scrubMember = (holder: JsonObject, key: string, isData: boolean): readonly [string, unknown] => {
     const value = holder[key]
-    if (!isData && isStructural(holder, key)) return value
-    if (isData && fields.has(key.toLowerCase())) return replacement
-    return scrub(value, isData || dataKeys.has(key) || (key === "content" && "action" in holder))
+    if (isData) return [isMetaKey(key) ? key : withoutPatterns(key), isField(key) ? replacement : scrub(value, true)]
+    if (isStructural(holder, key)) return [key, value]
+    return [key, scrub(value, dataKeys.has(key) || (key === "content" && "action" in holder))]
   }
 
   const scrub = (value: unknown, isData: boolean): unknown => {
-    if (typeof value === "string") return scrubText(value)
-    if (Array.isArray(value)) {
-      const items = value.map((item) => scrub(item, isData))
-      return items.every((item, index) => item === value[index]) ? value : keepSpelling(items, value)
-    }
-    if (!isObject(value)) return value
-    const entries = Object.keys(value).map((key) => [key, scrubEntry(value, key, isData)] as const)
-    return entries.every(([key, child]) => child === value[key])
-      ? value
-      : keepSpelling(Object.fromEntries(entries), value)
+    if (typeof value === "string") return withoutPatterns(withoutFields(value))
+    if (Array.isArray(value)) return mapItems(value, (item) => scrub(item, isData))
+    return isObject(value) ? mapMembers(value, (key) => scrubMember(value, key, isData)) : value
   }
 
   return <A extends JsonObject | ErrorObject>(part: A) => scrub(part, false) as A

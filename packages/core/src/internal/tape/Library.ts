@@ -4,17 +4,26 @@ import { asText, canonical } from "@signalbox/protocol/internal/Json"
 import { listings } from "@signalbox/protocol/internal/Method"
 import * as Suggest from "@signalbox/protocol/internal/Suggest"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { placeholder } from "../../Redaction.js"
 import { itemsOf } from "../lists.js"
-import { describe, differences, type Ignores, without } from "./difference.js"
+import { placeholder } from "../secrets/known.js"
+import { describe, differences, type Ignores, weightOf, without } from "./difference.js"
+import { fitOf } from "./fingerprints.js"
 import type { Take } from "./takes.js"
 
-/** The takes of one request, in order. */
+/** The takes that answer one request, in order. */
 export interface Shelf {
   readonly request: Mcp.Request
-  readonly hasSecret: boolean
   readonly takes: Array<Take>
   played: number
+}
+
+/** The takes of a request that held secrets. They may be different calls, which only look alike without those. */
+interface Lookalikes {
+  readonly takes: Array<Take>
+  /** The length of the request's text outside its secrets. */
+  readonly shown: number
+  /** A shelf for each choice of takes, by their indices and by the requests that made it. */
+  readonly chosen: Map<string, Shelf>
 }
 
 const maxCompared = 2000
@@ -32,7 +41,21 @@ const keyOfTarget = (method: string, target: unknown): string => `${method.split
 const isUnfinished = (take: Take | undefined): boolean =>
   take?.entry.outcome === "cancelled" || take?.entry.outcome === "paused"
 
+const shelve = ({ takes }: Shelf, take: Take): void => {
+  if (isUnfinished(take) && takes.length > 0) return
+  if (isUnfinished(takes[0])) takes.pop()
+  takes.push(take)
+}
+
+/** All the items with the highest score. */
+const best = <A>(items: ReadonlyArray<A>, score: (item: A) => number): ReadonlyArray<A> => {
+  const scores = items.map(score)
+  const highest = scores.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY)
+  return items.filter((_, index) => scores[index] === highest)
+}
+
 export class Library {
+  private readonly lookalikes = new Map<Shelf, Lookalikes>()
   private readonly servers = new Map<string, Set<string>>()
   private readonly exact = new Map<string, Shelf>()
   private readonly byMethod = new Map<string, Array<Shelf>>()
@@ -43,16 +66,17 @@ export class Library {
     const key = this.keyOf(request)
     let shelf = this.exact.get(key)
     if (shelf === undefined) {
-      shelf = { request, hasSecret: key.includes(placeholder), takes: [], played: 0 }
+      shelf = { request, takes: [], played: 0 }
+      const shown = key.replaceAll(placeholder, "").length
+      if (shown < key.length) this.lookalikes.set(shelf, { takes: [], shown, chosen: new Map() })
       this.exact.set(key, shelf)
       const siblings = this.byMethod.get(request.method) ?? []
       siblings.push(shelf)
       this.byMethod.set(request.method, siblings)
     }
     this.noteServer(take)
-    if (isUnfinished(take) && shelf.takes.length > 0) return
-    if (isUnfinished(shelf.takes[0])) shelf.takes.pop()
-    shelf.takes.push(take)
+    this.lookalikes.get(shelf)?.takes.push(take)
+    shelve(shelf, take)
   }
 
   /** The servers that were sent this tool, prompt or URI, or that listed it. Wrapped servers may share a name. */
@@ -60,13 +84,11 @@ export class Library {
     return [...(this.servers.get(keyOfTarget(request.method, targetOf(request))) ?? [])]
   }
 
-  find(request: Mcp.Request): Shelf | undefined {
-    return (
-      this.exact.get(this.keyOf(request)) ??
-      this.of(request.method).find(
-        (shelf) => shelf.hasSecret && differences(shelf.request.params, request.params, this.ignores).length === 0
-      )
-    )
+  /** `request` is redacted as the tape's were, and `sent` is the same with its secrets. */
+  find(request: Mcp.Request, sent: Mcp.Request): Shelf | undefined {
+    const shelf = this.exact.get(this.keyOf(request)) ?? this.findByPlaceholders(request, sent)
+    const lookalikes = shelf && this.lookalikes.get(shelf)
+    return shelf && lookalikes && lookalikes.takes.length > 1 ? this.choose(shelf, lookalikes, sent) : shelf
   }
 
   of(method: string): ReadonlyArray<Shelf> {
@@ -82,11 +104,40 @@ export class Library {
       .filter((shelf) => target === undefined || targetOf(shelf.request) === target)
       .slice(0, maxCompared)
       .map((shelf) => ({ shelf, found: differences(shelf.request.params, request.params, this.ignores) }))
-      .sort((a, b) => a.found.length - b.found.length || a.shelf.played - b.shelf.played)
+      .map((each) => ({ ...each, weight: weightOf(each.found) }))
+      .sort((a, b) => a.weight - b.weight || a.shelf.played - b.shelf.played)
     if (nearest === undefined) return "The tape has no request with this method."
     const { request: recorded, takes } = nearest.shelf
     const heading = `The nearest is ${titleOf(recorded)}, on line ${takes[0]?.entry.frame}:`
     return [heading, ...describe(nearest.found)].join("\n")
+  }
+
+  private matches(recorded: Mcp.Request, request: Mcp.Request): boolean {
+    return differences(recorded.params, request.params, this.ignores).length === 0
+  }
+
+  /** Of the requests whose placeholders could stand for a part of this one, that which leaves the least to them. */
+  private findByPlaceholders(request: Mcp.Request, sent: Mcp.Request): Shelf | undefined {
+    const fitting = this.of(request.method).filter((shelf) => {
+      const first = this.lookalikes.get(shelf)?.takes[0]
+      return first !== undefined && (this.matches(shelf.request, request) || this.matches(first.request, sent))
+    })
+    return best(fitting, (shelf) => this.lookalikes.get(shelf)?.shown ?? 0)[0]
+  }
+
+  /** The takes that had the secrets which were sent, as far as the tape tells. If none had, all of them. */
+  private choose({ request }: Shelf, { takes, chosen }: Lookalikes, sent: Mcp.Request): Shelf {
+    const key = this.keyOf(sent)
+    const before = chosen.get(key)
+    if (before !== undefined) return before
+    // A tape may show what would be redacted today.
+    const alike = best([...takes.entries()], ([, take]) => Number(this.matches(take.request, sent)))
+    const fitting = best(alike, ([, take]) => fitOf(take, sent, this.ignores))
+    const indices = fitting.map(([index]) => index).join()
+    const shelf = chosen.get(indices) ?? { request, takes: [], played: 0 }
+    if (shelf.takes.length === 0) for (const [, take] of fitting) shelve(shelf, take)
+    chosen.set(indices, shelf).set(key, shelf)
+    return shelf
   }
 
   private noteServer({ request, entry: { server: named, result } }: Take): void {

@@ -51,8 +51,9 @@ export class Player {
   route(incoming: Mcp.Request): Route | undefined {
     if (incoming.method === "server/discover") return undefined
     const request = this.offer.resolve(incoming)
-    const wanted = this.tape.redaction.value(essence(request))
-    const match = this.find(wanted)
+    const sent = essence(request)
+    const wanted = this.tape.redaction.value(sent)
+    const match = this.find(wanted, sent)
     return {
       request,
       server: match?.shelf.takes[0]?.entry.server,
@@ -61,9 +62,9 @@ export class Player {
     }
   }
 
-  private find(wanted: Mcp.Request): Match | undefined {
+  private find(wanted: Mcp.Request, sent: Mcp.Request): Match | undefined {
     for (const move of [stay, ...this.moves]) {
-      const shelf = this.tape.library.find(move.there(wanted))
+      const shelf = this.tape.library.find(move.there(wanted), move.there(sent))
       if (shelf !== undefined) return { shelf, ...move }
     }
     return undefined

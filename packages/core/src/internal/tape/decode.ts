@@ -54,6 +54,7 @@ const Written = Struct({
   ),
   modifiedParams: optional(AnyObject),
   originalAnswer: optional(Struct(answer)),
+  fingerprints: optional(Schema.Array(Schema.String)),
   id: text,
   parent: text,
   run: optional(
@@ -92,7 +93,8 @@ const toEntry = ({ run, params = {}, ...written }: typeof Written.Type, line: nu
   error: written.error,
   originalAnswer: written.originalAnswer,
   outcome: written.outcome ?? outcomeOf(written),
-  decisions: written.decisions ?? []
+  decisions: written.decisions ?? [],
+  fingerprints: written.fingerprints
 })
 
 const notATape = 'is not a tape: it does not begin with {"signalbox":"tape",…}. Make one with --record or tape export.'

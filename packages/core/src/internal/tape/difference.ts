@@ -1,9 +1,10 @@
 /** How a value differs from a recorded one, in which a redacted part matches any other secret. */
-import { isNumber, isObject, isSameJson, printJson } from "@signalbox/protocol/internal/Json"
-import { placeholder } from "../../Redaction.js"
+import { asText, isNumber, isObject, isSameJson, printJson } from "@signalbox/protocol/internal/Json"
+import { distance } from "fastest-levenshtein"
 import { embeddedJson } from "../embeddedJson.js"
+import { placeholder } from "../secrets/known.js"
 
-type Path = ReadonlyArray<string>
+export type Path = ReadonlyArray<string>
 
 export interface Difference {
   readonly path: Path
@@ -35,18 +36,24 @@ export const without = (value: unknown, ignores: Ignores, path: Path = []): unkn
 /** Inside a longer text, a secret is one word. Anything wider would let a different statement pass for the recorded. */
 const oneSecret = /^(?:(?:Bearer|Basic|Token) )?[^\s;"'`]+$/
 
-const fits = (recorded: string, actual: string): boolean => {
+/** What stands in `actual` for each placeholder, or `undefined` if the text around them differs. */
+export const holesIn = (recorded: string, actual: string): ReadonlyArray<string> | undefined => {
   const [first = "", ...middle] = recorded.split(placeholder)
   const last = middle.pop()
-  if (last === undefined || !actual.startsWith(first)) return false
+  if (last === undefined || !actual.startsWith(first) || !actual.endsWith(last)) return undefined
+  const holes: Array<string> = []
   let from = first.length
   for (const part of middle) {
     const at = actual.indexOf(part, from + 1)
-    if (at < 0 || !oneSecret.test(actual.slice(from, at))) return false
+    if (at < 0) return undefined
+    holes.push(actual.slice(from, at))
     from = at + part.length
   }
-  return actual.endsWith(last) && oneSecret.test(actual.slice(from, actual.length - last.length))
+  return [...holes, actual.slice(from, actual.length - last.length)]
 }
+
+const fits = (recorded: string, actual: string): boolean =>
+  holesIn(recorded, actual)?.every((hole) => oneSecret.test(hole)) ?? false
 
 const maxDepth = 400
 
@@ -75,6 +82,30 @@ export const differences = (
     differences(memberOf(recorded, key), memberOf(actual, key), ignores, essence, [...path, key])
   )
 }
+
+const maxCompared = 300
+
+/** The share of two texts that differs. Between their common start and end, only the first part is compared. */
+const textDistance = (a: string, b: string): number => {
+  const shorter = Math.min(a.length, b.length)
+  let [start, end] = [0, 0]
+  while (start < shorter && a[start] === b[start]) start++
+  while (start + end < shorter && a.at(-1 - end) === b.at(-1 - end)) end++
+  const [restOfA, restOfB] = [a.slice(start, a.length - end), b.slice(start, b.length - end)]
+  const rest = Math.max(restOfA.length, restOfB.length)
+  const edits = distance(restOfA.slice(0, maxCompared), restOfB.slice(0, maxCompared))
+  return (edits * Math.max(1, rest / maxCompared)) / Math.max(a.length, b.length, 1)
+}
+
+const valueDistance = ({ recorded, actual }: Difference): number => {
+  if (recorded === undefined || actual === undefined) return 1
+  if (typeof recorded !== "number" || typeof actual !== "number") return textDistance(asText(recorded), asText(actual))
+  return Math.abs(recorded - actual) / (Math.abs(recorded) + Math.abs(actual))
+}
+
+/** Each difference counts a little, and up to ten times more the less alike its values are. */
+export const weightOf = (all: ReadonlyArray<Difference>): number =>
+  all.reduce((sum, each) => sum + 0.1 + 0.9 * valueDistance(each), 0)
 
 const shown = 10
 const width = 120

@@ -67,6 +67,7 @@ export const encoder = (options: Options, idPrefix = ""): ((entry: Entry) => str
             ),
       modifiedParams,
       originalAnswer,
+      fingerprints: entry.fingerprints,
       // Only a call that has parts needs an id, so one more call changes no other line.
       id: calls.find(entry.id),
       parent: calls.assign(entry.parent),

@@ -70,9 +70,20 @@ const withNumberedIds = (entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> =>
   return entries.map((entry) => parseJson(rename(printJson(entry))))
 }
 
+/** A key that was rotated would change the tape, so a fingerprint stays only where it tells two calls apart. */
+const withNeededFingerprints = (entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> => {
+  if (entries.every(({ fingerprints }) => fingerprints === undefined)) return entries
+  const calls = entries.map((entry) => canonical(essence(entry)))
+  const variants = new Map(calls.map((call) => [call, new Set<string>()]))
+  for (const [index, call] of calls.entries()) variants.get(call)?.add(String(entries[index]?.fingerprints))
+  return entries.map((entry, index) =>
+    variants.get(calls[index] ?? "")?.size === 1 ? { ...entry, fingerprints: undefined } : entry
+  )
+}
+
 /** Takes entries in which each call follows its parts. Repeats of one call stay in the order in which they began. */
 export const stabilise = (entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> => {
   const begun = familiesOf(entries).sort((a, b) => a.call.at - b.call.at || a.call.frame - b.call.frame)
   const sorted = interchangeable(begun).flatMap((run) => run.sort((a, b) => Order.string(a.key, b.key)))
-  return withNumberedIds(sorted.flatMap((family) => family.entries))
+  return withNeededFingerprints(withNumberedIds(sorted.flatMap((family) => family.entries)))
 }

@@ -1,3 +1,4 @@
+import { hider } from "@signalbox/core/internal/secrets/known"
 import * as Data from "effect/Data"
 import { clipped, oneLine } from "../../internal/text.js"
 import { PromptTooLong, ProviderError } from "../../ModelError.js"
@@ -109,15 +110,8 @@ const HEADLINE: Record<Fault["reason"], string> = {
   TooLong: "found the prompt too long"
 }
 
-/** Shorter values are placeholders for local servers, and hiding them would garble ordinary words. */
-const MIN_SECRET = 6
-
-const printable = (detail: string, secrets: ReadonlyArray<string>): string => {
-  const hidden = secrets
-    .filter((secret) => secret.length >= MIN_SECRET)
-    .reduce((text, secret) => text.replaceAll(secret, "[redacted]"), detail)
-  return clipped(oneLine(hidden), MAX_DETAIL)
-}
+const printable = (detail: string, secrets: ReadonlyArray<string>): string =>
+  clipped(oneLine(hider(secrets)(detail)), MAX_DETAIL)
 
 export interface Blame {
   readonly provider: string

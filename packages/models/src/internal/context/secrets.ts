@@ -1,4 +1,6 @@
 /** Recognises files that hold credentials, by name and by content. */
+import { holdsPrivateKey } from "@signalbox/core/internal/secrets/privateKeys"
+import { holdsExactToken } from "@signalbox/core/internal/secrets/shapes"
 
 const SECRET_PATH = new RegExp(
   `(?:^|/)(?:${[
@@ -19,22 +21,12 @@ const TEMPLATE = /(?:^|\/)\.env[^/]*[._-](?:example|sample|template|dist)$/i
 /** `path` has forward slashes. A template such as `.env.example` passes here, and is still checked for content. */
 export const hasSecretName = (path: string): boolean => SECRET_PATH.test(path) && !TEMPLATE.test(path)
 
-/** The header followed by key material, on new lines or escaped in a string. Code that names the header passes. */
-const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----[\s\S]{0,200}?[A-Za-z0-9+/]{40}/
-
-/** Only shapes that their issuers made recognisable, so that ordinary code is not withheld. */
-const ACCESS_TOKEN =
-  /\b(?:sk-(?:proj|svcacct|ant|or)-[\w-]{40}|sk-[A-Za-z0-9]{48}|xai-[A-Za-z0-9]{60}|AIza[\w-]{35}(?![\w+/-])|gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{60}|glpat-[\w-]{20}|sbx_[\w-]{43}|npm_[A-Za-z0-9]{36}|xox[bp]-\d{10}[\w-]{20}|sk_live_[A-Za-z0-9]{24}|AKIA[A-Z2-7]{16}\b)/g
-
-const isPlaceholder = (token: string): boolean => /example|(.)\1{5}/i.test(token)
-
 /** Like the history, a tape holds other conversations, whose answers may quote files that are barred from a provider. */
 const TAPE = /^\s*\{\s*"signalbox":\s*"tape"/
 
 /** Why the text is secret, without quoting it. */
 export const findSecret = (text: string): string | undefined => {
   if (TAPE.test(text)) return "secret: a tape of recorded traffic"
-  if (text.includes("PRIVATE KEY") && PRIVATE_KEY.test(text)) return "secret: holds a private key"
-  for (const [token] of text.matchAll(ACCESS_TOKEN)) if (!isPlaceholder(token)) return "secret: holds an access token"
-  return undefined
+  if (holdsPrivateKey(text)) return "secret: holds a private key"
+  return holdsExactToken(text) ? "secret: holds an access token" : undefined
 }

@@ -1,0 +1,45 @@
+/** Finds secrets whose values are known, in each spelling that a program may print. */
+import * as Encoding from "effect/Encoding"
+import { findThroughEscapes, readings, replaceFound, type Span } from "./spans.js"
+
+/** What stands in a secret's place. */
+export const placeholder = "[redacted]"
+
+/** Shorter values would match all over. */
+export const shortest = 6
+
+/** Escapes are taken off the text that is searched. These are the changes that are no escapes. */
+const spellingsOf = (secret: string): ReadonlyArray<string> => [
+  ...readings(secret),
+  secret.replaceAll(" ", "+"),
+  secret.replaceAll('"', '""'),
+  ...["''", "'''", `'"'"'`].map((quote) => secret.replaceAll("'", quote)),
+  Encoding.encodeBase64(secret).replace(/=+$/, ""),
+  // The last character depends on what follows, such as the line end that `echo` adds.
+  Encoding.encodeBase64(secret).replace(/.=+$/, "")
+]
+
+export const spellings = (secrets: Iterable<string>): ReadonlyArray<string> => {
+  const all = [...secrets].filter((secret) => secret.length >= shortest).flatMap(spellingsOf)
+  return [...new Set(all)].filter((spelling) => spelling.length >= shortest && !placeholder.includes(spelling))
+}
+
+export const findKnown = (text: string, spelt: ReadonlyArray<string>): ReadonlyArray<Span> => {
+  const spans: Array<Span> = []
+  for (const secret of spelt) {
+    for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
+      spans.push({ start, end: start + secret.length })
+    }
+  }
+  return spans
+}
+
+/** Replaces what `find` finds under any layer of escapes. */
+export const hide = (text: string, find: (text: string) => ReadonlyArray<Span>): string =>
+  replaceFound(text, findThroughEscapes(text, find), ({ quote }) => quote + placeholder + quote)
+
+/** Makes a function that takes these secrets out of a text. */
+export const hider = (secrets: Iterable<string>): ((text: string) => string) => {
+  const spelt = spellings(secrets)
+  return (text) => hide(text, (reading) => findKnown(reading, spelt))
+}
