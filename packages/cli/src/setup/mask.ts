@@ -34,7 +34,7 @@ const concealersIn = (value: unknown, key = "", parent = ""): ReadonlyArray<(tex
 }
 
 const isSecretValue = (value: string): boolean =>
-  !isReference(value) && !/^(SIGNALBOX_HEADER_\d|Bearer:\w)/.test(value) && !value.includes(HIDDEN)
+  !isReference(value) && !/^(SIGNALBOX_HEADER_\d|Bearer:\w|-?\})/.test(value) && !value.includes(HIDDEN)
 
 /** A config is short and read by a person, so unlike on a tape, any value after a name that sounds secret is hidden. */
 const findGuessed = (line: string): ReadonlyArray<Span> =>

@@ -23,11 +23,13 @@ const isStructural = (holder: JsonObject, key: string): boolean =>
 /** Such keys of `_meta` are read by the receiver, and hold nobody's data. */
 const isMetaKey = (key: string): boolean => /^(?:io\.modelcontextprotocol|signalbox)\/|^progressToken$/.test(key)
 
+class TooDeep extends Error {}
+
 const matchesOf = (pattern: RE2JS, text: string): ReadonlyArray<Span> => {
   if (!pattern.test(text)) return []
   const spans: Array<Span> = []
-  for (const matcher = pattern.matcher(text); matcher.find(); )
-    spans.push({ start: matcher.start(), end: matcher.end() })
+  const matcher = pattern.matcher(text)
+  while (matcher.find()) spans.push({ start: matcher.start(), end: matcher.end() })
   return spans
 }
 
@@ -43,7 +45,7 @@ const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, r
   const isField = (key: string): boolean => fields.has(key.toLowerCase())
 
   const findFields = (text: string, depth: number): ReadonlyArray<Span> => {
-    if (depth === maxLayers && text.includes('\\"')) throw new Error("JSON in a string nests too deep to be redacted")
+    if (depth === maxLayers && text.includes('\\"')) throw new TooDeep()
     return isColoured(text) ? [] : findMembers(text, isField)
   }
 
@@ -77,6 +79,17 @@ const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, r
   return <A extends JsonObject | ErrorObject>(part: A) => scrub(part, false) as A
 }
 
+const refusingTooDeep =
+  (act: Act): Act =>
+  (context, now) => {
+    try {
+      return act(context, now)
+    } catch (error) {
+      if (!(error instanceof TooDeep)) throw error
+      return Interceptor.Block(`JSON in a string nests too deep to be redacted: more than ${maxLayers - 1} levels.`)
+    }
+  }
+
 export const redact = ({
   patterns = [],
   fields = [],
@@ -86,7 +99,7 @@ export const redact = ({
     try: (): Act => {
       const compiled = patterns.map((pattern) => RE2JS.compile(pattern))
       const scrub = scrubber(compiled, new Set(fields.map((field) => field.toLowerCase())), replacement)
-      return ({ phase, message }) => {
+      return refusingTooDeep(({ phase, message }) => {
         if (phase === "response") {
           const [result, error] = [message.result && scrub(message.result), message.error && scrub(message.error)]
           const isSame = result === message.result && error === message.error
@@ -98,7 +111,7 @@ export const redact = ({
         return scrubbed === rest
           ? undefined
           : Interceptor.Modify({ params: { ...message.params, ...scrubbed }, conceal: true })
-      }
+      })
     },
     catch: (error) => ({ field: "patterns", message: `${messageOf(error)}.` })
   })

@@ -37,7 +37,7 @@ const separators = new RegExp(
     // A name and a value as two members or attributes, as Kubernetes and HAR files have them.
     String.raw`["']?,?[ \t\r]{0,9}(?:\n(?:[\w./-]{1,200}[:-])?[^\n"'A-Za-z]{0,80})?["']?\b[Vv]alue["']? ?[:=] ?`,
     // A typed declaration.
-    String.raw`: ?(?:string|String|str|&str) = `,
+    ": ?(?:string|String|str|&str) = ",
     String.raw`["']\s{0,80}:\s{0,80}(?=["'[{])`,
     String.raw`["']?\]?(?:\*\*)?[ \t]{0,40}(?:=>|:=|\?=|=(?![=~])|:(?![:/]))(?:\*\*(?= ))?[ \t]{0,40}`,
     `["'], ?(?=["'])`,
