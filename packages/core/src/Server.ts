@@ -12,6 +12,7 @@ import { localPrincipal } from "./Call.js"
 import type { Connection } from "./Connection.js"
 import { EventTracker } from "./EventTracker.js"
 import { Handler } from "./Handler.js"
+import { InterceptorChain } from "./InterceptorChain.js"
 import { Endpoint } from "./internal/http/Endpoint.js"
 import type { GuardOptions } from "./internal/http/guard.js"
 import { SignIn } from "./internal/http/SignIn.js"
@@ -19,6 +20,7 @@ import { logFailure } from "./internal/logFailure.js"
 import { Observer } from "./internal/Observer.js"
 import * as Pipeline from "./internal/pipeline/Pipeline.js"
 import { Calls } from "./internal/server/Calls.js"
+import { Identities } from "./internal/server/describe.js"
 import { serveDuplex } from "./internal/server/duplex.js"
 import type { Host } from "./internal/server/Host.js"
 import { Legacy } from "./internal/server/legacy.js"
@@ -70,8 +72,10 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
     const background = yield* FiberSet.make()
     const inFlight = new Permits(limits.maxInFlight, "maxInFlight")
     const observer = Option.getOrUndefined(yield* Effect.serviceOption(Observer))
+    const chain = yield* InterceptorChain
     const host: Host = {
-      identity,
+      identities: new Identities(identity),
+      hasRules: () => chain.current().length > 0,
       revisions,
       limits,
       handler: yield* Handler,

@@ -7,7 +7,17 @@ import type * as Scope from "effect/Scope"
 import type { Adapter } from "./Adapter.js"
 import type { Blueprint } from "./Blueprint.js"
 import type { CustomModel } from "./CustomModel.js"
-import { available, find, isAvailable, modelsOf, noneAvailable, preferred, unknown } from "./internal/choosing.js"
+import {
+  available,
+  find,
+  findAt,
+  isAvailable,
+  modelsOf,
+  noneAvailable,
+  preferred,
+  unknown,
+  unknownAt
+} from "./internal/choosing.js"
 import { optionProblems, type Problem } from "./internal/optionChecks.js"
 import * as Registration from "./internal/registration.js"
 import type { Parameter } from "./internal/routes.js"
@@ -18,6 +28,8 @@ export interface Model {
   readonly blueprint: Blueprint
   /** @internal The adapter's parameters, read once from its Schema. */
   readonly parameters: ReadonlyArray<Parameter>
+  /** @internal The name that its provider reported, when that leads to another model. Its tool still goes by it. */
+  readonly shadowedId?: string | undefined
 }
 
 export interface Provider {
@@ -48,8 +60,8 @@ export interface Service {
   readonly featured: Effect.Effect<ReadonlyArray<Model>>
   /** @internal Runs `listener` whenever a provider reports other models, until the scope closes. It must not wait. */
   readonly onChange: (listener: Effect.Effect<unknown>) => Effect.Effect<void, never, Scope.Scope>
-  /** An available model by its id, or the default one. */
-  readonly resolve: (id?: string) => Effect.Effect<Model, UnknownModel | NotConfigured>
+  /** An available model by its id, or the default one. With `provider`, it is never a model of another. */
+  readonly resolve: (id?: string, provider?: string) => Effect.Effect<Model, UnknownModel | NotConfigured>
 }
 
 export class Catalogue extends Context.Tag("signalbox/Catalogue")<Catalogue, Service>() {}
@@ -70,13 +82,19 @@ const make = (options: Options): Service => {
       ? Effect.succeed(model)
       : Effect.map(all(LISTING_AGE), (providers) => find(providers, model.blueprint.id) ?? model)
 
-  const named = Effect.fnUntraced(function* (id: string) {
-    const declared = find(registered, id)
-    const known = declared === undefined ? find(yield* all(LISTING_AGE), id) : yield* completed(declared)
+  const named = Effect.fnUntraced(function* (id: string, provider: string | undefined) {
+    const among = (providers: ReadonlyArray<Provider>) =>
+      provider === undefined ? find(providers, id) : findAt(providers, provider, id)
+    const declared = among(registered)
+    if (declared !== undefined && isAvailable(declared)) return yield* completed(declared)
+    // `openai/gpt-6` may be a router's own name for a model, although it also names a provider that has no key.
+    if (declared?.blueprint.id === id) return yield* available(declared)
+    const known = among(yield* all(LISTING_AGE))
     if (known !== undefined) return yield* available(known)
     const providers = yield* all(MISS_AGE)
-    const found = find(providers, id)
-    return yield* found === undefined ? unknown(id, providers) : available(found)
+    const found = among(providers)
+    if (found !== undefined) return yield* available(found)
+    return yield* provider === undefined ? unknown(id, providers) : unknownAt(id, provider, providers)
   })
 
   const fallback = Effect.gen(function* () {
@@ -94,7 +112,9 @@ const make = (options: Options): Service => {
       return providers.flatMap((provider) => (chosen?.adapter === provider.adapter ? [chosen] : preferred(provider)))
     }
     if (options.tools === "all") return modelsOf(providers)
-    return Arr.dedupe(options.tools.flatMap((id) => find(providers, id) ?? []))
+    const models = modelsOf(providers)
+    const listed = (id: string) => models.find(({ shadowedId }) => shadowedId === id) ?? find(providers, id)
+    return Arr.dedupe(options.tools.flatMap((id) => listed(id) ?? []))
   })
 
   return {
@@ -112,7 +132,7 @@ const make = (options: Options): Service => {
         Effect.addFinalizer(() => Effect.sync(() => listeners.delete(listener)))
       ),
     featured: Effect.map(featured, Arr.filter(isAvailable)),
-    resolve: (id = options.default) => (id === undefined ? fallback : named(id))
+    resolve: (id = options.default, provider = undefined) => (id === undefined ? fallback : named(id, provider))
   }
 }
 

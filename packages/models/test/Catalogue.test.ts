@@ -9,7 +9,7 @@ import type { Blueprint } from "../src/Blueprint.js"
 import { ProviderError } from "../src/ModelError.js"
 import * as Parameters from "../src/Parameters.js"
 import * as Route from "../src/Route.js"
-import { desk, eventually, type Options } from "./desk.js"
+import { desk, eventually, newStore, type Options } from "./desk.js"
 
 const { model } = MockAdapter
 const provider = (name: string, models: ReadonlyArray<Blueprint>, rest: Partial<Adapter> = {}): Adapter => ({
@@ -257,6 +257,47 @@ describe("discovery", () => {
       expect(yield* Fiber.join(listing)).toEqual(before)
       yield* TestClock.adjust("5 seconds")
       expect((yield* call("list_models")).text).toContain("did not list its models within 5 s")
+    })
+  )
+})
+
+describe("two providers with a name in common", () => {
+  const reporting = (name: string, ...ids: ReadonlyArray<string>): Adapter =>
+    provider(name, [], { discover: Effect.succeed(ids.map((id) => model(id))) })
+  const router = reporting("router", "acme/a-1", "keyless/k-1", "a-2", "local/llama", "llama")
+  const providersOf = (turns: ReadonlyArray<{ readonly provider: string }>) => turns.map((turn) => turn.provider)
+  const key = (id: string) => ({ principal: "local", project: "/app", id })
+
+  it.scoped("list ids that each lead back to the model listed", () =>
+    Effect.gen(function* () {
+      const { call, chat, conversations } = yield* desk([keyless, acme, router, reporting("local", "llama")])
+      const rows = (yield* call("list_models")).data.models as ReadonlyArray<{ id: string; provider: string }>
+      expect(rows.filter((row) => row.provider === "router")).toHaveLength(5)
+      for (const row of rows) {
+        yield* chat({ model: row.id, session_id: row.id })
+        yield* chat({ session_id: row.id })
+        expect(providersOf(yield* conversations.read(key(row.id))), row.id).toEqual([row.provider, row.provider])
+      }
+      expect((yield* chat({ model: "acme/a-1" })).data.model).toBe("a-1")
+    })
+  )
+
+  it.scoped("keep the tool that the config names", () =>
+    Effect.gen(function* () {
+      const { call } = yield* desk([acme, router], { tools: ["acme/a-1"] })
+      expect((yield* call("chat_with_acme_a_1", { instructions: "Why?" })).data.model).toBe("router/acme/a-1")
+    })
+  )
+
+  it.scoped.each(["acme/a-1", "a-2"])("never take over a conversation with the other's %s", (id) =>
+    Effect.gen(function* () {
+      const store = yield* newStore
+      yield* (yield* desk([router], { store })).chat({ model: id, session_id: "s" })
+      const without = yield* desk([acme], { store })
+      expect(yield* without.refusal({ session_id: "s" })).toContain("one of 'router', which is no longer configured")
+      const both = yield* desk([acme, router], { store })
+      yield* both.chat({ session_id: "s" })
+      expect(providersOf(yield* both.conversations.read(key("s")))).toEqual(["router", "router"])
     })
   )
 })

@@ -1,11 +1,12 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Interceptor from "@signalbox/core/Interceptor"
+import * as Rules from "@signalbox/core/Rules"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as MockAdapter from "@signalbox/testing/MockAdapter"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
-import { ProviderError } from "../src/ModelError.js"
+import { PromptTooLong, ProviderError } from "../src/ModelError.js"
 import { desk, eventually, type Options } from "./desk.js"
 
 const setUp = (replies?: MockAdapter.Options["replies"], options?: Options) => {
@@ -252,6 +253,49 @@ describe("signalbox/consult", () => {
       )
       expect(yield* blocked.refusal()).toContain("Leak")
       expect(yield* blocked.conversations.list({})).toEqual([])
+    })
+  )
+})
+
+describe("a redact rule", () => {
+  const redacting = (pattern: string, phase?: "response") =>
+    Rules.compile([{ name: "hide", method: "*", phase, action: "redact", patterns: [pattern] }])
+
+  it.scoped("leaves the digest, by which an approval knows its consultation", () =>
+    Effect.gen(function* () {
+      const digests: Array<unknown> = []
+      const watch: Interceptor.Interceptor = {
+        name: "watch",
+        intercept: ({ message, phase }) => void (phase === "request" && digests.push(message.params.digest ?? []))
+      }
+      const { adapter } = MockAdapter.make()
+      const { chat } = yield* desk([adapter], { interceptors: [...(yield* redacting("[0-9a-f]{32}|mock")), watch] })
+      expect((yield* chat()).failed).toBe(false)
+      expect(digests.flat()).toEqual([expect.stringMatching(/^[0-9a-f]{32}$/)])
+    })
+  )
+
+  it.scoped("on responses does not switch off the retry of a long prompt, and still hides what it matches", () =>
+    Effect.gen(function* () {
+      const tooLong = new PromptTooLong({ provider: "mock", message: "The limit is 131072 tokens." })
+      const replies = ["a ".repeat(9000), tooLong, "Fine"]
+      const { adapter, requests } = MockAdapter.make({ replies: () => replies.shift() ?? tooLong })
+      const { chat, refusal } = yield* desk([adapter], { interceptors: yield* redacting("\\d{6}", "response") })
+      yield* Effect.replicateEffect(chat({ session_id: "s" }), 2)
+      expect(requests).toHaveLength(3)
+      expect(yield* refusal()).toMatch(/^The limit is \D+ tokens/)
+    })
+  )
+
+  it.scoped("for codes never spoils an id that the caller must give back", () =>
+    Effect.gen(function* () {
+      const { adapter } = MockAdapter.make({ replies: () => Effect.never })
+      const interceptors = yield* redacting("\\d{4}", "response")
+      const { call, chat } = yield* desk([adapter], { interceptors, jobs: { handleAfter: 0 } })
+      for (let n = 0; n < 20; n++) {
+        const { job_id } = (yield* chat({ instructions: `Question ${n}` })).data
+        expect((yield* call("get_result", { job_id, cancel: true })).text).toContain("cancelled")
+      }
     })
   )
 })

@@ -26,6 +26,15 @@ const bill = (cost: number) => ({ inputTokens: 100, outputTokens: 10, cost })
 const justBeforeMidnight = <A, E>(test: Effect.Effect<A, E>) => Effect.zipRight(TestClock.setTime(86_399_000), test)
 
 describe.each(layers)("Ledger on $name", ({ layer }) => {
+  it.effect("counts the bills that are estimates", () =>
+    Effect.gen(function* () {
+      const ledger = yield* Ledger
+      for (const id of ["a", "b"]) yield* ledger.reserve(request(id, 1), {})
+      yield* Effect.all([ledger.settle("a", bill(0.1)), ledger.settle("b", { ...bill(0.2), isEstimate: true })])
+      expect(yield* ledger.totals({})).toMatchObject([{ requests: 2, estimated: 1, cost: 0.3 }])
+    }).pipe(Effect.provide(layer))
+  )
+
   it.effect("adds up by day, model and principal, with reservations apart", () =>
     Effect.gen(function* () {
       const ledger = yield* Ledger

@@ -94,3 +94,21 @@ it.effect("lists its session for as long as it is open", () =>
     expect(yield* sessions.list()).toEqual([])
   }).pipe(Effect.provide(Services.layerMemory))
 )
+
+it.scoped("keeps the kind of a failure whose words a rule has changed", () =>
+  Effect.gen(function* () {
+    const server = new Scripted(legacy)
+    const client = yield* Client.make(server)
+    const error = (code: number) => ({ code, message: "[hidden]" })
+    yield* (yield* InterceptorChain).register([
+      {
+        name: "hide",
+        intercept: ({ message }) => message.error && Interceptor.Modify({ error: error(message.error.code) })
+      }
+    ])
+    const calling = yield* Effect.fork(client.send(call))
+    yield* server.got("tools/call")
+    server.receiver.closed("It exited")
+    expect(yield* Effect.flip(calling)).toMatchObject({ _tag: "ClientError", reason: "Lost", message: "[hidden]" })
+  }).pipe(Effect.provide(Services.layerMemory))
+)

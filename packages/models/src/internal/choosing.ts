@@ -19,6 +19,12 @@ export const find = (providers: ReadonlyArray<Provider>, id: string): Model | un
   return named(id) ?? named(`${id}:latest`)
 }
 
+/** A discovered model's id gains and loses its provider's name, as other providers come and go. Either will do here. */
+export const findAt = (providers: ReadonlyArray<Provider>, provider: string, id: string): Model | undefined => {
+  const own = providers.filter(({ adapter }) => adapter.provider === provider)
+  return find(own, id) ?? modelsOf(own).find(({ blueprint }) => blueprint.apiName === id)
+}
+
 export const preferred = (provider: Provider): ReadonlyArray<Model> =>
   provider.models.filter((model) => isAvailable(model) && model.blueprint.shutdown === undefined).slice(0, 1)
 
@@ -35,6 +41,12 @@ export const unknown = (id: string, providers: ReadonlyArray<Provider>): Unknown
       `Unknown model '${id.slice(0, 200)}'.${didYouMean(id, idsOf(modelsOf(providers)))}` +
       ` Call list_models to see them all; a newer model can be added under models.custom in the config.${problemsOf(providers)}`
   })
+
+export const unknownAt = (id: string, provider: string, providers: ReadonlyArray<Provider>): UnknownModel => {
+  const own = providers.filter(({ adapter }) => adapter.provider === provider)
+  const why = own.length === 0 ? "is no longer configured" : "does not offer it now"
+  return new UnknownModel({ message: `Model '${id}' is one of '${provider}', which ${why}.${problemsOf(own)}` })
+}
 
 export const noneAvailable = (providers: ReadonlyArray<Provider>): NotConfigured =>
   new NotConfigured({

@@ -6,6 +6,7 @@ import type { Model, Provider } from "../Catalogue.js"
 import * as CustomModel from "../CustomModel.js"
 import { InvalidBlueprint } from "../ModelError.js"
 import { adapterProblems, modelProblems } from "./blueprintChecks.js"
+import { find, idsOf, isAvailable, modelsOf } from "./choosing.js"
 import * as Discovery from "./discovery.js"
 import { type Parameter, parametersOf } from "./routes.js"
 import { chatToolName, shorten } from "./toolNames.js"
@@ -63,14 +64,22 @@ export const make = Effect.fnUntraced(function* (
   } satisfies Registration
 })
 
+/** The names that lead to a model already. */
+interface Taken {
+  readonly toolNames: Set<string>
+  /** The declared models that can be asked. They also answer to `provider/id`, which a router may use for its own. */
+  readonly declared: ReadonlyArray<Provider>
+}
+
 /** Nobody can rename what a provider reports, so a discovered model whose name is taken gets a longer one. */
-const withFreeId = (blueprint: Blueprint, provider: string, taken: Set<string>): Blueprint => {
+const withFreeId = (blueprint: Blueprint, provider: string, taken: Taken): Pick<Model, "blueprint" | "shadowedId"> => {
+  const hasFreeTool = (id: string) => !taken.toolNames.has(chatToolName(id))
+  const isFree = (id: string) => hasFreeTool(id) && find(taken.declared, id) === undefined
   const qualified = `${provider}/${blueprint.id}`
-  const id =
-    [blueprint.id, qualified].find((candidate) => !taken.has(chatToolName(candidate))) ??
-    shorten(qualified, Number.POSITIVE_INFINITY)
-  taken.add(chatToolName(id))
-  return { ...blueprint, id, apiName: apiName(blueprint) }
+  const id = [blueprint.id, qualified].find(isFree) ?? shorten(qualified, Number.POSITIVE_INFINITY)
+  const shadowedId = id !== blueprint.id && hasFreeTool(blueprint.id) ? blueprint.id : undefined
+  taken.toolNames.add(chatToolName(id)).add(chatToolName(shadowedId ?? id))
+  return { blueprint: { ...blueprint, id, apiName: apiName(blueprint) }, ...(shadowedId && { shadowedId }) }
 }
 
 /** An entry of `models.custom` corrects what its provider reports of that model, unless it copies another. */
@@ -85,13 +94,13 @@ const withReported = ({ custom, parameters }: Registration, found: Discovery.Dis
   return modelProblems(merged, parameters).length > 0 ? model : { ...model, blueprint: merged }
 }
 
-const extend = (registration: Registration, found: Discovery.Discovered, taken: Set<string>): Provider => {
+const extend = (registration: Registration, found: Discovery.Discovered, taken: Taken): Provider => {
   const { adapter, models, parameters } = registration
   const fresh = found.models.filter(({ id }) => !models.some(({ blueprint }) => blueprint.id === id))
   const invalid = fresh.flatMap((blueprint) => modelProblems(blueprint, parameters))
   const discovered = fresh
     .filter((blueprint) => modelProblems(blueprint, parameters).length === 0)
-    .map((blueprint): Model => ({ adapter, parameters, blueprint: withFreeId(blueprint, adapter.provider, taken) }))
+    .map((blueprint): Model => ({ adapter, parameters, ...withFreeId(blueprint, adapter.provider, taken) }))
   return {
     adapter,
     models: [...models.map((model) => withReported(registration, found, model)), ...discovered],
@@ -108,8 +117,8 @@ export const withDiscovered = (
       concurrency: "unbounded"
     }),
     (results) => {
-      const declared = registered.flatMap(({ models }) => models)
-      const taken = new Set(declared.map(({ blueprint }) => chatToolName(blueprint.id)))
+      const toolNames = new Set(idsOf(modelsOf(registered)).map((id) => chatToolName(id)))
+      const taken = { toolNames, declared: registered.filter(isAvailable) }
       return results.map(([registration, found]) => extend(registration, found, taken))
     }
   )

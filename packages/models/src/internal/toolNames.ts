@@ -1,4 +1,5 @@
 import * as Hash from "effect/Hash"
+import type { Model } from "../Catalogue.js"
 
 /** Shortens a name, keeping different names different. */
 export const shorten = (name: string, length: number, identity: string = name): string =>
@@ -11,6 +12,8 @@ export const chatToolName = (modelId: string): string => {
   const name = `chat_with_${modelId.replace(/[^A-Za-z0-9]+/g, "_")}`
   return name.length <= MAX_LENGTH ? name : shorten(name, MAX_LENGTH, modelId)
 }
+
+export const toolNameOf = ({ blueprint, shadowedId }: Model): string => chatToolName(shadowedId ?? blueprint.id)
 
 /** Renames the tools whose names a provider would refuse, or that an earlier one has. */
 export const forProviders = <Tool extends { readonly name: string }>(

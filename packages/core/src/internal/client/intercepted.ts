@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { Call, type Caller, localPrincipal } from "../../Call.js"
-import type { ClientError } from "../../ClientError.js"
+import { ClientError } from "../../ClientError.js"
 import type { ClientTransport } from "../../ClientTransport.js"
 import { InterceptorChain } from "../../InterceptorChain.js"
 import type { Services } from "../../Services.js"
@@ -116,7 +116,13 @@ export const openIntercepted: (
         })
       )
     return enter(request, pipeline.thread(caller, linkTo(callOptions, session.answer)), routerTo(run, server)).pipe(
-      Effect.mapError((error): Failure => (error.message === lost?.message ? lost : error))
+      // It keeps its type, and takes the words that the rules left. A rule that refused it has the last word.
+      Effect.mapError(
+        (error): Failure =>
+          lost === undefined || error.code === McpError.Code.Blocked
+            ? error
+            : new ClientError({ ...lost, message: error.message })
+      )
     )
   }
 

@@ -16,6 +16,9 @@ import type { Objection } from "./objections.js"
 const dataKeys: ReadonlySet<string> = new Set(["arguments", "structuredContent", "data", "_meta"])
 const structuralKeys: ReadonlySet<string> = new Set(["type", "mimeType", "role", "resultType", "requestState", "blob"])
 
+/** Signalbox's own words for a consultation. Approvals and tapes tell one from another by them. */
+const consultationKeys = ["model", "provider", "tools", "digest"]
+
 /** Whether changing this part of a protocol object would break the message. */
 const isStructural = (holder: JsonObject, key: string): boolean =>
   structuralKeys.has(key) || (key === "data" && (holder.type === "image" || holder.type === "audio"))
@@ -106,7 +109,8 @@ export const redact = ({
           return isSame ? undefined : Interceptor.Modify({ result, error, conceal: true })
         }
         // The name says where the request goes.
-        const { name: _, ...rest } = message.params
+        const kept = message.method === "signalbox/consult" ? consultationKeys : ["name"]
+        const rest = Object.fromEntries(Object.entries(message.params).filter(([key]) => !kept.includes(key)))
         const scrubbed = scrub(rest)
         return scrubbed === rest
           ? undefined

@@ -31,6 +31,10 @@ export class Exchange implements Link {
   /** For a call that never ends by itself, the result that ends it in good order. */
   farewell: Mcp.Result | undefined
   private permits: Permits | undefined
+  /** Pauses under way: a model's parallel calls can each have one. */
+  private pauses = 0
+  /** Where the permit that a pause gave up is taken from again. */
+  private returnedTo: Permits | undefined
   private stopLatch: Effect.Latch | undefined
   private readonly progressToken: unknown
 
@@ -75,7 +79,7 @@ export class Exchange implements Link {
 
   /** Takes charge of a permit that was taken for this call. */
   hold(permits: Permits): void {
-    if (this.isOver || this.permits !== undefined) permits.release()
+    if (this.isOver || this.permits !== undefined || this.pauses > 0) permits.release()
     else this.permits = permits
   }
 
@@ -85,16 +89,24 @@ export class Exchange implements Link {
     permits?.release()
   }
 
+  /** The call holds no permit until its last pause has ended. */
   withoutPermit<A, E, R>(wait: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
-    return Effect.suspend(() => {
-      const permits = this.permits
-      if (permits === undefined) return wait
+    const begin = Effect.sync(() => {
+      this.pauses++
+      this.returnedTo ??= this.permits
       this.releasePermit()
-      return Effect.zipLeft(
-        wait,
-        permits.take(() => this.hold(permits))
-      )
     })
+    const end = Effect.sync(() => this.pauses--)
+    const retake = Effect.suspend(() => {
+      const permits = this.returnedTo
+      if (permits === undefined || this.pauses > 0 || this.isOver) return Effect.void
+      return permits.take(() => this.hold(permits))
+    })
+    return Effect.acquireUseRelease(
+      begin,
+      () => wait,
+      () => end
+    ).pipe(Effect.tapBoth({ onSuccess: () => retake, onFailure: () => retake }))
   }
 
   stopping(): Effect.Effect<void> {

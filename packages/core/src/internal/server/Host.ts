@@ -1,4 +1,3 @@
-import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { Revision } from "@signalbox/protocol/Revision"
 import type * as Clock from "effect/Clock"
 import type * as Effect from "effect/Effect"
@@ -7,12 +6,14 @@ import type * as Handler from "../../Handler.js"
 import type { Limits } from "../../Limits.js"
 import type { Pipeline } from "../pipeline/Pipeline.js"
 import type { Calls } from "./Calls.js"
+import type { Identities } from "./describe.js"
 import type { Permits } from "./Permits.js"
 
 /** What all parts of one Server share. */
 export interface Host {
-  /** The Server's own name, until the Handler describes itself with another. */
-  identity: Mcp.Implementation
+  readonly identities: Identities
+  /** Whether any interceptor is registered now. */
+  hasRules(): boolean
   readonly revisions: ReadonlyArray<Revision>
   readonly limits: Limits
   readonly handler: Handler.Service

@@ -12,7 +12,7 @@ import { routerOf } from "../pipeline/routing.js"
 import type { Thread } from "../pipeline/Thread.js"
 import { maxUriLength } from "../uriTemplates.js"
 import { cancel } from "./Calls.js"
-import { clientOf, describe } from "./describe.js"
+import { clientOf } from "./describe.js"
 import { downgradeError, downgradeResult, withoutTasks } from "./downgrade.js"
 import { Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
@@ -69,7 +69,7 @@ export class Legacy {
         return Effect.map(described, (result) => [session, result] as const)
       })
       opened(session)
-      const { supportedVersions: _, ...description } = describe(host, result)
+      const { supportedVersions: _, ...description } = host.identities.describe(session.caller, result)
       const greeting = {
         ...description,
         protocolVersion: revision,

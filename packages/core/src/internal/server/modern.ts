@@ -7,11 +7,11 @@ import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
-import type { Caller } from "../../Call.js"
+import { type Caller, localPrincipal } from "../../Call.js"
 import { isLogLevel } from "../logLevels.js"
 import { routerOf } from "../pipeline/routing.js"
 import type { Thread } from "../pipeline/Thread.js"
-import { clientOf, describe } from "./describe.js"
+import { clientOf } from "./describe.js"
 import { type Dialect, Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
 import { type Outlet, refuse } from "./Outlet.js"
@@ -50,9 +50,9 @@ const checkMeta = (host: Host, meta: JsonObject): McpError.McpError | undefined 
   return level === undefined || isLogLevel(level) ? undefined : wrong(Meta.logLevel, Mcp.logLevels.join(", "))
 }
 
-const dress = (host: Host, method: string, result: Mcp.Result): Mcp.Result => {
+const dress = (host: Host, caller: Caller, method: string, result: Mcp.Result): Mcp.Result => {
   const resultType = result.resultType ?? "complete"
-  const _meta = { [Meta.serverInfo]: host.identity, ...Meta.of(result) }
+  const _meta = { [Meta.serverInfo]: host.identities.toward(caller), ...Meta.of(result) }
   // The keys come before the spread: V8 is many times slower at adding them to a copy.
   const dressed: Record<string, unknown> =
     resultType === "complete" && isCacheable(method)
@@ -60,13 +60,17 @@ const dress = (host: Host, method: string, result: Mcp.Result): Mcp.Result => {
       : { resultType, _meta, ...result }
   dressed.resultType = resultType
   dressed._meta = _meta
+  // Rules may treat each principal differently, and a cache that they share would pass them by.
+  if (dressed.cacheScope === "public" && caller.principal !== localPrincipal && host.hasRules()) {
+    dressed.cacheScope = "private"
+  }
   return dressed
 }
 
-const finish = (host: Host, method: string, result: Mcp.Result): Mcp.Result => {
-  if (method !== "server/discover") return dress(host, method, result)
-  const { serverInfo: _, ...description } = describe(host, result)
-  return dress(host, method, { ...description, supportedVersions: host.revisions })
+const finish = (host: Host, caller: Caller, method: string, result: Mcp.Result): Mcp.Result => {
+  if (method !== "server/discover") return dress(host, caller, method, result)
+  const { serverInfo: _, ...description } = host.identities.describe(caller, result)
+  return dress(host, caller, method, { ...description, supportedVersions: host.revisions })
 }
 
 const honoured = (filter: Mcp.SubscriptionFilter, offered: Mcp.ServerCapabilities): Mcp.SubscriptionFilter => ({
@@ -94,7 +98,7 @@ const listenUntilStopped = Effect.fnUntraced(
     )
     const notifications = honoured(filter, (yield* host.handler.describe(thread.caller)).capabilities)
     exchange.releasePermit()
-    exchange.farewell = dress(host, "subscriptions/listen", { _meta: tag })
+    exchange.farewell = dress(host, thread.caller, "subscriptions/listen", { _meta: tag })
     yield* push({ method: "notifications/subscriptions/acknowledged", params: { notifications } })
     yield* acknowledged.open
     return yield* Effect.never
@@ -131,7 +135,7 @@ export const serveModern = (host: Host, message: JsonRpc.Request, arrival: Arriv
   const work = isListen
     ? listenUntilStopped(host, exchange, thread, params)
     : Effect.map(host.pipeline.request({ method, params }, thread, routerOf(host.handler, caller)), (result) =>
-        finish(host, method, result)
+        finish(host, caller, method, result)
       )
   host.calls.start(exchange, work, arrival.group)
   return exchange

@@ -44,14 +44,42 @@ export const add = Effect.fnUntraced(function* (
   if (request.isInPanel || request.model.blueprint.price === undefined) return refusal
   const { left } = refusal
   const max_tokens = yield* fittingOutput(request, turns, lent, plan, left)
-  const max_cost = Cost.rounded(left, Math.floor)
-  const packs = yield* Effect.isSuccess(Planning.pack(Planning.withLimits(request, { max_cost }), turns, lent))
+  const packing = yield* fittingCost(left, (max_cost, amend) =>
+    Planning.pack(amend(Planning.withLimits(request, { max_cost })), turns, lent)
+  )
   const advice = [
     ...(max_tokens === undefined ? [] : [`With max_tokens ${max_tokens} or less it would fit.`]),
-    ...(packs ? [`With max_cost ${max_cost} it would be packed to fit.`] : [])
+    ...packing
   ]
   return new OverBudget({ left, message: [refusal.message, ...advice].join(" ") })
 })
+
+/**
+ * Advice to give `max_cost` what is left, if `pack` then succeeds. It packs the requests as `amend` changes them.
+ * A `max_tokens` of the caller's own may take all of that money, and must then go.
+ */
+export const fittingCost = Effect.fnUntraced(function* <R>(
+  left: number,
+  pack: (max_cost: number, amend: (request: Request) => Request) => Effect.Effect<unknown, unknown, R>
+): Effect.fn.Return<ReadonlyArray<string>, never, R> {
+  const max_cost = Cost.rounded(left, Math.floor)
+  if (yield* Effect.isSuccess(pack(max_cost, (request) => request))) {
+    return [`With max_cost ${max_cost} it would be packed to fit.`]
+  }
+  if (yield* Effect.isSuccess(pack(max_cost, withoutMaxTokens))) {
+    return [`With max_cost ${max_cost} and no max_tokens it would be packed to fit.`]
+  }
+  return []
+})
+
+/** A `max_tokens` that the model has as a default stays, since the caller cannot leave it out. */
+const withoutMaxTokens = (request: Request): Request => {
+  const byDefault = request.model.blueprint.defaults?.max_tokens
+  return {
+    ...request,
+    params: { ...request.params, max_tokens: typeof byDefault === "number" ? byDefault : undefined }
+  }
+}
 
 /** The highest `max_tokens` that `left` pays for. With tools, it pays for a round of them too. */
 const fittingOutput = Effect.fnUntraced(function* (
@@ -65,10 +93,11 @@ const fittingOutput = Effect.fnUntraced(function* (
   if (!model.blueprint.capabilities.supportsMaxTokens) return undefined
   const highestFor = (plan: Plan) => {
     const input = Cost.inputTokens(plan)
-    const inputs = plan.draft.tools.length === 0 ? [input] : [input, input + limits.lookupTokens]
-    return Cost.affordable(left, Cost.outputLimit(plan.request), (output) =>
-      inputs.reduce((total, tokens) => total + Cost.most(model, tokens, output), 0)
-    )
+    const hasTools = plan.draft.tools.length > 0
+    return Cost.affordable(left, Cost.outputLimit(plan.request), (output) => {
+      const second = hasTools ? Cost.mostAfterTools(model, input + limits.lookupTokens, output) : 0
+      return Cost.most(model, input, output) + second
+    })
   }
 
   // A prompt that had given way to a long answer grows again, so the value is worked out anew until it holds.

@@ -33,6 +33,13 @@ export const most = ({ blueprint: { price } }: Model, inputTokens: number, outpu
   return Math.max(Usage.cost(usage, price), Usage.cost({ ...usage, cacheWriteTokens: inputTokens }, price))
 }
 
+/** Of the note that Signalbox may add to the results of tool calls. */
+export const NOTE_TOKENS = 60
+
+/** Of a request after a round of tool calls, which also sends the model's own reply back to it. */
+export const mostAfterTools = (model: Model, inputTokens: number, outputTokens: number): number =>
+  most(model, inputTokens + outputTokens + NOTE_TOKENS, outputTokens)
+
 /** What the plan's first request reserves. */
 export const mostOf = (plan: Plan): number => most(plan.request.model, inputTokens(plan), outputLimit(plan.request))
 

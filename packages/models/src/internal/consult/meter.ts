@@ -106,10 +106,10 @@ export const make = Effect.fnUntraced(function* (
   }
 
   const reserveNext = Effect.fnUntraced(function* (results: ReadonlyArray<ToolResult>) {
-    const added = Tokens.ofMessage({ role: "tool", results })
+    const added = Tokens.ofMessage({ role: "tool", results }) + Cost.NOTE_TOKENS
     inputTokens += added
     yield* reserve
-    const following = mostCost(inputTokens + added)
+    const following = Cost.mostAfterTools(model, inputTokens + added, Cost.outputLimit(request))
     if (!isWithinMaxCost(mostCost(inputTokens) + following)) return false
     return yield* Effect.isSuccess(Effect.provideService(rehearse(request, following), Ledger, ledger))
   })

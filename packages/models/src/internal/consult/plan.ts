@@ -49,30 +49,25 @@ export const pack = Effect.fnUntraced(function* (
   lent: Tools,
   squeeze?: Squeeze
 ): Effect.fn.Return<Plan, ContextError, Call> {
-  const window = windowFor(request, request.params.max_tokens, squeeze)
-  const packInto = Effect.fnUntraced(function* (room: Room) {
-    const plan = { request, draft: yield* draft(request, turns, lent, room) }
-    const limited = limitOutput(plan, room)
-    // Of a prompt that only seems too long for the window, the provider decides. The caller's limits are ours to keep.
-    const isTooLong = Cost.inputTokens(plan) > (request.prompt.max_input_tokens ?? Number.POSITIVE_INFINITY)
-    if (isTooLong || Cost.mostOf(limited) > moneyOf(request)) {
-      const message = `The prompt does not fit the call's limits, nor the ${grouped(window)} tokens that the window of '${request.model.blueprint.id}' leaves for it. Shorten 'instructions'. Nothing was sent.`
-      return yield* new ContextError({ message })
-    }
-    return limited
-  })
-
+  const packInto = (room: Room) =>
+    Effect.map(draft(request, turns, lent, room), (drafted) => limitOutput({ request, draft: drafted }, room))
   const { whole, rooms } = roomsFor(request, lent, squeeze)
-  if (whole !== undefined) {
-    const plan = yield* Effect.option(packInto(whole))
-    if (Option.isSome(plan) && !plan.value.draft.overflows) return plan.value
+  const [tighter, widest] = Arr.unappend(rooms)
+
+  for (const room of [...Arr.fromNullable(whole), ...tighter]) {
+    const plan = Option.getOrUndefined(yield* Effect.option(packInto(room)))
+    if (plan === undefined || (room === whole && plan.draft.overflows)) continue
+    if (Cost.inputTokens(plan) <= room.limit) return plan
   }
-  const [usual, ...others] = rooms
-  let outcome = yield* Effect.either(packInto(usual))
-  for (const room of others) {
-    if (Either.isLeft(outcome)) outcome = yield* Effect.either(packInto(room))
-  }
-  return yield* outcome
+
+  // Of a prompt that only seems too long for the window, the provider decides. The caller's limits are ours to keep.
+  const plan = yield* packInto(widest)
+  const input = Cost.inputTokens(plan)
+  const cost = mostOfTurn(request, lent.length > 0, input, Cost.outputLimit(plan.request))
+  if (input <= (request.prompt.max_input_tokens ?? input) && cost <= moneyOf(request)) return plan
+  return yield* new ContextError({
+    message: `The prompt takes about ${grouped(input)} tokens without any file that could be left out, which is more than the call's limits allow. Nothing was sent.`
+  })
 })
 
 const DEFAULT_MAX_INPUT_TOKENS = 150_000
@@ -96,17 +91,17 @@ const roomsFor = (request: Request, lent: Tools, squeeze: Squeeze | undefined): 
   const window = Math.min(widest, windowFor(request, undefined, squeeze))
   const leastOutput = params.max_tokens ?? (supportsMaxTokens ? Cost.MIN_OUTPUT_TOKENS : maxOutputTokens)
 
-  const inputFor = (money: number, output: number, most: number) =>
-    Math.min(
-      cap,
-      Cost.affordable(money, most, (tokens) => Cost.most(model, tokens, output))
-    )
+  const money = moneyOf(request)
+
+  const inputFor = (hasTools: boolean, output: number, most: number) => {
+    const paid = Cost.affordable(money, most, (input) => mostOfTurn(request, hasTools, input, output))
+    return Math.min(paid, cap)
+  }
   /** Half of the money is kept for the answer, or as much as the answer can use. */
-  const outputFor = (money: number) =>
-    Math.max(
-      leastOutput,
-      Cost.affordable(money / 2, maxOutputTokens, (tokens) => Cost.most(model, 0, tokens))
-    )
+  const outputFor = (hasTools: boolean) => {
+    const paid = Cost.affordable(money / 2, maxOutputTokens, (output) => mostOfTurn(request, hasTools, 0, output))
+    return Math.max(paid, leastOutput)
+  }
   const roomOf = (limit: number, searches: boolean): Room => {
     if (prompt.max_input_tokens === undefined && byDefault < limit) {
       return { limit, fill: byDefault, isSoft: true, searches, notice: heldByDefault(byDefault) }
@@ -115,17 +110,13 @@ const roomsFor = (request: Request, lent: Tools, squeeze: Squeeze | undefined): 
     return { limit, fill: limit, searches, notice: limit < window ? heldBy(parameter) : undefined }
   }
 
-  // The results of tool calls go to the model in a second request, which sends the whole prompt again.
-  const half = moneyOf(request) / 2
-  const money = lent.length > 0 ? half : moneyOf(request)
-  const isFree = money === Number.POSITIVE_INFINITY
-  const single = roomOf(inputFor(money, outputFor(money), window), isFree)
-  const usual = supportsTools ? roomOf(inputFor(half, outputFor(half), window), true) : single
-  const utmost = { ...single, limit: inputFor(money, leastOutput, widest), isSoft: false }
+  const lends = lent.length > 0
+  const single = roomOf(inputFor(lends, outputFor(lends), window), money === Number.POSITIVE_INFINITY)
+  const usual = supportsTools ? roomOf(inputFor(true, outputFor(true), window), true) : single
+  const utmost = { ...single, limit: inputFor(lends, leastOutput, widest), isSoft: false }
+  const typicalOutput = Math.max(leastOutput, Math.min(outputFor(lends), Cost.TYPICAL_OUTPUT_TOKENS))
+  const whole = roomOf(inputFor(lends, params.max_tokens ?? typicalOutput, window), false)
 
-  const typicalOutput =
-    params.max_tokens ?? Math.max(leastOutput, Math.min(outputFor(money), Cost.TYPICAL_OUTPUT_TOKENS))
-  const whole = roomOf(inputFor(money, typicalOutput, window), false)
   const isSame = (a: Room, b: Room) => a.limit === b.limit && a.searches === b.searches && !a.isSoft === !b.isSoft
   return { whole: whole.fill > usual.fill ? whole : undefined, rooms: Arr.dedupeWith([usual, single, utmost], isSame) }
 }
@@ -145,16 +136,21 @@ const windowFor = ({ model }: Request, output: number | undefined, squeeze?: Squ
 const moneyOf = ({ model, prompt }: Request): number =>
   (model.blueprint.price && prompt.max_cost) ?? Number.POSITIVE_INFINITY
 
+/** With tools, `max_cost` must pay for two requests: their results go back with the whole prompt. */
+const mostOfTurn = ({ model }: Request, hasTools: boolean, input: number, output: number): number =>
+  Cost.most(model, input, output) + (hasTools ? Cost.mostAfterTools(model, input, output) : 0)
+
 /** Under `max_cost`, a call without `max_tokens` gets one: what the money that the prompt has left pays for. */
 const limitOutput = (plan: Plan, room: Room): Plan => {
   const { draft, request } = plan
   const { contextWindow, maxOutputTokens, supportsMaxTokens } = request.model.blueprint.capabilities
   if (request.params.max_tokens !== undefined || !supportsMaxTokens) return plan
 
-  const hasRounds = draft.tools.length > 0
-  const money = moneyOf(request) / (hasRounds ? 2 : 1)
-  const input = hasRounds ? room.limit : Cost.inputTokens(plan)
-  const paid = Cost.affordable(money, maxOutputTokens, (tokens) => Cost.most(request.model, input, tokens))
+  const hasTools = draft.tools.length > 0
+  const input = hasTools ? room.limit : Cost.inputTokens(plan)
+  const paid = Cost.affordable(moneyOf(request), maxOutputTokens, (output) =>
+    mostOfTurn(request, hasTools, input, output)
+  )
   if (paid === maxOutputTokens) return plan
 
   const max_tokens = Math.max(Cost.MIN_OUTPUT_TOKENS, Math.min(paid, contextWindow - input))
@@ -179,7 +175,7 @@ const whatWouldFit = Effect.fnUntraced(function* (request: Request, turns: Turns
 
   for (let tokens = inputTokens * 1.05 + 300; tokens < Math.max(window, inputTokens) * 2; tokens *= 1.3) {
     const input = Math.ceil(tokens / 100) * 100
-    const cost = Cost.rounded(Cost.most(request.model, input, output) * (lent.length > 0 ? 2 : 1), Math.ceil)
+    const cost = Cost.rounded(mostOfTurn(request, lent.length > 0, input, output), Math.ceil)
     const needs: Limits = {
       ...(max_input_tokens !== undefined && max_input_tokens < input && { max_input_tokens: input }),
       ...(max_cost !== undefined && max_cost < cost && { max_cost: cost })

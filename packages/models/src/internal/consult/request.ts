@@ -4,12 +4,13 @@ import * as Effect from "effect/Effect"
 import type { Model } from "../../Catalogue.js"
 import * as CapabilityValidator from "../CapabilityValidator.js"
 import { InvalidParameter } from "../errors.js"
+import { randomId } from "../ids.js"
 import * as ParameterRouter from "../ParameterRouter.js"
 import type { Request } from "./Consultation.js"
 
 export type Setting = Pick<Request, "options" | "isOwnTool" | "clientRoots">
 
-export const newSessionId = (): string => crypto.randomUUID().replaceAll("-", "").slice(0, 12)
+export const newSessionId = (): string => randomId(12)
 
 export const prepare = Effect.fnUntraced(function* (
   model: Model,

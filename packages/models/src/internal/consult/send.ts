@@ -59,7 +59,7 @@ const BINDING = ["model", "provider", "question", "files", "tools"]
 /** The prompt is already built, so an edit could only make the message differ from what is sent. */
 const cannotEdit = (name: string): McpError.McpError =>
   McpError.blocked(
-    `A rule changed '${name}', but a ${method} message cannot be edited, so nothing was sent. Edit the tool call instead.`
+    `A rule changed '${name}', but a ${method} message cannot be edited, so nothing was sent. Edit the tool call instead${name === "files" ? ", or leave those files out with a '!' entry in 'context'" : ""}.`
   )
 
 /** The failure keeps its type, and takes the words that the rules left. A rule that refused it has the last word. */

@@ -3,13 +3,14 @@ import type { StoreError } from "@signalbox/core/StoreError"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Job, Report, Service } from "../../Jobs.js"
+import { randomId } from "../ids.js"
 
 /** How long an answer that nobody has fetched still serves a repeated call. After that, files have moved on. */
 const REJOIN_MILLIS = 3600_000
 
 export const isJobId = (id: unknown): id is string => typeof id === "string" && /^job_[0-9a-f]{20}$/.test(id)
 
-const newId = (): string => `job_${Buffer.from(crypto.getRandomValues(new Uint8Array(10))).toString("hex")}`
+const newId = (): string => `job_${randomId(20)}`
 
 export type Wanted = Pick<Job, "principal" | "project" | "key" | "label" | "conversations">
 

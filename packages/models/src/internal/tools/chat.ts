@@ -24,7 +24,7 @@ import type { Work } from "../jobs/Workers.js"
 import * as ParameterValidator from "../ParameterValidator.js"
 import { inputSchema } from "../publish.js"
 import { isLimit, type Parameter, parametersOf } from "../routes.js"
-import { chatToolName } from "../toolNames.js"
+import { toolNameOf } from "../toolNames.js"
 import { tokens } from "./listModels.js"
 
 /** What every consulting tool is made with. */
@@ -69,7 +69,7 @@ export const chatWith = (model: Model, desk: Desk): Tool<Needs> => {
   const published = accepted.filter(({ name }) => !isLimit(name))
   return {
     definition: {
-      name: chatToolName(blueprint.id),
+      name: toolNameOf(model),
       description: `Ask ${blueprint.id} (${tokens(blueprint.capabilities.contextWindow)} context). ${blueprint.description}`,
       inputSchema: inputSchema(published, blueprint)
     },
@@ -101,11 +101,11 @@ const withoutForeign = (model: Model, args: JsonObject, published: ReadonlyArray
   return new InvalidParameter({ message: `${reason}.` })
 }
 
-/** A conversation stays with its model unless told otherwise: the default one may be another company's. */
-const lastModelOf = Effect.fnUntraced(function* (id: unknown, { options: { project } }: Desk) {
+/** A conversation stays with its model and its provider unless told otherwise: the same id may be another company's. */
+const lastTurnOf = Effect.fnUntraced(function* (id: unknown, { options: { project } }: Desk) {
   if (typeof id !== "string" || id === "") return undefined
   const { principal } = (yield* Call).caller
-  return (yield* (yield* Conversations).list({ principal, project, id }))[0]?.model
+  return (yield* (yield* Conversations).read({ principal, project, id })).at(-1)
 })
 
 export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> => {
@@ -129,9 +129,9 @@ export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> 
       if (id != null && typeof id !== "string") {
         return yield* new InvalidParameter({ message: "Parameter 'model' must be a string: an id from list_models." })
       }
-      const last = id?.trim() ? undefined : yield* lastModelOf(args.session_id, desk)
+      const last = id?.trim() ? undefined : yield* lastTurnOf(args.session_id, desk)
       const hint = last === undefined ? "" : " This conversation last used it. To go on with another, pass 'model'."
-      const resolving = (yield* Catalogue).resolve(id?.trim() || last)
+      const resolving = (yield* Catalogue).resolve(id?.trim() || last?.model, last?.provider)
       const model = yield* Effect.mapError(resolving, ({ message }) => ({ message: message + hint }))
       return yield* ask(model, yield* withoutForeign(model, args, published), published, desk)
     })

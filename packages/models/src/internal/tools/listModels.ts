@@ -8,7 +8,7 @@ import type { Price } from "../../Blueprint.js"
 import { Catalogue, type Model } from "../../Catalogue.js"
 import { today } from "../accounting.js"
 import { supports } from "../CapabilityValidator.js"
-import { chatToolName } from "../toolNames.js"
+import { toolNameOf } from "../toolNames.js"
 
 export interface ModelRow {
   readonly id: string
@@ -44,7 +44,7 @@ const rowOf = ({ adapter, blueprint, parameters }: Model, featured: ReadonlyArra
   description: blueprint.description,
   available: adapter.missing === undefined,
   default: usual?.blueprint.id === blueprint.id,
-  tool: featured.some((model) => model.blueprint.id === blueprint.id) ? chatToolName(blueprint.id) : undefined,
+  tool: featured.filter((model) => model.blueprint.id === blueprint.id).map(toolNameOf)[0],
   contextWindow: blueprint.capabilities.contextWindow,
   maxOutputTokens: blueprint.capabilities.maxOutputTokens,
   parameters: parameters

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { Conversations } from "../../Conversations.js"
 import { sum } from "../accounting.js"
+import { fittingCost } from "../consult/advice.js"
 import type { Limits, Request } from "../consult/Consultation.js"
 import * as Cost from "../consult/cost.js"
 import { rehearse } from "../consult/meter.js"
@@ -81,8 +82,8 @@ export const checkBudget = Effect.fnUntraced(function* (panel: Panel) {
   if (verdict.left._tag !== "OverBudget") return yield* verdict.left
 
   const { left, message } = verdict.left
-  const max_cost = Cost.rounded(left, Math.floor)
-  const packs = (yield* planAll(membersOf(panel, max_cost))).every(Either.isRight)
-  const advice = packs ? ` With max_cost ${max_cost} it would be packed to fit.` : ""
-  return yield* new OverBudget({ left, message: message + advice })
+  const advice = yield* fittingCost(left, (maxCost, amend) =>
+    Effect.flatMap(planAll(membersOf(panel, maxCost).map(amend)), Either.all)
+  )
+  return yield* new OverBudget({ left, message: [message, ...advice].join(" ") })
 })
