@@ -49,7 +49,9 @@ export class Catalogue {
   /** For each profile, the lists that its clients may hold an old copy of, without the server knowing. */
   private readonly owed = new Recent<string, Set<Kind>>(maxProfiles)
   private readonly outputSchemas = new OutputSchemas()
+  /** The latest of any instance. Each principal has its own instances, so callers get `lastDescribed`. */
   lastDescription: Description | undefined
+  private readonly descriptions = new Recent<string, Description>(maxProfiles)
   /** Since when the server has kept somebody waiting. It holds the others up once, and not for every request. */
   private lateSince: number | undefined
 
@@ -83,7 +85,13 @@ export class Catalogue {
   }
 
   describeWithin(millis: number, caller: Caller): Effect.Effect<Description | undefined> {
-    return this.within(millis, this.describe(caller), () => this.lastDescription)
+    return this.within(millis, this.describe(caller), () => this.lastDescribed(caller))
+  }
+
+  /** What the server last said to this principal. Of what it said to another, only the capabilities carry over. */
+  lastDescribed({ principal }: Caller): Description | undefined {
+    const latest = this.lastDescription
+    return this.descriptions.get(principal) ?? (latest && { capabilities: latest.capabilities })
   }
 
   invalidate(instance: Instance, changed: ReadonlyArray<Kind>): void {
@@ -104,6 +112,7 @@ export class Catalogue {
     }
     this.slots.delete(instance)
     this.lastDescription = client.server
+    this.descriptions.set(instance.caller.principal, client.server)
     for (const kind of new Set<Kind>(["tools/list", ...(this.owed.get(profile.key) ?? [])])) {
       this.pool.surroundings.fork(Effect.ignore(this.readFrom(instance, client, profile, kind, {})))
     }

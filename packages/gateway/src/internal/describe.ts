@@ -31,7 +31,7 @@ export const describeFronted = ({ catalogue }: Pool, caller: Caller): Effect.Eff
   catalogue.describe(caller).pipe(
     Effect.catchIf(
       () => caller.peer === undefined,
-      () => Effect.succeed<Description>(catalogue.lastDescription ?? { capabilities: everything })
+      () => Effect.succeed<Description>(catalogue.lastDescribed(caller) ?? { capabilities: everything })
     ),
     Effect.map((said) => ({ ...said, capabilities: withoutHandshakeTasks(said.capabilities) }))
   )
