@@ -60,10 +60,6 @@ describe("numbers", () => {
     expect(Json.printJson(Json.parseJson(text))).toBe(text)
   })
 
-  it("writes a bigint as a number", () => {
-    expect(Json.printJson({ row: 9007199254740993n })).toBe('{"row":9007199254740993}')
-  })
-
   it("forgets the spelling of a number that was changed", () => {
     expect(Json.printJson(Object.assign(objectOf('{"a":1.0,"b":2.0}'), { a: 5 }))).toBe('{"a":5,"b":2.0}')
   })

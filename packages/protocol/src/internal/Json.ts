@@ -190,9 +190,9 @@ export const parseJson = <A = unknown>(text: string): A => {
   return root.value
 }
 
-/** Whether `JSON.stringify` would change a number in `value`, or refuse it. */
+/** Whether `JSON.stringify` would change a number in `value`. */
 const needsLiterals = (value: unknown): boolean => {
-  if (typeof value !== "object" || value === null) return typeof value === "bigint"
+  if (typeof value !== "object" || value === null) return false
   if (value instanceof ExactNumber || Spellings.of(value) !== undefined) return true
   if (Array.isArray(value)) return value.some(needsLiterals)
   for (const key in value) if (needsLiterals((value as Holder)[key])) return true
@@ -205,13 +205,13 @@ const spellingOf = (holder: object, key: string, value: unknown): string | undef
   return typeof literal === "string" && Object.is(Number(literal), value) ? literal : undefined
 }
 
-/** `JSON.stringify`, except that numbers are written as `parseJson` read them, and a `bigint` is a number. */
+/** `JSON.stringify`, except that numbers are written as `parseJson` read them. */
 export const printJson = (value: unknown, indent?: number): string => {
   if (!needsLiterals(value)) return JSON.stringify(value, undefined, indent)
   // Node 20 has no `JSON.rawJSON`, so each literal is written as a marked string, and then loses its quotes.
   const mark = `${crypto.getRandomValues(new BigUint64Array(1))[0]?.toString(36)}:`
   function marked(this: object, key: string, child: unknown): unknown {
-    if (child instanceof ExactNumber || typeof child === "bigint") return `${mark}${child}`
+    if (child instanceof ExactNumber) return `${mark}${child}`
     const literal = typeof child === "number" ? spellingOf(this, key, child) : undefined
     return literal === undefined ? child : mark + literal
   }
