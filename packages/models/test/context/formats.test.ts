@@ -104,11 +104,20 @@ describe("PDFs", () => {
     })
   }, 60_000)
 
-  it("are read only by name where there are many", async () => {
+  it("are left to searches in a large tree", async () => {
+    const files = Object.fromEntries(Array.from({ length: 500 }, (_, n) => [`src/${n}.txt`, ""]))
+    const { results } = await lookUp({ ...files, "src/spec.pdf": pdf("Open at nine") }, [
+      ["search_files", { query: "nine" }]
+    ])
+    expect(unframed(results[0])).toEqual(["src/spec.pdf:2:Open at nine"])
+  }, 60_000)
+
+  it("are read only by name or glob where there are many", async () => {
     const files = Object.fromEntries(Array.from({ length: 22 }, (_, n) => [`${n}.pdf`, pdf(`Figure ${n}`)]))
+    expect((await project(files).ask({ context: ["*.pdf"] })).receipt?.sent.count).toBe(22)
     const { receipt } = await project(files).ask({ context: [".", "7.pdf"] })
     expect(receipt?.sent.paths).toEqual(["7.pdf"])
-    expect(receipt?.withheld).toMatchObject([{ reason: expect.stringContaining("only if named"), count: 21 }])
+    expect(receipt?.withheld).toMatchObject([{ reason: expect.stringContaining("only by name"), count: 21 }])
   }, 60_000)
 })
 

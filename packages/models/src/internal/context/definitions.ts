@@ -46,7 +46,7 @@ const TEST_CASE =
 
 const COMMENT = /^(?:\/[/*]|\*[ /]|\*$|#(?! ?define)|--)/
 /** These lines belong to a definition although they are not indented: `): void {`, `{`, `where`, a label, `#if`. */
-const CONTINUES = /^(?:[){#>]|\] ?[^;\s]|\} ?[:,)=].*[{(]$|where\b|rescue\b|ensure\b|\w+:$)/
+const CONTINUES = /^(?:[){#>]|\] ?[^;\s]|\} ?(?:[:,)=>].*)?[{(]$|where\b|rescue\b|ensure\b|\w+:$)/
 const CLOSES = /^(?:[}\]]|end\b)/
 
 const PAGE = /\.(?:md|mdx|markdown|rst|adoc|txt)$/i

@@ -19,6 +19,7 @@ import type { Attachment } from "./Receipt.js"
 import * as Ranges from "./ranges.js"
 
 export const IGNORED = "ignored by git"
+export const AMONG_MANY = `one of more than ${limits.pdfsInFolder} PDFs, which are read only by name or glob`
 export const TOO_LARGE_TO_SEND = `larger than ${mebibytes(limits.fileBytes)}, so it can only be searched, or sent by lines`
 
 export interface File {
@@ -35,7 +36,7 @@ export interface File {
 /** Collects what several attachments come to. Files are kept by real path. */
 export interface Found {
   readonly files: Map<string, File>
-  /** Texts that are too large to pack, such as logs. */
+  /** Those that are only searched: very large texts, such as logs, and the PDFs of a large tree. */
   readonly large: Map<string, File>
   /** Those that were named, or matched by a glob for images. */
   readonly images: Set<string>
@@ -121,9 +122,11 @@ export const collect = Effect.fnUntraced(function* (
     wants: (file) => matches === undefined || matches(Disk.within(path, file) ?? ""),
     leavesOut: (file) => exceptions.some((exception) => exception(guard.name(file))),
     asked: { named: false, takesImage: /[.{,](?:png|jpe?g|gif|webp)(?:$|[,}])/i.test(glob ?? "") },
+    pdfs: [],
     matched: 0
   }
   yield* walkFolder(walk, { path, real }, undefined, 0)
+  addPdfs(walk, /pdf/i.test(glob ?? ""))
   return walk.matched
 })
 
@@ -136,6 +139,8 @@ interface Walk {
   readonly wants: (path: string) => boolean
   readonly leavesOut: (path: string) => boolean
   readonly asked: Asked
+  /** What becomes of them depends on what else the walk finds. */
+  readonly pdfs: Array<Place>
   matched: number
 }
 
@@ -178,6 +183,7 @@ const walkFolder: (
     else if (isIgnored) found.withheld.set(path, guard.refusal(own, path) ?? IGNORED)
     else if (Disk.isWithheld(target)) found.withheld.set(path, target.withheld)
     else if (isFolder) yield* walkFolder(walk, { path, real: target.real }, linked ? undefined : rules, depth + 1)
+    else if (Content.hasPdfName(target.real)) walk.pdfs.push({ path, real: target.real })
     else addFile(guard, found, { path, real: target.real }, walk.asked)
   }
   yield* checkLimits(found)
@@ -194,6 +200,16 @@ const follow = (guard: Guard, entry: Fs.Dirent, real: string): { real: string; i
 
 interface Asked extends Pick<File, "named" | "lines"> {
   readonly takesImage: boolean
+  readonly isOnlySearched?: boolean
+}
+
+const addPdfs = ({ asked, found, guard, matched, pdfs }: Walk, areAskedFor: boolean): void => {
+  const areMany = !areAskedFor && pdfs.length > limits.pdfsInFolder
+  const isOnlySearched = !areAskedFor && matched > limits.filesBesidePdf
+  for (const place of pdfs) {
+    if (areMany) found.withheld.set(place.path, guard.refusal(place.real, place.path) ?? AMONG_MANY)
+    else addFile(guard, found, place, { ...asked, isOnlySearched })
+  }
 }
 
 const addFile = (guard: Guard, found: Found, { path, real }: Place, asked: Asked): undefined => {
@@ -209,7 +225,8 @@ const addFile = (guard: Guard, found: Found, { path, real }: Place, asked: Asked
   const stamp = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`
   const named = asked.named || (known ?? found.large.get(real))?.named === true
   const file = { path: real, size: stats.size, stamp, named, lines: linesAsked(known, asked) }
-  if (stats.size <= limits.fileBytes || file.lines !== undefined || Content.isDocument(real)) {
+  if (asked.isOnlySearched) found.large.set(real, file)
+  else if (stats.size <= limits.fileBytes || file.lines !== undefined || Content.isDocument(real)) {
     found.files.set(real, file)
     if (known === undefined) found.bytes += stats.size
   } else if (Content.startsAsText(real)) found.large.set(real, file)

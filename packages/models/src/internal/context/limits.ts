@@ -9,9 +9,12 @@ export const limits = {
   /** A larger text is not packed, only searched. */
   fileBytes: 8 * MIB,
   largeFileBytes: 64 * MIB,
-  /** PDFs that a call reads without being given their names. */
-  unnamedPdfs: 20,
-  pdfSeconds: 30,
+  /** A folder with more PDFs holds them as figures or test data, so they are read only by name. */
+  pdfsInFolder: 20,
+  /** In a folder with more files, a PDF is not worth reading on every call. It is read if the model searches. */
+  filesBesidePdf: 500,
+  pdfSeconds: 20,
+  totalPdfSeconds: 60,
   images: 20,
   depth: 100,
   imageBytes: 20 * MIB,

@@ -24,7 +24,7 @@ export const makePause = (): Effect.Effect<void> => {
   return Effect.suspend(() => (performance.now() < due ? Effect.void : pause))
 }
 
-export const attempt = <A>(evaluate: () => A): Effect.Effect<A, ContextError> =>
+const attempt = <A>(evaluate: () => A): Effect.Effect<A, ContextError> =>
   Effect.suspend(() => {
     try {
       return Effect.succeed(evaluate())

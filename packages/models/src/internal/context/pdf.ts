@@ -4,7 +4,6 @@ import { Worker } from "node:worker_threads"
 import * as Effect from "effect/Effect"
 import { hasPdfName } from "./content.js"
 import * as Disk from "./disk.js"
-import type { File } from "./expand.js"
 import type { Guard } from "./guard.js"
 import { limits } from "./limits.js"
 
@@ -35,7 +34,10 @@ const startWorker = Effect.acquireRelease(
   (worker) => Effect.promise(() => worker.terminate())
 )
 
-const TOO_COSTLY: Disk.Withheld = { withheld: "a PDF that takes too much time or memory to read", passing: true }
+const TOO_COSTLY: Disk.Withheld = {
+  withheld: "a PDF that could not be read within the limits of time and memory",
+  passing: true
+}
 
 const ask = (worker: Worker, bytes: Buffer): Effect.Effect<Reply, Disk.Withheld> =>
   Effect.async<Reply, Disk.Withheld>((resume) => {
@@ -62,22 +64,22 @@ const readWithOneWorker = Effect.fnUntraced(function* (guard: Guard, queue: Arra
   const worker = yield* startWorker
   for (let path = queue.shift(); path !== undefined; path = queue.shift()) {
     const bytes = Disk.read(path, limits.largeFileBytes)
-    // What only has the name, such as a pointer of Git LFS, is read like any other file.
-    if (Disk.isWithheld(bytes) || !bytes.subarray(0, 1024).includes("%PDF-")) continue
-    guard.pdfs.set(path, TOO_COSTLY)
-    guard.pdfs.set(path, textOf(yield* ask(worker, bytes)))
+    guard.pdfs.set(path, Disk.isWithheld(bytes) ? bytes : textOf(yield* ask(worker, bytes)))
   }
 }, Effect.scoped)
 
-/** Fills `guard.pdfs`. A tree with many PDFs holds them as figures or test data, so there only named ones are read. */
-export const extract = Effect.fnUntraced(function* (guard: Guard, files: Iterable<File>): Effect.fn.Return<void> {
-  const pdfs = [...files].filter(({ path }) => hasPdfName(path))
-  const areMany = pdfs.filter(({ named }) => !named).length > limits.unnamedPdfs
-  const skipped = { withheld: `one of more than ${limits.unnamedPdfs} PDFs, read only if named`, passing: true }
-  const queue: Array<string> = []
-  for (const { named, path } of pdfs) {
-    if (named || !areMany) queue.push(path)
-    else guard.pdfs.set(path, skipped)
-  }
-  while (queue.length > 0) yield* Effect.ignore(readWithOneWorker(guard, queue))
+/** What only has the name, such as a pointer of Git LFS, is read like any other file. */
+const isPdf = (path: string): boolean => {
+  const start = hasPdfName(path) && Disk.realPath(path) === path ? Disk.readStart(path, 1024) : undefined
+  return start !== undefined && !Disk.isWithheld(start) && start.includes("%PDF-")
+}
+
+/** Fills `guard.pdfs` for the PDFs among the paths, which must have passed the guard. */
+export const extract = Effect.fnUntraced(function* (guard: Guard, paths: Iterable<string>): Effect.fn.Return<void> {
+  const queue = [...paths].filter((path) => !guard.pdfs.has(path) && isPdf(path))
+  for (const path of queue) guard.pdfs.set(path, TOO_COSTLY)
+  const readAll = Effect.gen(function* () {
+    while (queue.length > 0) yield* Effect.ignore(readWithOneWorker(guard, queue))
+  })
+  if (queue.length > 0) yield* Effect.timeoutOption(readAll, `${limits.totalPdfSeconds} seconds`)
 })

@@ -23,7 +23,7 @@ export interface Survey {
   readonly added: ReadonlySet<string>
   /** What this call's own entries name, withheld or not. */
   readonly asked: ReadonlyArray<string>
-  /** Texts that are too large to pack, by real path. */
+  /** Those that are never packed, only searched, by real path. */
   readonly large: ReadonlyMap<string, Expand.File>
   /** The real paths of the images that this call names. */
   readonly images: ReadonlyArray<string>
@@ -55,7 +55,8 @@ export const survey = Effect.fnUntraced(function* (
   const found = Expand.nothing()
   const first = yield* Expand.expand(guard, request.priority, found)
   for (const { path } of first) {
-    const reason = found.large.has(Disk.resolved(path)) ? Expand.TOO_LARGE_TO_SEND : found.withheld.get(path)
+    const real = Disk.resolved(path)
+    const reason = found.large.has(real) && !found.files.has(real) ? Expand.TOO_LARGE_TO_SEND : found.withheld.get(path)
     if (reason !== undefined) return yield* priorityWithheld(guard, path, reason)
   }
   const priority = new Set([...found.files.keys(), ...found.images])
@@ -78,13 +79,14 @@ export const survey = Effect.fnUntraced(function* (
   const large = new Map([...before.large, ...found.large].filter(([path]) => !files.has(path)))
   // An image that is named is sent as one, although a folder holds it too.
   for (const path of [...before.images, ...found.images]) files.delete(path)
-  yield* Pdf.extract(guard, files.values())
+  yield* Pdf.extract(guard, files.keys())
   const withheld = new Map([...before.withheld, ...found.withheld])
   // What git ignores is sent all the same when another entry names it.
   const entered = new Set([...attachments, ...request.earlier].map(({ path }) => Disk.asFolder(path)))
   const isTaken = (path: string) => files.has(path) || large.has(path) || found.images.has(path)
   for (const [path, reason] of withheld) {
-    if (reason === Expand.IGNORED && (isTaken(path) || entered.has(path))) withheld.delete(path)
+    if ((reason === Expand.IGNORED || reason === Expand.AMONG_MANY) && (isTaken(path) || entered.has(path)))
+      withheld.delete(path)
   }
   const known = new Set(request.earlier.map(keyOf))
   return {

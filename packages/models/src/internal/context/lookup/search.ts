@@ -5,6 +5,7 @@ import { type Definition, definitions } from "../definitions.js"
 import * as Frame from "../frame.js"
 import { limits } from "../limits.js"
 import { makePause } from "../pace.js"
+import * as Pdf from "../pdf.js"
 import { type Kind, kindOf, LAST } from "../rank/kinds.js"
 import * as Tokens from "../tokens.js"
 import * as Patterns from "./patterns.js"
@@ -74,6 +75,7 @@ const scan = Effect.fnUntraced(function* (
   inspect?: Inspect
 ): Effect.fn.Return<Tally> {
   const tally: Tally = { offset, page: [], counts: new Map(), total: 0, pending: paths.length, withheld: 0 }
+  yield* Pdf.extract(shelf.guard, paths)
   const pause = makePause()
   const scanFile = Effect.fnUntraced(function* (path: string) {
     const content = Shelf.reload(shelf, path)

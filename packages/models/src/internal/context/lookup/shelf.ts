@@ -10,6 +10,7 @@ import * as Entry from "../entry.js"
 import * as Frame from "../frame.js"
 import type { Guard } from "../guard.js"
 import * as Locate from "../locate.js"
+import * as Pdf from "../pdf.js"
 import type { Range } from "../ranges.js"
 
 /** Paths are real ones. */
@@ -102,6 +103,7 @@ export const open = Effect.fnUntraced(function* (
   const path = meanings.map(Disk.resolved).find((real) => shelf.paths.has(real))
   if (path === undefined) return yield* notAttached(shelf, typed, meanings)
   const name = shelf.guard.name(path)
+  yield* Pdf.extract(shelf.guard, [path])
   const content = reload(shelf, path)
   if (typeof content !== "string") return yield* refuse(`${quote(name)} is withheld: ${content.withheld}.`)
   return { path, name, content }
