@@ -1,10 +1,11 @@
 /** What people attach, beyond plain source files. */
 import { pathToFileURL } from "node:url"
-import { deflateSync } from "node:zlib"
 import { encode } from "iconv-lite"
 import { describe, expect, it } from "vitest"
 import { lookUp, unframed } from "./looking.js"
+import { pdf } from "./pdf.js"
 import { png, project, textOf, withheld } from "./project.js"
+import { write } from "./tree.js"
 
 // In pieces, so that secret scanners leave this file alone.
 const token = ["ghp", "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"].join("_")
@@ -68,24 +69,6 @@ describe("line ranges", () => {
 })
 
 describe("PDFs", () => {
-  /** One compressed page for each text. A reader rebuilds the table of offsets. */
-  const pdf = (...pages: ReadonlyArray<string>): Buffer => {
-    const objects = [
-      "<</Type/Catalog/Pages 2 0 R>>",
-      `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, n) => `${4 + 2 * n} 0 R`).join(" ")}]>>`,
-      "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
-      ...pages.flatMap((text, n) => {
-        const stream = deflateSync(Buffer.from(`BT /F 10 Tf 20 700 Td (${text}) Tj ET`, "latin1")).toString("latin1")
-        return [
-          `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>/Contents ${5 + 2 * n} 0 R>>`,
-          `<</Length ${stream.length}/Filter/FlateDecode>>\nstream\n${stream}\nendstream`
-        ]
-      })
-    ]
-    const body = objects.map((object, n) => `${n + 1} 0 obj\n${object}\nendobj\n`).join("")
-    return Buffer.from(`%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`, "latin1")
-  }
-
   it("go as their pages' text, under the guards", async () => {
     const files = {
       "spec.PDF": pdf("The café opens", "", "at nine"),
@@ -194,6 +177,13 @@ describe("a 20 MB log", () => {
     expect(await refusal({ priority_context: ["app.log"] })).toContain("can only be searched, or sent by lines")
     await ask({ priority_context: ["app.log:100001"] })
     expect(unframed(prompt())).toEqual(["app.log:100001:ERROR disk full"])
+  }, 60_000)
+
+  it("stays searchable when it was small enough to send in an earlier turn", async () => {
+    const { ask, root } = project({ "app.log": "started\n" })
+    await ask({ context: ["app.log"] })
+    write(root, { "app.log": log })
+    expect((await ask({})).receipt).toMatchObject({ searchable: { paths: ["app.log"] }, withheld: [] })
   }, 60_000)
 
   it("is withheld if it holds a secret", async () => {

@@ -162,6 +162,13 @@ describe("beyond git", () => {
     expect(await kept(root, ["a.log", "out"])).toEqual(["a.log", "out/b.js"])
   })
 
+  it("honours a .gitignore in UTF-16, which git cannot read", async () => {
+    const root = tree({ "src/.gitignore": Buffer.from("\ufeff*.log\r\n", "utf16le"), ...empty("src/a/b.log", "c.log") })
+    git(root, ["init", "-q"])
+    expect(await kept(root)).toEqual(["c.log", "src/.gitignore"])
+    expect(await kept(root, ["src/a"])).toEqual([])
+  })
+
   it("does not let a link bring in an ignored file", async () => {
     const root = tree({ ".gitignore": "/out", "out/b.js": "", "src/b.js": { link: "../out/b.js" }, "src/a.js": "" })
     git(root, ["init", "-q"])

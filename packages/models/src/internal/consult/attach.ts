@@ -90,7 +90,8 @@ const outcomeOf = (
     sent: [...packed.sent.map(({ path }) => path), ...images],
     searchable: searches ? overflow : [],
     withheld: new Map([
-      ...packed.withheld,
+      // A log that was sent earlier may since have grown too large to pack.
+      ...[...packed.withheld].filter(([path]) => !unpacked.searchable.includes(path)),
       ...unpacked.withheld,
       ...(searches ? [] : unseen.map((path) => [path, reason] as const))
     ])

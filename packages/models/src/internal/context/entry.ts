@@ -8,6 +8,7 @@ import * as Disk from "./disk.js"
 import { linesOf } from "./frame.js"
 import type { Guard } from "./guard.js"
 import * as Locate from "./locate.js"
+import * as Pdf from "./pdf.js"
 import type { Attachment } from "./Receipt.js"
 import * as Ranges from "./ranges.js"
 
@@ -44,7 +45,9 @@ const parseLines = Effect.fnUntraced(function* (guard: Guard, typed: string, nam
   if (Disk.stat(place.real)?.isDirectory()) return yield* refuse("names lines of a folder. Name one of its files")
   const lines = Ranges.merge(ranges)
   // A file that is withheld does not give its length away.
-  const text = guard.refusal(place.real, place.path) === undefined ? Content.load(guard, place.real) : undefined
+  if (guard.refusal(place.real, place.path) !== undefined) return { path: place.path, lines }
+  yield* Pdf.extract(guard, [place.real])
+  const text = Content.load(guard, place.real)
   const length = typeof text === "string" ? linesOf(text).length : Number.POSITIVE_INFINITY
   if (lines.some(([first]) => first > length)) {
     return yield* refuse(`starts past the end of the file, which has ${counted(length, "line")}`)

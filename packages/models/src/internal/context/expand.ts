@@ -158,9 +158,9 @@ const walkFolder: (
   if (Disk.isWithheld(entries)) return void found.withheld.set(Disk.asFolder(folder.path), entries.withheld)
   const has = (name: string) => entries.some((entry) => entry.name === name)
   const rules =
-    outer === undefined || has(".git")
+    outer === undefined
       ? yield* Gitignore.inside(guard, found.git, folder.real)
-      : Gitignore.enter(outer, folder.real, has(".gitignore"))
+      : yield* Gitignore.enter(guard, found.git, outer, folder.real, has)
 
   const [parent, realParent] = [Disk.asFolder(folder.path), Disk.asFolder(folder.real)]
   // Links go last, so that a folder is met under its own name first.

@@ -6,8 +6,6 @@ import type { Range } from "./ranges.js"
 import * as Ranges from "./ranges.js"
 import * as Tokens from "./tokens.js"
 
-export { load } from "./content.js"
-
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16)
 
 export const linesOf = (text: string): Array<string> => {

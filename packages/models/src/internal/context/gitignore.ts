@@ -160,6 +160,12 @@ const keptIn = Effect.fnUntraced(function* (answers: Answers, repository: Git.Re
 const pathTo = (outer: string, inner: string): Array<string> =>
   inner.length <= outer.length ? [] : [...pathTo(outer, Path.dirname(inner)), inner]
 
+/** PowerShell writes a `.gitignore` in UTF-16. Git then ignores nothing, but what its author meant is not sent. */
+const isWide = (folder: string): boolean => {
+  const start = Disk.readStart(Path.join(folder, ".gitignore"), 64)
+  return !Disk.isWithheld(start) && start.includes(0)
+}
+
 /** The rules inside a folder where a walk starts. They reach it from the top of its repository, or else from its root. */
 export const inside = Effect.fnUntraced(function* (
   guard: Guard,
@@ -168,9 +174,10 @@ export const inside = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Rules> {
   const top = Git.topOf(folder)
   const repository = top === undefined ? undefined : yield* repositoryAt(guard, answers, top)
-  const kept = repository === undefined ? undefined : yield* keptIn(answers, repository, folder)
-
   const start = top ?? guard.rootOf(folder) ?? folder
+  const canAsk = repository !== undefined && ![start, ...pathTo(start, folder)].some(isWide)
+  const kept = canAsk ? yield* keptIn(answers, repository, folder) : undefined
+
   const outermost =
     top === undefined ? { sources: [], ignoreCase: false } : ofRepository(guard, top, repository?.config)
   let patterns = descend(outermost, start)
@@ -182,9 +189,17 @@ export const inside = Effect.fnUntraced(function* (
   return { kept, patterns: kept === undefined || isIgnored ? patterns : undefined }
 })
 
-/** The rules inside a folder that is no repository of its own, given those of its parent. */
-export const enter = (outer: Rules, folder: string, mayHaveOwn = true): Rules =>
-  outer.patterns === undefined ? outer : { ...outer, patterns: descend(outer.patterns, folder, mayHaveOwn) }
+/** The rules inside a folder, given those of its parent. `has` says whether the folder holds a name. */
+export const enter = (
+  guard: Guard,
+  answers: Answers,
+  outer: Rules,
+  folder: string,
+  has: (name: string) => boolean
+): Effect.Effect<Rules> => {
+  if (has(".git") || (has(".gitignore") && isWide(folder))) return inside(guard, answers, folder)
+  return Effect.succeed({ ...outer, patterns: outer.patterns && descend(outer.patterns, folder, has(".gitignore")) })
+}
 
 /** Git lists neither pipes nor folders without files, although it does not ignore them. */
 const holdsFiles = (path: string, depth = 0): boolean => {
@@ -212,7 +227,7 @@ export const hides = Effect.fnUntraced(function* (
   let rules = yield* inside(guard, answers, root)
   for (const step of pathTo(root, real)) {
     if (ignores(rules, step, Disk.stat(step)?.isDirectory() === true)) return true
-    rules = Git.topOf(step) === step ? yield* inside(guard, answers, step) : enter(rules, step)
+    rules = yield* enter(guard, answers, rules, step, (name) => Disk.stat(Path.join(step, name)) !== undefined)
   }
   return false
 })

@@ -3,6 +3,7 @@ import * as Path from "node:path"
 import * as Effect from "effect/Effect"
 import { type Entry, FileIndex } from "../../FileIndex.js"
 import type { ContextError } from "./ContextError.js"
+import * as Content from "./content.js"
 import * as Disk from "./disk.js"
 import type { File } from "./expand.js"
 import * as Frame from "./frame.js"
@@ -34,7 +35,7 @@ const stampOf = (guard: Guard, file: File): string =>
 
 function* entryOf(guard: Guard, file: File): Work<Entry> {
   const { path } = file
-  const text = Frame.load(guard, path)
+  const text = Content.load(guard, path)
   // Under restrictions each provider gets another text of a diff, so its entry is made anew for each call.
   const varies = guard.options.restrict !== undefined && guard.diffs.has(path)
   // A failure to read may pass without the file changing, so it is not remembered either.

@@ -13,6 +13,7 @@ export const limits = {
   pdfsInFolder: 20,
   /** In a folder with more files, a PDF is not worth reading on every call. It is read if the model searches. */
   filesBesidePdf: 500,
+  pdfMemoryBytes: 512 * MIB,
   pdfSeconds: 20,
   totalPdfSeconds: 60,
   images: 20,

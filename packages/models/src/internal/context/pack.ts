@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import type { FileIndex } from "../../FileIndex.js"
 import type { Message } from "../../Message.js"
 import type { ContextError } from "./ContextError.js"
+import * as Content from "./content.js"
 import * as Disk from "./disk.js"
 import type { File } from "./expand.js"
 import * as Frame from "./frame.js"
@@ -108,7 +109,7 @@ class Packing {
   }
 
   load(path: string): string | undefined {
-    const text = this.texts.get(path) ?? Frame.load(this.guard, path)
+    const text = this.texts.get(path) ?? Content.load(this.guard, path)
     if (typeof text !== "string") return void this.withheld.set(path, text.withheld)
     this.texts.set(path, text)
     return text

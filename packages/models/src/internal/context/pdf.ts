@@ -1,5 +1,4 @@
 /** Takes the text out of PDFs with PDF.js, in a thread that can be ended: a small PDF can cost any time or memory. */
-import { createRequire } from "node:module"
 import { Worker } from "node:worker_threads"
 import * as Effect from "effect/Effect"
 import { hasPdfName } from "./content.js"
@@ -12,24 +11,29 @@ type Reply = { readonly pages: ReadonlyArray<string> } | { readonly error: strin
 /** A string, so that it runs alike from the sources, the library and the bundled command. */
 const SCRIPT = `
   const { parentPort, workerData } = process.getBuiltinModule("node:worker_threads")
-  const { extractText, getDocumentProxy } = process.getBuiltinModule("node:module").createRequire(workerData)(workerData)
+  const load = process.getBuiltinModule("node:module").createRequire(workerData)
   parentPort.on("message", async (bytes) => {
     try {
+      const { extractText, getDocumentProxy } = load("unpdf")
       const document = await getDocumentProxy(bytes, { isEvalSupported: false, verbosity: 0 })
       const { text } = await extractText(document)
       await document.destroy()
       parentPort.postMessage({ pages: text })
     } catch (error) {
-      parentPort.postMessage({ error: String(error?.name) })
+      parentPort.postMessage({ error: error?.code === "MODULE_NOT_FOUND" ? error.code : String(error?.name) })
     }
   })`
 
+const REASONS: Readonly<Record<string, string>> = {
+  PasswordException: "a PDF with a password",
+  MODULE_NOT_FOUND: "a PDF, and the package unpdf is not installed"
+}
+
 const startWorker = Effect.acquireRelease(
   Effect.sync(() => {
-    const workerData = createRequire(import.meta.url).resolve("unpdf")
-    // Its output is not passed on, because ours may be carrying MCP.
-    const options = { eval: true, execArgv: [], stdout: true, stderr: true, workerData }
-    return new Worker(SCRIPT, { ...options, resourceLimits: { maxOldGenerationSizeMb: 512 } }).on("error", () => {})
+    // Its output is not passed on, because ours may be carrying MCP. An error ends it, which `reply` hears of.
+    const options = { eval: true, execArgv: [], stdout: true, stderr: true, workerData: import.meta.url }
+    return new Worker(SCRIPT, options).on("error", () => {})
   }),
   (worker) => Effect.promise(() => worker.terminate())
 )
@@ -39,20 +43,30 @@ const TOO_COSTLY: Disk.Withheld = {
   passing: true
 }
 
-const ask = (worker: Worker, bytes: Buffer): Effect.Effect<Reply, Disk.Withheld> =>
-  Effect.async<Reply, Disk.Withheld>((resume) => {
+const reply = (worker: Worker, bytes: Buffer): Effect.Effect<Reply, Disk.Withheld> =>
+  Effect.async((resume) => {
     const onExit = () => resume(Effect.fail(TOO_COSTLY))
-    worker.once("exit", onExit).once("message", (reply: Reply) => {
+    worker.once("exit", onExit).once("message", (message: Reply) => {
       worker.off("exit", onExit)
-      resume(Effect.succeed(reply))
+      resume(Effect.succeed(message))
     })
     worker.postMessage(new Uint8Array(bytes))
-  }).pipe(Effect.timeoutFail({ duration: `${limits.pdfSeconds} seconds`, onTimeout: () => TOO_COSTLY }))
+  })
+
+/** Fails once the process has grown too much. A thread's own limits do not count the buffers that it inflates. */
+const watchMemory: Effect.Effect<never, Disk.Withheld> = Effect.gen(function* () {
+  const ceiling = process.memoryUsage.rss() + limits.pdfMemoryBytes
+  while (process.memoryUsage.rss() < ceiling) yield* Effect.sleep("50 millis")
+  return yield* Effect.fail(TOO_COSTLY)
+})
+
+const ask = (worker: Worker, bytes: Buffer): Effect.Effect<Reply, Disk.Withheld> =>
+  Effect.raceFirst(reply(worker, bytes), watchMemory).pipe(
+    Effect.timeoutFail({ duration: `${limits.pdfSeconds} seconds`, onTimeout: () => TOO_COSTLY })
+  )
 
 const textOf = (reply: Reply): string | Disk.Withheld => {
-  if ("error" in reply) {
-    return { withheld: reply.error === "PasswordException" ? "a PDF with a password" : "a damaged PDF" }
-  }
+  if ("error" in reply) return { withheld: REASONS[reply.error] ?? "a damaged PDF", passing: true }
   const pages = reply.pages.map((page) => page.replaceAll("\0", "").trim())
   if (pages.every((page) => page === "")) return { withheld: "a PDF without text, such as a scan" }
   const text = pages.map((page, index) => `[Page ${index + 1}${page === "" ? " has no text" : ""}]\n${page}\n`).join("")
