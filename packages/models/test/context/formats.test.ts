@@ -146,10 +146,12 @@ describe("notebooks", () => {
     const { ask, prompt } = project({
       "long.ipynb": notebook(code("train()", { text: `first\n${"epoch\n".repeat(9_000)}last` })),
       "key.ipynb": notebook(code("print(key)", { text: token })),
-      "conflict.ipynb": "<<<<<<< HEAD"
+      "conflict.ipynb": `<<<<<<< HEAD\n"image/png": "${plot}"`
     })
     const answer = await ask({ context: ["."] })
-    expect(prompt()).toMatch(/1\|<<<<<<< HEAD.*\|first.*\[50,0\d\d characters left out\].*\|last/s)
+    expect(prompt()).toMatch(
+      /1\|<<<<<<< HEAD\n2\|"image\/png": "\[left out\]".*\|first.*\[50,0\d\d characters left out\].*\|last/s
+    )
     expect(withheld(answer)).toEqual({ "secret: holds an access token": ["key.ipynb"] })
   })
 })

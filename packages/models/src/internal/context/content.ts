@@ -28,9 +28,8 @@ export const fromBytes = (guard: Guard, path: string, bytes: Buffer): string | D
   if (Text.isBinary(bytes) || bytes.toString("latin1", 0, 5) === "%PDF-") return BINARY
   const decoded = Text.decodeWithEncoding(bytes)
   if (decoded.text.includes("\0")) return BINARY
-  const cells = Notebook.hasNotebookName(path) ? Notebook.cells(decoded.text) : undefined
-  if (cells === undefined) return checked(guard, path, decoded.text, noteOn(decoded))
-  return checked(guard, path, cells, noteOn(decoded) ?? "a notebook, so read as cells without their images")
+  const { note, text } = Notebook.hasNotebookName(path) ? Notebook.read(decoded.text) : { ...decoded, note: undefined }
+  return checked(guard, path, text, noteOn(decoded) ?? note)
 }
 
 /** A file's text with LF line ends. The path must have passed the guard; this checks the content. */

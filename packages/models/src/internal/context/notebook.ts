@@ -68,13 +68,14 @@ const parsed = (json: string): unknown => {
   }
 }
 
-/** `undefined` for what is no notebook, such as one with a merge conflict. Format 3 keeps its cells in worksheets. */
-export const cells = (json: string): string | undefined => {
+export const read = (json: string): { readonly text: string; readonly note: string } => {
   const notebook = objectOrEmpty(parsed(json))
+  // Format 3 keeps its cells in worksheets.
   const sheets = Array.isArray(notebook.cells) ? [notebook] : objectsIn(notebook.worksheets)
-  if (sheets.length === 0) return undefined
-  return `${sheets
-    .flatMap((sheet) => objectsIn(sheet.cells))
-    .map(cellText)
-    .join("\n\n")}\n`
+  if (sheets.length === 0) {
+    const text = withoutImages(json).replace(/"[A-Za-z0-9+/]{500}[A-Za-z0-9+/=]*/g, '"[left out]')
+    return { text, note: "not a valid notebook, so read as text without its images" }
+  }
+  const cells = sheets.flatMap((sheet) => objectsIn(sheet.cells)).map(cellText)
+  return { text: `${cells.join("\n\n")}\n`, note: "a notebook, so read as cells without their images" }
 }
