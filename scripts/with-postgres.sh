@@ -5,6 +5,7 @@ source "$(dirname "$0")/../.ci/lib.sh"
 
 find_server() { compgen -G '/usr/lib/postgresql/*/bin/initdb' | sort -V | tail -n 1; }
 find_server >/dev/null || apt_install postgresql
+apt_install pgbouncer
 bin=$(dirname "$(find_server)")
 
 # Under /tmp, because the server's user may not be able to enter this user's TMPDIR.
@@ -32,5 +33,6 @@ trap '"$scratch/restart" stop || true; rm -rf "$scratch"' EXIT
 "$scratch/restart" start
 
 export SIGNALBOX_TEST_POSTGRES="postgres://signalbox:$password@127.0.0.1:$port/postgres"
+export SIGNALBOX_TEST_PGBOUNCER=/usr/sbin/pgbouncer
 export SIGNALBOX_TEST_POSTGRES_RESTART="$scratch/restart"
 PATH="$PATH:$bin" "$@"

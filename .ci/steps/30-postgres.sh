@@ -1,10 +1,7 @@
 #!/usr/bin/env bash
 # Runs every test that can use PostgreSQL against a throwaway server on loopback, which some of them crash.
 set -euo pipefail
-source "$(dirname "$0")/../lib.sh"
 
-apt_install pgbouncer
-export SIGNALBOX_TEST_PGBOUNCER=/usr/sbin/pgbouncer
 export SIGNALBOX_TEST_KILLS=${SIGNALBOX_TEST_KILLS:-200}
 
 if [ $# = 0 ]; then

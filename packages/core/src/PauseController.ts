@@ -31,6 +31,10 @@ export interface Pause extends Interceptor.Context {
   /** The interceptor that paused it. */
   readonly rule: string
   readonly reason: string | undefined
+  /** The project of the process that holds it. */
+  readonly project?: string | undefined
+  /** What `server` stands for there: its command and folder, or its URL, without their secrets. */
+  readonly target?: string | undefined
   readonly createdAt: number
   readonly expiresAt: number
   readonly status: Status
@@ -41,7 +45,7 @@ export interface Pause extends Interceptor.Context {
   readonly decidedBy: string | undefined
 }
 
-export interface Request {
+export interface Request extends Pick<Pause, "project" | "target"> {
   readonly context: Interceptor.Context
   readonly rule: string
   readonly reason?: string | undefined
@@ -66,13 +70,18 @@ export interface Filter {
   readonly principal?: string | undefined
 }
 
+export interface Listing extends Filter {
+  /** Lets long arguments and results come cut short, each cut marked with "…", so that no large message is read. */
+  readonly brief?: boolean | undefined
+}
+
 export interface Service {
   /** Opens or rejoins a pause. Closing the scope before `wait` has returned cancels it. */
   hold(request: Request): Effect.Effect<Held, CannotPause | StoreError, Scope.Scope>
   /** The pauses that can be decided, oldest first. */
-  waiting(filter?: Filter): Effect.Effect<ReadonlyArray<Pause>, StoreError>
+  waiting(filter?: Listing): Effect.Effect<ReadonlyArray<Pause>, StoreError>
   /** The pauses that have ended, newest first: 100 unless `limit` says otherwise. */
-  ended(filter?: Filter & { readonly limit?: number | undefined }): Effect.Effect<ReadonlyArray<Pause>, StoreError>
+  ended(filter?: Listing & { readonly limit?: number | undefined }): Effect.Effect<ReadonlyArray<Pause>, StoreError>
   get(id: string, filter?: Filter): Effect.Effect<Pause | undefined, StoreError>
   /** The first decision wins, in any process. `by` names the person, and is kept. */
   decide(

@@ -9,6 +9,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
+import * as Backlog from "./internal/Backlog.js"
 import { Database } from "./internal/Database.js"
 import { Lease } from "./internal/Lease.js"
 import { Signals } from "./internal/Signals.js"
@@ -28,6 +29,9 @@ const makeHolds = Effect.gen(function* () {
   const lease = yield* Lease
   const signals = yield* Signals
   const mutex = makeMutex()
+  const eventually = yield* Backlog.make("releases of conversations")
+  /** The conversations that a turn in this process holds or is claiming. */
+  const inUse = new Set<string>()
 
   // This runs under the mutex, so a row of our own is left over from a release that failed.
   const claim = (name: string) =>
@@ -42,21 +46,33 @@ const makeHolds = Effect.gen(function* () {
       })
     )
 
+  // A release that comes late must not free the conversation under a later turn.
   const release = (name: string) =>
     write(
       name,
-      Effect.zipRight(
-        sql`DELETE FROM conversation_holds WHERE name = ${name} AND owner = ${lease.id}`,
-        signals.publish(name)
+      Effect.unless(
+        Effect.zipRight(
+          sql`DELETE FROM conversation_holds WHERE name = ${name} AND owner = ${lease.id}`,
+          signals.publish(name)
+        ),
+        () => inUse.has(name)
       )
-    ).pipe(Effect.catchAll((error) => Effect.logWarning(`A conversation could not be released. ${error.message}`)))
+    )
 
   return <A, E, R>(key: Key, work: Effect.Effect<A, E, R>) => {
     const name = lockOf(key)
     const acquire = Effect.flatMap(claim(name), (held) =>
       Option.isSome(held) ? Effect.void : signals.until(name, claim(name))
     )
-    return mutex(key, Effect.ensuring(Effect.zipRight(acquire, work), release(name)))
+    const holding = Effect.acquireUseRelease(
+      Effect.sync(() => inUse.add(name)),
+      () => Effect.zipRight(acquire, work),
+      () => {
+        inUse.delete(name)
+        return eventually(release(name))
+      }
+    )
+    return mutex(key, holding)
   }
 })
 

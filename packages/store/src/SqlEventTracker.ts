@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
+import * as Backlog from "./internal/Backlog.js"
 import * as Batch from "./internal/Batch.js"
 import * as EventRows from "./internal/eventRows.js"
 import { Lease } from "./internal/Lease.js"
@@ -13,6 +14,11 @@ import { atMost, pause } from "./internal/realTime.js"
 import { Signals } from "./internal/Signals.js"
 import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
+
+interface Options extends Partial<Limits> {
+  /** For all sessions together: 64 MiB by default. The streams that were written to longest ago go first. */
+  readonly maxBytes?: number
+}
 
 const delayMillis = 50
 const maxWaitingBytes = 64 * 1024 * 1024
@@ -24,8 +30,8 @@ const recheckMillis = { own: 30_000, foreign: 1000 }
 
 const lost = (reason: EventsLost["reason"]) => new EventsLost({ reason })
 
-const make = Effect.fnUntraced(function* (limits: Limits) {
-  const rows = yield* EventRows.make(limits)
+const make = Effect.fnUntraced(function* ({ maxBytes = 64 * 1024 * 1024, ...limits }: Options) {
+  const rows = yield* EventRows.make({ ...defaultLimits, ...limits }, maxBytes)
   const lease = yield* Lease
   const signals = yield* Signals
   /** The followers in this process, by session. */
@@ -43,7 +49,8 @@ const make = Effect.fnUntraced(function* (limits: Limits) {
       return Effect.tap(rows.append(events, forgotten), () => broken.splice(0, forgotten.length))
     }
   })
-  yield* Sweep.every("1 hour", rows.sweep)
+  const eventually = yield* Backlog.make("ends of sessions")
+  yield* Sweep.every("1 hour", Effect.zipRight(rows.sweep, rows.bound))
 
   const wake = (session: string, stream?: string) => {
     for (const each of followers.get(session) ?? [])
@@ -129,14 +136,18 @@ const make = Effect.fnUntraced(function* (limits: Limits) {
     drop: (sessions) =>
       sessions.length === 0
         ? Effect.void
-        : Effect.tap(Effect.zipRight(batch.flush, rows.drop(sessions)), () => {
-            for (const session of sessions) wake(session)
-          })
+        : Effect.zipRight(batch.flush, rows.drop(sessions)).pipe(
+            Effect.tap(() => {
+              for (const session of sessions) wake(session)
+            }),
+            eventually,
+            Effect.asVoid
+          )
   })
 })
 
 /** Events are written in batches, so a stream can be resumed after a restart, or in another process. */
-export const layerWith = (limits: Partial<Limits>): Layer.Layer<EventTracker, never, Store> =>
-  Layer.scoped(EventTracker, make({ ...defaultLimits, ...limits }))
+export const layerWith = (options: Options): Layer.Layer<EventTracker, never, Store> =>
+  Layer.scoped(EventTracker, make(options))
 
 export const layer: Layer.Layer<EventTracker, never, Store> = layerWith({})

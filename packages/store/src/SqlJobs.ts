@@ -58,9 +58,12 @@ const make = Effect.gen(function* () {
     forget: ({ id, principal, project }) =>
       atomically(
         principal,
-        Effect.flatMap(select(sql`principal = ${principal}`), (own) => {
-          const holding = own.filter((job) => job.project === project && job.conversations.includes(id))
-          return Effect.forEach(holding, (job) => remove(job.id), { discard: true })
+        Effect.gen(function* () {
+          // One at a time, since each holds its answer.
+          for (const own of yield* read(sql<{ id: string }>`SELECT id FROM jobs WHERE principal = ${principal}`)) {
+            const [job] = yield* select(sql`id = ${own.id}`)
+            if (job?.project === project && job.conversations.includes(id)) yield* remove(job.id)
+          }
         })
       ),
     save: (id, saved) => Effect.asVoid(write(null, sql`UPDATE jobs SET saved = ${saved} WHERE id = ${id}`)),

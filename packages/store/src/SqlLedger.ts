@@ -7,6 +7,7 @@ import * as Arr from "effect/Array"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Backlog from "./internal/Backlog.js"
 import { Database } from "./internal/Database.js"
 import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
@@ -16,6 +17,11 @@ const namesPerQuery = 500
 
 const make = Effect.gen(function* () {
   const { sql, read, write } = yield* Database
+  const eventually = yield* Backlog.make("costs of requests")
+
+  // Under the lock, it comes after a reservation whose commit is still under way.
+  const release = (id: string) =>
+    Effect.asVoid(eventually(write("spend", sql`DELETE FROM spend WHERE id = ${id} AND cost IS NULL`)))
 
   const totals = ({ principal, project, since = "" }: Filter) =>
     Effect.map(
@@ -66,16 +72,17 @@ const make = Effect.gen(function* () {
           if (refusal) return yield* new OverBudget(refusal)
           yield* sql`INSERT INTO spend ${sql.insert({ id, day, principal, project, conversation, model, reserved })}`
         })
-      ),
-    settle: (id, { inputTokens, outputTokens, cost, isEstimate }) =>
-      Effect.asVoid(
-        write(
-          null,
-          sql`UPDATE spend SET ${sql.update({ inputTokens, outputTokens, cost, reserved: 0, estimated: isEstimate ? 1 : 0 })}
-              WHERE id = ${id} AND cost IS NULL`
+      ).pipe(
+        // The caller takes it for refused, but a connection can break after its commit.
+        Effect.tapError((error) =>
+          error._tag === "StoreError" && error.reason === "Unreachable" ? release(reservation.id) : Effect.void
         )
       ),
-    release: (id) => Effect.asVoid(write(null, sql`DELETE FROM spend WHERE id = ${id} AND cost IS NULL`)),
+    settle: (id, { inputTokens, outputTokens, cost, isEstimate }) => {
+      const bill = sql.update({ inputTokens, outputTokens, cost, reserved: 0, estimated: isEstimate ? 1 : 0 })
+      return Effect.asVoid(eventually(write(null, sql`UPDATE spend SET ${bill} WHERE id = ${id} AND cost IS NULL`)))
+    },
+    release,
     disown: ({ id, principal, project }) =>
       Effect.asVoid(
         write(

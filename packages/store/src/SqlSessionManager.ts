@@ -1,10 +1,13 @@
 import { type Relay, type Session, SessionManager } from "@signalbox/core/SessionManager"
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Backlog from "./internal/Backlog.js"
 import * as Batch from "./internal/Batch.js"
 import { Database } from "./internal/Database.js"
 import { Lease } from "./internal/Lease.js"
+import * as Patience from "./internal/patience.js"
 import { pause } from "./internal/realTime.js"
 import { Signals } from "./internal/Signals.js"
 import type { Store } from "./Store.js"
@@ -50,9 +53,9 @@ const make = Effect.gen(function* () {
     write: (all) => write("sessions", Effect.forEach(all, touch))
   })
 
-  /** Judges by the time now, with this process's touches counted. A full disk does not stop sessions being read. */
+  /** Judges by the time now, with this process's touches counted. A full disk or a lock does not stop sessions being read. */
   const at = <A, E>(use: (now: number) => Effect.Effect<A, E>) =>
-    Effect.flatMap(Effect.ignore(touches.flush), () => use(clock.unsafeCurrentTimeMillis()))
+    Effect.flatMap(Effect.ignore(Patience.within(1000, touches.flush)), () => use(clock.unsafeCurrentTimeMillis()))
   const columns = sql.literal("id, principal, details, created_at, last_active_at, expires_at")
 
   const onRelay: SessionManager["Type"]["onRelay"] = (listener) => {
@@ -68,25 +71,37 @@ const make = Effect.gen(function* () {
     )
   }
 
+  // Only an HTTP session can outlive its connection, and so its process. The others are stored to be listed, and are
+  // served although the store fails.
+  const connected = new Set<string>()
+  const eventually = yield* Backlog.make("sessions")
+  const change = (id: string, statements: Effect.Effect<unknown, StoreError>) =>
+    Effect.suspend(() => Effect.asVoid(connected.has(id) ? eventually(statements) : statements))
+
   return SessionManager.of({
-    create: (session) => {
-      // Only an HTTP session can outlive its connection, and so its process.
-      const owner = session.transport === "http" ? null : self
-      return Effect.asVoid(write(null, sql`INSERT INTO sessions ${sql.insert({ ...toRow(session), owner })}`))
-    },
+    create: (session) =>
+      Effect.suspend(() => {
+        const owner = session.transport === "http" ? null : self
+        if (owner !== null) connected.add(session.id)
+        const values = sql.insert({ ...toRow(session), owner })
+        return change(session.id, write(null, sql`INSERT INTO sessions ${values} ON CONFLICT DO NOTHING`))
+      }),
     get: (id) =>
       at((now) => read(sql<Row>`SELECT ${columns} FROM sessions WHERE id = ${id} AND expires_at > ${now}`)).pipe(
         Effect.map(([row]) => row && fromRow(row))
       ),
     update: (id, settings) =>
-      write(
-        `session:${id}`,
-        Effect.gen(function* () {
-          const [row] = yield* sql<Pick<Row, "details">>`SELECT details FROM sessions WHERE id = ${id}`
-          if (row === undefined) return
-          const details = JSON.stringify({ ...JSON.parse(row.details), ...settings })
-          yield* sql`UPDATE sessions SET details = ${details} WHERE id = ${id}`
-        })
+      change(
+        id,
+        write(
+          `session:${id}`,
+          Effect.gen(function* () {
+            const [row] = yield* sql<Pick<Row, "details">>`SELECT details FROM sessions WHERE id = ${id}`
+            if (row === undefined) return
+            const details = JSON.stringify({ ...JSON.parse(row.details), ...settings })
+            yield* sql`UPDATE sessions SET details = ${details} WHERE id = ${id}`
+          })
+        )
       ),
     touch: (all, expiresAt) =>
       Effect.forEach(
@@ -94,7 +109,8 @@ const make = Effect.gen(function* () {
         (ids) => touches.add({ ids, now: clock.unsafeCurrentTimeMillis(), expiresAt }),
         { discard: true }
       ),
-    remove: (id) => Effect.asVoid(write(null, sql`DELETE FROM sessions WHERE id = ${id}`)),
+    remove: (id) =>
+      Effect.map(change(id, write(null, sql`DELETE FROM sessions WHERE id = ${id}`)), () => void connected.delete(id)),
     list: ({ principal } = {}) =>
       at((now) =>
         Effect.flatMap(living, (owners) =>

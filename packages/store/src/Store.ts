@@ -20,5 +20,5 @@ const adapted = Effect.gen(function* () {
 export const over = (database: Layer.Layer<Database, StoreError>): Layer.Layer<Store, StoreError> =>
   Signals.layer.pipe(
     Layer.provideMerge(Lease.layer),
-    Layer.provideMerge(Layer.provide(Layer.effect(Database, adapted), database))
+    Layer.provide(Layer.provide(Layer.effect(Database, adapted), database))
   )

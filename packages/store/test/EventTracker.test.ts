@@ -8,6 +8,7 @@ import * as Layer from "effect/Layer"
 import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
+import { Database } from "../src/internal/Database.js"
 import * as SqlEventTracker from "../src/SqlEventTracker.js"
 import { backends } from "./support/backends.js"
 import { startProcess } from "./support/processes.js"
@@ -182,6 +183,29 @@ describe.each(backends)("events shared through $name", ({ create }) => {
         }
         for (const at of written) expect(yield* resume(stored, at.seq, at)).toEqual(yield* resume(model, at.seq, at))
       }
+    })
+  )
+})
+
+describe.each(backends)("stored events on $name", ({ create }) => {
+  it.scoped("stay within one size for all sessions, and the oldest streams go first", () =>
+    Effect.gen(function* () {
+      const layer = Layer.provideMerge(SqlEventTracker.layerWith({ maxBytes: 100_000 }), yield* create)
+      const context = yield* Layer.build(layer)
+      const [tracker, { sql, read }] = yield* Effect.provide(Effect.all([EventTracker, Database]), context)
+      const after = (session: string) =>
+        Stream.runCollect(Stream.take(tracker.follow({ session, stream: "s", seq: 0 }), 1))
+      for (let index = 0; index < 30; index++) {
+        const stream = { session: String(index), stream: "s" }
+        yield* tracker.append({ ...stream, seq: 0, data: "", last: false })
+        yield* tracker.append({ ...stream, seq: 1, data: "語".repeat(4000), last: index > 0 })
+        expect(yield* after(stream.session)).toHaveLength(1)
+      }
+      const [held] = yield* read(sql<{ bytes: number }>`SELECT sum(octet_length(data)) AS bytes FROM events`)
+      expect(held?.bytes).toBeLessThan(100_000 * 1.125)
+      expect(yield* Effect.flip(after("0"))).toMatchObject({ reason: "Trimmed" })
+      expect(yield* Effect.flip(after("1"))).toMatchObject({ reason: "Unknown" })
+      expect(yield* after("26")).toHaveLength(1)
     })
   )
 })

@@ -15,24 +15,10 @@ import { Database } from "../src/internal/Database.js"
 import { Lease } from "../src/internal/Lease.js"
 import * as SqlPauseController from "../src/SqlPauseController.js"
 import { backends } from "./support/backends.js"
+import { args, request } from "./support/pauses.js"
 import { startProcess } from "./support/processes.js"
 
 type Pauses = PauseController["Type"]
-
-const args = { snake_case: "nul \u0000 '😀" }
-
-const request = (changes: Partial<Request> = {}, context: Partial<Context> = {}): Request => ({
-  rule: "hold",
-  reason: "a write",
-  timeout: 1000,
-  context: {
-    message: { method: "tools/call", params: { name: "write", arguments: args } },
-    ...{ phase: "request", direction: "client-to-server", frame: 1, call: "call", parent: undefined },
-    ...{ session: undefined, transport: "stdio", origin: "client", principal: "ada", client: "agent" },
-    ...{ server: "db", tool: "write", readOnly: false, args, ...context }
-  },
-  ...changes
-})
 
 const resume: Decision = { _tag: "Resume" }
 const grace = { by: "grace" }
@@ -241,6 +227,43 @@ describe.each(backends)("pauses across processes on $name", ({ create }) => {
       expect(yield* first.wait()).toMatchObject({ status: "lost", decision: undefined })
       yield* Scope.close(scope, Exit.void)
       expect(yield* second.wait()).toMatchObject({ status: "resumed" })
+    })
+  )
+
+  it.scoped("lists in brief, also what a process of format version 1 wrote, and gives the call all of a decision", () =>
+    Effect.gen(function* () {
+      const context = yield* Layer.build(Layer.provideMerge(SqlPauseController.layer, yield* create))
+      const [pauses, { sql, write }] = yield* Effect.provide(Effect.all([PauseController, Database]), context)
+      const large = { text: "x".repeat(100_000), path: "/etc/hosts", rows: Array.from({ length: 5000 }, () => 1) }
+      const older = yield* visit(pauses, { key: "older" }, { args: large })
+      yield* write(null, sql`DELETE FROM pause_briefs`)
+      yield* visit(pauses, { key: "newer" }, { args: large })
+      const cut = { text: expect.stringMatching(/^x+… \(99600 more characters\)$/), path: "/etc/hosts" }
+      const listed = yield* pauses.waiting({ brief: true })
+      expect(listed).toMatchObject([{ args: cut }, { args: cut }])
+      expect(JSON.stringify(listed).length).toBeLessThan(10_000)
+      expect(yield* pauses.waiting()).toMatchObject([{ args: large }, { args: large }])
+
+      yield* pauses.decide(older.id, { ...resume, args: large }, grace)
+      expect(yield* pauses.ended({ brief: true })).toMatchObject([{ decision: { args: cut }, decidedBy: "grace" }])
+      expect(yield* visit(pauses, { key: "older" })).toMatchObject({ id: older.id, decision: { args: large } })
+    })
+  )
+
+  it.scoped("keeps ended pauses within 64 MiB, and the record of each", () =>
+    Effect.gen(function* () {
+      const context = yield* Layer.build(Layer.provideMerge(SqlPauseController.layer, yield* create))
+      const [pauses, { sql, read }] = yield* Effect.provide(Effect.all([PauseController, Database]), context)
+      const large = { text: "x".repeat(2_000_000) }
+      const ids = yield* Effect.replicateEffect(
+        Effect.map(visit(pauses, {}, { args: large }), ({ id }) => id),
+        25
+      )
+      const [held] = yield* read(sql<{ bytes: number }>`SELECT sum(octet_length(details)) AS bytes FROM pauses`)
+      expect(held?.bytes).toBeLessThan(64 * 2 ** 20)
+      expect(yield* pauses.ended({ brief: true })).toHaveLength(25)
+      expect((yield* pauses.get(ids[0] ?? ""))?.args.text).toContain("more characters")
+      expect((yield* pauses.get(ids[24] ?? ""))?.args.text === large.text).toBe(true)
     })
   )
 

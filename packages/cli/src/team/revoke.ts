@@ -17,7 +17,7 @@ export const statusOf = ({ expiresAt, revokedAt }: ApiToken): "active" | "expire
 /** A pause outlives its stream, and an approver might otherwise still let it run. */
 const evict = Effect.fnUntraced(function* (principal: string) {
   const [pauses, sessions] = [yield* PauseController, yield* SessionManager]
-  const waiting = yield* pauses.waiting({ principal })
+  const waiting = yield* pauses.waiting({ principal, brief: true })
   for (const { id } of waiting) {
     const rejected = pauses.decide(
       id,

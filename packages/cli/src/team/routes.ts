@@ -25,7 +25,7 @@ export const openRoutes = Effect.gen(function* () {
 
   // Anybody may ask, so the store is asked once a second at most.
   const storeAnswers = yield* Effect.cachedWithTTL(
-    Effect.isSuccess(Effect.timeout(read(sql`SELECT 1 FROM leases LIMIT 1`), "2 seconds")),
+    Effect.isSuccess(Effect.timeout(Effect.disconnect(read(sql`SELECT 1 FROM leases LIMIT 1`)), "2 seconds")),
     "1 second"
   )
 

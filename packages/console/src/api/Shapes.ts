@@ -88,6 +88,9 @@ export const PauseRow = Struct({
   method: Text,
   tool: optional(Text),
   server: optional(Text),
+  /** What `server` stands for in the process that holds the pause: its command and folder, or its URL. */
+  target: optional(Text),
+  project: optional(Text),
   client: optional(Text),
   origin: Text,
   principal: Text,

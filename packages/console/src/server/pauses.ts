@@ -20,6 +20,8 @@ const filterOf = (visitor: Identity) => ({
 const shown = (visitor: Identity, pause: Pause): Shapes.Pause => ({
   ...pause,
   ...pause.message,
+  // How a server is started is not for everybody who may call it.
+  target: filterOf(visitor).principal === undefined ? pause.target : undefined,
   preview: printJson(pause.tool === undefined ? pause.message.params : pause.args).slice(0, 120),
   mayDecide: mayDecidePause(visitor, pause.principal)
 })
@@ -43,7 +45,7 @@ export const layer = HttpApiBuilder.group(
     const pauses = yield* PauseController
     const { user } = yield* Setup
     const listed = (read: typeof pauses.waiting) => (visitor: Identity) =>
-      Effect.map(read(filterOf(visitor)), (found) => found.map((pause) => shown(visitor, pause)))
+      Effect.map(read({ ...filterOf(visitor), brief: true }), (found) => found.map((pause) => shown(visitor, pause)))
     const [waiting, ended] = [listed(pauses.waiting), listed(pauses.ended)]
     const find = Effect.fnUntraced(function* (id: string) {
       const visitor = yield* Visitor

@@ -3,6 +3,7 @@
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import * as Patience from "./patience.js"
 import { breathe, pause } from "./realTime.js"
 
 export interface Options<A> {
@@ -25,12 +26,15 @@ export interface Batch<A> {
   readonly add: (item: A) => Effect.Effect<void, StoreError>
   /** Adds the item only if there is room, and says whether there was. */
   readonly unsafeOffer: (item: A) => boolean
+  readonly isEmpty: () => boolean
   /** Writes everything added so far. Do not call it inside a `Database.write` or `read`. */
   readonly flush: Effect.Effect<void, StoreError>
 }
 
 const perWrite = 500
 const retryMillis = 1000
+/** How long a shutdown waits for a store that is locked or away. */
+const closingMillis = 2000
 
 /** Items are written in order, kept and retried while the store is failing, and flushed when the scope closes. */
 export const make = <A>(options: Options<A>): Effect.Effect<Batch<A>, never, Scope.Scope> =>
@@ -91,7 +95,9 @@ export const make = <A>(options: Options<A>): Effect.Effect<Batch<A>, never, Sco
       Effect.suspend(() => (unsafeOffer(item) ? Effect.void : Effect.zipRight(flush, add(item))))
 
     let failing = false
-    const flushSoon = Effect.all([wanted.await, pause(delayMillis), wanted.close, flush]).pipe(
+    // A write cannot be interrupted, so a shutdown would have to sit out all of its patience.
+    const flushBriefly = Patience.within(closingMillis, flush)
+    const flushSoon = Effect.all([wanted.await, pause(delayMillis), wanted.close, flushBriefly]).pipe(
       Effect.tap(() => {
         failing = false
       }),
@@ -103,8 +109,10 @@ export const make = <A>(options: Options<A>): Effect.Effect<Batch<A>, never, Sco
     )
 
     yield* Effect.addFinalizer(() =>
-      Effect.catchAll(flush, (error) => Effect.logError(`${waiting.length} ${name} were not stored. ${error.message}`))
+      Effect.catchAll(flushBriefly, (error) =>
+        Effect.logError(`${waiting.length} ${name} were not stored. ${error.message}`)
+      )
     )
     yield* Effect.forkScoped(Effect.interruptible(Effect.forever(flushSoon)))
-    return { add, unsafeOffer, flush }
+    return { add, unsafeOffer, flush, isEmpty: () => waiting.length === 0 }
   })

@@ -20,6 +20,7 @@ import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import type { Tombstones } from "./tombstones.js"
 
 export type Dialect = "sqlite" | "pg"
 
@@ -47,6 +48,7 @@ export interface Service {
    * Features use `Signals`, which is built on this.
    */
   readonly watch: (wake: () => void) => Effect.Effect<void, never, Scope.Scope>
+  readonly tombstones: Tombstones
 }
 
 export class Database extends Context.Tag("signalbox/Database")<Database, Service>() {}

@@ -5,8 +5,9 @@ import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Database } from "./Database.js"
+import { Database, type Service } from "./Database.js"
 import { databaseTime } from "./databaseTime.js"
+import * as Patience from "./patience.js"
 import { atMost, pause } from "./realTime.js"
 
 export class Lease extends Context.Tag("signalbox/Lease")<
@@ -22,6 +23,7 @@ export class Lease extends Context.Tag("signalbox/Lease")<
 >() {}
 
 const heartbeatMillis = 5_000
+const retryMillis = 500
 const lifetimeMillis = 30_000
 const graceMillis = 10_000
 const keepMillis = 7 * 24 * 3600_000
@@ -46,47 +48,89 @@ const isRunning = (pid: number): boolean => {
 }
 
 const make = Effect.gen(function* () {
-  const { sql, read, write } = yield* Database
+  const database = yield* Database
+  const { sql, location, read, write } = database
   const id = crypto.randomUUID()
   const machine = thisMachine()
   const now = databaseTime(sql)
 
+  /** False while a lock or a full disk has kept the lease out of the store since the start. */
+  let isStored = false
+
   // When the machine sleeps or the database is away, all leases lapse together. So a process whose own has lapsed
-  // counts as alive those that were alive with it, and gives them time to renew.
-  const aliveWithUs = sql`expires_at > (SELECT expires_at - ${2 * heartbeatMillis} FROM leases WHERE id = ${id})`
-  const forgive = sql`
-    UPDATE leases SET expires_at = ${now} + ${graceMillis} WHERE expires_at < ${now} + ${graceMillis} AND ${aliveWithUs}`
+  // counts as alive those that were alive with it, and gives them time to renew. One without any goes by the newest.
+  const aliveWithUs = () => {
+    const ours = isStored
+      ? sql`SELECT expires_at FROM leases WHERE id = ${id}`
+      : sql`SELECT max(expires_at) FROM leases`
+    return sql`expires_at > (${ours}) - ${2 * heartbeatMillis}`
+  }
   const extend = sql`
     INSERT INTO leases (id, machine, pid, expires_at)
     VALUES (${id}, ${machine}, ${process.pid}, ${now} + ${lifetimeMillis})
     ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at`
-  const renew = write("leases", Effect.zipRight(forgive, extend))
-  const release = write("leases", sql`DELETE FROM leases WHERE id = ${id} OR expires_at < ${now} - ${keepMillis}`)
-  // A lease that cannot be released expires by itself, so shutdown does not wait long for it.
-  yield* Effect.acquireRelease(write(null, extend), () => atMost(1000, Effect.ignore(release)))
-  let failing = false
-  const beat = Effect.flatMap(Effect.either(renew), (result) => {
-    const wasFailing = failing
-    failing = result._tag === "Left"
-    return result._tag === "Left" && !wasFailing ? Effect.logWarning(result.left.message) : Effect.void
+  const markStored = Effect.sync(() => {
+    isStored = true
   })
-  yield* Effect.zipRight(pause(heartbeatMillis), beat).pipe(Effect.forever, Effect.interruptible, Effect.forkScoped)
+  const renewal = Effect.gen(function* () {
+    const isGone = isStored && (yield* sql`SELECT 1 FROM leases WHERE id = ${id}`).length === 0
+    yield* sql`UPDATE leases SET expires_at = ${now} + ${graceMillis}
+               WHERE expires_at < ${now} + ${graceMillis} AND ${aliveWithUs()}`
+    yield* extend
+    return isGone
+  })
+  const sayGone = Effect.logWarning(
+    `The store at ${location} has no record of this process. If it was replaced, what was stored before is not in it.`
+  )
+  const renew = write("leases", renewal).pipe(
+    Effect.tap((isGone) => (isGone ? sayGone : Effect.void)),
+    Effect.zipRight(markStored)
+  )
 
+  let isFailing = false
+  const warn = ({ message }: StoreError) => {
+    const wasFailing = isFailing
+    isFailing = true
+    return wasFailing ? Effect.void : Effect.logWarning(`${message} Until then, what needs the store is refused.`)
+  }
+
+  // A lease that cannot be released expires by itself, so shutdown does not wait long for it.
+  const release = write("leases", sql`DELETE FROM leases WHERE id = ${id} OR expires_at < ${now} - ${keepMillis}`)
+  const begin = Patience.within(100, Effect.zipRight(write(null, extend), markStored))
+  yield* Effect.acquireRelease(
+    // A short wait for a lock is ordinary, so the first heartbeat judges that.
+    Effect.catchIf(begin, Patience.isBlocked, (error) => (error.reason === "Full" ? warn(error) : Effect.void)),
+    () => (isStored ? atMost(1000, Effect.disconnect(Effect.ignore(release))) : Effect.void)
+  )
+
+  const beat = Effect.gen(function* () {
+    if (isFailing || isStored) yield* pause(isFailing ? retryMillis : heartbeatMillis)
+    yield* Patience.within(isStored ? heartbeatMillis : 2000, renew)
+    if (isFailing) yield* Effect.logInfo("The store can be written again.")
+    isFailing = false
+  })
+  yield* Effect.catchAll(beat, warn).pipe(Effect.forever, Effect.interruptible, Effect.forkScoped)
+
+  type Row = { readonly id: string; readonly machine: string; readonly pid: number }
   const living = Effect.map(
     read(
-      sql<{
-        id: string
-        machine: string
-        pid: number
-      }>`SELECT id, machine, pid FROM leases WHERE expires_at > ${now} OR ${aliveWithUs}`
+      Effect.suspend(() => sql<Row>`SELECT id, machine, pid FROM leases WHERE expires_at > ${now} OR ${aliveWithUs()}`)
     ),
     (rows) => new Set([id, ...rows.filter((row) => row.machine !== machine || isRunning(row.pid)).map((row) => row.id)])
   )
-  return Lease.of({
+  const lease = Lease.of({
     id,
     living,
     isAlive: (owner) => (owner === id ? Effect.succeed(true) : Effect.map(living, (ids) => ids.has(owner)))
   })
+
+  // Work that is stored before its owner's lease would look abandoned.
+  const leased: Service = {
+    ...database,
+    write: (lock, statements) =>
+      Effect.suspend(() => (isStored ? write(lock, statements) : Effect.zipRight(renew, write(lock, statements))))
+  }
+  return Context.add(Context.make(Lease, lease), Database, leased)
 })
 
-export const layer: Layer.Layer<Lease, StoreError, Database> = Layer.scoped(Lease, make)
+export const layer: Layer.Layer<Lease | Database, StoreError, Database> = Layer.scopedContext(make)

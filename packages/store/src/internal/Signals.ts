@@ -48,13 +48,15 @@ export class Signals extends Context.Tag("signalbox/Signals")<
 
 const keepMillis = 10 * 60_000
 const pageSize = 256
+const pagedBytes = 16 * 1024
 const recheckMillis = 1000
 
 interface Row {
   readonly id: number
   readonly topic: string
-  /** Null if the signal is addressed to another owner. */
+  /** Null if the signal is addressed to another owner, or is too large to be read with others. */
   readonly payload: string | null
+  readonly isLarge?: number
 }
 
 const make = Effect.gen(function* () {
@@ -71,24 +73,34 @@ const make = Effect.gen(function* () {
           Effect.catchAllCause(listener(payload), (cause) => Effect.logError(`A listener of ${topic} failed`, cause))
         )
 
+  const [isOurs, isSmall] = [sql`(owner IS NULL OR owner = ${self})`, sql`octet_length(payload) <= ${pagedBytes}`]
+  // The ids of a store that was restored or made anew are behind the cursor.
+  const page = (cursor: number) => sql<Row>`
+    SELECT id, topic, CASE WHEN ${isOurs} AND ${isSmall} THEN payload END AS payload,
+      CASE WHEN ${isOurs} AND NOT ${isSmall} THEN 1 ELSE 0 END AS is_large
+    FROM signals
+    WHERE id > CASE WHEN (SELECT max(id) FROM signals) < ${cursor} THEN 0 ELSE CAST(${cursor} AS BIGINT) END
+    ORDER BY id LIMIT ${pageSize}`
+  const one = (id: number) => sql<Row>`SELECT id, topic, payload FROM signals WHERE id = ${id}`
+
   // Runs only while somebody listens.
   const reader = yield* RcRef.make({
     acquire: Effect.gen(function* () {
       let cursor = (yield* read(sql<{ id: number | null }>`SELECT max(id) AS id FROM signals`))[0]?.id ?? 0
       const catchUp = Effect.gen(function* () {
         yield* Effect.zipRight(due.await, due.close)
-        const rows = yield* read(sql<Row>`
-          SELECT id, topic, CASE WHEN owner IS NULL OR owner = ${self} THEN payload END AS payload
-          FROM signals WHERE id > ${cursor} ORDER BY id LIMIT ${pageSize}`)
+        const rows = yield* read(page(cursor))
         for (const row of rows) {
+          const whole = row.isLarge && listeners.has(row.topic) ? yield* read(one(row.id)) : [row]
           cursor = row.id
-          yield* deliver(row)
+          yield* Effect.forEach(whole, deliver)
         }
         if (rows.length === pageSize) wake()
       })
       yield* watch(wake)
+      // The lease's heartbeat warns of a store that fails.
       yield* catchUp.pipe(
-        Effect.catchAll((error) => Effect.all([Effect.logWarning(error.message), pause(recheckMillis), due.open])),
+        Effect.catchAll((error) => Effect.all([Effect.logDebug(error.message), pause(recheckMillis), due.open])),
         Effect.forever,
         Effect.interruptible,
         Effect.forkScoped

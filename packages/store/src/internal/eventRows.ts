@@ -24,9 +24,11 @@ type Run = Arr.NonEmptyReadonlyArray<Event>
 
 const lock = "events"
 const orphanMicros = 24 * 3600 * 1e6
+/** About what a row and its place in the index take, besides its data. */
+const rowBytes = 200
 const sizeOf = (run: Run) => run.reduce((sum, event) => sum + event.data.length, 0)
 
-export const make = Effect.fnUntraced(function* (limits: Limits) {
+export const make = Effect.fnUntraced(function* (limits: Limits, maxBytes: number) {
   const { sql, read, write } = yield* Database
   const { id: owner } = yield* Lease
   const signals = yield* Signals
@@ -104,16 +106,45 @@ export const make = Effect.fnUntraced(function* (limits: Limits) {
       })
     )
 
+  const weight = sql`coalesce(sum(octet_length(data) + ${sql.literal(String(rowBytes))}), 0)`
+  /** The streams past the newest `keepBytes`. The one that was written to last is never among them. */
+  const surplus = (keepBytes: number) => sql`
+    SELECT session, stream FROM (
+      SELECT session, stream, sum(bytes) OVER (ORDER BY written_at_micros DESC, session, stream) - bytes AS newer
+      FROM event_streams JOIN (SELECT session, stream, ${weight} AS bytes FROM events GROUP BY session, stream) AS sizes
+        USING (session, stream)
+    ) AS ranked WHERE newer >= ${keepBytes}`
+
+  /** Makes room for a good while at once. An unfinished stream loses its events, and takes more. */
+  const bound = Effect.gen(function* () {
+    const [held] = yield* read(sql<{ bytes: number }>`SELECT ${weight} AS bytes FROM events`)
+    if ((held?.bytes ?? 0) <= maxBytes) return
+    const isSurplus = sql`(session, stream) IN (${surplus(Math.ceil(maxBytes * 0.75))})`
+    const forget = sql`DELETE FROM event_streams WHERE finished = 1 AND ${isSurplus}`
+    yield* write(lock, Effect.zipRight(forget, sql`DELETE FROM events WHERE ${isSurplus}`))
+  })
+
+  let unweighed = 0
+  const boundAfter = (batch: ReadonlyArray<Event>) =>
+    Effect.suspend(() => {
+      unweighed += batch.reduce((sum, event) => sum + Buffer.byteLength(event.data) + rowBytes, 0)
+      if (unweighed < maxBytes / 8) return Effect.void
+      unweighed = 0
+      return bound
+    })
+
   return {
     page,
+    bound,
     /** Stores the events, and forgets the `broken` streams. */
     append: (batch: ReadonlyArray<Event>, broken: ReadonlyArray<StreamId>) =>
       write(
         lock,
-        Effect.zipRight(
+        Effect.all([
           insert(batch),
-          Effect.forEach(broken, (id) => sql`DELETE FROM event_streams WHERE ${is(id)}`)
-        )
+          Effect.forEach(broken, (id) => sql`DELETE FROM event_streams WHERE ${is(id)}`),
+          boundAfter(batch)
+        ])
       ),
     /** Asks the stream's writer for a signal whenever it stores more. */
     markFollowed: (id: StreamId) => write(lock, sql`UPDATE event_streams SET followed = 1 WHERE ${is(id)}`),

@@ -18,7 +18,7 @@ export const sqlite = (file: string, cause: unknown): StoreError => {
   if (/^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(code)) {
     return error("Busy", `Another program keeps the store at ${file} locked. Close it, then try again.`)
   }
-  if (/^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE)|ENOSPC|EDQUOT|EFBIG)/.test(code)) {
+  if (/^(SQLITE_FULL|SQLITE_IOERR_(WRITE|SHMSIZE|SHMOPEN)|ENOSPC|EDQUOT|EFBIG)/.test(code)) {
     return error(
       "Full",
       `The store at ${file} cannot grow: the disk or a quota is full (${text}). Free some space, or set SIGNALBOX_HOME to another disk. What was stored before is intact.`
@@ -45,19 +45,27 @@ export const sqlite = (file: string, cause: unknown): StoreError => {
   return error("Failed", `The store at ${file} failed: ${text}`)
 }
 
-const lostConnection = /^(08|57P0|53300|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOST|ENET|ENOENT)/
+const lostConnection = /^(08|57P0|25P03|53300|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOST|ENET|ENOENT)/
 
 /** The same for pg. `location` holds no password, and pg's messages never do. */
 export const postgres = (location: string, cause: unknown): StoreError => {
   const code = codeOf(cause)
   const text = textOf(cause)
-  if (lostConnection.test(code) || /Connection terminated|not queryable|timeout exceeded|read timeout/i.test(text)) {
+  // PgBouncer gives every refusal the code of a protocol error.
+  const isTurnedAway = code === "08P01" && /authentication failed|no such (user|database)|SSL required/i.test(text)
+  if (code === "08P01" && /unsupported startup parameter/i.test(text)) {
+    return error("Denied", `The pooler at ${location} refused the connection (${text}). Take that out of "store".`)
+  }
+  if (
+    (lostConnection.test(code) && !isTurnedAway) ||
+    /Connection terminated|not queryable|timeout exceeded|read timeout/i.test(text)
+  ) {
     return error(
       "Unreachable",
       `PostgreSQL at ${location} cannot be reached (${text}). Check that it is running, and the host and port in "store".`
     )
   }
-  if (/^(28|3D000|42501)/.test(code) || /SASL|SSL|certificate/.test(text)) {
+  if (isTurnedAway || /^(28|3D000|42501)/.test(code) || /SASL|SSL|certificate/.test(text)) {
     return error(
       "Denied",
       `PostgreSQL at ${location} refused access (${text}). Check the user, password, database and sslmode in "store", and that the user may create a schema there.`
@@ -67,9 +75,16 @@ export const postgres = (location: string, cause: unknown): StoreError => {
   if (code === "25006") {
     return error("ReadOnly", `PostgreSQL at ${location} is read-only (${text}). Point "store" at the primary.`)
   }
+  if (code === "42P01") {
+    return error(
+      "Failed",
+      `The store in PostgreSQL at ${location} lacks a table (${text}). If its schema was dropped, restore it, or restart Signalbox to start empty. A pooler must be in session mode.`
+    )
+  }
   if (/^XX00[12]/.test(code)) {
     return error("Corrupt", `PostgreSQL at ${location} reports damaged data (${text}). Restore a backup.`)
   }
+  if (code === "57014") return error("Busy", `PostgreSQL at ${location} gave up on a statement (${text}). Try again.`)
   if (/^(40001|40P01|55P03)/.test(code)) {
     return error("Busy", `PostgreSQL at ${location} could not grant a lock (${text}). Try again.`)
   }

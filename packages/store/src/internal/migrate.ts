@@ -2,6 +2,7 @@ import type { SqlError } from "@effect/sql/SqlError"
 import { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type * as Database from "./Database.js"
+import * as Patience from "./patience.js"
 import { type Tables, types } from "./tables/Tables.js"
 import { versions } from "./tables/versions.js"
 
@@ -11,6 +12,8 @@ export interface Version {
   /** Runs before the first statement of an upgrade. */
   readonly prepare?: Effect.Effect<unknown, SqlError>
   readonly set: (version: number) => Effect.Effect<unknown, SqlError>
+  /** Runs after an upgrade that had to be put off. */
+  readonly afterDelay?: Effect.Effect<void>
 }
 
 export const refuseNewer = (
@@ -44,3 +47,35 @@ export const migrate = (
     found === steps.length ? Effect.void : database.write("migrations", upgrade)
   )
 }
+
+/** Enough for another process that starts at the same moment to finish its own upgrade. */
+const startMillis = 2000
+
+/**
+ * The database in the newest format. A lock or a full disk does not stop the start: each write then tries the upgrade
+ * first, and reads see what there is.
+ */
+export const upgraded = (database: Database.Service, version: Version): Effect.Effect<Database.Service, StoreError> =>
+  Effect.catchIf(
+    Effect.as(Patience.within(startMillis, migrate(database, version)), database),
+    Patience.isBlocked,
+    (obstacle) => {
+      let isBehind = true
+      const catchUp = Effect.zipRight(migrate(database, version), version.afterDelay ?? Effect.void).pipe(
+        Effect.tap(() => {
+          isBehind = false
+        })
+      )
+      const lacksTable = (error: unknown) => isBehind && error instanceof StoreError && error.reason === "Failed"
+      return Effect.succeed<Database.Service>({
+        ...database,
+        read: (statements) =>
+          Effect.mapError(database.read(statements), (error) => (lacksTable(error) ? obstacle : error)),
+        write: (lock, statements) =>
+          Effect.zipRight(
+            Effect.suspend(() => (isBehind ? catchUp : Effect.void)),
+            database.write(lock, statements)
+          )
+      })
+    }
+  )

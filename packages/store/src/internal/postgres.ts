@@ -8,14 +8,17 @@ import * as Str from "effect/String"
 import Pg from "pg"
 import type * as Database from "./Database.js"
 import * as Explain from "./explain.js"
-import { migrate, type Version } from "./migrate.js"
+import { upgraded, type Version } from "./migrate.js"
+import * as Connections from "./postgresConnections.js"
 import { atMost, pause } from "./realTime.js"
+import type { Tombstones } from "./tombstones.js"
 import * as Transaction from "./transaction.js"
 
-/** Long enough to sit out a restart of the database. */
-const patienceMillis = 15_000
+/** Sits out a restart of the database. With one last attempt to connect, it comes to less than 15 seconds. */
+const patienceMillis = 9_000
 /** A connection can die without a word, so listeners also look for themselves now and then. */
 const fallbackPollMillis = 2_000
+const listenAgainMillis = 10_000
 
 interface Target {
   readonly config: Pg.ClientConfig
@@ -43,18 +46,12 @@ const parse = (text: string): Effect.Effect<Target, StoreError> => {
   if (!/^[a-z_][a-z0-9_]{0,62}$/.test(schema)) {
     return invalid("The schema in the PostgreSQL URL must be up to 63 lower-case letters, digits and underscores.")
   }
-  // A process that hangs inside a transaction must not hold its locks for ever.
-  const settings = `-c search_path=${schema} -c lock_timeout=30s -c idle_in_transaction_session_timeout=60s`
-  url.searchParams.set("options", `${url.searchParams.get("options") ?? ""} ${settings}`.trim())
   return Effect.succeed({
     schema,
     location: `postgres://${url.username === "" ? "" : `${url.username}@`}${url.host}${url.pathname}`,
     config: {
       connectionString: url.href,
       application_name: "signalbox",
-      connectionTimeoutMillis: 10_000,
-      keepAlive: true,
-      keepAliveInitialDelayMillis: 10_000,
       types
     }
   })
@@ -67,9 +64,12 @@ const version = (sql: SqlClient, schema: string): Version => ({
     return (yield* sql<{ version: number }>`SELECT version FROM store_format`)[0]?.version ?? 0
   }),
   // CREATE SCHEMA IF NOT EXISTS asks for a privilege that the owner of an existing schema may lack.
-  prepare: Effect.flatMap(sql`SELECT 1 FROM pg_namespace WHERE nspname = ${schema}`, (found) =>
-    found.length > 0 ? Effect.void : sql`CREATE SCHEMA ${sql(schema)}`
-  ),
+  prepare: Effect.gen(function* () {
+    const found = yield* sql`SELECT 1 FROM pg_namespace WHERE nspname = ${schema}`
+    if (found.length === 0) yield* sql`CREATE SCHEMA ${sql(schema)}`
+    // Whatever a pooler has done to the connection's settings, no table is made in another schema.
+    yield* sql`SET LOCAL search_path = ${sql(schema)}`
+  }),
   set: (to) =>
     Effect.all([
       sql`CREATE TABLE IF NOT EXISTS store_format (version INTEGER NOT NULL)`,
@@ -78,33 +78,68 @@ const version = (sql: SqlClient, schema: string): Version => ({
     ])
 })
 
+const end = (client: Pg.Client) => Effect.sync(() => void client.end().catch(() => {}))
+
 /** Listens until the connection is lost. @effect/sql-pg's `listen` never notices that. */
-const listenOnce = ({ config, schema }: Target, wake: () => void): Effect.Effect<void> =>
+const listenOnce = ({ single }: Connections.Connections, schema: string, wake: () => void): Effect.Effect<void> =>
   Effect.acquireUseRelease(
-    Effect.sync(() => new Pg.Client(config)),
-    (client) =>
-      Effect.async<void>((resume) => {
-        const lost = () => resume(Effect.void)
-        client.on("error", lost).on("end", lost).on("notification", wake)
-        client
-          .connect()
-          .then(() => client.query(`LISTEN "${schema}"`))
-          .then(wake, lost)
-      }),
-    (client) => Effect.sync(() => void client.end().catch(() => {}))
+    Effect.sync(single),
+    ({ client, ready }) => {
+      const lost = Effect.async<void>((resume) => {
+        const stop = () => resume(Effect.void)
+        client.on("error", stop).on("end", stop).on("notification", wake)
+      })
+      // Only a connection that is asked something can be found silent.
+      const listen = Effect.tryPromise(() => ready.then(() => client.query(`LISTEN "${schema}"`)).then(wake))
+      return Effect.race(lost, Effect.ignore(Effect.forever(Effect.zipRight(listen, pause(listenAgainMillis)))))
+    },
+    ({ client }) => end(client)
   )
+
+/** Advisory locks whose keys are "Sb" and the id. Each lasts as long as the connection that is opened to hold them. */
+const advisoryTombstones = Effect.fnUntraced(function* ({ single }: Connections.Connections, sql: SqlClient) {
+  const mark = 0x5362
+  const own = new Set<string>()
+  let holder: ReturnType<typeof single> | undefined
+  const hangUp = Effect.suspend(() => {
+    const ending = holder === undefined ? Effect.void : end(holder.client)
+    holder = undefined
+    return ending
+  })
+  yield* Effect.addFinalizer(() => hangUp)
+
+  const lock = Effect.tryPromise(async () => {
+    holder ??= single()
+    const { client, ready } = holder
+    const keys = [...own].map((id) => BigInt(`0x${mark.toString(16)}${id}`).toString())
+    await ready
+    await client.query("SELECT pg_try_advisory_lock_shared(unnest($1::bigint[]))", [keys])
+  })
+  const held = sql<{ id: string }>`
+    SELECT lpad(to_hex((classid::bigint & 65535) << 32 | objid::bigint), 12, '0') AS id FROM pg_locks
+    WHERE locktype = 'advisory' AND objsubid = 1 AND classid::bigint >> 16 = ${mark}`
+
+  return {
+    add: (id) =>
+      Effect.suspend(() => {
+        own.add(id)
+        return Effect.catchAll(lock, () => hangUp)
+      }),
+    remove: (id) => Effect.suspend(() => (own.delete(id) && own.size === 0 ? hangUp : Effect.void)),
+    all: Effect.map(held, (rows) => new Set([...own, ...rows.map(({ id }) => id)]))
+  } satisfies Tombstones
+})
 
 const connect = (target: Target, max: number) =>
   Effect.acquireRelease(
-    // An idle connection that breaks is dropped by the pool, and the next statement opens another.
-    Effect.sync(() => new Pg.Pool({ ...target.config, max }).on("error", () => {})),
-    (pool) =>
+    Effect.sync(() => Connections.make(target.config, target.schema, max)),
+    ({ pool }) =>
       atMost(
         1000,
         Effect.promise(() => pool.end())
       )
   ).pipe(
-    Effect.tap((pool) =>
+    Effect.tap(({ pool }) =>
       Effect.tryPromise({
         try: () => pool.query("SELECT 1"),
         catch: (cause) => Explain.postgres(target.location, cause)
@@ -115,9 +150,9 @@ const connect = (target: Target, max: number) =>
 export const open = (url: string, maxConnections: number): Effect.Effect<Database.Service, StoreError, Scope.Scope> =>
   Effect.gen(function* () {
     const target = yield* parse(url)
-    const pool = yield* connect(target, maxConnections)
+    const connections = yield* connect(target, maxConnections)
     const sql = yield* PgClient.fromPool({
-      acquire: Effect.succeed(pool),
+      acquire: Effect.succeed(connections.pool),
       transformQueryNames: Str.camelToSnake,
       transformResultNames: Str.snakeToCamel,
       transformJson: false
@@ -126,8 +161,9 @@ export const open = (url: string, maxConnections: number): Effect.Effect<Databas
       dialect: "pg",
       location: target.location,
       sql,
+      tombstones: yield* advisoryTombstones(connections, sql),
       ...Transaction.make({
-        sql,
+        reserve: sql.reserve,
         begin: "BEGIN ISOLATION LEVEL READ COMMITTED",
         lock: (name) =>
           sql`SELECT pg_advisory_xact_lock(hashtextextended(${JSON.stringify([target.schema, name])}, 0))`,
@@ -136,12 +172,12 @@ export const open = (url: string, maxConnections: number): Effect.Effect<Databas
       }),
       watch: (wake) =>
         Effect.all(
-          [Effect.zipRight(listenOnce(target, wake), pause(250)), Effect.map(pause(fallbackPollMillis), wake)].map(
-            (step) => Effect.forkScoped(Effect.interruptible(Effect.forever(step)))
-          ),
+          [
+            Effect.zipRight(listenOnce(connections, target.schema, wake), pause(250)),
+            Effect.map(pause(fallbackPollMillis), wake)
+          ].map((step) => Effect.forkScoped(Effect.interruptible(Effect.forever(step)))),
           { discard: true }
         )
     }
-    yield* migrate(database, version(sql, target.schema))
-    return database
+    return yield* upgraded(database, version(sql, target.schema))
   })

@@ -13,19 +13,3 @@ export const breathe: Effect.Effect<void> = Effect.async((resume) => void setImm
 /** Waits for `effect`, but no longer than `millis`. It also works in a finalizer of an interrupted fiber. */
 export const atMost = (millis: number, effect: Effect.Effect<unknown>): Effect.Effect<void> =>
   Effect.asVoid(Effect.race(Effect.interruptible(effect), Effect.interruptible(pause(millis))))
-
-/** Retries after short random pauses while `when` holds, for at most `limitMillis`. */
-export const retryFor = <A, E, R>(
-  effect: Effect.Effect<A, E, R>,
-  when: (error: E) => boolean,
-  limitMillis: number
-): Effect.Effect<A, E, R> => {
-  const attempt = (since: number | undefined): Effect.Effect<A, E, R> =>
-    Effect.catchIf(effect, when, (error) => {
-      const start = since ?? performance.now()
-      const waited = performance.now() - start
-      if (waited > limitMillis) return Effect.fail(error)
-      return Effect.zipRight(pause(1 + Math.random() * Math.min(5 + waited / 20, 100)), attempt(start))
-    })
-  return attempt(undefined)
-}

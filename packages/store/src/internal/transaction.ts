@@ -1,4 +1,5 @@
 import * as SqlClient from "@effect/sql/SqlClient"
+import type { Connection } from "@effect/sql/SqlConnection"
 import type { SqlError } from "@effect/sql/SqlError"
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
@@ -8,7 +9,7 @@ import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Scope from "effect/Scope"
 import type * as Database from "./Database.js"
-import { retryFor } from "./realTime.js"
+import * as Patience from "./patience.js"
 
 /** The open transaction, and work that waits for its end. */
 export class Transaction extends Context.Tag("signalbox/Transaction")<
@@ -20,7 +21,8 @@ export class Transaction extends Context.Tag("signalbox/Transaction")<
 >() {}
 
 export interface Driver {
-  readonly sql: SqlClient.SqlClient
+  /** A connection that nobody else can touch until the scope closes. */
+  readonly reserve: Effect.Effect<Connection, SqlError | StoreError, Scope.Scope>
   readonly begin: string
   readonly lock: (name: string) => Effect.Effect<unknown, SqlError>
   readonly explain: (cause: unknown) => StoreError
@@ -30,24 +32,19 @@ export interface Driver {
 
 const isSqlError = (error: unknown): error is SqlError => Predicate.isTagged(error, "SqlError")
 
-export const isPassing = (error: unknown): boolean =>
-  Predicate.isTagged(error, "StoreError") &&
-  Predicate.hasProperty(error, "reason") &&
-  (error.reason === "Busy" || error.reason === "Unreachable")
-
 /**
  * Replaces @effect/sql's `withTransaction`, which begins deferred, so fails at once under a second writer,
  * and turns a failed commit into a defect.
  */
 export const make = (driver: Driver): Pick<Database.Service, "read" | "write"> => {
-  const { sql } = driver
+  const retry = Patience.make(driver.patienceMillis)
   const explained = <A, E, R>(effect: Effect.Effect<A, E, R>) =>
     Effect.mapError(effect, (error) => (isSqlError(error) ? driver.explain(error.cause) : error) as Database.Failure<E>)
 
-  /** A connection that nobody else can touch, on which `first` has run. */
+  /** A reserved connection, on which `first` has run. */
   const reserve = (first: string | undefined) =>
     Effect.flatMap(Scope.make(), (scope) =>
-      Scope.extend(sql.reserve, scope).pipe(
+      Scope.extend(driver.reserve, scope).pipe(
         Effect.tap((connection) => (first === undefined ? Effect.void : connection.executeRaw(first, []))),
         Effect.map((connection) => ({ connection, release: Scope.close(scope, Exit.void) })),
         Effect.onError(() => Scope.close(scope, Exit.void)),
@@ -67,7 +64,7 @@ export const make = (driver: Driver): Pick<Database.Service, "read" | "write"> =
   const transact = <A, E, R>(statements: Effect.Effect<A, E, R>) =>
     Effect.uninterruptibleMask((restore) => {
       const interruptibly = Effect.zipRight(restore(Effect.void), reserve(driver.begin))
-      return Effect.flatMap(retryFor(interruptibly, isPassing, driver.patienceMillis), ({ connection, release }) => {
+      return Effect.flatMap(retry("write", interruptibly), ({ connection, release }) => {
         const transaction: Transaction["Type"] = { beforeCommit: [], afterCommit: [] }
         return restore(statements).pipe(
           Effect.tap(() => Effect.all(transaction.beforeCommit, { discard: true })),
@@ -89,7 +86,7 @@ export const make = (driver: Driver): Pick<Database.Service, "read" | "write"> =
     Effect.withFiberRuntime((fiber) =>
       holds(fiber.currentContext, SqlClient.TransactionConnection)
         ? explained(statements)
-        : Effect.withTracerEnabled(retryFor(readAlone(statements), isPassing, driver.patienceMillis), false)
+        : Effect.withTracerEnabled(retry("read", readAlone(statements)), false)
     )
 
   const write = <A, E, R>(lock: string | null, statements: Effect.Effect<A, E, R>) =>

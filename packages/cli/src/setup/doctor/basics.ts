@@ -2,6 +2,7 @@
 
 import * as Services from "@signalbox/core/Services"
 import { Database } from "@signalbox/store/internal/Database"
+import * as Patience from "@signalbox/store/internal/patience"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Interception from "../../interception/layer.js"
@@ -18,7 +19,9 @@ export const checkNode = (version: string): Finding => {
 }
 
 const inspect = Effect.gen(function* () {
-  const { dialect, location, read, sql } = yield* Database
+  const { dialect, location, read, sql, write } = yield* Database
+  // A store that is locked or full still opens.
+  yield* Patience.within(2000, write(null, Effect.void))
   if (dialect === "pg") return ok("store", `PostgreSQL at ${location}`)
   const [row] = yield* read(sql<{ quickCheck: string }>`PRAGMA quick_check(1)`)
   return row?.quickCheck === "ok"

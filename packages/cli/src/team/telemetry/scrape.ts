@@ -22,7 +22,7 @@ export const scrape: Effect.Effect<string, never, Server | Gateway | PauseContro
   const { clients, inFlight } = yield* (yield* Server).load
   const upstreams = yield* (yield* Gateway).health
   // The rest is wanted most while the store is down.
-  const pauses = yield* Effect.option(Effect.timeout((yield* PauseController).waiting(), "2 seconds"))
+  const pauses = yield* Effect.option(Effect.timeout((yield* PauseController).waiting({ brief: true }), "2 seconds"))
   return [
     ...Option.toArray(yield* Effect.serviceOption(Counted)),
     reading("signalbox_clients", "Sessions, connections and subscription streams.", clients),

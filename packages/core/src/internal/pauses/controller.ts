@@ -5,11 +5,21 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
 import * as Stream from "effect/Stream"
-import type { Decision, Filter, Held, Request, Service } from "../../PauseController.js"
+import type { Decision, Filter, Held, Listing, Request, Service } from "../../PauseController.js"
 import { StoreError } from "../../StoreError.js"
 import { shortId } from "../shortId.js"
 import { CannotPause } from "./errors.js"
-import { canRejoin, type Moment, objectionTo, settled, statusAfter, tooLate, toPause, unknown } from "./rows.js"
+import {
+  cancelled,
+  canRejoin,
+  type Moment,
+  objectionTo,
+  settled,
+  statusAfter,
+  tooLate,
+  toPause,
+  unknown
+} from "./rows.js"
 import type { Row, Storage } from "./Storage.js"
 
 const maxCharacters = 4 * 1024 * 1024
@@ -27,19 +37,26 @@ const isVisible = (row: Row | undefined, { principal }: Filter): row is Row =>
 export const makeController = (storage: Storage): Effect.Effect<Service> =>
   Effect.zipWith(Effect.clock, MaxWaiting, (clock, maxWaiting) => {
     const now = () => clock.unsafeCurrentTimeMillis()
-    const moment = Effect.map(storage.living, (living): Moment => ({ living, now: now() }))
+    const moment = Effect.zipWith(
+      storage.living,
+      storage.abandoned,
+      (living, abandoned): Moment => ({ living, abandoned, now: now() })
+    )
 
     /** Rows are read before the living, so that a process that has only just started is not taken for dead. */
     const view = (rows: Effect.Effect<ReadonlyArray<Row>, StoreError>) =>
       Effect.zipWith(rows, moment, (found, at) => found.map((row) => toPause(settled(row, at), at.now)))
 
-    const enter = Effect.fnUntraced(function* ({ context, rule, reason, timeout, key }: Request) {
+    /** `chosen` is told the id before the commit, whose outcome a broken connection can hide. */
+    const enter = Effect.fnUntraced(function* (request: Request, chosen: (id: string) => void) {
+      const { context, rule, reason, project, target, timeout, key } = request
       const at = yield* moment
       const earlier = key === undefined ? [] : yield* storage.withKey(context.principal, key)
       const left = earlier.map((row) => settled(row, at)).filter((row) => canRejoin(row, at.now))
       const rejoined = left.find((row) => row.status === "resumed") ?? left[0]
       if (rejoined !== undefined) {
         yield* storage.update({ ...rejoined, owner: storage.self })
+        chosen(rejoined.id)
         return { id: rejoined.id, expiresAt: rejoined.expiresAt, rejoined: true }
       }
       if ((yield* storage.count(context.principal, at.now)) >= maxWaiting) {
@@ -47,11 +64,26 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
       }
       const [id, expiresAt] = [shortId(), at.now + Math.ceil(Duration.toMillis(Duration.min(timeout, maxTimeout)))]
       yield* storage.insert({
-        ...{ id, rule, reason, context, key, createdAt: at.now, expiresAt, owner: storage.self, status: "waiting" },
+        ...{
+          id,
+          rule,
+          reason,
+          project,
+          target,
+          context,
+          key,
+          createdAt: at.now,
+          expiresAt,
+          owner: storage.self,
+          status: "waiting"
+        },
         ...{ endedAt: undefined, decision: undefined, decidedBy: undefined }
       })
+      chosen(id)
       return { id, expiresAt, rejoined: false }
     }, storage.atomically)
+
+    const asOwner = (row: Row) => settled(row, { now: now(), living: new Set([storage.self]), abandoned: new Set() })
 
     /**
      * Lets go of a row if `next` says how. Only its owner may, so an ending reaches one call, even if this process
@@ -61,7 +93,7 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
       const stored = yield* storage.get(id)
       if (stored === undefined) return yield* new StoreError({ message: `Pause ${id} is gone from the store.` })
       if (stored.owner !== storage.self) return { ...stored, status: "lost", decision: undefined } satisfies Row
-      const row = next(settled(stored, { now: now(), living: new Set([storage.self]) }))
+      const row = next(asOwner(stored))
       if (row === undefined) return undefined
       const released = { ...row, owner: undefined, key: row.status === "waiting" ? row.key : undefined }
       return yield* Effect.as(storage.update(released), released)
@@ -70,20 +102,38 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
     const ended = (row: Row) => (row.status === "waiting" ? undefined : row)
     const left = (row: Row): Row =>
       row.status !== "waiting" || row.key !== undefined ? row : { ...row, status: "lost", endedAt: now() }
-    // An approval that the call did not live to collect ran nothing, and the record must not say that it did.
-    const cancelled = (row: Row): Row =>
-      row.status === "waiting" || row.status === "resumed" ? { ...row, status: "cancelled", endedAt: now() } : row
+
+    /** For a call that has gone. `wasCollecting` says that it may have let go of an approval, and never heard so. */
+    const cancel = (id: string, wasCollecting = false) => {
+      const write = Effect.flatMap(storage.get(id), (row) => {
+        if (row?.owner === storage.self) {
+          return storage.update({ ...cancelled(asOwner(row), now()), owner: undefined, key: undefined })
+        }
+        const isUnheard = wasCollecting && row?.status === "resumed" && row.owner === undefined && row.key === undefined
+        return isUnheard ? storage.update(cancelled(row, now())) : Effect.void
+      })
+      return storage.abandon(id, storage.atomically(write))
+    }
+
+    const acquire = (request: Request) => {
+      let written: string | undefined
+      const entering = enter(request, (id) => {
+        written = id
+      })
+      return Effect.tapErrorTag(entering, "StoreError", ({ reason }) =>
+        written !== undefined && reason === "Unreachable" ? cancel(written) : Effect.void
+      )
+    }
 
     const hold: Service["hold"] = Effect.fnUntraced(function* (request) {
       if (printJson(request.context.message).length > maxCharacters) {
         return yield* new CannotPause({ message: "it is larger than 4 MiB" })
       }
       let isReleased = false
-      const cancel = (id: string) =>
-        Effect.catchAll(release(id, cancelled), (error) =>
-          Effect.logWarning(`Pause ${id} is cancelled and will not run, but may still be listed. ${error.message}`)
-        )
-      const entered = yield* Effect.acquireRelease(enter(request), ({ id }) => (isReleased ? Effect.void : cancel(id)))
+      let wasCollecting = false
+      const entered = yield* Effect.acquireRelease(acquire(request), ({ id }) =>
+        isReleased ? Effect.void : cancel(id, wasCollecting)
+      )
       const { id, expiresAt } = entered
       const changed = yield* Effect.makeLatch(false)
       yield* storage.listen(id, changed.open)
@@ -97,8 +147,12 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
         yield* Effect.forkScoped(Effect.interruptible(leaving))
         while (true) {
           yield* changed.close
+          const collect = (row: Row) => {
+            wasCollecting = row.status === "resumed"
+            return next(row)
+          }
           const row = yield* Effect.uninterruptible(
-            Effect.tap(release(id, next), (released) => {
+            Effect.tap(release(id, collect), (released) => {
               isReleased = released !== undefined
             })
           )
@@ -126,6 +180,15 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
       return yield* Effect.as(storage.update(decided), toPause(decided, at.now))
     }, storage.atomically)
 
+    /** The rows that have ended and still say "waiting". */
+    const unrecorded = Effect.fnUntraced(function* (listing: Listing) {
+      const open = yield* storage.open({ ...listing, brief: true })
+      const at = yield* moment
+      const over = open.filter((row) => settled(row, at).status !== "waiting")
+      if (listing.brief) return over
+      return (yield* Effect.forEach(over, ({ id }) => storage.get(id))).filter((row) => row !== undefined)
+    })
+
     return {
       hold,
       decide: (id, decision, options) =>
@@ -135,10 +198,10 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
       redeem: storage.redeem,
       get: (id, filter = {}) =>
         Effect.map(view(Effect.map(storage.get(id), (row) => (isVisible(row, filter) ? [row] : []))), ([one]) => one),
-      waiting: ({ principal } = {}) =>
-        Effect.map(view(storage.open(principal)), (pauses) => pauses.filter(({ status }) => status === "waiting")),
-      ended: ({ principal, limit = 100 } = {}) =>
-        view(Effect.zipWith(storage.closed(principal, limit), storage.open(principal), (a, b) => [...a, ...b])).pipe(
+      waiting: (listing = {}) =>
+        Effect.map(view(storage.open(listing)), (pauses) => pauses.filter(({ status }) => status === "waiting")),
+      ended: ({ limit = 100, ...listing } = {}) =>
+        view(Effect.zipWith(storage.closed(listing, limit), unrecorded(listing), (a, b) => [...a, ...b])).pipe(
           Effect.map((pauses) =>
             [...new Map(pauses.map((pause) => [pause.id, pause])).values()]
               .filter(({ status }) => status !== "waiting")

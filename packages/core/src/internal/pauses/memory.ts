@@ -7,6 +7,7 @@ const maxEnded = 1000
 export const makeMemoryStorage: Effect.Effect<Storage> = Effect.map(Effect.clock, (clock) => {
   const self = "memory"
   const living = new Set([self])
+  const abandoned = new Set<string>()
   const rows = new Map<string, Row>()
   const redeemed = new Map<string, number>()
   const listeners = new Set<{ readonly id: string | undefined; readonly wake: Effect.Effect<void> }>()
@@ -17,7 +18,7 @@ export const makeMemoryStorage: Effect.Effect<Storage> = Effect.map(Effect.clock
   const open = (principal: string | undefined) => of(principal).filter((row) => row.status === "waiting")
 
   const forgetOldest = () => {
-    const at = { living, now: clock.unsafeCurrentTimeMillis() }
+    const at = { living, abandoned, now: clock.unsafeCurrentTimeMillis() }
     const ended = of(undefined).filter((row) => row.owner === undefined && settled(row, at).status !== "waiting")
     for (const row of ended.slice(0, -maxEnded)) rows.delete(row.id)
   }
@@ -33,13 +34,15 @@ export const makeMemoryStorage: Effect.Effect<Storage> = Effect.map(Effect.clock
   return {
     self,
     living: Effect.succeed(living),
+    abandoned: Effect.succeed(abandoned),
+    abandon: (_, cancel) => Effect.ignore(cancel),
     atomically: (work) => lock(Effect.uninterruptible(work)),
     insert: put,
     update: put,
     get: (id) => Effect.sync(() => rows.get(id)),
     withKey: (principal, key) => Effect.sync(() => of(principal).filter((row) => row.key === key)),
-    open: (principal) => Effect.sync(() => open(principal)),
-    closed: (principal, limit) =>
+    open: ({ principal }) => Effect.sync(() => open(principal)),
+    closed: ({ principal }, limit) =>
       Effect.sync(() =>
         of(principal)
           .filter((row) => row.status !== "waiting")

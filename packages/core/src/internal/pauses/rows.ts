@@ -3,22 +3,30 @@ import { isObject } from "@signalbox/protocol/internal/Json"
 import type { Decision, Pause } from "../../PauseController.js"
 import { lacksContent, NEEDS_CONTENT } from "../toolResult.js"
 import { InvalidDecision, NotWaiting } from "./errors.js"
-import type { Row } from "./Storage.js"
+import type { Course, Row } from "./Storage.js"
 
 export interface Moment {
   readonly now: number
   readonly living: ReadonlySet<string>
+  readonly abandoned: ReadonlySet<string>
 }
 
 /** An ending waits for the call to come back for as long as the pause could wait for a person. */
-export const canRejoin = ({ key, owner, endedAt, createdAt, expiresAt }: Row, now: number): boolean =>
+export const canRejoin = ({ key, owner, endedAt, createdAt, expiresAt }: Course, now: number): boolean =>
   key !== undefined && owner === undefined && (endedAt === undefined || now < endedAt + expiresAt - createdAt)
 
+/** An approval that the call did not live to collect ran nothing, and the record must not say that it did. */
+export const cancelled = <A extends Course>(row: A, now: number): A =>
+  row.status === "waiting" || row.status === "resumed" ? { ...row, status: "cancelled", endedAt: now } : row
+
 /**
- * The row with what nobody was there to write: that its process has gone, or that its time is up. That goes for an
+ * The row with what nobody was there to write: that its call or its process has gone, or that its time is up. That goes for an
  * approval that no call collected too, since "resumed" would say that something ran.
  */
-export const settled = (stored: Row, { now, living }: Moment): Row => {
+export const settled = <A extends Course>(stored: A, { now, living, abandoned }: Moment): A => {
+  if (stored.owner !== undefined && abandoned.has(stored.id)) {
+    return { ...cancelled(stored, now), owner: undefined, key: undefined }
+  }
   const isOrphan = stored.owner !== undefined && !living.has(stored.owner)
   const row = isOrphan ? { ...stored, owner: undefined } : stored
   if (row.status !== "waiting" && row.status !== "resumed") return row

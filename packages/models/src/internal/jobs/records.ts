@@ -34,15 +34,20 @@ export class Records {
 
   /** Joins the job that the same call started, or else records a new one. */
   enter(wanted: Wanted): Effect.Effect<{ readonly job: Job; readonly joined: boolean }, StoreError> {
+    let recorded: Job | undefined
     const entering = Effect.gen(this, function* () {
       const now = yield* Clock.currentTimeMillis
       const earlier = (yield* this.jobs.withKey(wanted.principal, wanted.key)).at(-1)
       const joined = earlier !== undefined && (yield* this.canJoin(earlier, now))
       const job = joined ? { ...earlier, waiters: earlier.waiters + 1 } : this.fresh(wanted, now)
       yield* this.jobs.put(job)
+      if (!joined) recorded = job
       return { job, joined }
     })
-    return this.jobs.atomically(wanted.principal, entering)
+    // A connection can break after its commit. Nothing would run that job, and the same call would join it.
+    return Effect.tapError(this.jobs.atomically(wanted.principal, entering), ({ reason }) =>
+      recorded !== undefined && reason === "Unreachable" ? Effect.ignore(this.jobs.remove(recorded.id)) : Effect.void
+    )
   }
 
   /** A call stops waiting. Without a handle, the last one to give up takes the job with it. */

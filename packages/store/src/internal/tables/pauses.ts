@@ -20,11 +20,10 @@ export const pauses: Tables = ({ int, serial }) => [
   `CREATE TABLE spent_approvals (nonce TEXT PRIMARY KEY, expires_at ${int} NOT NULL)`
 ]
 
-/** What lists show of a pause, and the size of its row. It is a table apart so that they read past no message. */
-export const pauseBriefs: Tables = ({ int }) => [
+/** What lists show of a pause. It is a table apart so that they read past no message. */
+export const pauseBriefs: Tables = () => [
   `CREATE TABLE pause_briefs (
     pause TEXT PRIMARY KEY REFERENCES pauses (id) ON DELETE CASCADE,
-    bytes ${int} NOT NULL,
     brief TEXT NOT NULL
   )`
 ]
