@@ -1,168 +1,159 @@
-/** The built command on a store: one process after another, and two side by side behind a proxy. */
-import { existsSync, readFileSync, writeFileSync } from "node:fs"
+/** A wrapped server and the commands, on a store that is locked, full, deleted, or holds large pauses. */
+import { execFileSync } from "node:child_process"
+import * as Fs from "node:fs"
 import { join } from "node:path"
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
-import { freshSchema, postgresUrl, restartPostgres } from "../packages/store/test/support/backends.js"
-import { balancer } from "./support/balancer.js"
-import {
-  type ClientOptions,
-  connect,
-  type Listening,
-  node,
-  root,
-  run,
-  sandbox,
-  serve,
-  textOf,
-  until
-} from "./support/index.js"
+import Driver from "better-sqlite3"
+import { describe, expect, it, onTestFinished } from "vitest"
+import { storeFile } from "./formats/fixtures.js"
+import { production } from "./interception/production.js"
+import { connect, type Program, run, serve, signalbox, start, textOf, until } from "./support/index.js"
 
-const stores = [
-  { name: "SQLite", server: undefined },
-  ...(postgresUrl === undefined ? [] : [{ name: "PostgreSQL", server: postgresUrl }])
-]
+const rules = [
+  { name: "plain", when: "args.sql.startsWith('plain')", action: "pause" },
+  { name: "patient", when: "args.sql.startsWith('patient')", action: "pause", detachAfter: "5m" },
+  { name: "detach", when: "args.sql.startsWith('detach')", action: "pause", detachAfter: "1ms" }
+].map((rule) => ({ ...rule, when: `has(args.sql) && ${rule.when}` }))
 
-describe.each(stores)("instances that share $name", ({ server }) => {
-  const schema = server === undefined ? undefined : freshSchema(server)
-  const box = sandbox({ config: { store: schema?.url } })
-  const upstream = node(join(root, "test/fixtures/waiting-server.mjs"), box.cwd)
-  const start = () => serve(box, ["--", upstream.command, ...upstream.args])
-  let a: Listening
-  let b: Listening
-
-  beforeAll(async () => {
-    ;[a, b] = await Promise.all([start(), start()])
-  })
-  afterAll(async () => {
-    await box.close()
-    await schema?.drop()
-  })
-
-  const open = async (instances: ReadonlyArray<Listening>, options: ClientOptions = {}) => {
-    const proxy = await balancer(
-      box,
-      instances.map(({ url }) => url)
-    )
-    const client = await connect(box, proxy.url, options)
-    onTestFinished(client.close)
-    if (options.era !== "2026-07-28") await until(() => proxy.forwarded.some(({ method }) => method === "GET"))
-    const sent = (text: string) => proxy.forwarded.filter(({ body }) => body.includes(text))
-    return {
-      proxy,
-      client,
-      sent,
-      routeTo: ({ url }: Listening) => void Object.assign(proxy, { targets: [url] }),
-      echo: async (text: string) => expect(textOf(await client.callTool("echo", { text }))).toBe(text),
-      /** Starts a call and waits until it is half done. */
-      begin: async (name: string, signal?: AbortSignal) => {
-        const seen: Array<number> = []
-        const result = client
-          .callTool("steps", { name }, { onprogress: ({ progress }) => seen.push(progress), ...(signal && { signal }) })
-          .then(textOf, String)
-        await until(() => seen.length === 2, "the first two steps")
-        const finish = async () => {
-          box.write(name, "")
-          await until(() => seen.length >= 4, "the last two steps")
-          box.write(`${name}.end`, "")
-          return { result: await result, seen }
-        }
-        return { result, finish }
-      }
-    }
+const setUp = () => {
+  const made = production({ rules })
+  onTestFinished(made.box.close)
+  const wrapped = signalbox("serve", "--server", "db")
+  const agentOf = async (program: Program = wrapped) => {
+    const agent = await connect(made.box, program, { elicit: () => ({ action: "accept", content: {} }) })
+    const say = async (tool: string, sql: string) => textOf(await agent.callTool(tool, { sql }))
+    return { ...agent, say }
   }
-  const complete = { result: "done", seen: [1, 2, 3, 4] }
-  const listed = async (): Promise<Array<{ id: string }>> => JSON.parse((await run(box, ["sessions", "--json"])).stdout)
+  return { ...made, wrapped, agentOf, file: join(made.box.home, "signalbox.db") }
+}
 
-  it("a session opened on one is served by both, is listed, and ends on both", async () => {
-    const { client, echo, sent } = await open([a, b])
-    for (const text of ["1", "2", "3", "4"]) await echo(text)
-    expect(new Set(sent("tools/call").map(({ target }) => target))).toEqual(new Set([a.url, b.url]))
-    const id = client.sdk.transport?.sessionId ?? ""
-    expect(await listed()).toContainEqual(expect.objectContaining({ id, transport: "http", principal: "local" }))
-    expect((await run(box, ["sessions"])).stdout).toMatch(new RegExp(`${id} +signalbox-tests 1.0.0`))
+/** Holds the write lock, as a process does that is suspended in a write. Gives the way to let go. */
+const lock = (file: string) => {
+  const database = new Driver(file).exec("BEGIN IMMEDIATE")
+  onTestFinished(() => void database.close())
+  return () => database.exec("ROLLBACK")
+}
 
-    const headers = {
-      "mcp-session-id": id,
-      "content-type": "application/json",
-      accept: "application/json, text/event-stream"
-    }
-    const ping = { method: "POST", headers, body: '{"jsonrpc":"2.0","id":1,"method":"ping"}' }
-    expect((await fetch(a.url, { method: "DELETE", headers })).status).toBe(200)
-    await until(async () => (await fetch(b.url, ping)).status === 404, "the other instance to forget the session")
-    expect(await listed()).not.toContainEqual(expect.objectContaining({ id }))
+const withoutRoom = ({ command, args }: Program): Program => ({
+  command: "prlimit",
+  args: ["--fsize=1:", command, ...args]
+})
+const limitFiles = (pid: unknown, bytes: string) => execFileSync("prlimit", [`--pid=${pid}`, `--fsize=${bytes}:`])
+const pidOf = ({ sdk }: Awaited<ReturnType<typeof connect>>) => (sdk.transport as { pid?: number }).pid
+
+describe("a store whose write lock is held", () => {
+  it("is read, starts a wrapped server, and refuses only a pause until it is free", async () => {
+    const { box, file, agentOf, listed, held, pauses } = setUp()
+    const first = await agentOf()
+    const waiting = first.say("write", "plain before")
+    const { id } = await held("plain before")
+    const unlock = lock(file)
+    const agent = await agentOf()
+    expect(await agent.say("query", "select")).toContain("ran")
+    expect(await agent.say("migrate", "asks a question")).toContain("ran")
+    expect(await listed("list")).toMatchObject([{ id }])
+    for (const command of ["history", "sessions", "spend"]) expect((await run(box, [command])).code).toBe(0)
+    expect(await agent.say("write", "plain refused")).toContain("another process keeps it locked")
+    expect(agent.stderr()).toContain("locked")
+
+    unlock()
+    expect((await pauses("resume", id)).code).toBe(0)
+    expect(await waiting).toContain("ran")
+    const later = agent.say("write", "plain later")
+    await pauses("resume", (await held("plain later")).id)
+    expect(await later).toContain("ran")
+    await until(async () => JSON.parse((await run(box, ["sessions", "--json"])).stdout).length === 2, "both sessions")
   })
 
-  it("a broken stream resumes on the other, with each event once", async () => {
-    const { proxy, begin, routeTo, sent } = await open([a])
-    const call = await begin("resumed")
-    routeTo(b)
-    sent("resumed")[0]?.cut()
-    expect(await call.finish()).toEqual(complete)
-    expect(proxy.forwarded.filter(({ lastEventId }) => lastEventId).map(({ target }) => target)).toEqual([b.url])
-  })
-
-  it("a cancellation finds the instance that runs the call", async () => {
-    const { begin, routeTo, sent } = await open([a])
-    const abort = new AbortController()
-    await begin("stopped", abort.signal)
-    routeTo(b)
-    abort.abort()
-    await until(() => existsSync(join(box.cwd, "stopped.cancelled")), "the upstream call to be cancelled")
-    expect(sent("notifications/cancelled").map(({ target }) => target)).toEqual([b.url])
-  })
-
-  it("an answer finds the instance that asked", async () => {
-    const elicit = () => {
-      routeTo(b)
-      return { action: "accept" as const, content: { name: "Ada" } }
-    }
-    const { client, routeTo, sent } = await open([a], { elicit })
-    expect(textOf(await client.callTool("ask"))).toBe("Hello, Ada")
-    expect(sent("Ada").map(({ target }) => target)).toEqual([b.url])
-  })
-
-  it("a session survives a restart", async () => {
-    const first = await start()
-    const { echo, routeTo, sent } = await open([first])
-    await echo("before")
-    await first.stop()
-    routeTo(await start())
-    await echo("after")
-    expect(sent('"initialize"')).toHaveLength(1)
-  })
-
-  it("after kill -9 the session goes on, and the call that was running is reported lost", async () => {
-    const doomed = await start()
-    const { begin, echo, routeTo, sent } = await open([doomed])
-    const call = await begin("killed")
-    routeTo(b)
-    await doomed.stop("SIGKILL")
-    await echo("after")
-    expect(await call.result).toMatch(/cannot be resumed.*The call may have run/)
-    expect(sent("killed")).toHaveLength(1)
-  })
-
-  if (server === undefined || restartPostgres === undefined) return
-  const restart = restartPostgres
-
-  it("a crash of the database loses neither the session nor the stream", async () => {
-    const { begin, echo, routeTo, sent } = await open([a])
-    const call = await begin("outage")
-    await restart()
-    routeTo(b)
-    sent("outage")[0]?.cut()
-    expect(await call.finish()).toEqual(complete)
-    await echo("after")
+  it("is read while it waits to be upgraded, and is upgraded once it is free", async () => {
+    const { file, agentOf, listed, held } = setUp()
+    Fs.copyFileSync(storeFile(1), file)
+    new Driver(file).exec("PRAGMA journal_mode = WAL").close()
+    const unlock = lock(file)
+    const agent = await agentOf()
+    expect(await agent.say("query", "select")).toContain("ran")
+    expect(await listed("log")).toContainEqual(expect.objectContaining({ status: "rejected", args: { sql: "delete" } }))
+    unlock()
+    expect(await agent.say("write", "detach")).toContain("waiting for approval")
+    await held("detach")
   })
 })
 
-it("a damaged store stops the server with the cause and the fix, and is left alone", async () => {
-  const box = sandbox()
-  onTestFinished(box.close)
-  const file = join(box.home, "signalbox.db")
-  writeFileSync(file, "not a database at all")
-  const { code, stdout, stderr } = await run(box, ["serve"])
-  expect({ code, stdout }).toEqual({ code: 1, stdout: "" })
-  expect(stderr).toMatch(/signalbox\.db is damaged.*move it aside/)
-  expect(readFileSync(file, "utf8")).toBe("not a database at all")
+describe.runIf(process.platform === "linux")("a full disk", () => {
+  it.each(["a used", "no"])(
+    "with %s store starts a wrapped server, which pauses again once there is room",
+    async (store) => {
+      const { box, wrapped, agentOf, held } = setUp()
+      if (store === "a used") {
+        const earlier = await agentOf()
+        await earlier.say("write", "detach earlier")
+        await earlier.close()
+        const { code, stdout } = await start(box, withoutRoom(signalbox("pauses", "list"))).ended
+        expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining("detach earlier") })
+      }
+      const agent = await agentOf(withoutRoom(wrapped))
+      expect((await agent.listTools()).map(({ name }) => name)).toContain("query")
+      expect(await agent.say("write", "detach refused")).toContain("its disk is full")
+      expect(agent.stderr()).toContain("Free some space")
+      limitFiles(pidOf(agent), "unlimited")
+      expect(await agent.say("write", "detach later")).toContain("waiting for approval")
+      await held("detach later")
+    }
+  )
+
+  it.each(["lives on", "is killed"])("lets nobody approve a pause cancelled in a process that %s", async (fate) => {
+    const { agentOf, held, pauses, listed, ran } = setUp()
+    const agent = await agentOf()
+    const cancel = new AbortController()
+    const call = agent.callTool("write", { sql: "patient" }, { signal: cancel.signal })
+    const { id } = await held("patient")
+    limitFiles(pidOf(agent), "1")
+    cancel.abort()
+    await expect(call).rejects.toThrow()
+    await until(() => agent.stderr().includes("cancellations of pauses"), "the cancellation to fail")
+    if (fate === "is killed") process.kill(Number(pidOf(agent)), "SIGKILL")
+    expect(await pauses("resume", id)).toMatchObject({ code: 1, stderr: expect.stringContaining("cancelled it") })
+    expect(await listed("log")).toMatchObject([{ id, status: "cancelled" }])
+    expect(ran("patient")).toEqual([])
+  })
+})
+
+describe.runIf(process.platform !== "win32")("a store that is taken away", () => {
+  it.each<[string, (file: string) => void]>([
+    ["deleted", (file) => Fs.rmSync(file)],
+    ["deleted with its log", (file) => ["", "-wal", "-shm"].map((end) => Fs.rmSync(file + end))],
+    ["robbed of its log", (file) => ["-wal", "-shm"].map((end) => Fs.rmSync(file + end))],
+    ["moved aside", (file) => Fs.renameSync(file, `${file}.old`)]
+  ])("%s, ends the wait and says so", async (_, takeAway) => {
+    const { file, agentOf, held, pauses } = setUp()
+    const agent = await agentOf()
+    const waiting = agent.say("write", "plain waiting")
+    await held("plain waiting")
+    takeAway(file)
+    expect(await waiting).toContain("it was deleted")
+    expect(await agent.say("write", "plain next")).toContain("it was deleted")
+    expect(await agent.say("query", "select")).toContain("ran")
+    expect(agent.stderr()).toMatch(/was deleted, moved or replaced.*Restart Signalbox/)
+
+    const next = await agentOf()
+    const approved = next.say("write", "plain anew")
+    await agent.close()
+    await pauses("resume", (await held("plain anew")).id)
+    expect(await approved).toContain("ran")
+  })
+})
+
+it("lists 40 pauses of 2 MB in less memory than they take", async () => {
+  const { box, agentOf } = setUp()
+  const agent = await agentOf()
+  for (let index = 0; index < 40; index++) await agent.say("write", `detach ${index} ${"x".repeat(2_000_000)}`)
+  const env = { NODE_OPTIONS: "--max-old-space-size=128" }
+  const table = await run(box, ["pauses", "list"], { env })
+  expect(table.stdout.match(/detach \d+ x+… \(\d+ more characters\)/g)).toHaveLength(40)
+  const whole = JSON.parse((await run(box, ["pauses", "list", "--json"], { env })).stdout)
+  expect([whole.length, whole[0].args.sql.length]).toEqual([40, 2_000_009])
+
+  const server = await serve(box, ["--console"], env)
+  const [, origin, token] = await server.logged(/(http:\/\/[\d.:]+)\/\S*#token=([\w-]+)/)
+  const response = await fetch(`${origin}/console/api/pauses`, { headers: { authorization: `Bearer ${token}` } })
+  expect(await response.json()).toHaveLength(40)
 })

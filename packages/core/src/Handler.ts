@@ -16,12 +16,22 @@ export interface Description extends JsonObject {
   readonly serverInfo?: Mcp.Implementation | undefined
 }
 
+/** @internal What a server's name stands for. */
+export interface Target {
+  /** A digest of how it is reached, secrets included. */
+  readonly id: string
+  /** The same for a person, without secrets. */
+  readonly label: string
+}
+
 /** A request that has found its owner and not run yet. Interceptors judge exactly what `run` will do. */
 export interface Route {
   /** With the real tool named, and arguments that came as JSON strings decoded. */
   readonly request: Mcp.Request
   /** The upstream server that will get it. */
   readonly server?: string | undefined
+  /** @internal */
+  readonly target?: Target | undefined
   /** The tool that it calls. */
   readonly tool?: Mcp.Tool | undefined
   readonly run: Effect.Effect<Mcp.Result, McpError, Call>

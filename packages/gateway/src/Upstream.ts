@@ -32,6 +32,8 @@ export interface Upstream {
   /** Appears in names, rules, errors and logs. */
   readonly name: string
   readonly target: Program | Remote | ClientTransport
+  /** @internal It is the same server in whichever folder it runs, as on the instances of a team's server. */
+  readonly isPortable?: boolean | undefined
   /** `false` keeps the names of its tools and prompts. By default they become `name__tool`. */
   readonly prefix?: boolean | undefined
   /** Serve only these tools. `*` stands for any characters. */

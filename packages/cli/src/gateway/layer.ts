@@ -78,7 +78,11 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store> 
       Effect.map(wanted(config), (found) =>
         gateway.configure({
           ...(front === undefined && config.gateway),
-          upstreams: found.map((each) => ({ ...each, idleTimeout: each.idleTimeout ?? idleTimeout }))
+          upstreams: found.map((each) => ({
+            ...each,
+            idleTimeout: each.idleTimeout ?? idleTimeout,
+            isPortable: config.auth !== undefined
+          }))
         })
       )
     )

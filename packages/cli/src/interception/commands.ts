@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs"
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
@@ -5,6 +6,7 @@ import { type Decision, type Pause, PauseController } from "@signalbox/core/Paus
 import { isDeeperThan, isObject, type JsonObject, parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { CommandError, UsageError } from "../Failure.js"
@@ -61,22 +63,57 @@ const endedColumns: Output.Columns<Row> = {
 
 const principal = Flags.principal("Only the pauses of this principal")
 
-const print = (found: ReadonlyArray<Pause>, json: boolean, columns: Output.Columns<Row>, empty: string) => {
+/** Two servers that share a name can be far apart. */
+const whereOf = ({ server, target, project }: Pick<Pause, "server" | "target" | "project">): string =>
+  Output.visible(
+    Output.oneLine(
+      [project && `Project ${project}.`, target && `Server '${server}' is ${target}.`].filter(Boolean).join(" ")
+    )
+  )
+
+const printTable = Effect.fnUntraced(function* (
+  found: ReadonlyArray<Pause>,
+  columns: Output.Columns<Row>,
+  empty: string
+) {
   const rows = found.map(printable)
-  return Output.list(rows, { json, columns: { ...naming(rows), ...columns }, empty })
-}
+  const here = realpathSync(process.cwd())
+  const isElsewhere = rows.some(({ project = here }) => project !== here)
+  const project: Output.Columns<Row> = isElsewhere
+    ? { project: (row) => row.project && Output.visible(row.project) }
+    : {}
+  yield* Output.list(rows, { json: false, columns: { ...naming(rows), ...project, ...columns }, empty })
+  const waiting = rows.filter(({ status, target }) => status === "waiting" && target !== undefined)
+  for (const [where, sharing] of Object.entries(Arr.groupBy(waiting, whereOf))) {
+    yield* Output.note(`${sharing.map(({ id }) => id).join(", ")}: ${where}`)
+  }
+})
+
+/** A JSON array of whole pauses. Each may take megabytes, so they are read and printed one at a time. */
+const printWhole = Effect.fnUntraced(function* (pauses: PauseController["Type"], found: ReadonlyArray<Pause>) {
+  let last: string | undefined
+  for (const { id, status } of found) {
+    const pause = yield* pauses.get(id)
+    if (pause === undefined || (status === "waiting" && pause.status !== status)) continue
+    yield* Output.print(last === undefined ? "[" : `${last},`)
+    last = printJson(printable(pause), 2).replace(/^|(?<=\n)/g, "  ")
+  }
+  yield* Output.print(last === undefined ? "[]" : `${last}\n]`)
+})
 
 const list = Command.make("list", { ...source, json, principal }, (flags) =>
-  Effect.flatMap(
-    withPauses(flags, (pauses) => pauses.waiting(flags)),
-    (found) => print(found, flags.json, waitingColumns, "Nothing is waiting.")
+  withPauses(flags, (pauses) =>
+    Effect.flatMap(pauses.waiting({ ...flags, brief: true }), (found) =>
+      flags.json ? printWhole(pauses, found) : printTable(found, waitingColumns, "Nothing is waiting.")
+    )
   )
 ).pipe(Command.withDescription("List the messages that wait for a decision"))
 
 const log = Command.make("log", { ...source, json, principal, limit: Flags.limit(100) }, (flags) =>
-  Effect.flatMap(
-    withPauses(flags, (pauses) => pauses.ended(flags)),
-    (found) => print(found, flags.json, endedColumns, "No pause has ended yet.")
+  withPauses(flags, (pauses) =>
+    Effect.flatMap(pauses.ended({ ...flags, brief: true }), (found) =>
+      flags.json ? printWhole(pauses, found) : printTable(found, endedColumns, "No pause has ended yet.")
+    )
   )
 ).pipe(Command.withDescription("List the pauses that have ended: who decided, when, and what changed"))
 
@@ -91,7 +128,7 @@ const inFull = (row: Row): string =>
 const find = Effect.fnUntraced(function* (pauses: PauseController["Type"], id: string) {
   const pause = yield* pauses.get(id)
   if (pause !== undefined) return pause
-  const ids = (yield* pauses.waiting()).map((each) => each.id)
+  const ids = (yield* pauses.waiting({ brief: true })).map((each) => each.id)
   return yield* new CommandError({ message: `There is no pause '${id}'.${didYouMean(id, ids)}` })
 })
 
@@ -121,6 +158,7 @@ const decide = Effect.fnUntraced(function* (flags: Source & { readonly id: strin
   )
   const later = pause.detached ? " It takes effect when the agent sends the same call again." : ""
   yield* Output.print(`Pause ${pause.id} (${pause.tool ?? pause.message.method}) is ${pause.status}.${later}`)
+  if (pause.target !== undefined) yield* Output.note(whereOf(pause))
 })
 
 const resume = Command.make(

@@ -1,8 +1,10 @@
 import type { Handler } from "@signalbox/core/Handler"
+import { Project } from "@signalbox/core/internal/Project"
 import * as Server from "@signalbox/core/Server"
 import type { Services } from "@signalbox/core/Services"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import { project } from "../models/layer.js"
 import { Settings } from "../Settings.js"
 import { version } from "../version.js"
 
@@ -10,7 +12,11 @@ export const layer: Layer.Layer<Server.Server, never, Handler | Services | Setti
   Server.Server,
   Effect.gen(function* () {
     const { limits, allowedHosts = [], allowedOrigins = [] } = yield* (yield* Settings).current
-    const server = yield* Server.make({ name: "signalbox", version, limits })
+    const server = yield* Effect.provideServiceEffect(
+      Server.make({ name: "signalbox", version, limits }),
+      Project,
+      project
+    )
     // Here, so that they hold for whichever listener is given this Server.
     return Server.Server.of({
       ...server,

@@ -1,6 +1,6 @@
 /** Finds the upstream for a request, and the request that the upstream is to get. */
 import { Call, type Caller } from "@signalbox/core/Call"
-import type { Route } from "@signalbox/core/Handler"
+import type { Route, Target } from "@signalbox/core/Handler"
 import { decodeJsonStrings } from "@signalbox/core/internal/decodeJsonStrings"
 import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import { listings, tasksExtension } from "@signalbox/protocol/internal/Method"
@@ -8,6 +8,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import type { Upstream } from "../Upstream.js"
 import { pageOf, parseQualifiedPage, readAs } from "./apps.js"
 import { Directory, type Found, type Listed } from "./Directory.js"
 import { isTicket, Parking } from "./Parking.js"
@@ -16,6 +17,7 @@ import type { Kind } from "./PublishedList.js"
 import { Recent } from "./Recent.js"
 import { failure, relay, settle } from "./relay.js"
 import { Tasks } from "./Tasks.js"
+import { targetOf } from "./target.js"
 import { hasFilter } from "./toolFilter.js"
 
 const maxLinks = 10_000
@@ -45,6 +47,7 @@ export class Router {
   private readonly links = new Recent<string, string>(maxLinks)
   /** The servers whose pages each client may be showing, because it has called a tool that has one. */
   private readonly openApps = new Recent<string, true>(maxLinks)
+  private readonly targets = new WeakMap<Upstream, Target>()
 
   constructor(private readonly fronts: boolean) {
     this.tasks = new Tasks(fronts)
@@ -175,21 +178,24 @@ export class Router {
     const { method } = request
     const { upstream } = pool
     const server = upstream.name
+    const target = this.targets.get(upstream) ?? targetOf(upstream)
+    this.targets.set(upstream, target)
     const run = Effect.flatMap(Call, (call) => {
-      if (pool.isRetired || pool.upstream !== upstream) return this.routeAgain(request, call.caller, server)
+      if (pool.isRetired || pool.upstream !== upstream) return this.routeAgain(request, call.caller, server, target)
       const answer = settle(method, relay(this.parking, pool, { server, tool }, { method, params }, call))
       return Effect.map(answer, (result) => this.received(method, call.caller, server, result))
     })
-    return { request, server, tool, run }
+    return { request, server, target, tool, run }
   }
 
   /** The config changed while the request was paused. It may still go only where the rules saw it going. */
-  private routeAgain(request: Mcp.Request, caller: Caller, server: string): Route["run"] {
-    return Effect.flatMap(this.route(request, caller), (route) =>
-      route?.server === server
-        ? route.run
-        : failure(request.method, `The config has changed, and '${server}' no longer serves this. It did not run.`)
-    )
+  private routeAgain(request: Mcp.Request, caller: Caller, server: string, target: Target): Route["run"] {
+    return Effect.flatMap(this.route(request, caller), (route) => {
+      const isSame = route?.server === server && (route.target ?? target).id === target.id
+      if (isSame) return route.run
+      const change = route?.server === server ? "is another server now" : "no longer serves this"
+      return failure(request.method, `The config has changed, and '${server}' ${change}. It did not run.`)
+    })
   }
 
   private resume(request: Mcp.Request, ticket: string): Route {

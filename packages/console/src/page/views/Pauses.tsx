@@ -15,6 +15,8 @@ import type { ViewProps } from "./View.js"
 
 const keyOf = ({ id }: PauseRow) => id
 
+const lastPartOf = (project: string) => project.split(/[/\\]/).at(-1) || project
+
 const Notify = () => {
   const [permission, setPermission] = useState(globalThis.Notification?.permission)
   if (permission !== "default")
@@ -64,7 +66,9 @@ const Details = ({ pause, team }: { readonly pause: Pause; readonly team: boolea
           "Expires in": isWaiting && span(pause.expiresAt - now),
           Client: pause.client,
           "Asked by": pause.origin === "model" && "a consulted model",
+          Project: pause.project && visible(pause.project),
           Server: pause.server,
+          "Server is": pause.target && visible(pause.target),
           Principal: team && pause.principal,
           "Decided by": pause.decidedBy,
           Reason: pause.decision?._tag === "Reject" && pause.decision.reason
@@ -124,6 +128,7 @@ export const Pauses = ({ me, item }: ViewProps): JSX.Element => {
               <State is={row.status} />
               <span class="dim">
                 {me.team && `${row.principal} `}
+                {!me.team && row.project && <span title={row.project}>{visible(lastPartOf(row.project))} </span>}
                 <span class="mono">{visible(row.preview)}</span>
               </span>
               <span class="dim">{row.endedAt ? ago(row.endedAt, now) : `${span(row.expiresAt - now)} left`}</span>

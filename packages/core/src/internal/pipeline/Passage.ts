@@ -15,11 +15,19 @@ import type { Thread } from "./Thread.js"
 
 export type Router = (request: Mcp.Request) => Effect.Effect<Route, McpError>
 
+/** All that an approval is tied to, besides the request. `target` is the id of the server's `Target`. */
+export interface Place {
+  readonly project: string | undefined
+  readonly server: string | undefined
+  readonly target: string | undefined
+}
+
 /** What has happened to a request, as JSON that outlasts its round. */
 export interface Saved {
   readonly at: number
   readonly decisions: ReadonlyArray<Decision>
   readonly notices: ReadonlyArray<string>
+  readonly approvedFor?: Place | undefined
   /** Present if the chain changed the request. `before` is absent if what it replaced is secret. */
   readonly edit?: { readonly before?: JsonObject | undefined; readonly after: JsonObject } | undefined
 }
@@ -50,6 +58,8 @@ export class Passage {
   stoppedAs: "blocked" | "mocked" | "paused" | undefined
   /** Set while the Handler needs input: the chain has let the request through to this server, and is not asked again. */
   admitted: { readonly server?: string | undefined } | undefined
+  /** Set once a person has approved the request: where they saw it going. */
+  approvedFor: Place | undefined
   /** The round has ended and the call has not, so it is recorded later. */
   isSuspended = false
   /** How long its earlier rounds took, with the waits between them. */
@@ -90,14 +100,29 @@ export class Passage {
     this.route = route
   }
 
-  save(): Saved {
-    const { original, request, decisions, notices } = this
-    const isEdited = request !== original || decisions.some(({ action }) => action === "modify")
-    const edit = { before: request === original ? undefined : original.params, after: request.params }
-    return { at: this.start.at - this.earlierMillis, decisions, notices, edit: isEdited ? edit : undefined }
+  /** Whether it was approved in another project, or for a server whose name stands for another by now. */
+  hasStrayed(project: string | undefined): boolean {
+    const { approvedFor: place, route } = this
+    if (place === undefined) return false
+    const isNamesake = route?.target !== undefined && route.server === place.server && route.target.id !== place.target
+    return isNamesake || project !== place.project
   }
 
-  restore({ at, decisions, notices, edit }: Saved): void {
+  save(): Saved {
+    const { original, request, decisions, notices, approvedFor } = this
+    const isEdited = request !== original || decisions.some(({ action }) => action === "modify")
+    const edit = { before: request === original ? undefined : original.params, after: request.params }
+    return {
+      at: this.start.at - this.earlierMillis,
+      decisions,
+      notices,
+      approvedFor,
+      edit: isEdited ? edit : undefined
+    }
+  }
+
+  restore({ at, decisions, notices, approvedFor, edit }: Saved): void {
+    this.approvedFor = approvedFor
     this.earlierMillis = Math.max(0, this.start.at - at)
     this.decisions.push(...decisions)
     this.notices.push(...notices)

@@ -4,7 +4,7 @@
  */
 import { fromObject } from "@signalbox/protocol/internal/errorObject"
 import * as Mcp from "@signalbox/protocol/Mcp"
-import type { McpError } from "@signalbox/protocol/McpError"
+import { Code, type McpError } from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
@@ -14,8 +14,9 @@ import type { Direction } from "../../Interceptor.js"
 import { InterceptorChain } from "../../InterceptorChain.js"
 import { PauseController } from "../../PauseController.js"
 import type { SigningKey } from "../../SigningKey.js"
-import { TapeRecorder } from "../../TapeRecorder.js"
+import { type Answer, TapeRecorder } from "../../TapeRecorder.js"
 import type * as Observer from "../Observer.js"
+import { Project } from "../Project.js"
 import { Delivery } from "../results/Delivery.js"
 import { fitOutputSchema } from "../results/outputSchema.js"
 import { checkQuestions, finishRounds, type Input, withInput } from "../rounds.js"
@@ -53,6 +54,11 @@ export interface Options {
   readonly observer?: Observer.Service | undefined
 }
 
+const strayed = ({ tool }: Passage): Answer => {
+  const message = "This call was approved for another server or project than it would reach now. It did not run."
+  return tool === undefined ? { error: { code: Code.Blocked, message } } : { result: Mcp.toolError(message) }
+}
+
 export const make = ({
   signsState,
   observer
@@ -61,7 +67,8 @@ export const make = ({
     const clock = yield* Effect.clock
     const recorder = Option.getOrUndefined(yield* Effect.serviceOption(TapeRecorder))
     const logbook = new Logbook(yield* InterceptorChain, recorder, observer !== undefined, clock)
-    const intercept = makeIntercept(yield* PauseController)
+    const project = yield* Project
+    const intercept = makeIntercept(yield* PauseController, project)
     const retries = signsState ? yield* Retries.make(logbook, intercept) : undefined
     const delivery = signsState ? new Delivery() : undefined
 
@@ -79,7 +86,7 @@ export const make = ({
       const isWatched = passage.start.chain.length > 0
       let served: Mcp.Result | undefined
       if (admitted !== undefined || !isWatched || (yield* intercept(passage, "request"))) {
-        const answer = yield* run(passage, reentry)
+        const answer = passage.hasStrayed(project) ? strayed(passage) : yield* run(passage, reentry)
         if (isWhole && answer.result !== undefined && Mcp.isInputRequired(answer.result)) {
           passage.admitted = { server: passage.route?.server }
           return answer.result

@@ -131,12 +131,14 @@ const verbs = { Modify: "modify", Block: "block", Mock: "mock", Delay: "delay" }
 /** `false` means that the chain answered in the message's place. A call's response has a `frame` of its own. */
 export type Intercept = (passage: Passage, phase: Phase, frame?: number) => Effect.Effect<boolean, McpError>
 
-export const makeIntercept = (pauses: PauseController.Service): Intercept => {
+export const makeIntercept = (pauses: PauseController.Service, project: string | undefined): Intercept => {
   const act = (passage: Passage, context: Context, rule: string, action: Action | undefined) => {
     const { phase } = context
     if (action === undefined || action._tag === "Continue") return goesOn
     if (action._tag === "Pause") {
-      return Effect.flatMap(hold(pauses, passage, context, rule, action), (next) => apply(passage, phase, rule, next))
+      return Effect.flatMap(hold(pauses, project, passage, context, rule, action), (next) =>
+        apply(passage, phase, rule, next)
+      )
     }
     const reason = action._tag === "Block" ? action.reason : undefined
     passage.decisions.push({ rule, phase, action: verbs[action._tag], reason })

@@ -6,6 +6,7 @@ import * as Encoding from "effect/Encoding"
 import * as Schedule from "effect/Schedule"
 import * as Interceptor from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
+import type { StoreError } from "../../StoreError.js"
 import type { Decision } from "../../TapeRecorder.js"
 import type { Passage } from "./Passage.js"
 
@@ -53,14 +54,24 @@ const asked = (passage: Passage | undefined): ReadonlyArray<unknown> => {
   if (passage === undefined) return []
   const { _meta, requestState: _, arguments: args = {}, ...params } = passage.request.params
   const { origin, parent } = passage.start
-  return [passage.request.method, passage.route?.server, origin, args, params, ...asked(parent)]
+  const { server, target } = passage.route ?? {}
+  return [passage.request.method, server, target?.id, origin, args, params, ...asked(parent)]
 }
 
-const keyOf = (passage: Passage, rule: string): Effect.Effect<string> =>
+const keyOf = (project: string | undefined, passage: Passage, rule: string): Effect.Effect<string> =>
   Effect.map(
-    Effect.promise(() => crypto.subtle.digest("SHA-256", new TextEncoder().encode(canonical([rule, asked(passage)])))),
+    Effect.promise(() =>
+      crypto.subtle.digest("SHA-256", new TextEncoder().encode(canonical([project, rule, asked(passage)])))
+    ),
     (digest) => Encoding.encodeHex(new Uint8Array(digest))
   )
+
+const storeTroubles: Partial<Record<NonNullable<StoreError["reason"]>, string>> = {
+  Full: "the store failed, as its disk is full",
+  Busy: "the store failed, as another process keeps it locked",
+  Unreachable: "the store failed to answer",
+  Corrupt: "the store failed, as it was deleted or is damaged. Signalbox's log says what to do"
+}
 
 const postponed = (message: string): Postponed => ({ _tag: "Postponed", message })
 
@@ -80,6 +91,7 @@ const interrupted = ({ rule, phase }: PauseController.Pause): Postponed =>
 /** Opens or rejoins the pause, and waits. Its entry in the passage's decisions is true at every moment. */
 const waitForPerson = Effect.fnUntraced(function* (
   pauses: PauseController.Service,
+  project: string | undefined,
   passage: Passage,
   context: Interceptor.Context,
   rule: string,
@@ -89,8 +101,17 @@ const waitForPerson = Effect.fnUntraced(function* (
   // Calling again for a response would run the call twice, and a question cannot be sent again by its caller.
   const isRepeatable = context.phase === "request" && context.direction === "client-to-server"
   const patience = isRepeatable ? detachAfter : undefined
-  const key = patience === undefined ? undefined : yield* keyOf(passage, rule)
-  const { id, rejoined, wait } = yield* pauses.hold({ context, rule, reason, timeout, key })
+  const key = patience === undefined ? undefined : yield* keyOf(project, passage, rule)
+  const { server, target } = passage.route ?? {}
+  const { id, rejoined, wait } = yield* pauses.hold({
+    context,
+    rule,
+    reason,
+    project,
+    target: target?.label,
+    timeout,
+    key
+  })
   const noted: Decision = { rule, phase: context.phase, action: "pause", reason, pause: { id, outcome: "cancelled" } }
   const index = passage.decisions.push(noted) - 1
   if (!rejoined) yield* Effect.logInfo(`Rule '${rule}' paused a ${context.phase} for approval, as pause ${id}.`)
@@ -101,32 +122,38 @@ const waitForPerson = Effect.fnUntraced(function* (
   const pause = yield* wait(patience === undefined ? stopping : Effect.race(stopping, Effect.sleep(patience)))
   const outcome = pause.status === "waiting" ? "detached" : pause.status
   passage.decisions[index] = { ...noted, pause: { id, outcome, by: pause.decidedBy } }
+  if (context.phase === "request") passage.approvedFor ??= { project, server, target: target?.id }
   return pause
 }, Effect.scoped)
 
 export const hold = (
   pauses: PauseController.Service,
+  project: string | undefined,
   passage: Passage,
   context: Interceptor.Context,
   rule: string,
   action: Interceptor.Pause
 ): Effect.Effect<Settled> => {
-  return Effect.matchEffect(passage.start.thread.whilePaused(waitForPerson(pauses, passage, context, rule, action)), {
-    onFailure: (error) => {
-      // The store's words name its files and hosts, which are not the caller's business.
-      const why = error._tag === "CannotPause" ? error.message : "the store failed"
-      passage.decisions.push({ rule, phase: context.phase, action: "fail", reason: why })
-      const refusal = Interceptor.Block(`it needs approval, but cannot be paused: ${why}.`)
-      return Effect.as(Effect.logWarning(`Rule '${rule}' could not pause a message: ${error.message}`), refusal)
-    },
-    onSuccess: (pause) =>
-      Effect.sync((): Settled => {
-        if (pause.status === "waiting") return stillWaiting(pause)
-        if (pause.decision !== undefined) return carryOut(context, rule, pause.decision)
-        if (pause.status !== "expired") return interrupted(pause)
-        if (action.onTimeout === "resume") return carryOut(context, rule, { _tag: "Resume" })
-        const waited = Duration.format(pause.expiresAt - pause.createdAt)
-        return Interceptor.Block(`it timed out, as nobody approved it within ${waited}.`)
-      })
-  })
+  return Effect.matchEffect(
+    passage.start.thread.whilePaused(waitForPerson(pauses, project, passage, context, rule, action)),
+    {
+      onFailure: (error) => {
+        // The store's words name its files and hosts, which are not the caller's business.
+        const why =
+          error._tag === "CannotPause" ? error.message : (storeTroubles[error.reason ?? "Failed"] ?? "the store failed")
+        passage.decisions.push({ rule, phase: context.phase, action: "fail", reason: why })
+        const refusal = Interceptor.Block(`it needs approval, but cannot be paused: ${why}.`)
+        return Effect.as(Effect.logWarning(`Rule '${rule}' could not pause a message: ${error.message}`), refusal)
+      },
+      onSuccess: (pause) =>
+        Effect.sync((): Settled => {
+          if (pause.status === "waiting") return stillWaiting(pause)
+          if (pause.decision !== undefined) return carryOut(context, rule, pause.decision)
+          if (pause.status !== "expired") return interrupted(pause)
+          if (action.onTimeout === "resume") return carryOut(context, rule, { _tag: "Resume" })
+          const waited = Duration.format(pause.expiresAt - pause.createdAt)
+          return Interceptor.Block(`it timed out, as nobody approved it within ${waited}.`)
+        })
+    }
+  )
 }
