@@ -46,7 +46,10 @@ const claudeCode: Agent = {
       ANTHROPIC_API_KEY: "test-key",
       ANTHROPIC_BASE_URL: url,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      ENABLE_TOOL_SEARCH: "true"
+      ENABLE_TOOL_SEARCH: "true",
+      // A script cannot wait for a server that is still starting, as a model would.
+      MCP_CONNECTION_NONBLOCKING: "false",
+      MCP_CONNECT_TIMEOUT_MS: "30000"
     }
   }),
   call: (server, tool, input) => ({ name: `mcp__${server}__${tool}`, input }),

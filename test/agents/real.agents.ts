@@ -98,7 +98,7 @@ function* job(agent: Agent, mode: Mode, site: string, shown: Shown): Script {
 /** Without what differs between two runs of one job: the calls' ids, times, and the prefixes of joined tools. */
 const steady = (text = ""): string =>
   text
-    .replace(/call_\d+|[\da-f]{8}-[\da-f-]{27}|blob-\d+-\w+/g, "ID")
+    .replace(/call_\d+|[\da-f]{8}-[\da-f-]{27}|\w+-blob-\d+-\w+/g, "ID")
     .replace(/\d{4}-\d\d-\d\dT[\d:.-]+Z/g, "TIME")
     .replace(/Wall time:? [\d.]+/g, "Wall time")
     .replace(/(signalbox_+)?(?<![a-z])(pw|fs)_+/g, "")
@@ -208,9 +208,11 @@ describe.each(agents)("$id", (agent) => {
 
     if (mode === "joined") return
 
-    it("shows the model the same tools", () => {
+    it("shows the model the same tools, whose results may also hold a rule's notice", () => {
       expect(JSON.parse(shown.tools ?? "")).toEqual(JSON.parse(direct.tools ?? ""))
-      expect(steady(shown.definitions)).toBe(steady(direct.definitions))
+      // Codex offers no MCP tool by itself: its model reads their declarations.
+      if (agent.id !== "codex") return
+      expect(steady(shown.definitions).replaceAll(" signalbox_notice?: string;", "")).toBe(steady(direct.definitions))
     })
 
     it("consults a model about the project's files, and shows the answer once", () => {
