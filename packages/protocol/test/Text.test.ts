@@ -24,10 +24,15 @@ describe("decoding", () => {
     expect([Text.decode(utf16(short)), Text.decode(utf16(short).swap16())]).toEqual([expected, expected])
   })
 
-  it.each(["é", "Größe", "cœur à l'été", "„groß“ und schön", "Þórður", "\x1b[31mcafé\x1b[0m\n".repeat(9)])(
-    "reads %j in Windows-1252",
-    (western) => expect(Text.decode(encode(western, "windows-1252"))).toBe(western)
-  )
+  it.each([
+    "é",
+    "Größe",
+    "cœur à l'été",
+    "„groß“ und schön",
+    "Þórður",
+    "// Alterações na API C\n",
+    "\x1b[31mcafé\x1b[0m\n".repeat(9)
+  ])("reads %j in Windows-1252", (western) => expect(Text.decode(encode(western, "windows-1252"))).toBe(western))
 
   it.each([
     ["shift_jis", "// 競合状態を防ぐためにロックを取得する\nlock()\n"],

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Effect from "effect/Effect"
 
 const blockText = (block: JsonObject): string => {
   const { text, uri } = block.type === "resource" ? objectOrEmpty(block.resource) : block
@@ -13,3 +14,7 @@ export const textOf = (result: Mcp.Result): string => {
   if (blocks.length > 0) return blocks.map(blockText).join("\n")
   return result.structuredContent === undefined ? "" : printJson(result.structuredContent)
 }
+
+/** A tool's result, as the dispatcher takes it. */
+export const settle = (result: Mcp.Result): Effect.Effect<string, { readonly message: string }> =>
+  result.isError === true ? Effect.fail({ message: textOf(result) }) : Effect.succeed(textOf(result))

@@ -29,10 +29,12 @@ const isValidUtf8 = (bytes: Uint8Array): boolean => {
 
 const count = (text: string, characters: RegExp): number => text.length - text.replace(characters, "").length
 
+/** Windows-1252 is the default. The detector knows no log with colours, and no UTF-16 with few letters. */
 const encodingOf = (bytes: Uint8Array): string => {
   const detected = detect(bytes, { detectEncodings }).encoding?.toLowerCase()
-  // The detector takes a log with colours, or UTF-16 with few letters, for no text at all.
-  return detected ?? (/^[\t-~\xa0-\xff]+$/.test(decodeAs(bytes, "utf-16")) ? "utf-16" : "windows-1252")
+  if (detected === undefined) return /^[\t-~\xa0-\xff]+$/.test(decodeAs(bytes, "utf-16")) ? "utf-16" : "windows-1252"
+  // Two accents, as in "ções", can pass for one East Asian character, but those do not come alone.
+  return detected.startsWith("utf") || /[\u3000-\uffef]{2}/.test(decodeAs(bytes, detected)) ? detected : "windows-1252"
 }
 
 /** UTF-8 stays UTF-8 while most of its characters beyond ASCII are intact, so that a stray byte spoils only itself. */

@@ -17,7 +17,6 @@ import * as Images from "../context/images.js"
 import type { Shelf } from "../context/lookup/shelf.js"
 import * as Lookup from "../context/lookup.js"
 import { inWords, outline } from "../context/outline.js"
-import { paced } from "../context/pace.js"
 import { type Survey, survey } from "../context/survey.js"
 import { IMAGE_TOKENS } from "../context/tokens.js"
 import { sortUnpacked, type Unpacked } from "../context/unpacked.js"
@@ -133,7 +132,7 @@ const build = Effect.fnUntraced(function* (
   const guard = Guard.make(access, model.adapter.provider)
   const { sources = [] } = request
   const quoted = sources.flatMap(({ trail }) => trail?.exposed ?? [])
-  yield* paced(Bars.check(access, model.adapter.provider, [...turns, ...sources]))
+  yield* Bars.check(access, model.adapter.provider, [...turns, ...sources])
   const earlier = turns.flatMap(({ trail }) => trail?.attachments ?? [])
   const found = yield* locating(
     request,

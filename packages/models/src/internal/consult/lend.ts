@@ -5,12 +5,11 @@ import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/in
 import * as Meta from "@signalbox/protocol/internal/Meta"
 import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import { fits } from "@signalbox/protocol/internal/wildcards"
-import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { McpError } from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import type { ModelTool } from "../../ToolDispatcher.js"
 import { InvalidParameter } from "../errors.js"
-import { textOf } from "../resultText.js"
+import { settle } from "../resultText.js"
 import type { Request } from "./Consultation.js"
 
 /** Counts the models above a call. It travels in `_meta`, so it also holds when an upstream is another Signalbox. */
@@ -40,10 +39,6 @@ const listAll = Effect.fnUntraced(function* (call: Call["Type"]) {
   } while (!seen.has(cursor) && seen.size < 1000)
   return tools
 })
-
-/** A tool's result, as the dispatcher takes it. */
-export const settle = (result: Mcp.Result): ReturnType<ModelTool["run"]> =>
-  result.isError === true ? Effect.fail({ message: textOf(result) }) : Effect.succeed(textOf(result))
 
 const lent = (call: Call["Type"], tool: JsonObject, nesting: number): ModelTool => {
   const name = String(tool.name)

@@ -178,7 +178,7 @@ export const note = (guard: Guard, outcome: Outcome, tokens: number): string => 
     Math.floor(tokens / (unseen.length === 0 ? 15 : 200)) + 3,
     (most) =>
       [
-        ...(outcome.sent.length > 0 ? [HOW_TO_READ] : []),
+        ...(outcome.sent.length + outcome.searchable.length > 0 ? [HOW_TO_READ] : []),
         ...(outcome.sent.some((path) => outcome.excerpts.has(path)) ? [HOW_TO_READ_EXCERPTS] : []),
         ...sections.flatMap((lines) => lines(most))
       ].join("\n")
