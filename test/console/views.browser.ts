@@ -111,6 +111,15 @@ describe("a pause", () => {
     await section(page, "Arguments, as edited").waitFor()
   })
 
+  it("keeps the digits of a number that the approver writes", async () => {
+    const { calling } = await pause("delete a row")
+    await press("e")
+    await page.getByRole("textbox").fill('{"sql": "delete a row", "row": 9007199254740993}')
+    await press("Control+Enter")
+    expect(textOf(await calling)).toContain("set row to 9007199254740993")
+    await section(page, "Arguments, as edited").getByText("9007199254740993").waitFor()
+  })
+
   it.each([
     ["r", "Not on a Friday", "Not on a Friday"],
     ["m", '{"content": [{"type": "text", "text": "Pretend"}]}', "Pretend"]

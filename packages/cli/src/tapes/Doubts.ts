@@ -19,7 +19,7 @@ export class Doubts {
     for (const { rule, action, message } of verdicts) {
       if (action !== "mock" || message?.result?.isError || message?.result?.structuredContent !== undefined) continue
       this.broken.add(
-        `Rule '${rule}' mocks ${tool}, which has an output schema, with no structuredContent. Clients refuse that.`
+        `Rule '${rule}' mocks ${tool}, which has an output schema, with no structuredContent. Clients refuse that, unless the text can stand in for it.`
       )
     }
   }

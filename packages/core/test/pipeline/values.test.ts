@@ -77,6 +77,14 @@ describe("an edit of one form", () => {
   })
 })
 
+scenario("a condition on `text` reads the structured content of a result that has no text", function* () {
+  const result = Mcp.textResult("Withheld")
+  const { call } = yield* rig([
+    { name: "it", phase: "response", when: "text.contains('4711')", action: "modify", result }
+  ])
+  expect(yield* call("answer", { content: [], structuredContent: { pin: 4711 } })).toEqual(result)
+})
+
 describe("an output schema", () => {
   scenario("finds the parts that do not fit, at any depth", function* () {
     const row = { type: "object", properties: { "a/b": { type: ["number", "null"] } } }

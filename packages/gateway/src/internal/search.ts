@@ -3,6 +3,7 @@ import { Call, type Caller } from "@signalbox/core/Call"
 import type { Route } from "@signalbox/core/Handler"
 import { decodeJsonStrings } from "@signalbox/core/internal/decodeJsonStrings"
 import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
+import * as Meta from "@signalbox/protocol/internal/Meta"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import { isPartOfApp, isVisibleTo, showsApps } from "./apps.js"
@@ -64,7 +65,7 @@ const search = (tools: ReadonlyArray<Mcp.Tool>, query: string, limit: number): M
   const matches = rank(tools, query.slice(0, maxQueryLength))
   if (matches.length === 0) return Mcp.textResult("No tool matches. Try other words, or no query for all the names.")
   const found = { matches: matches.length, tools: matches.slice(0, limit).map(({ icons: _, _meta, ...tool }) => tool) }
-  return { ...Mcp.textResult(printJson(found)), structuredContent: found }
+  return { ...Mcp.textResult(printJson(found)), structuredContent: found, _meta: { [Meta.sameForms]: true } }
 }
 
 const find = (router: Router, request: Mcp.Request, caller: Caller, tool: Mcp.Tool): Route => {

@@ -3,9 +3,10 @@
  * cannot be passed by with a long literal. What it hands back gets its digits again.
  */
 import { ExactNumber } from "@signalbox/protocol/internal/ExactNumber"
-import { isNumber, isObject, isSameJson, keepSpelling, objectOrEmpty, rounded } from "@signalbox/protocol/internal/Json"
+import { isNumber, isObject, isSameJson, objectOrEmpty, rounded } from "@signalbox/protocol/internal/Json"
 import * as Either from "effect/Either"
 import type { Action, Context, Message } from "../../Interceptor.js"
+import { mapItems, mapMembers } from "../mapJson.js"
 
 type Numbers = Map<number, Array<number | ExactNumber>>
 
@@ -56,11 +57,10 @@ export class PlainView {
       const original = originals.get(value) ?? inSamePlace
       // In a list of another length, an index no longer names the same item.
       const isAligned = isHolder(original) && (!Array.isArray(value) || original.length === value.length)
-      const entries = Object.keys(value).map(
-        (key) => [key, restored(value[key], isAligned ? original[key] : undefined)] as const
-      )
-      if (entries.every(([key, child]) => Object.is(child, value[key]))) return value
-      return keepSpelling(Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries), value)
+      const counterpart = (key: string | number) => (isAligned ? original[key] : undefined)
+      return Array.isArray(value)
+        ? mapItems(value, (item, index) => restored(item, counterpart(index)))
+        : mapMembers(value, (key) => [key, restored(value[key], counterpart(key))])
     }
 
     const result = restored(action, this.exact) as Action

@@ -7,13 +7,13 @@ import {
   isObject,
   isSameJson,
   type JsonObject,
-  keepSpelling,
   objectOrEmpty,
   printJson
 } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { placeholder } from "../../Redaction.js"
 import { embeddedJson } from "../embeddedJson.js"
+import { mapItems, mapMembers } from "../mapJson.js"
 
 /** Values times characters. Past it, a form is made anew from the other instead of being searched. */
 const maxSearch = 200_000_000
@@ -46,13 +46,8 @@ const leavesOf = (value: unknown, found = new Set<string>()): Set<string> => {
 }
 
 const mapLeaves = (value: unknown, change: (leaf: unknown) => unknown): unknown => {
-  if (Array.isArray(value)) {
-    const items = value.map((item) => mapLeaves(item, change))
-    return keepSpelling(items, value)
-  }
-  if (!isObject(value)) return change(value)
-  const entries = Object.entries(value).map(([key, child]) => [key, mapLeaves(child, change)])
-  return keepSpelling(Object.fromEntries(entries), value)
+  if (Array.isArray(value)) return mapItems(value, (item) => mapLeaves(item, change))
+  return isObject(value) ? mapMembers(value, (key) => [key, mapLeaves(value[key], change)]) : change(value)
 }
 
 const isWordy = (character: string | undefined): boolean => character !== undefined && /\w/.test(character)
@@ -111,7 +106,7 @@ const hideInContent = (before: Mcp.Result, after: Mcp.Result): Mcp.Result => {
       if (typeof leaf === "string") return removed.reduce(hideWhole, leaf)
       return isNumber(leaf) && removed.includes(String(leaf)) ? placeholder : leaf
     })
-    return isSameJson(hidden, json) ? text : printJson(hidden)
+    return hidden === json ? text : printJson(hidden)
   }
   const content = after.content.map((block) => {
     const text = textIn(block)

@@ -1,18 +1,23 @@
 /** What a condition sees. Each variable has a CEL type, and is read only if the condition gets as far as it. */
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import type { Context, Message, Phase } from "../../Interceptor.js"
 import type { Entry } from "../../TapeRecorder.js"
+import { blocksOf } from "../results/forms.js"
 
 export type Variables<Subject> = Readonly<Record<string, readonly [type: string, read: (subject: Subject) => unknown]>>
 
 const object = "map<string, dyn>"
 
-const textOf = ({ result, error }: Message): string =>
-  Array.isArray(result?.content)
-    ? result.content
-        .flatMap((block) => (isObject(block) && typeof block.text === "string" ? block.text : []))
-        .join("\n")
-    : (error?.message ?? "")
+/** A result without text is read as its structured content, which is then all that an agent can show its model. */
+const textOf = ({ result, error }: Message): string => {
+  if (result === undefined) return error?.message ?? ""
+  const texts = blocksOf(result).flatMap((block) =>
+    isObject(block) && typeof block.text === "string" ? block.text : []
+  )
+  return texts.length === 0 && result.structuredContent !== undefined
+    ? printJson(result.structuredContent)
+    : texts.join("\n")
+}
 
 const consultation = ({ message }: Context): JsonObject =>
   message.method === "signalbox/consult" ? message.params : {}
