@@ -22,7 +22,10 @@ export const base = {
     order: 1
   }),
   output_format: Route.prompt(Schema.String, { description: "Wanted shape of the answer", order: 2 }),
-  context: Route.prompt(Strings, { description: "Files, folders or globs to show the model", order: 3 }),
+  context: Route.prompt(Strings, {
+    description: "Files (PDFs and images too), folders, globs or lines (a.ts:10-50)",
+    order: 3
+  }),
   priority_context: Route.prompt(Strings, { description: "Like context, but always sent whole", order: 4 }),
   session_id: Route.session(SessionId, {
     description: "Conversation to continue or start",
