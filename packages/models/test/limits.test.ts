@@ -84,6 +84,15 @@ describe("models.maxInputTokens", () => {
     }).pipe(withFiles)
   )
 
+  it.scoped("does not compact a conversation that began with a larger prompt", () =>
+    Effect.gen(function* () {
+      const { chat, requests } = yield* setUp({ maxInputTokens: 10_000 }, ["One", "Two"])
+      yield* chat({ context: ["src"], session_id: "s", max_input_tokens: 500_000 })
+      expect((yield* chat({ session_id: "s" })).text).not.toContain("compacted")
+      expect(requests[1]?.messages[0]).toEqual(requests[0]?.messages[0])
+    }).pipe(withFiles)
+  )
+
   it.scoped("leaves a full prompt room for look-ups, and for a next turn with the same prefix", () =>
     Effect.gen(function* () {
       const read = { toolCalls: [{ name: "read_file", arguments: { path: "src/f99.ts" } }] }

@@ -18,7 +18,7 @@ import type { Shelf } from "../context/lookup/shelf.js"
 import * as Lookup from "../context/lookup.js"
 import { inWords, outline } from "../context/outline.js"
 import { type Survey, survey } from "../context/survey.js"
-import { IMAGE_TOKENS } from "../context/tokens.js"
+import { IMAGE_TOKENS, ofMessage } from "../context/tokens.js"
 import { sortUnpacked, type Unpacked } from "../context/unpacked.js"
 import { makeMemory } from "../memoryIndex.js"
 import type { Draft, Request, Room } from "./Consultation.js"
@@ -28,13 +28,16 @@ const LISTED = 8
 const LISTED_IN_DRY_RUN = 100
 
 /** Past the configured default there is room for the question, the named files, and a third more for later. */
-const budgetOf = ({ fill, isSoft, limit }: Room, { files, priority, wanted }: Survey, fixed: number): number => {
+const budgetOf = ({ fill, isSoft, limit }: Room, found: Survey, turns: ReadonlyArray<Turn>, fixed: number): number => {
   if (!isSoft) return limit
+  const { files, priority, wanted } = found
+  // A conversation that was let have a larger prompt keeps it.
+  const base = turns.reduce((most, { messages: [asked] }) => Math.max(most, asked ? ofMessage(asked) : 0), fill)
   const named = [...files.values()].filter((file) => file.named || priority.has(file.path) || wanted.has(file.path))
   // A token for each byte is more than a file takes.
   return Math.min(
     limit,
-    named.reduce((sum, { size }) => sum + size, fixed + Math.ceil((fill * 4) / 3))
+    named.reduce((sum, { size }) => sum + size, fixed + Math.ceil((base * 4) / 3))
   )
 }
 
@@ -142,7 +145,7 @@ const build = Effect.fnUntraced(function* (
   const images = yield* locating(request, Images.load(guard, [...(params.images ?? []), ...pictures.map(guard.name)]))
 
   const fixed = inputTokens({ request, draft: bare }) + images.length * IMAGE_TOKENS
-  const budget = budgetOf(room, found, fixed)
+  const budget = budgetOf(room, found, turns, fixed)
   const { fill } = room
   const fitted = yield* fitWindow({
     model,
@@ -195,7 +198,9 @@ const build = Effect.fnUntraced(function* (
       ...fitted.history.notices,
       ...found.notices,
       ...emptyNotices(guard, found),
-      ...(room.notice !== undefined && overflows ? [room.notice] : []),
+      ...(room.notice !== undefined && overflows && (turns.length === 0 || fitted.packed.missesWanted)
+        ? [room.notice]
+        : []),
       ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
     ],
     account: () => ({

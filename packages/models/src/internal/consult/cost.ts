@@ -19,9 +19,11 @@ export const inputTokens = ({ draft, request }: Plan): number => {
 }
 
 /** For rules and dry runs. Rounds of tool calls would add to it. */
-export const estimate = (plan: Plan): Spend => {
+export const estimate = (
+  plan: Plan,
+  outputTokens: number = Math.min(outputLimit(plan.request), TYPICAL_OUTPUT_TOKENS)
+): Spend => {
   const { price } = plan.request.model.blueprint
-  const outputTokens = Math.min(outputLimit(plan.request), TYPICAL_OUTPUT_TOKENS)
   const usage = { ...Usage.zero, inputTokens: inputTokens(plan), outputTokens }
   return { usage, cost: price && Usage.cost(usage, price) }
 }

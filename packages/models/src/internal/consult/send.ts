@@ -82,7 +82,8 @@ const bounded = (question: string): string => {
 
 /** What a person needs most comes first, since lists of pauses show only the start. */
 const paramsOf = ({ draft, request }: Plan): JsonObject => {
-  const { usage, cost } = estimate({ draft, request })
+  // A rule on cost is a guard, so it hears of all the output that the call asks for.
+  const { usage, cost } = estimate({ draft, request }, request.params.max_tokens)
   return {
     model: request.model.blueprint.id,
     // A run that is picked up again was approved and paid for when it was sent.

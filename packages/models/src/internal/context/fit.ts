@@ -79,7 +79,7 @@ const noRoom = ({ guard, model }: Input, { lastPath, needed, room }: NoRoom & { 
     message:
       `The priority files do not fit the window of '${model.blueprint.id}'. Up to '${guard.name(lastPath)}' they need ` +
       `about ${grouped(needed)} tokens, and ${grouped(Math.max(0, room))} are free beside the question and the answer. ` +
-      "Move some from 'priority_context' to 'context', or choose a model with a larger window. Nothing was sent."
+      "Move that file and those after it from 'priority_context' to 'context', or choose a model with a larger window. Nothing was sent."
   })
 
 export const fitWindow = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<Fitted, ContextError, FileIndex> {
