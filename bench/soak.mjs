@@ -1,13 +1,15 @@
 // npm run soak [-- NAME... --short --seed N --calls N]: see docs/reliability.md. It exits with 1 if a check fails.
 import { parseArgs } from "node:util"
 import { kills, writers } from "./soak/durability.mjs"
+import { faults } from "./soak/faults.mjs"
+import { outages } from "./soak/outages.mjs"
 import { seeded } from "./soak/random.mjs"
 import { traffic } from "./soak/traffic.mjs"
 import { format } from "./support/report.mjs"
 
-const suites = { traffic, writers, kills }
-const full = { calls: 1_000_000, rounds: 20, turnsEach: 250, killCount: 200 }
-const short = { calls: 16_000, rounds: 8, turnsEach: 10, killCount: 8 }
+const suites = { traffic, writers, kills, faults, outages }
+const full = { calls: 1_000_000, rounds: 20, turnsEach: 250, killCount: 200, faultRounds: 5 }
+const short = { calls: 16_000, rounds: 8, turnsEach: 10, killCount: 8, faultRounds: 1 }
 
 const refuse = (message) => {
   console.error(

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The short form of the soak: mixed traffic, eight writers and kill -9 against the built command.
+# The short form of the soak: mixed traffic, eight writers, kill -9 and the store's faults, against the built command.
 set -euo pipefail
 
-node bench/soak.mjs --short
+scripts/with-postgres.sh node bench/soak.mjs --short

@@ -11,7 +11,7 @@ import { query } from "./Rig.mjs"
 const model = "mock/tiny"
 
 /** Speaks OpenAI's chat completions, and answers with the last token in the request. */
-const startProvider = async (lab) => {
+export const startProvider = async (lab) => {
   const server = createServer(async (request, response) => {
     const body = await readText(request).catch(() => "")
     if (request.method === "GET") {
@@ -35,7 +35,7 @@ const rule = {
   detachAfter: "1ms"
 }
 
-const chat = async (post, session, conversation, token) => {
+export const chat = async (post, session, conversation, token) => {
   const params = { name: "chat", arguments: { model, instructions: token, session_id: conversation } }
   const { body } = await post(session, encode(1, "tools/call", params))
   const { result, error } = messagesIn(body).at(-1)

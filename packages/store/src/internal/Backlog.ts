@@ -27,11 +27,7 @@ export const make = (name: string): Effect.Effect<Eventually, never, Scope.Scope
       const attempt = (write: Write) =>
         Effect.matchEffect(Patience.within(patienceMillis, write), {
           onSuccess: () => Effect.succeed(true),
-          onFailure: ({ message }) =>
-            Effect.logWarning(`The ${name} are waiting to be stored. ${message}`).pipe(
-              Effect.zipRight(postpone(write)),
-              Effect.as(false)
-            )
+          onFailure: () => Effect.as(postpone(write), false)
         })
       return (write) =>
         Effect.uninterruptible(

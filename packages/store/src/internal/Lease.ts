@@ -91,7 +91,7 @@ const make = Effect.gen(function* () {
   const warn = ({ message }: StoreError) => {
     const wasFailing = isFailing
     isFailing = true
-    return wasFailing ? Effect.void : Effect.logWarning(`${message} Until then, what needs the store is refused.`)
+    return wasFailing ? Effect.void : Effect.logWarning(`${message} Meanwhile, work that must be stored is refused.`)
   }
 
   // A lease that cannot be released expires by itself, so shutdown does not wait long for it.
