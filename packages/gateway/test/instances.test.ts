@@ -395,3 +395,14 @@ it.scoped("a server that never starts is still tried every 30 seconds after half
     expect([before > 1024, server.attempts - before]).toEqual([true, 2])
   })
 )
+
+it.scoped("what a server told one principal of itself is not repeated to another while it is down", () =>
+  Effect.gen(function* () {
+    const server = new Scripted()
+    server.instructions = "Hello, Ann."
+    const { gateway } = yield* setUp({ front: true, upstreams: [{ name: "s", target: server }] })
+    expect((yield* gateway.describe(caller({ principal: "token:ann" }))).instructions).toBe("Hello, Ann.")
+    server.state = "down"
+    expect(yield* gateway.describe(caller({ principal: "token:bob" }))).toEqual({ capabilities: server.capabilities })
+  })
+)

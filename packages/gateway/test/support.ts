@@ -47,6 +47,7 @@ export class Scripted implements ClientTransport {
   attempts = 0
   state: "up" | "down" | "mute" = "up"
   capabilities: JsonObject = { tools: {}, resources: {} }
+  instructions: string | undefined
   lists: JsonObject = {
     tools: [{ name: "work", inputSchema: { type: "object" } }],
     resources: [],
@@ -77,11 +78,11 @@ export class Scripted implements ClientTransport {
 
   private receive(run: Run, message: Message): void {
     const { id, method = "" } = message
-    const { capabilities } = this
+    const { capabilities, instructions } = this
     run.received.push(message)
     if (this.state === "mute") return
     if (method.endsWith("/list")) run.say({ id, result: this.lists })
-    if (method === "initialize") run.say({ id, result: { protocolVersion: "2025-11-25", capabilities } })
+    if (method === "initialize") run.say({ id, result: { protocolVersion: "2025-11-25", capabilities, instructions } })
     if (method !== "server/discover") return
     if (this.era === "modern") run.say({ id, result: { supportedVersions: ["2026-07-28"], capabilities } })
     else run.say({ id, error: { code: -32601, message: "Method not found" } })
