@@ -1,5 +1,6 @@
 import * as Fs from "node:fs"
 import { join } from "node:path"
+import { parse } from "smol-toml"
 import { afterEach, beforeEach, expect, it } from "vitest"
 import { run, type Sandbox, sandbox, signalbox } from "../support/index.js"
 import { onTerminal } from "./terminal.js"
@@ -58,6 +59,12 @@ it("keeps a link, a mode and an encoding, and keeps its copy private", async () 
   expect(copies.map((name) => Fs.statSync(join(box.home, "init", name)).mode & 0o777)).toEqual([0o600])
   await init("--undo")
   expect([Fs.readFileSync(file), Fs.readdirSync(join(box.cwd, "dotfiles"))]).toEqual([bytes, ["mcp.json"]])
+})
+
+it("has Codex pass its proxy on for a remote server that is wrapped", async () => {
+  const toml = box.write(".codex/config.toml", '[mcp_servers.docs]\nurl = "http://127.0.0.1:1/mcp"\n')
+  await run(box, ["init", "--yes", "--wrap", "--public", "docs"], { env: { https_proxy: "http://127.0.0.1:2" } })
+  expect(parse(text(toml))).toMatchObject({ mcp_servers: { docs: { env_vars: ["https_proxy"] } } })
 })
 
 it("names the place of a mistake, and goes on with the other files", async () => {

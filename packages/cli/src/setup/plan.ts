@@ -9,6 +9,7 @@ import { type Edit, valueAt } from "./edit/Syntax.js"
 import { type Installation, ownEntry, repaired, roleOf, withVariables } from "./entries.js"
 import type { FileError } from "./files.js"
 import { obstaclesIn } from "./obstacles.js"
+import { NETWORK } from "./variables.js"
 import { wrap } from "./wrap.js"
 
 export interface Wishes {
@@ -35,8 +36,11 @@ interface Step {
 
 const NAME = "signalbox"
 
-const wrapping = (server: Server, { client }: ClientFile.ClientFile, { machine, installation, open }: Wishes) =>
-  wrap(server, { client, installation, open, project: machine.project })
+const wrapping = (server: Server, { client }: ClientFile.ClientFile, { machine, installation, open }: Wishes) => {
+  // Only a client that takes a list of names withholds the rest of its environment.
+  const network = client.reference === "env_vars" ? NETWORK.filter((name) => machine.env[name]) : []
+  return wrap(server, { client, installation, open, network, project: machine.project })
+}
 
 /** A `signalbox` entry that is a URL is a Signalbox that runs elsewhere. */
 const isForeign = ({ name, entry }: Server): boolean => name !== NAME && roleOf(entry) === undefined

@@ -1,4 +1,5 @@
 /** The environment variables that Signalbox needs a client to pass on. */
+import { proxyVariables } from "@signalbox/protocol/internal/Http"
 import * as Effect from "effect/Effect"
 import * as Jsonc from "../config/Jsonc.js"
 import { readText } from "../config/Load.js"
@@ -12,6 +13,9 @@ export const PROVIDER_KEYS: ReadonlyArray<string> = [
   "ANTHROPIC_API_KEY"
 ]
 
+/** What Signalbox needs to reach a provider or a remote server from behind a proxy. */
+export const NETWORK: ReadonlyArray<string> = [...proxyVariables, "NODE_EXTRA_CA_CERTS"]
+
 const PROVIDER_SETTINGS = [
   ...["OPENAI", "XAI", "ANTHROPIC", "GOOGLE_GEMINI", "GOOGLE_VERTEX"].map((provider) => `${provider}_BASE_URL`),
   "GOOGLE_CLOUD_PROJECT",
@@ -19,8 +23,7 @@ const PROVIDER_SETTINGS = [
   "GOOGLE_GENAI_USE_VERTEXAI",
   "GOOGLE_APPLICATION_CREDENTIALS",
   "OLLAMA_HOST",
-  ...["HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [name, name.toLowerCase()]),
-  "NODE_EXTRA_CA_CERTS"
+  ...NETWORK
 ]
 
 export const providerVariables = (env: Environment): ReadonlyArray<string> =>

@@ -22,6 +22,8 @@ export interface Options {
   readonly project: string
   /** Remote servers that the user says need no sign-in. */
   readonly open: ReadonlyArray<string>
+  /** The proxy and certificate variables that are set. The client used them to reach a URL, and now Signalbox must. */
+  readonly network?: ReadonlyArray<string> | undefined
 }
 
 /** The entry as it should be, or why it is left alone. */
@@ -82,9 +84,8 @@ const wrapRemote = ({ name, entry }: Server, url: string, options: Options): Wra
   const flags = headers.length === 0 ? [] : ["--headers", headers.map((pair) => pair.join("=")).join(",")]
   const rest = { ...Struct.omit(entry, ...REMOTE), ...("type" in entry && { type: "stdio" }), ...options.client.blank }
   const started = withCommandLine(rest, [...front(name, options), "--url", "SIGNALBOX_URL", ...flags])
-  return Either.right(
-    withVariables(withEnv(started, env), options.client, [...byName.map(([, v = ""]) => v), ...bearer])
-  )
+  const variables = [...byName.map(([, variable = ""]) => variable), ...bearer, ...(options.network ?? [])]
+  return Either.right(withVariables(withEnv(started, env), options.client, variables))
 }
 
 export const wrap = (server: Server, options: Options): Wrapped => {

@@ -54,6 +54,12 @@ export class Unreadable {
     if (envelope !== undefined) this.attribute(envelope, problem, during)
   }
 
+  /** An error without an id may be about a notification, so no call is failed for it. */
+  rejected({ code }: McpError.ErrorObject): void {
+    // Its words may quote the message, which may hold a secret.
+    this.warn(`It refused one of our messages with error ${code}, and did not say which.`)
+  }
+
   /** Called once for each call that ends. */
   ended(call: Pending): void {
     if (this.suspects.delete(call)) this.failSuspects()

@@ -133,6 +133,7 @@ export class Wire implements Receiver {
         this.settle(this.answeredBy(message.id), Effect.succeed(message.result), true)
         break
       case "Error":
+        if ((message.id ?? during) === undefined) this.unreadable.rejected(message.error)
         this.settle(this.answeredBy(message.id ?? during), fromObject(message.error), true)
         break
       case "Request": {
