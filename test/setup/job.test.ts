@@ -133,7 +133,9 @@ it("shows a diff without secrets, and keeps comments and references", () => {
 
 it("serves the same tools through each wrapped entry", async () => {
   expect(direct).toEqual(programs.map(() => expect.arrayContaining([expect.anything()])))
-  expect(await toolsOfPrograms()).toEqual(direct)
+  // A tool that requires a task is listed as an ordinary one, since the gateway runs the task.
+  const expected = JSON.stringify(direct).replaceAll('"taskSupport":"required"', '"taskSupport":"forbidden"')
+  expect(await toolsOfPrograms()).toEqual(JSON.parse(expected))
 })
 
 it("keeps the server's environment and questions, and applies the rules", async () => {
