@@ -1,6 +1,7 @@
 /** Takes secrets out of what is recorded. */
 import { isNumber, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import { mapItems, mapMembers } from "./internal/mapJson.js"
+import { findManifestData } from "./internal/secrets/blocks.js"
 import { findColumns } from "./internal/secrets/columns.js"
 import * as Known from "./internal/secrets/known.js"
 import { findNamed } from "./internal/secrets/named.js"
@@ -52,6 +53,7 @@ const isName = (holder: JsonObject, key: string): boolean =>
 
 /** What a member is called: in `{ name: "DB_PASSWORD", value: "…" }`, the value goes by the name beside it. */
 const labelOf = (holder: JsonObject, key: string): string => {
+  if (holder.kind === "Secret" && (key === "data" || key === "stringData")) return "secret"
   if (key !== "value" && key !== "Value") return key
   const label = holder.name ?? holder.Name ?? holder.key ?? holder.Key
   return typeof label === "string" ? label : key
@@ -71,7 +73,8 @@ const mapLeaves = (
 ): unknown => {
   const walk = (value: unknown, place: Place): unknown => {
     if (typeof value === "string") return change(value, place)
-    if (isNumber(value)) return place === "schema" || change(String(value), place) !== placeholder ? value : placeholder
+    if (isNumber(value) || typeof value === "bigint")
+      return place === "schema" || change(String(value), place) !== placeholder ? value : placeholder
     if (Array.isArray(value)) {
       return mapItems(value, (item, index) => {
         const before: unknown = value[index - 1]
@@ -88,6 +91,11 @@ const mapLeaves = (
   return walk(root, "data")
 }
 
+const placeUnder = (label: string): Place => {
+  const kind = kindOf(label)
+  return kind === undefined || kind === "parameter" ? "data" : kind
+}
+
 const isSecretIn = (place: Place, text: string): boolean => {
   if (place === "token") return !isCurrency(text)
   return place === "key" ? looksRandom(text) : place === "password" || place === "vague"
@@ -96,19 +104,14 @@ const isSecretIn = (place: Place, text: string): boolean => {
 /** Hides the given secrets, values under names such as `password`, and tokens of well-known shapes. */
 export const make = (secrets: Iterable<string> = []): Redaction => {
   const places = new Map<string, Place>()
+  /** Most keys come again and again, and hold nothing. */
+  const cleanKeys = new Set<string>()
   const fingerprinter = new Fingerprinter()
   let known: ReadonlyArray<string> = []
 
-  const placeUnder = (label: string): Place => {
-    if (schemaKeys.has(label)) return "schema"
-    const kind = kindOf(label) ?? "data"
-    // A random value under a plain `key` or `signature` is an id, except in a variable.
-    return kind === "key" && !/^[A-Z\d]+_[A-Z\d_]+$/.test(label) ? "data" : kind
-  }
-
   const placeOf = (label: string, outer: Place): Place => {
-    if (outer !== "data") return outer
-    const place = places.get(label) ?? placeUnder(label)
+    if (outer !== "data" && outer !== "key") return outer
+    const place = places.get(label) ?? (schemaKeys.has(label) ? "schema" : placeUnder(label))
     if (places.size < maxKeysRemembered && label.length <= 60) places.set(label, place)
     return place
   }
@@ -123,7 +126,7 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
 
     const findByName = (text: string): ReadonlyArray<Span> => {
       if (isColoured(text)) return []
-      const spans = [...findNamed(text), ...findColumns(text)]
+      const spans = [...findNamed(text), ...findColumns(text), ...findManifestData(text)]
       for (const { start, end } of spans) {
         const secret = text.slice(start, end)
         if (!isPlain(secret)) remember(secret)
@@ -148,7 +151,18 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
       ])
     }
 
-    const scrubbed = mapLeaves(given, scrub, placeOf)
+    const scrubKey = (key: string): string => {
+      if (cleanKeys.has(key)) return key
+      const shown = scrub(key, "schema")
+      if (shown === key && cleanKeys.size < maxKeysRemembered && key.length < 32) cleanKeys.add(key)
+      return shown
+    }
+
+    const scrubbed = mapLeaves(
+      given,
+      (text, place) => (place === "schema" ? scrubKey(text) : scrub(text, place)),
+      placeOf
+    )
     if (echoes.size === 0) return scrubbed as A
     // A tool may repeat in its answer what it was given as a password.
     const hideEchoes = Known.hider(echoes)
@@ -172,6 +186,7 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
   }
 
   const add = (more: Iterable<string>): void => {
+    cleanKeys.clear()
     known = [...new Set([...known, ...Known.spellings([...more].filter(isDistinct))])]
   }
   add(secrets)

@@ -12,7 +12,7 @@ import { Settings } from "../Settings.js"
 
 const ofEnvironment = (): ReadonlyArray<string> =>
   Object.entries(process.env).flatMap(([name, value = ""]) =>
-    (kindOf(name) ?? "key") !== "key" || /_(KEY|PAT)$/.test(name) ? [value.trim()] : []
+    (kindOf(name) ?? "parameter") !== "parameter" ? [value.trim()] : []
   )
 
 const ofConfig = ({ models, store }: Config): ReadonlyArray<string> => [

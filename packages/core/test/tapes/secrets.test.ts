@@ -90,7 +90,21 @@ const marked = [
   '<add key="ApiKey" value="«letmein»" />',
   "CREATE ROLE al LOGIN PASSWORD '«letmein»';",
   "machine git.example login al password «letmein»",
-  "The new password: «hunter2!» works"
+  "The new password: «hunter2!» works",
+  "Your password is «hunter2».",
+  "al:«letmein»@tcp(db:3306)/shop",
+  "API Key: «0a1b2c3d»",
+  "bind 127.0.0.1\nrequirepass «hunter2»",
+  "HOME=/root\nDB_PASSWORD=«let me in»\nPORT=1",
+  "DB_PASSWORD=«letmein» node app.js",
+  "POSTGRES_PASSWORD: «mysecretpassword»",
+  "x-api-key: «letmein»",
+  "define('DB_PASSWORD', '«letmein»');",
+  "Config(user=al, password=«letmein»)",
+  "credentials:\n  user: al\n  pin: «0a1b2c3d»\nregion: eu1west1",
+  "apiVersion: v1\ndata:\n  url: «bWFkZXVw»\nkind: Secret\ntype: Opaque",
+  '{"kind":"Secret","data":{"url":"«bWFkZXVw»"},"type":"Opaque"}',
+  "<key>Password</key><string>«letmein»</string>"
 ]
 
 describe.each(Object.entries(printers))("printed %s", (_, print) => {

@@ -1,239 +1,217 @@
 /** Finds values by the names before them, in JSON, YAML, TOML, INI, XML, headers, queries, commands and logs. */
+import { type Line, linesUnder } from "./blocks.js"
+import { type Label, margin, nextLabel, startsLine } from "./labels.js"
 import { closingQuote, matchAt, readBrackets } from "./literals.js"
-import { isSecretHeader, type Kind, kindOf, stems } from "./shapes.js"
+import { isSecretHeader } from "./shapes.js"
 import type { Span } from "./spans.js"
-import { isCode, isPlain, isProse, isSecretLiteral, isVariable } from "./values.js"
+import { isCode, isMixed, isPlain, isProse, isSecretLiteral, isVariable } from "./values.js"
 
-/** A name that sounds secret, and where its value begins. */
-interface Label {
-  readonly name: string
-  readonly kind: Kind
-  readonly start: number
-  /** The offset of the quote that closes the name, if it has quotes. */
-  readonly quoteAt: number | undefined
-  readonly separator: string
-  readonly valueAt: number
-}
-
-/** The search goes on from `end`, so that no text is read twice. */
+/** The search goes on from `end`, so that no text is read over and over. */
 interface Reading {
   readonly spans: ReadonlyArray<Span>
   readonly end: number
 }
 
 const nothing = (end: number): Reading => ({ spans: [], end })
-const spanning = (start: number, end: number, isClosed = false): Reading => ({ spans: [{ start, end, isClosed }], end })
 
-const nameEnding = new RegExp(String.raw`(?:${stems})[\w-]{0,40}(?=["'\]>:=|, \t\r\n*])`, "gi")
-const nameStart = /(?<=([\w.-]{0,60}))/y
-
-/** What may stand before a line's own text: a file's name, a line's number, a diff's mark, a comment's, a dash. */
-const margin = String.raw`(?:[\w./-]{1,200}[:-](?=\d{1,9}[:-]|\S))?(?: {0,9}\d{1,9}(?:[\t→│:-]| ?\|))?[-+<>#* ]?`
-const beforeLine = new RegExp(String.raw`(?<=(?:^|[\n"])${margin}[ \t]{0,80}(?:- |export |ENV )?)`, "y")
-const indentedLine = /\r?\n(?:(?:[\w./-]{1,200}[:-]| {0,9})\d{1,9}[\t→│|:-])?([-+]?(?= ))?( {0,200})([^\r\n]{0,9999})/y
-
-const separators = new RegExp(
-  [
-    // A name and a value as two members or attributes, as Kubernetes and HAR files have them.
-    String.raw`["']?,?[ \t\r]{0,9}(?:\n(?:[\w./-]{1,200}[:-])?[^\n"'A-Za-z]{0,80})?["']?\b[Vv]alue["']? ?[:=] ?`,
-    // A typed declaration.
-    ": ?(?:string|String|str|&str) = ",
-    String.raw`["']\s{0,80}:\s{0,80}(?=["'[{])`,
-    String.raw`["']?\]?(?:\*\*)?[ \t]{0,40}(?:=>|:=|\?=|=(?![=~])|:(?![:/]))(?:\*\*(?= ))?[ \t]{0,40}`,
-    `["'], ?(?=["'])`,
-    ">",
-    " "
-  ].join("|"),
-  "y"
-)
-
-const labelAt = (text: string, ending: RegExpExecArray): Label | undefined => {
-  const end = ending.index + ending[0].length
-  const separator = matchAt(separators, text, end)?.[0]
-  if (separator === undefined) return undefined
-  const written = (matchAt(nameStart, text, ending.index)?.[1] ?? "") + ending[0]
-  const isFlag = /^--?[a-z]/.test(written)
-  const name = written.replace(/^-+/, "")
-  const start = end - name.length
-  const before = text.charAt(end - written.length - 1)
-  if (separator === " " && !written.startsWith("--")) return undefined
-  if (separator === ">" && before !== "<" && before !== ":") return undefined
-  const isItem = /^["'], ?$/.test(separator)
-  if (isItem && !isFlag && !isSecretHeader(name)) return undefined
-  // A path or an ARN that ends in such a word, as in `src/token:12:` and `"node_modules/cookie":`.
-  if (before === "/" && !separator.includes("=")) return undefined
-  if (/[:"']/.test(before) && separator === ":" && /\S/.test(text.charAt(end + 1))) return undefined
-  // The `n` of an escaped line end is no part of the name, which is read when that is off.
-  if (before === "\\" && name.startsWith("n")) return undefined
-  const kind = kindOf(name)
-  const isQuoted = /["']/.test(before) && separator.startsWith(before) && !isItem
-  // A random value under a plain `key` or `signature` is an id, except in a URL or a variable.
-  if (kind === "key" && !/[?&]/.test(before) && !/^[A-Z\d]+_[A-Z\d_]+$/.test(name)) return undefined
-  return kind && { name, kind, start, separator, quoteAt: isQuoted ? end : undefined, valueAt: end + separator.length }
+const ifSecret = (isSecret: boolean, start: number, value: string, isClosed = false): Reading => {
+  const end = start + value.length
+  return { spans: isSecret ? [{ start, end, isClosed }] : [], end }
 }
 
-const scheme = /(?:Bearer|Basic|Token|Digest|ApiKey|Bot|Negotiate|AWS4-HMAC-SHA256) +/iy
+/** An escaped line end, or a quote that closes the string which the value is in. */
+const stringEnd = String.raw`\\{1,99}[nr]|\\{0,99}["'\x60](?![^\s,;:)\]}\\])`
+const until = (stop: string, or = "(?!)"): RegExp =>
+  new RegExp(String.raw`(?:${or}|(?!${stringEnd}|${stop})[^\r\n\0]){0,9999}`, "y")
+
+const trailingSpace = String.raw`[ \t]{1,40}(?:[\r\n]|$)`
+const restOfLine = until(` {1,40}#|${trailingSpace}`)
+const restOfHeader = until(String.raw`\](?:[ \]]|$)|${trailingSpace}`, String.raw`=\\?"[^"\s,;]{1,4096}"`)
+const restOfWord = until(String.raw`\s|[;&,][\w .-]{1,40}=|[;,)\]}]{1,9}:?(?:[\s"'\\]|$)`)
+const restOfParameter = until(String.raw`[\s&#<>"']|\\{1,99}u0026|[)\]](?:\s|$)`)
+const restOfElement = /[^<\r\n]{0,9999}?(?=<\/|\]\]>)/y
+
+const read = (rest: RegExp, text: string, at: number): string => matchAt(rest, text, at)?.[0] ?? ""
 
 /** The word before a header's secret stays. */
-const afterScheme = (text: string, at: number): number => at + (matchAt(scheme, text, at)?.[0].length ?? 0)
+const scheme = /(?:Bearer|Basic|Token|Digest|ApiKey|Bot|Negotiate|AWS4-HMAC-SHA256) +/iy
+
+/** As the names of environment variables are written. */
+const isExported = ({ name, separator }: Label): boolean => separator === "=" && /^[A-Z\d_]+$/.test(name)
 
 /** The quote after `"Password:` closes a string, and what follows it is code. */
-const continuesCode = /^\s*(?:[,:]\s*(?:["'`[{\d]|$)|[,+%.] |[)\]}]+(?:[,;\s.]|$)|[;>]|\/>)/
+const continuesCode = /\s{0,20}(?:[,:]\s{0,20}(?:["'`[{\d]|$)|[,+%.] |[)\]}]{1,9}(?:[,;\s.]|$)|[;>]|\/>)/y
+const tripleQuoted = /(?<=("""|'''))[\s\S]{1,9999}?(?=\1)/y
+const overLines = /(?<=(["']))[^"']{1,9999}(?=\1(?:\r?\n|$))/y
 
-const inQuotes = (text: string, opening: number, { name, kind, quoteAt }: Label): Reading => {
-  const triple = text.charAt(opening).repeat(3)
-  const tripleEnd = text.startsWith(triple, opening) ? text.slice(opening + 3, opening + 9999).indexOf(triple) : -1
-  if (tripleEnd > 0) return spanning(opening + 3, opening + 3 + tripleEnd, true)
+const inQuotes = (text: string, opening: number, label: Label): Reading => {
+  const { name, kind, quoteAt } = label
   const isData = quoteAt !== undefined
-  if (!isData && continuesCode.test(text.slice(opening + 1, opening + 20))) return nothing(opening)
+  const triple = read(tripleQuoted, text, opening + 3)
+  if (triple !== "") return ifSecret(kind === "password" && !isProse(triple.trim()), opening + 3, triple, true)
+  if (!isData && matchAt(continuesCode, text, opening + 1)) return nothing(opening)
+  const start = opening + 1 + read(scheme, text, opening + 1).length
   const end = closingQuote(text, opening)
-  const start = afterScheme(text, opening + 1)
-  const value = text.slice(start, end)
   const isClosed = text[end] === text[opening]
-  const isCredential = start > opening + 1 || (!isPlain(value) && /^[\w+/.~:|%-]{6}|^[\w.-]+=/.test(value))
-  const isSetting = !isData && (kind === "password" ? value.length < 2 || value === name.toUpperCase() : !isCredential)
-  if (isSetting || !isSecretLiteral(kind, value) || (!isClosed && !isData && /\s/.test(value))) return nothing(end)
-  return spanning(start, end, isClosed)
+  const value = (!isClosed && isExported(label) && read(overLines, text, start)) || text.slice(start, end)
+  if (!isSecretLiteral(kind, value)) return nothing(end)
+  if (isData || isExported(label)) return ifSecret(true, start, value, isClosed)
+  if (!isClosed && /\s/.test(value)) return nothing(end)
+  // In code, a constant that holds its own name is no secret, and nor is a setting such as `credentials: "include"`.
+  if (kind === "password") return ifSecret(value.length > 1 && value !== name.toUpperCase(), start, value, isClosed)
+  const isCredential = !isPlain(value) && /^[\w+/.~:|%-]{6}|^[\w.-]+=/.test(value)
+  return ifSecret(isCredential || start > opening + 1 || isWordToken(label, value), start, value, isClosed)
 }
+
+/** A lexer's tokens and a parser's complaints are short words, or names. */
+const isWordToken = ({ kind, name }: Label, value: string): boolean =>
+  kind === "token" && /^[A-Za-z]{11,}$/.test(value) && !isVariable(value, name)
 
 /** A JSON Schema or a lock file describes a thing called `password`, and holds none. */
 const description =
   /\{[^{}]{0,400}?["'](?:type["']: ?(?:\[|["'](?:string|object|array|integer|number|boolean|null))|(?:\$ref|description|version|anyOf|oneOf|allOf|properties)["']:)/y
+const listOfTuples = /\[\s{0,80}\(/y
+const listOfStrings = /\[\s{0,80}["']/y
+const listOfWords = /(?<=\[)[\w+/=, -]{1,999}(?=\])/y
 
 const inBrackets = (text: string, { kind, quoteAt, valueAt }: Label): Reading => {
-  const isList = text[valueAt] === "["
-  const isData = quoteAt !== undefined && matchAt(description, text, valueAt) === undefined
-  const isListOfTuples = /^\[\s*\(/.test(text.slice(valueAt, valueAt + 80))
-  const isListOfStrings = isList && /^\[\s*["']/.test(text.slice(valueAt, valueAt + 80))
-  if (isListOfTuples || (!isData && !isListOfStrings)) return nothing(valueAt)
+  const isData = quoteAt !== undefined && !matchAt(description, text, valueAt) && !matchAt(listOfTuples, text, valueAt)
+  if (!isData && !matchAt(listOfStrings, text, valueAt)) {
+    const words = read(listOfWords, text, valueAt + 1)
+    return ifSecret(kind === "password" && words.split(/, ?/).every(isMixed), valueAt + 1, words)
+  }
   const { end, strings, numbers } = readBrackets(text, valueAt)
   const secrets = strings.filter((span) => isSecretLiteral(kind, text.slice(span.start, span.end)))
   return { spans: [...secrets, ...(isData ? numbers.map((span) => ({ ...span, quoteAt })) : [])], end }
 }
 
-/** YAML's block of text, or its list, under a name. */
-const inBlock = (text: string, { kind, start, valueAt }: Label): Reading => {
-  const header = matchAt(/(?:[|>][-+\d]{0,2})?(?=\r?\n)/y, text, valueAt)?.[0] ?? ""
-  const indent = / *$/.exec(text.slice(Math.max(0, start - 80), start))?.[0].length ?? 0
-  const spans: Array<Span> = []
-  let end = valueAt + header.length
-  for (let line = matchAt(indentedLine, text, end); line; line = matchAt(indentedLine, text, end)) {
-    const [all, , spaces = "", content = ""] = line
-    const item = /^- (?![\w-]+:(?: |$))(["']?)(.*)\1$/.exec(content)
-    if (header === "" ? item === null || spaces.length < indent : spaces.length <= indent) break
-    end += all.length
-    const [quote = "", value = ""] = header === "" ? (item?.slice(1) ?? []) : ["", content]
-    const isName = header === "" && /^[a-z_-]+$/.test(value)
-    if (!isName && isSecretLiteral(kind, value)) {
-      spans.push({ start: end - quote.length - value.length, end: end - quote.length })
-    }
-  }
-  return { spans, end }
+/** Under `secrets`, Compose and Kubernetes list the names of secrets, and under `auth` stand addresses and users. */
+const isSecretLine = ({ name, kind }: Label, { form, value }: Line): boolean => {
+  if (!isSecretLiteral(kind, value)) return false
+  if (form === "item") return /^passw/i.test(name) || !/^[a-z_-]+$/.test(value)
+  return isMixed(value) && !isCode(value) && !value.includes("://") && (form === "text" || /s$/i.test(name))
 }
 
-/** An escaped line end, or a quote that closes the string which the value is in. */
-const stringEnd = String.raw`\\{1,99}[nr]|\\{0,99}["'\x60](?![^\s,;:)\]}\\])`
-const until = (stop: string): RegExp => new RegExp(`(?:(?!${stringEnd}|${stop})[^\\r\\n]){0,9999}`, "y")
+const blockHeader = /(?:[|>][-+\d]{0,2})?(?=\r?\n)/y
 
-const restOfLine = until(String.raw` {1,40}#|[ \t]{1,40}(?:[\r\n]|$)`)
-const restOfHeader = until(String.raw`\](?:[ \]]|$)|[ \t]{1,40}(?:[\r\n]|$)`)
-const restOfWord = until(String.raw`\s|[;&,][\w .-]{1,40}=|[;,)\]}]{1,9}:?(?:[\s"'\\]|$)`)
-const restOfParameter = until(String.raw`[\s&#<>"']|\\{1,99}u0026|[)\]](?:\s|$)`)
-const restOfElement = /[^<\r\n]{0,9999}(?=<\/)/y
+const inBlock = (text: string, label: Label): Reading => {
+  const { kind, start, valueAt } = label
+  const header = read(blockHeader, text, valueAt)
+  const lines = linesUnder(text, start, valueAt + header.length, header !== "")
+  // Members have names of their own, which are read next.
+  if (header === "") return { spans: lines.filter((line) => isSecretLine(label, line)), end: valueAt }
+  return { spans: lines.filter(({ value }) => isSecretLiteral(kind, value)), end: lines.at(-1)?.end ?? valueAt }
+}
 
-const read = (rest: RegExp, text: string, at: number): string => matchAt(rest, text, at)?.[0] ?? ""
+const pairs = /[\w.-]{1,100}=[^=>\s]/y
 
-const inHeader = (text: string, { kind, valueAt }: Label): Reading => {
+/** Cookies, or what follows a scheme. Go prints a header's values in brackets. */
+const inHeader = (text: string, { kind, valueAt }: Label): Reading | undefined => {
   const opening = valueAt + (text[valueAt] === "[" ? 1 : 0)
-  const start = afterScheme(text, opening)
-  const hasPairs = matchAt(/[\w.-]{1,100}=[^=>\s]/y, text, start) !== undefined
+  const start = opening + read(scheme, text, opening).length
+  const hasPairs = matchAt(pairs, text, start) !== undefined
+  if (!hasPairs && start === valueAt) return undefined
   const value = read(hasPairs ? restOfHeader : restOfWord, text, start)
-  const isSecret = hasPairs || (!isCode(value) && (start > opening || !isPlain(value)))
-  const end = start + value.length
-  return isSecret && isSecretLiteral(kind, value) ? spanning(start, end) : nothing(end)
+  return ifSecret((hasPairs || !isCode(value)) && isSecretLiteral(kind, value), start, value)
 }
 
-/** A line of YAML, INI or a .env file, whose value may have spaces. In code, a comma or a semicolon would follow. */
-const onOwnLine = (text: string, { kind, name, separator, valueAt }: Label): Reading | undefined => {
+/** `env` prints values with spaces bare. In a command, the program's name would follow the space. */
+const nextVariable = new RegExp(String.raw`(?:\r?\n${margin}|\0|", ?")[A-Z_][A-Z\d_]{0,80}=`, "y")
+const lastVariable = /(?<=(?:^|[\n\0"])[A-Z_][A-Z\d_]{0,80}=[^\n\0"]{0,200}(?:\n|\0|", ?"))/y
+
+const ofVariable = (text: string, { kind, start, valueAt }: Label): Reading => {
+  const line = read(restOfLine, text, valueAt)
+  const isListed = matchAt(nextVariable, text, valueAt + line.length) || matchAt(lastVariable, text, start)
+  const value = isListed ? line : line.replace(/;? .*|[,;]$/, "")
+  const isSetting = /^(?:true|false)$|\($/i.test(value) || (kind === "vague" && isPlain(value))
+  return ifSecret(!isSetting && isSecretLiteral(kind, value), valueAt, value)
+}
+
+/** A line of YAML or INI, whose value may have spaces. In code, a comma or a semicolon would follow. */
+const onOwnLine = (text: string, label: Label): Reading | undefined => {
+  const { kind, name, quoteAt, separator, valueAt } = label
   const value = read(restOfLine, text, valueAt)
-  const [first = "", ...others] = value.split(" ")
-  const isExported = separator === "=" && !/[,;(]$/.test(value)
-  const end = valueAt + value.length
-  if (isExported && others.length === 0 && /^[A-Z\d_]+$/.test(name) && kind !== "vague") {
-    return isSecretLiteral(kind, value) && !/^(?:true|false)$/i.test(value) ? spanning(valueAt, end) : nothing(end)
-  }
-  const isOneValue = others.length === 0 || (kind === "password" && /^[\p{L}\d !'-]+$/u.test(value) && !isProse(value))
-  if (!isOneValue || /[,;]$|[;&]\w+=/.test(value) || (separator === "=" && others.length > 0)) return undefined
-  const isSetting = kind !== "password" && isPlain(value)
-  const isProgram =
-    isCode(first) || (separator.endsWith("= ") && (isVariable(value, name) || /^(?:self|this|exports)\./.test(name)))
-  return isSetting || isProgram || !isSecretLiteral(kind, value) ? nothing(valueAt) : spanning(valueAt, end)
+  if (quoteAt !== undefined && /[,\]}]/.test(value)) return undefined
+  const [first = "", second] = value.split(" ", 2)
+  const isPhrase = kind === "password" && separator !== "=" && /^[\p{L}\d !'-]+$/u.test(value) && !isProse(value)
+  if ((second !== undefined && !isPhrase) || /[,;]$|[;&]\w+=/.test(value)) return undefined
+  const isAssigned = separator.endsWith("= ") && (isVariable(value, name) || /^(?:self|this|exports)\./.test(name))
+  if (isAssigned || isCode(first) || !isSecretLiteral(kind, value)) return nothing(valueAt)
+  const isWordSecret = kind === "password" || (kind === "token" && separator === "=") || isWordToken(label, value)
+  return ifSecret(isWordSecret || !isPlain(value), valueAt, value)
 }
 
 /** In the middle of a line, a plain word counts only where no sentence or program would have it. */
-const inLine = (text: string, { name, kind, start, quoteAt, separator, valueAt }: Label): Reading => {
+const isWordInLine = (text: string, label: Label, value: string): boolean => {
+  const { name, kind, form, start, separator, valueAt } = label
+  const after = text.slice(valueAt + value.length, valueAt + value.length + 2)
+  if (kind === "vague") return false
+  if (form === "flag") return /^[A-Z]?[a-z][A-Za-z]{3,}$/.test(value) && !/^ [a-z]/.test(after)
+  if (separator !== "=" && !(separator === ":" && kind === "password")) return false
+  const isArgument = /^[,)]/.test(after) || text.endsWith(", ", start)
+  return !isArgument || (kind === "password" && /^[a-z]{6,}$/.test(value) && !isVariable(value, name))
+}
+
+const inLine = (text: string, label: Label): Reading => {
+  const { kind, quoteAt, separator, valueAt } = label
   const value = read(restOfWord, text, valueAt)
-  const end = valueAt + value.length
-  if (quoteAt !== undefined || isCode(value) || /^-|^\{/.test(value) || !isSecretLiteral(kind, value)) {
+  if (quoteAt !== undefined || isCode(value) || /^[-{]/.test(value) || !isSecretLiteral(kind, value)) {
     // A call's arguments may have names of their own.
     return nothing(valueAt + value.search(/[([{]|$/))
   }
-  const isArgument = /[,)]/.test(text.charAt(end)) || (text.endsWith(", ", start) && isVariable(value, name))
-  const isStatement =
-    separator.endsWith(" ") &&
-    separator !== " " &&
-    /[,;]/.test(text.charAt(end)) &&
-    /^[A-Za-z_$][\w$]*[A-Z][a-z]{2,}$/.test(value)
-  const isTight = (separator === "=" || (separator === ":" && kind === "password")) && !isArgument
-  const isFlag =
-    separator === " " && kind === "password" && /^[a-z]{6,}$/.test(value) && !/^ [a-z]/.test(text.slice(end, end + 2))
-  const isSetting = isPlain(value) && !isFlag && (!isTight || kind === "vague")
-  return isSetting || isStatement ? nothing(end) : spanning(valueAt, end)
+  if (isPlain(value)) return ifSecret(isWordInLine(text, label, value), valueAt, value)
+  const endsStatement = /[:=] $/.test(separator) && /[,;]/.test(text.charAt(valueAt + value.length))
+  return ifSecret(!(endsStatement && /^[A-Za-z_$][\w$]*[A-Z][a-z]{2,}$/.test(value)), valueAt, value)
 }
 
-const whole = (rest: RegExp, text: string, { kind, valueAt }: Label): Reading => {
-  const value = read(rest, text, valueAt)
-  const end = valueAt + value.length
-  return isSecretLiteral(kind, value) ? spanning(valueAt, end) : nothing(end)
+/** As in `requirepass hunter2`, a table of two columns, and "your password is hunter2". */
+const afterSpace = (text: string, label: Label): Reading => {
+  const { kind, separator, valueAt } = label
+  const value = read(restOfWord, text, valueAt).replace(/\.$/, "")
+  if (kind === "vague" || !isMixed(value) || isCode(value) || !isSecretLiteral(kind, value)) return nothing(valueAt)
+  const endsLine = /^[\r\n]?$/.test(text.charAt(valueAt + value.length))
+  return ifSecret(separator.includes("is") || (endsLine && startsLine(text, label)), valueAt, value)
 }
 
 const stringOpening = /(?:[bru$]|Some\(|SecretStr\()?["'`]/y
-const escapedValue = /\\+["'nr]|[^\s"\\]{0,200}\\{1,99}(?:u[\da-f]{4}|\/)/y
-const scalar = /-?\d[\d.eE+-]{0,400}(?=[\s,\]}]|$)|(?:true|false|null)\b/y
+const escaped = /\\{1,999}["'nr]|[^\s"\\]{0,200}\\{1,99}(?:u[\da-f]{4}|\/)/y
+const jsonNumber = /-?\d[\d.eE+-]{0,400}(?=[\s,\]}]|$)/y
+
+const unquoted = (text: string, label: Label): Reading => {
+  const { name, quoteAt, separator, valueAt } = label
+  const number = quoteAt === undefined ? "" : read(jsonNumber, text, valueAt)
+  const end = valueAt + number.length
+  if (number !== "") return { spans: [{ start: valueAt, end, isClosed: true, quoteAt }], end }
+  if (matchAt(blockHeader, text, valueAt)) return separator.includes(":") ? inBlock(text, label) : nothing(valueAt)
+  const isBracket = /[[{]/.test(text.charAt(valueAt))
+  const isHeader = isSecretHeader(name) && (!isBracket || separator === ":")
+  const header = isHeader ? inHeader(text, label) : undefined
+  if (header !== undefined) return header
+  if (isBracket && !isExported(label)) return inBrackets(text, label)
+  if (label.form === "flag" || !startsLine(text, label)) return inLine(text, label)
+  return isExported(label) ? ofVariable(text, label) : (onOwnLine(text, label) ?? inLine(text, label))
+}
 
 const readValue = (text: string, label: Label): Reading => {
-  const { name, start, quoteAt, separator, valueAt } = label
-  const opening = matchAt(stringOpening, text, valueAt)?.[0]
-  const first = text.charAt(valueAt)
-  if (separator === ">") return whole(restOfElement, text, label)
-  if (separator === "=" && /[?&]/.test(text.charAt(start - 1))) return whole(restOfParameter, text, label)
-  if (opening !== undefined) return inQuotes(text, valueAt + opening.length - 1, label)
-  // The value is under more escapes, and is read when those are off.
-  if (matchAt(escapedValue, text, valueAt)) return nothing(valueAt)
-  const member = quoteAt === undefined ? undefined : matchAt(scalar, text, valueAt)?.[0]
-  if (member !== undefined) {
-    const end = valueAt + member.length
-    return /\d/.test(member) ? { spans: [{ start: valueAt, end, isClosed: true, quoteAt }], end } : nothing(end)
+  const { kind, form, valueAt } = label
+  if (form === "element" || form === "parameter") {
+    const value = read(form === "element" ? restOfElement : restOfParameter, text, valueAt)
+    return ifSecret(isSecretLiteral(kind, value), valueAt, value)
   }
-  if (matchAt(/(?:[|>][-+\d]{0,2})?\r?\n/y, text, valueAt))
-    return separator.includes(":") ? inBlock(text, label) : nothing(valueAt)
-  const isBracket = first === "[" || first === "{"
-  const isGoHeader = first === "[" && separator === ":" && quoteAt === undefined
-  if (isSecretHeader(name) && (!isBracket || isGoHeader)) return inHeader(text, label)
-  if (isBracket) return inBrackets(text, label)
-  const startsLine = /value/i.test(separator) || matchAt(beforeLine, text, start) !== undefined
-  return (startsLine && separator !== " " ? onOwnLine(text, label) : undefined) ?? inLine(text, label)
+  // A value under more escapes is read when those are off.
+  if (matchAt(escaped, text, valueAt) && !matchAt(stringOpening, text, valueAt)) return nothing(valueAt)
+  if (form === "space") return afterSpace(text, label)
+  const opening = read(stringOpening, text, valueAt)
+  return opening === "" ? unquoted(text, label) : inQuotes(text, valueAt + opening.length - 1, label)
 }
 
 export const findNamed = (text: string): ReadonlyArray<Span> => {
   const found: Array<Span> = []
-  nameEnding.lastIndex = 0
-  for (let ending = nameEnding.exec(text); ending !== null; ending = nameEnding.exec(text)) {
-    const label = labelAt(text, ending)
-    if (label === undefined) continue
+  let label = nextLabel(text, 0)
+  while (label !== undefined) {
     const { spans, end } = readValue(text, label)
     for (const span of spans) found.push(span)
-    nameEnding.lastIndex = Math.max(end, nameEnding.lastIndex)
+    label = nextLabel(text, Math.max(end, label.valueAt))
   }
   return found
 }

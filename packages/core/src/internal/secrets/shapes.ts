@@ -90,6 +90,7 @@ const announced: ReadonlyArray<readonly [before: string, secret: string]> = [
   ["(?:[Bb]earer|BEARER) ", String.raw`(?=[\w.~+/-]{0,200}[\d=]|[\w.~+/-]{24})[\w.~+/|:-]{12,9999}={0,2}`],
   ["Basic ", String.raw`(?=[A-Za-z+/]{0,200}[\d=]|[A-Za-z+/]{24})[A-Za-z\d+/]{12,9999}={0,2}`],
   [String.raw`://[^\s/:"(?[]{0,200}:`, String.raw`(?!\$\{|\{|<|%s@|\d{1,5}[?#,])[^\s/"]{1,200}(?=@)`],
+  [":", String.raw`[^\s@:]{1,100}(?=@(?:tcp|unix)\()`],
   ["https?://", String.raw`(?=[a-z]{0,200}\d)[A-Za-z\d]{32,200}(?=@)`],
   [String.raw`hooks\.slack\.com/(?:services|workflows)/\w{1,20}/\w{1,20}/`, String.raw`[\w/]{16,200}`],
   [String.raw`discord(?:app)?\.com/api/webhooks/\d{1,30}/`, run(16)],
@@ -126,7 +127,7 @@ export const findShapes = (text: string): ReadonlyArray<Span> => [
 /** A long run of letters and digits that no person made up, going by how often it changes between their kinds. */
 export const looksRandom = (value: string): boolean =>
   (value.slice(0, 1000).match(/[A-Za-z\d]{16,}/g) ?? []).some(
-    (part) => (part.match(/\d+|[A-Z]?[a-z]+|[A-Z]+/g) ?? []).length >= Math.max(7, Math.min(part.length / 3, 12))
+    (part) => (part.match(/\d+|[A-Z]?[a-z]+|[A-Z]+/g) ?? []).length >= Math.max(6, Math.min(part.length / 4, 10))
   )
 
 /**
@@ -135,34 +136,38 @@ export const looksRandom = (value: string): boolean =>
  * - `token`: a secret, unless it is a currency's symbol or address.
  * - `vague`: a secret in data, but in code and prose mostly a setting or a count, as in `credentials: "include"`.
  * - `key`: a secret only if it looks random.
+ * - `parameter`: a secret only in a URL. Elsewhere, a random `key` or `signature` is an id.
  */
-export type Kind = "password" | "token" | "vague" | "key"
+export type Kind = "password" | "token" | "vague" | "key" | "parameter"
 
 /** Every name that has a kind holds one of these. */
-export const stems = "pass|pw|secret|token|key|auth|cookie|cred|jwt|sig|sess|_pat"
+export const stems = "pass|pw|secret|token|key|auth|cookie|cred|jwt|sig|sess|_pat|bearer|phrase|mnemonic"
 
 const keyKinds =
   "api|access|private|priv|secret|signing|encryption|master|client|licen[cs]e|account|subscription|auth|app|application|admin|service_?role|shared|hmac|ssh|tls"
-const tokenKinds = "access|api|auth|refresh|bearer|session|id|csrf|xsrf|bot|private|security|personal|secret|jwt"
+const tokenKinds =
+  "github|gh|gitlab|slack|npm|vault|oauth|access|api|auth|refresh|bearer|session|id|csrf|xsrf|bot|private|security|personal|secret|jwt"
 
 /** They are tried in order, on the name's words joined by `_`. */
 const names: ReadonlyArray<readonly [RegExp, Kind | undefined]> = [
   [/(?:page|next|continuation|pagination|progress|sync|cursor|cancel|cancellation)_?token$/, undefined],
   [/(?:^|_)(?:max|min|num|eos|bos|pad|unk|sep|cls|mask|per)_token$/, undefined],
-  [/(?:pass_?(?:word|wd|phrase|code)|secret)s?$/, "password"],
+  [/(?:pass_?(?:word|wd|phrase|code)|secret|(?:seed|recovery)_phrase)s?$|^pwd$/, "password"],
   [new RegExp(`(?:${keyKinds})_?keys?$|(?:^|_)(?:${tokenKinds})_?tokens?$`), "password"],
   [/(?:^|_)(?:db|pg|user|admin|root|smtp|mail|mysql|redis|ftp|ssh|require|store|key)_?(?:pass|pwd?)$/, "password"],
   [/token$/, "token"],
   [
-    /(?:authorization|cookie|credential)s?$|^(?:(?:x|basic|proxy|http)_)?auth$|^pass$|(?:^|_)(?:pwd?|creds|jwt)$/,
+    /(?:authorization|cookie|credential)s?$|^(?:(?:x|basic|proxy|http)_)?auth$|^(?:pass|bearer|mnemonic)$|(?:^|_)(?:pwd?|creds|jwt)$/,
     "vague"
   ],
-  [/(?:^|_)(?:key|pat|sig|signature|session_?id|sessid)$|sess(?:ion)?id$/, "key"]
+  [/(?:^|_)(?:public|pub|idempotency|cache|object|file|partition|sort|primary|row|routing|host|site)_key$/, undefined],
+  [/_(?:key|pat)$/, "key"],
+  [/^key$|(?:^|_)(?:sig|signature)$|sess(?:ion)?_?id$/, "parameter"]
 ]
 
 /** Endings that say which one it is, or in what form, as in `DB_PASSWORD_PROD` and `client-key-data`. */
 const qualifiers =
-  /(?:_(?:\d+|v|prod|production|dev|staging|test|live|old|new|confirm|confirmation|value|string|data|base|b|hash|plain|raw|header)){1,4}$/
+  /(?:_(?:\d+|v|prod|production|dev|staging|test|live|old|new|confirm|confirmation|value|string|pem|(?<=(?:key|secret)_)data|base|b|hash|plain|raw|header)){1,4}$/
 
 const kindOfNew = (name: string): Kind | undefined => {
   if (name === "PWD" || name === "OLDPWD") return undefined
@@ -186,7 +191,8 @@ export const soundsSecret = (name: string): boolean =>
   name
     .split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/)
     .some(
-      (part) => kindOf(part.toLowerCase()) !== undefined || /(?:key|(?<!ask|by)pass|pwd)$|^(?:dsn|salt)$/i.test(part)
+      (part) =>
+        kindOf(part.toLowerCase()) !== undefined || /(?:key|(?<!ask|by)pass|pwd)$|^(?:pat|dsn|salt)$/i.test(part)
     )
 
 /** What `token` means in finance: a symbol such as `WETH` or `stETH`, or a contract's public address. */

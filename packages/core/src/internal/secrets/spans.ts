@@ -32,7 +32,7 @@ const utf8 = (mark: string): string => {
 const anyColour = /(?:\x1b|\^\[|(?<!\\)\\{1,256}(?:u001[bB]|x1[bB]|033|e))(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)/g
 
 /** Its brackets and digits confuse a reader of JSON or YAML, which should wait for the next layer. */
-export const isColoured = (text: string): boolean => text.search(anyColour) >= 0
+export const isColoured = (text: string): boolean => /[[(]/.test(text) && text.search(anyColour) >= 0
 
 const anyEscape = new RegExp(
   [
@@ -104,7 +104,11 @@ class Layer {
   }
 }
 
-const isEscaped = (text: string): boolean => text.search(anyEscape) >= 0 || isColoured(text)
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour begins with one
+const mayBeEscaped = /[\\%&^\x1b]/
+
+const isEscaped = (text: string): boolean =>
+  mayBeEscaped.test(text) && (text.search(anyEscape) >= 0 || isColoured(text))
 
 /** The text, and what it becomes as each layer of escapes is taken off. */
 export const readings = (text: string): ReadonlyArray<string> => {

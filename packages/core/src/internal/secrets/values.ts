@@ -19,6 +19,7 @@ export const isSecretLiteral = (kind: Kind, value: string): boolean => {
   const start = value.slice(0, 200)
   if (reference.test(start) || version.test(start)) return false
   if (path.test(start) && !looksRandom(start)) return false
+  if (kind === "parameter") return start.length >= 16 && isMixed(start)
   if (kind === "key") return looksRandom(start) && /^[\w+/=%.-]+$/.test(start)
   return kind !== "token" || !isCurrency(start)
 }
@@ -26,6 +27,10 @@ export const isSecretLiteral = (kind: Kind, value: string): boolean => {
 /** Letters alone, or a small number: as likely a name or a count as a secret. */
 export const isPlain = (value: string): boolean =>
   value.length < 60 && /^(?:[\p{L}_$ -]+|\d{1,4})[.:]?$/u.test(value) && !looksRandom(value)
+
+/** One word of some length with both letters and digits, unlike `sha256` or `base64`. */
+export const isMixed = (value: string): boolean =>
+  /^(?=.*\d)(?=.*\p{L})\S{7,}$/u.test(value.slice(0, 200)) && !/^[a-z]+-?(?:8|16|32|64|128|256|384|512)$/i.test(value)
 
 /** A message or a label, such as "Enter your password". */
 export const isProse = (value: string): boolean => {
