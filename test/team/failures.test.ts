@@ -35,6 +35,22 @@ it.runIf(process.platform === "linux")("a full disk is named, and the store's fi
   expect((await server.stop()).stderr).toContain(box.home)
 })
 
+it("a server that is down is named, and its command and stderr are only in the log", async () => {
+  const mcpServers = {
+    missing: { command: "/opt/private/server" },
+    broken: { command: process.execPath, args: ["-e", "console.error('no route to db.internal'); process.exit(3)"] }
+  }
+  const { server, call } = await start({ mcpServers })
+  for (const name of Object.keys(mcpServers)) {
+    const told = await call(`${name}__query`, {})
+    expect(told).toContain(`Server '${name}' is not available`)
+    expect(told).not.toMatch(/private|db\.internal/)
+  }
+  const { stderr } = await server.stop()
+  expect(stderr).toContain("/opt/private/server")
+  expect(stderr).toContain("db.internal")
+})
+
 describe.runIf(postgresUrl)("on PostgreSQL", () => {
   const onPostgres = () => {
     const { url, drop } = freshSchema(postgresUrl ?? "")

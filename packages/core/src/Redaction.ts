@@ -1,13 +1,10 @@
 /** Takes secrets out of what is recorded. */
 import { isNumber, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import { mapItems, mapMembers } from "./internal/mapJson.js"
-import { findManifestData } from "./internal/secrets/blocks.js"
-import { findColumns } from "./internal/secrets/columns.js"
+import { findSecrets } from "./internal/secrets/find.js"
 import * as Known from "./internal/secrets/known.js"
-import { findNamed } from "./internal/secrets/named.js"
-import { endsInKey, findKeyLines, findPrivateKeys } from "./internal/secrets/privateKeys.js"
-import { findShapes, isCurrency, isSecretHeader, type Kind, kindOf, looksRandom } from "./internal/secrets/shapes.js"
-import { isColoured, type Span } from "./internal/secrets/spans.js"
+import { endsInKey, findKeyLines } from "./internal/secrets/privateKeys.js"
+import { isCurrency, isSecretHeader, type Kind, kindOf, looksRandom } from "./internal/secrets/shapes.js"
 import { isPlain } from "./internal/secrets/values.js"
 import { Fingerprinter } from "./internal/tape/fingerprints.js"
 import type { Entry } from "./TapeRecorder.js"
@@ -41,6 +38,12 @@ const protocolWords: ReadonlySet<string> = new Set(
 )
 
 const isDistinct = (secret: string): boolean => secret.length >= Known.shortest && !protocolWords.has(secret)
+
+/** Quotes around a value would match those of JSON, and a password that is "password" would match its own name. */
+const asEcho = (spelling: string): ReadonlyArray<string> => {
+  const bare = spelling.replace(/^[\\"]{1,99}|[\\"]{1,99}$/g, "")
+  return isDistinct(bare) && !/^(?:password|secret)$/i.test(bare) ? [bare] : []
+}
 
 const isBytes = (holder: JsonObject, key: string): boolean =>
   key === "blob" ? "uri" in holder : key === "data" && (holder.type === "image" || holder.type === "audio")
@@ -124,14 +127,8 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
       if (isDistinct(secret) && echoes.size < maxEchoes) echoes.add(secret)
     }
 
-    const findByName = (text: string): ReadonlyArray<Span> => {
-      if (isColoured(text)) return []
-      const spans = [...findNamed(text), ...findColumns(text), ...findManifestData(text)]
-      for (const { start, end } of spans) {
-        const secret = text.slice(start, end)
-        if (!isPlain(secret)) remember(secret)
-      }
-      return spans
+    const onNamed = (secret: string): void => {
+      if (!isPlain(secret)) remember(secret)
     }
 
     const scrub = (text: string, place: Place): string => {
@@ -142,13 +139,9 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
       if (text.length < Known.shortest) return text
       const continuesKey = isInKey
       isInKey = endsInKey(text) ?? isInKey
-      return Known.hide(text, (reading) => [
-        ...Known.findKnown(reading, known),
-        ...findShapes(reading),
-        ...findPrivateKeys(reading),
-        ...(continuesKey ? findKeyLines(reading) : []),
-        ...(place === "schema" ? [] : findByName(reading))
-      ])
+      const found = findSecrets(text, { known, onNamed: place === "schema" ? undefined : onNamed })
+      const keyLines = continuesKey ? findKeyLines(text).map((line) => ({ ...line, quote: "" })) : []
+      return Known.conceal(text, [...found, ...keyLines])
     }
 
     const scrubKey = (key: string): string => {
@@ -165,7 +158,8 @@ export const make = (secrets: Iterable<string> = []): Redaction => {
     )
     if (echoes.size === 0) return scrubbed as A
     // A tool may repeat in its answer what it was given as a password.
-    const hideEchoes = Known.hider(echoes)
+    const spelt = Known.spellings(echoes).flatMap(asEcho)
+    const hideEchoes = (text: string) => Known.hide(text, (reading) => Known.findKnown(reading, spelt))
     const unecho = (text: string, place: Place) => (place === "schema" ? text : hideEchoes(text))
     return mapLeaves(scrubbed, unecho, (label, place) => (schemaKeys.has(label) ? "schema" : place)) as A
   }

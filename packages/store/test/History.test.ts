@@ -107,7 +107,7 @@ describe.each(backends)("History in $name", ({ layer: store }) => {
     [
       call("login", { password: "hunter2", note: "a\0b" }, said("key: known-value"), { id: "p-1" }),
       call("dump", { table: "t" }, said("x".repeat(9_000_000)), { id: "p-2" }),
-      call("count", {}, { total: 1n }, { id: "p-3" })
+      call("count", {}, { total: { toJSON: () => JSON.parse("not JSON") } }, { id: "p-3" })
     ],
     (history) =>
       Effect.gen(function* () {

@@ -4,6 +4,7 @@ import { generateKeyPairSync } from "node:crypto"
 import { inspect } from "node:util"
 import { describe, expect, it } from "@effect/vitest"
 import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import * as FastCheck from "effect/FastCheck"
 import { stabilise } from "../../src/internal/tape/stabilise.js"
 import * as Redaction from "../../src/Redaction.js"
 import { call, said } from "./entries.js"
@@ -93,6 +94,7 @@ const marked = [
   "The new password: «hunter2!» works",
   "Your password is «hunter2».",
   "al:«letmein»@tcp(db:3306)/shop",
+  "users:\n  - password: |\n      «first1»\n    name: al",
   "API Key: «0a1b2c3d»",
   "bind 127.0.0.1\nrequirepass «hunter2»",
   "HOME=/root\nDB_PASSWORD=«let me in»\nPORT=1",
@@ -189,6 +191,21 @@ it("a value goes by the name beside it, and a key's lines by the line before the
   expect(redact(given("a=1", tail))).toEqual(given("[redacted]", "[redacted]"))
 })
 
+it("no string of JSON is taken for the start or the end of another", () => {
+  const pieces = ["password", "Cookie", "--password ", "token=", ": ", "'", '"', "\\", "[", "{", "\n", "%22", "a1b2c3d"]
+  const text = FastCheck.array(FastCheck.constantFrom(...pieces), { maxLength: 5 }).map((parts) => parts.join(""))
+  const keepsJson = FastCheck.property(text, text, (before, after) => {
+    const inner = JSON.stringify({ before, password: "letmein", after: [after, 1] })
+    const shown = redact(JSON.stringify({ inner }))
+    expect(JSON.parse(JSON.parse(shown).inner)).toMatchObject({
+      password: "[redacted]",
+      after: [expect.any(String), 1]
+    })
+    expect(redact(`10:00 INFO ${inner}`)).not.toContain("letmein")
+  })
+  FastCheck.assert(keepsJson, { seed: 1, numRuns: 1000 })
+})
+
 it("members whose keys are secrets all stay", () => {
   expect(redact({ [token]: 1, [`${token}x`]: 2 })).toEqual({ "[redacted]": 1, "[redacted] 2": 2 })
 })
@@ -231,6 +248,7 @@ it.each([
   "token,",
   "secret:\n",
   "Cookie: ",
+  " - secret:\n",
   `-----BEGIN ${"PRIVATE"} KEY-----`,
   `-----END ${"PRIVATE"} KEY-----`
 ])("a megabyte of %j is read to its end", (piece) => {

@@ -42,6 +42,8 @@ export interface Owner {
   readonly healthLog: HealthLog
   readonly era: Era | undefined
   readonly limit: number
+  /** Whether callers sign in. They are not shown a server's command, address or stderr. */
+  readonly isShared: boolean
   /** Returns when `upstream` is next replaced. */
   reconfigured(): Effect.Effect<void>
   connected(instance: Instance, client: Client.Service): void
@@ -119,7 +121,7 @@ export class Instance {
     if (state._tag === "Stopped") return McpError.unavailable(state.reason)
     if (state._tag === "Down") {
       const patience = impatienceMillis["command" in this.owner.upstream.target ? "program" : "remote"]
-      if (this.now() - state.since < patience) return McpError.unavailable(state.reason)
+      if (this.now() - state.since < patience) return McpError.unavailable(this.told(state.reason, "is not available"))
       this.wanted.fire()
     }
     const next = this.until((now) => now !== state)
@@ -196,8 +198,12 @@ export class Instance {
     if (client.transport === "http" && (failure.reason === "Unreachable" || failure.reason === "Unauthorized")) {
       this.isAway = true
       this.owner.healthLog.failed(message)
-    }
-    return message
+    } else if (this.owner.isShared) this.owner.surroundings.fork(Effect.logWarning(message))
+    if (failure.reason === "TimedOut") return message
+    return this.told(
+      message,
+      failure.reason === "Unreachable" ? "is not available" : "gave no answer. The call may have run"
+    )
   }
 
   answered(): void {
@@ -324,6 +330,11 @@ export class Instance {
     const { healthLog, upstream } = this.owner
     const named = failure._tag === "ClientError" ? "" : `Server '${upstream.name}' refused: `
     return healthLog.conceal(named + failure.message)
+  }
+
+  private told(reason: string, what: string): string {
+    const { isShared, upstream } = this.owner
+    return isShared ? `Server '${upstream.name}' ${what}. Signalbox's log has the details.` : reason
   }
 
   private now(): number {

@@ -1,5 +1,5 @@
 /** The instances of one upstream: which of them serves a caller, and how many may run. */
-import type { Caller, Peer } from "@signalbox/core/Call"
+import { type Caller, localPrincipal, type Peer } from "@signalbox/core/Call"
 import type * as Client from "@signalbox/core/Client"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
@@ -40,6 +40,7 @@ export class Pool implements Owner {
   /** Whether the server has asked for the roots of a client without a session. */
   asksForRoots = false
   isRetired = false
+  isShared = false
   private readonly instances = new Set<Instance>()
   /** The instance that was started for nobody, until a client uses it. */
   private spare: Instance | undefined
@@ -83,6 +84,7 @@ export class Pool implements Owner {
   use<A, E, R>(caller: Caller, work: Work<A, E, R>, roots?: CallRoots): Effect.Effect<A, E | McpError.McpError, R> {
     const acquire = Effect.suspend(() => {
       if (this.isRetired) return McpError.unavailable(`Server '${this.upstream.name}' is no longer configured`)
+      this.isShared ||= caller.principal !== localPrincipal
       const instance = this.choose(caller, roots)
       instance.acquire()
       this.makeRoom()

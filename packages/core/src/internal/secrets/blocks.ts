@@ -17,7 +17,7 @@ const maxLines = 200
 
 /** `name` is the offset of the name, and `end` that of its line's end. A block of text has no items or members. */
 export const linesUnder = (text: string, name: number, end: number, isText: boolean): ReadonlyArray<Line> => {
-  const indent = /( *)["']?$/.exec(text.slice(Math.max(0, name - 80), name))?.[1]?.length ?? 0
+  const indent = /( *(?:- )?)["']?$/.exec(text.slice(Math.max(0, name - 80), name))?.[1]?.length ?? 0
   const lines: Array<Line> = []
   for (let next = matchAt(nextLine, text, end); next; next = matchAt(nextLine, text, next.index + next[0].length)) {
     const [all, spaces = "", content = ""] = next

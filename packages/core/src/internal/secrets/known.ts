@@ -1,6 +1,6 @@
 /** Finds secrets whose values are known, in each spelling that a program may print. */
 import * as Encoding from "effect/Encoding"
-import { findThroughEscapes, readings, replaceFound, type Span } from "./spans.js"
+import { type Found, findThroughEscapes, readings, replaceFound, type Span } from "./spans.js"
 
 /** What stands in a secret's place. */
 export const placeholder = "[redacted]"
@@ -34,9 +34,12 @@ export const findKnown = (text: string, spelt: ReadonlyArray<string>): ReadonlyA
   return spans
 }
 
+export const conceal = (text: string, found: ReadonlyArray<Found>): string =>
+  replaceFound(text, found, ({ quote }) => quote + placeholder + quote)
+
 /** Replaces what `find` finds under any layer of escapes. */
 export const hide = (text: string, find: (text: string) => ReadonlyArray<Span>): string =>
-  replaceFound(text, findThroughEscapes(text, find), ({ quote }) => quote + placeholder + quote)
+  conceal(text, findThroughEscapes(text, find))
 
 /** Makes a function that takes these secrets out of a text. */
 export const hider = (secrets: Iterable<string>): ((text: string) => string) => {

@@ -8,11 +8,11 @@ const separators = {
   pair: String.raw`["']?,?[ \t\r]{0,9}(?:\n(?:[\w./-]{1,200}[:-])?[^\n"'A-Za-z]{0,80})?["']?\b[Vv]alue["']? ?[:=] ?`,
   assignment: [
     ": ?(?:string|String|str|&str) = ",
-    String.raw`["']\s{0,80}:\s{0,80}(?=["'[{])`,
+    String.raw`["']\s{0,80}:\s{0,80}(?=["'[{\d])`,
     String.raw`: &[\w-]{1,60} `,
     String.raw`["']?\]?(?:\*\*)?[ \t]{0,40}(?:=>|:=|\?=|=(?![=~])|:(?![:/]))(?:\*\*(?= ))?[ \t]{0,40}`
   ].join("|"),
-  item: `["'], ?(?=["'])`,
+  item: String.raw`["'],\s{0,80}(?=["'])(?!.[^"'\n]{0,200}["']\s{0,9}:)`,
   element: String.raw`</key>\s{0,80}<string>|>(?:<!\[CDATA\[)?`,
   space: String.raw` is:? |[ \t]{1,80}`
 }
@@ -74,14 +74,15 @@ const labelAt = (text: string, ending: RegExpExecArray): Label | undefined => {
   if (kind === undefined) return undefined
   const before = text.slice(Math.max(0, end - written.length - 2), end - written.length)
   const form = formOf(separator, written, before)
-  const isKey = form !== "item" && /["']/.test(text.charAt(end)) && before.endsWith(text.charAt(end))
+  const quote = /["']\s*:\s*$/.exec(separator[0])?.index ?? (before.endsWith(text.charAt(end)) ? 0 : undefined)
+  const isKey = form !== "item" && quote !== undefined && /["']/.test(text.charAt(end + quote))
   const valueAt = end + separator[0].length
   const label = {
     name,
     kind,
     form,
     start: end - name.length,
-    quoteAt: isKey ? end : undefined,
+    quoteAt: isKey ? end + quote : undefined,
     separator: separator[0],
     valueAt
   }

@@ -169,7 +169,7 @@ const afterSpace = (text: string, label: Label): Reading => {
   const { kind, separator, valueAt } = label
   const value = read(restOfWord, text, valueAt).replace(/\.$/, "")
   if (kind === "vague" || !isMixed(value) || isCode(value) || !isSecretLiteral(kind, value)) return nothing(valueAt)
-  const endsLine = /^[\r\n]?$/.test(text.charAt(valueAt + value.length))
+  const endsLine = /^["\r\n]?$/.test(text.charAt(valueAt + value.length))
   return ifSecret(separator.includes("is") || (endsLine && startsLine(text, label)), valueAt, value)
 }
 
@@ -205,13 +205,15 @@ const readValue = (text: string, label: Label): Reading => {
   return opening === "" ? unquoted(text, label) : inQuotes(text, valueAt + opening.length - 1, label)
 }
 
-export const findNamed = (text: string): ReadonlyArray<Span> => {
+/** `mayEnd` says at which offsets a name can end. */
+export const findNamed = (text: string, mayEnd: (offset: number) => boolean = () => true): ReadonlyArray<Span> => {
   const found: Array<Span> = []
   let label = nextLabel(text, 0)
   while (label !== undefined) {
-    const { spans, end } = readValue(text, label)
+    const { valueAt, separator } = label
+    const { spans, end } = mayEnd(valueAt - separator.length) ? readValue(text, label) : nothing(valueAt)
     for (const span of spans) found.push(span)
-    label = nextLabel(text, Math.max(end, label.valueAt))
+    label = nextLabel(text, Math.max(end, valueAt))
   }
   return found
 }

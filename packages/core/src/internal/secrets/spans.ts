@@ -71,10 +71,10 @@ class Layer {
   private readonly endsBefore: Array<number> = []
   private readonly ofColours: boolean
 
-  constructor(escaped: string) {
+  constructor(escaped: string, escapes: RegExp = isColoured(escaped) ? anyColour : anyEscape) {
     let shrunk = 0
-    this.ofColours = isColoured(escaped)
-    this.text = escaped.replace(this.ofColours ? anyColour : anyEscape, (written, at: number) => {
+    this.ofColours = escapes === anyColour
+    this.text = escaped.replace(escapes, (written, at: number) => {
       const meaning = this.ofColours ? "" : meaningOf(written)
       shrunk += written.length - meaning.length
       this.ends.push(at + written.length - shrunk)
@@ -132,6 +132,22 @@ const replaceEach = <S extends Span>(text: string, spans: ReadonlyArray<S>, by: 
 export const replaceFound = (text: string, found: ReadonlyArray<Found>, by: (found: Found) => string): string =>
   found.length === 0 ? text : replaceEach(text, found, by)
 
+/** The text with stars in place of the spans, so that all offsets stay. */
+export const blanked = (text: string, spans: ReadonlyArray<Span>): string =>
+  replaceEach(text, spans, ({ start, end }) => "*".repeat(end - start))
+
+const jsonEscape = /\\(?:u[\dA-Fa-f]{4}|.)/g
+
+/** Runs `find` on what a JSON string means, given what stands between its quotes. */
+export const findInString = (escaped: string, find: (text: string) => ReadonlyArray<Found>): ReadonlyArray<Found> => {
+  if (!escaped.includes("\\")) return find(escaped)
+  const layer = new Layer(escaped, jsonEscape)
+  return find(layer.text).map((found) => {
+    const [start, end] = layer.back([found.start, found.end])
+    return { start, end, quote: JSON.stringify(found.quote).slice(1, -1) }
+  })
+}
+
 /** Runs `find` on the text, and again under each layer of escapes. `depth` counts the layers taken off. */
 export const findThroughEscapes = (
   original: string,
@@ -151,7 +167,7 @@ export const findThroughEscapes = (
     if (layers.length === maxLayers || !isEscaped(text)) return found
     // Without its escapes, a closed string such as "a\\" would seem to go on.
     const closed = spans.filter(({ isClosed }) => isClosed)
-    const layer = new Layer(replaceEach(text, closed, ({ start, end }) => "*".repeat(end - start)))
+    const layer = new Layer(blanked(text, closed))
     layers.push(layer)
     text = layer.text
   }
