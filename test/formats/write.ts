@@ -153,12 +153,17 @@ const version = versions.length
 const saveNotes = (file: string, notes: Notes | SqliteNotes) =>
   writeFileSync(file, `${JSON.stringify(notes, undefined, 2)}\n`)
 
+/** Only processes of version 1 write to these. */
+const retired = ["indexed_files", "file_terms"]
+
 /** Some rows are written in batches. */
-const untilNoneIs = (empty: () => Promise<ReadonlyArray<string>>) =>
-  until(async () => (await empty()).length === 0).catch(async () => {
-    const tables = (await empty()).join(", ")
+const untilNoneIs = async (empty: () => Promise<ReadonlyArray<string>>) => {
+  const unused = async () => (await empty()).filter((name) => !retired.includes(name))
+  await until(async () => (await unused()).length === 0).catch(async () => {
+    const tables = (await unused()).join(", ")
     throw new Error(`Nothing was written to ${tables}. Add work that does to test/formats/write.ts.`)
   })
+}
 
 const saveSqlite = async (notes: Notes) => {
   const database = new Sqlite(join(box.home, "signalbox.db"), { readonly: true })
