@@ -23,9 +23,9 @@ import { Calls } from "./internal/server/Calls.js"
 import { Identities } from "./internal/server/describe.js"
 import { serveDuplex } from "./internal/server/duplex.js"
 import type { Host } from "./internal/server/Host.js"
+import { Limit } from "./internal/server/Limit.js"
 import { Legacy } from "./internal/server/legacy.js"
 import { limitsOf } from "./internal/server/limits.js"
-import { Permits } from "./internal/server/Permits.js"
 import { Sessions } from "./internal/server/Sessions.js"
 import type { Limits } from "./Limits.js"
 import type { Services } from "./Services.js"
@@ -70,7 +70,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
     // Layers are built uninterruptibly, and a forked fiber would inherit that.
     const runFork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime()))
     const background = yield* FiberSet.make()
-    const inFlight = new Permits(limits.maxInFlight, "maxInFlight")
+    const inFlight = new Limit("maxInFlight", limits.maxInFlight)
     const observer = Option.getOrUndefined(yield* Effect.serviceOption(Observer))
     const chain = yield* InterceptorChain
     const host: Host = {
@@ -81,7 +81,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
       handler: yield* Handler,
       pipeline: yield* Pipeline.make({ signsState: true, observer }),
       clock: yield* Effect.clock,
-      clients: new Permits(limits.maxClients, "maxClients"),
+      clients: new Limit("maxClients", limits.maxClients),
       calls: new Calls(inFlight, runFork, limits.shutdownGrace),
       fork: (work) => {
         const fiber = runFork(Effect.catchAllCause(work, logFailure))
@@ -105,9 +105,9 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
       limits,
       drain,
       signIn,
-      load: Effect.sync(() => ({
-        clients: host.clients.taken,
-        inFlight: inFlight.taken,
+      load: Effect.zipWith(host.clients.used, inFlight.used, (clients, calls) => ({
+        clients,
+        inFlight: calls,
         isStopping: host.calls.isStopping
       })),
       serve: (connection, principal = localPrincipal) => serveDuplex(host, legacy, connection, principal),

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import type { Route } from "@signalbox/core/Handler"
+import { Requestor } from "@signalbox/core/internal/pipeline/Requestor"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -34,10 +35,10 @@ describe("a time-out", () => {
 
   it.scoped("leaves out the time that the call is paused", () =>
     Effect.gen(function* () {
-      const { begin, threadOf } = yield* one({ timeout: "10 seconds" })
-      const thread = threadOf(caller())
-      const call = yield* begin("tools/call", work, caller(), thread)
-      yield* Effect.fork(thread.whilePaused(Effect.sleep("1 minute")))
+      const { begin } = yield* one({ timeout: "10 seconds" })
+      const requestor = new Requestor(caller())
+      const call = yield* begin("tools/call", work, caller(), requestor)
+      yield* Effect.fork(requestor.whilePaused(Effect.sleep("1 minute")))
       yield* pass("69 seconds")
       expect(call.unsafePoll()).toBeNull()
       yield* pass("1 second")

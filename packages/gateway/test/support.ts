@@ -3,8 +3,8 @@ import { Call, type Caller } from "@signalbox/core/Call"
 import { ClientError } from "@signalbox/core/ClientError"
 import type { ClientTransport, Receiver } from "@signalbox/core/ClientTransport"
 import type { Route } from "@signalbox/core/Handler"
-import { detached } from "@signalbox/core/internal/pipeline/Link"
 import * as Pipeline from "@signalbox/core/internal/pipeline/Pipeline"
+import { Requestor } from "@signalbox/core/internal/pipeline/Requestor"
 import { routerOf } from "@signalbox/core/internal/pipeline/routing"
 import * as Services from "@signalbox/core/Services"
 import type { JsonObject } from "@signalbox/protocol/internal/Json"
@@ -110,16 +110,14 @@ export const setUp = Effect.fnUntraced(function* (options: Gateway.Options) {
   const services = yield* Layer.build(Services.layerMemory)
   const pipeline = yield* Effect.provide(Pipeline.make({ signsState: false }), services)
   const gateway = yield* Gateway.make(options)
-  const threadOf = (who: Caller) => pipeline.thread(who, detached)
-  const request = (method: string, params: JsonObject = {}, who = caller(), thread = threadOf(who)) =>
-    pipeline.request({ method, params }, thread, routerOf(gateway, who))
+  const request = (method: string, params: JsonObject = {}, who = caller(), requestor = new Requestor(who)) =>
+    pipeline.request({ method, params }, requestor, routerOf(gateway, who))
   return {
     gateway,
     request,
-    threadOf,
     /** Calls a tool as a consulted model does. */
     inner: (params: JsonObject, who: Caller, method = "tools/call") =>
-      pipeline.request({ method: "outer", params: {} }, threadOf(who), (request) =>
+      pipeline.request({ method: "outer", params: {} }, new Requestor(who), (request) =>
         request.method === "outer"
           ? Effect.succeed({
               request,
@@ -128,7 +126,7 @@ export const setUp = Effect.fnUntraced(function* (options: Gateway.Options) {
           : routerOf(gateway, who)(request)
       ),
     /** Runs a route that was found earlier, as after a pause. */
-    follow: (route: Route) => pipeline.request(route.request, threadOf(caller()), () => Effect.succeed(route)),
+    follow: (route: Route) => pipeline.request(route.request, new Requestor(caller()), () => Effect.succeed(route)),
     /** Starts a request, and lets it get as far as it can. */
     begin: (...args: Parameters<typeof request>) => Effect.zipLeft(Effect.fork(request(...args)), settled),
     names: Effect.map(

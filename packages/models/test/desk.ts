@@ -3,8 +3,8 @@ import type { Caller } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
 import type { Interceptor } from "@signalbox/core/Interceptor"
 import { InterceptorChain } from "@signalbox/core/InterceptorChain"
-import { detached } from "@signalbox/core/internal/pipeline/Link"
 import * as Pipeline from "@signalbox/core/internal/pipeline/Pipeline"
+import { Requestor } from "@signalbox/core/internal/pipeline/Requestor"
 import { routerOf } from "@signalbox/core/internal/pipeline/routing"
 import { PauseController } from "@signalbox/core/PauseController"
 import * as Services from "@signalbox/core/Services"
@@ -56,8 +56,14 @@ export const desk = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter
     const stopping = () => options.stopping?.await ?? Effect.never
     const request = (method: string, params: JsonObject = {}, principal = "local") => {
       const caller: Caller = { principal, transport: "memory", capabilities: options.capabilities ?? {} }
-      const thread = pipeline.thread(caller, { ...detached, wantsProgress: true, notify, stopping })
-      return pipeline.request({ method, params }, thread, routerOf(handler, caller))
+      const agent = new (class extends Requestor {
+        override get wantsProgress() {
+          return true
+        }
+        override stopping = stopping
+        protected override write = notify
+      })(caller)
+      return pipeline.request({ method, params }, agent, routerOf(handler, caller))
     }
     const call = (name: string, args: JsonObject = {}, principal?: string) =>
       Effect.map(request("tools/call", { name, arguments: args }, principal), (result) => ({

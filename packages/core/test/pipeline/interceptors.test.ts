@@ -7,6 +7,7 @@ import * as TestClock from "effect/TestClock"
 import * as Interceptor from "../../src/Interceptor.js"
 import { InterceptorChain } from "../../src/InterceptorChain.js"
 import * as Pipeline from "../../src/internal/pipeline/Pipeline.js"
+import { Requestor } from "../../src/internal/pipeline/Requestor.js"
 import { Recorded } from "../../src/TapeRecorder.js"
 import { on, rig, scenario, textOf } from "./rig.js"
 
@@ -240,8 +241,8 @@ describe("an inner call", () => {
 
 scenario("a call whose routing crashes is recorded as an error, without the defect's words", function* () {
   const pipeline = yield* Pipeline.make({ signsState: false })
-  const thread = pipeline.thread({ principal: "ada", transport: "memory", capabilities: {} })
-  yield* Effect.exit(pipeline.request({ method: "tools/list", params: {} }, thread, () => Effect.die("hunter2")))
+  const requestor = new Requestor({ principal: "ada", transport: "memory", capabilities: {} })
+  yield* Effect.exit(pipeline.request({ method: "tools/list", params: {} }, requestor, () => Effect.die("hunter2")))
   expect(yield* (yield* Recorded).entries).toMatchObject([
     { outcome: "error", error: { code: -32603, message: "Internal error. The server's log has the details." } }
   ])

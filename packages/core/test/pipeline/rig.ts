@@ -15,8 +15,8 @@ import { Call, type Caller } from "../../src/Call.js"
 import * as Input from "../../src/Input.js"
 import type * as Interceptor from "../../src/Interceptor.js"
 import { InterceptorChain } from "../../src/InterceptorChain.js"
-import { detached, type Link } from "../../src/internal/pipeline/Link.js"
 import * as Pipeline from "../../src/internal/pipeline/Pipeline.js"
+import { Requestor } from "../../src/internal/pipeline/Requestor.js"
 import { routerOf } from "../../src/internal/pipeline/routing.js"
 import { type Decision, PauseController } from "../../src/PauseController.js"
 import * as Rules from "../../src/Rules.js"
@@ -87,13 +87,16 @@ export const rig = Effect.fnUntraced(function* (
   const toolbox = yield* Toolbox.make({ tools: toolsFor(ran) })
   const pipeline = yield* Pipeline.make({ signsState: true })
   const stopping = yield* Effect.makeLatch(false)
-  const link: Link = {
-    ...detached,
-    logLevel: "debug",
-    wantsProgress: true,
-    notify: (notification) => Effect.sync(() => void sent.push(notification)),
-    ask: () => Effect.succeed(accept("asked")),
-    stopping: () => stopping.await
+  class Agent extends Requestor {
+    override get logLevel() {
+      return "debug" as const
+    }
+    override get wantsProgress() {
+      return true
+    }
+    override ask = () => Effect.succeed(accept("asked"))
+    override stopping = () => stopping.await
+    protected override write = (notification: Mcp.Notification) => Effect.sync(() => void sent.push(notification))
   }
   const callerOf = (principal: string): Caller => ({
     principal,
@@ -105,7 +108,7 @@ export const rig = Effect.fnUntraced(function* (
   const request = (method: string, params: JsonObject = {}, principal = "ada") =>
     Effect.suspend(() => {
       const caller = callerOf(principal)
-      return pipeline.request({ method, params }, pipeline.thread(caller, link), routerOf(toolbox, caller))
+      return pipeline.request({ method, params }, new Agent(caller), routerOf(toolbox, caller))
     })
   const waitingPause = pauses.changes.pipe(
     Stream.mapConcatEffect(() => pauses.waiting()),
@@ -123,7 +126,7 @@ export const rig = Effect.fnUntraced(function* (
     complete: (name: string, args: JsonObject = {}) =>
       pipeline.complete(
         { method: "tools/call", params: { name, arguments: args } },
-        pipeline.thread(callerOf("ada"), link),
+        new Agent(callerOf("ada")),
         routerOf(toolbox, callerOf("ada"))
       ),
     /** Gives what would have been delivered. */

@@ -13,8 +13,8 @@ import { InterceptorChain } from "../../InterceptorChain.js"
 import type { Services } from "../../Services.js"
 import { SessionManager } from "../../SessionManager.js"
 import { TapeRecorder } from "../../TapeRecorder.js"
-import { detached, type Link } from "../pipeline/Link.js"
 import * as Pipeline from "../pipeline/Pipeline.js"
+import { Requestor } from "../pipeline/Requestor.js"
 import { routerTo } from "../pipeline/routing.js"
 import { completeRounds } from "../rounds.js"
 import { type Screen, Session } from "./Session.js"
@@ -45,18 +45,35 @@ const track = Effect.fnUntraced(function* (session: Session) {
 })
 
 /** The end of the pipeline at which a call's own callbacks stand. */
-const linkTo = ({ onProgress, onLog, onNotification, onRequest }: CallOptions, answer: Ask): Link => ({
-  ...detached,
-  logLevel: "debug",
-  wantsProgress: onProgress !== undefined,
-  ask: onRequest ?? answer,
-  notify: (notification) => {
+class Callbacks extends Requestor {
+  constructor(
+    caller: Caller,
+    private readonly options: CallOptions,
+    private readonly answer: Ask
+  ) {
+    super(caller)
+  }
+
+  override get logLevel(): Mcp.LogLevel {
+    return "debug"
+  }
+
+  override get wantsProgress(): boolean {
+    return this.options.onProgress !== undefined
+  }
+
+  override ask(question: Mcp.Request): ReturnType<Ask> {
+    return (this.options.onRequest ?? this.answer)(question)
+  }
+
+  protected override write(notification: Mcp.Notification): Effect.Effect<void> {
+    const { onProgress, onLog, onNotification } = this.options
     const { method, params } = notification
     if (method === "notifications/progress" && onProgress) return onProgress(params as Mcp.Progress)
     if (method === "notifications/message" && onLog) return onLog(params as Log)
     return onNotification?.(notification) ?? Effect.void
   }
-})
+}
 
 /** The same options, with each callback reached by way of the pipeline. */
 const through = (call: Call["Type"], options: CallOptions): CallOptions => ({
@@ -96,7 +113,7 @@ export const openIntercepted: (
 
   const screen: Screen = {
     question: (question, ask) =>
-      pipeline.request(question, pipeline.thread(caller), routerTo(ask, server), "server-to-client"),
+      pipeline.request(question, new Requestor(caller), routerTo(ask, server), "server-to-client"),
     notification: (notification, deliver) =>
       pipeline.notification(notification, { caller, server, direction: "server-to-client" }, deliver)
   }
@@ -115,7 +132,7 @@ export const openIntercepted: (
           return McpError.internal(error.message)
         })
       )
-    return enter(request, pipeline.thread(caller, linkTo(callOptions, session.answer)), routerTo(run, server)).pipe(
+    return enter(request, new Callbacks(caller, callOptions, session.answer), routerTo(run, server)).pipe(
       // It keeps its type, and takes the words that the rules left. A rule that refused it has the last word.
       Effect.mapError(
         (error): Failure =>

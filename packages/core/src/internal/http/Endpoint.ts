@@ -10,7 +10,7 @@ import type { Host } from "../server/Host.js"
 import type { LiveSession } from "../server/LiveSession.js"
 import { type Legacy, needsAnswer } from "../server/legacy.js"
 import { isModern, serveModern } from "../server/modern.js"
-import type { Outlet } from "../server/Outlet.js"
+import type { ResponseWriter } from "../server/ResponseWriter.js"
 import { stopping, tooLarge } from "../server/refusals.js"
 import { callStream, parseEventId } from "./eventIds.js"
 import { checkAccept, checkHead, type GuardOptions, makeOriginCheck, notAllowed } from "./guard.js"
@@ -32,7 +32,7 @@ type Parsed = JsonRpc.Message | JsonRpc.Batch
 /** A response to give now, or nothing if the request has been taken on. */
 type Handled = Response | undefined
 
-const silent: Outlet = {
+const silent: ResponseWriter = {
   send: () => Effect.void,
   push: () => Effect.void,
   finish: () => {},
@@ -67,7 +67,7 @@ export class Endpoint {
   /** Why no lasting connection can be taken now, if so. */
   checkRoom(): Response | undefined {
     if (this.host.calls.isStopping) return errorResponse(503, stopping())
-    return this.host.clients.isExhausted ? errorResponse(503, this.host.clients.refusal()) : undefined
+    return this.host.clients.isReached ? errorResponse(503, this.host.clients.refusal()) : undefined
   }
 
   /** For a body that turns out too large while it is read. */
@@ -111,25 +111,26 @@ export class Endpoint {
   private postModern({ headers, principal }: Incoming, message: JsonRpc.Request, responder: Responder): Handled {
     const mismatch = checkStandardHeaders(headers, message)
     if (mismatch !== undefined) return errorResponse(400, mismatch, message.id)
-    const outlet = this.replies.hold(responder)
-    if (outlet.isOver) return undefined
+    const writer = this.replies.hold(responder)
+    if (writer.isOver) return undefined
     const mirrored = this.paramHeaders(headers)
     const exchange = serveModern(this.host, message, {
       principal,
       transport: "http",
-      outlet,
+      writer,
       headers: mirrored.headers,
       check: mirrored.check
     })
     // In this revision, leaving is how a client cancels.
-    outlet.onClose = () => exchange?.stop()
+    writer.onClose = () => exchange?.stop()
     return undefined
   }
 
   /** Always plain JSON: the session's id is a header, and is not known to be good until the end. */
   private initialize({ principal }: Incoming, message: JsonRpc.Request, responder: Responder): Handled {
     let headers: Response["headers"] = {}
-    const finish: Outlet["finish"] = (text = "", status) => responder.respond(jsonResponse(status, text, headers))
+    const finish: ResponseWriter["finish"] = (text = "", status) =>
+      responder.respond(jsonResponse(status, text, headers))
     this.legacy.initialize(message, { principal, transport: "http" }, { ...silent, finish }, ({ id }) => {
       headers = { [McpHeaders.sessionId]: id }
     })

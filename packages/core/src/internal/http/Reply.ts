@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Sink } from "../../Connection.js"
 import { keepPace, writeOrDrop } from "../backlog.js"
-import type { Outlet } from "../server/Outlet.js"
+import type { ResponseWriter } from "../server/ResponseWriter.js"
 import { jsonResponse } from "./responses.js"
 import type { Responder, Response } from "./types.js"
 
@@ -50,7 +50,7 @@ export class Replies {
 }
 
 /** The response to one HTTP request: plain JSON if the answer comes first, and an event stream otherwise. */
-export class Reply implements Outlet {
+export class Reply implements ResponseWriter {
   age = 0
   sink: Sink | undefined
   isOver = false

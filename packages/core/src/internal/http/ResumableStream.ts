@@ -3,7 +3,7 @@ import type * as EventTracker from "../../EventTracker.js"
 import { keepPace } from "../backlog.js"
 import type { Host } from "../server/Host.js"
 import type { Line, LiveSession } from "../server/LiveSession.js"
-import type { Outlet } from "../server/Outlet.js"
+import type { ResponseWriter } from "../server/ResponseWriter.js"
 import { eventId } from "./eventIds.js"
 import { type Reply, sseMessage } from "./Reply.js"
 
@@ -35,7 +35,7 @@ export const takeOver = ({ readers }: Setting, session: LiveSession, stream: str
  * A session's stream, of one call or standalone, whose events are numbered and kept. It goes on when its reader
  * leaves. A call that is answered as plain JSON never starts one, and so stores nothing.
  */
-export class ResumableStream implements Outlet, Line {
+export class ResumableStream implements ResponseWriter, Line {
   private name: string | undefined
   private seq = 0
   private isFinished = false

@@ -20,26 +20,24 @@ import { Project } from "../Project.js"
 import { Delivery } from "../results/Delivery.js"
 import { fitOutputSchema } from "../results/outputSchema.js"
 import { checkQuestions, finishRounds, type Input, withInput } from "../rounds.js"
+import { shortId } from "../shortId.js"
 import { makeIntercept } from "./intercept.js"
-import { detached, type Link } from "./Link.js"
-import { Logbook, type Placing } from "./Logbook.js"
-import type { Passage, Router } from "./Passage.js"
+import { Message, type Router, type Shared } from "./Message.js"
+import { Requestor } from "./Requestor.js"
 import * as Retries from "./Retries.js"
 import { ask, type Reentry, run, type Send } from "./RunningCall.js"
 import { invalidState } from "./seal.js"
-import { Thread } from "./Thread.js"
 
 export interface Pipeline {
-  thread(caller: Caller, link?: Link): Thread
   /** One round: the result may be `input_required`, for the caller to retry. */
   request(
     request: Mcp.Request,
-    thread: Thread,
+    requestor: Requestor,
     router: Router,
     direction?: Direction
   ): Effect.Effect<Mcp.Result, McpError>
-  /** All rounds: questions are put to the caller through the thread's link. */
-  complete(request: Mcp.Request, thread: Thread, router: Router): Effect.Effect<Mcp.Result, McpError>
+  /** All rounds: questions are put to the caller through the requestor. */
+  complete(request: Mcp.Request, requestor: Requestor, router: Router): Effect.Effect<Mcp.Result, McpError>
   /** A notification outside any call. `deliver` gets it as the interceptors left it, unless they dropped it. */
   notification(
     notification: Mcp.Notification,
@@ -54,9 +52,9 @@ export interface Options {
   readonly observer?: Observer.Service | undefined
 }
 
-const strayed = ({ tool }: Passage): Answer => {
-  const message = "This call was approved for another server or project than it would reach now. It did not run."
-  return tool === undefined ? { error: { code: Code.Blocked, message } } : { result: Mcp.toolError(message) }
+const strayed = ({ tool }: Message): Answer => {
+  const why = "This call was approved for another server or project than it would reach now. It did not run."
+  return tool === undefined ? { error: { code: Code.Blocked, message: why } } : { result: Mcp.toolError(why) }
 }
 
 export const make = ({
@@ -64,100 +62,99 @@ export const make = ({
   observer
 }: Options): Effect.Effect<Pipeline, never, InterceptorChain | PauseController | SigningKey | Scope.Scope> =>
   Effect.gen(function* () {
-    const clock = yield* Effect.clock
     const recorder = Option.getOrUndefined(yield* Effect.serviceOption(TapeRecorder))
-    const logbook = new Logbook(yield* InterceptorChain, recorder, observer !== undefined, clock)
+    let frames = 0
+    const shared: Shared = {
+      chain: yield* InterceptorChain,
+      recorder,
+      isTimed: recorder !== undefined || observer !== undefined,
+      clock: yield* Effect.clock,
+      idPrefix: shortId(),
+      nextFrame: () => ++frames
+    }
     const project = yield* Project
     const intercept = makeIntercept(yield* PauseController, project)
-    const retries = signsState ? yield* Retries.make(logbook, intercept) : undefined
+    const retries = signsState ? yield* Retries.make(shared, intercept) : undefined
     const delivery = signsState ? new Delivery() : undefined
 
     /** One round. The chain sees the request until it has let it through, and then the answer that ends the call. */
-    const round = Effect.fnUntraced(function* (passage: Passage, router: Router, isWhole: boolean, input?: Input) {
-      const { admitted } = passage
-      const request = admitted === undefined ? passage.original : passage.request
+    const round = Effect.fnUntraced(function* (message: Message, router: Router, isWhole: boolean, input?: Input) {
+      const { admitted } = message
+      const request = admitted === undefined ? message.original : message.request
       const route = yield* router(input === undefined ? request : withInput(request, input))
-      if (admitted === undefined) passage.setOut(route)
-      else if (route.server === admitted.server || route.server === undefined) passage.continueOn(route)
+      if (admitted === undefined) message.setOut(route)
+      else if (route.server === admitted.server || route.server === undefined) message.continueOn(route)
       else return yield* invalidState(`the config has changed, and '${route.server}' serves this now`)
-      const refusal = passage.depth === 0 ? passage.start.thread.link.check(route) : undefined
+      const refusal = message.depth === 0 ? message.requestor.check(route) : undefined
       if (refusal !== undefined) return yield* refusal
 
-      const isWatched = passage.start.chain.length > 0
+      const isWatched = message.chain.length > 0
       let served: Mcp.Result | undefined
-      if (admitted !== undefined || !isWatched || (yield* intercept(passage, "request"))) {
-        const answer = passage.hasStrayed(project) ? strayed(passage) : yield* run(passage, reentry)
+      if (admitted !== undefined || !isWatched || (yield* intercept(message, "request"))) {
+        const answer = message.hasStrayed(project) ? strayed(message) : yield* run(message, reentry)
         if (isWhole && answer.result !== undefined && Mcp.isInputRequired(answer.result)) {
-          passage.admitted = { server: passage.route?.server }
+          message.admitted = { server: message.route?.server }
           return answer.result
         }
-        passage.admitted = undefined
-        passage.answer = answer
+        message.admitted = undefined
+        message.answer = answer
         served = answer.result
-        if (isWatched) yield* intercept(passage, "response", logbook.nextFrame())
+        if (isWatched) yield* intercept(message, "response", shared.nextFrame())
       }
-      if (passage.answer?.result !== served) yield* fitOutputSchema(passage, served)
-      const { result = {}, error } = passage.answer ?? {}
+      if (message.answer?.result !== served) yield* fitOutputSchema(message, served)
+      const { result = {}, error } = message.answer ?? {}
       if (error !== undefined) return yield* fromObject(error)
       if (Mcp.isInputRequired(result)) return result
-      const told = passage.withNotices(result)
-      return passage.depth === 0 && delivery?.concerns(passage, told) ? yield* delivery.deliver(passage, told) : told
+      const told = message.withNotices(result)
+      return message.depth === 0 && delivery?.concerns(message, told) ? yield* delivery.deliver(message, told) : told
     })
 
-    const serve = Effect.fnUntraced(function* (passage: Passage, router: Router, asksCaller: boolean) {
-      const incoming = passage.request
+    const serve = Effect.fnUntraced(function* (message: Message, router: Router, asksCaller: boolean) {
+      const incoming = message.request
       // A Client's `send` is one round, and knows nothing of the others.
       const isWhole = asksCaller || retries !== undefined
-      const input = retries && incoming.params.requestState !== undefined ? yield* retries.resume(passage) : undefined
-      const result = yield* round(passage, router, isWhole, input)
+      const input = retries && incoming.params.requestState !== undefined ? yield* retries.resume(message) : undefined
+      const result = yield* round(message, router, isWhole, input)
       if (!Mcp.isInputRequired(result)) return result
       if (asksCaller) {
-        const retry = (next: Input) => round(passage, router, isWhole, next)
-        return yield* finishRounds(result, retry, (question) => ask(passage, question, reentry))
+        const retry = (next: Input) => round(message, router, isWhole, next)
+        return yield* finishRounds(result, retry, (question) => ask(message, question, reentry))
       }
       const malformed = checkQuestions(result)
       if (malformed !== undefined) return yield* malformed
-      return retries ? yield* retries.suspend(passage, incoming, result) : result
+      return retries ? yield* retries.suspend(message, incoming, result) : result
     })
 
     const send =
       (asksCaller: boolean): Send =>
-      (message, placing) =>
+      (request, source) =>
         Effect.suspend(() => {
-          const passage = logbook.begin(message, placing)
-          passage.observation = observer?.begin(message, placing.parent?.observation)
-          return logbook.recorded(passage, "call", serve(passage, placing.router, asksCaller))
+          const message = new Message(shared, request, source)
+          message.observation = observer?.begin(request, source.parent?.observation)
+          return message.recorded("call", serve(message, source.router, asksCaller))
         })
 
-    const notify = (passage: Passage, deliver: Deliver) => {
-      const goesOn = Effect.orDie(intercept(passage, "notification"))
-      const delivered = Effect.flatMap(goesOn, (is) => (is ? deliver(passage.request) : Effect.void))
-      return logbook.recorded(passage, "notification", delivered)
+    const notify = (message: Message, deliver: Deliver) => {
+      const goesOn = Effect.orDie(intercept(message, "notification"))
+      const delivered = Effect.flatMap(goesOn, (is) => (is ? deliver(message.request) : Effect.void))
+      return message.recorded("notification", delivered)
     }
 
     const reentry: Reentry = {
       request: send(false),
       complete: send(true),
-      notify: (parent, message) => notify(logbook.beginPart(parent, message), (sent) => parent.start.thread.send(sent))
+      notify: (parent, notification) => notify(parent.part(notification), (sent) => parent.requestor.notify(sent))
     }
 
     return {
-      thread: (caller, link = detached) => new Thread(caller, link, clock),
-      request: (message, thread, router, direction = "client-to-server") =>
-        reentry.request(message, { thread, direction, origin: "client", parent: undefined, router }),
-      complete: (message, thread, router) =>
-        reentry.complete(message, {
-          thread,
-          direction: "client-to-server",
-          origin: "client",
-          parent: undefined,
-          router
-        }),
-      notification: (message, { caller, direction, server }, deliver) =>
+      request: (request, requestor, router, direction = "client-to-server") =>
+        reentry.request(request, { requestor, direction, origin: "client", router }),
+      complete: (request, requestor, router) =>
+        reentry.complete(request, { requestor, direction: "client-to-server", origin: "client", router }),
+      notification: (notification, { caller, direction, server }, deliver) =>
         Effect.suspend(() => {
-          const thread = new Thread(caller, detached, clock)
-          const placing: Placing = { thread, direction, origin: "client", parent: undefined, router: undefined }
-          return notify(logbook.begin(message, placing, server), deliver)
+          const source = { requestor: new Requestor(caller), direction, origin: "client", server } as const
+          return notify(new Message(shared, notification, source), deliver)
         })
     }
   })

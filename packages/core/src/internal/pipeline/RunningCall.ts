@@ -8,30 +8,29 @@ import type { Route } from "../../Handler.js"
 import type { Answer } from "../../TapeRecorder.js"
 import { reaches } from "../logLevels.js"
 import { withContext } from "../withContext.js"
-import { answerTo } from "./answers.js"
-import type { Placing } from "./Logbook.js"
-import type { Passage, Router } from "./Passage.js"
+import type { Message, Router, Source } from "./Message.js"
+import { answerTo } from "./Message.js"
 import { routerTo } from "./routing.js"
 
 const maxDepth = 8
 
 export type Send = (
   request: Mcp.Request,
-  placing: Placing & { readonly router: Router }
+  source: Source & { readonly router: Router }
 ) => Effect.Effect<Mcp.Result, McpError.McpError>
 
 /** The ways back into the pipeline, for messages that are part of a call. */
 export interface Reentry {
   readonly request: Send
   readonly complete: Send
-  notify(parent: Passage, notification: Mcp.Notification): Effect.Effect<void>
+  notify(parent: Message, notification: Mcp.Notification): Effect.Effect<void>
 }
 
-/** Runs a passage's route, as its `Call`. Every ending but an interruption is an answer. */
-export const run = (passage: Passage, reentry: Reentry): Effect.Effect<Answer> => {
-  const call = new RunningCall(passage, reentry)
+/** Runs a message's route, as its `Call`. Every ending but an interruption is an answer. */
+export const run = (message: Message, reentry: Reentry): Effect.Effect<Answer> => {
+  const call = new RunningCall(message, reentry)
   const withCall = (current: Context.Context<never>) => Context.add(current, Call.Call, call)
-  return Effect.matchCauseEffect(withContext((passage.route as Route).run, withCall), {
+  return Effect.matchCauseEffect(withContext((message.route as Route).run, withCall), {
     onSuccess: (result) => Effect.succeed({ result }),
     onFailure: (cause) =>
       Effect.as(Cause.isFailure(cause) ? Effect.void : Effect.logError("A handler crashed", cause), answerTo(cause))
@@ -40,64 +39,61 @@ export const run = (passage: Passage, reentry: Reentry): Effect.Effect<Answer> =
 
 /** Puts a question to the caller, as a part of its call. */
 export const ask = (
-  parent: Passage,
+  parent: Message,
   question: Mcp.Request,
   reentry: Reentry
 ): Effect.Effect<Mcp.Result, McpError.McpError> => {
-  const { thread, origin } = parent.start
-  const router = routerTo((routed) => thread.link.ask(routed), parent.route?.server)
-  return reentry.request(question, { thread, direction: "server-to-client", origin, parent, router })
+  const { requestor, origin } = parent
+  const router = routerTo((routed) => requestor.ask(routed), parent.route?.server)
+  return reentry.request(question, { requestor, direction: "server-to-client", origin, parent, router })
 }
 
 /** Routes to the Handler that the outermost request went to. */
-const outerRouter = ({ start }: Passage): Router =>
-  start.parent === undefined ? (start.router as Router) : outerRouter(start.parent)
+const outerRouter = ({ parent, router }: Message): Router =>
+  parent === undefined ? (router as Router) : outerRouter(parent)
 
 class RunningCall implements Call.Service {
   constructor(
-    private readonly passage: Passage,
+    private readonly message: Message,
     private readonly reentry: Reentry
   ) {}
 
-  private get link() {
-    return this.passage.start.thread.link
-  }
   get id(): string {
-    return this.passage.id
+    return this.message.id
   }
   get request(): Mcp.Request {
-    return (this.passage.route as Route).request
+    return (this.message.route as Route).request
   }
   get caller(): Call.Caller {
-    return this.passage.start.thread.caller
+    return this.message.requestor.caller
   }
   get origin(): Call.Origin {
-    return this.passage.start.origin
+    return this.message.origin
   }
   get depth(): number {
-    return this.passage.depth
+    return this.message.depth
   }
   get logLevel(): Mcp.LogLevel | undefined {
-    return this.link.logLevel
+    return this.message.requestor.logLevel
   }
   get wantsProgress(): boolean {
-    return this.link.wantsProgress
+    return this.message.requestor.wantsProgress
   }
   get headers(): Readonly<Record<string, string>> | undefined {
-    return this.depth === 0 ? this.link.headers : undefined
+    return this.depth === 0 ? this.message.requestor.headers : undefined
   }
   get observation(): Call.Service["observation"] {
-    return this.passage.observation
+    return this.message.observation
   }
   get closeStream(): Effect.Effect<void> {
-    return Effect.suspend(() => this.link.closeStream())
+    return Effect.suspend(() => this.message.requestor.closeStream())
   }
   get stopping(): Effect.Effect<void> {
-    return Effect.suspend(() => this.link.stopping())
+    return Effect.suspend(() => this.message.requestor.stopping())
   }
 
   pausedMillis(): number {
-    return this.passage.start.thread.pausedMillis()
+    return this.message.requestor.pausedMillis()
   }
 
   progress(update: Mcp.Progress): Effect.Effect<void> {
@@ -110,21 +106,21 @@ class RunningCall implements Call.Service {
 
   notify(notification: Mcp.Notification): Effect.Effect<void> {
     return Effect.suspend(() =>
-      this.isWanted(notification) ? this.reentry.notify(this.passage, notification) : Effect.void
+      this.isWanted(notification) ? this.reentry.notify(this.message, notification) : Effect.void
     )
   }
 
   ask(request: Mcp.Request): Effect.Effect<Mcp.Result, McpError.McpError> {
-    return ask(this.passage, request, this.reentry)
+    return ask(this.message, request, this.reentry)
   }
 
   inner(request: Mcp.Request, options: Call.InnerOptions = {}): Effect.Effect<Mcp.Result, McpError.McpError> {
     if (this.depth >= maxDepth) return McpError.blocked(`Calls may nest ${maxDepth} deep at most`)
-    const router = options.run === undefined ? outerRouter(this.passage) : routerTo(options.run)
-    const { passage: parent, reentry } = this
+    const router = options.run === undefined ? outerRouter(this.message) : routerTo(options.run)
+    const { message: parent, reentry } = this
     const origin = options.origin ?? this.origin
     return reentry.complete(request, {
-      thread: parent.start.thread,
+      requestor: parent.requestor,
       direction: "client-to-server",
       origin,
       parent,

@@ -10,7 +10,7 @@ import type { Action, Context, Interceptor, Modify, Phase } from "../../Intercep
 import type * as PauseController from "../../PauseController.js"
 import { messageOf } from "../messageOf.js"
 import { carryOver } from "../results/forms.js"
-import type { Passage } from "./Passage.js"
+import type { Message } from "./Message.js"
 import { hold, type Settled } from "./pause.js"
 import { PlainView } from "./plainNumbers.js"
 
@@ -58,97 +58,97 @@ const settle = (returned: unknown, phase: Phase, { timeout = defaultTimeout }: I
   return Effect.flatMap(limited, checked)
 }
 
-const modifyAnswer = (passage: Passage, { result, error, conceal }: Modify): void => {
+const modifyAnswer = (message: Message, { result, error, conceal }: Modify): void => {
   if (result === undefined && error === undefined) return
-  passage.originalAnswer = conceal ? undefined : (passage.originalAnswer ?? passage.answer)
-  const before = passage.answer?.result ?? {}
+  message.originalAnswer = conceal ? undefined : (message.originalAnswer ?? message.answer)
+  const before = message.answer?.result ?? {}
   keepSpellingDeep(result, before)
-  passage.answer = result === undefined ? { error } : { result: carryOver(before, result, conceal) }
+  message.answer = result === undefined ? { error } : { result: carryOver(before, result, conceal) }
 }
 
-const modifyRequest = (passage: Passage, { params, conceal }: Modify): Effect.Effect<boolean, McpError> => {
+const modifyRequest = (message: Message, { params, conceal }: Modify): Effect.Effect<boolean, McpError> => {
   if (params === undefined) return goesOn
   const adopt = (): true => {
-    if (conceal) passage.original = passage.request
+    if (conceal) message.original = message.request
     return true
   }
-  passage.request = { method: passage.request.method, params: keepSpellingDeep(params, passage.request.params) }
+  message.request = { method: message.request.method, params: keepSpellingDeep(params, message.request.params) }
   adopt()
-  const { router } = passage.start
+  const { router } = message
   if (router === undefined) return goesOn
   // Routed again, so that the edit is resolved and validated like any request.
-  return Effect.map(router(passage.request), (route) => {
-    passage.follow(route)
+  return Effect.map(router(message.request), (route) => {
+    message.follow(route)
     return adopt()
   })
 }
 
 /** The agent must not take a withheld result for a call that never ran. */
-const refuse = (passage: Passage, phase: Phase, message: string, outcome?: "paused"): Effect.Effect<boolean> => {
-  const hasRun = phase === "response" && passage.start.direction === "client-to-server"
-  passage.refuse(hasRun ? `${message}\nThe call itself ran. Its answer is withheld.` : message, outcome)
+const refuse = (message: Message, phase: Phase, why: string, outcome?: "paused"): Effect.Effect<boolean> => {
+  const hasRun = phase === "response" && message.direction === "client-to-server"
+  message.refuse(hasRun ? `${why}\nThe call itself ran. Its answer is withheld.` : why, outcome)
   return stops
 }
 
 /** Carries out an action, and says whether the message goes on. */
-const apply = (passage: Passage, phase: Phase, rule: string, action: Settled): Effect.Effect<boolean, McpError> => {
+const apply = (message: Message, phase: Phase, rule: string, action: Settled): Effect.Effect<boolean, McpError> => {
   switch (action._tag) {
     case "Continue":
       return goesOn
     case "Delay":
       return Effect.as(Effect.sleep(action.duration), true)
     case "Modify":
-      if (action.notice !== undefined) passage.notices.push(action.notice)
-      if (phase !== "response") return modifyRequest(passage, action)
-      modifyAnswer(passage, action)
+      if (action.notice !== undefined) message.notices.push(action.notice)
+      if (phase !== "response") return modifyRequest(message, action)
+      modifyAnswer(message, action)
       return goesOn
     case "Postponed":
-      passage.originalAnswer ??= passage.answer
-      return refuse(passage, phase, action.message, "paused")
+      message.originalAnswer ??= message.answer
+      return refuse(message, phase, action.message, "paused")
     case "Block":
-      passage.originalAnswer ??= passage.answer
-      return refuse(passage, phase, `Blocked by rule '${rule}': ${action.reason}`)
+      message.originalAnswer ??= message.answer
+      return refuse(message, phase, `Blocked by rule '${rule}': ${action.reason}`)
     case "Mock":
-      passage.originalAnswer ??= passage.answer
-      passage.answer = { result: action.result }
-      passage.stoppedAs = "mocked"
+      message.originalAnswer ??= message.answer
+      message.answer = { result: action.result }
+      message.stoppedAs = "mocked"
       return stops
   }
 }
 
-const failClosed = (passage: Passage, phase: Phase, rule: string, cause: Cause.Cause<unknown>) => {
+const failClosed = (message: Message, phase: Phase, rule: string, cause: Cause.Cause<unknown>) => {
   const words = messageOf(Cause.squash(cause))
   const reason = Cause.isFailure(cause) ? words : "it crashed. The server's log has the details."
-  passage.decisions.push({ rule, phase, action: "fail", reason })
+  message.decisions.push({ rule, phase, action: "fail", reason })
   return Effect.zipRight(
     Effect.logWarning(`Rule '${rule}' failed, so a ${phase} was refused: ${words}`),
-    refuse(passage, phase, `Refused because rule '${rule}' failed: ${reason}`)
+    refuse(message, phase, `Refused because rule '${rule}' failed: ${reason}`)
   )
 }
 
 const verbs = { Modify: "modify", Block: "block", Mock: "mock", Delay: "delay" } as const
 
 /** `false` means that the chain answered in the message's place. A call's response has a `frame` of its own. */
-export type Intercept = (passage: Passage, phase: Phase, frame?: number) => Effect.Effect<boolean, McpError>
+export type Intercept = (message: Message, phase: Phase, frame?: number) => Effect.Effect<boolean, McpError>
 
 export const makeIntercept = (pauses: PauseController.Service, project: string | undefined): Intercept => {
-  const act = (passage: Passage, context: Context, rule: string, action: Action | undefined) => {
+  const act = (message: Message, context: Context, rule: string, action: Action | undefined) => {
     const { phase } = context
     if (action === undefined || action._tag === "Continue") return goesOn
     if (action._tag === "Pause") {
-      return Effect.flatMap(hold(pauses, project, passage, context, rule, action), (next) =>
-        apply(passage, phase, rule, next)
+      return Effect.flatMap(hold(pauses, project, message, context, rule, action), (next) =>
+        apply(message, phase, rule, next)
       )
     }
     const reason = action._tag === "Block" ? action.reason : undefined
-    passage.decisions.push({ rule, phase, action: verbs[action._tag], reason })
-    return apply(passage, phase, rule, action)
+    message.decisions.push({ rule, phase, action: verbs[action._tag], reason })
+    return apply(message, phase, rule, action)
   }
 
-  const runFrom = (first: number, passage: Passage, phase: Phase, frame: number): Effect.Effect<boolean, McpError> => {
-    const { chain } = passage.start
+  const runFrom = (first: number, message: Message, phase: Phase, frame: number): Effect.Effect<boolean, McpError> => {
+    const { chain } = message
     if (first === chain.length) return goesOn
-    const context = passage.context(phase, frame)
+    const context = message.context(phase, frame)
     let hasExact: boolean | undefined
     // Most interceptors let most messages by at once, which takes no Effect.
     for (let index = first; index < chain.length; index++) {
@@ -159,15 +159,15 @@ export const makeIntercept = (pauses: PauseController.Service, project: string |
       if (returned === undefined || Predicate.isTagged(returned, "Continue")) continue
       const settled = settle(returned, phase, interceptor)
       return Effect.matchCauseEffect(view ? Effect.flatMap(settled, (action) => view.restore(action)) : settled, {
-        onFailure: (cause) => failClosed(passage, phase, interceptor.name, cause),
+        onFailure: (cause) => failClosed(message, phase, interceptor.name, cause),
         onSuccess: (action) =>
-          Effect.flatMap(act(passage, context, interceptor.name, action), (isOnward) =>
-            isOnward ? runFrom(index + 1, passage, phase, frame) : stops
+          Effect.flatMap(act(message, context, interceptor.name, action), (isOnward) =>
+            isOnward ? runFrom(index + 1, message, phase, frame) : stops
           )
       })
     }
     return goesOn
   }
 
-  return (passage, phase, frame = passage.start.frame) => runFrom(0, passage, phase, frame)
+  return (message, phase, frame = message.frame) => runFrom(0, message, phase, frame)
 }

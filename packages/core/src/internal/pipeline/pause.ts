@@ -8,7 +8,7 @@ import * as Interceptor from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
 import type { StoreError } from "../../StoreError.js"
 import type { Decision } from "../../TapeRecorder.js"
-import type { Passage } from "./Passage.js"
+import type { Message } from "./Message.js"
 
 /** The answer while nobody has decided, for which "blocked" would mislead. */
 export interface Postponed {
@@ -22,7 +22,11 @@ const defaultTimeout = Duration.minutes(10)
 const heartbeatEvery = Schedule.spaced("10 seconds")
 
 /** The person's edit of the arguments, if they made one. */
-const approved = ({ args: before, message }: Interceptor.Context, rule: string, after: JsonObject): Settled => {
+const approved = (
+  { args: before, message: { params } }: Interceptor.Context,
+  rule: string,
+  after: JsonObject
+): Settled => {
   const changes = [
     ...Object.entries(after)
       .filter(([key, is]) => !Object.hasOwn(before, key) || !isSameJson(is, before[key]))
@@ -33,7 +37,7 @@ const approved = ({ args: before, message }: Interceptor.Context, rule: string, 
   ]
   if (changes.length === 0) return Interceptor.Continue
   return Interceptor.Modify({
-    params: { ...message.params, arguments: after },
+    params: { ...params, arguments: after },
     notice: `A person edited the arguments before approving this call (rule '${rule}'): ${changes.join(", ")}.`
   })
 }
@@ -50,18 +54,18 @@ const carryOut = (context: Interceptor.Context, rule: string, decision: PauseCon
 }
 
 /** What makes two calls the same call: all that was asked, here and in the calls that this one is part of. */
-const asked = (passage: Passage | undefined): ReadonlyArray<unknown> => {
-  if (passage === undefined) return []
-  const { _meta, requestState: _, arguments: args = {}, ...params } = passage.request.params
-  const { origin, parent } = passage.start
-  const { server, target } = passage.route ?? {}
-  return [passage.request.method, server, target?.id, origin, args, params, ...asked(parent)]
+const asked = (message: Message | undefined): ReadonlyArray<unknown> => {
+  if (message === undefined) return []
+  const { _meta, requestState: _, arguments: args = {}, ...params } = message.request.params
+  const { origin, parent } = message
+  const { server, target } = message.route ?? {}
+  return [message.request.method, server, target?.id, origin, args, params, ...asked(parent)]
 }
 
-const keyOf = (project: string | undefined, passage: Passage, rule: string): Effect.Effect<string> =>
+const keyOf = (project: string | undefined, message: Message, rule: string): Effect.Effect<string> =>
   Effect.map(
     Effect.promise(() =>
-      crypto.subtle.digest("SHA-256", new TextEncoder().encode(canonical([project, rule, asked(passage)])))
+      crypto.subtle.digest("SHA-256", new TextEncoder().encode(canonical([project, rule, asked(message)])))
     ),
     (digest) => Encoding.encodeHex(new Uint8Array(digest))
   )
@@ -73,7 +77,7 @@ const storeTroubles: Partial<Record<NonNullable<StoreError["reason"]>, string>> 
   Corrupt: "the store failed, as it was deleted or is damaged. Signalbox's log says what to do"
 }
 
-const postponed = (message: string): Postponed => ({ _tag: "Postponed", message })
+const postponed = (text: string): Postponed => ({ _tag: "Postponed", message: text })
 
 const stillWaiting = ({ id, rule, expiresAt }: PauseController.Pause): Postponed =>
   postponed(
@@ -88,21 +92,21 @@ const interrupted = ({ rule, phase }: PauseController.Pause): Postponed =>
       : `The server stopped while this ${phase} waited for approval (rule '${rule}').`
   )
 
-/** Opens or rejoins the pause, and waits. Its entry in the passage's decisions is true at every moment. */
+/** Opens or rejoins the pause, and waits. Its entry in the message's decisions is true at every moment. */
 const waitForPerson = Effect.fnUntraced(function* (
   pauses: PauseController.Service,
   project: string | undefined,
-  passage: Passage,
+  message: Message,
   context: Interceptor.Context,
   rule: string,
   { reason, timeout = defaultTimeout, detachAfter }: Interceptor.Pause
 ) {
-  const { thread } = passage.start
+  const { requestor } = message
   // Calling again for a response would run the call twice, and a question cannot be sent again by its caller.
   const isRepeatable = context.phase === "request" && context.direction === "client-to-server"
   const patience = isRepeatable ? detachAfter : undefined
-  const key = patience === undefined ? undefined : yield* keyOf(project, passage, rule)
-  const { server, target } = passage.route ?? {}
+  const key = patience === undefined ? undefined : yield* keyOf(project, message, rule)
+  const { server, target } = message.route ?? {}
   const { id, rejoined, wait } = yield* pauses.hold({
     context,
     rule,
@@ -113,35 +117,35 @@ const waitForPerson = Effect.fnUntraced(function* (
     key
   })
   const noted: Decision = { rule, phase: context.phase, action: "pause", reason, pause: { id, outcome: "cancelled" } }
-  const index = passage.decisions.push(noted) - 1
+  const index = message.decisions.push(noted) - 1
   if (!rejoined) yield* Effect.logInfo(`Rule '${rule}' paused a ${context.phase} for approval, as pause ${id}.`)
 
-  const heartbeat = Effect.suspend(() => thread.heartbeat(`Waiting for approval (rule '${rule}', pause ${id})`))
+  const heartbeat = Effect.suspend(() => requestor.heartbeat(`Waiting for approval (rule '${rule}', pause ${id})`))
   yield* Effect.forkScoped(Effect.interruptible(Effect.repeat(heartbeat, heartbeatEvery)))
-  const stopping = thread.link.stopping()
+  const stopping = requestor.stopping()
   const pause = yield* wait(patience === undefined ? stopping : Effect.race(stopping, Effect.sleep(patience)))
   const outcome = pause.status === "waiting" ? "detached" : pause.status
-  passage.decisions[index] = { ...noted, pause: { id, outcome, by: pause.decidedBy } }
-  if (context.phase === "request") passage.approvedFor ??= { project, server, target: target?.id }
+  message.decisions[index] = { ...noted, pause: { id, outcome, by: pause.decidedBy } }
+  if (context.phase === "request") message.approvedFor ??= { project, server, target: target?.id }
   return pause
 }, Effect.scoped)
 
 export const hold = (
   pauses: PauseController.Service,
   project: string | undefined,
-  passage: Passage,
+  message: Message,
   context: Interceptor.Context,
   rule: string,
   action: Interceptor.Pause
 ): Effect.Effect<Settled> => {
   return Effect.matchEffect(
-    passage.start.thread.whilePaused(waitForPerson(pauses, project, passage, context, rule, action)),
+    message.requestor.whilePaused(waitForPerson(pauses, project, message, context, rule, action)),
     {
       onFailure: (error) => {
         // The store's words name its files and hosts, which are not the caller's business.
         const why =
           error._tag === "CannotPause" ? error.message : (storeTroubles[error.reason ?? "Failed"] ?? "the store failed")
-        passage.decisions.push({ rule, phase: context.phase, action: "fail", reason: why })
+        message.decisions.push({ rule, phase: context.phase, action: "fail", reason: why })
         const refusal = Interceptor.Block(`it needs approval, but cannot be paused: ${why}.`)
         return Effect.as(Effect.logWarning(`Rule '${rule}' could not pause a message: ${error.message}`), refusal)
       },

@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"
 import type * as Handler from "../../Handler.js"
 import { itemsOf } from "../lists.js"
-import type { Router } from "./Passage.js"
+import type { Router } from "./Message.js"
 
 const unknownName = (handler: Handler.Service, caller: Caller, kind: "tool" | "prompt", name: unknown) => {
   if (typeof name !== "string") return Effect.fail(McpError.invalidParams(`"name" must be the name of a ${kind}`))

@@ -4,7 +4,7 @@ import * as Meta from "@signalbox/protocol/internal/Meta"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"
-import type { Passage } from "../pipeline/Passage.js"
+import type { Message } from "../pipeline/Message.js"
 import { blocksOf, withoutStructured } from "./forms.js"
 import { checkerOf } from "./outputSchema.js"
 
@@ -59,7 +59,7 @@ const saidOnce = (result: Mcp.Result, reading: Reading | undefined): Mcp.Result 
 
 const keyOf = ({ principal, session, client }: Caller): string => JSON.stringify([principal, session, client?.name])
 
-const noticesOf = ({ notices, structuredNotice }: Passage): ReadonlyArray<string> =>
+const noticesOf = ({ notices, structuredNotice }: Message): ReadonlyArray<string> =>
   structuredNotice === undefined ? notices : [...notices, structuredNotice]
 
 export class Delivery {
@@ -67,29 +67,29 @@ export class Delivery {
   private readonly allowsNotices = new Map<string, boolean>()
 
   /** Most results go out as they are, which takes no Effect. */
-  concerns(passage: Passage, result: Mcp.Result): boolean {
-    const { method } = passage.request
+  concerns(message: Message, result: Mcp.Result): boolean {
+    const { method } = message.request
     if (method !== "tools/call") return method === "tools/list"
     return (
       result.structuredContent !== undefined &&
-      (noticesOf(passage).length > 0 || Meta.of(result)[Meta.sameForms] === true)
+      (noticesOf(message).length > 0 || Meta.of(result)[Meta.sameForms] === true)
     )
   }
 
-  /** `result` already has the passage's notices as text. */
-  deliver(passage: Passage, result: Mcp.Result): Effect.Effect<Mcp.Result> {
-    if (passage.request.method === "tools/list") return Effect.succeed(this.listed(passage, result))
-    const reading = readingOf(passage.start.thread.caller)
+  /** `result` already has the message's notices as text. */
+  deliver(message: Message, result: Mcp.Result): Effect.Effect<Mcp.Result> {
+    if (message.request.method === "tools/list") return Effect.succeed(this.listed(message, result))
+    const reading = readingOf(message.requestor.caller)
     const single = saidOnce(result, reading)
-    const needsNotice = noticesOf(passage).length > 0 && reading !== "text" && single.structuredContent !== undefined
-    return needsNotice ? this.withNotices(passage, single, reading) : Effect.succeed(single)
+    const needsNotice = noticesOf(message).length > 0 && reading !== "text" && single.structuredContent !== undefined
+    return needsNotice ? this.withNotices(message, single, reading) : Effect.succeed(single)
   }
 
   /** Output schemas allow for notices while an interceptor may give one, and are otherwise left alone. */
-  private listed({ start }: Passage, result: Mcp.Result): Mcp.Result {
-    const { caller } = start.thread
+  private listed({ requestor, chain }: Message, result: Mcp.Result): Mcp.Result {
+    const { caller } = requestor
     if (readingOf(caller) === "text" || !Array.isArray(result.tools)) return result
-    const mayNotice = start.chain.some((interceptor) => interceptor.givesNotices !== false)
+    const mayNotice = chain.some((interceptor) => interceptor.givesNotices !== false)
     const key = keyOf(caller)
     if (this.allowsNotices.size >= maxCallers) this.allowsNotices.clear()
     this.allowsNotices.set(key, mayNotice && this.allowsNotices.get(key) !== false)
@@ -102,11 +102,11 @@ export class Delivery {
     return { ...result, tools }
   }
 
-  private withNotices(passage: Passage, result: Mcp.Result, reading: Reading | undefined): Effect.Effect<Mcp.Result> {
-    const text = noticesOf(passage).join("\n")
+  private withNotices(message: Message, result: Mcp.Result, reading: Reading | undefined): Effect.Effect<Mcp.Result> {
+    const text = noticesOf(message).join("\n")
     const given = result.structuredContent
     const told = isObject(given) ? withNoticeMember(given, text) : undefined
-    return Effect.map(reading === "both" ? Effect.succeed(true) : this.isAccepted(passage, told), (isAccepted) => {
+    return Effect.map(reading === "both" ? Effect.succeed(true) : this.isAccepted(message, told), (isAccepted) => {
       if (told !== undefined && isAccepted) return { ...result, structuredContent: told }
       if (reading !== "structured") return result
       const resource = { type: "resource", resource: { uri: "signalbox:notice", mimeType: "text/plain", text } }
@@ -115,10 +115,10 @@ export class Delivery {
   }
 
   /** Whether this structured content fits the output schema as the caller knows it. */
-  private isAccepted({ route, start }: Passage, structured: unknown): Effect.Effect<boolean> {
+  private isAccepted({ route, requestor }: Message, structured: unknown): Effect.Effect<boolean> {
     const schema = route?.tool?.outputSchema
     if (!isObject(schema)) return Effect.succeed(route?.tool !== undefined)
-    const known = this.allowsNotices.get(keyOf(start.thread.caller)) ? withNoticeProperty(schema) : schema
+    const known = this.allowsNotices.get(keyOf(requestor.caller)) ? withNoticeProperty(schema) : schema
     return Effect.map(checkerOf(known), (checker) => checker.fits(structured))
   }
 }

@@ -11,7 +11,7 @@ import {
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import { embeddedJson } from "../embeddedJson.js"
-import type { Passage } from "../pipeline/Passage.js"
+import type { Message } from "../pipeline/Message.js"
 import { blocksOf, hasJsonText, textBlock, textOf, withoutStructured } from "./forms.js"
 
 export interface Checker {
@@ -87,22 +87,22 @@ const noLongerFits =
   "The call itself ran. Its result was edited and no longer fits the tool's output schema, so it is marked as an error."
 
 /** Makes a result that the chain edited or mocked fit. `served` is the tool's own, if it gave one. */
-export const fitOutputSchema = Effect.fnUntraced(function* (passage: Passage, served: Mcp.Result | undefined) {
-  const result = passage.answer?.result
-  const schema = passage.route?.tool?.outputSchema
+export const fitOutputSchema = Effect.fnUntraced(function* (message: Message, served: Mcp.Result | undefined) {
+  const result = message.answer?.result
+  const schema = message.route?.tool?.outputSchema
   if (result === undefined || !isObject(schema) || (result.resultType ?? "complete") !== "complete") return
   if (result.isError === true && result.structuredContent === undefined) return
   const checker = yield* checkerOf(schema)
   const fitting = mended(result, schema, checker)
   if (fitting === result) return
-  if (fitting !== undefined && result.structuredContent === undefined) passage.answer = { result: fitting }
+  if (fitting !== undefined && result.structuredContent === undefined) message.answer = { result: fitting }
   // A mock is sent as it was written, and so is a result that did not fit before the edit either.
-  else if (passage.stoppedAs !== undefined || !checker.fits(served?.structuredContent)) return
+  else if (message.stoppedAs !== undefined || !checker.fits(served?.structuredContent)) return
   else if (fitting !== undefined) {
-    passage.structuredNotice = partsLeftOut
-    passage.answer = { result: fitting }
+    message.structuredNotice = partsLeftOut
+    message.answer = { result: fitting }
   } else {
-    if (result.isError !== true) passage.notices.push(noLongerFits)
-    passage.answer = { result: asError(result) }
+    if (result.isError !== true) message.notices.push(noLongerFits)
+    message.answer = { result: asError(result) }
   }
 })

@@ -8,10 +8,10 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
-import { crash } from "../pipeline/answers.js"
+import { crash } from "../pipeline/Message.js"
 import type { Exchange } from "./Exchange.js"
-import { refuse } from "./Outlet.js"
-import type { Permits } from "./Permits.js"
+import type { Limit } from "./Limit.js"
+import { refuse } from "./ResponseWriter.js"
 import { stopping } from "./refusals.js"
 
 type Fork = <A, E>(work: Effect.Effect<A, E>) => Fiber.RuntimeFiber<A, E>
@@ -28,54 +28,57 @@ export class Calls {
   readonly all = new Set<Exchange>()
 
   constructor(
-    private readonly permits: Permits,
+    private readonly limit: Limit,
     private readonly fork: Fork,
     private readonly grace: Duration.DurationInput
   ) {}
 
   /** `group` holds the calls of one session or connection. */
   start(exchange: Exchange, work: Work, group?: Set<Exchange>): void {
-    if (this.isStopping || !this.permits.tryTake()) {
-      refuse(exchange.outlet, exchange.id, this.isStopping ? stopping() : this.permits.refusal(), 503)
+    const { id, writer } = exchange
+    if (this.isStopping) {
+      refuse(writer, id, stopping(), 503)
       return
     }
-    exchange.hold(this.permits)
+    exchange.limit = this.limit
     this.all.add(exchange)
     group?.add(exchange)
-    exchange.fiber = this.fork(work)
-    exchange.fiber.addObserver((exit) => {
+    const fiber = this.fork(this.limit.semaphore.withPermitsIfAvailable(1)(work))
+    exchange.fiber = fiber
+    fiber.addObserver((exit) => {
       const wasStopped = exchange.isOver
       exchange.isOver = true
-      exchange.releasePermit()
+      if (exchange.isLending) this.fork(this.limit.adjust(-1))
+      exchange.isLending = false
       this.all.delete(exchange)
       group?.delete(exchange)
-      if (wasStopped) exchange.outlet.finish(exchange.lastWord, 200)
+      if (wasStopped) writer.finish(exchange.lastWord, 200)
       else this.answer(exchange, exit)
     })
   }
 
-  private answer({ id, outlet, dialect }: Exchange, exit: Exit.Exit<Mcp.Result, McpError.McpError>): void {
+  private answer(
+    { id, writer, dialect }: Exchange,
+    exit: Exit.Exit<Option.Option<Mcp.Result>, McpError.McpError>
+  ): void {
     try {
-      if (Exit.isSuccess(exit)) outlet.finish(JsonRpc.encodeResult(id, exit.value), 200)
-      else {
+      if (Exit.isFailure(exit)) {
         const error = Option.getOrThrowWith(Cause.failureOption(exit.cause), () => Cause.squash(exit.cause))
-        refuse(outlet, id, error, dialect.statusOf?.(error) ?? 200)
-      }
+        refuse(writer, id, error, dialect.statusOf?.(error) ?? 200)
+      } else if (Option.isSome(exit.value)) writer.finish(JsonRpc.encodeResult(id, exit.value.value), 200)
+      else refuse(writer, id, this.limit.refusal(), 503)
     } catch (defect) {
       this.fork(Effect.logError("A call could not be answered", Cause.die(defect)))
-      refuse(outlet, id, crash, 200)
+      refuse(writer, id, crash, 200)
     }
   }
 
   /** Runs work that has no answer, such as a notification, within the same limit. */
   admit(work: Effect.Effect<void>): Effect.Effect<void> {
-    return Effect.suspend(() =>
-      this.permits.tryTake()
-        ? Effect.ensuring(
-            work,
-            Effect.sync(() => this.permits.release())
-          )
-        : Effect.logWarning(`A notification was dropped. ${this.permits.refusal().message}`)
+    return Effect.flatMap(this.limit.semaphore.withPermitsIfAvailable(1)(work), (ran) =>
+      Option.isSome(ran)
+        ? Effect.void
+        : Effect.logWarning(`A notification was dropped. ${this.limit.refusal().message}`)
     )
   }
 

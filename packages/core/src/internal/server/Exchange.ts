@@ -5,10 +5,11 @@ import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
+import type { Caller } from "../../Call.js"
 import type { Route } from "../../Handler.js"
-import type { Link } from "../pipeline/Link.js"
-import type { Outlet } from "./Outlet.js"
-import type { Permits } from "./Permits.js"
+import { Requestor } from "../pipeline/Requestor.js"
+import type { Limit } from "./Limit.js"
+import type { ResponseWriter } from "./ResponseWriter.js"
 
 /** What the dialects add to an exchange. */
 export interface Dialect {
@@ -21,95 +22,82 @@ export interface Dialect {
 }
 
 /** One request of a client, from its admission to its answer. */
-export class Exchange implements Link {
+export class Exchange extends Requestor {
   readonly id: JsonRpc.PeerId
-  fiber: Fiber.RuntimeFiber<Mcp.Result, McpError.McpError> | undefined
+  fiber: Fiber.RuntimeFiber<unknown, unknown> | undefined
   /** Once set, only the answer may still go out. */
   isOver = false
   /** The answer for a call that is interrupted. A cancelled call gets none. */
   lastWord: string | undefined
   /** For a call that never ends by itself, the result that ends it in good order. */
   farewell: Mcp.Result | undefined
-  private permits: Permits | undefined
-  /** Pauses under way: a model's parallel calls can each have one. */
-  private pauses = 0
-  /** Where the permit that a pause gave up is taken from again. */
-  private returnedTo: Permits | undefined
+  /** The limit whose permit it holds, once it has been admitted. */
+  limit: Limit | undefined
+  /** It has added a permit to the limit, in place of the one that it holds and does not need. */
+  isLending = false
   private stopLatch: Effect.Latch | undefined
   private readonly progressToken: unknown
 
   constructor(
     request: JsonRpc.Request,
-    readonly outlet: Outlet,
+    caller: Caller,
+    readonly writer: ResponseWriter,
     readonly dialect: Dialect
   ) {
+    super(caller)
     this.id = request.id
     this.progressToken = Meta.of(request.params).progressToken
   }
 
-  get logLevel(): Mcp.LogLevel | undefined {
+  override get logLevel(): Mcp.LogLevel | undefined {
     return this.dialect.logLevel
   }
-  get headers(): Readonly<Record<string, string>> | undefined {
+  override get headers(): Readonly<Record<string, string>> | undefined {
     return this.dialect.headers
   }
-  get wantsProgress(): boolean {
+  override get wantsProgress(): boolean {
     return this.progressToken !== undefined && !this.isOver
   }
 
-  notify({ method, params }: Mcp.Notification): Effect.Effect<void> {
+  protected override write({ method, params }: Mcp.Notification): Effect.Effect<void> {
     const addressed = method === "notifications/progress" ? { ...params, progressToken: this.progressToken } : params
-    return this.isOver ? Effect.void : this.outlet.send(JsonRpc.encodeNotification(method, addressed))
+    return this.isOver ? Effect.void : this.writer.send(JsonRpc.encodeNotification(method, addressed))
   }
 
-  ask(request: Mcp.Request): Effect.Effect<Mcp.Result, McpError.McpError> {
+  override ask(request: Mcp.Request): Effect.Effect<Mcp.Result, McpError.McpError> {
     if (this.dialect.ask === undefined || this.isOver) {
       return McpError.internal(`The client cannot be sent ${request.method} from this call`)
     }
-    return this.dialect.ask(request, (text) => this.outlet.push(text))
+    return this.dialect.ask(request, (text) => this.writer.push(text))
   }
 
-  closeStream(): Effect.Effect<void> {
-    return this.isOver ? Effect.void : this.outlet.closeStream()
+  override closeStream(): Effect.Effect<void> {
+    return this.isOver ? Effect.void : this.writer.closeStream()
   }
 
-  check(route: Route): McpError.McpError | undefined {
+  override check(route: Route): McpError.McpError | undefined {
     return this.dialect.check?.(route)
   }
 
-  /** Takes charge of a permit that was taken for this call. */
-  hold(permits: Permits): void {
-    if (this.isOver || this.permits !== undefined || this.pauses > 0) permits.release()
-    else this.permits = permits
+  override releasePermit(): Effect.Effect<void> {
+    if (this.isLending || this.isOver || this.limit === undefined) return Effect.void
+    this.isLending = true
+    return this.limit.adjust(1)
   }
 
-  releasePermit(): void {
-    const permits = this.permits
-    this.permits = undefined
-    permits?.release()
-  }
-
-  /** The call holds no permit until its last pause has ended. */
-  withoutPermit<A, E, R>(wait: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> {
-    const begin = Effect.sync(() => {
-      this.pauses++
-      this.returnedTo ??= this.permits
-      this.releasePermit()
-    })
-    const end = Effect.sync(() => this.pauses--)
+  protected override retakePermit(): Effect.Effect<void> {
+    const { limit } = this
+    if (!this.isLending || this.isOver || limit === undefined) return Effect.void
     const retake = Effect.suspend(() => {
-      const permits = this.returnedTo
-      if (permits === undefined || this.pauses > 0 || this.isOver) return Effect.void
-      return permits.take(() => this.hold(permits))
+      // Another of its calls may have been paused during the wait for a permit.
+      if (!this.isLending || this.isPaused) return Effect.void
+      this.isLending = false
+      return limit.adjust(-1)
     })
-    return Effect.acquireUseRelease(
-      begin,
-      () => wait,
-      () => end
-    ).pipe(Effect.tapBoth({ onSuccess: () => retake, onFailure: () => retake }))
+    return limit.semaphore.withPermits(1)(Effect.uninterruptible(retake))
   }
 
-  stopping(): Effect.Effect<void> {
+  override stopping(): Effect.Effect<void> {
     this.stopLatch ??= Effect.unsafeMakeLatch(false)
     return this.stopLatch.await
   }

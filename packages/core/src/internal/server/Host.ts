@@ -7,7 +7,7 @@ import type { Limits } from "../../Limits.js"
 import type { Pipeline } from "../pipeline/Pipeline.js"
 import type { Calls } from "./Calls.js"
 import type { Identities } from "./describe.js"
-import type { Permits } from "./Permits.js"
+import type { Limit } from "./Limit.js"
 
 /** What all parts of one Server share. */
 export interface Host {
@@ -19,7 +19,7 @@ export interface Host {
   readonly handler: Handler.Service
   readonly pipeline: Pipeline
   readonly clock: Clock.Clock
-  readonly clients: Permits
+  readonly clients: Limit
   readonly calls: Calls
   /** Starts background work that ends with the Server. A failure is logged. */
   fork(work: Effect.Effect<unknown, unknown>): Fiber.RuntimeFiber<unknown, unknown>

@@ -9,6 +9,7 @@ import * as Scope from "effect/Scope"
 import type { Caller, Peer } from "../../Call.js"
 import type { Session } from "../../SessionManager.js"
 import { reaches } from "../logLevels.js"
+import { Requestor } from "../pipeline/Requestor.js"
 import { routerTo } from "../pipeline/routing.js"
 import { downgradeQuestion } from "./downgrade.js"
 import type { Dialect, Exchange } from "./Exchange.js"
@@ -74,7 +75,7 @@ export class LiveSession implements Peer, Dialect {
   request(request: Mcp.Request): Effect.Effect<Mcp.Result, McpError.McpError> {
     const { pipeline } = this.host
     const router = routerTo((question) => this.ask(question, (text) => this.pushAnywhere(text)))
-    return pipeline.request(request, pipeline.thread(this.caller), router, "server-to-client")
+    return pipeline.request(request, new Requestor(this.caller), router, "server-to-client")
   }
 
   notify(notification: Mcp.Notification): Effect.Effect<void> {

@@ -173,11 +173,11 @@ export class Sessions {
     stored: SessionManager.Session,
     prepare: (session: LiveSession) => Effect.Effect<A, McpError.McpError>
   ): Effect.Effect<A, McpError.McpError> {
-    // A connection has been counted as a client already.
-    if (stored.transport === "http" && !this.host.clients.tryTake()) return this.host.clients.refusal()
     const session = new LiveSession(this.host, stored, Effect.runSync(Scope.make()), this.pushElsewhere)
     this.live.set(stored.id, session)
-    return prepare(session).pipe(
+    // A connection has been counted as a client already.
+    const admit = stored.transport === "http" ? Scope.extend(this.host.clients.hold, session.scope) : Effect.void
+    return Effect.flatMap(admit, () => prepare(session)).pipe(
       Effect.tap(() => logged(Scope.extend(this.listen(session, allLists), session.scope))),
       Effect.tap(() => this.adopt(session, session.stored)),
       Effect.onError(() => this.takeDown(session))
@@ -188,7 +188,6 @@ export class Sessions {
     return Effect.suspend(() => {
       if (this.live.get(session.id) !== session) return Effect.void
       this.live.delete(session.id)
-      if (session.stored.transport === "http") this.host.clients.release()
       return session.close()
     })
   }

@@ -13,7 +13,7 @@ import type { Host } from "./Host.js"
 import type { LiveSession } from "./LiveSession.js"
 import type { Legacy } from "./legacy.js"
 import { isModern, serveModern } from "./modern.js"
-import { type Outlet, outletOf, refuse } from "./Outlet.js"
+import { type ResponseWriter, refuse, writerOf } from "./ResponseWriter.js"
 import { stopping, tooLarge } from "./refusals.js"
 
 const maxEarlyMessages = 8
@@ -25,7 +25,7 @@ const notInitialized = () =>
 class Duplex {
   private session: LiveSession | undefined
   private readonly sessionless = new Set<Exchange>()
-  private readonly outlet: Outlet
+  private readonly writer: ResponseWriter
   /** What was read while `initialize` was being answered. */
   private readonly early: Array<Frame> = []
 
@@ -35,7 +35,7 @@ class Duplex {
     private readonly connection: Connection,
     private readonly principal: string
   ) {
-    this.outlet = outletOf(connection)
+    this.writer = writerOf(connection)
   }
 
   readonly readAll = Effect.gen(this, function* () {
@@ -64,39 +64,39 @@ class Duplex {
 
   /** Returns what must happen before the next message is looked at, if anything. */
   private receive(frame: Frame): Effect.Effect<unknown> | undefined {
-    const { host, session, outlet, principal } = this
+    const { host, session, writer, principal } = this
     if (typeof frame !== "string") {
       // Without its id, the sender would wait for an answer until it timed out.
       const envelope = envelopeOf(frame.ends ?? "")
-      return void refuse(outlet, envelope?.hasMethod ? envelope.id : undefined, tooLarge(frame.limit), 413)
+      return void refuse(writer, envelope?.hasMethod ? envelope.id : undefined, tooLarge(frame.limit), 413)
     }
     const message = JsonRpc.parse(frame)
     const refusal = message._tag === "Batch" ? this.legacy.checkBatch(session, message) : undefined
-    if (refusal !== undefined) return void refuse(outlet, undefined, refusal, 400)
+    if (refusal !== undefined) return void refuse(writer, undefined, refusal, 400)
     if (message._tag === "Request" && isModern(host, message)) {
       const { transport } = this.connection
-      return void serveModern(host, message, { principal, transport, outlet, group: this.sessionless })
+      return void serveModern(host, message, { principal, transport, writer, group: this.sessionless })
     }
     const isCancellation = message._tag === "Notification" && message.method === "notifications/cancelled"
     if (isCancellation && cancel(this.sessionless, message.params.requestId)) return undefined
     if (session === undefined) return this.receiveUninitialized(message)
-    this.legacy.receive(session, message, outlet)
+    this.legacy.receive(session, message, writer)
     // Only now is the client known to have the answer to its `initialize`.
-    return session.line === undefined ? session.connect({ push: outlet.push, close: () => Effect.void }) : undefined
+    return session.line === undefined ? session.connect({ push: writer.push, close: () => Effect.void }) : undefined
   }
 
   private receiveUninitialized(message: JsonRpc.Message | JsonRpc.Batch): Effect.Effect<unknown> | undefined {
-    const { outlet, principal } = this
-    if (message._tag === "Invalid") return void refuse(outlet, message.id, message.error, 400)
+    const { writer, principal } = this
+    if (message._tag === "Invalid") return void refuse(writer, message.id, message.error, 400)
     if (message._tag !== "Request") return undefined
-    if (message.method === "ping") return void outlet.finish(JsonRpc.encodeResult(message.id, {}), 200)
+    if (message.method === "ping") return void writer.finish(JsonRpc.encodeResult(message.id, {}), 200)
     if (message.method !== "initialize") {
       const isProbe = message.method === "server/discover" && Meta.protocolVersion in Meta.of(message.params)
       const error = isProbe ? McpError.methodNotFound(message.method) : notInitialized()
-      return void refuse(outlet, message.id, error, 400)
+      return void refuse(writer, message.id, error, 400)
     }
     const { transport } = this.connection
-    const exchange = this.legacy.initialize(message, { principal, transport }, outlet, (session) => {
+    const exchange = this.legacy.initialize(message, { principal, transport }, writer, (session) => {
       session.attachments++
       this.session = session
     })
@@ -123,16 +123,13 @@ export const serveDuplex = (
   connection: Connection,
   principal: string
 ): Effect.Effect<void> =>
-  Effect.uninterruptibleMask((restore) => {
-    if (host.calls.isStopping || !host.clients.tryTake()) {
-      connection.write(JsonRpc.encodeError(undefined, host.calls.isStopping ? stopping() : host.clients.refusal()))
-      return Effect.sync(() => connection.end())
-    }
+  Effect.gen(function* () {
+    yield* Effect.addFinalizer(() => Effect.sync(() => connection.end()))
+    yield* host.calls.isStopping ? stopping() : host.clients.hold
     const duplex = new Duplex(host, legacy, connection, principal)
-    const release = Effect.sync(() => {
-      host.clients.release()
-      connection.end()
-    })
-    const served = Effect.catchAll(duplex.readAll, () => duplex.finishCalls)
-    return Effect.ensuring(restore(served), Effect.andThen(duplex.close, release))
-  })
+    yield* Effect.addFinalizer(() => duplex.close)
+    yield* Effect.catchAll(duplex.readAll, () => duplex.finishCalls)
+  }).pipe(
+    Effect.catchAll((refusal) => Effect.sync(() => connection.write(JsonRpc.encodeError(undefined, refusal)))),
+    Effect.scoped
+  )

@@ -8,8 +8,8 @@ import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"
 import { isLogLevel } from "../logLevels.js"
+import { Requestor } from "../pipeline/Requestor.js"
 import { routerOf } from "../pipeline/routing.js"
-import type { Thread } from "../pipeline/Thread.js"
 import { maxUriLength } from "../uriTemplates.js"
 import { cancel } from "./Calls.js"
 import { clientOf } from "./describe.js"
@@ -17,8 +17,8 @@ import { downgradeError, downgradeResult, withoutTasks } from "./downgrade.js"
 import { Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
 import type { LiveSession } from "./LiveSession.js"
-import { gathering, type Outlet, refuse } from "./Outlet.js"
 import { isQuestionId } from "./Questions.js"
+import { gathering, type ResponseWriter, refuse } from "./ResponseWriter.js"
 import { unsupportedRevision } from "./refusals.js"
 import type { Sessions, Word } from "./Sessions.js"
 import { maxSubscriptions, subscribe, tooManySubscriptions } from "./subscribe.js"
@@ -45,7 +45,7 @@ export class Legacy {
   initialize(
     message: JsonRpc.Request,
     { principal, transport }: Pick<Caller, "principal" | "transport">,
-    outlet: Outlet,
+    writer: ResponseWriter,
     opened: (session: LiveSession) => void
   ): Exchange {
     const { host } = this
@@ -64,8 +64,8 @@ export class Legacy {
       const draft = { principal, transport, revision, client, capabilities: withoutTasks(capabilities) }
       const [session, result] = yield* this.sessions.open(draft, (session) => {
         const discover = { method: "server/discover", params: {} }
-        const thread = host.pipeline.thread(session.caller)
-        const described = host.pipeline.request(discover, thread, routerOf(host.handler, session.caller))
+        const requestor = new Requestor(session.caller)
+        const described = host.pipeline.request(discover, requestor, routerOf(host.handler, session.caller))
         return Effect.map(described, (result) => [session, result] as const)
       })
       opened(session)
@@ -78,16 +78,19 @@ export class Legacy {
       return downgradeResult("server/discover", greeting, revision)
     })
     const statusOf = ({ code }: McpError.McpError) => (code === McpError.Code.Unavailable ? 503 : 200)
-    const exchange = new Exchange(message, outlet, { logLevel: undefined, statusOf })
+    const exchange = new Exchange(message, { principal, transport, capabilities: {} }, writer, {
+      logLevel: undefined,
+      statusOf
+    })
     host.calls.start(exchange, work)
     return exchange
   }
 
-  /** Takes anything that a client sends once it has a session. Only requests and faults use the outlet. */
-  receive(session: LiveSession, message: JsonRpc.Message | JsonRpc.Batch, outlet: Outlet): void {
+  /** Takes anything that a client sends once it has a session. Only requests and faults use the writer. */
+  receive(session: LiveSession, message: JsonRpc.Message | JsonRpc.Batch, writer: ResponseWriter): void {
     switch (message._tag) {
       case "Request": {
-        const exchange = new Exchange(message, outlet, session)
+        const exchange = new Exchange(message, session.caller, writer, session)
         const work = Effect.suspend(() => this.answer(session, message, exchange))
         this.host.calls.start(exchange, work, session.calls)
         break
@@ -96,10 +99,10 @@ export class Legacy {
         this.hear(session, message)
         break
       case "Batch":
-        this.receiveBatch(session, message.messages, outlet)
+        this.receiveBatch(session, message.messages, writer)
         break
       case "Invalid":
-        refuse(outlet, message.id, message.error, 400)
+        refuse(writer, message.id, message.error, 400)
         if (message.answers !== undefined)
           this.settle(session, { _tag: "Error", id: message.answers, error: brokenAnswer })
         break
@@ -128,8 +131,8 @@ export class Legacy {
       : undefined
   }
 
-  private receiveBatch(session: LiveSession, messages: ReadonlyArray<JsonRpc.Message>, outlet: Outlet): void {
-    const shared = gathering(outlet, messages.filter(needsAnswer).length)
+  private receiveBatch(session: LiveSession, messages: ReadonlyArray<JsonRpc.Message>, writer: ResponseWriter): void {
+    const shared = gathering(writer, messages.filter(needsAnswer).length)
     for (const message of messages) this.receive(session, message, shared)
   }
 
@@ -151,7 +154,6 @@ export class Legacy {
 
   private answer(session: LiveSession, { method, params }: JsonRpc.Request, exchange: Exchange): Work {
     const { host } = this
-    const thread = host.pipeline.thread(session.caller, exchange)
     switch (method) {
       case "ping":
         return Effect.succeed({})
@@ -166,22 +168,22 @@ export class Legacy {
       case "resources/subscribe":
       case "resources/unsubscribe":
         return typeof params.uri === "string" && params.uri.length <= maxUriLength
-          ? this.setSubscribed(session, thread, params.uri, method === "resources/subscribe")
+          ? this.setSubscribed(session, exchange, params.uri, method === "resources/subscribe")
           : McpError.invalidParams(`"uri" must be the URI of a resource, of ${maxUriLength} characters at most`)
     }
     const router = routerOf(host.handler, session.caller)
-    const served = host.pipeline.complete({ method, params: Meta.withoutHop(params) }, thread, router)
+    const served = host.pipeline.complete({ method, params: Meta.withoutHop(params) }, exchange, router)
     return Effect.matchEffect(served, {
       onSuccess: (result) => Effect.succeed(downgradeResult(method, result, session.stored.revision)),
       onFailure: (error) => downgradeError(method, error)
     })
   }
 
-  private setSubscribed(session: LiveSession, thread: Thread, uri: string, isWanted: boolean): Work {
+  private setSubscribed(session: LiveSession, exchange: Exchange, uri: string, isWanted: boolean): Work {
     const uris = session.subscribedUris
     if (isWanted && uris.length >= maxSubscriptions && !uris.includes(uri)) return tooManySubscriptions()
     const params = { notifications: { resourceSubscriptions: [uri] } }
-    const listening = subscribe(this.host, thread, params, (change) => session.deliver(change))
+    const listening = subscribe(this.host, exchange, params, (change) => session.deliver(change))
     return (isWanted ? session.subscribe(uri, listening) : session.unsubscribe(uri)).pipe(
       Effect.andThen(() => this.sessions.update(session, { subscriptions: session.subscribedUris })),
       Effect.as({})

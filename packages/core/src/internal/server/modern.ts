@@ -10,11 +10,10 @@ import * as Effect from "effect/Effect"
 import { type Caller, localPrincipal } from "../../Call.js"
 import { isLogLevel } from "../logLevels.js"
 import { routerOf } from "../pipeline/routing.js"
-import type { Thread } from "../pipeline/Thread.js"
 import { clientOf } from "./describe.js"
 import { type Dialect, Exchange } from "./Exchange.js"
 import type { Host } from "./Host.js"
-import { type Outlet, refuse } from "./Outlet.js"
+import { type ResponseWriter, refuse } from "./ResponseWriter.js"
 import { unsupportedRevision } from "./refusals.js"
 import { subscribe } from "./subscribe.js"
 
@@ -83,22 +82,19 @@ const honoured = (filter: Mcp.SubscriptionFilter, offered: Mcp.ServerCapabilitie
 
 /** Lasts until it is stopped, so it counts as a client and not as a call. */
 const listenUntilStopped = Effect.fnUntraced(
-  function* (host: Host, exchange: Exchange, thread: Thread, params: JsonObject) {
-    yield* Effect.acquireRelease(
-      Effect.suspend(() => (host.clients.tryTake() ? Effect.void : host.clients.refusal())),
-      () => Effect.sync(() => host.clients.release())
-    )
+  function* (host: Host, exchange: Exchange, params: JsonObject) {
+    yield* host.clients.hold
     const tag = { [Meta.subscriptionId]: exchange.id }
     const push = ({ method, params }: Mcp.Notification) =>
-      exchange.isOver ? Effect.void : exchange.outlet.push(JsonRpc.encodeNotification(method, Meta.add(params, tag)))
+      exchange.isOver ? Effect.void : exchange.writer.push(JsonRpc.encodeNotification(method, Meta.add(params, tag)))
     const acknowledged = yield* Effect.makeLatch()
     yield* Effect.addFinalizer(() => acknowledged.open)
-    const filter = yield* subscribe(host, thread, params, (change) =>
+    const filter = yield* subscribe(host, exchange, params, (change) =>
       acknowledged.whenOpen(Effect.suspend(() => push(change)))
     )
-    const notifications = honoured(filter, (yield* host.handler.describe(thread.caller)).capabilities)
-    exchange.releasePermit()
-    exchange.farewell = dress(host, thread.caller, "subscriptions/listen", { _meta: tag })
+    const notifications = honoured(filter, (yield* host.handler.describe(exchange.caller)).capabilities)
+    yield* exchange.releasePermit()
+    exchange.farewell = dress(host, exchange.caller, "subscriptions/listen", { _meta: tag })
     yield* push({ method: "notifications/subscriptions/acknowledged", params: { notifications } })
     yield* acknowledged.open
     return yield* Effect.never
@@ -107,20 +103,20 @@ const listenUntilStopped = Effect.fnUntraced(
 )
 
 export interface Arrival extends Pick<Caller, "principal" | "transport">, Pick<Dialect, "headers" | "check"> {
-  readonly outlet: Outlet
+  readonly writer: ResponseWriter
   readonly group?: Set<Exchange> | undefined
 }
 
 /** Returns the exchange, unless the request was refused at the door. */
 export const serveModern = (host: Host, message: JsonRpc.Request, arrival: Arrival): Exchange | undefined => {
   const { id, method } = message
-  const { outlet, principal, transport, headers, check } = arrival
+  const { writer, principal, transport, headers, check } = arrival
   const meta = Meta.of(message.params)
   const malformed = checkMeta(host, meta)
-  if (malformed !== undefined) return void refuse(outlet, id, malformed, 400)
-  if (handshakeOnly.has(method)) return void refuse(outlet, id, McpError.methodNotFound(method), 404)
+  if (malformed !== undefined) return void refuse(writer, id, malformed, 400)
+  if (handshakeOnly.has(method)) return void refuse(writer, id, McpError.methodNotFound(method), 404)
   const isListen = method === "subscriptions/listen"
-  if (isListen && host.clients.isExhausted) return void refuse(outlet, id, host.clients.refusal(), 503)
+  if (isListen && host.clients.isReached) return void refuse(writer, id, host.clients.refusal(), 503)
 
   const caller: Caller = {
     principal,
@@ -129,12 +125,11 @@ export const serveModern = (host: Host, message: JsonRpc.Request, arrival: Arriv
     capabilities: meta[Meta.clientCapabilities] as Mcp.ClientCapabilities
   }
   const logLevel = meta[Meta.logLevel] as Mcp.LogLevel | undefined
-  const exchange = new Exchange(message, outlet, { logLevel, headers, check, statusOf })
-  const thread = host.pipeline.thread(caller, exchange)
+  const exchange = new Exchange(message, caller, writer, { logLevel, headers, check, statusOf })
   const params = Meta.withoutHop(message.params)
   const work = isListen
-    ? listenUntilStopped(host, exchange, thread, params)
-    : Effect.map(host.pipeline.request({ method, params }, thread, routerOf(host.handler, caller)), (result) =>
+    ? listenUntilStopped(host, exchange, params)
+    : Effect.map(host.pipeline.request({ method, params }, exchange, routerOf(host.handler, caller)), (result) =>
         finish(host, caller, method, result)
       )
   host.calls.start(exchange, work, arrival.group)

@@ -5,8 +5,8 @@ import * as Schema from "effect/Schema"
 import * as Scope from "effect/Scope"
 import type { Caller } from "../../Call.js"
 import type { Deliver } from "../../Handler.js"
+import type { Requestor } from "../pipeline/Requestor.js"
 import { routerTo } from "../pipeline/routing.js"
-import type { Thread } from "../pipeline/Thread.js"
 import type { Host } from "./Host.js"
 
 export const maxSubscriptions = 1000
@@ -31,7 +31,7 @@ export const listen = (
 /** A client's wish to listen, which is a request like any other. Returns the filter as the interceptors left it. */
 export const subscribe = (
   host: Host,
-  thread: Thread,
+  requestor: Requestor,
   params: Mcp.Request["params"],
   deliver: Deliver
 ): Effect.Effect<Mcp.SubscriptionFilter, McpError.McpError, Scope.Scope> =>
@@ -41,7 +41,10 @@ export const subscribe = (
       if (!isFilter(filter)) return McpError.invalidParams('"notifications" must say which changes to send')
       if ((filter.resourceSubscriptions?.length ?? 0) > maxSubscriptions) return tooManySubscriptions()
       granted = filter
-      return Effect.as(Scope.extend(listen(host, filter, thread.caller, deliver), scope), {})
+      return Effect.as(Scope.extend(listen(host, filter, requestor.caller, deliver), scope), {})
     })
-    return Effect.map(host.pipeline.request({ method: "subscriptions/listen", params }, thread, router), () => granted)
+    return Effect.map(
+      host.pipeline.request({ method: "subscriptions/listen", params }, requestor, router),
+      () => granted
+    )
   })

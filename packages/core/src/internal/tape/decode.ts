@@ -5,7 +5,7 @@ import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { localPrincipal } from "../../Call.js"
 import type { Entry } from "../../TapeRecorder.js"
-import { outcomeOf } from "../pipeline/answers.js"
+import { outcomeOf } from "../pipeline/Message.js"
 import { version } from "./encode.js"
 
 /** A tape cannot be read or written. The message names the cause and the fix. */

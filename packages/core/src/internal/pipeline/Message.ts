@@ -1,17 +1,21 @@
+import { toObject } from "@signalbox/protocol/internal/errorObject"
 import { type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
-import { Code, type McpError } from "@signalbox/protocol/McpError"
+import { Code, type ErrorObject, type McpError } from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
-import type * as Effect from "effect/Effect"
+import type * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import type { Origin } from "../../Call.js"
 import type { Route } from "../../Handler.js"
 import type { Context, Direction, Interceptor, Phase } from "../../Interceptor.js"
-import type { Answer, Decision, Entry } from "../../TapeRecorder.js"
+import type * as InterceptorChain from "../../InterceptorChain.js"
+import type * as TapeRecorder from "../../TapeRecorder.js"
+import type { Answer, Decision, Entry, Outcome } from "../../TapeRecorder.js"
 import type { Observation } from "../Observer.js"
 import { blocksOf, textBlock } from "../results/forms.js"
 import { withInput } from "../rounds.js"
-import { answerTo, opposite, outcomeOf } from "./answers.js"
-import type { Thread } from "./Thread.js"
+import type { Requestor } from "./Requestor.js"
 
 export type Router = (request: Mcp.Request) => Effect.Effect<Route, McpError>
 
@@ -32,22 +36,64 @@ export interface Saved {
   readonly edit?: { readonly before?: JsonObject | undefined; readonly after: JsonObject } | undefined
 }
 
-export interface Start {
-  readonly frame: number
-  /** When it entered: by the wall clock, and in nanoseconds by one that only advances. */
-  readonly at: number
-  readonly nanos: bigint
-  readonly thread: Thread
-  readonly chain: ReadonlyArray<Interceptor>
+/** Where a message comes from. */
+export interface Source {
+  readonly requestor: Requestor
   readonly direction: Direction
   readonly origin: Origin
-  readonly parent: Passage | undefined
+  /** The call that it is part of. */
+  readonly parent?: Message | undefined
   /** Absent for a message that only passes by, and so runs nothing. */
-  readonly router: Router | undefined
+  readonly router?: Router | undefined
+  /** The server that sent it, for a message that has no route. */
+  readonly server?: string | undefined
 }
 
-/** One message on its way through the pipeline, and all that has happened to it. */
-export class Passage {
+/** What the messages of one pipeline have in common. */
+export interface Shared {
+  readonly chain: InterceptorChain.Service
+  readonly recorder: TapeRecorder.Service | undefined
+  /** Whether anything wants to know how long a message took. */
+  readonly isTimed: boolean
+  readonly clock: Clock.Clock
+  readonly idPrefix: string
+  nextFrame(): number
+}
+
+/** A defect's own words may hold anything, so they go to the log, and the caller gets these. */
+export const crash: ErrorObject = {
+  code: Code.InternalError,
+  message: "Internal error. The server's log has the details."
+}
+
+export const answerTo = (cause: Cause.Cause<McpError>): Answer => ({
+  error: Option.match(Cause.failureOption(cause), { onSome: toObject, onNone: () => crash })
+})
+
+export const outcomeOf = (answer: Answer | undefined): Outcome => {
+  if (answer === undefined) return "cancelled"
+  return answer.error !== undefined || answer.result?.isError === true ? "error" : "ok"
+}
+
+/** The way that the answer goes. */
+export const opposite = (direction: Direction): Direction =>
+  direction === "client-to-server" ? "server-to-client" : "client-to-server"
+
+/** One request or notification on its way through the pipeline, and all that has happened to it. */
+export class Message {
+  id: string
+  readonly frame: number
+  /** The interceptors in force when it entered. */
+  readonly chain: ReadonlyArray<Interceptor>
+  readonly requestor: Requestor
+  readonly direction: Direction
+  readonly origin: Origin
+  readonly parent: Message | undefined
+  readonly router: Router | undefined
+  private readonly server: string | undefined
+  /** When it entered: by the wall clock, and in nanoseconds by one that only advances. */
+  private readonly at: number
+  private readonly nanos: bigint
   route: Route | undefined
   observation: Observation | undefined
   /** The request as the first interceptor saw it. */
@@ -71,13 +117,30 @@ export class Passage {
   readonly depth: number
 
   constructor(
-    public id: string,
-    readonly start: Start,
+    private readonly shared: Shared,
     public request: Mcp.Request,
-    readonly server: string | undefined
+    source: Source
   ) {
+    this.frame = shared.nextFrame()
+    this.id = `${shared.idPrefix}-${this.frame}`
+    this.chain = shared.chain.current()
+    this.requestor = source.requestor
+    this.direction = source.direction
+    this.origin = source.origin
+    this.parent = source.parent
+    this.router = source.router
+    this.server = source.server
+    this.depth = source.parent === undefined ? 0 : source.parent.depth + 1
+    this.at = shared.clock.unsafeCurrentTimeMillis()
+    this.nanos = shared.isTimed ? shared.clock.unsafeCurrentTimeNanos() : 0n
     this.original = request
-    this.depth = start.parent === undefined ? 0 : start.parent.depth + 1
+  }
+
+  /** A message that this call sends towards its caller, and that runs nothing. */
+  part(request: Mcp.Request): Message {
+    const { requestor, origin } = this
+    const server = this.route?.server
+    return new Message(this.shared, request, { requestor, origin, server, parent: this, direction: "server-to-client" })
   }
 
   follow(route: Route): void {
@@ -113,7 +176,7 @@ export class Passage {
     const isEdited = request !== original || decisions.some(({ action }) => action === "modify")
     const edit = { before: request === original ? undefined : original.params, after: request.params }
     return {
-      at: this.start.at - this.earlierMillis,
+      at: this.at - this.earlierMillis,
       decisions,
       notices,
       approvedFor,
@@ -123,7 +186,7 @@ export class Passage {
 
   restore({ at, decisions, notices, approvedFor, edit }: Saved): void {
     this.approvedFor = approvedFor
-    this.earlierMillis = Math.max(0, this.start.at - at)
+    this.earlierMillis = Math.max(0, this.at - at)
     this.decisions.push(...decisions)
     this.notices.push(...notices)
     if (edit === undefined) return
@@ -159,15 +222,29 @@ export class Passage {
     return told
   }
 
+  /** However `work` ends, the recorder and the observer then learn all that happened to the message. */
+  recorded<A, E extends McpError>(kind: Entry["kind"], work: Effect.Effect<A, E>): Effect.Effect<A, E> {
+    const { recorder } = this.shared
+    if (recorder === undefined && this.observation === undefined) return work
+    return Effect.onExit(work, (exit) => {
+      if (exit._tag === "Failure") this.endWith(exit.cause)
+      const entry = this.entry(kind)
+      if (this.isSuspended) return Effect.sync(() => this.observation?.endRound(entry))
+      this.observation?.end(entry, this.route)
+      return recorder?.record(entry) ?? Effect.void
+    })
+  }
+
   /** The caller gets no result, even if the Handler gave one. */
-  endWith(cause: Cause.Cause<McpError>): void {
+  private endWith(cause: Cause.Cause<McpError>): void {
     const isCancelled = Cause.isInterrupted(cause) && !Cause.isFailure(cause)
     if (isCancelled) this.originalAnswer ??= this.answer
     this.answer = isCancelled ? undefined : answerTo(cause)
   }
 
+  /** The message as an interceptor sees it. */
   context(phase: Phase, frame: number): Context {
-    const { parent, origin, direction, thread } = this.start
+    const { parent, origin, direction, requestor } = this
     const isResponse = phase === "response"
     return {
       message: isResponse ? { method: this.request.method, params: this.request.params, ...this.answer } : this.request,
@@ -176,11 +253,11 @@ export class Passage {
       frame,
       call: this.id,
       parent: parent?.id,
-      session: thread.caller.session,
-      transport: thread.caller.transport,
+      session: requestor.caller.session,
+      transport: requestor.caller.transport,
       origin,
-      principal: thread.caller.principal,
-      client: thread.caller.client?.name,
+      principal: requestor.caller.principal,
+      client: requestor.caller.client?.name,
       server: this.route?.server ?? this.server,
       tool: this.tool,
       readOnly: this.route?.tool?.annotations?.readOnlyHint === true,
@@ -188,20 +265,20 @@ export class Passage {
     }
   }
 
-  entry(kind: Entry["kind"], nowNanos: bigint): Entry {
-    const { frame, at, nanos, parent, origin, direction, thread } = this.start
+  entry(kind: Entry["kind"]): Entry {
+    const { frame, at, nanos, parent, origin, direction, requestor } = this
     return {
       id: this.id,
       parent: parent?.id,
       kind,
       frame,
       at: at - this.earlierMillis,
-      durationMs: this.earlierMillis + Number(nowNanos - nanos) / 1e6,
+      durationMs: this.earlierMillis + Number(this.shared.clock.unsafeCurrentTimeNanos() - nanos) / 1e6,
       direction,
-      principal: thread.caller.principal,
-      session: thread.caller.session,
-      transport: thread.caller.transport,
-      client: thread.caller.client?.name,
+      principal: requestor.caller.principal,
+      session: requestor.caller.session,
+      transport: requestor.caller.transport,
+      client: requestor.caller.client?.name,
       origin,
       method: this.original.method,
       server: this.route?.server ?? this.server,

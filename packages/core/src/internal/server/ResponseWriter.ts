@@ -5,7 +5,7 @@ import type { Sink } from "../../Connection.js"
 import { keepPace, writeOrDrop } from "../backlog.js"
 
 /** Where the messages of one request go. */
-export interface Outlet {
+export interface ResponseWriter {
   /** A message before the answer. It waits for a slow reader. */
   send(text: string): Effect.Effect<void>
   /** A message from a sender that serves many readers. It never waits: a reader too far behind is dropped. */
@@ -16,11 +16,15 @@ export interface Outlet {
 }
 
 /** Answers at once, without admitting a call. */
-export const refuse = (outlet: Outlet, id: JsonRpc.PeerId | undefined, error: ErrorObject, status: number): void =>
-  outlet.finish(JsonRpc.encodeError(id, error), status)
+export const refuse = (
+  writer: ResponseWriter,
+  id: JsonRpc.PeerId | undefined,
+  error: ErrorObject,
+  status: number
+): void => writer.finish(JsonRpc.encodeError(id, error), status)
 
-/** All requests of a connection share this outlet. */
-export const outletOf = (sink: Sink): Outlet => ({
+/** All requests of a connection share this writer. */
+export const writerOf = (sink: Sink): ResponseWriter => ({
   send: (text) =>
     Effect.suspend(() => {
       sink.write(text)
@@ -34,16 +38,16 @@ export const outletOf = (sink: Sink): Outlet => ({
 })
 
 /** Gathers `count` answers into one array. */
-export const gathering = (outlet: Outlet, count: number): Outlet => {
+export const gathering = (writer: ResponseWriter, count: number): ResponseWriter => {
   const answers: Array<string> = []
   let open = count
   return {
-    send: (text) => outlet.send(text),
-    push: (text) => outlet.push(text),
-    closeStream: () => outlet.closeStream(),
+    send: (text) => writer.send(text),
+    push: (text) => writer.push(text),
+    closeStream: () => writer.closeStream(),
     finish: (text) => {
       if (text !== undefined) answers.push(text)
-      if (--open === 0) outlet.finish(answers.length === 0 ? undefined : `[${answers}]`, 200)
+      if (--open === 0) writer.finish(answers.length === 0 ? undefined : `[${answers}]`, 200)
     }
   }
 }
