@@ -12,7 +12,7 @@ import { atMost, format } from "./support/report.mjs"
 const root = fileURLToPath(new URL("..", import.meta.url))
 const installed = join(root, "node_modules/.pnpm")
 const FILES = 5_000
-const BYTES = 50_000_000
+const BYTES = 80_000_000
 const ROUNDS = 7
 
 const sourcesUnder = (folder) =>
@@ -93,7 +93,7 @@ export const run = async ({ large = false } = {}) => {
       rows: [
         { name: "Reading them in plain Node", value: whole.plainMs, unit: "ms" },
         { name: "Packing, once indexed", value: whole.packMs, unit: "ms" },
-        atMost("Packing over reading", whole.packMs / whole.plainMs, "x", 3),
+        atMost("Packing over reading", whole.packMs / whole.plainMs, "x", 2),
         { name: "Indexing, the first time", value: whole.indexMs, unit: "ms" },
         atMost("Unchanged files indexed again", whole.indexedAgain, "files", 0),
         atMost("Peak memory of the process", whole.peakMegabytes, "MB", 300),

@@ -26,6 +26,10 @@ export interface Service {
   readonly entries: (prefix: string) => Effect.Effect<ReadonlyArray<Entry>, ContextError>
   /** @internal Adds entries, each replacing the one at its path. */
   readonly put: (entries: ReadonlyArray<Entry>) => Effect.Effect<void, ContextError>
+  /** @internal What turns the `tokens` of entries, and other estimates, into this model's, once that is known. */
+  readonly tokenScale: (model: string) => Effect.Effect<number | undefined, ContextError>
+  /** @internal */
+  readonly setTokenScale: (model: string, scale: number) => Effect.Effect<void, ContextError>
 }
 
 export class FileIndex extends Context.Tag("signalbox/FileIndex")<FileIndex, Service>() {}

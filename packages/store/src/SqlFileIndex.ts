@@ -63,7 +63,16 @@ export const layer: Layer.Layer<FileIndex, never, Database> = Layer.scoped(
     return FileIndex.of({
       building: yield* Effect.makeSemaphore(1),
       entries: (prefix) => explained(entries(prefix)),
-      put: (batch) => explained(put(batch))
+      put: (batch) => explained(put(batch)),
+      tokenScale: (model) =>
+        explained(read(sql<{ scale: number }>`SELECT scale FROM token_scales WHERE model = ${model}`)).pipe(
+          Effect.map(([row]) => row?.scale)
+        ),
+      setTokenScale: (model, scale) => {
+        const upsert = sql`INSERT INTO token_scales ${sql.insert({ model, scale })}
+          ON CONFLICT (model) DO UPDATE SET scale = excluded.scale`
+        return Effect.asVoid(explained(write(null, upsert)))
+      }
     })
   })
 )

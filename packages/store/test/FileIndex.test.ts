@@ -48,6 +48,13 @@ describe.each([{ name: "memory", layer: layerMemory }, ...stored])("FileIndex on
       expect(plain(yield* index.entries("/r/"))).toEqual([after])
     }))
 
+  test("keeps the latest token scale of each model", (index) =>
+    Effect.gen(function* () {
+      yield* index.setTokenScale("a", 1.5)
+      yield* index.setTokenScale("a", 1.35)
+      expect([yield* index.tokenScale("a"), yield* index.tokenScale("b")]).toEqual([1.35, undefined])
+    }))
+
   test("lists each entry of a large tree once", (index) =>
     Effect.gen(function* () {
       const paths = Array.from({ length: 2_000 }, (_, n) => `/r/${n}`)

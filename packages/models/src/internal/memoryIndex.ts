@@ -4,12 +4,15 @@ import type { Entry, Service } from "../FileIndex.js"
 
 export const makeMemory = (): Service => {
   const stored = new Map<string, Entry>()
+  const scales = new Map<string, number>()
   return {
     building: Effect.unsafeMakeSemaphore(1),
     entries: (prefix) => Effect.sync(() => [...stored.values()].filter(({ path }) => path.startsWith(prefix))),
     put: (entries) =>
       Effect.sync(() => {
         for (const entry of entries) stored.set(entry.path, entry)
-      })
+      }),
+    tokenScale: (model) => Effect.sync(() => scales.get(model)),
+    setTokenScale: (model, scale) => Effect.sync(() => void scales.set(model, scale))
   }
 }

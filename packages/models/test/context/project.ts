@@ -12,6 +12,7 @@ import { FileAccess, type Options } from "../../src/FileAccess.js"
 import { FileIndex } from "../../src/FileIndex.js"
 import type { Answer, Request } from "../../src/internal/consult/Consultation.js"
 import { consult } from "../../src/internal/consult/consult.js"
+import * as TokenScale from "../../src/internal/consult/tokenScale.js"
 import { makeMemory } from "../../src/internal/memoryIndex.js"
 import * as Ledger from "../../src/Ledger.js"
 import type { Message } from "../../src/Message.js"
@@ -67,8 +68,10 @@ export const project = (files: Files, defaults: Ask = {}) => {
     const { model = "big", images, max_tokens, context, priority_context, dry_run, max_input_tokens, max_cost } = ask
     const blueprint = MockAdapter.model(model, ask.can)
     const mock = MockAdapter.make({ provider: model, models: [blueprint], replies: ask.replies ?? (() => "Fine.") })
+    const consulted = { adapter: mock.adapter, blueprint, parameters: [] }
     const result = await consult({
-      model: { adapter: mock.adapter, blueprint, parameters: [] },
+      model: consulted,
+      tokenScale: Effect.runSync(Effect.provideService(TokenScale.read(consulted), FileIndex, memory)),
       key: keyOf(ask),
       prompt: {
         instructions: ask.instructions ?? "Review this.",

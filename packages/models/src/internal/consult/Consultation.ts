@@ -37,6 +37,8 @@ export interface Request {
   readonly params: Parameters.ForAdapter<Common>
   readonly session: Readonly<Record<string, unknown>>
   readonly options: Options
+  /** What token estimates for this model are multiplied by. Default: 1. */
+  readonly tokenScale?: number | undefined
   /** Tools that are never lent: the consulting tools themselves. */
   readonly isOwnTool: (name: string) => boolean
   /** The folders that the caller works in, where they take the place of the configured roots. */

@@ -22,10 +22,17 @@ import { IMAGE_TOKENS, ofMessage } from "../context/tokens.js"
 import { sortUnpacked, type Unpacked } from "../context/unpacked.js"
 import { makeMemory } from "../memoryIndex.js"
 import type { Draft, Request, Room } from "./Consultation.js"
-import { inputTokens } from "./cost.js"
+import { unscaledInputTokens } from "./cost.js"
 
 const LISTED = 8
 const LISTED_IN_DRY_RUN = 100
+
+/** Packing counts in plain estimates, and a room is in the model's own tokens. */
+const unscaled = ({ tokenScale = 1 }: Request, room: Room): Room => ({
+  ...room,
+  limit: Math.floor(room.limit / tokenScale),
+  fill: Math.floor(room.fill / tokenScale)
+})
 
 /** Past the configured default there is room for the question, the named files, and a third more for later. */
 const budgetOf = ({ fill, isSoft, limit }: Room, found: Survey, turns: ReadonlyArray<Turn>, fixed: number): number => {
@@ -144,7 +151,7 @@ const build = Effect.fnUntraced(function* (
   const pictures = model.blueprint.capabilities.supportsImages ? found.images : []
   const images = yield* locating(request, Images.load(guard, [...(params.images ?? []), ...pictures.map(guard.name)]))
 
-  const fixed = inputTokens({ request, draft: bare }) + images.length * IMAGE_TOKENS
+  const fixed = unscaledInputTokens({ request, draft: bare }) + images.length * IMAGE_TOKENS
   const budget = budgetOf(room, found, turns, fixed)
   const { fill } = room
   const fitted = yield* fitWindow({
@@ -236,7 +243,7 @@ export const attach = (
   room: Room
 ): Effect.Effect<Draft, ContextError, Call> =>
   Effect.provideServiceEffect(
-    build(request, turns, bare, room),
+    build(request, turns, bare, unscaled(request, room)),
     FileIndex,
     Effect.map(Effect.serviceOption(FileIndex), Option.getOrElse(makeMemory))
   )

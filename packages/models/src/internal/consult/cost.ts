@@ -13,10 +13,15 @@ export const MIN_OUTPUT_TOKENS = 256
 export const outputLimit = ({ model, params }: Request): number =>
   params.max_tokens ?? model.blueprint.capabilities.maxOutputTokens
 
-export const inputTokens = ({ draft, request }: Plan): number => {
+export const unscaledInputTokens = ({ draft, request }: Plan): number => {
   const fixed = draft.system + JSON.stringify([draft.tools, request.params.structured_output_schema])
   return promptOf(draft).messages.reduce((sum, one) => sum + Tokens.ofMessage(one), Tokens.estimate(fixed))
 }
+
+/** An estimate, corrected by what the model's provider has reported. */
+export const scaled = ({ tokenScale = 1 }: Request, tokens: number): number => Math.ceil(tokens * tokenScale)
+
+export const inputTokens = (plan: Plan): number => scaled(plan.request, unscaledInputTokens(plan))
 
 /** For rules and dry runs. Rounds of tool calls would add to it. */
 export const estimate = (

@@ -20,6 +20,7 @@ import { forProviders } from "../toolNames.js"
 import { type Plan, promptOf, type Spend, type Used } from "./Consultation.js"
 import * as Meter from "./meter.js"
 import type { Status } from "./status.js"
+import * as TokenScale from "./tokenScale.js"
 
 export interface Generated extends Reply, Spend {}
 
@@ -69,10 +70,13 @@ export const generate = Effect.fnUntraced(function* (
     background: backgroundOf(plan, used, meter)
   }
 
+  const firstRequest = used.length
   yield* status(`Asking ${blueprint.id}`)
   const reply = yield* Effect.suspend(() =>
     adapter.generate(promptOf(draft), request.params, context, dispatcher)
   ).pipe(Effect.raceFirst(deadline.expiry), Effect.raceFirst(Deferred.await(stopped)), meter.run)
+  const first = request.job?.checkpoint === undefined ? used[firstRequest] : undefined
+  if (first !== undefined && !first.estimated) yield* TokenScale.learn(plan, first.inputTokens)
   return {
     ...reply,
     usage: used.reduce(Usage.add, Usage.zero),

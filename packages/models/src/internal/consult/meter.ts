@@ -106,7 +106,7 @@ export const make = Effect.fnUntraced(function* (
   }
 
   const reserveNext = Effect.fnUntraced(function* (results: ReadonlyArray<ToolResult>) {
-    const added = Tokens.ofMessage({ role: "tool", results }) + Cost.NOTE_TOKENS
+    const added = Cost.scaled(request, Tokens.ofMessage({ role: "tool", results })) + Cost.NOTE_TOKENS
     inputTokens += added
     yield* reserve
     const following = Cost.mostAfterTools(model, inputTokens + added, Cost.outputLimit(request))

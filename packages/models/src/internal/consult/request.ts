@@ -7,6 +7,7 @@ import { InvalidParameter } from "../errors.js"
 import { randomId } from "../ids.js"
 import * as ParameterRouter from "../ParameterRouter.js"
 import type { Request } from "./Consultation.js"
+import * as TokenScale from "./tokenScale.js"
 
 export type Setting = Pick<Request, "options" | "isOwnTool" | "clientRoots">
 
@@ -26,6 +27,7 @@ export const prepare = Effect.fnUntraced(function* (
   return {
     ...setting,
     model,
+    tokenScale: yield* TokenScale.read(model),
     key: { principal, project: setting.options.project, id: String(routed.session.session_id || newSessionId()) },
     isNamed: Boolean(routed.session.session_id),
     // Registration has checked that every adapter's Schema includes the base parameters.

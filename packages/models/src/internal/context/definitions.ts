@@ -31,7 +31,7 @@ const BY_KEYWORD = new RegExp(
 )
 /** `const a =` or `LIMIT =`, at the margin. */
 const BINDING = new RegExp(
-  String.raw`^${MODIFIERS}(?:(?:const|let|var|val|static) (${NAME})|(?:${NAME}\.)*(${NAME})(?:: [^=]+)? = )`
+  String.raw`^${MODIFIERS}(?:(?:const|let|var|val|static) (${NAME})(?= ?[=:;]|$| [^(=]+=)|(?:${NAME}\.)*(${NAME})(?:: [^=]+)? = )`
 )
 /** `const f = (a) =>` or `f: function`, at any depth. */
 const FUNCTION_VALUE = new RegExp(

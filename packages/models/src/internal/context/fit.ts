@@ -39,40 +39,63 @@ export interface Fitted {
   readonly left: number
 }
 
+export const fitWindow = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<Fitted, ContextError, FileIndex> {
+  const { budget, model, survey, turns } = input
+  const own = turns.findLast((turn) => turn.model === model.blueprint.id)
+  const current = own?.trail?.cut ?? Compaction.none
+
+  // First with the history as it is, which keeps the prefix that the provider has cached.
+  let last = yield* packBeside(input, current, own === undefined)
+  const asItIs = ifRoomy(input, last)
+  if (asItIs !== undefined && !asItIs.packed.missesWanted) return asItIs
+
+  // Compaction forgets what the model saw, but a file that has just been edited is still the one to send first.
+  const wanted = new Set([...survey.wanted, ...("packed" in last ? last.packed.changed : [])])
+  for (const cut of Compaction.deeper(turns, current, budget)) {
+    last = yield* packBeside({ ...input, survey: { ...survey, wanted } }, cut, true)
+    const compacted = ifRoomy(input, last)
+    // A history that fits is given up only if that makes room for every file that the caller is asking about.
+    if (asItIs !== undefined) return compacted === undefined || compacted.packed.missesWanted ? asItIs : compacted
+    if (compacted !== undefined) return compacted
+  }
+  if ("needed" in last) return yield* noRoom(input, last)
+  return last
+})
+
+type Attempt = Fitted | (NoRoom & { readonly room: number })
+
+/** Packs the files into what the history leaves, once it is compacted as far as `cut`. */
+const packBeside = Effect.fnUntraced(function* (
+  input: Input,
+  cut: Cut,
+  topUp: boolean
+): Effect.fn.Return<Attempt, ContextError, FileIndex> {
+  const { budget, fill = budget, guard, question, survey, turns } = input
+  const past = history(Compaction.apply(turns, cut, budget), input.model)
+  const note = survey.files.size + survey.withheld.size > 0 ? noteTokens(budget) : 0
+  const taken = past.messages.reduce((sum, message) => sum + Tokens.ofMessage(message), input.fixed + note)
+  const room = budget - taken
+
+  const topic = { question, earlier: turns.map(questionOf) }
+  const shares = { room, reserve: reserveOf(input), fill: fill - taken, topUp }
+  const packed = yield* pack(guard, survey, heldBy(past.messages), topic, shares)
+  if ("needed" in packed) return { ...packed, room }
+  return { cut, history: past, packed, left: packed.sent.reduce((left, file) => left - file.tokens, room) }
+})
+
+/** Kept free for the note that tells the model what it was not shown. */
+export const noteTokens = (budget: number): number => Math.min(4_000, Math.max(250, Math.floor(budget * 0.03)))
+
 const MAX_RESERVE = 100_000
 
 const reserveOf = ({ budget, model }: Input): number =>
   Math.min(MAX_RESERVE, budget * (model.blueprint.capabilities.supportsTools ? 0.15 : 0.1))
 
-/** Kept free for the note that tells the model what it was not shown. */
-export const noteTokens = (budget: number): number => Math.min(4_000, Math.max(250, Math.floor(budget * 0.03)))
-
-const attempt = Effect.fnUntraced(function* (input: Input, cut: Cut, topUp: boolean) {
-  const { budget, guard, survey } = input
-  const past = history(Compaction.apply(input.turns, cut, budget), input.model)
-  const note = survey.files.size + survey.withheld.size > 0 ? noteTokens(budget) : 0
-  const room = past.messages.reduce((left, message) => left - Tokens.ofMessage(message), budget - input.fixed - note)
-  const packed = yield* pack(
-    guard,
-    survey,
-    heldBy(past.messages),
-    { question: input.question, earlier: input.turns.map(questionOf) },
-    {
-      room,
-      reserve: reserveOf(input),
-      fill: room - (budget - (input.fill ?? budget)),
-      topUp
-    }
-  )
-  if ("needed" in packed) return { ...packed, room }
-  const fitted: Fitted = {
-    cut,
-    history: past,
-    packed,
-    left: packed.sent.reduce((left, file) => left - file.tokens, room)
-  }
-  return fitted
-})
+/** The attempt, if it fits with some room for look-ups if anything is left to look up. */
+const ifRoomy = (input: Input, attempt: Attempt): Fitted | undefined => {
+  if ("needed" in attempt) return undefined
+  return attempt.left >= (attempt.packed.overflow.length > 0 ? reserveOf(input) / 4 : 0) ? attempt : undefined
+}
 
 const noRoom = ({ guard, model }: Input, { lastPath, needed, room }: NoRoom & { room: number }): ContextError =>
   new ContextError({
@@ -81,24 +104,3 @@ const noRoom = ({ guard, model }: Input, { lastPath, needed, room }: NoRoom & { 
       `about ${grouped(needed)} tokens, and ${grouped(Math.max(0, room))} are free beside the question and the answer. ` +
       "Move that file and those after it from 'priority_context' to 'context', or choose a model with a larger window. Nothing was sent."
   })
-
-export const fitWindow = Effect.fnUntraced(function* (input: Input): Effect.fn.Return<Fitted, ContextError, FileIndex> {
-  const { budget, model, turns } = input
-  const own = turns.findLast((turn) => turn.model === model.blueprint.id)
-  const current = own?.trail?.cut ?? Compaction.none
-  const leavesRoom = ({ left, packed }: Fitted) => left >= (packed.overflow.length > 0 ? reserveOf(input) / 4 : 0)
-
-  let result = yield* attempt(input, current, own === undefined)
-  const asItIs = "packed" in result && leavesRoom(result) ? result : undefined
-  if (asItIs !== undefined && !asItIs.packed.missesWanted) return asItIs
-  // Compaction forgets what the model saw, but a file that has just been edited is still the one to send first.
-  const wanted = new Set([...input.survey.wanted, ...("packed" in result ? result.packed.changed : [])])
-  for (const cut of Compaction.deeper(turns, current, budget)) {
-    result = yield* attempt({ ...input, survey: { ...input.survey, wanted } }, cut, true)
-    const fitted = "packed" in result && leavesRoom(result) ? result : undefined
-    // A history that fits is given up only if that makes room for every file that the caller is asking about.
-    if (asItIs !== undefined) return fitted === undefined || fitted.packed.missesWanted ? asItIs : fitted
-    if (fitted !== undefined) return fitted
-  }
-  return "packed" in result ? result : yield* noRoom(input, result)
-})

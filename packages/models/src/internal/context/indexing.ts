@@ -10,10 +10,9 @@ import * as Frame from "./frame.js"
 import type { Guard } from "./guard.js"
 import { breathe, paced, type Work } from "./pace.js"
 import * as Profile from "./rank/profile.js"
-import * as Terms from "./rank/terms.js"
 
 /** Raise when terms, token estimates or the content checks change, so that stored entries are made again. */
-const FORMAT = 4
+const FORMAT = 5
 /** One write blocks the event loop and holds the database's write lock, so batches stay small. */
 const BYTES_PER_BATCH = 500_000
 const FILES_PER_BATCH = 100
@@ -86,20 +85,4 @@ export const refresh = Effect.fnUntraced(function* (
   // Another call may have done the work while this one waited for the permit.
   else yield* index.building.withPermits(1)(Effect.flatMap(findStale, update))
   return entries
-})
-
-/** Those of the paths that hold any word of the query, best first. */
-export const search = Effect.fnUntraced(function* (
-  guard: Guard,
-  paths: ReadonlySet<string>,
-  query: string
-): Effect.fn.Return<Array<string>, ContextError, FileIndex> {
-  const index = yield* FileIndex
-  const find = Profile.finder(Terms.of(query))
-  const entries = (yield* Effect.forEach(prefixesOf(guard, paths), index.entries)).flat()
-  return entries
-    .map(({ path, profile }) => ({ path, hits: paths.has(path) ? find(Profile.decode(profile)).length : 0 }))
-    .filter(({ hits }) => hits > 0)
-    .sort((a, b) => b.hits - a.hits)
-    .map(({ path }) => path)
 })

@@ -1,6 +1,6 @@
 /**
  * A token count without a tokenizer. Each character costs what it adds, on average, after the one before it. The costs
- * were fitted to OpenAI's o200k tokenizer, on code in eight languages, prose, translations and random data, so that no
+ * were fitted to OpenAI's o200k tokenizer, on code in seven languages, prose, translations and random data, so that no
  * sample came out too low: an overestimate leaves part of the window unused, an underestimate costs a failed request.
  */
 import type { Message } from "../../Message.js"

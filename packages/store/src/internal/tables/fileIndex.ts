@@ -29,7 +29,7 @@ export const fileIndex: Tables = ({ dialect, int, serial }) => [
 ]
 
 /** Takes the place of the two tables above, whose rows are left to expire. */
-export const fileProfiles: Tables = ({ bytes, dialect, int }) => [
+export const fileProfiles: Tables = ({ bytes, dialect, int, real }) => [
   `CREATE TABLE file_profiles (
     path TEXT ${dialect === "pg" ? 'COLLATE "C"' : ""} NOT NULL PRIMARY KEY,
     indexed_at ${int} NOT NULL,
@@ -37,5 +37,6 @@ export const fileProfiles: Tables = ({ bytes, dialect, int }) => [
     tokens ${int} NOT NULL,
     withheld TEXT,
     profile ${bytes} NOT NULL
-  )`
+  )`,
+  `CREATE TABLE token_scales (model TEXT NOT NULL PRIMARY KEY, scale ${real} NOT NULL)`
 ]

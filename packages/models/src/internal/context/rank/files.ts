@@ -89,9 +89,16 @@ function* matchText(candidates: ReadonlyArray<Candidate>, question: Question): W
   const find = Profile.finder(question.terms.keys())
   const holders = new Map<Terms.Term, number>()
   const hits: Array<Array<number>> = []
-  for (const { file } of candidates) {
+  const totals = new Map<Terms.Term, number>(), srcHolders = new Map<Terms.Term, number>()
+  const nSrc = candidates.filter((c) => c.kind === "source").length
+  for (const { file, kind } of candidates) {
     const postings = find(file.profile)
-    for (const term of postings.map(Profile.termOf)) holders.set(term, (holders.get(term) ?? 0) + 1)
+    for (const posting of postings) {
+      const term = Profile.termOf(posting)
+      holders.set(term, (holders.get(term) ?? 0) + 1)
+      if (kind === "source") srcHolders.set(term, (srcHolders.get(term) ?? 0) + 1)
+      totals.set(term, (totals.get(term) ?? 0) + Profile.countOf(posting))
+    }
     if (hits.push(postings) % FILES_PER_STEP === 0) yield
   }
 
@@ -107,6 +114,11 @@ function* matchText(candidates: ReadonlyArray<Candidate>, question: Question): W
       const rarity = rarities.get(term) ?? 0
       const match = rarity * Terms.saturation(Profile.countOf(posting), file.profile.length / meanLength)
       signals.text += weight * match
+      const expected = ((totals.get(term) ?? 0) * (file.profile.length + meanLength)) / (meanLength * candidates.length)
+      const focus = Math.sqrt(rarity) * Math.log1p(Profile.countOf(posting) / (expected + 0.5) / 2)
+      signals.focus += weight * focus
+      if (question.titleTerms.has(term)) { signals.titleFocus += focus; signals.titleSrc += Terms.rarity(srcHolders.get(term) ?? 0, nSrc) * Profile.countOf(posting) / (Profile.countOf(posting) + 4 * (0.5 + 0.5 * file.profile.length / meanLength)) }
+      signals.prose += (question.proseTerms.get(term) ?? 0) * focus
       if (question.titleTerms.has(term)) signals.title += match
       if (Profile.isInName(posting)) signals.nameWords += weight * rarity * inName
     }
@@ -127,7 +139,13 @@ export const creditDefiners = (
     for (const name of candidate.file.profile.names) if (names.has(name)) found.push([name, candidate])
   }
   for (const [name, definers] of groupBy(found, ([name]) => name)) {
-    for (const [, { signals }] of definers) signals[signal] += (names.get(name) ?? 0) / definers.length
+    // A test's stand-in for a name takes nothing from the real one.
+    const sources = definers.filter(([, { kind }]) => kind === "source").length
+    for (const [, { kind, signals }] of definers) {
+      const share = (names.get(name) ?? 0) / (kind === "source" ? sources : definers.length)
+      signals[signal] += share
+      if (signal === "defines") signals.definesBest = Math.max(signals.definesBest, Math.log1p(share))
+    }
   }
 }
 
@@ -229,6 +247,19 @@ export const creditModules = (
 export const byModuleName = (candidates: ReadonlyArray<Candidate>): Map<string | undefined, Array<Candidate>> =>
   groupBy(candidates, ({ module }) => module.at(-1))
 
+/** Code that much else imports is behind many faults, and explains the rest. */
+const weighImporters = (candidates: ReadonlyArray<Candidate>, byModule: ReturnType<typeof byModuleName>): void => {
+  const importers = new Map<Terms.Term, number>()
+  for (const { file } of candidates) {
+    for (const segment of file.profile.imported) importers.set(segment, (importers.get(segment) ?? 0) + 1)
+  }
+  for (const [name = "", namesakes] of byModule) {
+    const sources = namesakes.filter(({ kind }) => kind === "source")
+    const count = (importers.get(Terms.exact(name)) ?? 0) / sources.length
+    for (const { signals } of sources) signals.importers = Math.log1p(count) / Math.log1p(candidates.length)
+  }
+}
+
 /** After this many commits, a change counts for half. */
 const HALF_AGE = 15
 
@@ -276,9 +307,10 @@ export function* assess<F extends File>(
     })
     yield
   }
+  weighImporters(candidates, byModule)
   creditDefiners(candidates, question.names, "defines")
   for (const { signals } of candidates) signals.defines = Math.log1p(signals.defines)
   matchHistory({ candidates, rarities }, question, history)
-  scale(candidates, ["text", "title", "nameWords", "fileName", "folders", "similarCommit"], ({ isLast }) => !isLast)
+  scale(candidates, ["focus", "titleFocus", "titleSrc", "prose", "text", "title", "nameWords", "fileName", "folders", "similarCommit"], ({ isLast }) => !isLast)
   return { candidates, rarities }
 }

@@ -23,7 +23,7 @@ const PATHS: ReadonlyArray<readonly [Kind, RegExp]> = [
   ["translation", /\.(?:pot?|xlf|xliff|arb|strings|resx|ftl)$/i],
   [
     "translation",
-    /\/(?:locales?|i18n|l10n|translations?|lang)\/(?:.*\.(?:json|ya?ml|properties|xml|mdx?)$|[a-z]{2}(?:[-_]\w{2,4})?[/.])/i
+    /\/(?:locales?|i18n|l10n|translations?|lang)\/(?:.*\.(?:json|ya?ml|properties|xml|mdx?)$|[a-z]{2}(?:[-_]\w{2,4})?(?:\/.*)?\.(?:js|ts|php)$)/i
   ],
   [
     "translation",
@@ -34,7 +34,7 @@ const PATHS: ReadonlyArray<readonly [Kind, RegExp]> = [
   ["vendored", /\/(?:_?vendor(?:ed)?|third[_-]?party|node_modules|site-packages|extern|deps)\//i],
   [
     "changelog",
-    /\/(?:change(?:log|s)|history|news|release[_-]?notes)[^/.]*(?:\.(?:mdx?|rst|txt|adoc))?$(?<![a-z]{12})/i
+    /(?:\/(?:change(?:log|s)|release[_-]?notes)|^\/(?:history|news))(?:\.(?:mdx?|rst|txt|adoc))?$/i
   ],
   ["changelog", /\/(?:\.changeset|changelogs?|changes|relnotes|releases|whats_?new)\/.*\.(?:mdx?|rst|txt)$/i],
   [

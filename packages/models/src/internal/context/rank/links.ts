@@ -1,6 +1,7 @@
 /** Follows the best matches to the code around them: what they import and call, what calls them, and their tests. */
 import type { Work } from "../pace.js"
 import { byModuleName, type Candidate, creditDefiners, creditModules, groupBy } from "./files.js"
+import { imports } from "./imports.js"
 import type { Passage, Reading } from "./passages.js"
 import * as Profile from "./profile.js"
 import * as Terms from "./terms.js"
@@ -15,10 +16,6 @@ export interface Seed {
 }
 
 const IDENTIFIER = /[A-Za-z_$][\w$]{2,79}/g
-const IMPORT =
-  /^\s*(?:import|from|export .* from|\} from|(?:pub )?(?:use|mod)|using|require\w*|# ?include)\b|\brequire\(/
-const IMPORTED = /[\w-]+(?:(?:\.|::|\/|\\)[\w-]+)*/g
-const MAX_IMPORT_LENGTH = 200
 const TEST_AFFIX = /^test[_-]?|[._-]?(?:tests?|spec)$/g
 
 /** The exact term of each name that the passages use but do not define, with the weight of those that use it. */
@@ -40,10 +37,8 @@ export const bestPassages = (seeds: ReadonlyArray<Seed>): Array<readonly [Passag
 const creditImports = (candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Seed>): void => {
   const byModule = byModuleName(candidates)
   for (const { candidate, reading, weight } of seeds) {
-    const imports = reading.lines.filter((line) => line.length < MAX_IMPORT_LENGTH && IMPORT.test(line))
     const shares = new Map<Candidate, number>()
-    for (const name of new Set(imports.join("\n").toLowerCase().match(IMPORTED))) {
-      const segments = name.replace(/\.(?:[cm]?[jt]sx?|h|hpp)$/, "").split(/[.:/\\]+/)
+    for (const segments of imports(reading.lines.join("\n"))) {
       const keep = (imported: Candidate, share: number) =>
         shares.set(imported, Math.max(share, shares.get(imported) ?? 0))
       creditModules(byModule, segments, 1, keep)
@@ -91,15 +86,41 @@ const creditKin = (candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Se
   }
 }
 
+const RELATED_TERMS = 300
+
+/** Credits the files that use the words of the best passages, which are often not the words of the question. */
+function* creditRelated(candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Seed>): Work<void> {
+  const weights = new Map<Terms.Term, number>()
+  for (const [{ text }, weight] of bestPassages(seeds)) {
+    for (const term of new Set(Terms.of(text))) weights.set(term, (weights.get(term) ?? 0) + weight)
+  }
+  const find = Profile.finder([...weights].sort(([, a], [, b]) => b - a).slice(0, RELATED_TERMS).map(([term]) => term))
+  const holders = new Map<Terms.Term, number>()
+  const hits: Array<Array<number>> = []
+  for (const { file } of candidates) {
+    const postings = find(file.profile)
+    for (const term of postings.map(Profile.termOf)) holders.set(term, (holders.get(term) ?? 0) + 1)
+    if (hits.push(postings) % 256 === 0) yield
+  }
+  const meanLength = candidates.reduce((sum, { file }) => sum + file.profile.length, 1) / candidates.length
+  for (const [index, { file, signals }] of candidates.entries()) {
+    for (const posting of hits[index] ?? []) {
+      const term = Profile.termOf(posting)
+      signals.related += (weights.get(term) ?? 0) * Terms.rarity(holders.get(term) ?? 0, candidates.length) * Terms.saturation(Profile.countOf(posting), file.profile.length / meanLength)
+    }
+  }
+  scale(candidates, ["related"])
+}
+
 export function* follow(candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Seed>): Work<void> {
   creditImports(candidates, seeds)
   yield
   creditDefiners(candidates, usedBy(bestPassages(seeds)), "called")
   yield* creditCallers(candidates, seeds)
   creditKin(candidates, seeds)
+  yield* creditRelated(candidates, seeds)
   for (const { signals } of candidates) {
     for (const link of ["imported", "called", "caller", "twin", "neighbour"] as const)
       signals[link] = Math.sqrt(signals[link])
   }
-  scale(candidates, ["called", "caller"])
 }

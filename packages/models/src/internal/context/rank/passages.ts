@@ -21,7 +21,7 @@ export interface Reading {
   readonly definitions: ReadonlyArray<Definition>
   readonly passages: ReadonlyArray<Passage>
   /** How well its best passages match, in a measure that holds across files. */
-  readonly best: Record<"bestPassage" | "bestPhrases" | "bestName", number>
+  readonly best: Record<"bestPassage" | "bestPhrases" | "bestName" | "bestCode" | "bestTitle", number>
 }
 
 const MIN_LINES = 6
@@ -99,6 +99,8 @@ const matchNames = ({ about, signals }: Passage, question: Question, weightOf: (
     signals.nameWords = Math.max(signals.nameWords, words)
     signals.named = Math.max(signals.named, Math.log1p(question.names.get(Terms.exact(name)) ?? 0))
     for (let outer = parent; outer !== undefined; outer = outer.parent) {
+      const ot = [...new Set(Terms.of(outer.name))]
+      signals.outerWords = Math.max(signals.outerWords, ot.reduce((sum, term) => sum + weightOf(term), 0) / Math.sqrt(ot.length + 1))
       signals.inNamed = Math.max(signals.inNamed, Math.log1p(question.names.get(Terms.exact(outer.name)) ?? 0))
     }
   }
@@ -125,6 +127,7 @@ export function* read(
 ): Work<Reading> {
   const found = definitions(name, lines)
   const passages = cut(lines, found)
+  markProse(lines, passages)
   const tallies: Array<ReturnType<typeof tally>> = []
   const holders = new Map<Terms.Term, number>()
   for (const { text } of passages) {
@@ -137,14 +140,15 @@ export function* read(
   const weightOf = (term: Terms.Term) => (question.terms.get(term) ?? 0) * rarityOf(term)
   // A word that is all over the file says nothing about which part of it is meant.
   const rarityHere = (term: Terms.Term) => Terms.rarity(holders.get(term) ?? 0, passages.length)
-  const own = { bestPassage: 0, bestPhrases: 0, bestName: 0 }
+  const own = { bestPassage: 0, bestPhrases: 0, bestName: 0, bestCode: 0, bestTitle: 0 }
   for (const [index, passage] of passages.entries()) {
     const { signals, first, last } = passage
     const { counts, length, pairs } = tallies[index] as ReturnType<typeof tally>
-    let [text, phrases] = [0, 0]
+    let [text, title, phrases] = [0, 0, 0]
     for (const [term, count] of counts) {
       const saturation = Terms.saturation(count, length / USUAL_TERMS)
       text += weightOf(term) * saturation
+      if (question.titleTerms.has(term)) title += rarityOf(term) * saturation
       signals.text += (question.terms.get(term) ?? 0) * Math.sqrt(rarityOf(term) + 0.5) * rarityHere(term) * saturation
       if (question.titleTerms.has(term))
         signals.title += Math.sqrt(rarityOf(term) + 0.5) * rarityHere(term) * saturation
@@ -161,12 +165,14 @@ export function* read(
     signals.size = Math.log(20 + passage.text.length)
     signals.head = Number(last < (found[0]?.line ?? 0) + MIN_LINES || index === 0)
     signals.tail = Number(index === passages.length - 1)
+    signals.branches = Math.log1p(passage.text.match(/\b(?:if|elif|else|case|catch|except|when|unless)\b/g)?.length ?? 0)
+    own.bestCode = Math.max(own.bestCode, text * (1 - signals.prose))
+    own.bestTitle = Math.max(own.bestTitle, title)
     own.bestPassage = Math.max(own.bestPassage, text)
     own.bestPhrases = Math.max(own.bestPhrases, phrases)
     own.bestName = Math.max(own.bestName, signals.nameWords)
   }
-  markProse(lines, passages)
-  scale(passages, ["text", "title", "phrases", "nameWords"])
+  scale(passages, ["text", "title", "phrases", "nameWords", "outerWords"])
   spread(passages)
   return { lines, definitions: found, passages, best: own }
 }

@@ -1,6 +1,7 @@
 /** What the index keeps of a file's text: its terms and the names that it defines, as hashes. */
 import { definitions } from "../definitions.js"
 import type { Work } from "../pace.js"
+import { imports } from "./imports.js"
 import * as Terms from "./terms.js"
 
 export interface Profile {
@@ -10,6 +11,8 @@ export interface Profile {
   readonly length: number
   /** The exact term of each name that it defines. */
   readonly names: Int32Array
+  /** The exact term of each segment of what it imports. */
+  readonly imported: Int32Array
   /** One for each distinct term. Read it with `termOf`, `countOf` and `isInName`. */
   readonly postings: Int32Array
 }
@@ -28,7 +31,7 @@ const GENERATED =
 const BANNER_LENGTH = 400
 const MINIFIED_LINE_LENGTH = 500
 const SCANNED_AT_ONCE = 256 * 1024
-const HEADER = 3
+const HEADER = 4
 
 /** The profile of a text, in the form in which it is stored. */
 export function* encode(fileName: string, text: string): Work<Uint8Array> {
@@ -51,10 +54,12 @@ export function* encode(fileName: string, text: string): Work<Uint8Array> {
   const isMinified = text.length > 4 * MINIFIED_LINE_LENGTH && text.length / lines.length > MINIFIED_LINE_LENGTH
   const isGenerated = isMinified || GENERATED.test(text.slice(0, BANNER_LENGTH))
 
-  const numbers = new Int32Array(HEADER + names.length + counts.size)
-  numbers.set([Number(isGenerated), length, names.length])
-  numbers.set(names.map(Terms.exact), HEADER)
-  let at = HEADER + names.length
+  const imported = [...new Set(imports(text).flat())]
+
+  const numbers = new Int32Array(HEADER + names.length + imported.length + counts.size)
+  numbers.set([Number(isGenerated), length, names.length, imported.length])
+  numbers.set([...names, ...imported].map(Terms.exact), HEADER)
+  let at = HEADER + names.length + imported.length
   counts.forEach((times, term) => {
     const steps = Math.min(IN_NAME - 1, Math.round(Math.log2(times) * STEPS))
     numbers[at++] = (term << (32 - Terms.BITS)) | (inNames.has(term) ? IN_NAME : 0) | steps
@@ -67,11 +72,13 @@ export const decode = (stored: Uint8Array): Profile => {
   const bytes = stored.byteOffset % 4 === 0 ? stored : new Uint8Array(stored)
   const numbers = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.byteLength >> 2)
   const namesEnd = HEADER + (numbers[2] ?? 0)
+  const importedEnd = namesEnd + (numbers[3] ?? 0)
   return {
     isGenerated: numbers[0] === 1,
     length: numbers[1] ?? 0,
     names: numbers.subarray(HEADER, namesEnd),
-    postings: numbers.subarray(namesEnd)
+    imported: numbers.subarray(namesEnd, importedEnd),
+    postings: numbers.subarray(importedEnd)
   }
 }
 

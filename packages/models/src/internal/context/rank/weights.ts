@@ -4,12 +4,21 @@
  */
 
 const FILE = {
-  text: 0.6,
+  text: 1.5,
   title: 2.4,
   nameWords: 0.5,
   fileName: 1.6,
   folders: 1.5,
   defines: 1.2,
+  focus: 0,
+  titleFocus: 0,
+  prose: 0,
+  related: 0,
+  titleSrc: 0,
+  definesBest: 1,
+  importers: 0.3,
+  bestCode: 0,
+  bestTitle: 0,
   quoted: 1.9,
   frame: 1.2,
   module: 0,
@@ -42,6 +51,8 @@ const PASSAGE = {
   title: 0.3,
   phrases: 1,
   nameWords: 0.8,
+  outerWords: 0,
+  branches: 0,
   named: 0.2,
   inNamed: 1.2,
   frame: 2.2,
@@ -76,7 +87,10 @@ export const passageSignals: () => Record<PassageSignal, number> = zeros(PASSAGE
 export const fileScore: (file: Signalled<FileSignal>) => number = scorer(FILE)
 export const passageScore: (passage: Signalled<PassageSignal>) => number = scorer(PASSAGE)
 
-/** Brings signals between 0 and 1, where 1 is the strongest among those that `counts`. */
+/** Added to the strongest signal, so that where even that one is faint, all stay near 0. */
+const FAINT = 0.5
+
+/** Brings signals between 0 and 1, in proportion to the strongest among those that `counts`. */
 export const scale = <S extends string, A extends Signalled<S>>(
   all: ReadonlyArray<A & Signalled<S>>,
   names: ReadonlyArray<NoInfer<S>>,
@@ -84,7 +98,7 @@ export const scale = <S extends string, A extends Signalled<S>>(
 ): void => {
   for (const name of names) {
     const most = all.reduce((most, one) => (counts(one) ? Math.max(most, one.signals[name]) : most), 0)
-    for (const { signals } of all) if (signals[name] > 0) signals[name] = Math.min(1, signals[name] / most)
+    for (const { signals } of all) if (signals[name] > 0) signals[name] = Math.min(1, signals[name] / (most + FAINT))
   }
 }
 
