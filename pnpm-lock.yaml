@@ -232,8 +232,62 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/agents:
+    dependencies:
+      '@signalbox/auth':
+        specifier: workspace:*
+        version: link:../auth
+      '@signalbox/core':
+        specifier: workspace:*
+        version: link:../core
+      '@signalbox/gateway':
+        specifier: workspace:*
+        version: link:../gateway
+      '@signalbox/models':
+        specifier: workspace:*
+        version: link:../models
+      '@signalbox/node':
+        specifier: workspace:*
+        version: link:../node
+      '@signalbox/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@signalbox/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@signalbox/store':
+        specifier: workspace:*
+        version: link:../store
+
+  packages/auth:
+    dependencies:
+      '@signalbox/core':
+        specifier: workspace:*
+        version: link:../core
+      '@signalbox/node':
+        specifier: workspace:*
+        version: link:../node
+      '@signalbox/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@signalbox/store':
+        specifier: workspace:*
+        version: link:../store
+
   packages/cli:
     dependencies:
+      '@signalbox/agents':
+        specifier: workspace:*
+        version: link:../agents
+      '@signalbox/auth':
+        specifier: workspace:*
+        version: link:../auth
       '@signalbox/console':
         specifier: workspace:*
         version: link:../console
@@ -252,9 +306,18 @@ importers:
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@signalbox/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
       '@signalbox/store':
         specifier: workspace:*
         version: link:../store
+      '@signalbox/telemetry':
+        specifier: workspace:*
+        version: link:../telemetry
       '@signalbox/testing':
         specifier: workspace:*
         version: link:../testing
@@ -267,9 +330,15 @@ importers:
       '@signalbox/models':
         specifier: workspace:*
         version: link:../models
+      '@signalbox/node':
+        specifier: workspace:*
+        version: link:../node
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
       '@signalbox/store':
         specifier: workspace:*
         version: link:../store
@@ -279,6 +348,9 @@ importers:
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
 
   packages/gateway:
     dependencies:
@@ -291,6 +363,9 @@ importers:
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
 
   packages/models:
     dependencies:
@@ -300,6 +375,9 @@ importers:
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
 
   packages/node:
     dependencies:
@@ -309,8 +387,50 @@ importers:
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
 
-  packages/protocol: {}
+  packages/protocol:
+    dependencies:
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
+
+  packages/runtime:
+    dependencies:
+      '@signalbox/auth':
+        specifier: workspace:*
+        version: link:../auth
+      '@signalbox/console':
+        specifier: workspace:*
+        version: link:../console
+      '@signalbox/core':
+        specifier: workspace:*
+        version: link:../core
+      '@signalbox/gateway':
+        specifier: workspace:*
+        version: link:../gateway
+      '@signalbox/models':
+        specifier: workspace:*
+        version: link:../models
+      '@signalbox/node':
+        specifier: workspace:*
+        version: link:../node
+      '@signalbox/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@signalbox/store':
+        specifier: workspace:*
+        version: link:../store
+      '@signalbox/telemetry':
+        specifier: workspace:*
+        version: link:../telemetry
+
+  packages/shared: {}
 
   packages/store:
     dependencies:
@@ -323,6 +443,33 @@ importers:
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
+
+  packages/telemetry:
+    dependencies:
+      '@signalbox/core':
+        specifier: workspace:*
+        version: link:../core
+      '@signalbox/gateway':
+        specifier: workspace:*
+        version: link:../gateway
+      '@signalbox/models':
+        specifier: workspace:*
+        version: link:../models
+      '@signalbox/node':
+        specifier: workspace:*
+        version: link:../node
+      '@signalbox/protocol':
+        specifier: workspace:*
+        version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
+      '@signalbox/store':
+        specifier: workspace:*
+        version: link:../store
 
   packages/testing:
     dependencies:
@@ -335,6 +482,9 @@ importers:
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
+      '@signalbox/shared':
+        specifier: workspace:*
+        version: link:../shared
 
 packages:
 

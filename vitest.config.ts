@@ -11,7 +11,7 @@ const held = { lines: 90 }
 export default defineConfig({
   resolve: {
     alias: [
-      { find: /^signalbox$/, replacement: `${packages}/cli/src/index.ts` },
+      { find: /^signalbox$/, replacement: `${packages}/runtime/src/index.ts` },
       { find: /^@?signalbox\/([a-z]+)$/, replacement: `${packages}/$1/src/index.ts` },
       { find: /^@signalbox\/([a-z]+)\/(.+)$/, replacement: `${packages}/$1/src/$2.ts` }
     ]
@@ -28,9 +28,10 @@ export default defineConfig({
       }
     ],
     coverage: {
-      include: ["packages/{protocol,core,models,gateway}/src/**"],
+      include: ["packages/{shared,protocol,core,models,gateway}/src/**"],
       reporter: ["text"],
       thresholds: {
+        "packages/shared/src/**": held,
         "packages/protocol/src/**": held,
         "packages/core/src/**": held,
         "packages/models/src/**": held,

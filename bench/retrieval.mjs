@@ -45,7 +45,9 @@ const connect = async (tree, home, provider, windows) => {
   writeFileSync(join(home, "config.json"), JSON.stringify(config))
   const env = { PATH: process.env.PATH, HOME: home, SIGNALBOX_HOME: home }
   const client = new Client({ name: "retrieval", version: "1" })
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [command, "serve"], cwd: tree, env }))
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [command, "serve"], cwd: tree, env })
+  )
   return client
 }
 
@@ -117,7 +119,10 @@ const shareRow = (name, results) => {
 
 const rowsBy = (field, results) =>
   [...new Set(results.flatMap((result) => result[field] ?? []))].map((value) =>
-    shareRow(value, results.filter((result) => result[field] === value))
+    shareRow(
+      value,
+      results.filter((result) => result[field] === value)
+    )
   )
 
 const { values, positionals } = parseArgs({
@@ -130,13 +135,19 @@ const { values, positionals } = parseArgs({
   }
 })
 const windows = values.windows.split(",").map(Number)
-const given = values.cases && readFileSync(values.cases, "utf8").trim().split("\n").map((line) => JSON.parse(line))
+const given =
+  values.cases &&
+  readFileSync(values.cases, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
 const provider = await startProvider()
 const results = []
 for (const repository of positionals.length > 0 ? positionals : [root]) {
   const [name, folder = name] = repository.split("=")
   const gitDir = resolve(folder)
-  const cases = given?.filter(({ repo }) => repo === name) ?? casesOf(name, gitDir, Number(values.count), Number(values.skip))
+  const cases =
+    given?.filter(({ repo }) => repo === name) ?? casesOf(name, gitDir, Number(values.count), Number(values.skip))
   results.push(...(await measure(gitDir, cases, windows, provider)))
 }
 if (results.length === 0) throw new Error("No case was found. With --cases, give each repository as NAME=GIT_DIR.")

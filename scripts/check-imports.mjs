@@ -1,23 +1,12 @@
-// Checks that imports run one way, and that an installed package will find everything it imports.
+// Checks that imports run one way, reach only what a package exports, and will be found in an installed package.
 import { readFileSync } from "node:fs"
 import { isBuiltin } from "node:module"
 import { join, posix } from "node:path"
 import { fileURLToPath } from "node:url"
-import { filesUnder, manifest, packages, root } from "./workspace.mjs"
+import { filesUnder, manifest, packages, readJson, root } from "./workspace.mjs"
 
-const base = ["protocol", "core"]
-
-const mayImport = {
-  protocol: [],
-  core: ["protocol"],
-  node: base,
-  models: base,
-  gateway: [...base, "node"],
-  store: [...base, "models"],
-  testing: [...base, "models"],
-  console: [...base, "models", "store"],
-  cli: packages
-}
+const manifests = Object.fromEntries(packages.map((name) => [name, readJson(`packages/${name}/package.json`)]))
+const portable = ["shared", "protocol", "core"]
 
 const barrels = ["effect", "@effect/cli", "@effect/platform", "@effect/platform-node", "@effect/sql"]
 const installed = { ...manifest.dependencies, ...manifest.peerDependencies }
@@ -26,6 +15,12 @@ const IMPORT = /^(?:import|export)\s+(type\s)?(?:[^"=()]*?\sfrom\s+)?"([^"]+)"|\
 
 const packageOf = (specifier) => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/")
 
+const siblingFault = (owner, sibling, subpath) => {
+  if (!manifests[owner].dependencies?.[`@signalbox/${sibling}`]) return `${owner} may not use ${sibling}`
+  const isExported = `.${subpath}` in manifests[sibling].exports && !subpath.includes("/internal/")
+  return !isExported && `is internal to ${sibling}; use a module in the exports of packages/${sibling}/package.json`
+}
+
 const sourceFault = (file, specifier, typeOnly) => {
   const [, owner] = file.split("/")
   if (specifier.startsWith(".")) {
@@ -33,10 +28,10 @@ const sourceFault = (file, specifier, typeOnly) => {
       !posix.join(file, "..", specifier).startsWith(`packages/${owner}/`) && "leaves its package by a relative path"
     )
   }
-  const [, sibling] = /^@signalbox\/([^/]+)/.exec(specifier) ?? []
-  if (sibling !== undefined) return !mayImport[owner]?.includes(sibling) && `${owner} may not use ${sibling}`
+  const [, sibling, subpath] = /^@signalbox\/([^/]+)(.*)/.exec(specifier) ?? []
+  if (sibling !== undefined) return siblingFault(owner, sibling, subpath)
   const needsNode = isBuiltin(specifier) || specifier.startsWith("@effect/platform-node")
-  if (needsNode && base.includes(owner)) return `${owner} must run without Node`
+  if (needsNode && portable.includes(owner)) return `${owner} must run without Node`
   if (isBuiltin(specifier)) return false
   if (barrels.includes(specifier) && !typeOnly) return "is a barrel, which slows start-up; import the module itself"
   // Types leave no trace at run time, and the console's page is bundled with its libraries.
@@ -55,11 +50,49 @@ export const faultsIn = (file, text) =>
     return fault ? [`${file}: "${specifier}": ${fault}`] : []
   })
 
+/** The circles in a Map from each node to those that it leads to. */
+const circlesOf = (edges) => {
+  const circles = []
+  const finished = new Set()
+  const visit = (node, trail) => {
+    if (trail.includes(node)) return void circles.push([...trail.slice(trail.indexOf(node)), node])
+    if (finished.has(node)) return
+    for (const next of edges.get(node) ?? []) visit(next, [...trail, node])
+    finished.add(node)
+  }
+  for (const node of edges.keys()) visit(node, [])
+  return circles.map((circle) => `These import each other in a circle: ${circle.join(" -> ")}`)
+}
+
+/** The circles among modules, given a Map from path to text. An `import type` leaves nothing to run, and does not count. */
+export const circlesIn = (texts) => {
+  const moduleOf = (file) => file.replace(/\.[jt]sx?$/, "")
+  const importsOf = (file, text) =>
+    [...text.matchAll(IMPORT)].flatMap(([, typeOnly, imported, loaded]) => {
+      const specifier = imported ?? loaded
+      return typeOnly || !specifier.startsWith(".") ? [] : moduleOf(posix.join(file, "..", specifier))
+    })
+  return circlesOf(new Map([...texts].map(([file, text]) => [moduleOf(file), new Set(importsOf(file, text))])))
+}
+
+const packageFaults = (files) => {
+  const needs = Object.values(manifests).map(({ name, dependencies = {} }) => [name, Object.keys(dependencies)])
+  const missing = packages
+    .flatMap((name) => Object.values(manifests[name].exports).map((file) => posix.join("packages", name, file)))
+    .filter((file) => !files.includes(file))
+  return [...circlesOf(new Map(needs)), ...missing.map((file) => `${file} is exported, but does not exist`)]
+}
+
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const files = [...packages.map((name) => `packages/${name}/src`), "examples"]
     .flatMap(filesUnder)
     .filter((file) => /\.tsx?$/.test(file))
-  const faults = files.flatMap((file) => faultsIn(file, readFileSync(join(root, file), "utf8")))
+  const texts = new Map(files.map((file) => [file, readFileSync(join(root, file), "utf8")]))
+  const faults = [
+    ...[...texts].flatMap(([file, text]) => faultsIn(file, text)),
+    ...circlesIn(texts),
+    ...packageFaults(files)
+  ]
   if (JSON.stringify(manifest).includes("workspace:"))
     faults.push("package.json: a workspace: entry breaks installs from git")
   console.log(faults.length > 0 ? faults.join("\n") : `The imports of ${files.length} files are in order.`)

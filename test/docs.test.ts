@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
-import * as Load from "@signalbox/cli/config/Load"
+import * as Load from "@signalbox/runtime/config/Load"
 import * as Effect from "effect/Effect"
 import { marked, type Token } from "marked"
 import { describe, expect, it } from "vitest"

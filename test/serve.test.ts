@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs"
 import { createServer } from "node:net"
 import { join } from "node:path"
-import { Config } from "@signalbox/cli/Config"
+import { Config } from "@signalbox/runtime/Config"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import {
   connect,

@@ -1,5 +1,5 @@
 /** The config's keys, from its Schema. */
-import { make } from "@signalbox/cli/config/JsonSchema"
+import { make } from "@signalbox/runtime/config/JsonSchema"
 import * as Arr from "effect/Array"
 import { type Key, keysOf, typeCell } from "./jsonSchema.js"
 import { code, type Files, json, page, prose, sentence, table } from "./markdown.js"

@@ -1,10 +1,10 @@
 /** The built-in models, from their blueprints. */
 import type { Adapter } from "@signalbox/models/Adapter"
-import * as Providers from "@signalbox/models/adapters/index"
 import type { Blueprint, Price } from "@signalbox/models/Blueprint"
 import { supports } from "@signalbox/models/internal/CapabilityValidator"
 import { type Parameter, parametersOf } from "@signalbox/models/internal/routes"
 import { chatToolName } from "@signalbox/models/internal/toolNames"
+import * as Providers from "@signalbox/models/Providers"
 import * as ConfigProvider from "effect/ConfigProvider"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"

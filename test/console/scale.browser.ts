@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import * as SqlHistory from "@signalbox/store/internal/SqlHistory"
+import * as SqlHistory from "@signalbox/store/SqlHistory"
 import * as Sqlite from "@signalbox/store/Sqlite"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"

@@ -146,7 +146,9 @@ describe.each(databases.flatMap((database) => written.map((version) => ({ ...dat
     it("lists its pauses in brief, from version 2 on with their project and server", async () => {
       expect(await output(box, "pauses", "log")).toMatch(/db__write .*rejected +approver .*Not today/)
       const [{ project, target }] = await listed(box, "pauses", "log")
-      expect({ project, target }).toEqual(version < 2 ? {} : { project: "shop", target: expect.stringContaining("upstream.mjs") })
+      expect({ project, target }).toEqual(
+        version < 2 ? {} : { project: "shop", target: expect.stringContaining("upstream.mjs") }
+      )
     })
 
     it("reads every entry of the history", async () => {

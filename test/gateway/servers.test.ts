@@ -1,8 +1,8 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are the config's own references
 /** Several servers behind one endpoint, from the config. */
 import { join } from "node:path"
-import * as SqlUpstreams from "@signalbox/store/internal/SqlUpstreams"
 import * as Sqlite from "@signalbox/store/Sqlite"
+import * as SqlUpstreams from "@signalbox/store/SqlUpstreams"
 import * as Effect from "effect/Effect"
 import type { Health } from "signalbox/gateway"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"

@@ -1,13 +1,13 @@
 /** Options that several commands share. */
 import * as Options from "@effect/cli/Options"
+import type { Config } from "@signalbox/runtime/Config"
+import type { ConfigError } from "@signalbox/runtime/Failure"
+import * as Settings from "@signalbox/runtime/Settings"
+import { itemsOf, flags as ofServe } from "@signalbox/runtime/serve/flags"
+import * as Principals from "@signalbox/runtime/team/principals"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
-import type { Config } from "./Config.js"
-import type { ConfigError } from "./Failure.js"
-import * as Settings from "./Settings.js"
-import { itemsOf, flags as ofServe } from "./serve/flags.js"
-import * as Principals from "./team/principals.js"
 
 /** A `--name` that takes no value. */
 export const toggle = (name: string, description: string): Options.Options<boolean> =>

@@ -6,8 +6,8 @@
 import { stripVTControlCharacters } from "node:util"
 import type * as CommandDescriptor from "@effect/cli/CommandDescriptor"
 import * as HelpDoc from "@effect/cli/HelpDoc"
+import { version } from "@signalbox/shared/version"
 import * as Option from "effect/Option"
-import { version } from "./version.js"
 
 // The fields that we read of @effect/cli's declarations, which it does not export. Its version is pinned.
 type Declared =

@@ -1,5 +1,5 @@
 /** What somebody meant by a word that is no slip of the fingers. These are hints, not aliases. */
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { didYouMean } from "@signalbox/shared/Suggest"
 
 const MEANT = new Map([
   ["setup", "init"],

@@ -1,5 +1,5 @@
 /** What commands print. Text from users, tools and models passes through `harmless` on its way to a terminal. */
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 
 // Control characters but tab and newline, and the marks that reorder text on screen.
@@ -52,6 +52,10 @@ export type Cell = string | number | boolean | null | undefined
 
 /** Headings, in order, each with how to read its cell from a row. */
 export type Columns<Row> = Readonly<Record<string, (row: Row) => Cell>>
+
+/** A column of who made each row. Where nobody signs in, it would say nothing. */
+export const principalColumn = <Row extends { readonly principal: string }>(rows: ReadonlyArray<Row>): Columns<Row> =>
+  rows.every(({ principal }) => principal === "local") ? {} : { principal: (row) => row.principal }
 
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/
 

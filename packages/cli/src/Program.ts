@@ -1,5 +1,5 @@
 /** Runs one command as the process: its logger, its signals, its last words and its exit code. */
-import { messageOf } from "@signalbox/core/internal/messageOf"
+import { messageOf } from "@signalbox/shared/Errors"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"

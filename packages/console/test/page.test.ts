@@ -1,6 +1,6 @@
 import * as Condition from "@signalbox/core/Condition"
 import type { Context } from "@signalbox/core/Interceptor"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { describe, expect, it } from "vitest"

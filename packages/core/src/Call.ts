@@ -3,7 +3,7 @@ import type { McpError } from "@signalbox/protocol/McpError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Observation } from "./internal/Observer.js"
+import type { Observation } from "./Observer.js"
 
 export type Transport = "stdio" | "http" | "sse" | "websocket" | "memory"
 

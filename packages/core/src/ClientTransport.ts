@@ -2,8 +2,8 @@
  * How a Client reaches a server. `signalbox/node` has the transports for child processes, HTTP and WebSocket, and
  * `fromConnection` makes one of any two-way channel.
  */
-import type { Frame } from "@signalbox/protocol/internal/Framing"
-import type { Id } from "@signalbox/protocol/internal/JsonRpc"
+import type { Frame } from "@signalbox/protocol/Framing"
+import type { Id } from "@signalbox/protocol/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { Revision } from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"

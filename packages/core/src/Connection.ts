@@ -1,4 +1,4 @@
-import type { Frame } from "@signalbox/protocol/internal/Framing"
+import type { Frame } from "@signalbox/protocol/Framing"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Transport } from "./Call.js"

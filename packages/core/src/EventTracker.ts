@@ -5,7 +5,7 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
-import { defaultLimits } from "./internal/eventLimits.js"
+import { defaultLimits } from "./EventLimits.js"
 import type { StoreError } from "./StoreError.js"
 
 /** One message sent on a stream. A stream has one writer, which counts `seq` up from 0 without gaps. */

@@ -1,12 +1,12 @@
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { McpError } from "@signalbox/protocol/McpError"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import type { Call, Caller } from "./Call.js"
-import { mergeHandlers } from "./internal/mergeHandlers.js"
+import { mergeHandlers } from "./HandlerMerge.js"
 
 /** What a client learns from `server/discover` or `initialize`. Further fields reach it too. */
 export interface Description extends JsonObject {

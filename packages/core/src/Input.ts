@@ -4,10 +4,11 @@
  * A question without an answer ends the round with `InputRequired`. The handler then runs again from its start, and
  * this time the question returns the answer. So ask first, and do what must happen only once afterwards.
  */
-import { type JsonObject, objectOrEmpty, parseJson, printJson } from "@signalbox/protocol/internal/Json"
-import { lacking } from "@signalbox/protocol/internal/Method"
+
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { lacking } from "@signalbox/protocol/Method"
+import { type JsonObject, objectOrEmpty, parseJson, printJson } from "@signalbox/shared/Json"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import type * as ParseResult from "effect/ParseResult"

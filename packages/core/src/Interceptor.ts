@@ -1,6 +1,6 @@
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
+import type { JsonObject } from "@signalbox/shared/Json"
 import type * as Duration from "effect/Duration"
 import type * as Effect from "effect/Effect"
 import type { Origin, Transport } from "./Call.js"

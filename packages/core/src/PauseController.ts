@@ -1,6 +1,7 @@
 /** Holds messages until a person decides, and keeps what was decided. */
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"

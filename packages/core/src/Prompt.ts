@@ -1,6 +1,6 @@
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { Completers } from "./Completion.js"

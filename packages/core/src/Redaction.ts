@@ -1,11 +1,18 @@
 /** Takes secrets out of what is recorded. */
-import { isNumber, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isNumber, isObject, type JsonObject } from "@signalbox/shared/Json"
+import {
+  endsInKey,
+  findKeyLines,
+  findSecrets,
+  isCurrency,
+  isPlain,
+  isSecretHeader,
+  type Kind,
+  Known,
+  kindOf,
+  looksRandom
+} from "@signalbox/shared/Secrets"
 import { mapItems, mapMembers } from "./internal/mapJson.js"
-import { findSecrets } from "./internal/secrets/find.js"
-import * as Known from "./internal/secrets/known.js"
-import { endsInKey, findKeyLines } from "./internal/secrets/privateKeys.js"
-import { isCurrency, isSecretHeader, type Kind, kindOf, looksRandom } from "./internal/secrets/shapes.js"
-import { isPlain } from "./internal/secrets/values.js"
 import { Fingerprinter } from "./internal/tape/fingerprints.js"
 import type { Entry } from "./TapeRecorder.js"
 

@@ -1,8 +1,8 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { matcherOf, type Variables } from "@signalbox/protocol/UriTemplate"
 import * as Effect from "effect/Effect"
 import * as Encoding from "effect/Encoding"
 import type { Completers } from "./Completion.js"
-import { matcherOf, type Variables } from "./internal/uriTemplates.js"
 
 export type { Variables }
 

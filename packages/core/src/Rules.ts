@@ -1,6 +1,7 @@
 /** Rules: interceptors written as data, with conditions in CEL. CEL and RE2 load only if there is a rule. */
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { JsonObject } from "@signalbox/shared/Json"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"

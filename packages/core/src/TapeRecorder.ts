@@ -1,6 +1,6 @@
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"

@@ -1,10 +1,10 @@
-import { isObject, type JsonObject, printJson, rounded } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
+import { messageOf } from "@signalbox/shared/Errors"
+import { isObject, type JsonObject, printJson, rounded } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { decodeJsonEither, strictly } from "./internal/decodeJson.js"
-import { messageOf } from "./internal/messageOf.js"
 import { explain } from "./internal/toolbox/explain.js"
 import { toJsonSchema } from "./internal/toolbox/jsonSchema.js"
 

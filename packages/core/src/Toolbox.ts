@@ -6,12 +6,12 @@ import * as Option from "effect/Option"
 import * as Scope from "effect/Scope"
 import { Call } from "./Call.js"
 import * as Handler from "./Handler.js"
-import { Subscribers } from "./internal/Subscribers.js"
 import { findRoute } from "./internal/toolbox/routes.js"
 import { type Contents as AnyContents, Shelves } from "./internal/toolbox/Shelves.js"
 import { including, withContext } from "./internal/withContext.js"
 import type { Prompt } from "./Prompt.js"
 import type { Resource, Template } from "./Resource.js"
+import { Subscribers } from "./Subscribers.js"
 import type { Tool } from "./Tool.js"
 
 /** A kind that is given, even as an empty list, is declared as a capability. */

@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
 import * as TestClock from "effect/TestClock"
+import { local, mayDecidePause, maySee } from "../src/Access.js"
 import * as Authenticator from "../src/Authenticator.js"
-import { local, mayDecidePause, maySee } from "../src/internal/access.js"
 import { SignIn } from "../src/internal/http/SignIn.js"
 
 const head = (method = "POST", url = "/mcp") => ({ method, url, headers: { authorization: "bearer t" } })

@@ -1,4 +1,4 @@
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 import { Effect, Either, Schema } from "effect"
 import { describe, expect, it } from "vitest"
 import { decodeJson, decodeJsonEither } from "../src/internal/decodeJson.js"

@@ -2,7 +2,7 @@ import { expect, it } from "@effect/vitest"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import { ClientError } from "../src/ClientError.js"
-import { readPages } from "../src/internal/lists.js"
+import { readPages } from "../src/Lists.js"
 
 type Page = readonly [names: string, nextCursor?: string]
 

@@ -1,6 +1,6 @@
+import { messageOf } from "@signalbox/shared/Errors"
 import { Cause, Schema } from "effect"
 import { expect, it } from "vitest"
-import { messageOf } from "../src/internal/messageOf.js"
 
 class NoItem extends Schema.TaggedError<NoItem>()("NoItem", { item: Schema.String }) {}
 

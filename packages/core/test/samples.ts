@@ -1,5 +1,5 @@
 /** A valid message of each kind, with every optional field that Signalbox reads. The fuzz tests spoil them. */
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 
 const clientInfo = { name: "test", version: "1" }
 const capabilities = { elicitation: { form: {} }, sampling: {}, roots: {}, extensions: { x: {} } }

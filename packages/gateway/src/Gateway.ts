@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util"
 import type { Caller } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
-import { Subscribers } from "@signalbox/core/internal/Subscribers"
+import { Subscribers } from "@signalbox/core/Subscribers"
 import { TokenStore } from "@signalbox/core/TokenStore"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"

@@ -1,8 +1,8 @@
 /** One client, one process: whom an instance serves, and whose questions and roots it gets. */
 import { describe, expect, it } from "@effect/vitest"
 import type { Caller, Peer } from "@signalbox/core/Call"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"

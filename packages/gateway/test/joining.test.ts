@@ -1,8 +1,8 @@
 /** Several servers as one: their Apps, the search of their tools, and what the gateway says of them. */
 import { describe, expect, it } from "@effect/vitest"
 import type { Caller } from "@signalbox/core/Call"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import type * as Gateway from "../src/Gateway.js"

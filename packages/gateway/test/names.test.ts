@@ -1,9 +1,9 @@
 import * as FastCheck from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
-import { prefixed, prefixesOf, prefixOf } from "../src/internal/names.js"
 import { rank } from "../src/internal/rank.js"
-import { concealer } from "../src/internal/secrets.js"
 import { isServed } from "../src/internal/toolFilter.js"
+import { prefixed, prefixesOf, prefixOf } from "../src/Names.js"
+import { concealer } from "../src/Secrets.js"
 
 describe("a published name", () => {
   it("is server__tool wherever that is safe and fits", () => {

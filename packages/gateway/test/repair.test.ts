@@ -1,6 +1,6 @@
 import * as Older from "@modelcontextprotocol/sdk/types.js"
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv"
-import { type JsonObject, parseJson } from "@signalbox/protocol/internal/Json"
+import { type JsonObject, parseJson } from "@signalbox/shared/Json"
 import { describe, expect, it } from "vitest"
 import { makeCompiler } from "../src/internal/compile.js"
 import { type Kind, listingOf } from "../src/internal/PublishedList.js"

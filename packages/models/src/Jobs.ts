@@ -1,6 +1,6 @@
 /** Where consultations are kept while they run, and their answers until they are fetched. */
 import type { StoreError } from "@signalbox/core/StoreError"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import type * as Duration from "effect/Duration"

@@ -4,10 +4,10 @@ import * as Arr from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import { admit, isLimited, sum, today } from "./Accounting.js"
+import { nameOf } from "./ConversationRecords.js"
 import type { Key } from "./Conversations.js"
-import { admit, isLimited, sum, today } from "./internal/accounting.js"
-import { OverBudget } from "./internal/errors.js"
-import { nameOf } from "./internal/keeping.js"
+import { OverBudget } from "./Errors.js"
 
 /** US dollars a day. Days begin at midnight UTC. */
 export interface Budget {

@@ -1,5 +1,5 @@
 /** Runs the tool calls of a consulted model. One dispatcher serves one consultation. */
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { isObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import { startOf } from "./internal/text.js"
 import type { ToolCall, ToolResult } from "./Message.js"

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Tool from "@signalbox/core/Tool"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as MockAdapter from "@signalbox/testing/MockAdapter"
 import * as Effect from "effect/Effect"
 import type { Blueprint } from "../src/Blueprint.js"

@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as MockAdapter from "@signalbox/testing/MockAdapter"
 import * as Effect from "effect/Effect"
 import * as FileAccess from "../src/FileAccess.js"

@@ -1,7 +1,8 @@
 /** Tapes as files: recorded off the path of a call, and read as streams. */
-import { encoder } from "@signalbox/core/internal/tape/encode"
+
 import * as Redaction from "@signalbox/core/Redaction"
 import type * as Tape from "@signalbox/core/Tape"
+import { encoder } from "@signalbox/core/TapeFormat"
 import { type Service, TapeRecorder } from "@signalbox/core/TapeRecorder"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"

@@ -1,8 +1,9 @@
 /**
  * The shapes of MCP, as revision 2026-07-28 has them. Every Schema keeps the fields that it does not know.
  */
+
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Schema from "effect/Schema"
-import type { JsonObject } from "./internal/Json.js"
 
 const open = <Fields extends Schema.Struct.Fields>(fields: Fields): Schema.Struct<Fields> =>
   Schema.Struct(fields).annotations({ parseOptions: { onExcessProperty: "preserve" } })

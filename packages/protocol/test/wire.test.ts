@@ -1,13 +1,13 @@
+import { canonical, mergePatch } from "@signalbox/shared/Json"
 import { Either, FastCheck, Schema } from "effect"
 import { describe, expect, it } from "vitest"
-import { envelopeOf } from "../src/internal/Envelope.js"
-import { LineSplitter } from "../src/internal/Framing.js"
-import * as Headers from "../src/internal/Headers.js"
-import { canonical, mergePatch } from "../src/internal/Json.js"
-import * as JsonRpc from "../src/internal/JsonRpc.js"
-import * as Meta from "../src/internal/Meta.js"
-import { lacking } from "../src/internal/Method.js"
+import { envelopeOf } from "../src/Envelope.js"
+import { LineSplitter } from "../src/Framing.js"
+import * as Headers from "../src/Headers.js"
+import * as JsonRpc from "../src/JsonRpc.js"
 import * as Mcp from "../src/Mcp.js"
+import * as Meta from "../src/Meta.js"
+import { lacking } from "../src/Method.js"
 
 const seeded = { seed: 11, numRuns: 300 }
 const bytesOf = (text: string) => new TextEncoder().encode(text)

@@ -2,7 +2,7 @@ import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
-import { Database } from "./internal/Database.js"
+import { Database } from "./Database.js"
 import * as Store from "./Store.js"
 
 export interface Options {

@@ -2,15 +2,23 @@
 
 import type { Fragment } from "@effect/sql/Statement"
 import { StoreError } from "@signalbox/core/StoreError"
+import {
+  changed,
+  cutoff,
+  makeMutex,
+  nameOf,
+  searchText,
+  summarize,
+  wordsOf
+} from "@signalbox/models/ConversationRecords"
 import { Conversations, type Filter, type Key, type Options, type Summary, Turn } from "@signalbox/models/Conversations"
-import { changed, cutoff, makeMutex, nameOf, searchText, summarize, wordsOf } from "@signalbox/models/internal/keeping"
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
+import { Database } from "./Database.js"
 import * as Backlog from "./internal/Backlog.js"
-import { Database } from "./internal/Database.js"
 import { Lease } from "./internal/Lease.js"
 import { Signals } from "./internal/Signals.js"
 import * as Sweep from "./internal/Sweep.js"

@@ -1,5 +1,5 @@
+import { defaultLimits } from "@signalbox/core/EventLimits"
 import { type Event, EventsLost, EventTracker, type Limits } from "@signalbox/core/EventTracker"
-import { defaultLimits } from "@signalbox/core/internal/eventLimits"
 import * as Arr from "effect/Array"
 import * as Chunk from "effect/Chunk"
 import * as Effect from "effect/Effect"

@@ -1,13 +1,13 @@
 /** The file index in the store. */
 import type { StoreError } from "@signalbox/core/StoreError"
+import { ContextError } from "@signalbox/models/ContextError"
 import { type Entry, FileIndex } from "@signalbox/models/FileIndex"
-import { ContextError } from "@signalbox/models/internal/context/ContextError"
-import { breathe } from "@signalbox/models/internal/context/pace"
 import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Database } from "./internal/Database.js"
+import { Database } from "./Database.js"
+import { breathe } from "./internal/realTime.js"
 import * as Sweep from "./internal/Sweep.js"
 
 /** Entries of files that are gone must not pile up. One that is still in use is simply made again. */

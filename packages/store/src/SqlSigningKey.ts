@@ -2,8 +2,8 @@ import { SigningKey } from "@signalbox/core/SigningKey"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
-import { Database } from "./internal/Database.js"
-import * as Patience from "./internal/patience.js"
+import { Database } from "./Database.js"
+import * as Patience from "./Patience.js"
 import type { Store } from "./Store.js"
 
 const make = Effect.map(Database, ({ sql, read, write }) => {

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import { Database } from "./internal/Database.js"
+import { Database } from "./Database.js"
 import type { Store } from "./Store.js"
 
 /** Longer than a renewal may take. Only a process that died holds a lock this long. */

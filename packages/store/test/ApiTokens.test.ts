@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import * as TestClock from "effect/TestClock"
-import * as ApiTokens from "../src/internal/ApiTokens.js"
-import { Database } from "../src/internal/Database.js"
+import * as ApiTokens from "../src/ApiTokens.js"
+import { Database } from "../src/Database.js"
 import { backends } from "./support/backends.js"
 
 describe.each(backends)("ApiTokens on $name", ({ layer }) => {

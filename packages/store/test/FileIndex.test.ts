@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as TestClock from "effect/TestClock"
 import * as TestServices from "effect/TestServices"
-import { Database } from "../src/internal/Database.js"
+import { Database } from "../src/Database.js"
 import * as SqlFileIndex from "../src/SqlFileIndex.js"
 import { backends } from "./support/backends.js"
 

@@ -10,7 +10,7 @@ import * as Stream from "effect/Stream"
 import * as TestClock from "effect/TestClock"
 import { call, entry, said } from "../../core/test/tapes/entries.js"
 import type { Selection } from "../src/internal/history/filters.js"
-import * as SqlHistory from "../src/internal/SqlHistory.js"
+import * as SqlHistory from "../src/SqlHistory.js"
 import { backends } from "./support/backends.js"
 
 const numbered = (count: number) => Arr.makeBy(count, (n) => call("echo", { n }, said("hi"), { id: `p-${n}`, at: n }))

@@ -10,7 +10,7 @@ import Driver from "better-sqlite3"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { build } from "esbuild"
-import { Database } from "../src/internal/Database.js"
+import { Database } from "../src/Database.js"
 import { Lease } from "../src/internal/Lease.js"
 import * as Sqlite from "../src/Sqlite.js"
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
-import { Database } from "../src/internal/Database.js"
+import { Database } from "../src/Database.js"
 import { migrate, type Version } from "../src/internal/migrate.js"
 import type { Tables } from "../src/internal/tables/Tables.js"
 import { backends } from "./support/backends.js"

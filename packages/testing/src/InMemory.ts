@@ -2,7 +2,7 @@
 import * as Client from "@signalbox/core/Client"
 import type { ClientTransport } from "@signalbox/core/ClientTransport"
 import type { Handler } from "@signalbox/core/Handler"
-import { inProcess } from "@signalbox/core/internal/client/inProcess"
+import { inProcess } from "@signalbox/core/InProcess"
 import * as Server from "@signalbox/core/Server"
 import type { Services } from "@signalbox/core/Services"
 import * as Effect from "effect/Effect"

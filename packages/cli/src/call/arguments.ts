@@ -1,17 +1,10 @@
 /** A tool's arguments from the command line: JSON objects and NAME=VALUE pairs, later ones over earlier ones. */
 import { buffer } from "node:stream/consumers"
-import {
-  isObject,
-  type JsonObject,
-  keepSpelling,
-  objectOrEmpty,
-  parseJson,
-  setNumber
-} from "@signalbox/protocol/internal/Json"
-import * as Text from "@signalbox/protocol/internal/Text"
+import { UsageError } from "@signalbox/runtime/Failure"
+import { isObject, type JsonObject, keepSpelling, objectOrEmpty, parseJson, setNumber } from "@signalbox/shared/Json"
+import * as Text from "@signalbox/shared/Text"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { UsageError } from "../Failure.js"
 
 const tryJson = (text: string): Either.Either<unknown, unknown> => Either.try(() => parseJson(text))
 

@@ -1,10 +1,10 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
+import { frontOf } from "@signalbox/runtime/gateway/front"
+import { Launch } from "@signalbox/runtime/Launch"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
-import { frontOf } from "../gateway/front.js"
-import { Launch } from "../Launch.js"
 
 const words = Args.text({ name: "tool args" }).pipe(
   Args.withDescription("The tool, then its arguments: NAME=VALUE pairs, a JSON object, or - for JSON on stdin"),

@@ -1,10 +1,10 @@
 import * as Client from "@signalbox/core/Client"
-import { inProcess } from "@signalbox/core/internal/client/inProcess"
+import { inProcess } from "@signalbox/core/InProcess"
 import { Server } from "@signalbox/core/Server"
 import * as Revision from "@signalbox/protocol/Revision"
+import { version } from "@signalbox/shared/version"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { version } from "../version.js"
 
 /** A client of the server in this process. */
 export const connect: Effect.Effect<Client.Service, Client.Failure, Server | Scope.Scope> = Effect.flatMap(

@@ -1,7 +1,7 @@
 /** Another Signalbox, behind this one, answers a slow consultation with a handle. A person wants the answer. */
 import type * as Client from "@signalbox/core/Client"
-import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 
 const GET_RESULT = "get_result"

@@ -1,6 +1,7 @@
 /** A tool as a page of help. */
-import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { objectOrEmpty } from "@signalbox/shared/Json"
 import type { Page } from "../Help.js"
 import { typesOf } from "./arguments.js"
 

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs"
 import * as Command from "@effect/cli/Command"
+import * as JsonSchema from "@signalbox/runtime/config/JsonSchema"
+import { checkRoots } from "@signalbox/runtime/context/layer"
+import * as Home from "@signalbox/runtime/Home"
+import { checkRules } from "@signalbox/runtime/interception/layer"
+import { checkModels } from "@signalbox/runtime/models/layer"
+import { Settings } from "@signalbox/runtime/Settings"
 import * as Effect from "effect/Effect"
-import { checkRoots } from "../context/layer.js"
 import * as Flags from "../Flags.js"
-import * as Home from "../Home.js"
-import { checkRules } from "../interception/layer.js"
-import { checkModels } from "../models/layer.js"
 import * as Output from "../Output.js"
-import { Settings } from "../Settings.js"
-import * as JsonSchema from "./JsonSchema.js"
 
 const check = Command.make("check", Flags.source, (source) =>
   Effect.flatMap(Effect.zipRight(Effect.all([checkRules, checkRoots, checkModels]), Settings), ({ file = "" }) =>

@@ -2,11 +2,11 @@
 
 import { randomBytes, timingSafeEqual } from "node:crypto"
 import type { Options } from "@signalbox/console/Setup"
+import { local as localIdentity } from "@signalbox/core/Access"
 import * as Authenticator from "@signalbox/core/Authenticator"
-import { local as localIdentity } from "@signalbox/core/internal/access"
+import { version } from "@signalbox/shared/version"
 import * as Effect from "effect/Effect"
 import { approver } from "../interception/approver.js"
-import { version } from "../version.js"
 
 export interface Access extends Omit<Options, "server"> {
   /** The console's address on the server that `url` belongs to. */

@@ -3,18 +3,17 @@ import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
 import { type Decision, type Pause, PauseController } from "@signalbox/core/PauseController"
-import { isDeeperThan, isObject, type JsonObject, parseJson, printJson } from "@signalbox/protocol/internal/Json"
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { CommandError, UsageError } from "@signalbox/runtime/Failure"
+import type { Source } from "@signalbox/runtime/Settings"
+import { storeNamedIn } from "@signalbox/runtime/store/named"
+import { isDeeperThan, isObject, type JsonObject, parseJson, printJson } from "@signalbox/shared/Json"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { CommandError, UsageError } from "../Failure.js"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
-import type { Source } from "../Settings.js"
-import { storeNamedIn } from "../store/named.js"
-import * as Principals from "../team/principals.js"
 import { approver } from "./approver.js"
 
 const maxDepth = 64
@@ -45,7 +44,7 @@ const naming = (rows: ReadonlyArray<Row>): Output.Columns<Row> => ({
   rule: (row) => row.rule,
   server: (row) => row.server,
   call: (row) => `${row.tool ?? row.method}${row.phase === "response" ? " (response)" : ""}`,
-  ...Principals.column(rows)
+  ...Output.principalColumn(rows)
 })
 
 const waitingColumns: Output.Columns<Row> = {

@@ -1,10 +1,10 @@
 import * as Command from "@effect/cli/Command"
-import { today } from "@signalbox/models/internal/accounting"
-import * as ListModels from "@signalbox/models/internal/tools/listModels"
+import { today } from "@signalbox/models/Accounting"
+import { ListModels } from "@signalbox/models/Reports"
+import { layerCatalogue } from "@signalbox/runtime/models/layer"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
-import { layerCatalogue } from "./layer.js"
 
 const statusOf = (row: ListModels.ModelRow, day: string): string => {
   const isGone = ListModels.isShutDown(row, day)

@@ -1,10 +1,9 @@
 /** A conversation as Markdown. */
 
+import { dollars } from "@signalbox/models/Accounting"
+import { answerOf, questionOf } from "@signalbox/models/ConversationRecords"
 import type { Summary, Turn } from "@signalbox/models/Conversations"
-import { dollars } from "@signalbox/models/internal/accounting"
-import { spendText } from "@signalbox/models/internal/consult/present"
-import { nameIn } from "@signalbox/models/internal/context/disk"
-import { answerOf, questionOf } from "@signalbox/models/internal/keeping"
+import { nameIn, spendText } from "@signalbox/models/Reports"
 
 const attached = ({ messages: [first], trail }: Turn): ReadonlyArray<string> =>
   (first?.role === "user" ? first.parts : []).flatMap((part) =>

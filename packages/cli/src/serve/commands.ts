@@ -1,10 +1,10 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
+import { UsageError } from "@signalbox/runtime/Failure"
+import { flags } from "@signalbox/runtime/serve/flags"
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
-import { UsageError } from "../Failure.js"
 import * as Flags from "../Flags.js"
-import { flags } from "./flags.js"
 
 const options = {
   ...Record.map(flags, ([value, description], name) => Flags.text(name, value, description)),

@@ -1,5 +1,5 @@
+import { UsageError } from "@signalbox/runtime/Failure"
 import * as Effect from "effect/Effect"
-import { UsageError } from "../Failure.js"
 
 export const parsePort = (text: string | undefined): Effect.Effect<number | undefined, UsageError> => {
   if (text === undefined) return Effect.succeed(undefined)

@@ -3,19 +3,19 @@
 import { Console } from "node:console"
 import { existsSync } from "node:fs"
 import * as NodeServer from "@signalbox/node/NodeServer"
+import type { Config } from "@signalbox/runtime/Config"
+import { compose } from "@signalbox/runtime/compose"
+import { UsageError } from "@signalbox/runtime/Failure"
+import { frontOf } from "@signalbox/runtime/gateway/front"
+import * as Home from "@signalbox/runtime/Home"
+import { Launch } from "@signalbox/runtime/Launch"
+import * as Settings from "@signalbox/runtime/Settings"
+import type { Arguments } from "@signalbox/runtime/serve/flags"
+import { checkExposure } from "@signalbox/runtime/team/exposure"
 import * as Effect from "effect/Effect"
-import type { Config } from "../Config.js"
-import { compose } from "../compose.js"
-import { UsageError } from "../Failure.js"
-import { frontOf } from "../gateway/front.js"
-import * as Home from "../Home.js"
-import { Launch } from "../Launch.js"
 import * as Log from "../Log.js"
 import * as Output from "../Output.js"
 import { untilStopped } from "../Program.js"
-import * as Settings from "../Settings.js"
-import { checkExposure } from "../team/exposure.js"
-import type { Arguments } from "./flags.js"
 import { parsePort } from "./port.js"
 
 const announce = (url: string, { auth }: Config) => {
@@ -36,7 +36,7 @@ const announce = (url: string, { auth }: Config) => {
 
 const overHttp = Effect.fnUntraced(function* (port: number, host: string | undefined, withConsole: boolean) {
   const config = yield* (yield* Settings.Settings).current
-  const openRoutes = yield* (yield* Effect.promise(() => import("../team/routes.js"))).openRoutes
+  const openRoutes = yield* (yield* Effect.promise(() => import("@signalbox/runtime/team/routes"))).openRoutes
   const beside =
     withConsole || config.auth ? yield* (yield* Effect.promise(() => import("../console/beside.js"))).mount : undefined
   const { url } = yield* NodeServer.listen({

@@ -1,8 +1,9 @@
 /** A client's config file, read so that it can be edited and written back. */
-import { isObject } from "@signalbox/protocol/internal/Json"
-import * as Text from "@signalbox/protocol/internal/Text"
+
+import { toError } from "@signalbox/runtime/config/Problem"
+import { isObject } from "@signalbox/shared/Json"
+import * as Text from "@signalbox/shared/Text"
 import * as Effect from "effect/Effect"
-import { toError } from "../config/Problem.js"
 import type { Client } from "./clients.js"
 import { jsonc } from "./edit/jsonc.js"
 import { type Document, type Edit, type Syntax, update, valueAt } from "./edit/Syntax.js"

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync } from "node:fs"
 import { homedir } from "node:os"
 import { join, resolve } from "node:path"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
-import type { Environment } from "../config/Variables.js"
+import type { Environment } from "@signalbox/runtime/config/Variables"
+import type { JsonObject } from "@signalbox/shared/Json"
 import type { Path } from "./edit/Syntax.js"
 import { mainCheckout } from "./repository.js"
 

@@ -1,7 +1,7 @@
 /** Shows plans, asks, and carries them out. One file's failure does not stop the rest. */
 import { createInterface } from "node:readline"
+import { CommandError, UsageError } from "@signalbox/runtime/Failure"
 import * as Effect from "effect/Effect"
-import { CommandError, UsageError } from "../Failure.js"
 import * as Output from "../Output.js"
 import * as Files from "./files.js"
 import type { Plan } from "./plan.js"

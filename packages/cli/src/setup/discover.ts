@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { isDeepStrictEqual } from "node:util"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import { type Client, clients, type Machine } from "./clients.js"
 import { type Path, valueAt } from "./edit/Syntax.js"
 import { realPath } from "./files.js"

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync } from "node:fs"
 import { isAbsolute } from "node:path"
 import { fileURLToPath } from "node:url"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Arr from "effect/Array"
 import type { Client } from "./clients.js"
 

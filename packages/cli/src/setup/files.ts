@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto"
 import * as Fs from "node:fs"
 import { basename, dirname, join, resolve } from "node:path"
-import * as Text from "@signalbox/protocol/internal/Text"
+import * as Text from "@signalbox/shared/Text"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import { encode } from "iconv-lite"

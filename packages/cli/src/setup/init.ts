@@ -1,10 +1,10 @@
 /** `signalbox init` and `signalbox init --undo`. */
 import { existsSync, rmdirSync } from "node:fs"
 import { dirname } from "node:path"
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { CommandError, UsageError } from "@signalbox/runtime/Failure"
+import * as Home from "@signalbox/runtime/Home"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
-import { CommandError, UsageError } from "../Failure.js"
-import * as Home from "../Home.js"
 import * as Output from "../Output.js"
 import * as ClientFile from "./ClientFile.js"
 import { clients, type Machine, thisMachine } from "./clients.js"

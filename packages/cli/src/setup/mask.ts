@@ -1,10 +1,9 @@
 /** Hides what may be secret in the lines of a client's file, before they are shown. */
-import { placeholder as HIDDEN, hide } from "@signalbox/core/internal/secrets/known"
-import { findPrivateKeys } from "@signalbox/core/internal/secrets/privateKeys"
-import { findShapes, soundsSecret } from "@signalbox/core/internal/secrets/shapes"
-import type { Span } from "@signalbox/core/internal/secrets/spans"
-import { concealer } from "@signalbox/gateway/internal/secrets"
-import { isObject } from "@signalbox/protocol/internal/Json"
+
+import { concealer } from "@signalbox/gateway/Secrets"
+import { isObject } from "@signalbox/shared/Json"
+import type { Span } from "@signalbox/shared/Secrets"
+import { findPrivateKeys, findShapes, placeholder as HIDDEN, hide, soundsSecret } from "@signalbox/shared/Secrets"
 
 const VALUE_TABLES = /^(env|environment|headers|http_headers)$/
 const NAMES_VARIABLES = /^(bearer_token_env_var|env_http_headers|env_vars)$/

@@ -1,5 +1,5 @@
 /** The settings of a client, beside its entries' commands, that would keep its model from Signalbox's tools. */
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { isObject } from "@signalbox/shared/Json"
 import type { Client } from "./clients.js"
 import type { Server } from "./discover.js"
 import { type Edit, valueAt } from "./edit/Syntax.js"

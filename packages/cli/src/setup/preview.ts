@@ -1,5 +1,5 @@
 /** A plan as the user sees it: the file, what happens to it, and a diff. */
-import * as Text from "@signalbox/protocol/internal/Text"
+import * as Text from "@signalbox/shared/Text"
 import { structuredPatch } from "diff"
 import * as Output from "../Output.js"
 import type { ClientFile } from "./ClientFile.js"

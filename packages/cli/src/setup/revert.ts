@@ -1,6 +1,6 @@
 /** What `init --undo` would do to one file: restore its bytes or, if it was edited since, take back only our edits. */
 import { isDeepStrictEqual } from "node:util"
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Struct from "effect/Struct"
 import * as ClientFile from "./ClientFile.js"

@@ -1,10 +1,11 @@
 /** The environment variables that Signalbox needs a client to pass on. */
-import { proxyVariables } from "@signalbox/protocol/internal/Http"
+
+import * as Jsonc from "@signalbox/runtime/config/Jsonc"
+import { readText } from "@signalbox/runtime/config/Load"
+import type { Environment } from "@signalbox/runtime/config/Variables"
+import { expand } from "@signalbox/runtime/config/Variables"
+import { proxyVariables } from "@signalbox/shared/Http"
 import * as Effect from "effect/Effect"
-import * as Jsonc from "../config/Jsonc.js"
-import { readText } from "../config/Load.js"
-import type { Environment } from "../config/Variables.js"
-import { expand } from "../config/Variables.js"
 
 export const PROVIDER_KEYS: ReadonlyArray<string> = [
   "OPENAI_API_KEY",

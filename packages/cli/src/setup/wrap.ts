@@ -1,9 +1,10 @@
 /** Puts Signalbox in front of one server. The entry stays in the client's file, so the client still expands it. */
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+
+import { variableName } from "@signalbox/runtime/gateway/front"
+import { wordsOf } from "@signalbox/runtime/gateway/toUpstream"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import * as Struct from "effect/Struct"
-import { variableName } from "../gateway/front.js"
-import { wordsOf } from "../gateway/toUpstream.js"
 import type { Client } from "./clients.js"
 import type { Server } from "./discover.js"
 import {

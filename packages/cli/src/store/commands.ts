@@ -1,12 +1,11 @@
 import * as Command from "@effect/cli/Command"
 import { SessionManager } from "@signalbox/core/SessionManager"
+import { storeNamedIn } from "@signalbox/runtime/store/named"
 import * as SqlSessionManager from "@signalbox/store/SqlSessionManager"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
-import * as Principals from "../team/principals.js"
-import { storeNamedIn } from "./named.js"
 
 const principal = Flags.principal("Only the sessions of this principal")
 
@@ -26,7 +25,7 @@ export const sessions = Command.make("sessions", { ...Flags.source, json: Flags.
         id: (row) => row.id,
         client: (row) => row.client && `${row.client.name} ${row.client.version}`,
         server: (row) => row.server,
-        ...Principals.column(rows),
+        ...Output.principalColumn(rows),
         transport: (row) => row.transport,
         revision: (row) => row.revision,
         "last active": (row) => row.lastActiveAt

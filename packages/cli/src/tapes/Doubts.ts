@@ -1,7 +1,7 @@
 import { placeholder } from "@signalbox/core/Redaction"
 import type * as Rules from "@signalbox/core/Rules"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { isObject } from "@signalbox/shared/Json"
 import * as Output from "../Output.js"
 
 /** What the counts of `rules check` do not show, gathered as the entries go by. */

@@ -1,10 +1,10 @@
 /** `signalbox history`. */
-import type { Filter, Row } from "@signalbox/store/internal/history/filters"
-import { History } from "@signalbox/store/internal/SqlHistory"
+
+import { CommandError } from "@signalbox/runtime/Failure"
+import type { Filter, Row } from "@signalbox/store/HistoryRows"
+import { History } from "@signalbox/store/SqlHistory"
 import * as Effect from "effect/Effect"
-import { CommandError } from "../Failure.js"
 import * as Output from "../Output.js"
-import * as Principals from "../team/principals.js"
 import { linesFor, took, withTimes } from "./timeline.js"
 
 export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, wanted: number) {
@@ -23,7 +23,7 @@ export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, 
       columns: {
         id: (row) => row.id,
         time: (row) => row.at,
-        ...Principals.column(rows),
+        ...Output.principalColumn(rows),
         client: (row) => row.client,
         server: (row) => row.server,
         message: (row) => `${row.parent === undefined ? "" : "↳ "}${row.tool ?? row.method}`,

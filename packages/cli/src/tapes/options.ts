@@ -2,14 +2,14 @@
 import * as Args from "@effect/cli/Args"
 import * as Options from "@effect/cli/Options"
 import * as Condition from "@signalbox/core/Condition"
-import { messageOf } from "@signalbox/core/internal/messageOf"
-import type { Filter } from "@signalbox/store/internal/history/filters"
+import { TimeSpan } from "@signalbox/runtime/config/Fields"
+import { UsageError } from "@signalbox/runtime/Failure"
+import { messageOf } from "@signalbox/shared/Errors"
+import type { Filter } from "@signalbox/store/HistoryRows"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import { TimeSpan } from "../config/Fields.js"
-import { UsageError } from "../Failure.js"
 import * as Flags from "../Flags.js"
 
 export const tape: Args.Args<string> = Args.text({ name: "tape" }).pipe(Args.withDescription("The tape file"))

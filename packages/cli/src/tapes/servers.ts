@@ -1,13 +1,13 @@
 /** The servers on a tape, and the part of it that belongs to one of them. */
-import { itemsOf } from "@signalbox/core/internal/lists"
+import { itemsOf } from "@signalbox/core/Lists"
 import * as Tape from "@signalbox/core/Tape"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import { unprefixed } from "@signalbox/gateway/internal/names"
-import { asText } from "@signalbox/protocol/internal/Json"
-import { listings } from "@signalbox/protocol/internal/Method"
+import { unprefixed } from "@signalbox/gateway/Names"
+import { listings } from "@signalbox/protocol/Method"
+import { UsageError } from "@signalbox/runtime/Failure"
+import { asText } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { UsageError } from "../Failure.js"
 import { linesOf } from "./sources.js"
 
 type Lines = Stream.Stream<Tape.Line, Tape.TapeError>

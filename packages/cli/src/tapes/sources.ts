@@ -2,14 +2,14 @@
 import * as Tape from "@signalbox/core/Tape"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import * as TapeFile from "@signalbox/node/TapeFile"
-import { admits, type Filter } from "@signalbox/store/internal/history/filters"
-import * as SqlHistory from "@signalbox/store/internal/SqlHistory"
+import { resolvePath } from "@signalbox/runtime/config/Fields"
+import type { Source } from "@signalbox/runtime/Settings"
+import { storeNamedIn } from "@signalbox/runtime/store/named"
+import { admits, type Filter } from "@signalbox/store/HistoryRows"
+import * as SqlHistory from "@signalbox/store/SqlHistory"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
-import { resolvePath } from "../config/Fields.js"
-import type { Source } from "../Settings.js"
-import { storeNamedIn } from "../store/named.js"
 
 export const linesOf = (tape: string): Stream.Stream<Tape.Line, Tape.TapeError> =>
   TapeFile.read(tape.startsWith("~") ? resolvePath(process.cwd(), tape) : tape)

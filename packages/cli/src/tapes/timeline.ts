@@ -2,8 +2,8 @@
 
 import { localPrincipal } from "@signalbox/core/Call"
 import type { Decision, Entry } from "@signalbox/core/TapeRecorder"
-import { unprefixed } from "@signalbox/gateway/internal/names"
-import { isObject, type JsonObject, printJson } from "@signalbox/protocol/internal/Json"
+import { unprefixed } from "@signalbox/gateway/Names"
+import { isObject, type JsonObject, printJson } from "@signalbox/shared/Json"
 import * as Output from "../Output.js"
 
 export const brief = (text: string, width: number): string =>

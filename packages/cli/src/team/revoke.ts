@@ -1,13 +1,13 @@
 /** Takes somebody's access away, and with it what they left waiting. */
 import { EventTracker } from "@signalbox/core/EventTracker"
-import type { Word } from "@signalbox/core/internal/server/Sessions"
 import { PauseController } from "@signalbox/core/PauseController"
 import { SessionManager } from "@signalbox/core/SessionManager"
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
-import { type ApiToken, ApiTokens, isSecret } from "@signalbox/store/internal/ApiTokens"
+import type { Word } from "@signalbox/core/SessionRelay"
+import { CommandError } from "@signalbox/runtime/Failure"
+import * as Principals from "@signalbox/runtime/team/principals"
+import { didYouMean } from "@signalbox/shared/Suggest"
+import { type ApiToken, ApiTokens, isSecret } from "@signalbox/store/ApiTokens"
 import * as Effect from "effect/Effect"
-import { CommandError } from "../Failure.js"
-import * as Principals from "./principals.js"
 
 export const statusOf = ({ expiresAt, revokedAt }: ApiToken): "active" | "expired" | "revoked" => {
   if (revokedAt !== null) return "revoked"

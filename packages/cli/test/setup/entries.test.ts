@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import { expect, it, onTestFinished } from "vitest"
 import { type Client, clients } from "../../src/setup/clients.js"

@@ -1,6 +1,6 @@
 /** What the API sends and takes. The page imports the types alone. Times are milliseconds since the epoch. */
 import { roles } from "@signalbox/core/Authenticator"
-import { Receipt } from "@signalbox/models/internal/context/Receipt"
+import { Receipt } from "@signalbox/models/Receipt"
 import { Usage } from "@signalbox/models/Usage"
 import * as Schema from "effect/Schema"
 import { maxMarked } from "./constants.js"

@@ -1,7 +1,7 @@
 /** HttpApi reads and writes bodies with `JSON`, which rounds numbers. Routes that carry messages use these instead. */
 import * as Request from "@effect/platform/HttpServerRequest"
 import * as Response from "@effect/platform/HttpServerResponse"
-import { keepSpellingDeep, parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import { keepSpellingDeep, parseJson, printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 

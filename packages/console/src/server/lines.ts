@@ -1,5 +1,5 @@
 import * as Response from "@effect/platform/HttpServerResponse"
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { Visitor } from "../api/Api.js"

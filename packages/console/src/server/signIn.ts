@@ -1,9 +1,9 @@
 /** Every request of the API passes here first. No body is read for a caller without a token. */
 
 import * as Request from "@effect/platform/HttpServerRequest"
+import { hasRole } from "@signalbox/core/Access"
 import type * as Authenticator from "@signalbox/core/Authenticator"
-import { hasRole } from "@signalbox/core/internal/access"
-import { bearerOf, lapsed } from "@signalbox/core/internal/bearer"
+import { bearerOf, lapsed } from "@signalbox/core/HttpEndpoint"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { SignIn, Visitor } from "../api/Api.js"

@@ -2,7 +2,7 @@
 
 import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
 import * as Client from "@signalbox/core/Client"
-import { inProcess } from "@signalbox/core/internal/client/inProcess"
+import { inProcess } from "@signalbox/core/InProcess"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"

@@ -4,7 +4,7 @@
  *
  * A Schema that asks for a `number` asks for a double, so there an `ExactNumber` is given as the nearest one.
  */
-import { hasExactNumber, isObject, rounded } from "@signalbox/protocol/internal/Json"
+import { hasExactNumber, isObject, rounded } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"

@@ -1,3 +1,4 @@
+import { maxDepth } from "@signalbox/protocol/JsonRpc"
 import {
   isDeeperThan,
   isNumber,
@@ -6,8 +7,7 @@ import {
   keepSpelling,
   parseJson,
   setNumber
-} from "@signalbox/protocol/internal/Json"
-import { maxDepth } from "@signalbox/protocol/internal/JsonRpc"
+} from "@signalbox/shared/Json"
 
 const maxSchemaDepth = 16
 

@@ -1,5 +1,5 @@
 /** Changes the parts of an array or an object. Both give back the very same value if no part changed. */
-import { type JsonObject, keepSpelling } from "@signalbox/protocol/internal/Json"
+import { type JsonObject, keepSpelling } from "@signalbox/shared/Json"
 
 export const mapItems = (
   items: ReadonlyArray<unknown>,

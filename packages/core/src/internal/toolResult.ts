@@ -1,5 +1,5 @@
 /** Checks a tool result that a person wrote. Without `content`, some clients reject it and others show nothing. */
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 
 export const NEEDS_CONTENT = 'needs a "content" list, as in {"content": [{"type": "text", "text": "Done"}]}'
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import { Cause, Effect, Exit, Fiber, Logger, TestClock } from "effect"
 import type * as Client from "../../src/Client.js"
 import { mutantsOf } from "../mutants.js"

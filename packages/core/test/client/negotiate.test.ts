@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+import * as Meta from "@signalbox/protocol/Meta"
 import * as Effect from "effect/Effect"
 import * as TestClock from "effect/TestClock"
 import * as Client from "../../src/Client.js"

@@ -1,5 +1,5 @@
 /** A server that is played by the test, message by message. */
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Client from "../../src/Client.js"
 import type { Channel, ClientTransport, Outgoing, Receiver } from "../../src/ClientTransport.js"

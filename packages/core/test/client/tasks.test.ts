@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
-import { tasksExtension } from "@signalbox/protocol/internal/Method"
+import { tasksExtension } from "@signalbox/protocol/Method"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"

@@ -1,8 +1,8 @@
 /** A pipeline before a few tools, with a record of what ran and of what reached the caller. */
 
 import { it } from "@effect/vitest"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"

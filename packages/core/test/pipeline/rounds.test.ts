@@ -1,7 +1,7 @@
 /** One call is one call to rules, limits and the record, however many rounds it takes. */
 import { describe, expect } from "@effect/vitest"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"

@@ -1,6 +1,6 @@
 import { describe, expect } from "@effect/vitest"
-import { type JsonObject, parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
+import { type JsonObject, parseJson, printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import { it } from "vitest"
 import * as Interceptor from "../../src/Interceptor.js"

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+import * as Meta from "@signalbox/protocol/Meta"
 import { Effect, Fiber, TestClock } from "effect"
 import { Call, Handler, Server, Services, SessionManager, Tool, Toolbox } from "../../src/index.js"
 import { call, connect, fixtures, initialize, inMemory, modern, notification, request, settle, textOf } from "./wire.js"

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import { type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import { Effect, FastCheck, Layer, Schema } from "effect"
 import { Handler, Prompt, Resource, Server, Services } from "../../src/index.js"
 import { callStream, eventId, parseEventId } from "../../src/internal/http/eventIds.js"

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+import * as Meta from "@signalbox/protocol/Meta"
 import { Deferred, Effect, FastCheck, Stream, TestClock } from "effect"
 import { Call, EventTracker, Server, Services, SessionManager, Tool, Toolbox } from "../../src/index.js"
 import {

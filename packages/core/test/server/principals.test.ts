@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+import * as Meta from "@signalbox/protocol/Meta"
 import { Effect, TestClock } from "effect"
 import { Call, Interceptor, InterceptorChain, PauseController, Tool } from "../../src/index.js"
 import { call, connect, fixtures, http, initialize, inMemory, modern, request, settle, textOf } from "./wire.js"

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@effect/vitest"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import * as McpError from "@signalbox/protocol/McpError"
+import type { JsonObject } from "@signalbox/shared/Json"
 import { Context, Effect, Layer, Schema } from "effect"
 import { Handler, Input, Prompt, Resource, Server, Services, Tool, Toolbox } from "../../src/index.js"
 import { decodeJsonStrings } from "../../src/internal/decodeJsonStrings.js"

@@ -1,6 +1,7 @@
 /** Clients that speak raw JSON to a Server in this process, with no sockets, so that TestClock drives everything. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+
+import * as Meta from "@signalbox/protocol/Meta"
+import { type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import { Deferred, Effect, Fiber, Layer, Schema } from "effect"
 import { createParser, type EventSourceMessage } from "eventsource-parser"
 import { Call, Connection, Input, Server, Services, Tool, Toolbox } from "../../src/index.js"

@@ -1,4 +1,4 @@
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import type { Entry } from "../../src/TapeRecorder.js"
 
 export const said = (text: string) => ({ content: [{ type: "text", text }] })

@@ -3,7 +3,7 @@
 import { generateKeyPairSync } from "node:crypto"
 import { inspect } from "node:util"
 import { describe, expect, it } from "@effect/vitest"
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 import * as FastCheck from "effect/FastCheck"
 import { stabilise } from "../../src/internal/tape/stabilise.js"
 import * as Redaction from "../../src/Redaction.js"

@@ -1,13 +1,13 @@
 /** The upstreams in force, and which of them owns a name or a URI. */
 import type { Caller } from "@signalbox/core/Call"
-import { joinPages } from "@signalbox/core/internal/lists"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import { joinPages } from "@signalbox/core/Lists"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import { prefixesOf, prefixOf } from "../Names.js"
 import { pageOf, renamedForPages, showsApps } from "./apps.js"
 import { JoinedTools } from "./JoinedTools.js"
-import { prefixesOf, prefixOf } from "./names.js"
 import type { Pool } from "./Pool.js"
 import { type Entry, fitsTemplate, type Kind, kinds, listingOf, type PublishedList, quoted } from "./PublishedList.js"
 

@@ -1,9 +1,9 @@
 /** What has happened to one upstream, across all its instances, and the logging of it. */
 import * as Effect from "effect/Effect"
 import type { Health } from "../Health.js"
+import { concealer } from "../Secrets.js"
 import type { Upstream } from "../Upstream.js"
 import type { Surroundings } from "./Surroundings.js"
-import { concealer } from "./secrets.js"
 
 const keptLines = 20
 const maxLineLength = 1000

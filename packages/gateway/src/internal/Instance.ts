@@ -1,10 +1,10 @@
 /** One process of an upstream, or one connection to it. It is started again when it dies, until nothing needs it. */
 import type { Caller } from "@signalbox/core/Call"
 import * as Client from "@signalbox/core/Client"
-import { printJson } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
+import { printJson } from "@signalbox/shared/Json"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"

@@ -1,5 +1,5 @@
 /** The tools of several servers as one list, in which nothing that one of them chose disturbs another. */
-import { canonical, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { canonical, type JsonObject } from "@signalbox/shared/Json"
 import { aliasOf, isVisibleTo, pageOf, renamedForPages, withQualifiedPage } from "./apps.js"
 import { identifiedIn } from "./outputSchemas.js"
 import { type PublishedList, quoted } from "./PublishedList.js"

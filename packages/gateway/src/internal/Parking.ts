@@ -4,10 +4,10 @@
  */
 import type * as Call from "@signalbox/core/Call"
 import type { Route } from "@signalbox/core/Handler"
-import { isObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import { lacking } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { lacking } from "@signalbox/protocol/Method"
+import { isObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"

@@ -3,9 +3,9 @@
  * keeps the answer, while such a client can be asked only during a call, and does not say when its roots change.
  */
 import type * as Client from "@signalbox/core/Client"
-import { isSameJson } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { isSameJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Answer } from "./Callers.js"
 import { ChangeSignal } from "./ChangeSignal.js"

@@ -1,7 +1,7 @@
 /** Keeps the ids of the tasks extension apart: between servers, and between principals. */
 import { unescape as percentDecode } from "node:querystring"
 import { type Caller, localPrincipal } from "@signalbox/core/Call"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import { Recent } from "./Recent.js"
 
 const maxRemembered = 10_000

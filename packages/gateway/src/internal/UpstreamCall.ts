@@ -1,10 +1,10 @@
 /** One request on its way through an upstream, and its way back to whoever waits for it now. */
 import type * as Call from "@signalbox/core/Call"
 import type * as Client from "@signalbox/core/Client"
-import { isNumber } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
+import { isNumber } from "@signalbox/shared/Json"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { ActiveCall, Answer } from "./Callers.js"

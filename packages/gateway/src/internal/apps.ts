@@ -5,9 +5,9 @@
 
 import { unescape as percentDecode } from "node:querystring"
 import type { Caller } from "@signalbox/core/Call"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import * as Meta from "@signalbox/protocol/internal/Meta"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Meta from "@signalbox/protocol/Meta"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import type { Entry, PublishedList } from "./PublishedList.js"
 
 export const appsExtension = "io.modelcontextprotocol/ui"

@@ -2,7 +2,7 @@
  * The official clients compile a tool's output schema with Ajv. If that throws, the older refuses the whole list, and
  * the newer refuses to call the tool. Without the schema, the tool works in both.
  */
-import { holdsData, isObject, type JsonObject, printJson } from "@signalbox/protocol/internal/Json"
+import { holdsData, isObject, type JsonObject, printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import { Recent } from "./Recent.js"
 

@@ -1,7 +1,8 @@
 /** Finds the tools that fit a few words, by BM25 over their names, descriptions and parameters. */
-import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import { ofQuery, termsOfWord, WORD } from "@signalbox/protocol/internal/Words"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { objectOrEmpty } from "@signalbox/shared/Json"
+import { ofQuery, termsOfWord, WORD } from "@signalbox/shared/Words"
 
 const saturation = 1.2
 const lengthBias = 0.5

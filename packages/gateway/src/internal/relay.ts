@@ -1,8 +1,8 @@
 /** Sends a routed request to its upstream, bridging the two ways in which a server asks a client. */
 import type * as Call from "@signalbox/core/Call"
-import { isObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { isObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Answer } from "./Callers.js"
 import type { Destination, Parking } from "./Parking.js"

@@ -2,7 +2,7 @@
  * The official clients refuse a whole list for one malformed field, so in a joined list it would spoil the rest. A field
  * is put right where its meaning is plain, and dropped where it is optional.
  */
-import { isNumber, isObject, type JsonObject, keepSpelling, parseJson } from "@signalbox/protocol/internal/Json"
+import { isNumber, isObject, type JsonObject, keepSpelling, parseJson } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import type { Kind } from "./PublishedList.js"
 

@@ -1,10 +1,10 @@
 /** Puts a large set of tools behind two: one to find them, and one to call them. */
 import { Call, type Caller } from "@signalbox/core/Call"
 import type { Route } from "@signalbox/core/Handler"
-import { decodeJsonStrings } from "@signalbox/core/internal/decodeJsonStrings"
-import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+import { decodeJsonStrings } from "@signalbox/core/SchemaJson"
 import * as Mcp from "@signalbox/protocol/Mcp"
+import * as Meta from "@signalbox/protocol/Meta"
+import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import { isPartOfApp, isVisibleTo, showsApps } from "./apps.js"
 import type { Pool } from "./Pool.js"

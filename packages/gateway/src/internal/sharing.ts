@@ -1,7 +1,7 @@
 /** Which callers may share an instance of an upstream, and what that instance is told about them. */
 import type { Caller } from "@signalbox/core/Call"
-import { canonical, type JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { canonical, type JsonObject } from "@signalbox/shared/Json"
 
 export type Era = "handshake" | "modern"
 

@@ -1,9 +1,9 @@
 /** Keeps a client's subscriptions to resources and tasks alive across restarts and reloads. */
 import type { Caller } from "@signalbox/core/Call"
 import type { Deliver } from "@signalbox/core/Handler"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type * as McpError from "@signalbox/protocol/McpError"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"

@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto"
 import { resolve } from "node:path"
 import type { Target } from "@signalbox/core/Handler"
-import { canonical } from "@signalbox/protocol/internal/Json"
+import { canonical } from "@signalbox/shared/Json"
+import { concealer } from "../Secrets.js"
 import type { Program, Upstream } from "../Upstream.js"
-import { concealer } from "./secrets.js"
 
 const digest = (value: unknown): string => createHash("sha256").update(canonical(value)).digest("hex")
 

@@ -1,7 +1,7 @@
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
-import { fits } from "@signalbox/protocol/internal/wildcards"
+import { didYouMean } from "@signalbox/shared/Suggest"
+import { fits } from "@signalbox/shared/wildcards"
+import { prefixed } from "../Names.js"
 import type { Upstream } from "../Upstream.js"
-import { prefixed } from "./names.js"
 
 type Filter = Pick<Upstream, "name" | "include" | "exclude">
 

@@ -1,7 +1,7 @@
 /** Refuses a parameter, or a value of it, that the chosen model does not support. */
 import * as Effect from "effect/Effect"
 import type { Blueprint } from "../Blueprint.js"
-import { InvalidParameter } from "./errors.js"
+import { InvalidParameter } from "../Errors.js"
 import type { Parameter } from "./routes.js"
 
 /** A capability by the name that a route gives. */

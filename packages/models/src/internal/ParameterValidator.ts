@@ -1,13 +1,11 @@
 /** Checks names, types and required fields against an adapter's Schema, in the same words as any local tool. */
-import { decodeJson, strictly } from "@signalbox/core/internal/decodeJson"
-import { decodeJsonStrings } from "@signalbox/core/internal/decodeJsonStrings"
-import { explain } from "@signalbox/core/internal/toolbox/explain"
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { decodeJson, decodeJsonStrings, explain, strictly } from "@signalbox/core/SchemaJson"
+import { type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import type { Model } from "../Catalogue.js"
+import { InvalidParameter } from "../Errors.js"
 import { refusal, supports } from "./CapabilityValidator.js"
-import { InvalidParameter } from "./errors.js"
 import { inputSchema } from "./publish.js"
 
 /**

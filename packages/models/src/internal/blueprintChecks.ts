@@ -1,5 +1,5 @@
 /** What is wrong with an adapter's declarations, found when it is registered rather than when a model is asked. */
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Duration from "effect/Duration"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"

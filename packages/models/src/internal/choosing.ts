@@ -1,5 +1,5 @@
 /** Finds a model among the providers, or says why there is none. */
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
 import type { Adapter } from "../Adapter.js"
 import type { Model, Provider } from "../Catalogue.js"

@@ -1,5 +1,5 @@
 /** Finds the providers and models that the catalogue's options name, and that do not exist. Contacts nobody. */
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import type { Options, Provider } from "../Catalogue.js"
 import { belongsTo, type CustomModel } from "../CustomModel.js"
 import { find, idsOf, isAvailable, modelsOf } from "./choosing.js"

@@ -1,6 +1,6 @@
 /** The input schemas of the chat tools, derived from the routes. */
-import { toJsonSchema } from "@signalbox/core/internal/toolbox/jsonSchema"
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { toJsonSchema } from "@signalbox/core/SchemaJson"
+import { type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Schema from "effect/Schema"
 import type { Blueprint } from "../Blueprint.js"
 import { capability } from "./CapabilityValidator.js"

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 
 const blockText = (block: JsonObject): string => {

@@ -5,8 +5,8 @@ import type {
   ChatCompletionMessageParam
 } from "openai/resources/chat/completions"
 import { describe, expect, it } from "vitest"
-import { EndpointOptions } from "../../src/adapters/index.js"
 import { ollamaUrl } from "../../src/adapters/openai-compatible/adapter.js"
+import { EndpointOptions } from "../../src/Providers.js"
 import {
   citySchema,
   clientOf,

@@ -2,9 +2,9 @@
 import * as ConfigProvider from "effect/ConfigProvider"
 import * as Effect from "effect/Effect"
 import type { Adapter, Background, Reply } from "../../src/Adapter.js"
-import * as Providers from "../../src/adapters/index.js"
 import type { Message, UserMessage } from "../../src/Message.js"
 import type { AdapterError } from "../../src/ModelError.js"
+import * as Providers from "../../src/Providers.js"
 import * as ToolDispatcher from "../../src/ToolDispatcher.js"
 import type { Usage } from "../../src/Usage.js"
 

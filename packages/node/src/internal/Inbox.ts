@@ -1,5 +1,5 @@
 import { ConnectionClosed } from "@signalbox/core/Connection"
-import type { Frame } from "@signalbox/protocol/internal/Framing"
+import type { Frame } from "@signalbox/protocol/Framing"
 import * as Effect from "effect/Effect"
 
 interface Source {

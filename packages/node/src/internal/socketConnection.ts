@@ -1,5 +1,5 @@
 import type { Connection } from "@signalbox/core/Connection"
-import { endsOf } from "@signalbox/protocol/internal/Envelope"
+import { endsOf } from "@signalbox/protocol/Envelope"
 import * as Effect from "effect/Effect"
 import type { WebSocket } from "ws"
 import { Inbox } from "./Inbox.js"

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from "node:stream"
 import type { Connection } from "@signalbox/core/Connection"
-import { LineSplitter } from "@signalbox/protocol/internal/Framing"
+import { LineSplitter } from "@signalbox/protocol/Framing"
 import { Inbox } from "./Inbox.js"
 import { type Defer, sinkOf } from "./sinks.js"
 

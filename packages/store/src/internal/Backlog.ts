@@ -2,8 +2,8 @@
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import * as Patience from "../Patience.js"
 import * as Batch from "./Batch.js"
-import * as Patience from "./patience.js"
 
 type Write = Effect.Effect<unknown, StoreError>
 

@@ -3,7 +3,7 @@
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import * as Patience from "./patience.js"
+import * as Patience from "../Patience.js"
 import { breathe, pause } from "./realTime.js"
 
 export interface Options<A> {

@@ -5,9 +5,9 @@ import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Database, type Service } from "./Database.js"
+import { Database, type Service } from "../Database.js"
+import * as Patience from "../Patience.js"
 import { databaseTime } from "./databaseTime.js"
-import * as Patience from "./patience.js"
 import { atMost, pause } from "./realTime.js"
 
 export class Lease extends Context.Tag("signalbox/Lease")<

@@ -2,7 +2,7 @@
 import type { Event, Limits } from "@signalbox/core/EventTracker"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import { Database } from "./Database.js"
+import { Database } from "../Database.js"
 import { Lease } from "./Lease.js"
 import { Signals } from "./Signals.js"
 

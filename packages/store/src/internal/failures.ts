@@ -1,13 +1,7 @@
 /** A store's failures name its user, host or file. On a shared server those go to the log, and callers get the cause. */
 import { StoreError } from "@signalbox/core/StoreError"
-import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import type * as Database from "./Database.js"
-
-/** Whether the store's failures reach people who do not run the server. If nobody says, they do on PostgreSQL. */
-export class IsShared extends Context.Reference<IsShared>()("signalbox/Store/IsShared", {
-  defaultValue: (): boolean | undefined => undefined
-}) {}
+import type * as Database from "../Database.js"
 
 class Concealed extends StoreError {}
 

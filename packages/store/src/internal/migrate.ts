@@ -1,8 +1,8 @@
 import type { SqlError } from "@effect/sql/SqlError"
 import { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
-import type * as Database from "./Database.js"
-import * as Patience from "./patience.js"
+import type * as Database from "../Database.js"
+import * as Patience from "../Patience.js"
 import { type Tables, types } from "./tables/Tables.js"
 import { versions } from "./tables/versions.js"
 

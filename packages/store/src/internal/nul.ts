@@ -1,7 +1,7 @@
 /** PostgreSQL refuses a NUL in text, so one is stored, and looked for, as U+FFFD. JSON escapes it, and loses nothing. */
 import * as Statement from "@effect/sql/Statement"
 import * as Effect from "effect/Effect"
-import type * as Database from "./Database.js"
+import type * as Database from "../Database.js"
 
 const hasNul = (value: unknown): value is string => typeof value === "string" && value.includes("\0")
 

@@ -1,12 +1,12 @@
 /** The SQL behind SqlPauseController. A message can take megabytes, so only `whole` reads several at once. */
 import type { Fragment } from "@effect/sql/Statement"
-import { inBrief } from "@signalbox/core/internal/pauses/brief"
-import type { Course, Row, State } from "@signalbox/core/internal/pauses/Storage"
 import type { Status } from "@signalbox/core/PauseController"
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import type { Course, Row, State } from "@signalbox/core/PauseStorage"
+import { inBrief } from "@signalbox/core/PauseStorage"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import { Database } from "./Database.js"
+import { Database } from "../Database.js"
 
 /** Stored as JSON, in `details` and in `brief`. */
 type Details = Omit<Row, keyof State | keyof Course>

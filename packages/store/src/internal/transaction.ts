@@ -8,8 +8,8 @@ import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Scope from "effect/Scope"
-import type * as Database from "./Database.js"
-import * as Patience from "./patience.js"
+import type * as Database from "../Database.js"
+import * as Patience from "../Patience.js"
 
 /** The open transaction, and work that waits for its end. */
 export class Transaction extends Context.Tag("signalbox/Transaction")<

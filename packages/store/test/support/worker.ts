@@ -2,7 +2,7 @@
 import * as Fs from "node:fs"
 import Driver from "better-sqlite3"
 import * as Effect from "effect/Effect"
-import { Database } from "../../src/internal/Database.js"
+import { Database } from "../../src/Database.js"
 import * as Sqlite from "../../src/Sqlite.js"
 
 const [file = "", name = "", count = "0", padding = "0"] = process.argv.slice(2)

@@ -1,14 +1,14 @@
 /** The checks of Node, the store and the rules. */
 
 import * as Services from "@signalbox/core/Services"
-import { Database } from "@signalbox/store/internal/Database"
-import * as Patience from "@signalbox/store/internal/patience"
+import * as Interception from "@signalbox/runtime/interception/layer"
+import { Settings } from "@signalbox/runtime/Settings"
+import * as Store from "@signalbox/runtime/store/layer"
+import { Database } from "@signalbox/store/Database"
+import * as Patience from "@signalbox/store/Patience"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Interception from "../../interception/layer.js"
 import { counted } from "../../Output.js"
-import { Settings } from "../../Settings.js"
-import * as Store from "../../store/layer.js"
 import { type Finding, fault, ok } from "./Finding.js"
 
 export const checkNode = (version: string): Finding => {

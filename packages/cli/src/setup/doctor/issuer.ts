@@ -1,10 +1,11 @@
 /** The check of `auth.oauth`, which contacts the issuer. */
-import { messageOf } from "@signalbox/core/internal/messageOf"
+
+import { Settings } from "@signalbox/runtime/Settings"
+import { findKeys } from "@signalbox/runtime/team/accessTokens"
+import type { OAuth } from "@signalbox/runtime/team/config"
+import { messageOf } from "@signalbox/shared/Errors"
 import * as Effect from "effect/Effect"
 import { counted } from "../../Output.js"
-import { Settings } from "../../Settings.js"
-import { findKeys } from "../../team/accessTokens.js"
-import type { OAuth } from "../../team/config.js"
 import { type Finding, fault, ok } from "./Finding.js"
 
 const countKeys = async (oauth: OAuth): Promise<number> => {

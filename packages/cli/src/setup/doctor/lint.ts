@@ -1,6 +1,7 @@
 /** What clients would refuse, drop or rename in a server's list of tools. */
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import type { Client } from "../clients.js"
 import { type Finding, some, warning } from "./Finding.js"
 

@@ -1,13 +1,14 @@
 /** Finds the tools, servers and principals that rules name and that are not there. */
-import { didYouMean, nearest } from "@signalbox/protocol/internal/Suggest"
-import * as ApiTokens from "@signalbox/store/internal/ApiTokens"
+
+import { afterPrefix, frontedForm, type Named, namesIn, otherForms } from "@signalbox/runtime/interception/names"
+import { Settings } from "@signalbox/runtime/Settings"
+import * as Store from "@signalbox/runtime/store/layer"
+import type { Auth } from "@signalbox/runtime/team/config"
+import * as Principals from "@signalbox/runtime/team/principals"
+import { didYouMean, nearest } from "@signalbox/shared/Suggest"
+import * as ApiTokens from "@signalbox/store/ApiTokens"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { afterPrefix, frontedForm, type Named, namesIn, otherForms } from "../../interception/names.js"
-import { Settings } from "../../Settings.js"
-import * as Store from "../../store/layer.js"
-import type { Auth } from "../../team/config.js"
-import * as Principals from "../../team/principals.js"
 import { type Finding, some, warning } from "./Finding.js"
 
 export interface Known {

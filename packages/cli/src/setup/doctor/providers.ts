@@ -1,15 +1,15 @@
 /** The checks of providers' keys and names. Only `askProviders` contacts anyone. */
 
 import { Catalogue } from "@signalbox/models/Catalogue"
-import { howToEnable } from "@signalbox/models/internal/choosing"
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { howToEnable } from "@signalbox/models/Reports"
+import type { Config } from "@signalbox/runtime/Config"
+import { compose } from "@signalbox/runtime/compose"
+import type { Environment } from "@signalbox/runtime/config/Variables"
+import { GivesHandles, layerCatalogue } from "@signalbox/runtime/models/layer"
+import { Settings } from "@signalbox/runtime/Settings"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
-import type { Config } from "../../Config.js"
 import { connect } from "../../call/connect.js"
-import { compose } from "../../compose.js"
-import type { Environment } from "../../config/Variables.js"
-import { GivesHandles, layerCatalogue } from "../../models/layer.js"
-import { Settings } from "../../Settings.js"
 import { PROVIDER_KEYS } from "../variables.js"
 import { type Finding, fault, ok, warning } from "./Finding.js"
 

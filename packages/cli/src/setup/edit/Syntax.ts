@@ -1,8 +1,8 @@
 /** Edits to the text of a JSONC or TOML file that touch only the values that change. */
 import { isDeepStrictEqual } from "node:util"
-import { isObject } from "@signalbox/protocol/internal/Json"
+import type { Problem } from "@signalbox/runtime/config/Problem"
+import { isObject } from "@signalbox/shared/Json"
 import type * as Either from "effect/Either"
-import type { Problem } from "../../config/Problem.js"
 import * as List from "./List.js"
 
 export type Path = ReadonlyArray<string>

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto"
-import { isObject } from "@signalbox/protocol/internal/Json"
+import * as Jsonc from "@signalbox/runtime/config/Jsonc"
+import { isObject } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import { findNodeAtLocation, type Node, parseTree, visit } from "jsonc-parser"
-import * as Jsonc from "../../config/Jsonc.js"
 import * as List from "./List.js"
 import { isWithin, type Path, type Syntax } from "./Syntax.js"
 

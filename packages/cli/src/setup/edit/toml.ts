@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util"
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { isObject } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser"
 import * as List from "./List.js"

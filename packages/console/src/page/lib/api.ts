@@ -1,4 +1,4 @@
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 import { Cell } from "./cell.js"
 import { token } from "./token.js"
 

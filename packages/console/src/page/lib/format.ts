@@ -1,4 +1,4 @@
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 
 const whole = new Intl.NumberFormat("en")
 const timeOfDay = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" })

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, parseJson } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, parseJson } from "@signalbox/shared/Json"
 import type { JSX, Ref } from "preact"
 import { messageOf } from "../lib/api.js"
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject } from "@signalbox/shared/Json"
 import type { JSX } from "preact"
 import { Code, Json } from "./Code.js"
 

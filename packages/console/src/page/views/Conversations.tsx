@@ -1,4 +1,4 @@
-import { consultedOf, excerptsOf, inWords, withheldLabel } from "@signalbox/models/internal/context/outline"
+import { consultedOf, excerptsOf, inWords, withheldLabel } from "@signalbox/models/Receipt"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import type { Conversation, Turn } from "../../api/Shapes.js"

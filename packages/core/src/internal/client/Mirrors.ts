@@ -1,6 +1,6 @@
-import * as Headers from "@signalbox/protocol/internal/Headers"
-import { isObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import * as Headers from "@signalbox/protocol/Headers"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { isObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 
 /** The parameters that each listed tool wants mirrored into HTTP headers. */

@@ -1,4 +1,4 @@
-import type { Id } from "@signalbox/protocol/internal/JsonRpc"
+import type { Id } from "@signalbox/protocol/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
 import { Callbacks } from "./Callbacks.js"

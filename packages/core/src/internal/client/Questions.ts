@@ -1,9 +1,9 @@
-import { canonical } from "@signalbox/protocol/internal/Json"
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
+import { canonical } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
-import { type Background, stop } from "./Background.js"
+import { type Background, stop } from "../../Background.js"
 import type { Pending } from "./Pending.js"
 import type { Ask } from "./types.js"
 

@@ -2,13 +2,14 @@
  * Calls to tools that run only as tasks, for a caller that expects a result. The task is started and awaited here, and
  * cancelled if the caller gives up.
  */
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import * as Meta from "@signalbox/protocol/internal/Meta"
-import { tasksExtension } from "@signalbox/protocol/internal/Method"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import * as Meta from "@signalbox/protocol/Meta"
+import { tasksExtension } from "@signalbox/protocol/Method"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
-import type { Background } from "./Background.js"
+import type { Background } from "../../Background.js"
 import type { Outcome } from "./Pending.js"
 import type { Ask, CallOptions, Failure } from "./types.js"
 

@@ -2,11 +2,11 @@
  * Messages of a server's that are too large or too broken to read. An answer fails its call, a request is refused, and
  * each is logged. No other call is touched.
  */
-import { type Envelope, envelopeOf } from "@signalbox/protocol/internal/Envelope"
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import { type Envelope, envelopeOf } from "@signalbox/protocol/Envelope"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
-import type { Background } from "./Background.js"
+import type { Background } from "../../Background.js"
 import type { Pending } from "./Pending.js"
 
 /** How long a call waits for its real answer, after a line that may only have quoted it. */

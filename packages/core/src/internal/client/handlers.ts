@@ -1,7 +1,8 @@
 /** Turns the handlers in a Client's options into its capabilities and its answers. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Ask, Options } from "./types.js"
 

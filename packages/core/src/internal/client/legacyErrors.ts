@@ -1,7 +1,8 @@
 /** Two errors of the handshake revisions are forbidden in revision 2026-07-28, which has other ways to say them. */
-import { isObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { isObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Outcome } from "./Pending.js"
 

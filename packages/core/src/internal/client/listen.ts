@@ -1,7 +1,8 @@
 /** Subscriptions in both eras. */
-import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import { isWanted } from "@signalbox/protocol/internal/Method"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { isWanted } from "@signalbox/protocol/Method"
+import { objectOrEmpty } from "@signalbox/shared/Json"
 import * as Deferred from "effect/Deferred"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"

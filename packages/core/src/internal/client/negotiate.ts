@@ -1,9 +1,10 @@
 /** Opens a channel and finds the revision that the server speaks. */
-import { asText, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+
 import * as Mcp from "@signalbox/protocol/Mcp"
 import { Code } from "@signalbox/protocol/McpError"
+import * as Meta from "@signalbox/protocol/Meta"
 import * as Revision from "@signalbox/protocol/Revision"
+import { asText, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"

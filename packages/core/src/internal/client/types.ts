@@ -1,7 +1,7 @@
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { McpError } from "@signalbox/protocol/McpError"
 import type { Revision } from "@signalbox/protocol/Revision"
+import type { JsonObject } from "@signalbox/shared/Json"
 import type * as Duration from "effect/Duration"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"

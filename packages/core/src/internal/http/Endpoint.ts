@@ -1,6 +1,6 @@
 /** MCP over HTTP for every revision, whatever listens for the requests. */
-import * as McpHeaders from "@signalbox/protocol/internal/Headers"
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import * as McpHeaders from "@signalbox/protocol/Headers"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"

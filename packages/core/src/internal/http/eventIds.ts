@@ -1,5 +1,5 @@
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import { shortId } from "../shortId.js"

@@ -1,9 +1,9 @@
 /** Checks the headers in which revision 2026-07-28 mirrors a request against the request itself. */
-import * as McpHeaders from "@signalbox/protocol/internal/Headers"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
-import type * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+import * as McpHeaders from "@signalbox/protocol/Headers"
+import type * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
+import * as Meta from "@signalbox/protocol/Meta"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import type { Route } from "../../Handler.js"
 import { type Headers, header } from "./types.js"

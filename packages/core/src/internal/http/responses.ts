@@ -1,4 +1,4 @@
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import type { Response } from "./types.js"
 

@@ -1,5 +1,5 @@
 /** What a GET with a session does: open the standalone stream, or resume any stream. */
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import * as FiberId from "effect/FiberId"

@@ -1,5 +1,5 @@
 /** A pause as lists show it, small enough that thousands fit in memory. Every cut is marked. */
-import { isObject, printJson } from "@signalbox/protocol/internal/Json"
+import { isObject, printJson } from "@signalbox/shared/Json"
 import * as Record from "effect/Record"
 
 const maxCharacters = 2000

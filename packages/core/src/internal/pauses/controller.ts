@@ -1,5 +1,5 @@
 /** The life of a pause, over any Storage. Every change is a read and a write under one lock. */
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"

@@ -1,5 +1,5 @@
 /** What a row means at a given moment, and which decisions it takes. */
-import { isObject } from "@signalbox/protocol/internal/Json"
+import { isObject } from "@signalbox/shared/Json"
 import type { Decision, Pause } from "../../PauseController.js"
 import { lacksContent, NEEDS_CONTENT } from "../toolResult.js"
 import { InvalidDecision, NotWaiting } from "./errors.js"

@@ -1,6 +1,6 @@
-import { isNumber, type JsonObject } from "@signalbox/protocol/internal/Json"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { isNumber, type JsonObject } from "@signalbox/shared/Json"
 import type * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"

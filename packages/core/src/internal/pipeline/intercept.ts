@@ -1,6 +1,8 @@
 /** Takes one message through the chain, and carries out what each interceptor asks for. */
-import { hasExactNumber, isObject, keepSpellingDeep } from "@signalbox/protocol/internal/Json"
+
 import type { McpError } from "@signalbox/protocol/McpError"
+import { messageOf } from "@signalbox/shared/Errors"
+import { hasExactNumber, isObject, keepSpellingDeep } from "@signalbox/shared/Json"
 import * as Cause from "effect/Cause"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -8,7 +10,6 @@ import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import type { Action, Context, Interceptor, Modify, Phase } from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
-import { messageOf } from "../messageOf.js"
 import { carryOver } from "../results/forms.js"
 import type { Message } from "./Message.js"
 import { hold, type Settled } from "./pause.js"

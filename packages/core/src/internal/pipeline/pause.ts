@@ -1,5 +1,5 @@
 /** Holds a message for a person, and turns how the pause ended into what happens to the message. */
-import { canonical, isSameJson, type JsonObject, printJson } from "@signalbox/protocol/internal/Json"
+import { canonical, isSameJson, type JsonObject, printJson } from "@signalbox/shared/Json"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Encoding from "effect/Encoding"

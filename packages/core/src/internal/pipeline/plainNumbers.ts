@@ -2,8 +2,8 @@
  * An interceptor gets plain numbers unless it asks for exact ones, so that a test such as `typeof limit === "number"`
  * cannot be passed by with a long literal. What it hands back gets its digits again.
  */
-import { ExactNumber } from "@signalbox/protocol/internal/ExactNumber"
-import { isNumber, isObject, isSameJson, objectOrEmpty, rounded } from "@signalbox/protocol/internal/Json"
+import { ExactNumber } from "@signalbox/shared/ExactNumber"
+import { isNumber, isObject, isSameJson, objectOrEmpty, rounded } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import type { Action, Context, Message } from "../../Interceptor.js"
 import { mapItems, mapMembers } from "../mapJson.js"

@@ -1,12 +1,12 @@
-import { asText } from "@signalbox/protocol/internal/Json"
-import { type Listing, listings } from "@signalbox/protocol/internal/Method"
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { type Listing, listings } from "@signalbox/protocol/Method"
+import { asText } from "@signalbox/shared/Json"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"
 import type * as Handler from "../../Handler.js"
-import { itemsOf } from "../lists.js"
+import { itemsOf } from "../../Lists.js"
 import type { Router } from "./Message.js"
 
 const unknownName = (handler: Handler.Service, caller: Caller, kind: "tool" | "prompt", name: unknown) => {

@@ -1,7 +1,8 @@
 /** Encrypts `requestState`, and binds it to one principal and one request. The client can neither read nor change it. */
-import { asText, canonical, parseJson, printJson } from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { asText, canonical, parseJson, printJson } from "@signalbox/shared/Json"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"

@@ -1,7 +1,8 @@
 /** The last step of a call: puts the result in the shape in which the caller's model will get all of it, once. */
-import { isObject, type JsonObject, keepSpelling, objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Meta from "@signalbox/protocol/Meta"
+import { isObject, type JsonObject, keepSpelling, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"
 import type { Message } from "../pipeline/Message.js"

@@ -2,17 +2,11 @@
  * A tool's result has two forms, `content` and `structuredContent`, and most agents show their model only one. An edit
  * of either is therefore carried over to the other, which would otherwise still hold what the edit removed.
  */
-import {
-  isNumber,
-  isObject,
-  isSameJson,
-  type JsonObject,
-  objectOrEmpty,
-  printJson
-} from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { embeddedJson } from "@signalbox/shared/embeddedJson"
+import { isNumber, isObject, isSameJson, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
 import { placeholder } from "../../Redaction.js"
-import { embeddedJson } from "../embeddedJson.js"
 import { mapItems, mapMembers } from "../mapJson.js"
 
 /** Values times characters. Past it, a form is made anew from the other instead of being searched. */

@@ -1,5 +1,5 @@
 /** What each kind of rule does to a message that it applies to. */
-import { canonical, isNumber, type JsonObject, mergePatch, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { canonical, isNumber, type JsonObject, mergePatch, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Duration from "effect/Duration"
 import * as Either from "effect/Either"
 import * as Interceptor from "../../Interceptor.js"

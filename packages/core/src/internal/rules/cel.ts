@@ -1,8 +1,8 @@
 /** Compiles conditions. Only `import()` leads here, since this loads CEL and RE2. */
 import type { ASTNode, ParseResult, SourceRange } from "@marcbachmann/cel-js"
-import { ExactNumber } from "@signalbox/protocol/internal/ExactNumber"
-import { bigIntOf, hasExactNumber, isObject } from "@signalbox/protocol/internal/Json"
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { ExactNumber } from "@signalbox/shared/ExactNumber"
+import { bigIntOf, hasExactNumber, isObject } from "@signalbox/shared/Json"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Either from "effect/Either"
 import type { Condition } from "../../Condition.js"
 import type { Context } from "../../Interceptor.js"

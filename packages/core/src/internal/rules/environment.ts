@@ -1,7 +1,7 @@
 /** CEL as conditions speak it: `matches` on RE2, and arithmetic between JSON numbers and int literals. */
 import { type ASTNode, Environment, EvaluationError, ParseError } from "@marcbachmann/cel-js"
+import { messageOf } from "@signalbox/shared/Errors"
 import { RE2JS } from "re2js"
-import { messageOf } from "../messageOf.js"
 
 interface Checker {
   check(node: ASTNode, scope: unknown): unknown

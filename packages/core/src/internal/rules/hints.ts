@@ -1,5 +1,5 @@
 /** What somebody who knows another language meant by a condition that does not compile. */
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { didYouMean } from "@signalbox/shared/Suggest"
 
 const habits: ReadonlyArray<readonly [RegExp, string]> = [
   [/(?<![.\w])(and|or|not)\b/i, " CEL writes and, or and not as &&, || and !."],

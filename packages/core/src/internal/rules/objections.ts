@@ -1,6 +1,6 @@
 /** Finds rules that are well typed and still could never do what they say. */
 
-import { listings } from "@signalbox/protocol/internal/Method"
+import { listings } from "@signalbox/protocol/Method"
 import * as Duration from "effect/Duration"
 import * as Option from "effect/Option"
 import { distance } from "fastest-levenshtein"

@@ -1,14 +1,20 @@
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
+import { messageOf } from "@signalbox/shared/Errors"
+import { isObject, type JsonObject } from "@signalbox/shared/Json"
+import {
+  findMembers,
+  findThroughEscapes,
+  isColoured,
+  maxLayers,
+  replaceFound,
+  type Span
+} from "@signalbox/shared/Secrets"
 import * as Either from "effect/Either"
 import { RE2JS } from "re2js"
 import * as Interceptor from "../../Interceptor.js"
 import { placeholder } from "../../Redaction.js"
 import type { Redact } from "../../Rules.js"
 import { mapItems, mapMembers } from "../mapJson.js"
-import { messageOf } from "../messageOf.js"
-import { findMembers } from "../secrets/literals.js"
-import { findThroughEscapes, isColoured, maxLayers, replaceFound, type Span } from "../secrets/spans.js"
 import type { Act } from "./actions.js"
 import type { Objection } from "./objections.js"
 

@@ -1,8 +1,9 @@
 /** Takes a recorded entry through rules, on paper. */
+
+import { messageOf } from "@signalbox/shared/Errors"
 import type { Message, Phase } from "../../Interceptor.js"
 import type { Verdict } from "../../Rules.js"
 import type { Answer, Entry } from "../../TapeRecorder.js"
-import { messageOf } from "../messageOf.js"
 import { opposite } from "../pipeline/Message.js"
 import { carryOver } from "../results/forms.js"
 import type { Compiled } from "./compile.js"

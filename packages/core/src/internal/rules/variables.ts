@@ -1,5 +1,5 @@
 /** What a condition sees. Each variable has a CEL type, and is read only if the condition gets as far as it. */
-import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
 import type { Context, Message, Phase } from "../../Interceptor.js"
 import type { Entry } from "../../TapeRecorder.js"
 import { blocksOf } from "../results/forms.js"

@@ -1,5 +1,5 @@
-import { fromObject } from "@signalbox/protocol/internal/errorObject"
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import { fromObject } from "@signalbox/protocol/errorObject"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Deferred from "effect/Deferred"

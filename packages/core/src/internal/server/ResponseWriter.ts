@@ -1,4 +1,4 @@
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import type { Sink } from "../../Connection.js"

@@ -1,6 +1,6 @@
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
-import type * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
+import type * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Scope from "effect/Scope"

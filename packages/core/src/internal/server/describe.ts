@@ -1,6 +1,7 @@
 /** What each side says of itself. */
-import { isObject } from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { isObject } from "@signalbox/shared/Json"
 import type { Caller } from "../../Call.js"
 import type { Description } from "../../Handler.js"
 

@@ -1,9 +1,9 @@
 /** Turns the shapes of revision 2026-07-28 into those that a client of a handshake revision can parse. */
 
-import { asText, isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/protocol/internal/Json"
-import { isCacheable, tasksExtension } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { isCacheable, tasksExtension } from "@signalbox/protocol/Method"
+import { asText, isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
 
 /** The two eras' tasks do not translate, so neither kind is offered or accepted across a handshake. */
 export const withoutTasks = (capabilities: JsonObject): JsonObject => {

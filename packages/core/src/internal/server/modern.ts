@@ -1,11 +1,12 @@
 /** The server's dialect for revision 2026-07-28, where each request says who sends it. */
-import { isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
-import * as JsonRpc from "@signalbox/protocol/internal/JsonRpc"
-import * as Meta from "@signalbox/protocol/internal/Meta"
-import { isCacheable } from "@signalbox/protocol/internal/Method"
+
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import * as Meta from "@signalbox/protocol/Meta"
+import { isCacheable } from "@signalbox/protocol/Method"
 import * as Revision from "@signalbox/protocol/Revision"
+import { isObject, type JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import { type Caller, localPrincipal } from "../../Call.js"
 import { isLogLevel } from "../logLevels.js"

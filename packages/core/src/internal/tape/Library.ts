@@ -1,11 +1,11 @@
 /** A tape's takes, found by their requests. */
 
-import { asText, canonical } from "@signalbox/protocol/internal/Json"
-import { listings } from "@signalbox/protocol/internal/Method"
-import * as Suggest from "@signalbox/protocol/internal/Suggest"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { itemsOf } from "../lists.js"
-import { placeholder } from "../secrets/known.js"
+import { listings } from "@signalbox/protocol/Method"
+import { asText, canonical } from "@signalbox/shared/Json"
+import { placeholder } from "@signalbox/shared/Secrets"
+import * as Suggest from "@signalbox/shared/Suggest"
+import { itemsOf } from "../../Lists.js"
 import { describe, differences, type Ignores, weightOf, without } from "./difference.js"
 import { fitOf } from "./fingerprints.js"
 import type { Take } from "./takes.js"

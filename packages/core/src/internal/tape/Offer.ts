@@ -1,12 +1,13 @@
 /** What a replay lists and says of itself: what the tape recorded, completed from the calls on it. */
-import { type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import * as Meta from "@signalbox/protocol/internal/Meta"
-import { type Listing, listings } from "@signalbox/protocol/internal/Method"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Meta from "@signalbox/protocol/Meta"
+import { type Listing, listings } from "@signalbox/protocol/Method"
+import { type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import type { Description } from "../../Handler.js"
+import { unionOfCapabilities } from "../../HandlerMerge.js"
+import { itemsOf } from "../../Lists.js"
 import { decodeJsonStrings } from "../decodeJsonStrings.js"
-import { itemsOf } from "../lists.js"
-import { unionOfCapabilities } from "../mergeHandlers.js"
 import { joinLists } from "./catalogue.js"
 import type { Library } from "./Library.js"
 import type { Take } from "./takes.js"

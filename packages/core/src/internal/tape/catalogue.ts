@@ -1,10 +1,11 @@
 /** A server's lists and description, as far as a tape tells them. */
-import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import { listings } from "@signalbox/protocol/internal/Method"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { listings } from "@signalbox/protocol/Method"
+import { objectOrEmpty } from "@signalbox/shared/Json"
+import { unionOfCapabilities } from "../../HandlerMerge.js"
+import { itemsOf } from "../../Lists.js"
 import type { Entry } from "../../TapeRecorder.js"
-import { itemsOf } from "../lists.js"
-import { unionOfCapabilities } from "../mergeHandlers.js"
 
 /** One answer to a list method or `server/discover` that has all that these answers have. */
 export const joinLists = (method: string, entries: ReadonlyArray<Entry>): Mcp.Result => {

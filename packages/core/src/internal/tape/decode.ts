@@ -1,4 +1,4 @@
-import { isDeeperThan, isObject, type JsonObject, parseJson } from "@signalbox/protocol/internal/Json"
+import { isDeeperThan, isObject, type JsonObject, parseJson } from "@signalbox/shared/Json"
 import * as Data from "effect/Data"
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"

@@ -1,8 +1,9 @@
 /** How a value differs from a recorded one, in which a redacted part matches any other secret. */
-import { asText, isNumber, isObject, isSameJson, printJson } from "@signalbox/protocol/internal/Json"
+
+import { embeddedJson } from "@signalbox/shared/embeddedJson"
+import { asText, isNumber, isObject, isSameJson, printJson } from "@signalbox/shared/Json"
+import { placeholder } from "@signalbox/shared/Secrets"
 import { distance } from "fastest-levenshtein"
-import { embeddedJson } from "../embeddedJson.js"
-import { placeholder } from "../secrets/known.js"
 
 export type Path = ReadonlyArray<string>
 

@@ -1,4 +1,4 @@
-import { printJson, printSorted } from "@signalbox/protocol/internal/Json"
+import { printJson, printSorted } from "@signalbox/shared/Json"
 import { localPrincipal } from "../../Call.js"
 import type { Entry } from "../../TapeRecorder.js"
 

@@ -6,13 +6,13 @@
  * that the same principal sent before in that place of that call: none for the first, and two on average for a second.
  * Each value that was recorded therefore fits its own fingerprint better than any other.
  */
-import { asText, canonical, isObject } from "@signalbox/protocol/internal/Json"
+
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import { asText, canonical, isObject } from "@signalbox/shared/Json"
+import { looksRandom, placeholder } from "@signalbox/shared/Secrets"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import type { Entry } from "../../TapeRecorder.js"
-import { placeholder } from "../secrets/known.js"
-import { looksRandom } from "../secrets/shapes.js"
 import { holesIn, type Ignores, type Path } from "./difference.js"
 import { essence, type Take } from "./takes.js"
 

@@ -1,4 +1,4 @@
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
 

@@ -1,6 +1,7 @@
 /** Takes out of recorded traffic what chance put in: the order of parallel calls, and made-up conversation ids. */
-import { asText, canonical, objectOrEmpty, parseJson, printJson } from "@signalbox/protocol/internal/Json"
-import { listings } from "@signalbox/protocol/internal/Method"
+
+import { listings } from "@signalbox/protocol/Method"
+import { asText, canonical, objectOrEmpty, parseJson, printJson } from "@signalbox/shared/Json"
 import * as Order from "effect/Order"
 import type { Entry } from "../../TapeRecorder.js"
 import { essence } from "./takes.js"

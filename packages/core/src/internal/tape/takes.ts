@@ -2,8 +2,9 @@
  * Folds a tape's entries into takes: a client's call from its request to its last answer. A question may have been
  * recorded as a part of its call or as a round of it, by the era of the client. In a take both are the same.
  */
-import { canonical, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+
 import * as Mcp from "@signalbox/protocol/Mcp"
+import { canonical, isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import type { Entry, Outcome } from "../../TapeRecorder.js"
 
 export interface Round {

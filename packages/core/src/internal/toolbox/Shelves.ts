@@ -1,4 +1,4 @@
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import type { Prompt } from "../../Prompt.js"
 import type { Resource, Template } from "../../Resource.js"
 import type { Tool } from "../../Tool.js"

@@ -1,4 +1,4 @@
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Arr from "effect/Array"
 import * as ParseResult from "effect/ParseResult"
 

@@ -1,4 +1,4 @@
-import { holdsData, isObject, type JsonObject } from "@signalbox/protocol/internal/Json"
+import { holdsData, isObject, type JsonObject } from "@signalbox/shared/Json"
 import * as JSONSchema from "effect/JSONSchema"
 import type * as Schema from "effect/Schema"
 

@@ -1,4 +1,4 @@
-import { hider } from "@signalbox/core/internal/secrets/known"
+import { hider } from "@signalbox/shared/Secrets"
 import * as Data from "effect/Data"
 import { clipped, oneLine } from "../../internal/text.js"
 import { PromptTooLong, ProviderError } from "../../ModelError.js"

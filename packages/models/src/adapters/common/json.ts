@@ -2,12 +2,7 @@
  * Lenient readers for what providers send. Providers add fields and stand-ins omit them, so each reader answers
  * for any value at all, and the objects themselves are kept whole for replay.
  */
-import {
-  isObject,
-  type JsonObject as Json,
-  objectOrEmpty as object,
-  parseJson
-} from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject as Json, objectOrEmpty as object, parseJson } from "@signalbox/shared/Json"
 
 export { isObject, type Json, object }
 

@@ -1,4 +1,4 @@
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 import { isObject, type Json, list, object, objects, string, strings } from "./json.js"
 
 /** Deeper subschemas are passed on as they are, for the provider to judge. */

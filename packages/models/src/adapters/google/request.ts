@@ -1,4 +1,4 @@
-import { isNumber } from "@signalbox/protocol/internal/Json"
+import { isNumber } from "@signalbox/shared/Json"
 import type { AssistantMessage, Message, Part, ToolResult } from "../../Message.js"
 import { argumentsObject, native } from "../common/history.js"
 import { isObject, type Json, list, object } from "../common/json.js"

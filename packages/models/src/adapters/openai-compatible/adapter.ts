@@ -1,5 +1,5 @@
 import * as HttpClient from "@effect/platform/HttpClient"
-import { isLoopback } from "@signalbox/protocol/internal/Hosts"
+import { isLoopback } from "@signalbox/shared/Hosts"
 import * as Effect from "effect/Effect"
 import * as Adapter from "../../Adapter.js"
 import * as Http from "../common/http.js"

@@ -1,4 +1,4 @@
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 import type { StopReason } from "../../Adapter.js"
 import type { Step } from "../../ToolLoop.js"
 import type { Usage } from "../../Usage.js"

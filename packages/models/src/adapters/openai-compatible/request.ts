@@ -1,4 +1,4 @@
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 import type { Message, Part } from "../../Message.js"
 import { alsoAsk, argumentsObject, dataUrl, native, resultText } from "../common/history.js"
 import type { Json } from "../common/json.js"

@@ -1,5 +1,5 @@
 /** Builds what would be sent: the history, the attachments, and the question last. */
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Turn } from "../../Conversations.js"
 import * as Parameters from "../../Parameters.js"

@@ -1,14 +1,14 @@
 /** Lends the server's other tools to the consulted model. Its calls take the same path as a client's. */
 
 import { Call } from "@signalbox/core/Call"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
-import * as Meta from "@signalbox/protocol/internal/Meta"
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
-import { fits } from "@signalbox/protocol/internal/wildcards"
 import type { McpError } from "@signalbox/protocol/McpError"
+import * as Meta from "@signalbox/protocol/Meta"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { didYouMean } from "@signalbox/shared/Suggest"
+import { fits } from "@signalbox/shared/wildcards"
 import * as Effect from "effect/Effect"
+import { InvalidParameter } from "../../Errors.js"
 import type { ModelTool } from "../../ToolDispatcher.js"
-import { InvalidParameter } from "../errors.js"
 import { settle } from "../resultText.js"
 import type { Request } from "./Consultation.js"
 

@@ -1,5 +1,5 @@
 /** Tells a caller whose `session_id` names no conversation, since it may have meant to continue one. */
-import { didYouMean } from "@signalbox/protocol/internal/Suggest"
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
 import { Conversations, type Key, type Turn } from "../../Conversations.js"
 import type { Request } from "./Consultation.js"

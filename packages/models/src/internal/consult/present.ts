@@ -1,7 +1,7 @@
 /** An Answer as the caller gets it. */
 
+import { dollars } from "../../Accounting.js"
 import type { Report } from "../../Jobs.js"
-import { dollars } from "../accounting.js"
 import * as Receipt from "../context/Receipt.js"
 import type { Answer, Spend } from "./Consultation.js"
 

@@ -1,11 +1,11 @@
 /** Checks a `structured_output_schema` before anything is paid for, and the answer against it afterwards. */
 import { runInNewContext } from "node:vm"
 import type * as JsonSchema from "@cfworker/json-schema"
-import { messageOf } from "@signalbox/core/internal/messageOf"
-import { isDeeperThan, type JsonObject, parseJson, rounded } from "@signalbox/protocol/internal/Json"
+import { messageOf } from "@signalbox/shared/Errors"
+import { isDeeperThan, type JsonObject, parseJson, rounded } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { InvalidParameter } from "../errors.js"
+import { InvalidParameter } from "../../Errors.js"
 
 /** The parsed answer, or what is wrong with it. */
 export type Check = (text: string) => Either.Either<unknown, string>

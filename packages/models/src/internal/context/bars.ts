@@ -1,8 +1,8 @@
 /** Keeps barred files from a provider that joins a conversation later. */
 import * as Effect from "effect/Effect"
+import { ContextError } from "../../ContextError.js"
 import type { Turn } from "../../Conversations.js"
 import type { Options } from "../../FileAccess.js"
-import { ContextError } from "./ContextError.js"
 import * as Guard from "./guard.js"
 import { makePause } from "./pace.js"
 

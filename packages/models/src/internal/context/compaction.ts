@@ -2,9 +2,10 @@
  * Shrinks a history that has outgrown a window, without asking a model, so it is free and the same every time.
  * The stored turns stay whole.
  */
+
+import { answerOf, questionOf } from "../../ConversationRecords.js"
 import type { Turn } from "../../Conversations.js"
 import type { Message } from "../../Message.js"
-import { answerOf, questionOf } from "../keeping.js"
 import { clipped, counted } from "../text.js"
 import type { Cut } from "./Receipt.js"
 import * as Tokens from "./tokens.js"

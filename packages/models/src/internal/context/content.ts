@@ -1,5 +1,5 @@
 /** Reads a file as the text that a model may be shown. Prompts, the index and the model's own reads all start here. */
-import * as Text from "@signalbox/protocol/internal/Text"
+import * as Text from "@signalbox/shared/Text"
 import * as Disk from "./disk.js"
 import type { Guard } from "./guard.js"
 import { screen } from "./hunks.js"

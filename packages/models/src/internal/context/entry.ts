@@ -1,8 +1,8 @@
 /** Reads one entry of `context` as a caller typed it: a file, some of its lines, a folder or a glob. */
 import * as Effect from "effect/Effect"
 import picomatch from "picomatch"
+import { ContextError } from "../../ContextError.js"
 import { counted } from "../text.js"
-import { ContextError } from "./ContextError.js"
 import * as Content from "./content.js"
 import * as Disk from "./disk.js"
 import { linesOf } from "./frame.js"

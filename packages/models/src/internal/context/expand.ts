@@ -1,11 +1,11 @@
 /** Expands files, folders and globs into the files that may be sent and those that may not. */
 import type * as Fs from "node:fs"
 import * as Path from "node:path"
-import * as Suggest from "@signalbox/protocol/internal/Suggest"
+import * as Suggest from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import { ContextError } from "../../ContextError.js"
 import { grouped } from "../text.js"
-import { ContextError } from "./ContextError.js"
 import * as Content from "./content.js"
 import * as Disk from "./disk.js"
 import * as Entry from "./entry.js"

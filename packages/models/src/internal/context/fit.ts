@@ -1,11 +1,11 @@
 /** Shares a model's window between the history and the files, compacting the history when it must. */
 import * as Effect from "effect/Effect"
 import type { Model } from "../../Catalogue.js"
+import { ContextError } from "../../ContextError.js"
+import { questionOf } from "../../ConversationRecords.js"
 import type { Turn } from "../../Conversations.js"
 import type { FileIndex } from "../../FileIndex.js"
-import { questionOf } from "../keeping.js"
 import { grouped } from "../text.js"
-import { ContextError } from "./ContextError.js"
 import * as Compaction from "./compaction.js"
 import type { Guard } from "./guard.js"
 import { type History, history } from "./history.js"

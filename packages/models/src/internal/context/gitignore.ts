@@ -3,7 +3,7 @@
  * folder that the caller names, the ignore files are read here: the `ignore` package matches each, and this stacks them.
  */
 import * as Path from "node:path"
-import * as Text from "@signalbox/protocol/internal/Text"
+import * as Text from "@signalbox/shared/Text"
 import * as Effect from "effect/Effect"
 import ignore, { type Ignore } from "ignore"
 import * as Disk from "./disk.js"

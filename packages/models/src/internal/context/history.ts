@@ -1,5 +1,5 @@
 /** Stored turns, in the form that the model of this turn can take. */
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 import type { Model } from "../../Catalogue.js"
 import type { Turn } from "../../Conversations.js"
 import type { Message, Part } from "../../Message.js"

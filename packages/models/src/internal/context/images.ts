@@ -1,7 +1,7 @@
 /** Loads the images of a call: files under the same guards as text, or `data:` URLs. Nothing is fetched. */
 import * as Effect from "effect/Effect"
+import { ContextError } from "../../ContextError.js"
 import type { ImagePart } from "../../Message.js"
-import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
 import type { Guard } from "./guard.js"
 import { limits, mebibytes } from "./limits.js"

@@ -1,8 +1,8 @@
 /** Brings the index up to date for a set of files, reading only those that changed. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
+import type { ContextError } from "../../ContextError.js"
 import { type Entry, FileIndex } from "../../FileIndex.js"
-import type { ContextError } from "./ContextError.js"
 import * as Content from "./content.js"
 import * as Disk from "./disk.js"
 import type { File } from "./expand.js"

@@ -1,10 +1,10 @@
 /** Turns one path that a caller typed into a place on disk, or into an error that shows what was tried. */
 import * as Path from "node:path"
 import { fileURLToPath } from "node:url"
-import * as Suggest from "@signalbox/protocol/internal/Suggest"
+import * as Suggest from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
+import { ContextError } from "../../ContextError.js"
 import { grouped } from "../text.js"
-import { ContextError } from "./ContextError.js"
 import * as Disk from "./disk.js"
 import type { Guard } from "./guard.js"
 import { limits } from "./limits.js"

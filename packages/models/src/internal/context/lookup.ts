@@ -1,8 +1,8 @@
 /** The model's tools for looking around the attached files, and the record of what it saw through them. */
 import * as Path from "node:path"
 import type { Call } from "@signalbox/core/Call"
-import { objectOrEmpty } from "@signalbox/protocol/internal/Json"
 import * as Mcp from "@signalbox/protocol/Mcp"
+import { objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { ModelTool } from "../../ToolDispatcher.js"
 import { settle } from "../resultText.js"

@@ -1,6 +1,6 @@
 /** A Jupyter notebook as its cells: what was written, and what it printed. */
 import { stripVTControlCharacters } from "node:util"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import { counted, oneLine, startOf } from "../text.js"
 
 /** Characters kept of one output. Its end is kept too, because that is where an error stands. */

@@ -1,8 +1,8 @@
 /** Chooses what goes into the prompt: priority files whole, then the files asked for, then the likeliest of the rest. */
 import * as Effect from "effect/Effect"
+import type { ContextError } from "../../ContextError.js"
 import type { FileIndex } from "../../FileIndex.js"
 import type { Message } from "../../Message.js"
-import type { ContextError } from "./ContextError.js"
 import * as Content from "./content.js"
 import * as Disk from "./disk.js"
 import type { File } from "./expand.js"

@@ -1,6 +1,5 @@
 /** Recognises files that hold credentials, by name and by content. */
-import { holdsPrivateKey } from "@signalbox/core/internal/secrets/privateKeys"
-import { holdsExactToken } from "@signalbox/core/internal/secrets/shapes"
+import { holdsExactToken, holdsPrivateKey } from "@signalbox/shared/Secrets"
 
 const SECRET_PATH = new RegExp(
   `(?:^|/)(?:${[

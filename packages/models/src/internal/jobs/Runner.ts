@@ -2,7 +2,7 @@
 
 import { Call } from "@signalbox/core/Call"
 import { StoreError } from "@signalbox/core/StoreError"
-import { parseJson } from "@signalbox/protocol/internal/Json"
+import { parseJson } from "@signalbox/shared/Json"
 import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"

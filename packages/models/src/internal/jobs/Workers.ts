@@ -2,7 +2,7 @@
 
 import type { Call } from "@signalbox/core/Call"
 import type { StoreError } from "@signalbox/core/StoreError"
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"

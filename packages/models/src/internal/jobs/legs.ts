@@ -1,5 +1,5 @@
 /** The consultations of one job, and what another process would need to carry them on. */
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import { Catalogue } from "../../Catalogue.js"
 import { Ledger } from "../../Ledger.js"

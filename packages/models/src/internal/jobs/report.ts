@@ -1,7 +1,8 @@
 /** Cuts long answers into pages, and makes a tool result of one. */
-import { type JsonObject, printJson } from "@signalbox/protocol/internal/Json"
-import * as Meta from "@signalbox/protocol/internal/Meta"
+
 import * as Mcp from "@signalbox/protocol/Mcp"
+import * as Meta from "@signalbox/protocol/Meta"
+import { type JsonObject, printJson } from "@signalbox/shared/Json"
 import type { Report } from "../../Jobs.js"
 import type { Whole } from "../consult/present.js"
 import * as Tokens from "../context/tokens.js"

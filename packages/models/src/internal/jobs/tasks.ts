@@ -2,10 +2,10 @@
 
 import { Call, type Caller } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
-import { tasksExtension } from "@signalbox/protocol/internal/Method"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { tasksExtension } from "@signalbox/protocol/Method"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { Job } from "../../Jobs.js"

@@ -1,13 +1,13 @@
 /** Asks the members of a panel at once, has their answers combined, and reports on each. */
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import { sum } from "../../Accounting.js"
 import { Conversations } from "../../Conversations.js"
+import { OverLimit } from "../../Errors.js"
 import * as Usage from "../../Usage.js"
-import { sum } from "../accounting.js"
 import type { Answer, Request } from "../consult/Consultation.js"
 import { withLimits } from "../consult/plan.js"
 import { estimateText, present, spendText, type Whole } from "../consult/present.js"
-import { OverLimit } from "../errors.js"
 import type { Ask, Failure, Needs } from "../jobs/legs.js"
 import { membersOf } from "./panelLimits.js"
 

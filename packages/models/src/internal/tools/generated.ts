@@ -1,7 +1,7 @@
 /** Serves the `chat_with_*` tools, whose list follows what providers report. */
 import type { Call } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
-import { Subscribers } from "@signalbox/core/internal/Subscribers"
+import { Subscribers } from "@signalbox/core/Subscribers"
 import * as Toolbox from "@signalbox/core/Toolbox"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"

@@ -1,14 +1,14 @@
 /** `max_cost` and the daily budget hold for a panel as a whole, so no member is asked unless all can be. */
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import { sum } from "../../Accounting.js"
 import { Conversations } from "../../Conversations.js"
-import { sum } from "../accounting.js"
+import { OverBudget } from "../../Errors.js"
 import { fittingCost } from "../consult/advice.js"
 import type { Limits, Request } from "../consult/Consultation.js"
 import * as Cost from "../consult/cost.js"
 import { rehearse } from "../consult/meter.js"
 import * as Planning from "../consult/plan.js"
-import { OverBudget } from "../errors.js"
 import type { Panel } from "./convene.js"
 
 /** The input by which prices are compared. */

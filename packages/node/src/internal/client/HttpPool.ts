@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http"
 import { ClientError } from "@signalbox/core/ClientError"
 import * as Limits from "@signalbox/core/Limits"
-import { locationOf, maxRedirects, mayFollow, ordinaryHeaders } from "@signalbox/protocol/internal/Http"
+import { locationOf, maxRedirects, mayFollow, ordinaryHeaders } from "@signalbox/shared/Http"
 import * as Effect from "effect/Effect"
 import * as Scope from "effect/Scope"
 import { type Connector, connectorFor, onTunnelRefused } from "./agent.js"

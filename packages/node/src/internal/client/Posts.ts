@@ -1,7 +1,7 @@
+import { type Background, stop } from "@signalbox/core/Background"
 import type { ClientError } from "@signalbox/core/ClientError"
 import type { Outgoing, Receiver } from "@signalbox/core/ClientTransport"
-import { type Background, stop } from "@signalbox/core/internal/client/Background"
-import type { Id } from "@signalbox/protocol/internal/JsonRpc"
+import type { Id } from "@signalbox/protocol/JsonRpc"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 

@@ -1,7 +1,7 @@
 /** The way to a server: straight, or through the proxy that the environment names. */
 import type { Agent, ClientRequest, request } from "node:http"
 import { ClientError } from "@signalbox/core/ClientError"
-import { proxyFor } from "@signalbox/protocol/internal/Http"
+import { proxyFor } from "@signalbox/shared/Http"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 

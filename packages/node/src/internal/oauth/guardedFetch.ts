@@ -1,7 +1,7 @@
 /** The URLs of a sign-in come from the server, so each is checked before it is visited. */
 import { isIP } from "node:net"
-import { isLoopback, mayBeLoopback } from "@signalbox/protocol/internal/Hosts"
-import { ordinaryHeaders, proxyFor } from "@signalbox/protocol/internal/Http"
+import { isLoopback, mayBeLoopback } from "@signalbox/shared/Hosts"
+import { ordinaryHeaders, proxyFor } from "@signalbox/shared/Http"
 
 const timeoutMillis = 15_000
 const maxBodyBytes = 1024 * 1024

@@ -1,6 +1,5 @@
 /** Queues entries, and writes them a moment later and a few at a time. */
-import { gap } from "@signalbox/core/internal/tape/encode"
-import { weigh } from "@signalbox/core/internal/tape/weigh"
+import { gap, weigh } from "@signalbox/core/TapeFormat"
 import type { Entry, Service } from "@signalbox/core/TapeRecorder"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"

@@ -1,8 +1,7 @@
 /** Opens a tape to add to it. What is on it stays, but for half a last line. */
 import { type FileHandle, mkdir, open } from "node:fs/promises"
 import { dirname } from "node:path"
-import { Decoder, TapeError } from "@signalbox/core/internal/tape/decode"
-import { header, type Options } from "@signalbox/core/internal/tape/encode"
+import { Decoder, header, type Options, TapeError } from "@signalbox/core/TapeFormat"
 import * as Either from "effect/Either"
 
 const step = 65_536

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs"
-import { Decoder, type Line, TapeError } from "@signalbox/core/internal/tape/decode"
-import * as Text from "@signalbox/protocol/internal/Text"
+import { Decoder, type Line, TapeError } from "@signalbox/core/TapeFormat"
+import * as Text from "@signalbox/shared/Text"
 import * as Either from "effect/Either"
 import { getDecoder } from "iconv-lite"
 

@@ -1,10 +1,11 @@
 /** Adds entries to the history, and keeps it within its age and size. */
-import { weigh } from "@signalbox/core/internal/tape/weigh"
+
 import type { Redaction } from "@signalbox/core/Redaction"
+import { weigh } from "@signalbox/core/TapeFormat"
 import type { Entry, Service } from "@signalbox/core/TapeRecorder"
 import * as Effect from "effect/Effect"
+import { Database } from "../../Database.js"
 import * as Batch from "../Batch.js"
-import { Database } from "../Database.js"
 import { breathe } from "../realTime.js"
 import * as Sweep from "../Sweep.js"
 import { asKey, pack, processOf } from "./rows.js"

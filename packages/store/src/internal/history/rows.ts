@@ -2,8 +2,8 @@
 
 import type { Redaction } from "@signalbox/core/Redaction"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import { parseJson, printJson } from "@signalbox/protocol/internal/Json"
 import { Code } from "@signalbox/protocol/McpError"
+import { parseJson, printJson } from "@signalbox/shared/Json"
 
 export interface Found {
   readonly position: number

@@ -1,7 +1,7 @@
 /** The one statement that reads the history. */
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
-import type { Database } from "../Database.js"
+import type { Database } from "../../Database.js"
 import { asKey, type Found } from "./rows.js"
 
 export interface Scan {

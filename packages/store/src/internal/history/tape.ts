@@ -1,8 +1,9 @@
 /** Turns part of the history into the entries of a tape. */
-import { joinLists } from "@signalbox/core/internal/tape/catalogue"
+
 import type { StoreError } from "@signalbox/core/StoreError"
+import { joinLists } from "@signalbox/core/TapeFormat"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import { listings } from "@signalbox/protocol/internal/Method"
+import { listings } from "@signalbox/protocol/Method"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"

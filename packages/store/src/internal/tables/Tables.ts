@@ -1,4 +1,4 @@
-import type { Dialect } from "../Database.js"
+import type { Dialect } from "../../Database.js"
 
 /** Column types that behave alike in both databases. `TEXT` needs no entry. */
 export interface Types {

@@ -1,6 +1,6 @@
 /** A rule for the config, made from a call in the traffic. */
-import { ExactNumber } from "@signalbox/protocol/internal/ExactNumber"
-import { bigIntOf, isObject, type JsonObject, objectOrEmpty } from "@signalbox/protocol/internal/Json"
+import { ExactNumber } from "@signalbox/shared/ExactNumber"
+import { bigIntOf, isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import type { Entry } from "../../../api/Shapes.js"
 
 export type Action = "mock" | "pause"

@@ -1,5 +1,5 @@
 /** The last call of each tool. It goes on while the person is in another view, approving it. */
-import type { JsonObject } from "@signalbox/protocol/internal/Json"
+import type { JsonObject } from "@signalbox/shared/Json"
 import type { CallEvent } from "../../../api/Shapes.js"
 import { lines, messageOf } from "../../lib/api.js"
 import { Cell } from "../../lib/cell.js"

@@ -1,5 +1,5 @@
 /** A tool's JSON Schema as the fields of a form, and what was typed in them as arguments. */
-import { type JsonObject, numberOf, objectOrEmpty, parseJson, printJson } from "@signalbox/protocol/internal/Json"
+import { type JsonObject, numberOf, objectOrEmpty, parseJson, printJson } from "@signalbox/shared/Json"
 import { isNumber as isLiteral } from "lossless-json"
 
 export interface Field {

@@ -1,5 +1,5 @@
 /** Requests to the Responses API, which OpenAI and xAI speak. */
-import { printJson } from "@signalbox/protocol/internal/Json"
+import { printJson } from "@signalbox/shared/Json"
 import type { Message, Part } from "../../../Message.js"
 import { alsoAsk, argumentsObject, dataUrl, native, resultText } from "../history.js"
 import { isObject, type Json, strings } from "../json.js"

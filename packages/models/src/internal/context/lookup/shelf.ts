@@ -1,9 +1,9 @@
 /** The attached files as the model's tools reach them, and what those tools have in common. */
-import * as Suggest from "@signalbox/protocol/internal/Suggest"
+import * as Suggest from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
+import { ContextError } from "../../../ContextError.js"
 import type { ToolDefinition } from "../../../ToolDispatcher.js"
 import { quote } from "../../text.js"
-import { ContextError } from "../ContextError.js"
 import * as Content from "../content.js"
 import * as Disk from "../disk.js"
 import * as Entry from "../entry.js"

@@ -89,7 +89,8 @@ function* matchText(candidates: ReadonlyArray<Candidate>, question: Question): W
   const find = Profile.finder(question.terms.keys())
   const holders = new Map<Terms.Term, number>()
   const hits: Array<Array<number>> = []
-  const totals = new Map<Terms.Term, number>(), srcHolders = new Map<Terms.Term, number>()
+  const totals = new Map<Terms.Term, number>(),
+    srcHolders = new Map<Terms.Term, number>()
   const nSrc = candidates.filter((c) => c.kind === "source").length
   for (const { file, kind } of candidates) {
     const postings = find(file.profile)
@@ -117,7 +118,12 @@ function* matchText(candidates: ReadonlyArray<Candidate>, question: Question): W
       const expected = ((totals.get(term) ?? 0) * (file.profile.length + meanLength)) / (meanLength * candidates.length)
       const focus = Math.sqrt(rarity) * Math.log1p(Profile.countOf(posting) / (expected + 0.5) / 2)
       signals.focus += weight * focus
-      if (question.titleTerms.has(term)) { signals.titleFocus += focus; signals.titleSrc += Terms.rarity(srcHolders.get(term) ?? 0, nSrc) * Profile.countOf(posting) / (Profile.countOf(posting) + 4 * (0.5 + 0.5 * file.profile.length / meanLength)) }
+      if (question.titleTerms.has(term)) {
+        signals.titleFocus += focus
+        signals.titleSrc +=
+          (Terms.rarity(srcHolders.get(term) ?? 0, nSrc) * Profile.countOf(posting)) /
+          (Profile.countOf(posting) + 4 * (0.5 + (0.5 * file.profile.length) / meanLength))
+      }
       signals.prose += (question.proseTerms.get(term) ?? 0) * focus
       if (question.titleTerms.has(term)) signals.title += match
       if (Profile.isInName(posting)) signals.nameWords += weight * rarity * inName
@@ -311,6 +317,10 @@ export function* assess<F extends File>(
   creditDefiners(candidates, question.names, "defines")
   for (const { signals } of candidates) signals.defines = Math.log1p(signals.defines)
   matchHistory({ candidates, rarities }, question, history)
-  scale(candidates, ["focus", "titleFocus", "titleSrc", "prose", "text", "title", "nameWords", "fileName", "folders", "similarCommit"], ({ isLast }) => !isLast)
+  scale(
+    candidates,
+    ["focus", "titleFocus", "titleSrc", "prose", "text", "title", "nameWords", "fileName", "folders", "similarCommit"],
+    ({ isLast }) => !isLast
+  )
   return { candidates, rarities }
 }

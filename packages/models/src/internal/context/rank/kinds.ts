@@ -32,10 +32,7 @@ const PATHS: ReadonlyArray<readonly [Kind, RegExp]> = [
   ["generated", /\.(?:min\.\w+|map|svg|pb\.\w+|g\.dart|generated\.\w+)$|_pb2\.pyi?$|\/(?:dist|_*generated_*)\//i],
   ["fixture", /\/(?:_*fixtures?_*|test_?data|__snapshots__|cassettes|golden)\/|\.(?:snap|golden|csv|tsv)$/i],
   ["vendored", /\/(?:_?vendor(?:ed)?|third[_-]?party|node_modules|site-packages|extern|deps)\//i],
-  [
-    "changelog",
-    /(?:\/(?:change(?:log|s)|release[_-]?notes)|^\/(?:history|news))(?:\.(?:mdx?|rst|txt|adoc))?$/i
-  ],
+  ["changelog", /(?:\/(?:change(?:log|s)|release[_-]?notes)|^\/(?:history|news))(?:\.(?:mdx?|rst|txt|adoc))?$/i],
   ["changelog", /\/(?:\.changeset|changelogs?|changes|relnotes|releases|whats_?new)\/.*\.(?:mdx?|rst|txt)$/i],
   [
     "test",

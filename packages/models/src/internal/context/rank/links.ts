@@ -94,7 +94,12 @@ function* creditRelated(candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArr
   for (const [{ text }, weight] of bestPassages(seeds)) {
     for (const term of new Set(Terms.of(text))) weights.set(term, (weights.get(term) ?? 0) + weight)
   }
-  const find = Profile.finder([...weights].sort(([, a], [, b]) => b - a).slice(0, RELATED_TERMS).map(([term]) => term))
+  const find = Profile.finder(
+    [...weights]
+      .sort(([, a], [, b]) => b - a)
+      .slice(0, RELATED_TERMS)
+      .map(([term]) => term)
+  )
   const holders = new Map<Terms.Term, number>()
   const hits: Array<Array<number>> = []
   for (const { file } of candidates) {
@@ -106,7 +111,10 @@ function* creditRelated(candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArr
   for (const [index, { file, signals }] of candidates.entries()) {
     for (const posting of hits[index] ?? []) {
       const term = Profile.termOf(posting)
-      signals.related += (weights.get(term) ?? 0) * Terms.rarity(holders.get(term) ?? 0, candidates.length) * Terms.saturation(Profile.countOf(posting), file.profile.length / meanLength)
+      signals.related +=
+        (weights.get(term) ?? 0) *
+        Terms.rarity(holders.get(term) ?? 0, candidates.length) *
+        Terms.saturation(Profile.countOf(posting), file.profile.length / meanLength)
     }
   }
   scale(candidates, ["related"])

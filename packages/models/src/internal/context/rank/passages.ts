@@ -100,7 +100,10 @@ const matchNames = ({ about, signals }: Passage, question: Question, weightOf: (
     signals.named = Math.max(signals.named, Math.log1p(question.names.get(Terms.exact(name)) ?? 0))
     for (let outer = parent; outer !== undefined; outer = outer.parent) {
       const ot = [...new Set(Terms.of(outer.name))]
-      signals.outerWords = Math.max(signals.outerWords, ot.reduce((sum, term) => sum + weightOf(term), 0) / Math.sqrt(ot.length + 1))
+      signals.outerWords = Math.max(
+        signals.outerWords,
+        ot.reduce((sum, term) => sum + weightOf(term), 0) / Math.sqrt(ot.length + 1)
+      )
       signals.inNamed = Math.max(signals.inNamed, Math.log1p(question.names.get(Terms.exact(outer.name)) ?? 0))
     }
   }
@@ -165,7 +168,9 @@ export function* read(
     signals.size = Math.log(20 + passage.text.length)
     signals.head = Number(last < (found[0]?.line ?? 0) + MIN_LINES || index === 0)
     signals.tail = Number(index === passages.length - 1)
-    signals.branches = Math.log1p(passage.text.match(/\b(?:if|elif|else|case|catch|except|when|unless)\b/g)?.length ?? 0)
+    signals.branches = Math.log1p(
+      passage.text.match(/\b(?:if|elif|else|case|catch|except|when|unless)\b/g)?.length ?? 0
+    )
     own.bestCode = Math.max(own.bestCode, text * (1 - signals.prose))
     own.bestTitle = Math.max(own.bestTitle, title)
     own.bestPassage = Math.max(own.bestPassage, text)

@@ -48,7 +48,7 @@ const IDENTIFIER = /[\p{L}_$][\p{L}\p{N}_$]{0,79}/gu
 const PATH = /(?<![\w@.\-/\\])([\w@.\-/\\]{3,300})(?:(?:", line |:|\(|#L| on line )(\d{1,7}))?/g
 const MODULE = /(?<![\w.:/\\])\w{1,80}(?:(?:\.|::|\/|\\)\w{1,80}){1,12}/g
 
-const PASTED = /```[^]*?(?:```|$(?![^]))|<!--[^]*?(?:-->|$(?![^]))|^(?: {4}|\t|>>>).*/gm
+const PASTED = /```[\s\S]*?(?:```|$(?![\s\S]))|<!--[\s\S]*?(?:-->|$(?![\s\S]))|^(?: {4}|\t|>>>).*/gm
 
 const weigh = (text: string, titleTerms: ReadonlySet<Terms.Term>): Map<Terms.Term, number> => {
   const counts = new Map<Terms.Term, number>()

@@ -2,7 +2,7 @@
  * Turns text into terms. `getUserName` and `get_user_name` give the same four: their parts, and the whole. A term is
  * a hash, so that a tree can be scanned without making a string for each word.
  */
-import { termsOfWord, WORD } from "@signalbox/protocol/internal/Words"
+import { termsOfWord, WORD } from "@signalbox/shared/Words"
 
 export type Term = number
 

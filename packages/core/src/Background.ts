@@ -1,0 +1,73 @@
+import type * as Clock from "effect/Clock"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import type * as Fiber from "effect/Fiber"
+import * as FiberId from "effect/FiberId"
+import * as FiberSet from "effect/FiberSet"
+import type * as Scope from "effect/Scope"
+import { Callbacks } from "./internal/client/Callbacks.js"
+
+/** Starts work from a callback. The work begins at once, and ends with the Client at the latest. */
+export interface Background {
+  readonly clock: Clock.Clock
+  fork<A, E>(work: Effect.Effect<A, E>): Fiber.RuntimeFiber<A, E>
+}
+
+export const makeBackground: Effect.Effect<Background, never, Scope.Scope> = Effect.gen(function* () {
+  const run = yield* FiberSet.makeRuntime<never>()
+  return { clock: yield* Effect.clock, fork: (work) => run(Effect.interruptible(work)) }
+})
+
+export const stop = (fiber: Fiber.RuntimeFiber<unknown, unknown> | undefined): void =>
+  fiber?.unsafeInterruptAsFork(FiberId.none)
+
+/** One timer for many deadlines. Setting it for later than it is already set costs a comparison. */
+export class Alarm {
+  private at = Number.POSITIVE_INFINITY
+  private timer: Fiber.RuntimeFiber<void> | undefined
+
+  constructor(
+    private readonly background: Background,
+    private readonly ring: () => void
+  ) {}
+
+  setFor(at: number): void {
+    if (at >= this.at) return
+    stop(this.timer)
+    this.at = at
+    const { clock, fork } = this.background
+    // A timer cannot run longer than 24 days, and ringing early is harmless.
+    const wait = Math.min(at - clock.unsafeCurrentTimeMillis(), 2 ** 30)
+    this.timer = fork(
+      Effect.map(clock.sleep(Duration.millis(wait)), () => {
+        this.at = Number.POSITIVE_INFINITY
+        this.timer = undefined
+        this.ring()
+      })
+    )
+  }
+}
+
+/** Runs callbacks one at a time, in order, on a fiber that exists only while there are any. */
+export class Serial {
+  private queued: Callbacks | undefined
+  private isRunning = false
+
+  constructor(private readonly background: Background) {}
+
+  push(callback: () => Effect.Effect<void>): void {
+    const logged = Effect.catchAllDefect(Effect.suspend(callback), (defect) =>
+      Effect.logError("A Client's callback crashed", defect)
+    )
+    this.queued ??= new Callbacks()
+    this.queued.push(logged)
+    if (!this.isRunning) this.drain()
+  }
+
+  private drain(): void {
+    const { queued } = this
+    this.queued = undefined
+    this.isRunning = queued !== undefined
+    if (queued !== undefined) this.background.fork(queued.run()).addObserver(() => this.drain())
+  }
+}

@@ -1,0 +1,16 @@
+import * as Effect from "effect/Effect"
+import { type ClientTransport, fromConnection } from "./ClientTransport.js"
+import { makePair } from "./Connection.js"
+import type * as Server from "./Server.js"
+
+/** Each connection is a new client of `server`, signed in as `principal`. */
+export const inProcess = (server: Server.Service, principal?: string): ClientTransport =>
+  fromConnection(
+    "The server in memory",
+    Effect.gen(function* () {
+      const [near, far] = makePair()
+      yield* Effect.forkScoped(Effect.interruptible(server.serve(far, principal)))
+      yield* Effect.addFinalizer(() => Effect.sync(near.end))
+      return near
+    })
+  )

@@ -1,0 +1,28 @@
+/** The pipeline's hook for metrics and traces. */
+import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import type { Route } from "./Handler.js"
+import type { Entry } from "./TapeRecorder.js"
+
+/** One request, while it is in the pipeline. */
+export interface Observation {
+  /** Sends a request to another server as part of this one. `send` gets it with the trace's context in `_meta`. */
+  forward<E>(
+    request: Mcp.Request,
+    server: string,
+    send: (request: Mcp.Request) => Effect.Effect<Mcp.Result, E>
+  ): Effect.Effect<Mcp.Result, E>
+  /** The caller was asked for input. Its retry has an observation of its own, and only the last round has an `end`. */
+  endRound(entry: Entry): void
+  /** There is no route if nothing serves the request. */
+  end(entry: Entry, route: Route | undefined): void
+}
+
+export interface Service {
+  /** `parent` is what this returned for the call that the request is part of. */
+  begin(request: Mcp.Request, parent: Observation | undefined): Observation
+}
+
+/** Optional: a Server that is given none measures nothing. */
+export class Observer extends Context.Tag("signalbox/Observer")<Observer, Service>() {}

@@ -1,0 +1,38 @@
+/** The built-in providers. Keys and addresses come from the ConfigProvider, which by default is the environment. */
+import type * as HttpClient from "@effect/platform/HttpClient"
+import * as Effect from "effect/Effect"
+import type * as Layer from "effect/Layer"
+import type { Adapter } from "./Adapter.js"
+import * as Anthropic from "./adapters/anthropic/adapter.js"
+import * as Google from "./adapters/google/adapter.js"
+import * as OpenAi from "./adapters/openai/adapter.js"
+import * as Compatible from "./adapters/openai-compatible/adapter.js"
+import type { EndpointOptions } from "./adapters/openai-compatible/definitions.js"
+import * as Xai from "./adapters/xai/adapter.js"
+import * as Catalogue from "./Catalogue.js"
+import type { InvalidBlueprint } from "./ModelError.js"
+
+export { layerHttpClient } from "./adapters/common/nodeClient.js"
+export { EndpointOptions } from "./adapters/openai-compatible/definitions.js"
+
+export interface Options {
+  /** Servers that speak OpenAI's chat completions, by the provider name that each is to have. */
+  readonly endpoints?: Readonly<Record<string, EndpointOptions>> | undefined
+}
+
+/** One line for each provider, in order of preference. */
+export const make = (options: Options = {}): Effect.Effect<ReadonlyArray<Adapter>, never, HttpClient.HttpClient> =>
+  Effect.all([
+    OpenAi.make,
+    Google.make,
+    Xai.make,
+    Anthropic.make,
+    // The user's own servers come last.
+    Compatible.make(options.endpoints ?? {})
+  ]).pipe(Effect.map((adapters) => adapters.flat()))
+
+/** Registers them all, configured or not. Provide `layerHttpClient`, or a client of your own. */
+export const layer = (
+  options: Options = {}
+): Layer.Layer<never, InvalidBlueprint, Catalogue.Catalogue | HttpClient.HttpClient> =>
+  Catalogue.layerAdapter(make(options))

@@ -1,0 +1,34 @@
+import type { ServerResponse } from "node:http"
+import type { Sink } from "@signalbox/core/Connection"
+import type { Responder, Response } from "@signalbox/core/HttpEndpoint"
+import { sinkOf } from "./internal/sinks.js"
+
+/** Node never closes a response that waits behind another when their connection ends, so its call would never end. */
+const closeWithConnection = (response: ServerResponse): void => {
+  const { socket } = response.req
+  const close = () => response.destroy().emit("close")
+  socket.setMaxListeners(0).once("close", close)
+  response.once("socket", () => socket.off("close", close))
+}
+
+export class NodeResponder implements Responder {
+  constructor(private readonly response: ServerResponse) {
+    if (response.socket === null) closeWithConnection(response)
+  }
+
+  respond({ status, headers, body }: Response): void {
+    const fields: Array<string> = status === 204 ? [] : ["content-length", String(Buffer.byteLength(body))]
+    for (const name in headers) fields.push(name, headers[name] as string)
+    this.response.writeHead(status, fields).end(body)
+  }
+
+  stream(headers: Response["headers"]): Sink {
+    this.response.writeHead(200, headers).flushHeaders()
+    return sinkOf(this.response)
+  }
+
+  onClose(listener: () => void): void {
+    if (this.response.destroyed) listener()
+    else this.response.on("close", listener)
+  }
+}

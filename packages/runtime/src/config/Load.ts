@@ -1,0 +1,99 @@
+/** Reads a config: bytes to text, text to JSON, variables expanded, and the whole decoded by the Schema. */
+import { createReadStream } from "node:fs"
+import { dirname } from "node:path"
+import { decodeJson, strictly } from "@signalbox/core/SchemaJson"
+import { isObject, keepSpellingDeep } from "@signalbox/shared/Json"
+import * as Text from "@signalbox/shared/Text"
+import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
+import { Config } from "../Config.js"
+import { ConfigError } from "../Failure.js"
+import { explain } from "./Explain.js"
+import { BaseDirectory } from "./Fields.js"
+import * as Jsonc from "./Jsonc.js"
+import { type Problem, type Source, toError } from "./Problem.js"
+import * as Variables from "./Variables.js"
+
+export const MAX_BYTES = 1024 * 1024
+
+export interface Loaded {
+  readonly config: Config
+  /** The config as written, with its variables expanded. */
+  readonly written: Readonly<Record<string, unknown>>
+  /** Whether the file held nothing but blanks and comments. */
+  readonly blank: boolean
+  /** Tells a problem with its place in the file, and without what came from the environment. */
+  readonly reject: (problems: ReadonlyArray<Problem>) => ConfigError
+}
+
+const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base: string, env: Variables.Environment) {
+  const expanded = Variables.expand(value === undefined ? {} : value, env)
+  const reject = (problems: ReadonlyArray<Problem>) =>
+    toError(
+      source,
+      problems.map((problem) => ({ ...problem, message: expanded.conceal(problem.message) }))
+    )
+  if (expanded.problems.length > 0) return yield* reject(expanded.problems)
+  const config = yield* decodeJson(
+    Config,
+    strictly
+  )(expanded.value).pipe(
+    Effect.provideService(BaseDirectory, base),
+    Effect.mapError((issue) => reject(explain(issue)))
+  )
+  keepSpellingDeep(config, value)
+  return { config, written: expanded.value as Loaded["written"], blank: value === undefined, reject } satisfies Loaded
+})
+
+/** A config given in code. Its paths are relative to the working directory. */
+export const fromValue = (
+  value: unknown,
+  env: Variables.Environment = process.env
+): Effect.Effect<Loaded, ConfigError> =>
+  decode({ name: "config", text: "", offsetOf: () => undefined }, value, process.cwd(), env)
+
+/** Without the known keys that are not wanted. An unknown one stays, since it may be a wanted one misspelt. */
+const narrowed = (value: unknown, only: ReadonlyArray<string> | undefined): unknown =>
+  only === undefined || !isObject(value)
+    ? value
+    : Object.fromEntries(
+        Object.entries(value).filter(([key]) => only.includes(key) || !Object.hasOwn(Config.fields, key))
+      )
+
+/** The text of the config file at the absolute path `file`. */
+export const fromText = (
+  text: string,
+  file: string,
+  env: Variables.Environment = process.env,
+  only?: ReadonlyArray<keyof Config>
+): Effect.Effect<Loaded, ConfigError> =>
+  Either.match(Jsonc.parse(text), {
+    onLeft: (problems) => Effect.fail(toError({ name: file, text, offsetOf: () => undefined }, problems)),
+    onRight: ({ value, offsetOf }) => decode({ name: file, text, offsetOf }, narrowed(value, only), dirname(file), env)
+  })
+
+const UNREADABLE: Readonly<Record<string, string>> = {
+  EACCES: "permission denied",
+  EISDIR: "it is a folder; name the file in it",
+  ENOENT: "there is no such file"
+}
+
+/** Reads as a stream, so that a pipe works and a huge file is never held. */
+export const readText = (file: string): Effect.Effect<string, ConfigError> => {
+  const refuse = (why: string) => new ConfigError({ message: `Cannot read the config ${file}: ${why}.` })
+  return Effect.tryPromise({
+    try: async () => Buffer.concat(await createReadStream(file, { end: MAX_BYTES }).toArray()),
+    catch: (error) => {
+      const { code = "", message } = error as NodeJS.ErrnoException
+      return refuse(UNREADABLE[code] ?? message)
+    }
+  }).pipe(
+    Effect.flatMap((bytes) => {
+      if (bytes.length > MAX_BYTES) return refuse("it is larger than the limit of 1 MiB")
+      return Text.isBinary(bytes) ? refuse("it is not a text file") : Effect.succeed(Text.decode(bytes))
+    })
+  )
+}
+
+export const fromFile = (file: string, only?: ReadonlyArray<keyof Config>): Effect.Effect<Loaded, ConfigError> =>
+  Effect.flatMap(readText(file), (text) => fromText(text, file, process.env, only))

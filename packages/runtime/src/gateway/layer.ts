@@ -1,0 +1,94 @@
+import * as Gateway from "@signalbox/gateway/Gateway"
+import type { Upstream } from "@signalbox/gateway/Upstream"
+import { didYouMean } from "@signalbox/shared/Suggest"
+import * as SqlUpstreams from "@signalbox/store/SqlUpstreams"
+import type { Store } from "@signalbox/store/Store"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { Config } from "../Config.js"
+import { InvalidSetting } from "../config/Problem.js"
+import type { ConfigError } from "../Failure.js"
+import { Launch } from "../Launch.js"
+import { Settings } from "../Settings.js"
+import { isEnabled } from "./Entry.js"
+import { isServedAbove, withLineage } from "./nesting.js"
+import { toUpstream } from "./toUpstream.js"
+import { projectOf } from "./workingDirectory.js"
+
+const reportInterval = "500 millis"
+
+/** The servers that a config switches on, or just the one of them that is named. */
+export const upstreamsOf = (
+  { mcpServers = {} }: Config,
+  directory: string,
+  only?: string,
+  project?: string
+): Effect.Effect<ReadonlyArray<Upstream>, InvalidSetting> => {
+  const enabled = Object.entries(mcpServers).filter(([, entry]) => isEnabled(entry))
+  const chosen = enabled.filter(([name]) => name === (only ?? name))
+  if (only !== undefined && chosen.length === 0) {
+    const hint = didYouMean(
+      only,
+      enabled.map(([name]) => name)
+    )
+    return new InvalidSetting({ path: ["mcpServers"], message: `has no enabled server '${only}' for --server.${hint}` })
+  }
+  return Effect.forEach(chosen, ([name, entry]) => toUpstream(name, entry, { directory, project, env: process.env }))
+}
+
+/** Keeps this process's row in the store current, for the console. Without servers it writes nothing. */
+const report = Effect.fnUntraced(function* (gateway: Gateway.Service) {
+  let stored = "[]"
+  while (true) {
+    const changed = yield* gateway.watchHealth
+    const health = yield* gateway.health
+    const text = JSON.stringify(health)
+    const written = yield* Effect.either(text === stored ? Effect.void : SqlUpstreams.publish(health))
+    if (written._tag === "Left") yield* Effect.logDebug(written.left.message)
+    else {
+      stored = text
+      yield* changed
+    }
+    yield* Effect.sleep(reportInterval)
+  }
+})
+
+export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store> = Layer.scoped(
+  Gateway.Gateway,
+  Effect.gen(function* () {
+    const { front, port } = yield* Launch
+    const settings = yield* Settings
+    const { maxMessageBytes } = (yield* settings.current).limits ?? {}
+    const gateway = yield* Gateway.make({ upstreams: [], front: front !== undefined, maxMessageBytes })
+    // On stdio the one client is there for as long as we are, and would keep its servers running itself.
+    const idleTimeout = port === undefined ? Duration.infinity : undefined
+    const source = JSON.stringify([settings.file, front])
+    if (typeof front !== "object" && isServedAbove(source)) {
+      const message = "starts Signalbox with this same config, which would never end. Remove that entry."
+      return yield* settings.reject({ path: ["mcpServers"], message })
+    }
+    const wanted = (config: Config) =>
+      typeof front === "object"
+        ? Effect.succeed([front])
+        : Effect.map(upstreamsOf(config, settings.directory, front, projectOf(settings, config)), (all) =>
+            all.map((each) => withLineage(each, source))
+          )
+    yield* settings.follow(["mcpServers", "gateway"], (config) =>
+      Effect.map(wanted(config), (found) =>
+        gateway.configure({
+          ...(front === undefined && config.gateway),
+          upstreams: found.map((each) => ({
+            ...each,
+            idleTimeout: each.idleTimeout ?? idleTimeout,
+            isPortable: config.auth !== undefined
+          }))
+        })
+      )
+    )
+    // A client may be long in coming, and a server that cannot start should be named before it does.
+    if (port !== undefined) yield* Effect.forkScoped(Effect.interruptible(gateway.check))
+    yield* Effect.forkScoped(Effect.interruptible(Effect.delay(report(gateway), reportInterval)))
+    return gateway
+  })
+)

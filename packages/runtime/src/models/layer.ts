@@ -1,0 +1,107 @@
+import { realpathSync } from "node:fs"
+import type * as Handler from "@signalbox/core/Handler"
+import * as Catalogue from "@signalbox/models/Catalogue"
+import type { Conversations } from "@signalbox/models/Conversations"
+import type { Jobs } from "@signalbox/models/Jobs"
+import type { Ledger } from "@signalbox/models/Ledger"
+import type { InvalidBlueprint } from "@signalbox/models/ModelError"
+import * as ModelTools from "@signalbox/models/ModelTools"
+import * as Adapters from "@signalbox/models/Providers"
+import { howToEnable } from "@signalbox/models/Reports"
+import * as SqlConversations from "@signalbox/store/SqlConversations"
+import * as SqlJobs from "@signalbox/store/SqlJobs"
+import * as SqlLedger from "@signalbox/store/SqlLedger"
+import type { Store } from "@signalbox/store/Store"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
+import { ConfigError } from "../Failure.js"
+import { Settings } from "../Settings.js"
+import { checkBudget, followBudget } from "./budget.js"
+
+/** The adapters given to `Signalbox.layer`. They are registered after the built-in ones. */
+export class OwnAdapters extends Context.Reference<OwnAdapters>()("signalbox/OwnAdapters", {
+  defaultValue: (): Layer.Layer<never, { readonly message: string }, Catalogue.Catalogue> => Layer.empty
+}) {}
+
+/** False for a process that ends with its one call: it gives the whole answer, since a handle would name a lost job. */
+export class GivesHandles extends Context.Reference<GivesHandles>()("signalbox/GivesHandles", {
+  defaultValue: () => true
+}) {}
+
+const settings = Effect.flatMap(Settings, ({ current }) => Effect.map(current, (config) => config.models ?? {}))
+
+const asConfigError = ({ message }: Pick<InvalidBlueprint, "message">) => new ConfigError({ message })
+
+/** A team's server is started from wherever its release lies, which must not move anybody's conversations. */
+const TEAM_PROJECT = "team"
+
+export const project: Effect.Effect<string, never, Settings> = Effect.gen(function* () {
+  const { auth, models } = yield* (yield* Settings).current
+  return models?.project ?? (auth === undefined ? realpathSync(process.cwd()) : TEAM_PROJECT)
+})
+
+const verify = Effect.fnUntraced(function* (catalogue: Catalogue.Service) {
+  const { reject } = yield* Settings
+  const lines = (yield* catalogue.problems).map((problem) => reject(problem).message)
+  if (lines.length > 0) return yield* new ConfigError({ message: lines.join("\n") })
+})
+
+export const layerCatalogue: Layer.Layer<Catalogue.Catalogue, ConfigError, Settings> = Layer.unwrapEffect(
+  Effect.gen(function* () {
+    const models = yield* settings
+    return (yield* OwnAdapters).pipe(
+      Layer.provide(Layer.provide(Adapters.layer(models), Adapters.layerHttpClient)),
+      Layer.provideMerge(Catalogue.layer(models)),
+      Layer.mapError(asConfigError),
+      Layer.tap((context) => verify(Context.get(context, Catalogue.Catalogue)))
+    )
+  })
+)
+
+/** Finds the settings under `models` that would stop the server. It contacts nobody. */
+export const checkModels: Effect.Effect<void, ConfigError, Settings> = Effect.gen(function* () {
+  const { current, reject } = yield* Settings
+  yield* Effect.scoped(Layer.build(layerCatalogue))
+  yield* Effect.mapError(checkBudget(yield* current), reject)
+})
+
+const layerConversations: Layer.Layer<Conversations, never, Settings | Store> = Layer.unwrapEffect(
+  Effect.map(settings, (models) => SqlConversations.layerWith({ keep: models.keepConversations }))
+)
+
+/** What is stored of consultations. */
+export const layerRecords: Layer.Layer<Conversations | Jobs | Ledger, never, Settings | Store> = Layer.mergeAll(
+  layerConversations,
+  SqlJobs.layer,
+  SqlLedger.layer
+)
+
+export const layer: Layer.Layer<Catalogue.Catalogue | Conversations | Jobs | Ledger, ConfigError, Settings | Store> =
+  Layer.merge(layerCatalogue, layerRecords)
+
+const announce = Effect.gen(function* () {
+  const adapters = yield* (yield* Catalogue.Catalogue).adapters
+  const ready = adapters.filter(({ missing }) => missing === undefined).map(({ provider }) => provider)
+  const { file } = yield* Settings
+  const sources = `Keys are read from the environment${file === undefined ? "" : `, and endpoints from ${file}`}.`
+  yield* ready.length > 0
+    ? Effect.logInfo(`Model providers: ${ready.join(", ")}.`)
+    : Effect.logWarning(`No model provider is configured (${howToEnable(adapters)}). ${sources}`)
+})
+
+export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Services | Settings | Scope.Scope> =
+  Effect.gen(function* () {
+    const { jobs: given, maxInputTokens, maxParallelTools, maxToolRounds } = yield* settings
+    const budget = yield* followBudget
+    const jobs = (yield* GivesHandles)
+      ? given
+      : { ...given, handleAfter: Number.POSITIVE_INFINITY, pageTokens: Number.POSITIVE_INFINITY }
+    // For one call at a terminal it is noise: `chat` itself says what is missing.
+    if (yield* GivesHandles) yield* announce
+    return yield* Effect.mapError(
+      ModelTools.make({ project: yield* project, budget, jobs, maxInputTokens, maxParallelTools, maxToolRounds }),
+      asConfigError
+    )
+  })

@@ -1,0 +1,42 @@
+/** Records to the history and to the tape of `--record`. With neither, there is no recorder at all. */
+import { type Service, TapeRecorder } from "@signalbox/core/TapeRecorder"
+import * as SqlHistory from "@signalbox/store/SqlHistory"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { resolvePath } from "../config/Fields.js"
+import { frontedName, Launch } from "../Launch.js"
+import { Settings } from "../Settings.js"
+import * as Secrets from "./secrets.js"
+
+const both = (first: Service, second: Service): Service => ({
+  record: (entry) => Effect.zipRight(first.record(entry), second.record(entry)),
+  flush: Effect.zipRight(first.flush, second.flush)
+})
+
+/** A fronted server's description is that server's own, though no route leads to it. */
+const naming = (server: string, { record, flush }: Service): Service => ({
+  record: (entry) => record(entry.method === "server/discover" ? { ...entry, server } : entry),
+  flush
+})
+
+/** The history can be read even where this process adds nothing to it. */
+export const layer = Layer.scopedContext(
+  Effect.gen(function* () {
+    const [{ record }, front] = [yield* Launch, yield* frontedName]
+    const { history = true } = yield* (yield* Settings).current
+    if (history === false && record === undefined) return yield* Layer.build(SqlHistory.layerReader)
+    const redaction = yield* Secrets.redaction
+    const context = yield* Layer.build(
+      history === false ? SqlHistory.layerReader : SqlHistory.layer({ ...(history !== true && history), redaction })
+    )
+    const recorders: Array<Service> = history === false ? [] : [Context.get(context, SqlHistory.History)]
+    if (record !== undefined) {
+      const { makeRecorder } = yield* Effect.promise(() => import("@signalbox/node/TapeFile"))
+      recorders.push(yield* makeRecorder(resolvePath(process.cwd(), record), { redaction }))
+    }
+    const all = recorders.reduce(both)
+    const recorder = front === undefined ? all : naming(front, all)
+    return Context.add(context, TapeRecorder, recorder) as Context.Context<SqlHistory.History>
+  })
+)

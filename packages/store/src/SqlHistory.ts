@@ -1,0 +1,74 @@
+/** Recent traffic, with its secrets taken out, bounded by age and size. */
+import * as Redaction from "@signalbox/core/Redaction"
+import type { StoreError } from "@signalbox/core/StoreError"
+import type * as TapeRecorder from "@signalbox/core/TapeRecorder"
+import * as Context from "effect/Context"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
+import { Database } from "./Database.js"
+import type { Selection } from "./internal/history/filters.js"
+import { makeQueries, type Queries } from "./internal/history/queries.js"
+import { makeRecorder } from "./internal/history/recorder.js"
+import { scanner } from "./internal/history/scan.js"
+import { preamble } from "./internal/history/tape.js"
+import type { Store } from "./Store.js"
+
+export interface Service extends TapeRecorder.Service, Queries {
+  /** What a tape needs: `entries`, after the servers' descriptions and lists if they lack those. */
+  forTape(selection: Selection): Stream.Stream<TapeRecorder.Entry, StoreError>
+  /** The folder that each recording process was started in. */
+  readonly folders: Effect.Effect<ReadonlyMap<string, string>, StoreError>
+}
+
+export class History extends Context.Tag("signalbox/History")<History, Service>() {}
+
+export interface Options {
+  /** Seven days by default. */
+  readonly keep?: Duration.DurationInput | undefined
+  /** 256 MiB by default. */
+  readonly maxBytes?: number | undefined
+  /** By default it knows no secret, and goes by keys and shapes alone. */
+  readonly redaction?: Redaction.Redaction | undefined
+  /** The working directory by default. */
+  readonly folder?: string | undefined
+}
+
+const make = Effect.fnUntraced(function* (options: Options) {
+  const {
+    keep = "7 days",
+    maxBytes = 256 * 1024 * 1024,
+    redaction = Redaction.make(),
+    folder = process.cwd()
+  } = options
+  const database = yield* Database
+  const clock = yield* Effect.clock
+  const keepMillis = Duration.toMillis(keep)
+  const oldest = () => clock.unsafeCurrentTimeMillis() - keepMillis
+  const recorder = yield* makeRecorder({ oldest, maxBytes, redaction, folder })
+  const scan = scanner(database, oldest)
+  const queries = makeQueries(scan, recorder.flush)
+  const noted = database.sql<{ process: string; folder: string }>`SELECT process, folder FROM history_folders`
+  return History.of({
+    ...recorder,
+    ...queries,
+    forTape: (selection) => {
+      const chosen = queries.entries(selection)
+      return Stream.concat(Stream.fromIterableEffect(preamble(scan, chosen, selection.principal)), chosen)
+    },
+    folders: Effect.map(
+      Effect.zipRight(recorder.flush, database.read(noted)),
+      (rows) => new Map(rows.map((row) => [row.process, row.folder]))
+    )
+  })
+})
+
+/** Recording only queues. Entries are redacted and stored a moment later, a few at a time. */
+export const layer = (options: Options = {}): Layer.Layer<History, never, Store> => Layer.scoped(History, make(options))
+
+/** For a process that only reads. It hides and clears nothing, since it may not know the recording process's limits. */
+export const layerReader: Layer.Layer<History, never, Store> = layer({
+  keep: "36500 days",
+  maxBytes: Number.MAX_SAFE_INTEGER
+})
