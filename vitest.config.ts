@@ -1,11 +1,9 @@
+import { availableParallelism } from "node:os"
 import { fileURLToPath } from "node:url"
 import { defineConfig } from "vitest/config"
+import projects from "./vitest.workspace.js"
 
 const packages = fileURLToPath(new URL("packages", import.meta.url))
-const limits = { testTimeout: 120_000, hookTimeout: 120_000 }
-const kinds = { BROWSER_TESTS: "browser.ts", SLOW_TESTS: "slow.ts", AGENT_TESTS: "agents.ts" }
-const kind = Object.entries(kinds).find(([variable]) => process.env[variable])?.[1] ?? "test.{ts,mjs}"
-const endToEnd = `test/**/*.${kind}`
 const held = { lines: 90 }
 
 export default defineConfig({
@@ -17,16 +15,11 @@ export default defineConfig({
     ]
   },
   test: {
-    projects: [
-      {
-        extends: true,
-        test: { name: "packages", include: ["packages/*/test/**/*.test.ts", "examples/*.test.ts"], ...limits }
-      },
-      {
-        extends: true,
-        test: { name: "e2e", include: [endToEnd], globalSetup: "test/support/build.mjs", ...limits }
-      }
-    ],
+    projects,
+    // Loading Effect and the sources takes longer than most test files run, so a worker loads them once.
+    isolate: false,
+    // Tests of the command mostly wait for processes, so no core is kept free.
+    maxWorkers: Math.min(8, availableParallelism() + 1),
     coverage: {
       include: ["packages/{shared,protocol,core,models,gateway}/src/**"],
       reporter: ["text"],
