@@ -9,7 +9,7 @@ it.each([
   ["packages/cli/src/A.ts", 'import { Effect } from "effect"', "barrel"],
   ["packages/cli/src/A.ts", 'import { z } from "zod"', "not among the root package's dependencies"],
   ["packages/node/src/A.ts", 'import { B } from "@signalbox/core/internal/http/Endpoint"', "internal to core"],
-  ["packages/cli/src/A.ts", 'import type { B } from "@signalbox/runtime/config/Watch"', "internal to runtime"],
+  ["packages/cli/src/A.ts", 'import type { B } from "@signalbox/runtime/config/Explain"', "internal to runtime"],
   ["examples/a.ts", 'import * as B from "@signalbox/core/B"', "public"]
 ])("%s may not have %j", (file, text, fault) => {
   expect(faultsIn(file, text)).toEqual([expect.stringContaining(fault)])

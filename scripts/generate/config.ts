@@ -1,5 +1,5 @@
 /** The config's keys, from its Schema. */
-import { make } from "@signalbox/runtime/config/JsonSchema"
+import { jsonSchema } from "@signalbox/runtime/Config"
 import * as Arr from "effect/Array"
 import { type Key, keysOf, typeCell } from "./jsonSchema.js"
 import { code, type Files, json, page, prose, sentence, table } from "./markdown.js"
@@ -33,7 +33,7 @@ const section = (top: Key, keys: ReadonlyArray<Key>): ReadonlyArray<string> => {
 }
 
 export const config = (): Files => {
-  const schema = make()
+  const schema = jsonSchema()
   const keys = keysOf(schema)
   return {
     "api/config.schema.json": json(schema),

@@ -1,5 +1,5 @@
 // An agent waits for `serve` at every start, so each path loads only what it runs.
-import * as ServeFlags from "@signalbox/runtime/serve/flags"
+import * as ServeFlags from "@signalbox/runtime/ServeFlags"
 
 const main = async (args: ReadonlyArray<string>): Promise<void> => {
   const { runMain } = await import("./Program.js")

@@ -1,25 +1,92 @@
-/** The config file's Schema, assembled from each feature's fields. */
+/** The config file's Schema. */
+
+import * as JSONSchema from "effect/JSONSchema"
 import * as Schema from "effect/Schema"
-import { optional } from "./config/Fields.js"
-import * as context from "./context/config.js"
-import * as gateway from "./gateway/config.js"
-import * as interception from "./interception/config.js"
-import * as models from "./models/config.js"
-import * as serve from "./serve/config.js"
-import * as store from "./store/config.js"
-import * as tapes from "./tapes/config.js"
+import { Entry } from "./config/Entry.js"
+import { optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "./config/Fields.js"
+import * as context from "./config/files.js"
+import * as models from "./config/models.js"
+import * as interception from "./config/rules.js"
 import * as team from "./team/config.js"
+
+const maxServers = 200
+
+const Servers = Schema.Record({ key: Schema.String, value: Entry }).pipe(
+  Schema.filter(
+    (servers) => {
+      const names = Object.keys(servers)
+      if (names.length > maxServers) return `may hold ${maxServers} servers at most.`
+      return names.every((name) => name.trim() !== "") || "has a server without a name."
+    },
+    { jsonSchema: { maxProperties: maxServers } }
+  )
+)
+
+const Gateway = Schema.Struct({
+  findTools: optional(Schema.Boolean, "List only find_tools and call_tool in place of the servers' tools"),
+  listWait: optional(TimeSpan, "How long a list waits for a slow server before it goes out without it. Default: 4s")
+})
+
+const gateway = {
+  mcpServers: optional(Servers, "The MCP servers to serve, by name, written as MCP clients write them"),
+  gateway: optional(Gateway, "How the servers are joined")
+}
+
+const HINT = 'must be a PostgreSQL URL, such as "postgres://user:password@host/database". Leave it out to use SQLite'
+
+const PostgresUrl = Schema.String.annotations({ message: () => HINT }).pipe(
+  Schema.pattern(/^postgres(ql)?:\/\//, { message: () => HINT })
+)
+
+const store = {
+  store: optional(
+    PostgresUrl,
+    "The URL of a PostgreSQL database, which several machines can share. Default: SQLite in SIGNALBOX_HOME"
+  )
+}
+
+const Bounds = Schema.Struct({
+  keep: optional(TimeSpan, 'How long an entry is kept. Default: "7d"'),
+  maxBytes: optional(PositiveInt, "The size past which the oldest entries go. Default: 268435456 (256 MiB)")
+})
+
+const tapes = {
+  history: optional(
+    Schema.Union(Schema.Boolean, Bounds),
+    "Keep recent traffic in the store, with secrets taken out. Default: true"
+  )
+}
+
+const Limits = Schema.Struct({
+  maxClients: optional(PositiveInt, "Sessions, connections and subscription streams at once. Default: 20000"),
+  maxInFlight: optional(PositiveInt, "Calls running at once; paused ones do not count. Default: 1024"),
+  maxMessageBytes: optional(PositiveInt, "The size of one message. Default: 33554432 (32 MiB)"),
+  sessionIdleTimeout: optional(
+    PositiveTimeSpan,
+    "When an HTTP session with no call and no open stream ends. Default: 1h"
+  ),
+  questionTimeout: optional(TimeSpan, "How long a client with a session may take to answer a question. Default: 10m"),
+  shutdownGrace: optional(TimeSpan, "How long running calls may take to finish when the server stops. Default: 5s")
+})
+
+const Names = Schema.Array(Schema.NonEmptyString)
+
+const serve = {
+  limits: optional(Limits, "Past a limit, a request is refused at once"),
+  allowedHosts: optional(Names, "Names by which HTTP clients may reach the server, besides loopback ones"),
+  allowedOrigins: optional(Names, "Origins of web pages that may connect, besides those on loopback or an allowed host")
+}
 
 export const Config = Schema.Struct({
   $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
-  ...gateway.fields,
+  ...gateway,
   ...context.fields,
   ...models.fields,
   ...interception.fields,
-  ...store.fields,
-  ...tapes.fields,
+  ...store,
+  ...tapes,
   ...team.fields,
-  ...serve.fields
+  ...serve
 })
 
 /** A decoded config: variables expanded, paths absolute. */
@@ -27,3 +94,16 @@ export type Config = typeof Config.Type
 
 /** A config as it is written. */
 export type Input = typeof Config.Encoded
+
+/** Effect gives every `unknown` value the same `$id`, and validators refuse a schema that repeats one. */
+const withoutIds = (schema: object): object =>
+  JSON.parse(JSON.stringify(schema, (key, value) => (key === "$id" ? undefined : value)))
+
+/** The JSON Schema that gives editors completion and checks in a config file. */
+export const jsonSchema = (): object => ({
+  ...withoutIds(JSONSchema.make(Config)),
+  title: "Signalbox config",
+  // VS Code reads these two to accept the file as it is written.
+  allowComments: true,
+  allowTrailingCommas: true
+})

@@ -1,7 +1,13 @@
 /** What the command line asked of the server, beyond its config. */
+
+import { basename } from "node:path"
 import type { Upstream } from "@signalbox/gateway/Upstream"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import { isServerUrl, signInOf } from "./config/Entry.js"
+import type { Environment } from "./config/Variables.js"
+import { UsageError } from "./Failure.js"
+import type { Arguments } from "./ServeFlags.js"
 
 export interface Options {
   /** Front this one server and serve nothing else: the name of a configured one, or one from the command line. */
@@ -20,3 +26,48 @@ export class Launch extends Context.Reference<Launch>()("signalbox/Launch", { de
 export const frontedName: Effect.Effect<string | undefined> = Effect.map(Launch, ({ front }) =>
   typeof front === "object" ? front.name : front
 )
+
+const wrong = (message: string) => new UsageError({ message })
+
+export const variableName: RegExp = /^[A-Za-z_]\w*$/
+
+// Both flags take names, since the values would show in the list of processes. Nor is a wrong item quoted.
+const variablesOf = (list: ReadonlyArray<string>, env: Environment) => {
+  const names = list.includes("all") ? Object.keys(env) : list
+  return list.every((name) => variableName.test(name))
+    ? Effect.succeed(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]] as const])))
+    : wrong("--env takes the names of environment variables, such as --env GITHUB_TOKEN,DEBUG.")
+}
+
+const headersOf = (list: ReadonlyArray<string>, env: Environment) =>
+  Effect.forEach(list, (item) => {
+    const [, header, bearer, name = "", optional] = /^([\w-]+)=(Bearer:)?([A-Za-z_]\w*)(\?)?$/.exec(item) ?? []
+    if (header === undefined) return wrong("--headers takes HEADER=VARIABLE, such as --headers Authorization=MY_AUTH.")
+    const value = bearer && env[name] ? `Bearer ${env[name]}` : env[name]
+    if (!value && optional) return Effect.succeed([])
+    return value
+      ? Effect.succeed([[header, value] as const])
+      : wrong(`--headers: the variable for ${header} is not set.`)
+  })
+
+/** A name alone stands for an entry of `mcpServers`. */
+export const frontOf = (
+  { command: [command, ...args], server, env: names = [], headers: pairs = [], ...flags }: Arguments,
+  env: Environment = process.env
+): Effect.Effect<string | Upstream | undefined, UsageError> =>
+  Effect.gen(function* () {
+    const url = flags.url && variableName.test(flags.url) ? (env[flags.url] ?? flags.url) : flags.url
+    if (command !== undefined && url !== undefined) return yield* wrong("Give either --url or a command, not both.")
+    if (names.length > 0 && command === undefined) return yield* wrong("--env needs a command after --.")
+    if (pairs.length > 0 && url === undefined) return yield* wrong("--headers needs --url.")
+    if (command !== undefined) {
+      const variables = Object.fromEntries(yield* variablesOf(names, env))
+      const inherited = Object.keys(variables).filter((name) => !names.includes(name))
+      const target = { command, args, env: variables, ...(inherited.length > 0 && { inherited }) }
+      return { name: server ?? basename(command), target }
+    }
+    if (url === undefined) return server
+    if (!isServerUrl(url)) return yield* wrong("--url must begin with http://, https://, ws:// or wss://.")
+    const headers = Object.fromEntries((yield* headersOf(pairs, env)).flat())
+    return { name: server ?? new URL(url).hostname, target: { url, headers, oauth: signInOf("URL", {}, headers) } }
+  })

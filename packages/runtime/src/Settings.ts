@@ -1,5 +1,5 @@
 /** The config in force, where it came from, and its changes while the server runs. */
-import { existsSync, statSync } from "node:fs"
+import { existsSync, realpathSync, statSync, unwatchFile, watchFile } from "node:fs"
 import { dirname } from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import * as Cause from "effect/Cause"
@@ -10,11 +10,49 @@ import type * as Scope from "effect/Scope"
 import type { Config, Input } from "./Config.js"
 import { resolvePath } from "./config/Fields.js"
 import * as Load from "./config/Load.js"
-import * as Oversights from "./config/oversights.js"
 import type { Problem } from "./config/Problem.js"
-import { watch } from "./config/Watch.js"
 import { ConfigError } from "./Failure.js"
 import * as Home from "./Home.js"
+
+const POLL_MILLIS = 500
+
+/** Lets an editor finish writing. */
+const SETTLE = "100 millis"
+
+/**
+ * Runs `onChange` after each change, one run at a time, and once at the start for a change made before the watch.
+ * It polls, since events get lost when an editor replaces the file, a symlink is swapped or the file is yet to exist.
+ */
+const watch = (file: string, onChange: Effect.Effect<void>): Effect.Effect<void, never, Scope.Scope> =>
+  Effect.gen(function* () {
+    const changed = yield* Effect.makeLatch(true)
+    const listener = () => changed.unsafeOpen()
+    yield* Effect.acquireRelease(
+      Effect.sync(() => watchFile(file, { interval: POLL_MILLIS, persistent: false }, listener)),
+      () => Effect.sync(() => unwatchFile(file, listener))
+    )
+    const once = Effect.all([changed.await, Effect.sleep(SETTLE), changed.close, onChange], { discard: true })
+    yield* Effect.forkScoped(Effect.interruptible(Effect.forever(once)))
+  })
+
+/** A way to have no rules in force without meaning to. It is valid, so it is only warned of. */
+export interface Oversight {
+  readonly message: string
+  readonly fix: string
+}
+
+/** As after a save that failed. */
+const empty = (file: string): Oversight => ({
+  message: `${file} is empty, so no rules apply.`,
+  fix: "Restore it, or write {} if that is meant."
+})
+
+/** A `config.jsonc` beside the default file, unless that is a link to it. */
+const ignoredBeside = (file: string): ReadonlyArray<Oversight> => {
+  const other = `${file}c`
+  if (!existsSync(other) || (existsSync(file) && realpathSync(file) === realpathSync(other))) return []
+  return [{ message: `${other} is ignored.`, fix: "Put its contents in config.json, which may have comments too." }]
+}
 
 export { InvalidSetting } from "./config/Problem.js"
 
@@ -31,7 +69,7 @@ export class Settings extends Context.Tag("signalbox/Settings")<
     /** What relative paths in the config are relative to. */
     readonly directory: string
     /** What was amiss at the start, short of an error. It has been logged. */
-    readonly oversights: ReadonlyArray<Oversights.Oversight>
+    readonly oversights: ReadonlyArray<Oversight>
     /** The config in force. A reload changes only the keys that something follows. */
     readonly current: Effect.Effect<Config>
     /**
@@ -164,8 +202,8 @@ export const layerFile = (options: FileOptions = {}): Layer.Layer<Settings, Conf
       const { file, absent } = locate(options)
       const first = yield* absent ? Load.fromText("", file) : Load.fromFile(file, options.only)
       const oversights = [
-        ...(first.blank && !absent ? [Oversights.empty(file)] : []),
-        ...(options.config === undefined ? Oversights.ignoredBeside(file) : [])
+        ...(first.blank && !absent ? [empty(file)] : []),
+        ...(options.config === undefined ? ignoredBeside(file) : [])
       ]
       for (const { message, fix } of oversights) yield* Effect.logWarning(`${message} ${fix}`)
       const { settings, reload } = make(home, file, first, oversights)

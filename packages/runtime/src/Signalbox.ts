@@ -10,7 +10,7 @@ import * as Layer from "effect/Layer"
 import type { Input } from "./Config.js"
 import { compose } from "./compose.js"
 import type { ConfigError } from "./Failure.js"
-import { OwnAdapters } from "./models/layer.js"
+import { OwnAdapters } from "./Models.js"
 import * as Settings from "./Settings.js"
 
 /** The config file's contents, as an object. */

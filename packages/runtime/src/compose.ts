@@ -1,22 +1,47 @@
-/** The one place where the provided server is put together. A feature enters with a line in either list. */
+/** The one place where the provided server is put together. */
 
 import * as Handler from "@signalbox/core/Handler"
+import { Project } from "@signalbox/core/Project"
+import * as Server from "@signalbox/core/Server"
 import * as Services from "@signalbox/core/Services"
 import { Gateway as Servers } from "@signalbox/gateway/Gateway"
+import { version } from "@signalbox/shared/version"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as SqlTokenStore from "@signalbox/store/SqlTokenStore"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as FileContext from "./context/layer.js"
-import * as Gateway from "./gateway/layer.js"
-import * as Interception from "./interception/layer.js"
+import * as FileContext from "./FileContext.js"
+import * as Gateway from "./Gateway.js"
+import * as Interception from "./Interception.js"
 import { Launch } from "./Launch.js"
-import * as Models from "./models/layer.js"
-import * as Serve from "./serve/layer.js"
-import * as Store from "./store/layer.js"
-import * as Tapes from "./tapes/layer.js"
+import * as Models from "./Models.js"
+import * as Tapes from "./Recording.js"
+import { Settings } from "./Settings.js"
+import * as Store from "./Store.js"
 import * as Team from "./team/layer.js"
+
+const layerServer: Layer.Layer<Server.Server, never, Handler.Handler | Services.Services | Settings> = Layer.scoped(
+  Server.Server,
+  Effect.gen(function* () {
+    const { limits, allowedHosts = [], allowedOrigins = [] } = yield* (yield* Settings).current
+    const server = yield* Effect.provideServiceEffect(
+      Server.make({ name: "signalbox", version, limits }),
+      Project,
+      Models.project
+    )
+    // Here, so that they hold for whichever listener is given this Server.
+    return Server.Server.of({
+      ...server,
+      endpoint: (options) =>
+        server.endpoint({
+          ...options,
+          allowedHosts: [...allowedHosts, ...(options.allowedHosts ?? [])],
+          allowedOrigins: [...allowedOrigins, ...(options.allowedOrigins ?? [])]
+        })
+    })
+  })
+)
 
 /** The caller's tools, Signalbox's own, then the servers'. The clients of a fronted server see that server alone. */
 const handler = (first: ReadonlyArray<Handler.Service>) =>
@@ -56,6 +81,6 @@ export const compose = (
     add(handler(handlers)),
     add(Team.layerSignIn),
     add(Team.layerTelemetry),
-    add(Serve.layer)
+    add(layerServer)
   )
 }

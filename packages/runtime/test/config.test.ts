@@ -9,9 +9,9 @@ import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { afterAll, describe, expect, it } from "vitest"
 import { sandbox } from "../../../test/support/sandbox.js"
+import { jsonSchema } from "../src/Config.js"
 import { explain } from "../src/config/Explain.js"
 import * as Fields from "../src/config/Fields.js"
-import * as JsonSchema from "../src/config/JsonSchema.js"
 import * as Load from "../src/config/Load.js"
 import * as Variables from "../src/config/Variables.js"
 
@@ -151,7 +151,7 @@ describe("a union", () => {
 })
 
 describe("the JSON Schema for editors", () => {
-  const schema = JsonSchema.make() as { properties: Record<string, { description?: string }> }
+  const schema = jsonSchema() as { properties: Record<string, { description?: string }> }
 
   it("judges as the loader does", () => {
     const valid = new Ajv({ strict: false }).compile(schema)

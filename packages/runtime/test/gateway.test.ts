@@ -4,10 +4,10 @@ import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { afterAll, expect, it } from "vitest"
 import { sandbox } from "../../../test/support/sandbox.js"
+import type { Entry } from "../src/config/Entry.js"
 import * as Load from "../src/config/Load.js"
-import type { Entry } from "../src/gateway/Entry.js"
-import { upstreamsOf } from "../src/gateway/layer.js"
-import { toUpstream } from "../src/gateway/toUpstream.js"
+import { upstreamsOf } from "../src/Gateway.js"
+import { toUpstream } from "../src/Upstreams.js"
 
 const box = sandbox()
 afterAll(box.close)

@@ -1,7 +1,6 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
-import { frontOf } from "@signalbox/runtime/gateway/front"
-import { Launch } from "@signalbox/runtime/Launch"
+import { frontOf, Launch } from "@signalbox/runtime/Launch"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs"
 import * as Command from "@effect/cli/Command"
-import * as JsonSchema from "@signalbox/runtime/config/JsonSchema"
-import { checkRoots } from "@signalbox/runtime/context/layer"
+import { jsonSchema } from "@signalbox/runtime/Config"
+import { checkRoots } from "@signalbox/runtime/FileContext"
 import * as Home from "@signalbox/runtime/Home"
-import { checkRules } from "@signalbox/runtime/interception/layer"
-import { checkModels } from "@signalbox/runtime/models/layer"
+import { checkRules } from "@signalbox/runtime/Interception"
+import { checkModels } from "@signalbox/runtime/Models"
 import { Settings } from "@signalbox/runtime/Settings"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
@@ -20,7 +20,7 @@ const path = Command.make("path", { home: Flags.home }, ({ home }) =>
   Output.print(Home.configFile(Home.locate(home)))
 ).pipe(Command.withDescription("Print where the default config file is"))
 
-const schema = Command.make("schema", {}, () => Output.json(JsonSchema.make())).pipe(
+const schema = Command.make("schema", {}, () => Output.json(jsonSchema())).pipe(
   Command.withDescription("Print the config's JSON Schema, for editors")
 )
 

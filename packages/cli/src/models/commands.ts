@@ -1,7 +1,7 @@
 import * as Command from "@effect/cli/Command"
 import { today } from "@signalbox/models/Accounting"
 import { ListModels } from "@signalbox/models/Reports"
-import { layerCatalogue } from "@signalbox/runtime/models/layer"
+import { layerCatalogue } from "@signalbox/runtime/Models"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"

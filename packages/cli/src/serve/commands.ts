@@ -1,7 +1,7 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
 import { UsageError } from "@signalbox/runtime/Failure"
-import { flags } from "@signalbox/runtime/serve/flags"
+import { flags } from "@signalbox/runtime/ServeFlags"
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import * as Flags from "../Flags.js"

@@ -1,6 +1,6 @@
 import * as Command from "@effect/cli/Command"
 import { SessionManager } from "@signalbox/core/SessionManager"
-import { storeNamedIn } from "@signalbox/runtime/store/named"
+import { storeNamedIn } from "@signalbox/runtime/Store"
 import * as SqlSessionManager from "@signalbox/store/SqlSessionManager"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"

@@ -3,7 +3,7 @@
 import * as Rules from "@signalbox/core/Rules"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import { CommandError } from "@signalbox/runtime/Failure"
-import { problemOf } from "@signalbox/runtime/interception/layer"
+import { problemOf } from "@signalbox/runtime/Interception"
 import { Settings } from "@signalbox/runtime/Settings"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"

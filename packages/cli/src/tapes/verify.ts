@@ -12,7 +12,7 @@ import * as McpError from "@signalbox/protocol/McpError"
 import { listings } from "@signalbox/protocol/Method"
 import { compose } from "@signalbox/runtime/compose"
 import { CommandError, Reported, UsageError } from "@signalbox/runtime/Failure"
-import * as Secrets from "@signalbox/runtime/tapes/secrets"
+import { knownSecrets } from "@signalbox/runtime/Recording"
 import { asText, isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
 import { admits, type Filter } from "@signalbox/store/HistoryRows"
 import * as Effect from "effect/Effect"
@@ -129,7 +129,7 @@ const verifyAll = Effect.fnUntraced(function* (
   { unlessPaused }: Unattended,
   flags: Arguments
 ) {
-  const [client, redaction] = [yield* connect, yield* Secrets.redaction]
+  const [client, redaction] = [yield* connect, yield* knownSecrets]
   const listed = Either.getOrElse(yield* unlessPaused(client.listTools), () => [])
   const tools = new Map(listed.map((tool) => [tool.name, tool]))
   const check = (take: Take) =>

@@ -1,11 +1,11 @@
 /** The checks of the clients' own files. Reading them starts nothing. */
 
 import { basename } from "node:path"
+import { Entry } from "@signalbox/runtime/config/Entry"
 import { expand } from "@signalbox/runtime/config/Variables"
-import { Entry } from "@signalbox/runtime/gateway/Entry"
-import { frontOf } from "@signalbox/runtime/gateway/front"
-import { toUpstream } from "@signalbox/runtime/gateway/toUpstream"
-import * as ServeFlags from "@signalbox/runtime/serve/flags"
+import { frontOf } from "@signalbox/runtime/Launch"
+import * as ServeFlags from "@signalbox/runtime/ServeFlags"
+import { toUpstream } from "@signalbox/runtime/Upstreams"
 import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"

@@ -1,9 +1,9 @@
 /** The checks of Node, the store and the rules. */
 
 import * as Services from "@signalbox/core/Services"
-import * as Interception from "@signalbox/runtime/interception/layer"
+import * as Interception from "@signalbox/runtime/Interception"
 import { Settings } from "@signalbox/runtime/Settings"
-import * as Store from "@signalbox/runtime/store/layer"
+import * as Store from "@signalbox/runtime/Store"
 import { Database } from "@signalbox/store/Database"
 import * as Patience from "@signalbox/store/Patience"
 import * as Effect from "effect/Effect"

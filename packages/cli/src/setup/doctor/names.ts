@@ -1,8 +1,8 @@
 /** Finds the tools, servers and principals that rules name and that are not there. */
 
-import { afterPrefix, frontedForm, type Named, namesIn, otherForms } from "@signalbox/runtime/interception/names"
+import { afterPrefix, frontedForm, type Named, namesIn, otherForms } from "@signalbox/runtime/RuleNames"
 import { Settings } from "@signalbox/runtime/Settings"
-import * as Store from "@signalbox/runtime/store/layer"
+import * as Store from "@signalbox/runtime/Store"
 import type { Auth } from "@signalbox/runtime/team/config"
 import * as Principals from "@signalbox/runtime/team/principals"
 import { didYouMean, nearest } from "@signalbox/shared/Suggest"

@@ -1,5 +1,6 @@
+/** The config's `rules` and `interceptors`. */
 import * as Schema from "effect/Schema"
-import { optional, Path, PositiveInt, TimeSpan } from "../config/Fields.js"
+import { optional, Path, PositiveInt, TimeSpan } from "./Fields.js"
 
 const JsonObject = Schema.Record({ key: Schema.String, value: Schema.Unknown })
 const Words = Schema.Array(Schema.NonEmptyString)

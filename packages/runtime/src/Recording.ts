@@ -1,13 +1,50 @@
 /** Records to the history and to the tape of `--record`. With neither, there is no recorder at all. */
+import * as Redaction from "@signalbox/core/Redaction"
 import { type Service, TapeRecorder } from "@signalbox/core/TapeRecorder"
+import { secretsOf } from "@signalbox/gateway/Secrets"
+import { kindOf } from "@signalbox/shared/Secrets"
 import * as SqlHistory from "@signalbox/store/SqlHistory"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { resolvePath } from "../config/Fields.js"
-import { frontedName, Launch } from "../Launch.js"
-import { Settings } from "../Settings.js"
-import * as Secrets from "./secrets.js"
+import type * as Scope from "effect/Scope"
+import type { Config } from "./Config.js"
+import { resolvePath } from "./config/Fields.js"
+import type { ConfigError } from "./Failure.js"
+import { upstreamsOf } from "./Gateway.js"
+import { frontedName, Launch } from "./Launch.js"
+import { Settings } from "./Settings.js"
+
+const ofEnvironment = (): ReadonlyArray<string> =>
+  Object.entries(process.env).flatMap(([name, value = ""]) =>
+    (kindOf(name) ?? "parameter") !== "parameter" ? [value.trim()] : []
+  )
+
+const ofConfig = ({ models, store }: Config): ReadonlyArray<string> => [
+  ...Object.values(models?.endpoints ?? {}).flatMap(({ apiKey, url, headers }) => [
+    apiKey ?? "",
+    ...secretsOf({ url, headers })
+  ]),
+  ...(store === undefined ? [] : secretsOf({ url: store.replace(/\?.*/, "") }))
+]
+
+/** Takes out the secrets that this process knows of. It learns the secrets of servers that a reload adds, and forgets none. */
+export const knownSecrets: Effect.Effect<Redaction.Redaction, ConfigError, Settings | Scope.Scope> = Effect.gen(
+  function* () {
+    const { front } = yield* Launch
+    const settings = yield* Settings
+    const made = Redaction.make([...ofEnvironment(), ...ofConfig(yield* settings.current)])
+    if (typeof front === "object") made.add(secretsOf(front.target))
+    else {
+      yield* settings.follow(["mcpServers"], (config) =>
+        Effect.map(upstreamsOf(config, settings.directory, front), (upstreams) =>
+          Effect.sync(() => made.add(upstreams.flatMap(({ target }) => secretsOf(target))))
+        )
+      )
+    }
+    return made
+  }
+)
 
 const both = (first: Service, second: Service): Service => ({
   record: (entry) => Effect.zipRight(first.record(entry), second.record(entry)),
@@ -26,7 +63,7 @@ export const layer = Layer.scopedContext(
     const [{ record }, front] = [yield* Launch, yield* frontedName]
     const { history = true } = yield* (yield* Settings).current
     if (history === false && record === undefined) return yield* Layer.build(SqlHistory.layerReader)
-    const redaction = yield* Secrets.redaction
+    const redaction = yield* knownSecrets
     const context = yield* Layer.build(
       history === false ? SqlHistory.layerReader : SqlHistory.layer({ ...(history !== true && history), redaction })
     )

@@ -1,5 +1,6 @@
+/** The config's `roots` and `files`. */
 import * as Schema from "effect/Schema"
-import { optional, Path } from "../config/Fields.js"
+import { optional, Path } from "./Fields.js"
 
 const Pattern = Schema.String.pipe(
   Schema.filter((pattern) => {

@@ -5,12 +5,12 @@ import * as Rules from "@signalbox/core/Rules"
 import { canonical } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Config } from "../Config.js"
-import type { Problem } from "../config/Problem.js"
-import type { ConfigError } from "../Failure.js"
-import { frontedName } from "../Launch.js"
-import { Settings } from "../Settings.js"
-import * as Modules from "./modules.js"
+import type { Config } from "./Config.js"
+import type { Problem } from "./config/Problem.js"
+import type { ConfigError } from "./Failure.js"
+import { frontedName } from "./Launch.js"
+import * as Modules from "./Modules.js"
+import { Settings } from "./Settings.js"
 
 /** Interceptors by the setting that made them. What a reload leaves unchanged keeps its state, such as a rate's count. */
 type Built = ReadonlyMap<string, ReadonlyArray<Interceptor>>
@@ -51,7 +51,7 @@ const warnOfPrefixes = Effect.fnUntraced(function* (
   { reject }: Settings["Type"]
 ) {
   if (front === undefined || !config.rules?.length) return
-  const { prefixedInVain } = yield* Effect.promise(() => import("./names.js"))
+  const { prefixedInVain } = yield* Effect.promise(() => import("./RuleNames.js"))
   for (const problem of prefixedInVain(front, config)) {
     yield* Effect.logWarning(reject(problem).message)
   }

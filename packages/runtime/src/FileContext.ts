@@ -1,3 +1,4 @@
+/** Which files consultations may read, by the config's `roots` and `files`. */
 import { statSync } from "node:fs"
 import { homedir } from "node:os"
 import { dirname } from "node:path"
@@ -7,10 +8,10 @@ import type { Database } from "@signalbox/store/Database"
 import * as SqlFileIndex from "@signalbox/store/SqlFileIndex"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Config } from "../Config.js"
-import type { ConfigError } from "../Failure.js"
-import { Launch } from "../Launch.js"
-import { InvalidSetting, Settings } from "../Settings.js"
+import type { Config } from "./Config.js"
+import type { ConfigError } from "./Failure.js"
+import { Launch } from "./Launch.js"
+import { InvalidSetting, Settings } from "./Settings.js"
 
 const isFolder = (path: string): boolean => {
   try {

@@ -1,9 +1,12 @@
+/** The providers, the records and the tools that the config's `models` describes. */
+
 import { realpathSync } from "node:fs"
+import { isDeepStrictEqual } from "node:util"
 import type * as Handler from "@signalbox/core/Handler"
 import * as Catalogue from "@signalbox/models/Catalogue"
 import type { Conversations } from "@signalbox/models/Conversations"
 import type { Jobs } from "@signalbox/models/Jobs"
-import type { Ledger } from "@signalbox/models/Ledger"
+import type { Budget, Ledger } from "@signalbox/models/Ledger"
 import type { InvalidBlueprint } from "@signalbox/models/ModelError"
 import * as ModelTools from "@signalbox/models/ModelTools"
 import * as Adapters from "@signalbox/models/Providers"
@@ -16,9 +19,42 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
-import { ConfigError } from "../Failure.js"
-import { Settings } from "../Settings.js"
-import { checkBudget, followBudget } from "./budget.js"
+import type { Config } from "./Config.js"
+import { ConfigError } from "./Failure.js"
+import { InvalidSetting, Settings } from "./Settings.js"
+import { forms, local, ofToken, ofUser } from "./team/principals.js"
+
+const isPrincipal = (name: string): boolean =>
+  name === local || [ofToken(""), ofUser("")].some((prefix) => name.startsWith(prefix) && name !== prefix)
+
+/** A limit for a name that no caller can have would do nothing, without a word. */
+const checkBudget = ({ auth, models }: Config): Effect.Effect<void, InvalidSetting> => {
+  const stray = auth && Object.keys(models?.budget?.principals ?? {}).find((name) => !isPrincipal(name))
+  return stray === undefined
+    ? Effect.void
+    : new InvalidSetting({
+        path: ["models", "budget", "principals", stray],
+        message: `must be ${forms}`
+      })
+}
+
+const warnOfRest = (started: Config["models"] = {}, next: Config["models"] = {}): Effect.Effect<void> => {
+  const keys = Object.keys({ ...started, ...next }) as Array<keyof typeof next>
+  const waiting = keys.filter((key) => key !== "budget" && !isDeepStrictEqual(started[key], next[key]))
+  return waiting.length === 0
+    ? Effect.void
+    : Effect.logWarning(`Restart Signalbox to apply the change to ${waiting.map((key) => `models.${key}`).join(", ")}.`)
+}
+
+/** Gives the Effect that reads the budget in force. */
+const followBudget: Effect.Effect<Effect.Effect<Budget>, ConfigError, Settings | Scope.Scope> = Effect.gen(
+  function* () {
+    const { current, follow } = yield* Settings
+    const { models: started } = yield* current
+    yield* follow(["models"], (config) => Effect.as(checkBudget(config), warnOfRest(started, config.models)))
+    return Effect.map(current, ({ models }) => models?.budget ?? {})
+  }
+)
 
 /** The adapters given to `Signalbox.layer`. They are registered after the built-in ones. */
 export class OwnAdapters extends Context.Reference<OwnAdapters>()("signalbox/OwnAdapters", {

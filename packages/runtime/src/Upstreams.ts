@@ -1,16 +1,49 @@
-/** Turns an entry, however it is spelt, into the gateway's description of a server. */
-import { existsSync } from "node:fs"
+/** Turns an entry of `mcpServers`, however it is spelt, into the gateway's description of a server. */
+import { existsSync, readdirSync } from "node:fs"
+import { dirname } from "node:path"
 import type { Program, Remote, Upstream } from "@signalbox/gateway/Upstream"
 import { parse as parseEnv } from "dotenv"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import { resolvePath } from "../config/Fields.js"
-import { readText } from "../config/Load.js"
-import { InvalidSetting } from "../config/Problem.js"
-import type { Environment } from "../config/Variables.js"
-import { signInOf } from "../login/config.js"
-import { type Entry, typeOf, urlOf } from "./Entry.js"
-import { reliesOn } from "./workingDirectory.js"
+import * as Option from "effect/Option"
+import type { Config } from "./Config.js"
+import { type Entry, signInOf, typeOf, urlOf } from "./config/Entry.js"
+import { resolvePath } from "./config/Fields.js"
+import { readText } from "./config/Load.js"
+import { InvalidSetting } from "./config/Problem.js"
+import type { Environment } from "./config/Variables.js"
+import type { Settings } from "./Settings.js"
+
+/**
+ * The project, for a config in the home folder, which serves every project and is no place for their files.
+ * A team's server has no project, and neither has one that its client started in `/`.
+ */
+export const projectOf = ({ directory, home }: Settings["Type"], { auth }: Config): string | undefined => {
+  const project = process.cwd()
+  return directory === home && auth === undefined && dirname(project) !== project ? project : undefined
+}
+
+const listFolder = Option.liftThrowable((folder: string) => readdirSync(folder))
+
+/** These find their program through a file in the working directory, which the command line does not name. */
+const RUNNERS = /(^|[\\/])(npm|npx|pnpm|yarn|bunx?|deno|uv|poetry|cargo|go|make|compose)(\.\w+)?$/
+const MANIFESTS =
+  /^(node_modules|(package|deno)\.jsonc?|(pyproject|Cargo)\.toml|go\.mod|Makefile|(docker-)?compose\.ya?ml)$/
+
+/** `db` of `db`, `./db/main.js` and `--script=db`. An absolute path has none. */
+const firstSegment = (word: string): string =>
+  word
+    .replace(/^-[\w-]*=/, "")
+    .replace(/^\.[\\/]/, "")
+    .split(/[\\/]/)[0] ?? ""
+
+/** Whether these words of an entry name something in the folder: as a path, as a module, or through a manifest. */
+const reliesOn = (folder: string, words: ReadonlyArray<string>): boolean => {
+  const names = Option.getOrElse(listFolder(folder), (): Array<string> => [])
+  if (words.some((word) => RUNNERS.test(word)) && names.some((name) => MANIFESTS.test(name))) return true
+  const known = new Set(["..", ...names, ...names.map((name) => name.replace(/(?<=.)\.([cm]?[jt]s|py)$/, ""))])
+  return words.flatMap((word) => [word, ...word.split(/\s+/)]).some((word) => known.has(firstSegment(word)))
+}
 
 export interface Place {
   /** What relative paths are relative to. */

@@ -1,7 +1,39 @@
+/** The config's `models`. */
+
 import { CustomModel } from "@signalbox/models/CustomModel"
+import { EndpointOptions } from "@signalbox/models/Providers"
 import * as Schema from "effect/Schema"
-import { optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "../config/Fields.js"
-import { endpoints } from "./endpoints.js"
+import { optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "./Fields.js"
+
+const BUILT_IN = ["openai", "google", "xai", "anthropic"]
+
+const nameProblem = (name: string): string | undefined => {
+  if (BUILT_IN.includes(name)) return "is the name of a built-in provider. Choose another"
+  return /^[A-Za-z][\w-]{0,39}$/.test(name)
+    ? undefined
+    : "needs a name of up to 40 letters, digits, - and _ that starts with a letter"
+}
+
+const Endpoint = Schema.Struct({
+  ...EndpointOptions.fields,
+  timeout: optional(PositiveTimeSpan, 'How long its models may work without calling a tool. Default: "30m"')
+})
+
+const Endpoints = Schema.Record({ key: Schema.String, value: Endpoint }).pipe(
+  Schema.filter(
+    (all) =>
+      Object.keys(all).flatMap((name) => {
+        const message = nameProblem(name)
+        return message === undefined ? [] : [{ path: [name], message }]
+      }),
+    { jsonSchema: {} }
+  )
+)
+
+const endpoints = optional(
+  Endpoints,
+  "Servers that speak OpenAI's chat completions, such as Ollama, llama.cpp, vLLM and OpenRouter, each under a provider name"
+)
 
 const Dollars = Schema.Number.pipe(
   Schema.filter((n) => (Number.isFinite(n) && n >= 0) || "must be a number of US dollars, 0 or more", {

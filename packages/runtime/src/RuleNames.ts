@@ -1,8 +1,8 @@
 /** The names in rules' conditions. A rule that names nothing fails open, so it is pointed out. It loads CEL. */
 import { type Mention, mentionsIn } from "@signalbox/core/RuleMentions"
 import { prefixesOf } from "@signalbox/gateway/Names"
-import type { Config } from "../Config.js"
-import type { Problem } from "../config/Problem.js"
+import type { Config } from "./Config.js"
+import type { Problem } from "./config/Problem.js"
 
 export interface Named extends Mention {
   /** All that the same rule mentions. */

@@ -1,3 +1,5 @@
+/** Keeps the Gateway in step with the config's `mcpServers`. */
+
 import * as Gateway from "@signalbox/gateway/Gateway"
 import type { Upstream } from "@signalbox/gateway/Upstream"
 import { didYouMean } from "@signalbox/shared/Suggest"
@@ -6,15 +8,35 @@ import type { Store } from "@signalbox/store/Store"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Config } from "../Config.js"
-import { InvalidSetting } from "../config/Problem.js"
-import type { ConfigError } from "../Failure.js"
-import { Launch } from "../Launch.js"
-import { Settings } from "../Settings.js"
-import { isEnabled } from "./Entry.js"
-import { isServedAbove, withLineage } from "./nesting.js"
-import { toUpstream } from "./toUpstream.js"
-import { projectOf } from "./workingDirectory.js"
+import type { Config } from "./Config.js"
+import { isEnabled } from "./config/Entry.js"
+import { InvalidSetting } from "./config/Problem.js"
+import type { ConfigError } from "./Failure.js"
+import { Launch } from "./Launch.js"
+import { Settings } from "./Settings.js"
+import { projectOf, toUpstream } from "./Upstreams.js"
+
+/**
+ * What each Signalbox above this process serves, one on a line. A client's config usually lists Signalbox itself, and
+ * served as our own, it would have us start ourselves without end.
+ */
+const variable = "SIGNALBOX_PARENTS"
+
+const parents = (): ReadonlyArray<string> => process.env[variable]?.split("\n") ?? []
+
+const isServedAbove = (source: string): boolean => parents().includes(source)
+
+/** Tells a child that may be Signalbox what is being served already. Others get no variable that they did not ask for. */
+const withLineage = (upstream: Upstream, source: string): Upstream => {
+  const { target } = upstream
+  if (
+    !("command" in target) ||
+    !/signalbox(\.\w+)?["']?\s+serve\b/i.test([target.command, ...(target.args ?? [])].join(" "))
+  ) {
+    return upstream
+  }
+  return { ...upstream, target: { ...target, env: { ...target.env, [variable]: [...parents(), source].join("\n") } } }
+}
 
 const reportInterval = "500 millis"
 
