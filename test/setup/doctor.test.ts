@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import type { Finding } from "@signalbox/cli/setup/doctor/Finding"
+import type { Finding } from "@signalbox/agents/Doctor"
 import { afterEach, beforeEach, expect, it } from "vitest"
 import * as Support from "../support/index.js"
 import { onTerminal } from "./terminal.js"

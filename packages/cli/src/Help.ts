@@ -4,41 +4,14 @@
  */
 
 import { stripVTControlCharacters } from "node:util"
-import type * as CommandDescriptor from "@effect/cli/CommandDescriptor"
+import * as CliConfig from "@effect/cli/CliConfig"
+import * as CommandDescriptor from "@effect/cli/CommandDescriptor"
 import * as HelpDoc from "@effect/cli/HelpDoc"
+import type * as Usage from "@effect/cli/Usage"
 import { version } from "@signalbox/shared/version"
+import * as Arr from "effect/Array"
+import * as HashMap from "effect/HashMap"
 import * as Option from "effect/Option"
-
-// The fields that we read of @effect/cli's declarations, which it does not export. Its version is pinned.
-type Declared =
-  | {
-      readonly _tag: "Standard"
-      readonly name: string
-      readonly description: HelpDoc.HelpDoc
-      readonly options: Input
-      readonly args: Input
-    }
-  | { readonly _tag: "Map"; readonly command: Declared }
-  | { readonly _tag: "Subcommands"; readonly parent: Declared; readonly children: ReadonlyArray<Declared> }
-
-interface Single {
-  readonly _tag: "Single"
-  readonly name: string
-  readonly fullName?: string
-  readonly aliases?: ReadonlyArray<string>
-  readonly pseudoName: Option.Option<string>
-  readonly description: HelpDoc.HelpDoc
-  readonly primitiveType: { readonly _tag: string; readonly alternatives?: ReadonlyArray<readonly [string, unknown]> }
-}
-
-type Wrapper = {
-  readonly _tag: "Both" | "Empty" | "Variadic" | "WithDefault"
-  readonly min?: Option.Option<number>
-} & {
-  readonly [Key in "left" | "right" | "options" | "args" | "argumentOption"]?: Input
-}
-
-type Input = Single | Wrapper
 
 interface Entry {
   readonly label: string
@@ -63,60 +36,74 @@ export interface Page {
 
 export const plain = (doc: HelpDoc.HelpDoc): string => stripVTControlCharacters(HelpDoc.toAnsiText(doc)).trim()
 
-type Leaf = Single & { readonly optional: boolean; readonly repeated: boolean }
+/** An option or an argument, as a command's Usage has it. */
+type Input = Usage.Named & { readonly optional: boolean; readonly repeated: boolean }
 
-const leaves = (input: Input | undefined, optional = false, repeated = false): ReadonlyArray<Leaf> => {
-  if (input === undefined) return []
-  if (input._tag === "Single") return [{ ...input, optional, repeated }]
-  const many = input._tag === "Variadic"
-  const skippable = input._tag === "WithDefault" || (many && !Option.getOrUndefined(input.min ?? Option.none()))
-  const inner = [input.left, input.right, input.options, input.args, input.argumentOption]
-  return inner.flatMap((one) => leaves(one, optional || skippable, repeated || many))
+const inputsOf = (usage: Usage.Usage, optional = false, repeated = false): ReadonlyArray<Input> => {
+  switch (usage._tag) {
+    case "Named":
+      return [{ ...usage, optional, repeated }]
+    case "Optional":
+      return inputsOf(usage.usage, true, repeated)
+    case "Repeated":
+      return inputsOf(usage.usage, optional, true)
+    case "Concat":
+    case "Alternation":
+      return [usage.left, usage.right].flatMap((side) => inputsOf(side, optional, repeated))
+    default:
+      return []
+  }
 }
 
-const argument = (leaf: Leaf): Entry => ({
-  label: `${leaf.name.replace(/[<>]/g, "").toUpperCase()}${leaf.repeated ? "..." : ""}`,
-  description: plain(leaf.description),
-  optional: leaf.optional
+const blocksOf = (doc: HelpDoc.HelpDoc): ReadonlyArray<HelpDoc.HelpDoc> =>
+  HelpDoc.isSequence(doc) ? [doc.left, doc.right].flatMap(blocksOf) : [doc]
+
+/** The term tells how often an input must be given, as in `<word> 1+`. Our description follows that of its type. */
+const toEntry = (input: Input, [term, about]: HelpDoc.DescriptionList["definitions"][number]) => ({
+  description: plain(blocksOf(about)[1] ?? HelpDoc.empty),
+  optional: input.optional || (input.repeated && !/ \d+\+$/.test(plain(HelpDoc.p(term))))
 })
 
-const option = (leaf: Leaf): Page["options"][number] => {
-  const aliases = (leaf.aliases ?? []).map((alias) => (alias.length === 1 ? `-${alias}` : `--${alias}`))
-  const flags = [...aliases, leaf.fullName ?? leaf.name]
-  const takesValue = leaf.primitiveType._tag !== "Bool"
-  const choices = leaf.primitiveType.alternatives?.map(([name]) => name)
-  const value = Option.getOrElse(
-    leaf.pseudoName,
-    () => choices?.join("|") ?? (leaf.primitiveType._tag === "Integer" ? "N" : leaf.name.toUpperCase())
-  )
-  const label = takesValue ? `${flags.join(", ")} ${value}` : flags.join(", ")
-  return {
-    label,
-    flags,
-    takesValue,
-    choices,
-    description: plain(leaf.description),
-    optional: leaf.optional || !takesValue
-  }
+const toArgument = ({ names, repeated }: Input, entry: Omit<Entry, "label">): Entry => ({
+  ...entry,
+  label: `${names.join().replace(/[<>]/g, "").toUpperCase()}${repeated ? "..." : ""}`
+})
+
+const toOption = ({ names: flags, acceptedValues }: Input, entry: Omit<Entry, "label">): Page["options"][number] => {
+  const values = Option.getOrUndefined(acceptedValues)?.split(" | ")
+  if (values === undefined) return { ...entry, flags, label: flags.join(", "), takesValue: false, optional: true }
+  const choices = values.length > 1 ? values : undefined
+  return { ...entry, flags, label: `${flags.join(", ")} ${values.join("|")}`, takesValue: true, choices }
 }
 
-const toPage = (declared: Declared, above: ReadonlyArray<string>): Page & { readonly name: string } => {
-  if (declared._tag === "Map") return toPage(declared.command, above)
-  if (declared._tag === "Subcommands") {
-    const parent = toPage(declared.parent, above)
-    return { ...parent, subcommands: declared.children.map((child) => toPage(child, parent.path)) }
-  }
+const withoutBuiltIns = CliConfig.make({ showBuiltIns: false })
+
+/** A command's Usage gives the shape of its inputs, and its HelpDoc their descriptions: arguments first, then options. */
+const pageOf = <A>(
+  command: CommandDescriptor.Command<A>,
+  above: ReadonlyArray<string> = []
+): Page & { readonly name: string } => {
+  const [own, ...inputs] = inputsOf(CommandDescriptor.getUsage(command))
+  const name = own?.names[0] ?? ""
+  const path = [...above, name]
+  const blocks = blocksOf(CommandDescriptor.getHelp(command, withoutBuiltIns))
+  const definitions = blocks.filter(HelpDoc.isDescriptionList).flatMap((list) => list.definitions)
+  const [positional, flags] = Arr.partition(inputs, ({ names }) => names.some((each) => each.startsWith("-")))
+  // The map of subcommands has no order, so that comes from their list in the HelpDoc.
+  const listed = blocks.filter(HelpDoc.isEnumeration).flatMap((list) => list.elements)
+  const children = CommandDescriptor.getSubcommands(command)
+  const subcommands = Arr.filterMap(listed, (item) => HashMap.get(children, plain(item).split(" ")[0] ?? ""))
   return {
-    name: declared.name,
-    path: [...above, declared.name],
-    description: plain(declared.description),
-    arguments: leaves(declared.args).map(argument),
-    options: leaves(declared.options).map(option),
-    subcommands: []
+    name,
+    path,
+    description: plain(blocks.find(HelpDoc.isParagraph) ?? HelpDoc.empty),
+    arguments: Arr.zipWith(positional, definitions, (input, about) => toArgument(input, toEntry(input, about))),
+    options: Arr.zipWith(flags, definitions.slice(positional.length), (input, about) =>
+      toOption(input, toEntry(input, about))
+    ),
+    subcommands: subcommands.map((child) => pageOf(child, path))
   }
 }
-
-const pageOf = <A>(command: CommandDescriptor.Command<A>) => toPage(command as unknown as Declared, [])
 
 export const takesValue = ({ options }: Page, word = ""): boolean =>
   options.some((option) => option.takesValue && option.flags.includes(word))

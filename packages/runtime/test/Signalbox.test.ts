@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "@effect/vitest"
-import { connect } from "@signalbox/cli/call/connect"
+import { connect } from "@signalbox/runtime/connect"
 import type * as Client from "@signalbox/core/Client"
 import * as Interceptor from "@signalbox/core/Interceptor"
 import * as Tool from "@signalbox/core/Tool"

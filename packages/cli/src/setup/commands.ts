@@ -1,8 +1,8 @@
 import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
+import { clients } from "@signalbox/agents/Clients"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
-import { clients } from "./clients.js"
 
 const initOptions = {
   home: Flags.home,
@@ -51,7 +51,7 @@ It exits with 1 on a fault.`
 
 export const doctor = Command.make("doctor", doctorOptions, (args) =>
   Effect.flatMap(
-    Effect.promise(() => import("./doctor/run.js")),
+    Effect.promise(() => import("./doctor.js")),
     (run) => run.doctor(args)
   )
 ).pipe(Command.withDescription(doctorDescription))

@@ -4,7 +4,7 @@ import { isAbsolute } from "node:path"
 import { fileURLToPath } from "node:url"
 import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Arr from "effect/Array"
-import type { Client } from "./clients.js"
+import type { Client } from "../Clients.js"
 
 /** Absolute paths, because a client started from the desktop has none of the shell's PATH and variables. */
 export interface Installation {

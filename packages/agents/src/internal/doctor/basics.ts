@@ -1,14 +1,17 @@
-/** The checks of Node, the store and the rules. */
+/** The checks of Node, the store, the rules and the OAuth issuer. */
 
 import * as Services from "@signalbox/core/Services"
+import { counted } from "@signalbox/models/Reports"
 import * as Interception from "@signalbox/runtime/Interception"
 import { Settings } from "@signalbox/runtime/Settings"
 import * as Store from "@signalbox/runtime/Store"
+import { findKeys } from "@signalbox/runtime/team/accessTokens"
+import type { OAuth } from "@signalbox/runtime/team/config"
+import { messageOf } from "@signalbox/shared/Errors"
 import { Database } from "@signalbox/store/Database"
 import * as Patience from "@signalbox/store/Patience"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { counted } from "../../Output.js"
 import { type Finding, fault, ok } from "./Finding.js"
 
 export const checkNode = (version: string): Finding => {
@@ -46,3 +49,28 @@ export const checkRules: Effect.Effect<Finding, never, Settings> = Effect.gen(fu
     Effect.succeed(fault("rules", message, "Correct it there. Until then Signalbox does not start."))
   )
 )
+
+const countKeys = async (oauth: OAuth): Promise<number> => {
+  const remote = await findKeys(oauth)
+  await remote.reload()
+  return remote.jwks()?.keys.length ?? 0
+}
+
+export const askIssuer: Effect.Effect<ReadonlyArray<Finding>, never, Settings> = Effect.gen(function* () {
+  const { current, reject } = yield* Settings
+  const oauth = (yield* current).auth?.oauth
+  if (oauth === undefined) return []
+  return yield* Effect.tryPromise({ try: () => countKeys(oauth), catch: messageOf }).pipe(
+    Effect.filterOrFail(
+      (count) => count > 0,
+      () => "it publishes none"
+    ),
+    Effect.match({
+      onSuccess: (count) => [ok("auth", `The issuer publishes ${counted(count, "key")}`)],
+      onFailure: (why) => {
+        const { message } = reject({ path: ["auth", "oauth", "issuer"], message: `Its keys are out of reach: ${why}.` })
+        return [fault("auth", message, "Correct it, or the way to the issuer. Until then its users get 503.")]
+      }
+    })
+  )
+})

@@ -1,8 +1,7 @@
-/** `signalbox doctor`: runs the checks side by side, then tells their results in a fixed order. */
+/** The checks of `signalbox doctor`. */
 import { existsSync } from "node:fs"
 import * as TokenStore from "@signalbox/core/TokenStore"
 import { isEnabled } from "@signalbox/runtime/config/Entry"
-import { Reported } from "@signalbox/runtime/Failure"
 import { upstreamsOf } from "@signalbox/runtime/Gateway"
 import * as Home from "@signalbox/runtime/Home"
 import * as Settings from "@signalbox/runtime/Settings"
@@ -13,29 +12,28 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
-import * as Output from "../../Output.js"
-import * as Progress from "../../Progress.js"
-import { type Client, clients, type Machine, thisMachine } from "../clients.js"
-import { roleOf } from "../entries.js"
-import { configVariables } from "../variables.js"
-import { type Agent, behind, checkAgents, nameInRules } from "./agents.js"
-import { checkNode, checkRules, checkStore } from "./basics.js"
-import { type Finding, fault, ok, warning } from "./Finding.js"
-import { askIssuer } from "./issuer.js"
-import { checkNames, type Known } from "./names.js"
-import { askProviders, checkKeys } from "./providers.js"
-import { examine, type Subject, together } from "./servers.js"
+import { type Client, clients, thisMachine } from "./Clients.js"
+import { type Agent, behind, checkAgents, nameInRules } from "./internal/doctor/agents.js"
+import { askIssuer, checkNode, checkRules, checkStore } from "./internal/doctor/basics.js"
+import { type Finding, fault, ok, warning } from "./internal/doctor/Finding.js"
+import { checkNames, type Known } from "./internal/doctor/names.js"
+import { askProviders, checkKeys } from "./internal/doctor/providers.js"
+import { examine, type Subject, together } from "./internal/doctor/servers.js"
+import { roleOf } from "./internal/entries.js"
+import { configVariables } from "./internal/variables.js"
 
-export interface Arguments extends Settings.Source {
-  readonly json: boolean
+export type { Finding }
+
+export interface Options extends Settings.Source {
+  /** Also start the servers that are wrapped in the agents' files. */
   readonly wrapped: boolean
+  /** Also contact the providers and the OAuth issuer. */
   readonly online: boolean
+  /** Wraps each slow check, so that the caller can show what it waits for. */
+  readonly track: (label: string) => <A, R>(check: Effect.Effect<A, never, R>) => Effect.Effect<A, never, R>
 }
 
 const SERVERS_AT_ONCE = 16
-
-/** Names the work in the line of progress for as long as it runs. */
-type Track = (label: string) => <A, R>(work: Effect.Effect<A, never, R>) => Effect.Effect<A, never, R>
 
 const configured = Effect.gen(function* () {
   const settings = yield* Settings.Settings
@@ -53,18 +51,17 @@ const configured = Effect.gen(function* () {
 /** A store that does not open has a finding of its own. */
 const signIns = Layer.orElse(Layer.provide(SqlTokenStore.layer, Store.layer), () => TokenStore.layerMemory)
 
-const checkServers = Effect.fnUntraced(function* (
-  agents: ReadonlyArray<Agent>,
-  wrapped: Machine | undefined,
-  track: Track
-) {
+const checkServers = Effect.fnUntraced(function* (agents: ReadonlyArray<Agent>, { track, wrapped }: Options) {
   const [invalid, ofConfig] = yield* configured
   const fronts = agents.flatMap(({ client, ours }) =>
     ours.filter(({ entry }) => roleOf(entry) === "front" && isEnabled(entry)).map((server) => ({ client, server }))
   )
-  const [skipped, ofAgents] = wrapped
-    ? yield* Effect.partition(fronts, ({ client, server }) => behind(server, client, wrapped))
-    : [fronts.length === 0 ? [] : [ok("servers", `${fronts.length} wrapped; add --wrapped to start them too`)], []]
+  const [skipped, ofAgents] = yield* Effect.partition(wrapped ? fronts : [], ({ client, server }) =>
+    behind(server, client, thisMachine())
+  )
+  if (!wrapped && fronts.length > 0) {
+    skipped.push(ok("servers", `${fronts.length} wrapped; add --wrapped to start them too`))
+  }
   const inUse = clients.filter((client) => agents.length === 0 || agents.some((agent) => agent.client === client))
   const examined = yield* Effect.forEach(
     [...ofConfig, ...ofAgents].flat(),
@@ -91,16 +88,17 @@ const checkServers = Effect.fnUntraced(function* (
   }
 })
 
-const checkWithConfig = Effect.fnUntraced(function* (args: Arguments, agents: ReadonlyArray<Agent>, track: Track) {
+const checkWithConfig = Effect.fnUntraced(function* (options: Options, agents: ReadonlyArray<Agent>) {
+  const { online, track } = options
   const { file = "", oversights, current } = yield* Settings.Settings
   const [store, keys, providers, issuer, rules, servers] = yield* Effect.all(
     [
       track("the store")(checkStore),
       checkKeys,
-      args.online ? track("the providers")(askProviders) : Effect.succeed([]),
-      args.online ? track("the issuer")(askIssuer) : Effect.succeed([]),
+      online ? track("the providers")(askProviders) : Effect.succeed([]),
+      online ? track("the issuer")(askIssuer) : Effect.succeed([]),
       track("the rules")(checkRules),
-      checkServers(agents, args.wrapped ? thisMachine() : undefined, track)
+      checkServers(agents, options)
     ],
     { concurrency: "unbounded" }
   )
@@ -119,49 +117,14 @@ const checkWithConfig = Effect.fnUntraced(function* (args: Arguments, agents: Re
   return [config, store, keys, providers, issuer, rules, names, servers.findings, isUnused ? unused : []].flat()
 })
 
-const checkAll = Effect.fnUntraced(function* (args: Arguments, track: Track) {
-  const agents = yield* checkAgents(thisMachine(), yield* configVariables(Home.configFile(Home.locate(args.home))))
-  const rest = yield* checkWithConfig(args, agents, track).pipe(
-    Effect.provide(Settings.layerFile(args)),
-    Effect.catchAll(({ message }) =>
-      Effect.succeed([
-        fault("config", message, "Correct it. The store, keys, rules and servers are checked after that.")
-      ])
-    )
+/** Findings come in a fixed order, however long each check takes. */
+export const check = Effect.fnUntraced(function* (options: Options) {
+  const needed = yield* configVariables(Home.configFile(Home.locate(options.home)))
+  const agents = yield* checkAgents(thisMachine(), needed)
+  const fix = "Correct it. The store, keys, rules and servers are checked after that."
+  const ofConfig = yield* checkWithConfig(options, agents).pipe(
+    Effect.provide(Settings.layerFile(options)),
+    Effect.catchAll(({ message }) => Effect.succeed([fault("config", message, fix)]))
   )
-  return [checkNode(process.versions.node), ...rest, ...agents.flatMap(({ findings }) => findings)]
-})
-
-const COLOURS = { ok: "green", warning: "yellow", fault: "red" } as const
-
-const show = (findings: ReadonlyArray<Finding>): Effect.Effect<void> =>
-  Effect.forEach(findings, ({ status, check, message, fix }) => {
-    const lines = [message, ...(fix === undefined ? [] : [`Fix: ${fix}`])].join("\n").split("\n")
-    const text = lines.join(`\n${" ".repeat(11)}`)
-    return Output.printStyled(
-      [COLOURS[status], status.padEnd(9)],
-      ["bold", `${Output.oneLine(check)}: `],
-      ["plain", text]
-    )
-  })
-
-export const doctor = Effect.fnUntraced(function* (args: Arguments) {
-  const waiting: Array<string> = []
-  const track: Track = (label) => (work) =>
-    Effect.acquireUseRelease(
-      Effect.sync(() => waiting.push(label)),
-      () => work,
-      () => Effect.sync(() => waiting.splice(waiting.indexOf(label), 1))
-    )
-  const findings = yield* checkAll(args, track).pipe(
-    Logger.withMinimumLogLevel(LogLevel.None),
-    Progress.during(() => `Checking ${waiting.join(", ")}`)
-  )
-  const count = (status: Finding["status"]) => findings.filter((finding) => finding.status === status).length
-  if (args.json) yield* Output.json({ ok: count("fault") === 0, findings })
-  else {
-    yield* show(findings)
-    yield* Output.print(`\n${Output.counted(count("fault"), "fault")}, ${Output.counted(count("warning"), "warning")}.`)
-  }
-  if (count("fault") > 0) return yield* new Reported()
-})
+  return [checkNode(process.versions.node), ...ofConfig, ...agents.flatMap(({ findings }) => findings)]
+}, Logger.withMinimumLogLevel(LogLevel.None))

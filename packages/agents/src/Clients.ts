@@ -4,8 +4,8 @@ import { homedir } from "node:os"
 import { join, resolve } from "node:path"
 import type { Environment } from "@signalbox/runtime/config/Variables"
 import type { JsonObject } from "@signalbox/shared/Json"
-import type { Path } from "./edit/Syntax.js"
-import { mainCheckout } from "./repository.js"
+import type { Path } from "./internal/edit/Syntax.js"
+import { mainCheckout } from "./internal/repository.js"
 
 export interface Machine {
   readonly platform: NodeJS.Platform

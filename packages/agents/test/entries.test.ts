@@ -4,12 +4,12 @@ import { join } from "node:path"
 import type { JsonObject } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import { expect, it, onTestFinished } from "vitest"
-import { type Client, clients } from "../../src/setup/clients.js"
-import { checkNode } from "../../src/setup/doctor/basics.js"
-import { lintTools } from "../../src/setup/doctor/lint.js"
-import { withVariables } from "../../src/setup/entries.js"
-import { masker } from "../../src/setup/mask.js"
-import { wrap } from "../../src/setup/wrap.js"
+import { type Client, clients } from "../src/Clients.js"
+import { masker } from "../src/internal/diff.js"
+import { checkNode } from "../src/internal/doctor/basics.js"
+import { lintTools } from "../src/internal/doctor/lint.js"
+import { withVariables } from "../src/internal/entries.js"
+import { wrap } from "../src/internal/wrap.js"
 
 const client = (id: string) => clients.find((each) => each.id === id) as Client
 const installation = { node: "/node", script: "/signalbox.js", home: "/home" }

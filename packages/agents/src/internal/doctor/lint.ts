@@ -2,7 +2,7 @@
 
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
-import type { Client } from "../clients.js"
+import type { Client } from "../../Clients.js"
 import { type Finding, some, warning } from "./Finding.js"
 
 const MAX_DEPTH = 32

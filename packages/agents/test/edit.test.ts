@@ -1,10 +1,10 @@
 import * as Either from "effect/Either"
 import { parse as parseToml } from "smol-toml"
 import { describe, expect, it } from "vitest"
-import { jsonc } from "../../src/setup/edit/jsonc.js"
-import { type Document, type Path, type Syntax, update as updateAll, valueAt } from "../../src/setup/edit/Syntax.js"
-import { toml } from "../../src/setup/edit/toml.js"
-import { encodeLike } from "../../src/setup/files.js"
+import { jsonc } from "../src/internal/edit/jsonc.js"
+import { type Document, type Path, type Syntax, update as updateAll, valueAt } from "../src/internal/edit/Syntax.js"
+import { toml } from "../src/internal/edit/toml.js"
+import { encodeLike } from "../src/internal/files.js"
 
 const open = (syntax: Syntax, text: string) => ({ text, value: Either.getOrThrow(syntax.parse(text)) })
 

@@ -5,7 +5,7 @@ import { wordsOf } from "@signalbox/runtime/Upstreams"
 import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import * as Struct from "effect/Struct"
-import type { Client } from "./clients.js"
+import type { Client } from "../Clients.js"
 import type { Server } from "./discover.js"
 import {
   commandLineOf,

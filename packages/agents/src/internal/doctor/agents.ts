@@ -1,6 +1,7 @@
 /** The checks of the clients' own files. Reading them starts nothing. */
 
 import { basename } from "node:path"
+import { counted } from "@signalbox/models/Reports"
 import { Entry } from "@signalbox/runtime/config/Entry"
 import { expand } from "@signalbox/runtime/config/Variables"
 import { frontOf } from "@signalbox/runtime/Launch"
@@ -11,9 +12,8 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { capitalize } from "effect/String"
 import * as Struct from "effect/Struct"
-import { counted } from "../../Output.js"
+import type { Client, Machine } from "../../Clients.js"
 import * as ClientFile from "../ClientFile.js"
-import type { Client, Machine } from "../clients.js"
 import { discover, type Server, serversIn } from "../discover.js"
 import { valueAt } from "../edit/Syntax.js"
 import { commandLineOf, missingPaths, roleOf, variablesOf } from "../entries.js"

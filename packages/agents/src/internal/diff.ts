@@ -1,9 +1,11 @@
-/** Hides what may be secret in the lines of a client's file, before they are shown. */
-
+/** The diff of a file, with what may be secret hidden. */
 import { concealer } from "@signalbox/gateway/Secrets"
 import { isObject } from "@signalbox/shared/Json"
 import type { Span } from "@signalbox/shared/Secrets"
 import { findPrivateKeys, findShapes, placeholder as HIDDEN, hide, soundsSecret } from "@signalbox/shared/Secrets"
+import * as Text from "@signalbox/shared/Text"
+import { structuredPatch } from "diff"
+import type { Document } from "./edit/Syntax.js"
 
 const VALUE_TABLES = /^(env|environment|headers|http_headers)$/
 const NAMES_VARIABLES = /^(bearer_token_env_var|env_http_headers|env_vars)$/
@@ -53,4 +55,36 @@ export const masker = (values: ReadonlyArray<unknown>): ((line: string) => strin
   const find = (line: string) => [...findGuessed(line), ...findShapes(line), ...findPrivateKeys(line)]
   return (line) =>
     hide(conceal(line), find).replace(TOKEN, (word) => (/\d/.test(word) && /[a-z]/i.test(word) ? HIDDEN : word))
+}
+
+export interface DiffLine {
+  readonly kind: "heading" | "added" | "removed" | "context"
+  readonly text: string
+}
+
+const LONGEST_CHANGE = 4000
+const LONGEST_CONTEXT = 200
+
+const hunksOf = (before: string, after: string) =>
+  structuredPatch("", "", Text.normalizeNewlines(before), Text.normalizeNewlines(after), "", "", { context: 2 }).hunks
+
+const laidOut = ({ value }: Document): string => `${JSON.stringify(value, null, 2)}\n`
+
+export const diff = (before: Document, after: Document): ReadonlyArray<DiffLine> => {
+  const mask = masker([before.value, after.value])
+  const exact = hunksOf(before.text, after.text)
+  // A file on one long line is shown as if it had many.
+  const isDense = exact.some(({ lines }) => lines.some((line) => line[0] !== " " && line.length > LONGEST_CHANGE))
+  const hunks = isDense ? hunksOf(laidOut(before), laidOut(after)) : exact
+  const toLine = (line: string): DiffLine => {
+    const text = mask(line.slice(0, 2 * LONGEST_CHANGE))
+    if (line[0] !== " ") return { kind: line[0] === "+" ? "added" : "removed", text }
+    return { kind: "context", text: text.length > LONGEST_CONTEXT ? `${text.slice(0, LONGEST_CONTEXT)}…` : text }
+  }
+  return hunks.flatMap(
+    ({ oldStart, lines }): ReadonlyArray<DiffLine> => [
+      { kind: "heading", text: isDense ? "@@" : `@@ line ${oldStart}` },
+      ...lines.filter((line) => !line.startsWith("\\")).map(toLine)
+    ]
+  )
 }

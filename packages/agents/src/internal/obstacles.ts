@@ -1,6 +1,6 @@
 /** The settings of a client, beside its entries' commands, that would keep its model from Signalbox's tools. */
 import { isObject } from "@signalbox/shared/Json"
-import type { Client } from "./clients.js"
+import type { Client } from "../Clients.js"
 import type { Server } from "./discover.js"
 import { type Edit, valueAt } from "./edit/Syntax.js"
 import { roleOf } from "./entries.js"

@@ -1,0 +1,203 @@
+/** What `signalbox init` and `init --undo` would change. Nothing is written until a Change is applied. */
+import { existsSync, rmdirSync } from "node:fs"
+import { dirname } from "node:path"
+import { CommandError, UsageError } from "@signalbox/runtime/Failure"
+import * as Home from "@signalbox/runtime/Home"
+import { didYouMean } from "@signalbox/shared/Suggest"
+import * as Effect from "effect/Effect"
+import { clients, type Machine, thisMachine } from "./Clients.js"
+import * as ClientFile from "./internal/ClientFile.js"
+import { type DiffLine, diff } from "./internal/diff.js"
+import { discover, projectFiles, type Scope, type Selection, serversIn } from "./internal/discover.js"
+import { valueAt } from "./internal/edit/Syntax.js"
+import { thisInstallation } from "./internal/entries.js"
+import * as Files from "./internal/files.js"
+import * as Journal from "./internal/Journal.js"
+import { type Plan, plan, type Wishes, wrappable } from "./internal/plan.js"
+import { revert } from "./internal/revert.js"
+import { configVariables, providerVariables } from "./internal/variables.js"
+
+export interface Options {
+  readonly home: string | undefined
+  /** The ids of the clients to set up. Empty for all that are found. */
+  readonly client: ReadonlyArray<string>
+  readonly scope: Scope | undefined
+  /** Remote servers that need no sign-in. */
+  readonly public: ReadonlyArray<string>
+}
+
+/** What would happen to one file. */
+export interface Change {
+  /** The name of the program whose file it is. */
+  readonly owner: string
+  readonly path: string
+  readonly isNew: boolean
+  /** False if the file would stay as it is. */
+  readonly writes: boolean
+  readonly remarks: ReadonlyArray<string>
+  readonly diff: ReadonlyArray<DiffLine>
+  /** Fails if the file is no longer as the diff shows it. */
+  readonly apply: Effect.Effect<void, Files.FileError>
+}
+
+export interface Proposal {
+  readonly changes: ReadonlyArray<Change>
+  /** The files that cannot be read or replaced. */
+  readonly skipped: ReadonlyArray<Files.FileError>
+  /** What else to know before deciding. */
+  readonly notes: ReadonlyArray<string>
+  /** What to do once the changes are applied. */
+  readonly advice: string
+}
+
+const ids = clients.map(({ id }) => id)
+
+const clientNamed = (id: string) =>
+  Effect.mapError(
+    Effect.fromNullable(clients.find((client) => client.id === id)),
+    () => new UsageError({ message: `Unknown client '${id}'.${didYouMean(id, ids)} The clients: ${ids.join(", ")}.` })
+  )
+
+const select = Effect.fnUntraced(function* ({ client, scope }: Options): Effect.fn.Return<Selection, UsageError> {
+  const named = yield* Effect.forEach(client, clientNamed)
+  return { clients: named.length === 0 ? undefined : named, scope }
+})
+
+const writes = ({ before, after }: Plan): boolean => !Files.sameBytes(before.bytes, after.bytes)
+
+const missingFolders = (folder: string): ReadonlyArray<string> =>
+  existsSync(folder) ? [] : [folder, ...missingFolders(dirname(folder))]
+
+/** The journal is written first, so that no change is ever without its way back. */
+const write = Effect.fnUntraced(function* (planned: Plan, home: string, project: string | undefined) {
+  if (!writes(planned)) return
+  const { before, after, edits } = planned
+  const { client, path, bytes } = before
+  yield* Effect.mapError(Home.prepare(home), ({ message }) => Files.refuse(path, message))
+  const first = { version: 1, client: client.id, path, project, folders: missingFolders(dirname(path)) } as const
+  const journal = (yield* Journal.find(home, path)) ?? { ...first, runs: [] }
+  const run = { before: bytes?.toString("base64"), digest: Journal.digestOf(after.bytes ?? ""), edits }
+  yield* Journal.save(home, { ...journal, runs: [...journal.runs, run] })
+  yield* Effect.tapError(Files.replace(path, bytes, after.bytes), () => Journal.save(home, journal))
+})
+
+const toChange = Effect.fnUntraced(function* (
+  planned: Plan,
+  apply: Change["apply"]
+): Effect.fn.Return<Change, Files.FileError> {
+  const { before, after, remarks } = planned
+  if (writes(planned)) yield* Files.checkReplaceable(before.path)
+  return {
+    owner: before.client.name,
+    path: before.path,
+    isNew: before.bytes === undefined && after.bytes !== undefined,
+    writes: writes(planned),
+    remarks: remarks.length === 0 ? ["nothing to change"] : remarks,
+    diff: diff(before, after),
+    apply: Effect.uninterruptible(apply)
+  }
+})
+
+const checkPublic = (open: ReadonlyArray<string>, files: ReadonlyArray<ClientFile.ClientFile>, machine: Machine) => {
+  const names = files.flatMap(({ value, client }) => serversIn(value, client, machine)).map(({ name }) => name)
+  const unknown = open.find((name) => !names.includes(name))
+  return unknown === undefined
+    ? Effect.void
+    : new UsageError({ message: `--public: these files have no server '${unknown}'.${didYouMean(unknown, names)}` })
+}
+
+const adviceFor = (files: ReadonlyArray<ClientFile.ClientFile & { readonly scope: Scope }>, wishes: Wishes): string => {
+  const cutOff = files.find(({ client }) => client.withholdsEnvironment && client.reference === undefined)?.client
+  const advice = [
+    "Restart your agents, then run 'signalbox doctor'. 'signalbox init --undo' takes it all back.",
+    providerVariables(wishes.machine.env).length === 0 &&
+      "No provider key is set, so none is passed on. Set one, such as OPENAI_API_KEY, and run init again.",
+    cutOff &&
+      `${cutOff.name} cannot refer to a variable. To use models there, put a key in the entry's "env" yourself.`,
+    files.some(({ scope }) => scope === "project") &&
+      "The project's files now hold paths of this machine. If others share them, keep these changes out of commits."
+  ]
+  return advice.filter(Boolean).join("\n")
+}
+
+/** Reads the clients' MCP configs. `wrappable` names the servers in them that Signalbox could stand in front of. */
+export const servers = Effect.fnUntraced(function* (options: Options) {
+  const selection = yield* select(options)
+  const home = Home.locate(options.home)
+  const machine = thisMachine()
+  const [unreadable, opened] = yield* Effect.partition(discover(machine, selection), ({ client, path, scope }) =>
+    Effect.map(ClientFile.open(client, path), (file) => ({ ...file, scope }))
+  )
+  // A project's general settings are no place for Signalbox while the user's own file will have it.
+  const files = opened.filter(
+    ({ client, scope, value }) =>
+      scope === "user" ||
+      valueAt(value, [client.key]) !== undefined ||
+      !opened.some((other) => other.client === client && other.scope === "user")
+  )
+  if (files.length + unreadable.length === 0) {
+    const message = `Found no MCP client's config. To make one, add --client with one of ${ids.join(", ")}.`
+    return yield* new CommandError({ message })
+  }
+  const variables = [
+    ...new Set([...providerVariables(machine.env), ...(yield* configVariables(Home.configFile(home)))])
+  ]
+  // A file that cannot be read may hold the server.
+  if (unreadable.length === 0) yield* checkPublic(options.public, files, machine)
+  const wishes: Wishes = { machine, installation: thisInstallation(home), variables, open: options.public, wrap: false }
+
+  const propose = Effect.fnUntraced(function* ({ wrap }: Pick<Wishes, "wrap">): Effect.fn.Return<Proposal> {
+    const [refused, changes] = yield* Effect.partition(
+      opened,
+      Effect.fnUntraced(function* (file) {
+        const settingsOnly = !files.includes(file)
+        const planned = yield* plan(file, { ...wishes, wrap }, settingsOnly)
+        if (settingsOnly && planned.remarks.length === 0) return []
+        return yield* toChange(planned, write(planned, home, file.scope === "project" ? machine.project : undefined))
+      })
+    )
+    return {
+      changes: changes.flat(),
+      skipped: [...unreadable, ...refused],
+      notes: [],
+      advice: adviceFor(files, wishes)
+    }
+  })
+  return { wrappable: [...new Set(files.flatMap((file) => wrappable(file, wishes)))], propose }
+})
+
+const takeBack = Effect.fnUntraced(function* (planned: Plan, journal: Journal.Journal, home: string) {
+  if (writes(planned)) yield* Files.replace(journal.path, planned.before.bytes, planned.after.bytes)
+  // A folder that has come to hold something else stays.
+  yield* Effect.ignore(Effect.try(() => journal.folders.forEach((folder) => void rmdirSync(folder))))
+  yield* Journal.save(home, { ...journal, runs: [] })
+})
+
+/** Takes back what `init` did to the user's own files and to this project's. */
+export const undo = Effect.fnUntraced(function* (options: Options): Effect.fn.Return<Proposal, UsageError> {
+  const selection = yield* select(options)
+  const home = Home.locate(options.home)
+  const [damaged, journals] = yield* Effect.partition(Journal.files(home), Journal.load)
+  const machine = thisMachine()
+  const nearby = clients.flatMap((client) => projectFiles(client, machine)).map((path) => Files.realPath(path))
+  const isOfProject = ({ path, project }: Journal.Journal) => project === machine.project || nearby.includes(path)
+  const isHere = (journal: Journal.Journal) =>
+    journal.project === undefined ? selection.scope !== "project" : selection.scope !== "user" && isOfProject(journal)
+  const chosen = (selection.clients ?? clients).flatMap((client) =>
+    journals
+      .filter((journal) => journal.client === client.id && isHere(journal))
+      .map((journal) => ({ client, journal }))
+  )
+  const elsewhere = new Set(
+    journals.flatMap((journal) => (journal.project && !isOfProject(journal) ? [journal.project] : []))
+  )
+  const notes = [...elsewhere].map((project) => `init also changed files in ${project}. Undo those from there.`)
+  if (chosen.length + damaged.length === 0) notes.push(`There is nothing to undo${elsewhere.size > 0 ? " here" : ""}.`)
+  const [refused, changes] = yield* Effect.partition(chosen, ({ client, journal }) =>
+    ClientFile.open(client, journal.path).pipe(
+      Effect.flatMap((file) => revert(file, journal)),
+      Effect.flatMap((planned) => toChange(planned, takeBack(planned, journal, home)))
+    )
+  )
+  return { changes, skipped: [...damaged, ...refused], notes, advice: "Restart your agents." }
+})
