@@ -1,21 +1,20 @@
-/** The projects that vitest.config.ts runs. */
+/** The projects that vitest.config.ts runs. `npm test` takes the first two, and CI all of them. */
 import type { TestProjectInlineConfiguration } from "vitest/config"
 
-const limits = { testTimeout: 120_000, hookTimeout: 120_000 }
+const project = (name: string, include: Array<string>, globalSetup?: string): TestProjectInlineConfiguration => ({
+  extends: true,
+  test: { name, include, globalSetup, testTimeout: 120_000, hookTimeout: 120_000 }
+})
 
-/** Each variable picks end-to-end tests that `npm test` leaves to CI. */
-const suffixes = { BROWSER_TESTS: "browser.ts", SLOW_TESTS: "slow.ts", AGENT_TESTS: "agents.ts" }
-const suffix = Object.entries(suffixes).find(([variable]) => process.env[variable])?.[1] ?? "test.{ts,mjs}"
+const build = "test/support/build.mjs"
 
 const projects: Array<TestProjectInlineConfiguration> = [
-  {
-    extends: true,
-    test: { name: "packages", include: ["packages/*/test/**/*.test.ts", "examples/*.test.ts"], ...limits }
-  },
-  {
-    extends: true,
-    test: { name: "e2e", include: [`test/**/*.${suffix}`], globalSetup: "test/support/build.mjs", ...limits }
-  }
+  project("packages", ["packages/*/test/**/*.test.ts", "examples/*.test.ts"]),
+  project("e2e", ["test/**/*.test.{ts,mjs}"], build),
+  project("slow", ["test/**/*.slow.ts"], build),
+  // These need what their steps in .ci/steps set up, so they run only when asked for.
+  ...(process.env.BROWSER_TESTS ? [project("browser", ["test/**/*.browser.ts"], build)] : []),
+  ...(process.env.AGENT_TESTS ? [project("agents", ["test/**/*.agents.ts"], build)] : [])
 ]
 
 export default projects

@@ -5,4 +5,4 @@ source "$(dirname "$0")/../lib.sh"
 
 [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || apt_install chromium
 
-BROWSER_TESTS=1 npx vitest run --project e2e --no-file-parallelism "$@"
+BROWSER_TESTS=1 npx vitest run --project browser --no-file-parallelism "$@"

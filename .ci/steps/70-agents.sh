@@ -43,4 +43,4 @@ if [ -z "${AGENTS:-}" ]; then
 fi
 
 export AGENTS AGENTS_NODE CHROMIUM AGENT_TESTS=1
-"${confined[@]}" bash -c 'ip link set lo up && npx vitest run --project e2e "$@"; exit' - "$@"
+"${confined[@]}" bash -c 'ip link set lo up && npx vitest run --project agents "$@"; exit' - "$@"

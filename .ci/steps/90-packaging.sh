@@ -50,5 +50,11 @@ check
 
 use_node_24 || true
 echo "From git, on Node $(node --version)"
-install git "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+printf '#!/bin/sh\necho "$*" >>"%s"\nexec cc "$@"\n' "$scratch/compiled" >"$scratch/cc"
+chmod +x "$scratch/cc" && touch "$scratch/compiled"
+CC=$scratch/cc install git "git+file://$checkout#$(git -C "$checkout" rev-parse HEAD)"
+if npm config ls --long | grep -q '^allow-scripts ' && [ "$(grep -c 'sqlite3/sqlite3\.c' "$scratch/compiled")" -gt 1 ]; then
+  echo "The install compiled SQLite more than once." >&2
+  exit 1
+fi
 check
