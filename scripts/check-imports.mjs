@@ -34,8 +34,9 @@ const sourceFault = (file, specifier, typeOnly) => {
   if (needsNode && portable.includes(owner)) return `${owner} must run without Node`
   if (isBuiltin(specifier)) return false
   if (barrels.includes(specifier) && !typeOnly) return "is a barrel, which slows start-up; import the module itself"
-  // Types leave no trace at run time, and the console's page is bundled with its libraries.
-  const bundled = (typeOnly || owner === "console") && packageOf(specifier) in manifest.devDependencies
+  // Types leave no trace at run time, and the console's page and the OTLP exporter are bundled with their libraries.
+  const isInlined = owner === "console" || file === "packages/telemetry/src/internal/otlp.ts"
+  const bundled = (typeOnly || isInlined) && packageOf(specifier) in manifest.devDependencies
   return !(bundled || packageOf(specifier) in installed) && "is not among the root package's dependencies"
 }
 

@@ -181,7 +181,7 @@ describe("with sign-in", () => {
         'signalbox_requests_total{method="tools/call",server="up",tool="up__hello",origin="client",outcome="ok"} 4',
         'signalbox_requests_total{method="tools/call",server="up",tool="up__hello",origin="model",outcome="ok"} 1',
         'signalbox_requests_total{method="tools/call",origin="client",outcome="error"} 1',
-        'signalbox_request_duration_seconds_bucket{method="signalbox/consult",le="+Inf"} 1',
+        'signalbox_request_duration_seconds_bucket{le="+Inf",method="signalbox/consult"} 1',
         'signalbox_decisions_total{rule="no \\"x\\"",action="block"} 1',
         'signalbox_model_tokens_total{provider="openai",model="o3",type="input"} 240',
         'signalbox_upstream_failed{server="up"} 0',

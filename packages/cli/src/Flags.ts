@@ -1,10 +1,10 @@
 /** Options that several commands share. */
 import * as Options from "@effect/cli/Options"
+import * as Principals from "@signalbox/core/Principals"
 import type { Config } from "@signalbox/runtime/Config"
 import type { ConfigError } from "@signalbox/runtime/Failure"
 import { itemsOf, flags as ofServe } from "@signalbox/runtime/ServeFlags"
 import * as Settings from "@signalbox/runtime/Settings"
-import * as Principals from "@signalbox/runtime/team/principals"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"

@@ -1,51 +1,48 @@
-/** The console as a `node:http` handler for the paths under `/console`. Its listener checks Host and Origin. */
-import type { IncomingMessage, ServerResponse } from "node:http"
-import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
-import * as HttpServer from "@effect/platform/HttpServer"
-import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer"
+/** The web page for watching traffic and deciding paused calls, at `/console/`. */
+import * as HttpRoutes from "@signalbox/core/HttpRoutes"
 import type { PauseController } from "@signalbox/core/PauseController"
+import { Server } from "@signalbox/core/Server"
 import type { SessionManager } from "@signalbox/core/SessionManager"
-import type { Conversations } from "@signalbox/models/Conversations"
-import type { Ledger } from "@signalbox/models/Ledger"
 import type { History } from "@signalbox/store/SqlHistory"
 import type { Store } from "@signalbox/store/Store"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
-import { Api } from "./api/Api.js"
-import { type Options, Setup } from "./Setup.js"
-import { layerMisfits } from "./server/body.js"
-import * as conversations from "./server/conversations.js"
-import { safetyHeaders, servePage } from "./server/page.js"
-import * as pauses from "./server/pauses.js"
-import * as signIn from "./server/signIn.js"
-import * as status from "./server/status.js"
-import * as tools from "./server/tools.js"
-import * as traffic from "./server/traffic.js"
+import * as Setup from "./Setup.js"
 
-export type Services = History | PauseController | SessionManager | Conversations | Ledger | Store
+/** What the console reads. It also uses the `Conversations` and the `Ledger` that it is given, or else the store's. */
+export type Services = History | PauseController | SessionManager | Store
 
-export type Handler = (request: IncomingMessage, response: ServerResponse) => void
+export interface Service {
+  /** Where to open it, given the URL of the MCP endpoint. Without sign-in the link holds the token: keep it secret. */
+  link(url: string): URL
+}
 
-const layerApi = HttpApiBuilder.api(Api).pipe(
-  Layer.provide([traffic.layer, pauses.layer, conversations.layer, status.layer, tools.layer]),
-  Layer.provide([signIn.layer, layerMisfits]),
-  Layer.merge(Layer.mergeAll(HttpApiBuilder.Router.Live, HttpApiBuilder.Middleware.layer, HttpServer.layerContext))
-)
+export class Console extends Context.Tag("signalbox/Console")<Console, Service>() {}
 
-export const make = (options: Options): Effect.Effect<Handler, never, Services | Scope.Scope> =>
-  Effect.gen(function* () {
-    const context = yield* Layer.build(Layer.provide(layerApi, Layer.succeed(Setup, options)))
-    const serveApi = yield* HttpApiBuilder.httpApp.pipe(
-      Effect.flatMap((app) => NodeHttpServer.makeHandler(app)),
-      Effect.provide(context),
-      // The page asks twice a second, and a trace of that would bury the traces of calls.
-      Effect.withTracerEnabled(false)
-    )
-    return (request, response) => {
-      const [path = ""] = (request.url ?? "").split("?", 1)
-      for (const [name, value] of Object.entries(safetyHeaders)) response.setHeader(name, value)
-      if (path.startsWith("/console/api/")) serveApi(request, response)
-      else void servePage(options.page, path, response)
-    }
+const make = Effect.gen(function* () {
+  const server = yield* Server
+  const services = yield* Effect.context<Services | Scope.Scope>()
+  const access = server.signIn === undefined ? yield* Setup.local : Setup.team(server.signIn.authenticator)
+  // The first request loads the API, which then belongs to this Layer and not to that request.
+  const loaded = yield* Effect.promise(() => import("./App.js")).pipe(
+    Effect.flatMap((App) => App.make({ ...access, server: Effect.succeed(server) })),
+    Effect.mapInputContext((_: Context.Context<never>) => services),
+    Effect.cached
+  )
+  yield* HttpRoutes.mount(server, "/console", {
+    app: Effect.flatten(Effect.uninterruptible(loaded)),
+    announce: (url) => `Watch and approve calls in the console: ${access.link(url)}`
   })
+  return { link: access.link }
+})
+
+/**
+ * Mounts the console on the Server, so that `NodeServer` and `McpHttpApp` serve it. People sign in as callers of the
+ * Server do. If it has no Authenticator, they need the link, which `NodeServer.serve` prints.
+ *
+ * @example
+ * NodeServer.serve({ port: 3000 }).pipe(Effect.provide(Console.layer), Effect.provide(Server.layer(info)))
+ */
+export const layer: Layer.Layer<Console, never, Server | Services> = Layer.scoped(Console, make)

@@ -5,6 +5,13 @@ import { localPrincipal } from "./Call.js"
 /** Whoever runs Signalbox on their own machine, without signing in. */
 export const local: Identity = { principal: localPrincipal, roles: ["admin"] }
 
+/** The identity of a caller that is known only by name, or not at all. It has no role. */
+export const identityOf = (who: string | Identity = localPrincipal): Identity =>
+  typeof who === "string" ? { principal: who, roles: [] } : who
+
+/** Every caller of a Server without sign-in. */
+export const anonymous: Identity = identityOf()
+
 export const hasRole = (identity: Identity, role: Role): boolean =>
   identity.roles.includes(role) || identity.roles.includes("admin")
 

@@ -11,6 +11,8 @@ export type Role = (typeof roles)[number]
 export interface Identity {
   readonly principal: string
   readonly roles: ReadonlyArray<Role>
+  /** What the token says of its holder, once verified. They reach tools and rules, and are never recorded. */
+  readonly claims?: Readonly<Record<string, unknown>> | undefined
 }
 
 export class SignInError extends Data.TaggedError("SignInError")<{

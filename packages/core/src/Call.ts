@@ -3,6 +3,7 @@ import type { McpError } from "@signalbox/protocol/McpError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import type { Identity } from "./Authenticator.js"
 import type { Observation } from "./Observer.js"
 
 export type Transport = "stdio" | "http" | "sse" | "websocket" | "memory"
@@ -23,6 +24,10 @@ export interface Peer {
 
 export interface Caller {
   readonly principal: string
+  /** From the token of this request. A Server always sets them, and they are empty without sign-in. */
+  readonly roles?: ReadonlyArray<string> | undefined
+  /** The verified claims of an OAuth access token. */
+  readonly claims?: Identity["claims"]
   readonly transport: Transport
   readonly client?: Mcp.Implementation | undefined
   readonly capabilities: Mcp.ClientCapabilities

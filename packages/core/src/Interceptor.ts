@@ -29,6 +29,10 @@ export interface Context {
   readonly transport: Transport
   readonly origin: Origin
   readonly principal: string
+  /** The caller's roles. The pipeline always sets this, `claims` and `annotations`, if only to an empty value. */
+  readonly roles?: ReadonlyArray<string> | undefined
+  /** The verified claims of the caller's OAuth access token. */
+  readonly claims?: JsonObject | undefined
   /** The name that the client gave itself. */
   readonly client: string | undefined
   /** The upstream server, if one serves the message. */
@@ -37,6 +41,8 @@ export interface Context {
   readonly tool: string | undefined
   /** Whether the tool's server marks it read-only. That is a claim, which nothing checks. */
   readonly readOnly: boolean
+  /** The tool's annotations, such as `destructiveHint`, as its server gives them. */
+  readonly annotations?: Mcp.Tool["annotations"]
   /** The arguments of a tool or prompt; otherwise empty. */
   readonly args: JsonObject
 }

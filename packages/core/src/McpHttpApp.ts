@@ -6,14 +6,16 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { localPrincipal } from "./Call.js"
+import { anonymous, identityOf } from "./Access.js"
+import type { Identity } from "./Authenticator.js"
 import { makePair } from "./Connection.js"
+import * as HttpRoutes from "./HttpRoutes.js"
 import type { Responder, Response } from "./internal/http/types.js"
 import { type HttpOptions, Server } from "./Server.js"
 
 export interface Options<E, R> extends HttpOptions {
   /** Who sends the request, from your own sign-in. By default the Server's `Authenticator` says, if it has one. */
-  readonly principal?: Effect.Effect<string, E, R> | undefined
+  readonly principal?: Effect.Effect<string | Identity, E, R> | undefined
 }
 
 const toResponse = ({ status, headers, body }: Response): HttpServerResponse.HttpServerResponse =>
@@ -70,7 +72,10 @@ const respondThrough = (
     return Effect.onInterrupt(Effect.interruptible(Deferred.await(response)), () => close)
   })
 
-/** The Server's HTTP endpoint as an `HttpApp`, for all methods of one path in a router of your own. */
+/**
+ * The Server's HTTP endpoint as an `HttpApp`, for all methods of one path in a router of your own. Route
+ * the paths of the console, probes, metrics or OAuth metadata to it, and it answers those too.
+ */
 export const make = <E = never, R = never>(
   options: Options<E, R> = {}
 ): Effect.Effect<HttpApp.Default<E, R>, never, Server | Scope.Scope> =>
@@ -83,16 +88,20 @@ export const make = <E = never, R = never>(
       // A web Request has its host in the URL only.
       const host = request.headers.host ?? (URL.canParse(request.originalUrl) ? new URL(request.originalUrl).host : "")
       const head = { method, url, headers: { ...request.headers, host } }
+      const route = HttpRoutes.find(server, endpoint, head)
+      if (route !== undefined) return "app" in route ? yield* route.app : toResponse(yield* route.answer(head))
       const refusal = endpoint.screen(head)
       if (refusal !== undefined) return toResponse(refusal)
       const admitted =
         options.principal === undefined && server.signIn ? yield* Effect.either(server.signIn.admit(head)) : undefined
       if (admitted?._tag === "Left") return toResponse(admitted.left)
-      const principal = options.principal ? yield* options.principal : (admitted?.right.principal ?? localPrincipal)
+      const identity = options.principal
+        ? identityOf(yield* options.principal)
+        : (admitted?.right.identity ?? anonymous)
       const body = method === "POST" ? yield* readBody(request, server.limits.maxMessageBytes) : ""
       if (body === undefined) return toResponse(endpoint.tooLarge())
       return yield* respondThrough(admitted?.right.lapsed, (responder) =>
-        endpoint.handle({ ...head, body, principal }, responder)
+        endpoint.handle({ ...head, body, identity }, responder)
       )
     })
   })

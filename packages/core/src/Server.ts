@@ -8,11 +8,12 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
-import { Authenticator } from "./Authenticator.js"
-import { localPrincipal } from "./Call.js"
+import { identityOf } from "./Access.js"
+import { Authenticator, type Identity } from "./Authenticator.js"
 import type { Connection } from "./Connection.js"
 import { EventTracker } from "./EventTracker.js"
 import { Handler } from "./Handler.js"
+import type { Route } from "./HttpRoutes.js"
 import { InterceptorChain } from "./InterceptorChain.js"
 import { Endpoint } from "./internal/http/Endpoint.js"
 import type { GuardOptions } from "./internal/http/guard.js"
@@ -52,13 +53,15 @@ export interface Service {
   readonly limits: Limits
   readonly load: Effect.Effect<Load>
   /** Serves one client until its connection closes. */
-  serve(connection: Connection, principal?: string): Effect.Effect<void>
+  serve(connection: Connection, principal?: string | Identity): Effect.Effect<void>
   /** Refuses new calls, lets the others finish for the grace period, and interrupts the rest with an error. */
   readonly drain: Effect.Effect<void>
   /** @internal For the listeners of this library. To mount MCP in a router of your own, use `McpHttpApp`. */
   endpoint(options: HttpOptions): Effect.Effect<Endpoint, never, Scope.Scope>
   /** @internal For the same listeners, if the Server was given an `Authenticator`. */
   readonly signIn: SignIn | undefined
+  /** @internal What other Layers have mounted beside MCP, by the first segment of the path. */
+  readonly routes: Map<string, Route>
 }
 
 export class Server extends Context.Tag("signalbox/Server")<Server, Service>() {}
@@ -101,8 +104,9 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
     )
     host.fork(Effect.forever(Effect.delay(sessions.sweep, sessions.sweepMillis)))
     yield* Effect.addFinalizer(() => Effect.andThen(drain, sessions.shutDown))
-    return {
+    const server: Service = {
       limits,
+      routes: new Map(),
       drain,
       signIn,
       load: Effect.zipWith(host.clients.used, inFlight.used, (clients, calls) => ({
@@ -110,7 +114,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
         inFlight: calls,
         isStopping: host.calls.isStopping
       })),
-      serve: (connection, principal = localPrincipal) => serveDuplex(host, legacy, connection, principal),
+      serve: (connection, principal) => serveDuplex(host, legacy, connection, identityOf(principal)),
       endpoint: Effect.fnUntraced(function* (guard) {
         const allowedHosts = [...(guard.allowedHosts ?? []), ...(signIn?.hosts ?? [])]
         const endpoint = new Endpoint(host, legacy, { ...guard, allowedHosts })
@@ -120,6 +124,8 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
         return endpoint
       })
     }
+    if (observer?.attach !== undefined) yield* observer.attach(server)
+    return server
   })
 
 export const layer = (options: Options): Layer.Layer<Server, never, Handler | Services> =>

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Scope from "effect/Scope"
+import { ParentSpan } from "effect/Tracer"
 import { Call } from "./Call.js"
 import * as Handler from "./Handler.js"
 import { findRoute } from "./internal/toolbox/routes.js"
@@ -98,7 +99,7 @@ export const make = <const Given extends Options<unknown>>(
       resourceUpdated: (uri) => subscribers.publish({ method: "notifications/resources/updated", params: { uri } })
     }
     const services = Context.add(
-      Context.omit(Call, Layer.CurrentMemoMap)(captured as Context.Context<Call>),
+      Context.omit(Call, Layer.CurrentMemoMap, ParentSpan)(captured as Context.Context<Call>),
       Toolbox,
       toolbox
     )

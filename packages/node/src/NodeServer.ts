@@ -4,8 +4,10 @@ import * as Http from "node:http"
 import type { AddressInfo } from "node:net"
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
 import { Authenticator } from "@signalbox/core/Authenticator"
+import * as HttpRoutes from "@signalbox/core/HttpRoutes"
 import { type HttpOptions as GuardOptions, Server } from "@signalbox/core/Server"
 import { logFailure } from "@signalbox/shared/Errors"
+import { isLoopback } from "@signalbox/shared/Hosts"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
@@ -24,6 +26,11 @@ export interface HttpOptions extends GuardOptions, FrontOptions {
   readonly port: number
   /** 127.0.0.1 by default. */
   readonly host?: string | undefined
+  /**
+   * For a `host` beyond loopback and a Server without an Authenticator: `true` refuses to listen, and `false` listens,
+   * as behind a proxy that signs callers in. By default it listens, and warns.
+   */
+  readonly requireSignIn?: boolean | undefined
 }
 
 export class ListenError extends Data.TaggedError("ListenError")<{ readonly message: string }> {}
@@ -59,6 +66,18 @@ const bind = (listener: Http.Server, host: string, port: number) =>
     }
   })
 
+const checkExposure = (server: Server["Type"], host: string, requireSignIn: boolean | undefined) => {
+  if (isLoopback(host)) return Effect.void
+  if (server.signIn !== undefined) {
+    return Effect.logWarning("Signalbox speaks plain HTTP. Put TLS in front, or tokens can be read on the network.")
+  }
+  const danger = `Listening on '${host}' without sign-in lets anyone on the network call this server. Use a loopback address, or provide an Authenticator.`
+  if (requireSignIn) return Effect.fail(new ListenError({ message: danger }))
+  return requireSignIn === false
+    ? Effect.void
+    : Effect.logWarning(`${danger} If it is meant, set requireSignIn: false.`)
+}
+
 /** Waits a moment for the last answers to go out, then closes whatever is left. */
 const closeAll = (listener: Http.Server) =>
   Effect.async<void>((resume) => {
@@ -84,6 +103,7 @@ export const listen = (options: HttpOptions): Effect.Effect<Address, ListenError
       })
     }
     const { host = "127.0.0.1", allowedHosts = [] } = options
+    yield* checkExposure(server, host, options.requireSignIn)
     const authority = host.includes(":") ? `[${host}]` : host
     // Longer than the idle time of common clients and proxies, so that they close first and lose no request.
     const keepAliveTimeout = 75_000
@@ -121,15 +141,16 @@ export interface Options extends Omit<HttpOptions, "port"> {
 
 /** Serves on HTTP if there is a port, and says so on stderr. Otherwise it serves stdio. */
 export const serve = ({ port, ...options }: Options = {}): Effect.Effect<void, ListenError, Server> =>
-  port === undefined
-    ? serveStdio
-    : !/^\d+$/.test(String(port))
-      ? new ListenError({ message: `Cannot listen on port '${port}': give a number from 0 to 65535.` })
-      : listen({ ...options, port: Number(port) }).pipe(
-          Effect.tap(({ url }) => void process.stderr.write(`Signalbox is listening on ${url}\n`)),
-          Effect.andThen(Effect.never),
-          Effect.scoped
-        )
+  Effect.gen(function* () {
+    if (port === undefined) return yield* serveStdio
+    if (!/^\d+$/.test(String(port))) {
+      return yield* new ListenError({ message: `Cannot listen on port '${port}': give a number from 0 to 65535.` })
+    }
+    const { url } = yield* listen({ ...options, port: Number(port) })
+    const lines = [`Signalbox is listening on ${url}`, ...HttpRoutes.announcements(yield* Server, url)]
+    process.stderr.write(`${lines.join("\n")}\n`)
+    return yield* Effect.never
+  }).pipe(Effect.scoped)
 
 const logToStderr = Logger.replace(Logger.defaultLogger, Logger.withConsoleError(Logger.logfmtLogger))
 

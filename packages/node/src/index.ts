@@ -1,4 +1,5 @@
 export * as NodeClient from "./NodeClient.js"
 export * as NodeServer from "./NodeServer.js"
 export * as OAuth from "./OAuth.js"
+export * as Probes from "./Probes.js"
 export * as TapeFile from "./TapeFile.js"

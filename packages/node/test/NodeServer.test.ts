@@ -6,6 +6,7 @@ import { describe, expect, it } from "@effect/vitest"
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client"
 import { Call, McpHttpApp, Server, Services, Tool, Toolbox } from "@signalbox/core"
 import * as Authenticator from "@signalbox/core/Authenticator"
+import * as HttpRoutes from "@signalbox/core/HttpRoutes"
 import { Deferred, Effect, Layer } from "effect"
 import { WebSocket } from "ws"
 import * as NodeServer from "../src/NodeServer.js"
@@ -84,10 +85,8 @@ describe("the Node listener", () => {
 
   it.scopedLive("takes the principal from its sign-in, and leaves other paths to other routes", () =>
     Effect.gen(function* () {
-      const { url } = yield* NodeServer.listen({
-        port: 0,
-        otherRoutes: (request, response) => request.url === "/hello" && Boolean(response.end("hello"))
-      })
+      yield* HttpRoutes.mount(yield* Server.Server, "/hello", HttpRoutes.fixed(HttpRoutes.text(200, "hello")))
+      const { url } = yield* NodeServer.listen({ port: 0 })
       const client = yield* connect(url, "auto", { authorization: "Bearer ada's" })
       expect((yield* Effect.promise(() => client.callTool({ name: "who_am_i" }))).content).toMatchObject([
         { text: "ada" }

@@ -18,6 +18,8 @@ export interface Options {
   readonly port?: number | undefined
   /** `--host H`. */
   readonly host?: string | undefined
+  /** `--console`. */
+  readonly console?: boolean | undefined
 }
 
 export class Launch extends Context.Reference<Launch>()("signalbox/Launch", { defaultValue: (): Options => ({}) }) {}

@@ -3,6 +3,7 @@
 import { realpathSync } from "node:fs"
 import { isDeepStrictEqual } from "node:util"
 import type * as Handler from "@signalbox/core/Handler"
+import { forms, local, ofToken, ofUser } from "@signalbox/core/Principals"
 import * as Catalogue from "@signalbox/models/Catalogue"
 import type { Conversations } from "@signalbox/models/Conversations"
 import type { Jobs } from "@signalbox/models/Jobs"
@@ -22,7 +23,6 @@ import type * as Scope from "effect/Scope"
 import type { Config } from "./Config.js"
 import { ConfigError } from "./Failure.js"
 import { InvalidSetting, Settings } from "./Settings.js"
-import { forms, local, ofToken, ofUser } from "./team/principals.js"
 
 const isPrincipal = (name: string): boolean =>
   name === local || [ofToken(""), ofUser("")].some((prefix) => name.startsWith(prefix) && name !== prefix)

@@ -81,6 +81,7 @@ export const compose = (
     add(handler(handlers)),
     add(Team.layerSignIn),
     add(Team.layerTelemetry),
-    add(layerServer)
+    add(layerServer),
+    add(Team.layerRoutes)
   )
 }

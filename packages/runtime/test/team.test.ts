@@ -11,7 +11,6 @@ import * as ApiTokens from "@signalbox/store/ApiTokens"
 import { Database } from "@signalbox/store/Database"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import * as LogLevel from "effect/LogLevel"
@@ -23,11 +22,8 @@ import { compose } from "../src/compose.js"
 import * as Settings from "../src/Settings.js"
 import * as Signalbox from "../src/Signalbox.js"
 import * as Store from "../src/Store.js"
-import * as SignIn from "../src/team/authenticator.js"
 import { checkExposure } from "../src/team/exposure.js"
-import { openRoutes } from "../src/team/routes.js"
-import { Counter, Histogram, maxSeries } from "../src/team/telemetry/Registry.js"
-import { tracingOf } from "../src/team/telemetry/variables.js"
+import { layerSignIn } from "../src/team/layer.js"
 
 const home = mkdtempSync(join(tmpdir(), "signalbox-team-"))
 afterAll(() => rmSync(home, { recursive: true, force: true }))
@@ -80,8 +76,7 @@ it.scopedLive("while the store fails, nobody is let in and the server is not rea
     const services = yield* Layer.build(
       Layer.provideMerge(compose(Context.add(store, Database, { ...working, read })), config)
     )
-    const listening = Effect.flatMap(openRoutes, (routes) => NodeServer.listen({ port: 0, openRoutes: routes }))
-    const { url } = yield* Effect.provide(listening, services)
+    const { url } = yield* Effect.provide(NodeServer.listen({ port: 0 }), services)
     isDown = true
     expect(yield* statusAt(url, { headers: { authorization: `Bearer sbx_${"a".repeat(43)}` } })).toBe(503)
     expect([yield* statusAt(new URL("/readyz", url)), yield* statusAt(new URL("/healthz", url))]).toEqual([503, 200])
@@ -99,12 +94,12 @@ it.scopedLive("roles come from the token, the config and a claim", () =>
     const names = { principalClaim: "email", groupsClaim: "realm.roles" }
     const oauth = { issuer, jwksUri: issuer, resource: `${issuer}/mcp`, audience: "api", ...names }
     const roles = { viewer: ["token:ci"], approver: ["group:leads"], admin: ["user:ann@example.com"] }
-    const services = yield* Layer.merge(SignIn.layer, ApiTokens.layer).pipe(
+    const services = yield* Layer.merge(layerSignIn, ApiTokens.layer).pipe(
       Layer.provide(Store.layer),
       Layer.provide(settings({ auth: { tokens: true, oauth, roles } })),
       Layer.build
     )
-    const { authenticate } = yield* Effect.provide(Authenticator, services)
+    const { authenticate } = Context.unsafeGet(services, Authenticator)
     const identify = (claims: Jose.JWTPayload) => {
       const token = new Jose.SignJWT({ iss: issuer, aud: "api", ...claims }).setProtectedHeader({ alg: "ES256" })
       return Effect.flatMap(
@@ -121,56 +116,16 @@ it.scopedLive("roles come from the token, the config and a claim", () =>
     })
     expect(yield* identify({ email: "ann@example.com" })).toEqual({
       principal: "user:ann@example.com",
-      roles: ["admin"]
+      roles: ["admin"],
+      claims: expect.objectContaining({ email: "ann@example.com", aud: "api" })
     })
     expect((yield* identify({ email: "ben@example.com", realm: { roles: ["leads"] } })).roles).toEqual(["approver"])
-    expect(yield* identify({ email: "local", roles: ["admin"], realm: { roles: ["admin", "token:ci"] } })).toEqual({
+    expect(
+      yield* identify({ email: "local", roles: ["admin"], realm: { roles: ["admin", "token:ci"] } })
+    ).toMatchObject({
       principal: "user:local",
       roles: []
     })
     expect((yield* Effect.flip(identify({ email: "ann@example.com", email_verified: false }))).reason).toBe("Invalid")
   })
 )
-
-describe("metrics", () => {
-  it("count what is past the cap in one series", () => {
-    const counter = new Counter("a_total", "A.")
-    for (let index = 0; index < maxSeries + 5; index++) counter.add({ name: `"${index}\n\\` })
-    counter.add({ name: '"0\n\\' })
-    const lines = String(counter).trim().split("\n")
-    expect(lines).toHaveLength(2 + maxSeries + 1)
-    expect([lines[2], lines.at(-1)]).toEqual([String.raw`a_total{name="\"0\n\\"} 2`, 'a_total{overflow="true"} 5'])
-  })
-
-  it("add up a histogram's buckets", () => {
-    const histogram = new Histogram("h", "H.", [1, 2])
-    for (const value of [1, 3, 0.5]) histogram.observe({}, value)
-    expect(String(histogram)).toContain(
-      'h_bucket{le="1"} 2\nh_bucket{le="2"} 2\nh_bucket{le="+Inf"} 3\nh_sum 4.5\nh_count 3\n'
-    )
-  })
-})
-
-it.each<readonly [Record<string, string>, unknown]>([
-  [
-    { TRACES_EXPORTER: "otlp" },
-    { url: "http://localhost:4318/v1/traces", protocol: "http/protobuf", serviceName: "signalbox" }
-  ],
-  [{ EXPORTER_OTLP_ENDPOINT: "https://a/b/" }, { url: "https://a/b/v1/traces" }],
-  [{ EXPORTER_OTLP_ENDPOINT: "https://a", EXPORTER_OTLP_TRACES_ENDPOINT: "https://b/c" }, { url: "https://b/c" }],
-  [
-    { RESOURCE_ATTRIBUTES: "service.name=x, a = b%2Cc,odd,d=%" },
-    { serviceName: "x", attributes: { a: "b,c", d: "%" } }
-  ],
-  [{ TRACES_SAMPLER: "traceidratio", TRACES_SAMPLER_ARG: "0.25" }, { sampler: { ratio: 0.25, followsParent: false } }],
-  [{ TRACES_SAMPLER: "parentbased_always_off" }, { sampler: { ratio: 0, followsParent: true } }],
-  [{ BSP_SCHEDULE_DELAY: "soon", EXPORTER_OTLP_PROTOCOL: "" }, { intervalMillis: 5000 }],
-  [{ SDK_DISABLED: "TRUE" }, undefined],
-  [{ TRACES_EXPORTER: "none" }, undefined],
-  [{ TRACES_EXPORTER: "zipkin" }, expect.stringContaining("OTEL_TRACES_EXPORTER")],
-  [{ EXPORTER_OTLP_ENDPOINT: "collector:4318" }, expect.stringContaining("OTEL_EXPORTER_OTLP_ENDPOINT")],
-  [{ TRACES_SAMPLER: "traceidratio", TRACES_SAMPLER_ARG: "5" }, expect.stringContaining("OTEL_TRACES_SAMPLER")]
-])("reads the OTEL_ variables %j", (variables, expected) => {
-  const env = Object.fromEntries(Object.entries(variables).map(([name, value]) => [`OTEL_${name}`, value]))
-  expect({ read: Either.merge(tracingOf(env)) }).toMatchObject({ read: expected })
-})

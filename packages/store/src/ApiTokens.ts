@@ -8,6 +8,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
 import { Database } from "./Database.js"
+import type { Store } from "./Store.js"
 
 /** All that is kept of a token, besides its hash. Times are in milliseconds since the epoch. */
 export interface ApiToken {
@@ -30,7 +31,10 @@ export interface RevokedUser {
 }
 
 export interface Service {
-  create(token: Pick<ApiToken, "principal" | "roles" | "expiresAt">): Effect.Effect<Issued, StoreError>
+  /** The secret is returned once, and only its hash is kept. By default a token has no role and never expires. */
+  create(
+    token: Pick<ApiToken, "principal"> & Partial<Pick<ApiToken, "roles" | "expiresAt">>
+  ): Effect.Effect<Issued, StoreError>
   /** Oldest first, revoked and expired ones included. */
   readonly list: Effect.Effect<ReadonlyArray<ApiToken>, StoreError>
   find(secret: string): Effect.Effect<ApiToken | undefined, StoreError>
@@ -42,12 +46,13 @@ export interface Service {
   userRevokedAt(principal: string): Effect.Effect<number | undefined, StoreError>
   /** Oldest first. */
   readonly revokedUsers: Effect.Effect<ReadonlyArray<RevokedUser>, StoreError>
-  /** The principals that the store has a call, a session, a pause or spend of. */
+  /** @internal The principals that the store has a call, a session, a pause or spend of. */
   readonly seen: Effect.Effect<ReadonlyArray<string>, StoreError>
 }
 
 export class ApiTokens extends Context.Tag("signalbox/ApiTokens")<ApiTokens, Service>() {}
 
+/** Whether a bearer token has the form of an API token. */
 export const isSecret = (text: string): boolean => /^sbx_[\w-]{43}$/.test(text)
 
 /** A secret is 256 random bits, so a salt or a slow hash would add nothing. */
@@ -64,10 +69,11 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
     Effect.flatMap(Clock.currentTimeMillis, (now) => write(null, statement(now)))
 
   return ApiTokens.of({
-    create: (wanted) =>
+    create: ({ principal, roles = [], expiresAt = null }) =>
       writeNow((createdAt) => {
         const secret = `sbx_${randomBytes(32).toString("base64url")}`
-        const token = { id: randomBytes(6).toString("hex"), ...wanted, createdAt, lastUsedAt: null, revokedAt: null }
+        const id = randomBytes(6).toString("hex")
+        const token = { id, principal, roles, expiresAt, createdAt, lastUsedAt: null, revokedAt: null }
         const row = { ...token, roles: JSON.stringify(token.roles), hash: hashOf(secret) }
         return Effect.as(sql`INSERT INTO api_tokens ${sql.insert(row)}`, { ...token, secret: Redacted.make(secret) })
       }),
@@ -113,4 +119,4 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
   })
 })
 
-export const layer: Layer.Layer<ApiTokens, never, Database> = Layer.effect(ApiTokens, make)
+export const layer: Layer.Layer<ApiTokens, never, Store> = Layer.effect(ApiTokens, make)

@@ -1,7 +1,7 @@
 /** Recent traffic, with its secrets taken out, bounded by age and size. */
 import * as Redaction from "@signalbox/core/Redaction"
 import type { StoreError } from "@signalbox/core/StoreError"
-import type * as TapeRecorder from "@signalbox/core/TapeRecorder"
+import * as TapeRecorder from "@signalbox/core/TapeRecorder"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -15,10 +15,12 @@ import { scanner } from "./internal/history/scan.js"
 import { preamble } from "./internal/history/tape.js"
 import type { Store } from "./Store.js"
 
+export type { Filter, Page, PageQuery, Row, Selection } from "./internal/history/filters.js"
+
 export interface Service extends TapeRecorder.Service, Queries {
   /** What a tape needs: `entries`, after the servers' descriptions and lists if they lack those. */
   forTape(selection: Selection): Stream.Stream<TapeRecorder.Entry, StoreError>
-  /** The folder that each recording process was started in. */
+  /** @internal The folder that each recording process was started in. */
   readonly folders: Effect.Effect<ReadonlyMap<string, string>, StoreError>
 }
 
@@ -64,11 +66,19 @@ const make = Effect.fnUntraced(function* (options: Options) {
   })
 })
 
-/** Recording only queues. Entries are redacted and stored a moment later, a few at a time. */
-export const layer = (options: Options = {}): Layer.Layer<History, never, Store> => Layer.scoped(History, make(options))
+/**
+ * The history, and a TapeRecorder that fills it: provide this to `Server.layer`. Recording only queues. Entries are
+ * redacted and stored a moment later, a few at a time.
+ */
+export const layer = (options: Options = {}): Layer.Layer<History | TapeRecorder.TapeRecorder, never, Store> =>
+  Layer.scopedContext(
+    Effect.map(make(options), (history) =>
+      Context.add(Context.make(History, history), TapeRecorder.TapeRecorder, history)
+    )
+  )
 
 /** For a process that only reads. It hides and clears nothing, since it may not know the recording process's limits. */
-export const layerReader: Layer.Layer<History, never, Store> = layer({
-  keep: "36500 days",
-  maxBytes: Number.MAX_SAFE_INTEGER
-})
+export const layerReader: Layer.Layer<History, never, Store> = Layer.scoped(
+  History,
+  make({ keep: "36500 days", maxBytes: Number.MAX_SAFE_INTEGER })
+)

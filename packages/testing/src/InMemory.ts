@@ -1,4 +1,5 @@
 /** A Server and a Client joined in memory. Messages are encoded and parsed as on any transport. */
+import type { Identity } from "@signalbox/core/Authenticator"
 import * as Client from "@signalbox/core/Client"
 import type { ClientTransport } from "@signalbox/core/ClientTransport"
 import type { Handler } from "@signalbox/core/Handler"
@@ -8,13 +9,13 @@ import type { Services } from "@signalbox/core/Services"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 
-/** Each connection is a new client of `server`, signed in as `principal`. */
-export const transport: (server: Server.Service, principal?: string) => ClientTransport = inProcess
+/** Each connection is a new client of `server`, signed in as `principal`: a name, or one with roles and claims. */
+export const transport: (server: Server.Service, principal?: string | Identity) => ClientTransport = inProcess
 
 export interface Options {
   readonly server?: Partial<Server.Options> | undefined
   readonly client?: Client.Options | undefined
-  readonly principal?: string | undefined
+  readonly principal?: string | Identity | undefined
 }
 
 /** Serves the Handler to a connected Client. The services are the Server's, so an interceptor sees a message once. */

@@ -2,16 +2,16 @@
 import { once } from "node:events"
 import { createServer, type RequestListener } from "node:http"
 import type { AddressInfo } from "node:net"
-import * as Console from "@signalbox/console/Console"
+import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer"
+import * as App from "@signalbox/console/App"
+import * as Setup from "@signalbox/console/Setup"
 import { makeOriginCheck } from "@signalbox/core/HttpEndpoint"
 import { Server } from "@signalbox/core/Server"
 import { compose } from "@signalbox/runtime/compose"
 import { CommandError } from "@signalbox/runtime/Failure"
 import * as Settings from "@signalbox/runtime/Settings"
 import { storeNamedIn } from "@signalbox/runtime/Store"
-import * as SqlConversations from "@signalbox/store/SqlConversations"
 import * as SqlHistory from "@signalbox/store/SqlHistory"
-import * as SqlLedger from "@signalbox/store/SqlLedger"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as SqlSessionManager from "@signalbox/store/SqlSessionManager"
 import * as Context from "effect/Context"
@@ -26,7 +26,6 @@ import { launch } from "../login/person.js"
 import * as Output from "../Output.js"
 import { untilStopped } from "../Program.js"
 import { parsePort } from "../serve/port.js"
-import * as Access from "./access.js"
 
 export interface Arguments extends Settings.Source {
   readonly port: string | undefined
@@ -35,13 +34,9 @@ export interface Arguments extends Settings.Source {
 
 /** Only the store's address is read from the config, so nothing is cleared away by limits that may not be its own. */
 const layerReading = (source: Settings.Source) =>
-  Layer.mergeAll(
-    SqlHistory.layerReader,
-    SqlConversations.layerWith({ keep: "36500 days" }),
-    SqlLedger.layer,
-    SqlPauseController.layer,
-    SqlSessionManager.layer
-  ).pipe(Layer.provideMerge(storeNamedIn(source)))
+  Layer.mergeAll(SqlHistory.layerReader, SqlPauseController.layer, SqlSessionManager.layer).pipe(
+    Layer.provideMerge(storeNamedIn(source))
+  )
 
 /** The configured server, started when a tool is first tried. A config that fails is read again the next time. */
 const serverOnDemand = Effect.fnUntraced(function* (source: Settings.Source) {
@@ -93,10 +88,10 @@ const listen = (handle: RequestListener, port: number) =>
 export const run = ({ noBrowser, port: given, ...source }: Arguments): Effect.Effect<void, unknown> =>
   Effect.gen(function* () {
     const port = (yield* parsePort(given)) ?? 0
-    const access = yield* Access.local
+    const access = yield* Setup.local
     const services = yield* Layer.build(layerReading(source))
-    const handle = yield* Effect.provide(Console.make({ ...access, server: yield* serverOnDemand(source) }), services)
-    const listener = yield* listen(handle, port)
+    const app = yield* Effect.provide(App.make({ ...access, server: yield* serverOnDemand(source) }), services)
+    const listener = yield* listen(yield* Effect.withTracerEnabled(NodeHttpServer.makeHandler(app), false), port)
     const link = access.link(`http://127.0.0.1:${(listener.address() as AddressInfo).port}`)
     yield* Output.note("The console is at this link until you press Ctrl-C. Whoever has it can approve calls.")
     yield* Output.print(link.href)

@@ -3,6 +3,7 @@ import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
 import { type Decision, type Pause, PauseController } from "@signalbox/core/PauseController"
+import { approver } from "@signalbox/node/approver"
 import { CommandError, UsageError } from "@signalbox/runtime/Failure"
 import type { Source } from "@signalbox/runtime/Settings"
 import { storeNamedIn } from "@signalbox/runtime/Store"
@@ -14,7 +15,6 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
-import { approver } from "./approver.js"
 
 const maxDepth = 64
 

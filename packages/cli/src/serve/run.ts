@@ -2,6 +2,8 @@
 
 import { Console } from "node:console"
 import { existsSync } from "node:fs"
+import { announcements } from "@signalbox/core/HttpRoutes"
+import { Server } from "@signalbox/core/Server"
 import * as NodeServer from "@signalbox/node/NodeServer"
 import type { Config } from "@signalbox/runtime/Config"
 import { compose } from "@signalbox/runtime/compose"
@@ -33,19 +35,11 @@ const announce = (url: string, { auth }: Config) => {
   )
 }
 
-const overHttp = Effect.fnUntraced(function* (port: number, host: string | undefined, withConsole: boolean) {
+const overHttp = Effect.fnUntraced(function* (port: number, host: string | undefined) {
   const config = yield* (yield* Settings.Settings).current
-  const openRoutes = yield* (yield* Effect.promise(() => import("@signalbox/runtime/team/routes"))).openRoutes
-  const beside =
-    withConsole || config.auth ? yield* (yield* Effect.promise(() => import("../console/beside.js"))).mount : undefined
-  const { url } = yield* NodeServer.listen({
-    port,
-    host,
-    openRoutes,
-    otherRoutes: beside?.routes
-  })
+  const { url } = yield* NodeServer.listen({ port, host, requireSignIn: true })
   yield* announce(url, config)
-  if (beside !== undefined) yield* beside.announce(config.auth?.oauth?.resource ?? url)
+  for (const line of announcements(yield* Server, url)) yield* (Log.isJson() ? Effect.logInfo : Output.note)(line)
   return yield* Effect.never
 }, Effect.scoped)
 
@@ -71,7 +65,7 @@ export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<v
     // A stray console.log, as in a user's interceptor, would corrupt the protocol.
     if (port === undefined) globalThis.console = new Console(process.stderr)
     const launch = { ...flags, port, front: yield* frontOf({ ...flags, command }) }
-    yield* (port === undefined ? overStdio : overHttp(port, host, flags.console === true)).pipe(
+    yield* (port === undefined ? overStdio : overHttp(port, host)).pipe(
       Effect.provide(compose()),
       (serving) => Effect.andThen(checkExposure(host), serving),
       Effect.provide(Settings.layerFile({ config: file, home: flags.home, watch: true })),

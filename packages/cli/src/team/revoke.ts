@@ -1,10 +1,10 @@
 /** Takes somebody's access away, and with it what they left waiting. */
 import { EventTracker } from "@signalbox/core/EventTracker"
 import { PauseController } from "@signalbox/core/PauseController"
+import * as Principals from "@signalbox/core/Principals"
 import { SessionManager } from "@signalbox/core/SessionManager"
 import type { Word } from "@signalbox/core/SessionRelay"
 import { CommandError } from "@signalbox/runtime/Failure"
-import * as Principals from "@signalbox/runtime/team/principals"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import { type ApiToken, ApiTokens, isSecret } from "@signalbox/store/ApiTokens"
 import * as Effect from "effect/Effect"

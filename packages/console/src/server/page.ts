@@ -1,6 +1,9 @@
 /** The page's own files. They hold no data, so they need no token. */
 import { readFile } from "node:fs/promises"
-import type { ServerResponse } from "node:http"
+import { createRequire } from "node:module"
+import { join } from "node:path"
+import * as Response from "@effect/platform/HttpServerResponse"
+import * as Effect from "effect/Effect"
 
 const files: ReadonlyMap<string, readonly [name: string, type: string]> = new Map([
   ["/console/", ["index.html", "text/html"]],
@@ -33,15 +36,23 @@ export const safetyHeaders: Readonly<Record<string, string>> = {
   "cache-control": "no-store"
 }
 
-export const servePage = async (folder: URL, path: string, response: ServerResponse): Promise<void> => {
-  const send = (status: number, type: string, body: string | Buffer) =>
-    void response.writeHead(status, { "content-type": `${type}; charset=utf-8` }).end(body)
+/** Found by the package's name, since this module runs from the library, the command or a user's own bundle. */
+const read = (name: string): Promise<Buffer> =>
+  readFile(join(createRequire(import.meta.url).resolve("signalbox/package.json"), "../dist/console", name))
+
+const missing = "The console's page is missing. Run npm run setup, or install Signalbox again."
+
+export const servePage = (path: string): Effect.Effect<Response.HttpServerResponse> => {
   // Relative, so that it holds behind a proxy that adds a prefix. Browsers keep the fragment.
-  if (path === "/console") return void response.writeHead(302, { location: "console/" }).end()
-  const [name, type] = files.get(path) ?? []
-  if (name === undefined || type === undefined) return send(404, "text/plain", "The console is at /console/.")
-  await readFile(new URL(name, folder)).then(
-    (body) => send(200, type, body),
-    () => send(500, "text/plain", "The console's page is missing. Run npm run setup, or install Signalbox again.")
+  if (path === "/console") return Response.redirect("console/", { status: 302 })
+  const file = files.get(path)
+  if (file === undefined) return Response.text("The console is at /console/.", { status: 404 })
+  const [name, type] = file
+  return Effect.match(
+    Effect.tryPromise(() => read(name)),
+    {
+      onSuccess: (body) => Response.uint8Array(body, { contentType: `${type}; charset=utf-8` }),
+      onFailure: () => Response.text(missing, { status: 500 })
+    }
   )
 }

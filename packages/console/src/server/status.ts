@@ -2,6 +2,7 @@ import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
 import * as OpenApi from "@effect/platform/OpenApi"
 import { hasRole } from "@signalbox/core/Access"
 import { SessionManager } from "@signalbox/core/SessionManager"
+import { version } from "@signalbox/shared/version"
 import * as SqlUpstreams from "@signalbox/store/SqlUpstreams"
 import * as Effect from "effect/Effect"
 import { Api, Visitor } from "../api/Api.js"
@@ -22,7 +23,7 @@ export const layer = HttpApiBuilder.group(
   Api,
   "status",
   Effect.fnUntraced(function* (handlers) {
-    const { user, version } = yield* Setup
+    const { user } = yield* Setup
     const sessions = yield* SessionManager
     return handlers
       .handle("me", () => Effect.map(Visitor, (visitor) => ({ ...visitor, team: user === undefined, version })))

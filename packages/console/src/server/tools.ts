@@ -1,10 +1,12 @@
 /** "Try a tool": a client in this process, under the visitor's name, whose calls take the same path as an agent's. */
 
 import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
+import type { Identity } from "@signalbox/core/Authenticator"
 import * as Client from "@signalbox/core/Client"
 import { inProcess } from "@signalbox/core/InProcess"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Revision from "@signalbox/protocol/Revision"
+import { version } from "@signalbox/shared/version"
 import * as Effect from "effect/Effect"
 import * as Mailbox from "effect/Mailbox"
 import * as Schema from "effect/Schema"
@@ -24,10 +26,11 @@ export const layer = HttpApiBuilder.group(
   Api,
   "tools",
   Effect.fnUntraced(function* (handlers) {
-    const { server, version } = yield* Setup
-    const connect = (principal: string) =>
+    const { server, user } = yield* Setup
+    // The link's token makes an admin of the console only. To rules, its holder is like any other local caller.
+    const connect = (visitor: Identity) =>
       Effect.flatMap(server, (serving) =>
-        Client.connect(inProcess(serving, principal), {
+        Client.connect(inProcess(serving, user === undefined ? visitor : visitor.principal), {
           clientInfo: { name: clientName, version },
           // Finding the revision would run against a timer, which a busy machine can lose.
           revision: Revision.modern,
@@ -36,10 +39,10 @@ export const layer = HttpApiBuilder.group(
         })
       )
 
-    const call = Effect.fnUntraced(function* (principal: string, { name, arguments: args }: typeof ToolCall.Type) {
+    const call = Effect.fnUntraced(function* (visitor: Identity, { name, arguments: args }: typeof ToolCall.Type) {
       const events = yield* Mailbox.make<CallEvent>({ capacity: 16, strategy: "sliding" })
       const onProgress = (update: Mcp.Progress) => Effect.asVoid(events.offer({ progress: describe(update) }))
-      yield* Effect.flatMap(connect(principal), (client) => client.callTool(name, args, { onProgress })).pipe(
+      yield* Effect.flatMap(connect(visitor), (client) => client.callTool(name, args, { onProgress })).pipe(
         Effect.match({ onSuccess: (result) => ({ result }), onFailure: ({ message }) => ({ error: message }) }),
         Effect.flatMap((last) => events.offer(last)),
         Effect.ensuring(events.end),
@@ -52,7 +55,7 @@ export const layer = HttpApiBuilder.group(
 
     return handlers
       .handle("list", () =>
-        Effect.flatMap(Visitor, ({ principal }) => connect(principal)).pipe(
+        Effect.flatMap(Visitor, connect).pipe(
           Effect.flatMap((client) => client.listTools),
           Effect.map(exactResponse(Schema.Array(Tool))),
           Effect.mapError(({ message }) => new Unavailable({ message })),
@@ -60,8 +63,8 @@ export const layer = HttpApiBuilder.group(
         )
       )
       .handle("call", () =>
-        Effect.flatMap(Effect.all([Visitor, exactPayload(ToolCall)]), ([{ principal }, payload]) =>
-          asLines(Stream.unwrapScoped(call(principal, payload)))
+        Effect.flatMap(Effect.all([Visitor, exactPayload(ToolCall)]), ([visitor, payload]) =>
+          asLines(Stream.unwrapScoped(call(visitor, payload)))
         )
       )
   })

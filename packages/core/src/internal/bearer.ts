@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { type Service, SignInError } from "../Authenticator.js"
+import { type Identity, type Service, SignInError } from "../Authenticator.js"
 
 /** The token of an `Authorization` header. */
 export const bearerOf = (header: unknown): Effect.Effect<string, SignInError> => {
@@ -12,8 +12,14 @@ export const bearerOf = (header: unknown): Effect.Effect<string, SignInError> =>
 const recheckMillis = 2000
 
 /** Completes when a token is no longer accepted. Race it against whatever outlives a request, such as a stream. */
-export const lapsed = (authenticator: Service, token: string, graceMillis?: number): Effect.Effect<void> =>
+export const lapsed = (
+  authenticator: Service,
+  token: string,
+  graceMillis?: number,
+  onAccepted: (identity: Identity) => void = () => {}
+): Effect.Effect<void> =>
   Effect.suspend(() => authenticator.authenticate(token, { graceMillis })).pipe(
+    Effect.map(onAccepted),
     Effect.delay(recheckMillis),
     Effect.forever,
     Effect.ignore,

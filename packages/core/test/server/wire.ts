@@ -170,7 +170,13 @@ export class Exchange {
       }
       const sink = { write, backlog: () => this.backlog, drained: Effect.never, end: this.leave, destroy: this.leave }
       endpoint.handle(
-        { method, url, headers, principal, body: typeof body === "string" ? body : JSON.stringify(body) },
+        {
+          method,
+          url,
+          headers,
+          identity: { principal, roles: [] },
+          body: typeof body === "string" ? body : JSON.stringify(body)
+        },
         {
           respond,
           stream: (headers) => {

@@ -63,7 +63,7 @@ export class UpstreamCall implements ActiveCall {
       if (result !== undefined) return Effect.succeed(result)
       wasSent = true
       const send = (traced: Mcp.Request) => this.send(instance, client, traced)
-      return this.call.observation?.forward(request, this.pool.upstream.name, send) ?? send(request)
+      return this.call.observation?.forward?.(request, this.pool.upstream.name, send) ?? send(request)
     }
     const sent = this.pool.use(
       this.call.caller,

@@ -1,8 +1,10 @@
 import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http"
 import type { Duplex, Writable } from "node:stream"
-import { localPrincipal } from "@signalbox/core/Call"
+import { anonymous } from "@signalbox/core/Access"
+import type { Identity } from "@signalbox/core/Authenticator"
 import type { Admitted, Endpoint, Head, Response } from "@signalbox/core/HttpEndpoint"
 import { errorResponse } from "@signalbox/core/HttpEndpoint"
+import * as HttpRoutes from "@signalbox/core/HttpRoutes"
 import type * as Server from "@signalbox/core/Server"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
@@ -14,18 +16,6 @@ import { socketConnection } from "./socketConnection.js"
 export interface FrontOptions {
   /** "/mcp" by default. */
   readonly path?: string | undefined
-  /**
-   * Like `otherRoutes`, but asked first and whatever the Host and Origin: for probes, which come by address.
-   * @internal
-   */
-  readonly openRoutes?:
-    | ((request: IncomingMessage, response: ServerResponse, isForeign: boolean) => boolean)
-    | undefined
-  /**
-   * Gets the requests for other paths that pass the Host and Origin checks. It returns false to leave one to 404.
-   * @internal
-   */
-  readonly otherRoutes?: ((request: IncomingMessage, response: ServerResponse) => boolean) | undefined
 }
 
 const pingMillis = 15_000
@@ -41,6 +31,13 @@ const refuseUpgrade = (socket: Duplex, { status, headers, body }: Response): voi
   socket.end(`${lines.join("\r\n")}\r\n\r\n${body}`, () => socket.destroy())
 }
 
+/** The console's page asks twice a second, and a trace of that would bury the traces of calls. */
+const handlerOf = ({ app }: HttpRoutes.App) =>
+  Effect.promise(() => import("@effect/platform-node/NodeHttpServer")).pipe(
+    Effect.flatMap(({ makeHandler }) => makeHandler(app)),
+    Effect.withTracerEnabled(false)
+  )
+
 /** Takes what `node:http` receives to the Server. */
 export class HttpFront {
   readonly path: string
@@ -49,7 +46,7 @@ export class HttpFront {
   constructor(
     private readonly server: Server.Service,
     private readonly endpoint: Endpoint,
-    private readonly options: FrontOptions,
+    options: FrontOptions,
     private readonly fork: (work: Effect.Effect<void>) => Fiber.RuntimeFiber<void, unknown>
   ) {
     this.path = options.path ?? "/mcp"
@@ -63,16 +60,15 @@ export class HttpFront {
     const responder = new NodeResponder(response)
     const refuse = (refusal: Response) => responder.respond(refusal)
     if (!this.isOurs(head.url)) {
-      const foreign = endpoint.checkOrigin(head)
-      if (this.options.openRoutes?.(request, response, foreign !== undefined)) return
-      const answer = foreign ?? this.server.signIn?.metadata(head)
-      if (answer !== undefined || !this.options.otherRoutes?.(request, response))
-        responder.respond(answer ?? this.notFound())
+      const route = HttpRoutes.find(this.server, endpoint, head)
+      if (route === undefined) refuse(endpoint.checkOrigin(head) ?? this.notFound())
+      else if ("app" in route) this.fork(Effect.map(handlerOf(route), (handle) => handle(request, response)))
+      else this.fork(Effect.map(route.answer(head), (answer) => responder.respond(answer)))
       return
     }
-    this.admit(head, response, endpoint.screen(head), refuse, (principal) =>
+    this.admit(head, response, endpoint.screen(head), refuse, (identity) =>
       this.bodies.read(request, (body) => {
-        if (typeof body === "string") endpoint.handle({ method, url, headers, body, principal }, responder)
+        if (typeof body === "string") endpoint.handle({ method, url, headers, body, identity }, responder)
         else if (body.refused === "too large") refuse(endpoint.tooLarge())
         else refuse(errorResponse(503, "Too many large messages are arriving at once. Try again shortly."))
       })
@@ -84,7 +80,7 @@ export class HttpFront {
     socket.on("error", () => socket.destroy())
     const refusal =
       this.endpoint.checkOrigin(head) ?? (this.isOurs(head.url) ? this.endpoint.checkRoom() : this.notFound())
-    const upgrade = async (principal: string) => {
+    const upgrade = async (identity: Identity) => {
       const { WebSocketServer } = await import("ws")
       const sockets = new WebSocketServer({
         noServer: true,
@@ -92,18 +88,18 @@ export class HttpFront {
         maxPayload: this.server.limits.maxMessageBytes,
         handleProtocols: (offered) => offered.has("mcp") && "mcp"
       })
-      sockets.handleUpgrade(request, socket, early, (opened) => this.serveSocket(opened, principal))
+      sockets.handleUpgrade(request, socket, early, (opened) => this.serveSocket(opened, identity))
     }
     this.admit(head, socket, refusal, (response) => refuseUpgrade(socket, response), upgrade)
   }
 
-  private serveSocket(socket: WebSocket, principal: string): void {
+  private serveSocket(socket: WebSocket, identity: Identity): void {
     let unsent = 0
     // The pings keep proxies from closing a quiet connection. Where they cannot go out, nobody is reading.
     const ping = () => (++unsent > maxUnsentPings ? socket.terminate() : socket.ping("", false, () => unsent--))
     const pings = setInterval(ping, pingMillis).unref()
     socket.once("close", () => clearInterval(pings))
-    this.fork(this.server.serve(socketConnection(socket), principal))
+    this.fork(this.server.serve(socketConnection(socket), identity))
   }
 
   private admit(
@@ -111,16 +107,16 @@ export class HttpFront {
     line: Writable,
     refusal: Response | undefined,
     refuse: (response: Response) => void,
-    proceed: (principal: string) => void
+    proceed: (identity: Identity) => void
   ): void {
     const { signIn } = this.server
     if (refusal !== undefined) refuse(refusal)
-    else if (signIn === undefined) proceed(localPrincipal)
+    else if (signIn === undefined) proceed(anonymous)
     else {
-      const serve = ({ principal, lapsed }: Admitted) => {
+      const serve = ({ identity, lapsed }: Admitted) => {
         if (line.destroyed) return
         this.cutWhen(lapsed, line)
-        proceed(principal)
+        proceed(identity)
       }
       this.fork(Effect.match(signIn.admit(head), { onSuccess: serve, onFailure: refuse }))
     }

@@ -14,7 +14,6 @@ export const checkExposure = Effect.fnUntraced(function* (
       message: `--host ${host} would let anyone on the network use your keys and servers. Use a loopback address, or add "auth": { "tokens": true } to the config and run: signalbox tokens create NAME`
     })
   }
-  yield* Effect.logWarning("Signalbox speaks plain HTTP. Put TLS in front, or tokens can be read on the network.")
   if (allowedHosts.length === 0 && auth.oauth === undefined && /^(0\.0\.0\.0|::)?$/.test(host)) {
     yield* Effect.logWarning("Clients on other machines are refused until allowedHosts has the name that they use.")
   }

@@ -1,9 +1,11 @@
 /** MCP over HTTP for every revision, whatever listens for the requests. */
+
 import * as McpHeaders from "@signalbox/protocol/Headers"
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
+import type { Identity } from "../../Authenticator.js"
 import { isHandshake } from "../isHandshake.js"
 import { serveDuplex } from "../server/duplex.js"
 import type { Host } from "../server/Host.js"
@@ -24,7 +26,7 @@ import { type Head, header, type Responder, type Response } from "./types.js"
 
 export interface Incoming extends Head {
   readonly body: string
-  readonly principal: string
+  readonly identity: Identity
 }
 
 type Parsed = JsonRpc.Message | JsonRpc.Batch
@@ -56,7 +58,7 @@ export class Endpoint {
   ) {
     this.checkOrigin = makeOriginCheck(options)
     this.setting = { host, events: legacy.sessions.events, readers: new Map() }
-    this.sse = new SseConnections(host, (connection, principal) => serveDuplex(host, legacy, connection, principal))
+    this.sse = new SseConnections(host, (connection, identity) => serveDuplex(host, legacy, connection, identity))
   }
 
   /** Refuses what needs no body to refuse. */
@@ -86,7 +88,7 @@ export class Endpoint {
     if (message._tag === "Invalid" && message.answers === undefined)
       return errorResponse(400, message.error, message.id)
     const sseId = request.url.includes("?") ? /[?&]sessionId=([^&]*)/.exec(request.url)?.[1] : undefined
-    if (sseId !== undefined) return this.sse.post(sseId, request.principal, request.body)
+    if (sseId !== undefined) return this.sse.post(sseId, request.identity.principal, request.body)
     const unacceptable = message._tag === "Request" ? checkAccept(request) : undefined
     if (unacceptable !== undefined) return unacceptable
     const isModernHeader = this.namesModern(request)
@@ -108,14 +110,14 @@ export class Endpoint {
     )
   }
 
-  private postModern({ headers, principal }: Incoming, message: JsonRpc.Request, responder: Responder): Handled {
+  private postModern({ headers, identity }: Incoming, message: JsonRpc.Request, responder: Responder): Handled {
     const mismatch = checkStandardHeaders(headers, message)
     if (mismatch !== undefined) return errorResponse(400, mismatch, message.id)
     const writer = this.replies.hold(responder)
     if (writer.isOver) return undefined
     const mirrored = this.paramHeaders(headers)
     const exchange = serveModern(this.host, message, {
-      principal,
+      identity,
       transport: "http",
       writer,
       headers: mirrored.headers,
@@ -127,11 +129,11 @@ export class Endpoint {
   }
 
   /** Always plain JSON: the session's id is a header, and is not known to be good until the end. */
-  private initialize({ principal }: Incoming, message: JsonRpc.Request, responder: Responder): Handled {
+  private initialize({ identity }: Incoming, message: JsonRpc.Request, responder: Responder): Handled {
     let headers: Response["headers"] = {}
     const finish: ResponseWriter["finish"] = (text = "", status) =>
       responder.respond(jsonResponse(status, text, headers))
-    this.legacy.initialize(message, { principal, transport: "http" }, { ...silent, finish }, ({ id }) => {
+    this.legacy.initialize(message, identity, "http", { ...silent, finish }, ({ id }) => {
       headers = { [McpHeaders.sessionId]: id }
     })
     return undefined
@@ -154,11 +156,11 @@ export class Endpoint {
   }
 
   private getOrDelete(request: Incoming, responder: Responder): Handled {
-    const { method, headers, principal } = request
+    const { method, headers, identity } = request
     if (this.namesModern(request) || !this.host.revisions.some(isHandshake)) return notAllowed("POST")
     const isBare = [McpHeaders.sessionId, McpHeaders.protocolVersion].every((name) => headers[name] === undefined)
     if (method === "GET" && isBare && header(headers, "accept")?.includes("text/event-stream")) {
-      return this.checkRoom() ?? void this.sse.open(this.replies.hold(responder), principal)
+      return this.checkRoom() ?? void this.sse.open(this.replies.hold(responder), identity)
     }
     return this.withSession(request, responder, undefined, (session) =>
       method === "GET" ? this.get(request, session, responder) : this.delete(session, responder)
@@ -186,7 +188,7 @@ export class Endpoint {
   }
 
   private withSession(
-    { headers, principal }: Incoming,
+    { headers, identity }: Incoming,
     responder: Responder,
     message: Parsed | undefined,
     serve: (session: LiveSession) => Handled
@@ -197,13 +199,17 @@ export class Endpoint {
     if (revision !== undefined && !this.host.revisions.includes(revision as Revision.Revision)) {
       return errorResponse(400, `MCP-Protocol-Version must be one of ${this.host.revisions.join(", ")}`, idOf(message))
     }
-    const session = this.legacy.sessions.use(id, principal)
-    if (session !== undefined) return serve(session)
-    const served = Effect.match(this.legacy.sessions.load(id, principal), {
-      onSuccess: (loaded) =>
-        loaded
-          ? serve(loaded)
-          : errorResponse(404, "Unknown or expired session. Send initialize again.", idOf(message)),
+    const serveIn = (session: LiveSession | undefined): Handled => {
+      if (session === undefined) {
+        return errorResponse(404, "Unknown or expired session. Send initialize again.", idOf(message))
+      }
+      session.identify(identity)
+      return serve(session)
+    }
+    const live = this.legacy.sessions.use(id, identity.principal)
+    if (live !== undefined) return serveIn(live)
+    const served = Effect.match(this.legacy.sessions.load(id, identity), {
+      onSuccess: serveIn,
       onFailure: (error) => errorResponse(503, error, idOf(message))
     })
     return void this.host.fork(Effect.map(served, (response) => response && responder.respond(response)))

@@ -8,7 +8,8 @@ import { errorResponse, jsonResponse } from "./responses.js"
 import { type Head, header, type Response } from "./types.js"
 
 export interface Admitted {
-  readonly principal: string
+  /** Its roles and claims follow the Authenticator while `lapsed` runs, so that a connection loses a role in time. */
+  readonly identity: Authenticator.Identity
   /** Completes when whatever the request left open must be cut. */
   readonly lapsed: Effect.Effect<void>
 }
@@ -26,7 +27,7 @@ const metadataUrlOf = ({ url }: Authenticator.Resource): URL =>
 const quoted = (text: string): string => `"${text.replace(/[^ -~]|["\\]/g, "'")}"`
 
 export class SignIn {
-  constructor(private readonly authenticator: Authenticator.Service) {}
+  constructor(readonly authenticator: Authenticator.Service) {}
 
   /** The names by which clients are told to come. */
   get hosts(): ReadonlyArray<string> {
@@ -40,10 +41,14 @@ export class SignIn {
     const grace = method === "POST" ? callGraceMillis : 0
     return bearerOf(header(headers, "authorization")).pipe(
       Effect.flatMap((token) =>
-        Effect.map(authenticator.authenticate(token), ({ principal }) => ({
-          principal,
-          lapsed: Effect.suspend(() => lapsed(authenticator, token, grace))
-        }))
+        Effect.map(authenticator.authenticate(token), ({ principal, roles, claims }) => {
+          const identity = { principal, roles, claims }
+          const update = (fresh: Authenticator.Identity) => {
+            identity.roles = fresh.roles
+            identity.claims = fresh.claims
+          }
+          return { identity, lapsed: Effect.suspend(() => lapsed(authenticator, token, grace, update)) }
+        })
       ),
       Effect.catchAllCause((cause) =>
         Cause.isFailType(cause)

@@ -1,4 +1,5 @@
 import type * as Effect from "effect/Effect"
+import type { Identity } from "../../Authenticator.js"
 import { type Connection, makePair } from "../../Connection.js"
 import type { Host } from "../server/Host.js"
 import { type Reply, sseMessage } from "./Reply.js"
@@ -11,15 +12,15 @@ export class SseConnections {
 
   constructor(
     private readonly host: Host,
-    private readonly serve: (connection: Connection, principal: string) => Effect.Effect<void>
+    private readonly serve: (connection: Connection, identity: Identity) => Effect.Effect<void>
   ) {}
 
-  open(reply: Reply, principal: string): void {
+  open(reply: Reply, identity: Identity): void {
     const sink = reply.open()
     if (sink === undefined) return
     const id = crypto.randomUUID()
     const [inbound, feed] = makePair()
-    this.feeds.set(id, { principal, feed })
+    this.feeds.set(id, { principal: identity.principal, feed })
     reply.onClose = () => {
       this.feeds.delete(id)
       feed.end()
@@ -27,7 +28,7 @@ export class SseConnections {
     // Relative, so that it holds wherever the endpoint is mounted.
     sink.write(`event: endpoint\ndata: ?sessionId=${id}\n\n`)
     const write = (text: string) => sink.write(sseMessage(text))
-    this.host.fork(this.serve({ ...sink, transport: "sse", read: inbound.read, write }, principal))
+    this.host.fork(this.serve({ ...sink, transport: "sse", read: inbound.read, write }, identity))
   }
 
   post(id: string, principal: string, body: string): Response {

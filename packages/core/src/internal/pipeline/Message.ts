@@ -229,7 +229,7 @@ export class Message {
     return Effect.onExit(work, (exit) => {
       if (exit._tag === "Failure") this.endWith(exit.cause)
       const entry = this.entry(kind)
-      if (this.isSuspended) return Effect.sync(() => this.observation?.endRound(entry))
+      if (this.isSuspended) return Effect.sync(() => this.observation?.endRound?.(entry))
       this.observation?.end(entry, this.route)
       return recorder?.record(entry) ?? Effect.void
     })
@@ -257,10 +257,13 @@ export class Message {
       transport: requestor.caller.transport,
       origin,
       principal: requestor.caller.principal,
+      roles: requestor.caller.roles ?? [],
+      claims: requestor.caller.claims ?? {},
       client: requestor.caller.client?.name,
       server: this.route?.server ?? this.server,
       tool: this.tool,
       readOnly: this.route?.tool?.annotations?.readOnlyHint === true,
+      annotations: this.route?.tool?.annotations ?? {},
       args: objectOrEmpty(this.request.params.arguments)
     }
   }

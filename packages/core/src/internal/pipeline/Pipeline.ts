@@ -131,7 +131,8 @@ export const make = ({
         Effect.suspend(() => {
           const message = new Message(shared, request, source)
           message.observation = observer?.begin(request, source.parent?.observation)
-          return message.recorded("call", serve(message, source.router, asksCaller))
+          const served = serve(message, source.router, asksCaller)
+          return message.recorded("call", message.observation?.around?.(served) ?? served)
         })
 
     const notify = (message: Message, deliver: Deliver) => {

@@ -24,7 +24,7 @@ const consultation = ({ message }: Context): JsonObject =>
 
 // What a message lacks is empty rather than null, so that `tool.startsWith(…)` has an answer for every method.
 // Numbers are `dyn`, which lets CEL compare them with int literals.
-export const ofMessage: Variables<Context> = {
+const recorded: Variables<Context> = {
   method: ["string", ({ message }) => message.method],
   tool: ["string", ({ tool }) => tool ?? ""],
   server: ["string", ({ server }) => server ?? ""],
@@ -48,6 +48,14 @@ export const ofMessage: Variables<Context> = {
   cost: ["dyn", (context) => consultation(context).cost ?? 0]
 }
 
+/** Tapes and history do not keep the last three, so a condition on an entry cannot name them. */
+export const ofMessage: Variables<Context> = {
+  ...recorded,
+  roles: ["list<string>", ({ roles }) => roles ?? []],
+  claims: [object, ({ claims }) => claims ?? {}],
+  annotations: [object, ({ annotations }) => annotations ?? {}]
+}
+
 /** An entry's message as an interceptor would see it. */
 export const contextOf = (entry: Entry, phase: Phase, message: Message): Context => ({
   message,
@@ -69,7 +77,7 @@ export const contextOf = (entry: Entry, phase: Phase, message: Message): Context
 
 export const ofEntry: Variables<Entry> = {
   ...Object.fromEntries(
-    Object.entries(ofMessage).map(([name, [type, read]]) => [
+    Object.entries(recorded).map(([name, [type, read]]) => [
       name,
       [type, (entry: Entry) => read(contextOf(entry, "response", entry))]
     ])

@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as ExecutionStrategy from "effect/ExecutionStrategy"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
+import type { Identity } from "../../Authenticator.js"
 import type { Caller, Peer } from "../../Call.js"
 import type { Session } from "../../SessionManager.js"
 import { reaches } from "../logLevels.js"
@@ -34,7 +35,8 @@ export interface Offer {
 
 /** A session as this process serves it. Idle, it is plain data: no fiber and no timer. */
 export class LiveSession implements Peer, Dialect {
-  readonly caller: Caller
+  /** With the roles and claims of the latest request. */
+  caller: Caller
   readonly calls = new Set<Exchange>()
   readonly questions: Questions
   private readonly subscriptions = new Map<string, Scope.CloseableScope>()
@@ -48,12 +50,13 @@ export class LiveSession implements Peer, Dialect {
   constructor(
     private readonly host: Host,
     public stored: Session,
+    { roles, claims }: Identity,
     readonly scope: Scope.CloseableScope,
     /** Hands a message to whichever process has the line. */
     private readonly pushElsewhere: (session: string, offer: Offer) => Effect.Effect<void>
   ) {
     const { id: session, principal, transport, client, capabilities } = stored
-    this.caller = { principal, transport, client, capabilities, session, peer: this }
+    this.caller = { principal, roles, claims, transport, client, capabilities, session, peer: this }
     this.questions = new Questions(host.limits.questionTimeout)
   }
 
@@ -65,6 +68,11 @@ export class LiveSession implements Peer, Dialect {
   }
   get isBusy(): boolean {
     return this.calls.size > 0 || this.attachments > 0
+  }
+
+  /** Called before each message is received. A session outlives tokens, so its roles and claims are not stored. */
+  identify({ roles, claims }: Identity): void {
+    if (roles !== this.caller.roles || claims !== this.caller.claims) this.caller = { ...this.caller, roles, claims }
   }
 
   ask(request: Mcp.Request, push: Line["push"]): Effect.Effect<Mcp.Result, McpError.McpError> {

@@ -4,6 +4,7 @@ import { parseJson, printJson } from "@signalbox/shared/Json"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Scope from "effect/Scope"
+import type { Identity } from "../../Authenticator.js"
 import type * as EventTracker from "../../EventTracker.js"
 import type * as SessionManager from "../../SessionManager.js"
 import type { StoreError } from "../../StoreError.js"
@@ -49,10 +50,10 @@ export class Sessions {
   }
 
   /** Starts a session. It is stored, and so real, only once `greet` has succeeded. */
-  open<A>(draft: Draft, greet: (session: LiveSession) => Effect.Effect<A, McpError.McpError>) {
+  open<A>(draft: Draft, identity: Identity, greet: (session: LiveSession) => Effect.Effect<A, McpError.McpError>) {
     return Effect.suspend(() => {
       const stored = { ...draft, id: crypto.randomUUID(), subscriptions: [], createdAt: this.now(), ...this.activity() }
-      return this.bringUp(stored, (session) =>
+      return this.bringUp(stored, identity, (session) =>
         Effect.tap(greet(session), () => Effect.mapError(this.store.create(stored), storeFailed))
       )
     })
@@ -68,12 +69,12 @@ export class Sessions {
   }
 
   /** A session that another process opened, or this one before a restart. */
-  load(id: string, principal: string): Effect.Effect<LiveSession | undefined, McpError.McpError> {
+  load(id: string, identity: Identity): Effect.Effect<LiveSession | undefined, McpError.McpError> {
     return Effect.flatMap(Effect.mapError(this.store.get(id), storeFailed), (stored) => {
-      if (stored?.principal !== principal || stored.transport !== "http" || this.ending.has(id))
+      if (stored?.principal !== identity.principal || stored.transport !== "http" || this.ending.has(id))
         return Effect.succeed(undefined)
       const known = this.live.get(id)
-      const ready = known ? Effect.succeed(known) : this.bringUp(stored, Effect.succeed)
+      const ready = known ? Effect.succeed(known) : this.bringUp(stored, identity, Effect.succeed)
       return Effect.tap(ready, (session) => this.touch([session]))
     })
   }
@@ -171,9 +172,10 @@ export class Sessions {
 
   private bringUp<A>(
     stored: SessionManager.Session,
+    identity: Identity,
     prepare: (session: LiveSession) => Effect.Effect<A, McpError.McpError>
   ): Effect.Effect<A, McpError.McpError> {
-    const session = new LiveSession(this.host, stored, Effect.runSync(Scope.make()), this.pushElsewhere)
+    const session = new LiveSession(this.host, stored, identity, Effect.runSync(Scope.make()), this.pushElsewhere)
     this.live.set(stored.id, session)
     // A connection has been counted as a client already.
     const admit = stored.transport === "http" ? Scope.extend(this.host.clients.hold, session.scope) : Effect.void

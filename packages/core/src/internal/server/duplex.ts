@@ -5,6 +5,7 @@ import * as McpError from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
+import type { Identity } from "../../Authenticator.js"
 import type { Connection } from "../../Connection.js"
 import { highWaterBytes } from "../backlog.js"
 import { cancel } from "./Calls.js"
@@ -33,7 +34,7 @@ class Duplex {
     private readonly host: Host,
     private readonly legacy: Legacy,
     private readonly connection: Connection,
-    private readonly principal: string
+    private readonly identity: Identity
   ) {
     this.writer = writerOf(connection)
   }
@@ -64,7 +65,7 @@ class Duplex {
 
   /** Returns what must happen before the next message is looked at, if anything. */
   private receive(frame: Frame): Effect.Effect<unknown> | undefined {
-    const { host, session, writer, principal } = this
+    const { host, session, writer, identity } = this
     if (typeof frame !== "string") {
       // Without its id, the sender would wait for an answer until it timed out.
       const envelope = envelopeOf(frame.ends ?? "")
@@ -75,18 +76,19 @@ class Duplex {
     if (refusal !== undefined) return void refuse(writer, undefined, refusal, 400)
     if (message._tag === "Request" && isModern(host, message)) {
       const { transport } = this.connection
-      return void serveModern(host, message, { principal, transport, writer, group: this.sessionless })
+      return void serveModern(host, message, { identity, transport, writer, group: this.sessionless })
     }
     const isCancellation = message._tag === "Notification" && message.method === "notifications/cancelled"
     if (isCancellation && cancel(this.sessionless, message.params.requestId)) return undefined
     if (session === undefined) return this.receiveUninitialized(message)
+    session.identify(identity)
     this.legacy.receive(session, message, writer)
     // Only now is the client known to have the answer to its `initialize`.
     return session.line === undefined ? session.connect({ push: writer.push, close: () => Effect.void }) : undefined
   }
 
   private receiveUninitialized(message: JsonRpc.Message | JsonRpc.Batch): Effect.Effect<unknown> | undefined {
-    const { writer, principal } = this
+    const { writer, identity } = this
     if (message._tag === "Invalid") return void refuse(writer, message.id, message.error, 400)
     if (message._tag !== "Request") return undefined
     if (message.method === "ping") return void writer.finish(JsonRpc.encodeResult(message.id, {}), 200)
@@ -96,7 +98,7 @@ class Duplex {
       return void refuse(writer, message.id, error, 400)
     }
     const { transport } = this.connection
-    const exchange = this.legacy.initialize(message, { principal, transport }, writer, (session) => {
+    const exchange = this.legacy.initialize(message, identity, transport, writer, (session) => {
       session.attachments++
       this.session = session
     })
@@ -121,12 +123,12 @@ export const serveDuplex = (
   host: Host,
   legacy: Legacy,
   connection: Connection,
-  principal: string
+  identity: Identity
 ): Effect.Effect<void> =>
   Effect.gen(function* () {
     yield* Effect.addFinalizer(() => Effect.sync(() => connection.end()))
     yield* host.calls.isStopping ? stopping() : host.clients.hold
-    const duplex = new Duplex(host, legacy, connection, principal)
+    const duplex = new Duplex(host, legacy, connection, identity)
     yield* Effect.addFinalizer(() => duplex.close)
     yield* Effect.catchAll(duplex.readAll, () => duplex.finishCalls)
   }).pipe(

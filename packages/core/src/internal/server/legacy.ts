@@ -8,7 +8,8 @@ import * as Revision from "@signalbox/protocol/Revision"
 import { maxUriLength } from "@signalbox/protocol/UriTemplate"
 import { isObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
-import type { Caller } from "../../Call.js"
+import type { Identity } from "../../Authenticator.js"
+import type { Transport } from "../../Call.js"
 import { isLogLevel } from "../logLevels.js"
 import { Requestor } from "../pipeline/Requestor.js"
 import { routerOf } from "../pipeline/routing.js"
@@ -45,11 +46,13 @@ export class Legacy {
   /** `opened` gets the session before the client gets its answer. */
   initialize(
     message: JsonRpc.Request,
-    { principal, transport }: Pick<Caller, "principal" | "transport">,
+    identity: Identity,
+    transport: Transport,
     writer: ResponseWriter,
     opened: (session: LiveSession) => void
   ): Exchange {
     const { host } = this
+    const { principal } = identity
     const work = Effect.gen(this, function* () {
       const { protocolVersion, capabilities = {}, clientInfo } = message.params
       if (typeof protocolVersion !== "string" || !isObject(capabilities)) {
@@ -63,7 +66,7 @@ export class Legacy {
       if (revision === undefined) return yield* unsupportedRevision(host, protocolVersion)
       const client = clientOf(clientInfo)
       const draft = { principal, transport, revision, client, capabilities: withoutTasks(capabilities) }
-      const [session, result] = yield* this.sessions.open(draft, (session) => {
+      const [session, result] = yield* this.sessions.open(draft, identity, (session) => {
         const discover = { method: "server/discover", params: {} }
         const requestor = new Requestor(session.caller)
         const described = host.pipeline.request(discover, requestor, routerOf(host.handler, session.caller))
@@ -172,7 +175,7 @@ export class Legacy {
           ? this.setSubscribed(session, exchange, params.uri, method === "resources/subscribe")
           : McpError.invalidParams(`"uri" must be the URI of a resource, of ${maxUriLength} characters at most`)
     }
-    const router = routerOf(host.handler, session.caller)
+    const router = routerOf(host.handler, exchange.caller)
     const served = host.pipeline.complete({ method, params: Meta.withoutHop(params) }, exchange, router)
     return Effect.matchEffect(served, {
       onSuccess: (result) => Effect.succeed(downgradeResult(method, result, session.stored.revision)),

@@ -8,6 +8,7 @@ import { isCacheable } from "@signalbox/protocol/Method"
 import * as Revision from "@signalbox/protocol/Revision"
 import { isObject, type JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
+import type { Identity } from "../../Authenticator.js"
 import { type Caller, localPrincipal } from "../../Call.js"
 import { isLogLevel } from "../logLevels.js"
 import { routerOf } from "../pipeline/routing.js"
@@ -103,7 +104,8 @@ const listenUntilStopped = Effect.fnUntraced(
   (listening) => Effect.scoped(listening)
 )
 
-export interface Arrival extends Pick<Caller, "principal" | "transport">, Pick<Dialect, "headers" | "check"> {
+export interface Arrival extends Pick<Caller, "transport">, Pick<Dialect, "headers" | "check"> {
+  readonly identity: Identity
   readonly writer: ResponseWriter
   readonly group?: Set<Exchange> | undefined
 }
@@ -111,7 +113,7 @@ export interface Arrival extends Pick<Caller, "principal" | "transport">, Pick<D
 /** Returns the exchange, unless the request was refused at the door. */
 export const serveModern = (host: Host, message: JsonRpc.Request, arrival: Arrival): Exchange | undefined => {
   const { id, method } = message
-  const { writer, principal, transport, headers, check } = arrival
+  const { writer, identity, transport, headers, check } = arrival
   const meta = Meta.of(message.params)
   const malformed = checkMeta(host, meta)
   if (malformed !== undefined) return void refuse(writer, id, malformed, 400)
@@ -120,7 +122,9 @@ export const serveModern = (host: Host, message: JsonRpc.Request, arrival: Arriv
   if (isListen && host.clients.isReached) return void refuse(writer, id, host.clients.refusal(), 503)
 
   const caller: Caller = {
-    principal,
+    principal: identity.principal,
+    roles: identity.roles,
+    claims: identity.claims,
     transport,
     client: clientOf(meta[Meta.clientInfo]),
     capabilities: meta[Meta.clientCapabilities] as Mcp.ClientCapabilities

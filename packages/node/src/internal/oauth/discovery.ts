@@ -26,6 +26,8 @@ const AuthorityMetadata = Schema.Struct({
   token_endpoint_auth_methods_supported: Texts
 })
 
+const KeyMetadata = Schema.Struct({ issuer: Schema.String, jwks_uri: Schema.String })
+
 const pathOf = ({ pathname }: URL): string => pathname.replace(/\/$/, "")
 
 const firstDocument = async <A, I>(get: Fetch, urls: ReadonlyArray<string>, schema: Schema.Schema<A, I>) => {
@@ -38,15 +40,18 @@ const firstDocument = async <A, I>(get: Fetch, urls: ReadonlyArray<string>, sche
   return undefined
 }
 
-export const findAuthority = async (get: Fetch, issuer: URL) => {
-  const [origin, path] = [issuer.origin, pathOf(issuer)]
-  const urls = [
-    `${origin}/.well-known/oauth-authorization-server${path}`,
-    `${origin}/.well-known/openid-configuration${path}`,
-    `${origin}${path}/.well-known/openid-configuration`
-  ]
-  return (await firstDocument(get, urls, AuthorityMetadata)) as AuthorizationServer | undefined
-}
+const metadataUrlsOf = (issuer: URL): ReadonlyArray<string> => [
+  `${issuer.origin}/.well-known/oauth-authorization-server${pathOf(issuer)}`,
+  `${issuer.origin}/.well-known/openid-configuration${pathOf(issuer)}`,
+  `${issuer.origin}${pathOf(issuer)}/.well-known/openid-configuration`
+]
+
+const findAuthority = async (get: Fetch, issuer: URL) =>
+  (await firstDocument(get, metadataUrlsOf(issuer), AuthorityMetadata)) as AuthorizationServer | undefined
+
+/** For whoever only checks tokens. An issuer of workload tokens, such as Kubernetes, has no endpoint to get one at. */
+export const findKeyMetadata = (get: Fetch, issuer: URL): Promise<typeof KeyMetadata.Type | undefined> =>
+  firstDocument(get, metadataUrlsOf(issuer), KeyMetadata)
 
 const covers = (resource: string, server: URL): boolean => {
   const url = URL.canParse(resource) ? new URL(resource) : undefined

@@ -1,15 +1,15 @@
 /** Checks the JWT access tokens of an OAuth issuer. It loads only where one is configured. */
 import { SignInError } from "@signalbox/core/Authenticator"
-import { checked, findAuthority, guardedFetch } from "@signalbox/node/OAuthDiscovery"
+import * as Principals from "@signalbox/core/Principals"
+import { checked, findKeyMetadata, guardedFetch } from "@signalbox/node/OAuthDiscovery"
 import { objectOrEmpty } from "@signalbox/shared/Json"
-import { ApiTokens } from "@signalbox/store/ApiTokens"
+import type * as ApiTokens from "@signalbox/store/ApiTokens"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import * as Jose from "jose"
-import type { OAuth } from "./config.js"
-import * as Principals from "./principals.js"
-import { freshFor, invalid, remember, unavailable, type Verify } from "./verify.js"
+import { freshFor, invalid, remember, unavailable, type Verify } from "./internal/verify.js"
+import type { OAuth } from "./Options.js"
 
 const skewSeconds = 30
 
@@ -24,8 +24,9 @@ export const findKeys = async ({ issuer, jwksUri }: OAuth): Promise<ReturnType<t
   const get = guardedFetch(base)
   const remote = (url: URL) => Jose.createRemoteJWKSet(url, { [Jose.customFetch]: get })
   if (jwksUri !== undefined) return remote(base)
-  const metadata = await findAuthority(get, base)
-  if (metadata === undefined) throw new Error("it publishes no metadata. Check auth.oauth.issuer, or set jwksUri")
+  const metadata = await findKeyMetadata(get, base)
+  if (metadata === undefined)
+    throw new Error("it publishes no metadata with a jwks_uri. Check the issuer, or set jwksUri")
   if (metadata.issuer !== issuer)
     throw new Error(`it calls itself ${metadata.issuer}. Write exactly that as the issuer`)
   return remote(checked(metadata.jwks_uri, base))
@@ -73,17 +74,19 @@ const checkClaims = Effect.fnUntraced(function* (claims: Jose.JWTPayload, config
   return {
     principal: Principals.ofUser(name),
     roles: [],
+    claims,
     groups: textsOf(claimOf(claims, groupsClaim)),
     issuedAt: (claims.iat ?? 0) * 1000,
     expiresAt: (claims.exp ?? 0) * 1000
   }
 })
 
+/** Without `tokens`, no user's tokens can be revoked. */
 export const verifyAccessTokens = Effect.fnUntraced(function* (
-  config: OAuth
-): Effect.fn.Return<Verify, never, ApiTokens> {
+  config: OAuth,
+  tokens: ApiTokens.Service | undefined
+): Effect.fn.Return<Verify> {
   const { issuer, resource, audience = resource } = config
-  const tokens = yield* ApiTokens
   let keys: Promise<Jose.JWTVerifyGetKey> | undefined
   const getKey: Jose.JWTVerifyGetKey = async (...token) => {
     keys ??= findKeys(config).catch((error) => {
@@ -105,6 +108,7 @@ export const verifyAccessTokens = Effect.fnUntraced(function* (
       Effect.flatMap(({ payload }) => checkClaims(payload, config))
     )
   )
+  if (tokens === undefined) return signed
   const revokedAt = yield* remember(freshFor, (principal) =>
     Effect.catchAll(tokens.userRevokedAt(principal), unavailable)
   )

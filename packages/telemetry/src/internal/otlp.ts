@@ -1,4 +1,4 @@
-/** A Tracer that sends its spans to an OTLP collector, in batches. */
+/** A Tracer that sends its spans to an OTLP collector, in batches. The library's build inlines @effect/opentelemetry here. */
 import * as OtlpSerialization from "@effect/opentelemetry/OtlpSerialization"
 import * as OtlpTracer from "@effect/opentelemetry/OtlpTracer"
 import * as HttpClient from "@effect/platform/HttpClient"
@@ -9,9 +9,10 @@ import * as ConfigProvider from "effect/ConfigProvider"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
-import type * as Tracer from "effect/Tracer"
-import type { Tracing } from "./variables.js"
+import * as Tracer from "effect/Tracer"
+import type { Sampler, Tracing } from "./variables.js"
 
 interface Batch {
   readonly resourceSpans: ReadonlyArray<{
@@ -24,11 +25,11 @@ interface Batch {
   }>
 }
 
-/** OtlpTracer calls every failed span interrupted, and adds a stack trace of our own code. */
+/** OtlpTracer calls every failed span interrupted, and gives a request's span a stack trace and log lines. */
 const tidied = (batch: Batch): Batch => {
   for (const span of batch.resourceSpans.flatMap(({ scopeSpans }) => scopeSpans.flatMap(({ spans }) => spans))) {
     span.attributes = span.attributes.filter(({ key }) => key !== "span.label" && key !== "status.interrupted")
-    span.events = []
+    if (span.attributes.some(({ key }) => key === "mcp.method.name" || key === "signalbox.call.id")) span.events = []
   }
   return batch
 }
@@ -56,6 +57,23 @@ const watched = (client: HttpClient.HttpClient, { url, timeoutMillis }: Tracing)
   )
 }
 
+const isSampled = ({ ratio, followsParent }: Sampler, parent: Tracer.AnySpan | undefined): boolean => {
+  if (parent === undefined) return Math.random() < ratio
+  if (followsParent || parent._tag === "Span") return parent.sampled
+  return Number.parseInt(parent.traceId.slice(-8), 16) / 2 ** 32 < ratio
+}
+
+/** OtlpTracer samples every span, and exports one when it ends. */
+const sampling = (tracer: Tracer.Tracer, sampler: Sampler): Tracer.Tracer =>
+  Tracer.make({
+    context: tracer.context,
+    span: (name, parent, ...rest) => {
+      const span = tracer.span(name, parent, ...rest)
+      const isKept = isSampled(sampler, Option.getOrUndefined(parent))
+      return isKept ? span : Object.assign(span, { sampled: false, end: () => {} })
+    }
+  })
+
 export const makeTracer = Effect.fnUntraced(function* (
   tracing: Tracing
 ): Effect.fn.Return<Tracer.Tracer, never, Scope.Scope> {
@@ -76,6 +94,7 @@ export const makeTracer = Effect.fnUntraced(function* (
       ...serialization,
       traces: (batch) => serialization.traces(tidied(batch as Batch))
     }),
+    Effect.map((tracer) => sampling(tracer, tracing.sampler)),
     // The variables have been read already.
     Effect.withConfigProvider(ConfigProvider.fromMap(new Map()))
   )

@@ -1,4 +1,4 @@
-import { ApiTokens } from "@signalbox/store/ApiTokens"
+import type * as ApiTokens from "@signalbox/store/ApiTokens"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as FiberMap from "effect/FiberMap"
@@ -7,8 +7,9 @@ import { freshFor, invalid, remember, unavailable, type Verify } from "./verify.
 
 const lastUsedStepMillis = 60_000
 
-export const verifyApiTokens: Effect.Effect<Verify, never, ApiTokens | Scope.Scope> = Effect.gen(function* () {
-  const tokens = yield* ApiTokens
+export const verifyApiTokens = Effect.fnUntraced(function* (
+  tokens: ApiTokens.Service
+): Effect.fn.Return<Verify, never, Scope.Scope> {
   const marking = yield* FiberMap.make<string>()
   return yield* remember(
     freshFor,

@@ -14,19 +14,19 @@ import * as Exit from "effect/Exit"
 import * as Option from "effect/Option"
 import * as Tracer from "effect/Tracer"
 import { consultationOf } from "./facts.js"
-import type { Sampler } from "./variables.js"
 
 type Attributes = Readonly<Record<string, string | number | ReadonlyArray<string> | undefined>>
 
 interface Setting {
   readonly tracer: Tracer.Tracer
-  readonly sampler: Sampler
   readonly clock: Clock.Clock
   /** Hears of every request that ends, sampled or not. */
-  readonly onEnd: Observation["end"]
+  readonly onEnd: Observation["end"] | undefined
 }
 
 const maxLength = 256
+
+const networks = { stdio: "pipe", http: "tcp", sse: "tcp", websocket: "tcp", memory: undefined }
 
 const providerNames: Readonly<Record<string, string>> = { google: "gcp.gen_ai", xai: "x_ai" }
 
@@ -39,11 +39,6 @@ const callersSpan = (text: unknown): Tracer.ExternalSpan | undefined => {
   return traceId === undefined
     ? undefined
     : Tracer.externalSpan({ traceId, spanId, sampled: Number.parseInt(flags, 16) % 2 === 1 })
-}
-
-const isSampled = ({ ratio, followsParent }: Sampler, parent: Tracer.AnySpan | undefined): boolean => {
-  if (parent === undefined) return Math.random() < ratio
-  return followsParent ? parent.sampled : Number.parseInt(parent.traceId.slice(-8), 16) / 2 ** 32 < ratio
 }
 
 const targetOf = ({ method, params }: Mcp.Request): string | undefined =>
@@ -74,7 +69,7 @@ const ofEntry = (entry: Entry): Attributes => ({
   ...(ofConsultation(entry) ?? ofRequest(entry)),
   // Without sign-in, a session's id is all it takes to use the session.
   "mcp.session.id": entry.session && createHash("sha256").update(entry.session).digest("hex").slice(0, 32),
-  "network.transport": entry.transport === "memory" ? undefined : entry.transport === "stdio" ? "pipe" : "tcp",
+  "network.transport": networks[entry.transport],
   "enduser.id": entry.principal,
   "signalbox.call.id": entry.id,
   "signalbox.server": entry.server,
@@ -122,8 +117,7 @@ const close = ({ clock }: Setting, span: Tracer.Span, attributes: Attributes, fa
 const nameOf = (request: Mcp.Request): string => [request.method, targetOf(request)].join(" ").trimEnd()
 
 class Traced implements Observation {
-  /** Absent in a trace that is not sampled. */
-  private readonly span: Tracer.Span | undefined
+  private readonly span: Tracer.Span
   /** The caller's trace keys. The inner calls of a model have no `_meta` of their own to carry them in. */
   private readonly carried: Readonly<Record<string, unknown>>
 
@@ -135,20 +129,24 @@ class Traced implements Observation {
     if (parent !== undefined) {
       const isConsultation = request.method === "signalbox/consult"
       const name = isConsultation ? `chat ${request.params.model}` : nameOf(request)
-      this.span = parent.span && open(setting, name, isConsultation ? "client" : "internal", parent.span)
+      this.span = open(setting, name, isConsultation ? "client" : "internal", parent.span)
       this.carried = parent.carried
       return
     }
     const { traceparent, tracestate } = Meta.of(request.params)
     const caller = callersSpan(traceparent)
-    this.span = isSampled(setting.sampler, caller) ? open(setting, nameOf(request), "server", caller) : undefined
+    this.span = open(setting, nameOf(request), "server", caller)
     this.carried = caller === undefined ? {} : { traceparent, ...(tracestate !== undefined && { tracestate }) }
   }
 
-  readonly forward: Observation["forward"] = (request, server, send) => {
+  around<A, E>(work: Effect.Effect<A, E>): Effect.Effect<A, E> {
+    return Effect.withTracer(Effect.withParentSpan(work, this.span), this.setting.tracer)
+  }
+
+  readonly forward: NonNullable<Observation["forward"]> = (request, server, send) => {
     const { setting, carried } = this
     const sendWith = (keys: typeof carried) => send({ ...request, params: Meta.add(request.params, keys) })
-    if (this.span === undefined) return carried.traceparent === undefined ? send(request) : sendWith(carried)
+    if (!this.span.sampled) return carried.traceparent === undefined ? send(request) : sendWith(carried)
     return Effect.acquireUseRelease(
       Effect.sync(() => open(setting, nameOf(request), "client", this.span)),
       ({ traceId, spanId }) => sendWith({ ...carried, traceparent: `00-${traceId}-${spanId}-01` }),
@@ -158,17 +156,17 @@ class Traced implements Observation {
   }
 
   end(entry: Entry, route: Route | undefined): void {
-    this.setting.onEnd(entry, route)
+    this.setting.onEnd?.(entry, route)
     this.endRound(entry)
   }
 
   endRound(entry: Entry): void {
-    if (this.span === undefined) return
     const fault = entry.outcome === "cancelled" ? "cancelled" : (entry.error?.code ?? toolError(entry.result))
     close(this.setting, this.span, ofEntry(entry), fault)
   }
 }
 
-export const observer = (setting: Setting): Service => ({
-  begin: (request, parent) => new Traced(setting, request, parent instanceof Traced ? parent : undefined)
-})
+export const begin =
+  (setting: Setting): Service["begin"] =>
+  (request, parent) =>
+    new Traced(setting, request, parent instanceof Traced ? parent : undefined)

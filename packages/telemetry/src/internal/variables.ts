@@ -52,6 +52,7 @@ const samplerOf = (name = "parentbased_always_on", argument = "1"): Sampler | un
 export const tracingOf = (env: Env): Either.Either<Tracing | undefined, string> => {
   const get = (name: string) => env[`OTEL_${name}`]?.trim() || undefined
   const exporter = (name: string) => get(`EXPORTER_OTLP_TRACES_${name}`) ?? get(`EXPORTER_OTLP_${name}`)
+  if (get("TRACES_EXPORTER") === undefined && exporter("ENDPOINT") === undefined) return Either.right(undefined)
   const exporters = get("TRACES_EXPORTER")
     ?.toLowerCase()
     .split(/\s*,\s*/) ?? ["otlp"]

@@ -1,0 +1,1 @@
+export * as Auth from "./Auth.js"
