@@ -1,7 +1,7 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import type { JsonObject } from "@signalbox/shared/Json"
-import type * as Duration from "effect/Duration"
+import type { TimeSpan } from "@signalbox/shared/TimeSpan"
 import type * as Effect from "effect/Effect"
 import type { Origin, Transport } from "./Call.js"
 
@@ -82,17 +82,17 @@ export interface Pause {
   readonly _tag: "Pause"
   readonly reason?: string | undefined
   /** Ten minutes by default. */
-  readonly timeout?: Duration.DurationInput | undefined
+  readonly timeout?: TimeSpan | undefined
   /** "reject" by default. */
   readonly onTimeout?: "reject" | "resume" | undefined
   /** After this long, tell the caller to call again. The same call then rejoins this pause. For requests only. */
-  readonly detachAfter?: Duration.DurationInput | undefined
+  readonly detachAfter?: TimeSpan | undefined
 }
 
 /** Lets the message go on after a while. The wait is outside the interceptor's time limit. */
 export interface Delay {
   readonly _tag: "Delay"
-  readonly duration: Duration.DurationInput
+  readonly duration: TimeSpan
 }
 
 export type Action = Continue | Modify | Block | Mock | Pause | Delay
@@ -107,7 +107,7 @@ export interface Interceptor {
   /** Lower runs first, and equals run as they were registered. 0 by default. */
   readonly order?: number | undefined
   /** The time limit for an Effect or a Promise, five seconds by default. */
-  readonly timeout?: Duration.DurationInput | undefined
+  readonly timeout?: TimeSpan | undefined
   /**
    * Whether a number that a double would round comes as an `ExactNumber`. By default it comes as the nearest double,
    * and gets its digits back where the interceptor passes it on.
@@ -127,7 +127,7 @@ export const Modify = (changes: Omit<Modify, "_tag">): Modify => ({ _tag: "Modif
 export const Block = (reason: string): Block => ({ _tag: "Block", reason })
 export const Mock = (result: Mcp.Result): Mock => ({ _tag: "Mock", result })
 export const Pause = (options?: Omit<Pause, "_tag">): Pause => ({ _tag: "Pause", ...options })
-export const Delay = (duration: Duration.DurationInput): Delay => ({ _tag: "Delay", duration })
+export const Delay = (duration: TimeSpan): Delay => ({ _tag: "Delay", duration })
 
 /** What the default export of a module in the config's `interceptors` is called with. */
 export interface Api {

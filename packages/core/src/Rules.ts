@@ -2,7 +2,7 @@
 
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { JsonObject } from "@signalbox/shared/Json"
-import type * as Duration from "effect/Duration"
+import type { TimeSpan } from "@signalbox/shared/TimeSpan"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Interceptor, Message, Pause as PauseAction, Phase } from "./Interceptor.js"
@@ -51,7 +51,7 @@ export interface Pause extends Common, Omit<PauseAction, "_tag"> {
 
 export interface Delay extends Common {
   readonly action: "delay"
-  readonly duration: Duration.DurationInput
+  readonly duration: TimeSpan
 }
 
 export interface Redact extends Common {
@@ -68,7 +68,7 @@ export interface Redact extends Common {
 export interface Limit extends Common {
   readonly action: "limit"
   readonly max: number
-  readonly per: Duration.DurationInput
+  readonly per: TimeSpan
   readonly reason?: string | undefined
 }
 

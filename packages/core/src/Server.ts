@@ -25,7 +25,7 @@ import { serveDuplex } from "./internal/server/duplex.js"
 import type { Host } from "./internal/server/Host.js"
 import { Limit } from "./internal/server/Limit.js"
 import { Legacy } from "./internal/server/legacy.js"
-import { limitsOf } from "./internal/server/limits.js"
+import { type LimitOptions, limitsOf } from "./internal/server/limits.js"
 import { Sessions } from "./internal/server/Sessions.js"
 import type { Limits } from "./Limits.js"
 import { Observer } from "./Observer.js"
@@ -33,7 +33,7 @@ import type { Services } from "./Services.js"
 import { SessionManager } from "./SessionManager.js"
 
 export interface Options extends Mcp.Implementation {
-  readonly limits?: { readonly [Name in keyof Limits]?: Limits[Name] | undefined } | undefined
+  readonly limits?: LimitOptions | undefined
   /** All of them by default. */
   readonly revisions?: ReadonlyArray<Revision.Revision> | undefined
 }

@@ -1,11 +1,12 @@
 /** A Handler that serves other MCP servers: many under prefixed names, or one as it is. */
+
 import { isDeepStrictEqual } from "node:util"
 import type { Caller } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
 import { Subscribers } from "@signalbox/core/Subscribers"
 import { TokenStore } from "@signalbox/core/TokenStore"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Context from "effect/Context"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
@@ -29,7 +30,7 @@ export interface Settings {
   /** List only `find_tools` and `call_tool`. */
   readonly findTools?: boolean | undefined
   /** How long a list waits for a slow server before it goes out without it. Four seconds by default. */
-  readonly listWait?: Duration.DurationInput | undefined
+  readonly listWait?: TimeSpan.TimeSpan | undefined
 }
 
 export interface Options extends Settings {
@@ -88,7 +89,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     const configure = ({ upstreams, findTools = false, listWait = "4 seconds" }: Settings) =>
       Effect.suspend(() => {
         const served = options.front ? upstreams.slice(0, 1).map((only) => ({ ...only, prefix: false })) : upstreams
-        router.directory = new Directory(rearrange(router.directory, served, surroundings), Duration.toMillis(listWait))
+        router.directory = new Directory(rearrange(router.directory, served, surroundings), TimeSpan.toMillis(listWait))
         searches = findTools && served.length > 0
         healthChanged.fire()
         const changes = new Set(kinds.map(changeOf))

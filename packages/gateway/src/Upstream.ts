@@ -1,8 +1,9 @@
 /** A server behind the gateway: how to reach it, and how it is shown and shared. */
+
 import type { ClientTransport } from "@signalbox/core/ClientTransport"
 import type * as OAuth from "@signalbox/node/OAuth"
 import type { Revision } from "@signalbox/protocol/Revision"
-import type { DurationInput } from "effect/Duration"
+import type { TimeSpan } from "@signalbox/shared/TimeSpan"
 
 /** A child process on stdio. It gets a few of our variables, such as PATH and HTTPS_PROXY, and its own `env`. */
 export interface Program {
@@ -49,9 +50,9 @@ export interface Upstream {
   /** By default the newest that the server speaks. */
   readonly revision?: Revision | "handshake" | "auto" | undefined
   /** For a call, counted from its last progress and without waits for a person. By default the caller decides. */
-  readonly timeout?: DurationInput | undefined
+  readonly timeout?: TimeSpan | undefined
   /** For starting, and for each list. One minute by default. */
-  readonly startupTimeout?: DurationInput | undefined
+  readonly startupTimeout?: TimeSpan | undefined
   /** An instance that nothing has used for this long is stopped. Ten minutes by default. */
-  readonly idleTimeout?: DurationInput | undefined
+  readonly idleTimeout?: TimeSpan | undefined
 }

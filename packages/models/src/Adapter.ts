@@ -5,6 +5,7 @@
  * Signalbox does the rest for every adapter: it validates parameters, loads files and images, enforces the time-out,
  * checks structured output, reports truncated, refused and empty replies, prices the usage and stores the turn.
  */
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import type * as Effect from "effect/Effect"
 import type * as Schema from "effect/Schema"
 import type { Blueprint } from "./Blueprint.js"
@@ -103,5 +104,11 @@ export interface Adapter<P = unknown, C extends Capabilities = Capabilities> {
 
 /** Infers the types of `generate` from `parameters` and `capabilities`. */
 export const make = <P, I, C extends Capabilities>(
-  adapter: Omit<Adapter<NoInfer<P>, C>, "parameters"> & { readonly parameters: Schema.Schema<P, I> }
-): Adapter<P, C> => adapter
+  adapter: Omit<Adapter<NoInfer<P>, C>, "parameters" | "models"> & {
+    readonly parameters: Schema.Schema<P, I>
+    readonly models: ReadonlyArray<Omit<Blueprint<C>, "timeout"> & { readonly timeout: TimeSpan.TimeSpan }>
+  }
+): Adapter<P, C> => ({
+  ...adapter,
+  models: adapter.models.map((model) => ({ ...model, timeout: TimeSpan.toInput(model.timeout) }))
+})

@@ -1,7 +1,8 @@
 /** What every Layer of `Conversations` does alike. */
+
 import { StoreError } from "@signalbox/core/StoreError"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Clock from "effect/Clock"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { sum } from "./Accounting.js"
 import type { Key, Options, Summary, Turn } from "./Conversations.js"
@@ -28,7 +29,7 @@ export const wordsOf = (search = ""): ReadonlyArray<string> => fold(search).spli
 
 /** The time before which a last turn means that its conversation has expired. */
 export const cutoff = (options: Options): Effect.Effect<number> =>
-  Effect.map(Clock.currentTimeMillis, (now) => Math.floor(now - Duration.toMillis(options.keep ?? "180 days")))
+  Effect.map(Clock.currentTimeMillis, (now) => Math.floor(now - TimeSpan.toMillis(options.keep ?? "180 days")))
 
 /** The summary once `turn` is added. */
 export const summarize = (key: Key, before: Summary | undefined, turn: Turn): Summary => ({

@@ -1,7 +1,8 @@
 /** The stored chats with models. Each belongs to one principal in one project. */
+
 import type { StoreError } from "@signalbox/core/StoreError"
+import type { TimeSpan } from "@signalbox/shared/TimeSpan"
 import * as Context from "effect/Context"
-import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
@@ -82,7 +83,7 @@ export class Conversations extends Context.Tag("signalbox/Conversations")<Conver
 
 export interface Options {
   /** How long a conversation is kept after its last turn. Default: 180 days. */
-  readonly keep?: Duration.DurationInput | undefined
+  readonly keep?: TimeSpan | undefined
 }
 
 interface Kept {

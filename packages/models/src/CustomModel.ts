@@ -1,4 +1,5 @@
 /** A model that is newer than the catalogue, or a correction to one that is in it. */
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Schema from "effect/Schema"
 import type { Adapter } from "./Adapter.js"
 import type { Blueprint } from "./Blueprint.js"
@@ -64,7 +65,7 @@ export const toBlueprint = (id: string, custom: CustomModel, adapter: Adapter): 
     apiName: custom.apiName ?? own?.apiName,
     description: custom.description ?? own?.description ?? (base ? `Like ${base.id}` : "Added in the config"),
     capabilities: capabilitiesOf(base?.capabilities ?? adapter.capabilities, custom),
-    timeout: custom.timeout ?? base?.timeout ?? "10 minutes",
+    timeout: TimeSpan.toInput(custom.timeout ?? base?.timeout ?? "10 minutes"),
     price: custom.price ?? base?.price,
     shutdown: own?.shutdown,
     defaults: custom.defaults ?? (custom.reasoningEfforts === undefined ? own?.defaults : undefined)

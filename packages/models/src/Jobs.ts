@@ -1,9 +1,10 @@
 /** Where consultations are kept while they run, and their answers until they are fetched. */
+
 import type { StoreError } from "@signalbox/core/StoreError"
 import type { JsonObject } from "@signalbox/shared/Json"
+import type { TimeSpan } from "@signalbox/shared/TimeSpan"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
-import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
@@ -11,9 +12,9 @@ import type { Key } from "./Conversations.js"
 
 export interface Options {
   /** How long a call waits for its answer before it returns a handle. Default: 50 seconds. */
-  readonly handleAfter?: Duration.DurationInput | undefined
+  readonly handleAfter?: TimeSpan | undefined
   /** How long an answer can be fetched. Default: 7 days. */
-  readonly keep?: Duration.DurationInput | undefined
+  readonly keep?: TimeSpan | undefined
   /** Jobs of one principal that run at once in this process. Default 64. */
   readonly maxRunning?: number | undefined
   /** The size of a page of a long answer. Default 10,000. */

@@ -31,9 +31,8 @@ const build = Effect.fnUntraced(function* ({ rules = [], interceptors = [] }: Co
   }
   for (const [index, setting] of interceptors.entries()) {
     const problem = (message: string): Problem => ({ path: ["interceptors", index], message })
-    const { module, options } = typeof setting === "string" ? { module: setting, options: undefined } : setting
-    const key = canonical([module, options])
-    const loaded = before.get(key) ?? (yield* Effect.mapError(Modules.load(module, options), problem))
+    const key = canonical(setting)
+    const loaded = before.get(key) ?? (yield* Effect.mapError(Modules.loadInterceptors(setting), problem))
     for (const { name } of loaded) {
       // An approval is given to a name, so one must not stand for two.
       if (names.has(name)) return yield* Effect.fail(problem(`A rule or interceptor is already named '${name}'.`))

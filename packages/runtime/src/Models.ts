@@ -5,9 +5,10 @@ import { isDeepStrictEqual } from "node:util"
 import type * as Handler from "@signalbox/core/Handler"
 import { forms, local, ofToken, ofUser } from "@signalbox/core/Principals"
 import * as Catalogue from "@signalbox/models/Catalogue"
+import * as Consult from "@signalbox/models/Consult"
 import type { Conversations } from "@signalbox/models/Conversations"
 import type { Jobs } from "@signalbox/models/Jobs"
-import type { Budget, Ledger } from "@signalbox/models/Ledger"
+import type { Ledger } from "@signalbox/models/Ledger"
 import type { InvalidBlueprint } from "@signalbox/models/ModelError"
 import * as ModelTools from "@signalbox/models/ModelTools"
 import * as Adapters from "@signalbox/models/Providers"
@@ -22,6 +23,7 @@ import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import type { Config } from "./Config.js"
 import { ConfigError } from "./Failure.js"
+import * as Modules from "./Modules.js"
 import { InvalidSetting, Settings } from "./Settings.js"
 
 const isPrincipal = (name: string): boolean =>
@@ -45,16 +47,6 @@ const warnOfRest = (started: Config["models"] = {}, next: Config["models"] = {})
     ? Effect.void
     : Effect.logWarning(`Restart Signalbox to apply the change to ${waiting.map((key) => `models.${key}`).join(", ")}.`)
 }
-
-/** Gives the Effect that reads the budget in force. */
-const followBudget: Effect.Effect<Effect.Effect<Budget>, ConfigError, Settings | Scope.Scope> = Effect.gen(
-  function* () {
-    const { current, follow } = yield* Settings
-    const { models: started } = yield* current
-    yield* follow(["models"], (config) => Effect.as(checkBudget(config), warnOfRest(started, config.models)))
-    return Effect.map(current, ({ models }) => models?.budget ?? {})
-  }
-)
 
 /** The adapters given to `Signalbox.layer`. They are registered after the built-in ones. */
 export class OwnAdapters extends Context.Reference<OwnAdapters>()("signalbox/OwnAdapters", {
@@ -84,10 +76,19 @@ const verify = Effect.fnUntraced(function* (catalogue: Catalogue.Service) {
   if (lines.length > 0) return yield* new ConfigError({ message: lines.join("\n") })
 })
 
+const adaptersOf = Effect.fnUntraced(function* ({ adapters = [] }: NonNullable<Config["models"]>) {
+  const { reject } = yield* Settings
+  const loaded = yield* Effect.forEach(adapters, (entry, index) =>
+    Effect.mapError(Modules.loadAdapters(entry), (message) => reject({ path: ["models", "adapters", index], message }))
+  )
+  return loaded.flat()
+})
+
 export const layerCatalogue: Layer.Layer<Catalogue.Catalogue, ConfigError, Settings> = Layer.unwrapEffect(
   Effect.gen(function* () {
     const models = yield* settings
     return (yield* OwnAdapters).pipe(
+      Layer.provide(Catalogue.layerAdapter(adaptersOf(models))),
       Layer.provide(Layer.provide(Adapters.layer(models), Adapters.layerHttpClient)),
       Layer.provideMerge(Catalogue.layer(models)),
       Layer.mapError(asConfigError),
@@ -99,7 +100,8 @@ export const layerCatalogue: Layer.Layer<Catalogue.Catalogue, ConfigError, Setti
 /** Finds the settings under `models` that would stop the server. It contacts nobody. */
 export const checkModels: Effect.Effect<void, ConfigError, Settings> = Effect.gen(function* () {
   const { current, reject } = yield* Settings
-  yield* Effect.scoped(Layer.build(layerCatalogue))
+  // Loading a module runs it, and without the modules it is not known which models there are.
+  if (!(yield* settings).adapters?.length) yield* Effect.scoped(Layer.build(layerCatalogue))
   yield* Effect.mapError(checkBudget(yield* current), reject)
 })
 
@@ -114,8 +116,27 @@ export const layerRecords: Layer.Layer<Conversations | Jobs | Ledger, never, Set
   SqlLedger.layer
 )
 
-export const layer: Layer.Layer<Catalogue.Catalogue | Conversations | Jobs | Ledger, ConfigError, Settings | Store> =
-  Layer.merge(layerCatalogue, layerRecords)
+export const layer: Layer.Layer<ModelTools.Services, ConfigError, Settings | Store> = Layer.merge(
+  layerCatalogue,
+  layerRecords
+)
+
+/** The budget is the one part of `models` that follows the config while the server runs. */
+const consultOptions: Effect.Effect<Consult.Options, never, Settings> = Effect.gen(function* () {
+  const { maxInputTokens, maxParallelTools, maxToolRounds } = yield* settings
+  const budget = Effect.map((yield* Settings).current, ({ models }) => models?.budget ?? {})
+  return { project: yield* project, budget, maxInputTokens, maxParallelTools, maxToolRounds }
+})
+
+export const layerConsult: Layer.Layer<Consult.Consult, ConfigError, ModelTools.Services | Settings> =
+  Layer.unwrapScoped(
+    Effect.gen(function* () {
+      const { follow } = yield* Settings
+      const started = yield* settings
+      yield* follow(["models"], (config) => Effect.as(checkBudget(config), warnOfRest(started, config.models)))
+      return Consult.layer(yield* consultOptions)
+    })
+  )
 
 const announce = Effect.gen(function* () {
   const adapters = yield* (yield* Catalogue.Catalogue).adapters
@@ -129,15 +150,11 @@ const announce = Effect.gen(function* () {
 
 export const handler: Effect.Effect<Handler.Service, ConfigError, ModelTools.Services | Settings | Scope.Scope> =
   Effect.gen(function* () {
-    const { jobs: given, maxInputTokens, maxParallelTools, maxToolRounds } = yield* settings
-    const budget = yield* followBudget
+    const { jobs: given } = yield* settings
     const jobs = (yield* GivesHandles)
       ? given
       : { ...given, handleAfter: Number.POSITIVE_INFINITY, pageTokens: Number.POSITIVE_INFINITY }
     // For one call at a terminal it is noise: `chat` itself says what is missing.
     if (yield* GivesHandles) yield* announce
-    return yield* Effect.mapError(
-      ModelTools.make({ project: yield* project, budget, jobs, maxInputTokens, maxParallelTools, maxToolRounds }),
-      asConfigError
-    )
+    return yield* Effect.mapError(ModelTools.make({ ...(yield* consultOptions), jobs }), asConfigError)
   })

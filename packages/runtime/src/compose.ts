@@ -76,6 +76,7 @@ export const compose = (
     add(Tapes.layer),
     add(FileContext.layer),
     add(Models.layer),
+    add(Models.layerConsult),
     add(SqlTokenStore.layer),
     add(Gateway.layer),
     add(handler(handlers)),

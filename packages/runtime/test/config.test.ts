@@ -124,6 +124,7 @@ describe("fields", () => {
   it("read lengths of time", () => {
     const millis = (text: string) => Duration.toMillis(Schema.decodeSync(Fields.TimeSpan)(text))
     expect(["250ms", "1.5s", "10m", "2 h", "1d"].map(millis)).toEqual([250, 1500, 600_000, 7_200_000, 86_400_000])
+    expect(["250 millis", "1.5 seconds", "1 minute", "2 weeks"].map(millis)).toEqual([250, 1500, 60_000, 1_209_600_000])
   })
 })
 

@@ -1,9 +1,10 @@
 /** Recent traffic, with its secrets taken out, bounded by age and size. */
+
 import * as Redaction from "@signalbox/core/Redaction"
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as TapeRecorder from "@signalbox/core/TapeRecorder"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Context from "effect/Context"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
@@ -28,7 +29,7 @@ export class History extends Context.Tag("signalbox/History")<History, Service>(
 
 export interface Options {
   /** Seven days by default. */
-  readonly keep?: Duration.DurationInput | undefined
+  readonly keep?: TimeSpan.TimeSpan | undefined
   /** 256 MiB by default. */
   readonly maxBytes?: number | undefined
   /** By default it knows no secret, and goes by keys and shapes alone. */
@@ -46,7 +47,7 @@ const make = Effect.fnUntraced(function* (options: Options) {
   } = options
   const database = yield* Database
   const clock = yield* Effect.clock
-  const keepMillis = Duration.toMillis(keep)
+  const keepMillis = TimeSpan.toMillis(keep)
   const oldest = () => clock.unsafeCurrentTimeMillis() - keepMillis
   const recorder = yield* makeRecorder({ oldest, maxBytes, redaction, folder })
   const scan = scanner(database, oldest)

@@ -271,9 +271,9 @@ describe("a rehearsal", () => {
   })
 })
 
-it.effect("refuses the config's notation for a length of time, which would fail every call", () =>
+it.effect("refuses a length of time that is none, which would fail every call", () =>
   Effect.gen(function* () {
-    const pasted: Rules.Rule = JSON.parse('{ "name": "slow", "action": "delay", "duration": "10ms" }')
+    const pasted: Rules.Rule = JSON.parse('{ "name": "slow", "action": "delay", "duration": "soon" }')
     expect(yield* Effect.flip(Rules.compile([pasted]))).toMatchObject({ field: "duration" })
   })
 )

@@ -1,10 +1,12 @@
 /** One process of an upstream, or one connection to it. It is started again when it dies, until nothing needs it. */
+
 import type { Caller } from "@signalbox/core/Call"
 import * as Client from "@signalbox/core/Client"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
 import { printJson } from "@signalbox/shared/Json"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
@@ -26,7 +28,8 @@ export const backoff: Schedule.Schedule<unknown> = Schedule.union(
   Schedule.spaced("30 seconds")
 )
 
-export const startupTimeoutOf = (upstream: Upstream): Duration.DurationInput => upstream.startupTimeout ?? "1 minute"
+export const startupTimeoutOf = (upstream: Upstream): Duration.DurationInput =>
+  TimeSpan.toInput(upstream.startupTimeout ?? "1 minute")
 
 const defaultIdleTimeout = "10 minutes"
 const roomSeconds = 30
@@ -308,7 +311,7 @@ export class Instance {
   private retireWhenIdle(): Effect.Effect<void> {
     return Effect.gen(this, function* () {
       while (true) {
-        const timeout = Duration.toMillis(this.owner.upstream.idleTimeout ?? defaultIdleTimeout)
+        const timeout = TimeSpan.toMillis(this.owner.upstream.idleTimeout ?? defaultIdleTimeout)
         const left = this.neededUntil + timeout - this.now()
         if (left > 0) yield* Effect.raceFirst(Effect.sleep(left), this.owner.reconfigured())
         else if (this.leases > 0) yield* this.unused.await

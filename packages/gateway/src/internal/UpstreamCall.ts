@@ -1,10 +1,12 @@
 /** One request on its way through an upstream, and its way back to whoever waits for it now. */
+
 import type * as Call from "@signalbox/core/Call"
 import type * as Client from "@signalbox/core/Client"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
 import { isNumber } from "@signalbox/shared/Json"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { ActiveCall, Answer } from "./Callers.js"
@@ -88,7 +90,7 @@ export class UpstreamCall implements ActiveCall {
         return result
       }
     })
-    return timeout === undefined ? answered : Effect.raceFirst(answered, this.deadline(Duration.decode(timeout)))
+    return timeout === undefined ? answered : Effect.raceFirst(answered, this.deadline(TimeSpan.decode(timeout)))
   }
 
   private options(instance: Instance): Client.CallOptions {

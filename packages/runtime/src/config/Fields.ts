@@ -1,6 +1,7 @@
 /** The parts that a feature's `config.ts` builds its fields from. */
 import { homedir } from "node:os"
 import { resolve } from "node:path"
+import * as Span from "@signalbox/shared/TimeSpan"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -31,27 +32,34 @@ export const PositiveInt: Schema.Schema<number> = Schema.Number.pipe(
   })
 )
 
-const UNITS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 }
-const SPAN = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/
-const SPAN_HINT = 'must be a length of time with its unit, such as "500ms", "30s", "10m", "2h" or "7d"'
+const SPAN_HINT = 'must be a length of time with its unit, such as "500ms", "30s", "10m", "2h", "7d" or "10 minutes"'
 
-/** A length of time such as `"10m"`. A bare number is refused, because clients disagree about its unit. */
-export const TimeSpan: Schema.Schema<Duration.Duration, string> = Schema.transform(
-  Schema.String.annotations({ message: () => SPAN_HINT }).pipe(Schema.pattern(SPAN, { message: () => SPAN_HINT })),
-  Schema.DurationFromSelf,
-  {
-    decode: (text) => {
-      const [, amount, unit = ""] = SPAN.exec(text) ?? []
-      return Duration.millis(Number(amount) * (UNITS[unit] ?? 1))
-    },
-    encode: (duration) => `${Duration.toMillis(duration)}ms`
-  }
+const SpanText = Schema.String.annotations({ message: () => SPAN_HINT }).pipe(
+  Schema.pattern(Span.pattern, { message: () => SPAN_HINT })
 )
 
-export const PositiveTimeSpan: Schema.Schema<Duration.Duration, string> = TimeSpan.pipe(
+/**
+ * A length of time such as `"10m"`. A bare number is refused, because clients disagree about its unit. A config in
+ * code may hold a Duration, which `Variables.expand` has made text by now.
+ */
+export const TimeSpan = Schema.transform(SpanText, Schema.DurationFromSelf, {
+  decode: (text) => Span.decode(text as Span.TimeSpan),
+  encode: (duration) => `${Duration.toMillis(duration)}ms`
+}) as Schema.Schema.AnyNoContext as Schema.Schema<Duration.Duration, string | Duration.Duration>
+
+export const PositiveTimeSpan: typeof TimeSpan = TimeSpan.pipe(
   Schema.filter((span) => !Duration.isZero(span) || "must be longer than 0")
 )
 
 /** An optional key with the description that editors show. */
 export const optional = <S extends Schema.Schema.All>(schema: S, description: string): Schema.optional<S> =>
   Schema.optional(schema).annotations({ description })
+
+/** An entry of `interceptors` or `models.adapters`. */
+export const Module = Schema.Union(
+  Path,
+  Schema.Struct({
+    module: Path.annotations({ description: "The JavaScript file" }),
+    options: optional(Schema.Unknown, "Given to the module's function as its second argument")
+  })
+)

@@ -3,6 +3,7 @@
 import { homedir } from "node:os"
 import { sep } from "node:path"
 import { isObject } from "@signalbox/shared/Json"
+import * as Duration from "effect/Duration"
 import type { KeyPath, Problem } from "./Problem.js"
 
 export type Environment = Readonly<Record<string, string | undefined>>
@@ -65,6 +66,7 @@ export const expand = (input: unknown, env: Environment): Expanded => {
         if (variable !== undefined) unset.add(variable)
       })
     }
+    if (Duration.isDuration(value)) return `${Duration.toMillis(value)}ms`
     if (Array.isArray(value)) return value.map((item, index) => walk(item, [...path, index], off))
     if (!isObject(value)) return value
     const inside = off || isSwitchedOff(value)

@@ -3,7 +3,7 @@
 import { CustomModel } from "@signalbox/models/CustomModel"
 import { EndpointOptions } from "@signalbox/models/Providers"
 import * as Schema from "effect/Schema"
-import { optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "./Fields.js"
+import { Module, optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "./Fields.js"
 
 const BUILT_IN = ["openai", "google", "xai", "anthropic"]
 
@@ -76,6 +76,7 @@ const Models = Schema.Struct({
     "Models that are newer than the catalogue, and corrections to it, by id"
   ),
   endpoints,
+  adapters: optional(Schema.Array(Module), "JavaScript modules with your own providers"),
   budget: optional(Budget, "US dollars that may be spent on models in a day, from midnight UTC. Default: no limit"),
   maxInputTokens: optional(
     PositiveInt,

@@ -1,6 +1,6 @@
 /** The config's `rules` and `interceptors`. */
 import * as Schema from "effect/Schema"
-import { optional, Path, PositiveInt, TimeSpan } from "./Fields.js"
+import { Module, optional, PositiveInt, TimeSpan } from "./Fields.js"
 
 const JsonObject = Schema.Record({ key: Schema.String, value: Schema.Unknown })
 const Words = Schema.Array(Schema.NonEmptyString)
@@ -50,14 +50,6 @@ const Rule = Schema.Union(
     max: Schema.propertySignature(PositiveInt).annotations({ description: "How many may pass" }),
     per: TimeSpan.annotations({ description: "In any stretch of this length" }),
     reason: optional(Schema.String, "What the agent is told")
-  })
-)
-
-const Module = Schema.Union(
-  Path,
-  Schema.Struct({
-    module: Path.annotations({ description: "The JavaScript file" }),
-    options: optional(Schema.Unknown, "Given to the module's function as its second argument")
   })
 )
 

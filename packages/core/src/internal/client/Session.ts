@@ -4,6 +4,7 @@ import * as Meta from "@signalbox/protocol/Meta"
 import { tasksExtension } from "@signalbox/protocol/Method"
 import * as Revision from "@signalbox/protocol/Revision"
 import type { JsonObject } from "@signalbox/shared/Json"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -68,12 +69,12 @@ export class Session implements Core, Owner {
       clientInfo: options.clientInfo ?? { name: "signalbox", version: "0" },
       capabilities: capabilitiesOf(options),
       wanted: options.revision ?? "auto",
-      connectMillis: Duration.toMillis(options.connectTimeout ?? minute)
+      connectMillis: TimeSpan.toMillis(options.connectTimeout ?? minute)
     }
     this.answer = answerer(options)
     this.ask = (question) => screen.question(question, this.answer)
     this.envelope = envelopeOf(this.terms)
-    this.timeoutMillis = Duration.toMillis(options.timeout ?? minute)
+    this.timeoutMillis = TimeSpan.toMillis(options.timeout ?? minute)
     this.logLevel = options.logLevel ?? (options.onLog && "info")
     this.callbacks = new Serial(background)
     this.tasks = new TaskCalls(background)
@@ -192,7 +193,7 @@ export class Session implements Core, Owner {
 
   private call(request: Mcp.Request, options: CallOptions, meta?: JsonObject, headers?: CallOptions["headers"]) {
     const { wire, revision } = this.agreement
-    const timeoutMillis = options.timeout === undefined ? this.timeoutMillis : Duration.toMillis(options.timeout)
+    const timeoutMillis = options.timeout === undefined ? this.timeoutMillis : TimeSpan.toMillis(options.timeout)
     return wire.call(request, { revision, meta, headers, timeoutMillis }, options)
   }
 

@@ -2,7 +2,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { McpError } from "@signalbox/protocol/McpError"
 import type { Revision } from "@signalbox/protocol/Revision"
 import type { JsonObject } from "@signalbox/shared/Json"
-import type * as Duration from "effect/Duration"
+import type { TimeSpan } from "@signalbox/shared/TimeSpan"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Transport } from "../../Call.js"
@@ -31,9 +31,9 @@ export interface Options {
   /** "auto", the default, finds the newest that the server speaks. "handshake" leaves out 2026-07-28. */
   readonly revision?: Revision | "handshake" | "auto" | undefined
   /** For each request, counted from its last progress. One minute by default. */
-  readonly timeout?: Duration.DurationInput | undefined
+  readonly timeout?: TimeSpan | undefined
   /** For opening the connection and finding the revision. One minute by default. */
-  readonly connectTimeout?: Duration.DurationInput | undefined
+  readonly connectTimeout?: TimeSpan | undefined
   /** The least level that the server should log. With `onLog` it is "info" by default. */
   readonly logLevel?: Mcp.LogLevel | undefined
   /** Fields that an accepted form leaves out get the defaults of its schema. */
@@ -54,7 +54,7 @@ export interface Options {
 /** A call's notifications are handled by the calling fiber, in order and before its result. */
 export interface CallOptions {
   /** Counted from the last progress, and not while a question of the call's is open. */
-  readonly timeout?: Duration.DurationInput | undefined
+  readonly timeout?: TimeSpan | undefined
   /** Asks for progress. The update comes without its token. */
   readonly onProgress?: ((update: Mcp.Progress) => Effect.Effect<void>) | undefined
   /** With a handshake, this lowers the level of the whole session, and logs below it may come too. */

@@ -3,10 +3,10 @@
 import type { McpError } from "@signalbox/protocol/McpError"
 import { messageOf } from "@signalbox/shared/Errors"
 import { hasExactNumber, isObject, keepSpellingDeep } from "@signalbox/shared/Json"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Cause from "effect/Cause"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import type { Action, Context, Interceptor, Modify, Phase } from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
@@ -18,7 +18,6 @@ import { PlainView } from "./plainNumbers.js"
 const defaultTimeout = Duration.seconds(5)
 const [goesOn, stops] = [Effect.succeed(true), Effect.succeed(false)]
 
-const isDuration = (value: unknown): boolean => Option.isSome(Duration.decodeUnknown(value))
 const each = (values: ReadonlyArray<unknown>, fits: (value: unknown) => boolean): boolean =>
   values.every((value) => value === undefined || fits(value))
 
@@ -27,8 +26,8 @@ const isAction = (value: unknown): value is Action | undefined => {
   if (!isObject(value)) return value === undefined
   if (value._tag === "Modify") return each([value.params, value.result, value.error], isObject)
   if (value._tag === "Mock") return isObject(value.result)
-  if (value._tag === "Pause") return each([value.timeout, value.detachAfter], isDuration)
-  if (value._tag === "Delay") return isDuration(value.duration)
+  if (value._tag === "Pause") return each([value.timeout, value.detachAfter], TimeSpan.isTimeSpan)
+  if (value._tag === "Delay") return TimeSpan.isTimeSpan(value.duration)
   return value._tag === "Continue" || value._tag === "Block"
 }
 
@@ -51,10 +50,13 @@ const settle = (returned: unknown, phase: Phase, { timeout = defaultTimeout }: I
   }
   const pending = Predicate.isPromiseLike(returned) ? Effect.promise(() => returned) : returned
   if (!Effect.isEffect(pending)) return checked(pending)
-  const onTimeout = () => `it took over ${Duration.format(timeout)}.`
+  const onTimeout = () => `it took over ${Duration.format(TimeSpan.toInput(timeout))}.`
   // Disconnected, so that one which cannot be interrupted does not hold the message past its limit.
   const limited = Effect.suspend(() =>
-    Effect.timeoutFail(Effect.disconnect(pending as Effect.Effect<unknown, unknown>), { duration: timeout, onTimeout })
+    Effect.timeoutFail(Effect.disconnect(pending as Effect.Effect<unknown, unknown>), {
+      duration: TimeSpan.toInput(timeout),
+      onTimeout
+    })
   )
   return Effect.flatMap(limited, checked)
 }
@@ -97,7 +99,7 @@ const apply = (message: Message, phase: Phase, rule: string, action: Settled): E
     case "Continue":
       return goesOn
     case "Delay":
-      return Effect.as(Effect.sleep(action.duration), true)
+      return Effect.as(Effect.sleep(TimeSpan.toInput(action.duration)), true)
     case "Modify":
       if (action.notice !== undefined) message.notices.push(action.notice)
       if (phase !== "response") return modifyRequest(message, action)

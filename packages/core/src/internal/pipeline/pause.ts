@@ -1,5 +1,7 @@
 /** Holds a message for a person, and turns how the pause ended into what happens to the message. */
+
 import { canonical, isSameJson, type JsonObject, printJson } from "@signalbox/shared/Json"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Encoding from "effect/Encoding"
@@ -104,7 +106,7 @@ const waitForPerson = Effect.fnUntraced(function* (
   const { requestor } = message
   // Calling again for a response would run the call twice, and a question cannot be sent again by its caller.
   const isRepeatable = context.phase === "request" && context.direction === "client-to-server"
-  const patience = isRepeatable ? detachAfter : undefined
+  const patience = isRepeatable && detachAfter !== undefined ? TimeSpan.toInput(detachAfter) : undefined
   const key = patience === undefined ? undefined : yield* keyOf(project, message, rule)
   const { server, target } = message.route ?? {}
   const { id, rejoined, wait } = yield* pauses.hold({
@@ -113,7 +115,7 @@ const waitForPerson = Effect.fnUntraced(function* (
     reason,
     project,
     target: target?.label,
-    timeout,
+    timeout: TimeSpan.toInput(timeout),
     key
   })
   const noted: Decision = { rule, phase: context.phase, action: "pause", reason, pause: { id, outcome: "cancelled" } }

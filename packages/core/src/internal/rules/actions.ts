@@ -1,5 +1,7 @@
 /** What each kind of rule does to a message that it applies to. */
+
 import { canonical, isNumber, type JsonObject, mergePatch, objectOrEmpty } from "@signalbox/shared/Json"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Duration from "effect/Duration"
 import * as Either from "effect/Either"
 import * as Interceptor from "../../Interceptor.js"
@@ -46,7 +48,7 @@ const modifyResponse =
 
 /** An exact sliding window: a ring of the times of each principal's last `max` calls. */
 const limit = ({ max, per, reason }: Limit): Act => {
-  const window = Duration.toMillis(per)
+  const window = TimeSpan.toMillis(per)
   const rings = new Map<string, { readonly times: Array<number>; next: number; last: number }>()
   let sweptAt = Number.NEGATIVE_INFINITY
   return ({ principal }, now) => {
@@ -58,7 +60,7 @@ const limit = ({ max, per, reason }: Limit): Act => {
     const ring = rings.get(principal) ?? { times: [], next: 0, last: time }
     const wait = (ring.times[ring.next] ?? Number.NEGATIVE_INFINITY) + window - time
     if (wait > 0) {
-      const why = reason ?? `the rate limit of ${max} per ${Duration.format(per)} is reached.`
+      const why = reason ?? `the rate limit of ${max} per ${Duration.format(window)} is reached.`
       return Interceptor.Block(`${why} Try again in ${Duration.format(Math.ceil(wait / 1000) * 1000)}.`)
     }
     ring.times[ring.next] = ring.last = time

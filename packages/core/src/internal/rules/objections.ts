@@ -1,8 +1,7 @@
 /** Finds rules that are well typed and still could never do what they say. */
 
 import { listings } from "@signalbox/protocol/Method"
-import * as Duration from "effect/Duration"
-import * as Option from "effect/Option"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import { distance } from "fastest-levenshtein"
 import type { Modify, Pause, Rule } from "../../Rules.js"
 import { lacksContent, NEEDS_CONTENT } from "../toolResult.js"
@@ -52,13 +51,14 @@ const toPause = ({ phase, detachAfter }: Pause): Objection | undefined =>
     ? object("detachAfter", "Only a request can be detached: calling again for a response would run the call twice.")
     : undefined
 
-/** In code a rule takes Effect's lengths of time, and the config's "10m" is easily pasted in their place. */
 const toDurations = (rule: Rule): Objection | undefined => {
   const field = ["timeout", "detachAfter", "duration", "per"].find((name) => {
     const given: unknown = Reflect.get(rule, name)
-    return given !== undefined && Option.isNone(Duration.decodeUnknown(given))
+    return given !== undefined && !TimeSpan.isTimeSpan(given)
   })
-  return field === undefined ? undefined : object(field, `"${field}" must be a Duration, or text such as "10 minutes".`)
+  return field === undefined
+    ? undefined
+    : object(field, `"${field}" must be a Duration, or text such as "10m" or "10 minutes".`)
 }
 
 const toAction = (rule: Rule): Objection | undefined => {
@@ -74,7 +74,7 @@ const toAction = (rule: Rule): Objection | undefined => {
     case "redact":
       return rule.patterns?.length || rule.fields?.length ? undefined : object("action", 'Give "patterns" or "fields".')
     case "limit":
-      if (!(Duration.toMillis(rule.per) > 0)) return object("per", "It must be longer than 0.")
+      if (!(TimeSpan.toMillis(rule.per) > 0)) return object("per", "It must be longer than 0.")
       return Number.isInteger(rule.max) && rule.max > 0 && rule.max <= maxRate
         ? undefined
         : object("max", `It must be a whole number from 1 to ${maxRate}.`)

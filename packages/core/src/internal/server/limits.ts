@@ -1,11 +1,17 @@
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Duration from "effect/Duration"
 import { defaults, type Limits } from "../../Limits.js"
 
+/** A count stays a number, and a length of time takes either spelling. */
+export type LimitOptions = {
+  readonly [Name in keyof Limits]?: (Limits[Name] extends number ? number : TimeSpan.TimeSpan) | undefined
+}
+
 /** The limits that were given, and the defaults for the rest. It throws on one that could not work. */
-export const limitsOf = (given: { readonly [Name in keyof Limits]?: Limits[Name] | undefined }): Limits => {
-  const limits: Limits = {
-    ...defaults,
-    ...Object.fromEntries(Object.entries(given).filter(([, is]) => is !== undefined))
+export const limitsOf = (given: LimitOptions): Limits => {
+  const limits = { ...defaults }
+  for (const [name, value] of Object.entries(given)) {
+    if (value !== undefined) Object.assign(limits, { [name]: TimeSpan.toInput(value) })
   }
   const { maxClients, maxInFlight, maxMessageBytes } = limits
   const sessionIdleTimeout = Duration.toMillis(limits.sessionIdleTimeout)

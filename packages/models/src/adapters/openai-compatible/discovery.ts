@@ -1,5 +1,5 @@
 /** Every server lists its models at `/models`, and each has its own place for what they can do. */
-import * as Duration from "effect/Duration"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Effect from "effect/Effect"
 import type { Blueprint, Price } from "../../Blueprint.js"
 import { type Capabilities, reasoning } from "../../Capabilities.js"
@@ -131,7 +131,7 @@ export const discover = (
           id: string(entry.id),
           description: `Served by ${endpoint.provider}`,
           capabilities: capabilitiesOf(options, { ...listedFacts(entry), ...more[at] }),
-          timeout: Duration.toMillis(options.timeout ?? DEFAULT_TIMEOUT),
+          timeout: TimeSpan.toMillis(options.timeout ?? DEFAULT_TIMEOUT),
           price: priceOf(object(entry.pricing)) ?? (isLocal ? { input: 0, output: 0 } : undefined)
         }
       ]

@@ -3,8 +3,8 @@
 import { Call } from "@signalbox/core/Call"
 import { StoreError } from "@signalbox/core/StoreError"
 import { parseJson } from "@signalbox/shared/Json"
+import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Clock from "effect/Clock"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
@@ -42,7 +42,7 @@ export class Runner {
     private readonly revive: Revive,
     options: Options
   ) {
-    this.handleAfter = Duration.toMillis(options.handleAfter ?? "50 seconds")
+    this.handleAfter = TimeSpan.toMillis(options.handleAfter ?? "50 seconds")
     this.maxRunning = options.maxRunning ?? 64
   }
 
@@ -197,7 +197,7 @@ const isStoreError = (error: unknown): error is StoreError => error instanceof S
 /** Jobs that still run when the scope closes are left for another process: resumed if they can be, or else lost. */
 export const make = (options: Options, revive: Revive): Effect.Effect<Runner, never, Jobs | Scope.Scope> =>
   Effect.gen(function* () {
-    const records = new Records(yield* Jobs, Math.ceil(Duration.toMillis(options.keep ?? "7 days")))
+    const records = new Records(yield* Jobs, Math.ceil(TimeSpan.toMillis(options.keep ?? "7 days")))
     const workers = new Workers(records, options.pageTokens ?? 10_000)
     yield* Effect.addFinalizer(() => workers.leaveAll)
     return new Runner(records, workers, revive, options)
