@@ -10,6 +10,7 @@ import {
   type Kind,
   Known,
   kindOf,
+  labelOf,
   looksRandom
 } from "@signalbox/shared/Secrets"
 import { mapItems, mapMembers } from "./internal/mapJson.js"
@@ -60,14 +61,6 @@ const questionMethods: ReadonlySet<unknown> = new Set(["elicitation/create", "sa
 /** A listed tool's name, or the method of a question. Without them nothing could be called or answered. */
 const isName = (holder: JsonObject, key: string): boolean =>
   key === "name" ? "inputSchema" in holder : key === "method" && questionMethods.has(holder.method)
-
-/** What a member is called: in `{ name: "DB_PASSWORD", value: "…" }`, the value goes by the name beside it. */
-const labelOf = (holder: JsonObject, key: string): string => {
-  if (holder.kind === "Secret" && (key === "data" || key === "stringData")) return "secret"
-  if (key !== "value" && key !== "Value") return key
-  const label = holder.name ?? holder.Name ?? holder.key ?? holder.Key
-  return typeof label === "string" ? label : key
-}
 
 /** In a list of arguments or of headers, a value goes by the item before it. A list of headers' names has no values. */
 const isValueOf = (label: unknown, item: unknown): label is string => {

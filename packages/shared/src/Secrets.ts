@@ -14,5 +14,6 @@ export {
   looksRandom,
   soundsSecret
 } from "./internal/secrets/shapes.js"
+export { labelOf } from "./internal/secrets/siblings.js"
 export { findThroughEscapes, isColoured, maxLayers, replaceFound, type Span } from "./internal/secrets/spans.js"
 export { isPlain } from "./internal/secrets/values.js"

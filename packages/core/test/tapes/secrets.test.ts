@@ -106,7 +106,26 @@ const marked = [
   "credentials:\n  user: al\n  pin: «0a1b2c3d»\nregion: eu1west1",
   "apiVersion: v1\ndata:\n  url: «bWFkZXVw»\nkind: Secret\ntype: Opaque",
   '{"kind":"Secret","data":{"url":"«bWFkZXVw»"},"type":"Opaque"}',
-  "<key>Password</key><string>«letmein»</string>"
+  "<key>Password</key><string>«letmein»</string>",
+  '{\n  "Name": "/prod/db",\n  "Type": "SecureString",\n  "Value": "«let{me}in»",\n  "Version": 1\n}',
+  '[{"Name":"/db/password","Type":"String","Value":"«letmein»"},{"Name":"/db/user","Type":"String","Value":"reader"}]',
+  '{"ParameterKey":"DBPassword","ParameterValue":"«letmein»"}',
+  '{"url":{"sensitive":true,"type":"string","value":"«letmein»"},"zone":{"sensitive":false,"value":"europe"}}',
+  '[{"name":"sid","value":"«abc123»","domain":"shop.example","httpOnly":true}]',
+  `{"kty":"EC","x":"${tail}x","d":"«${tail}d»"}`,
+  '{"SecretBinary":"«bWFkZXVw»"}',
+  '- textbox "Password" [active] [ref=e5]: «let me in»\n- textbox "Name" [ref=e6]: al',
+  "await page.getByRole('textbox', { name: 'Password' }).fill('«letmein»');",
+  "web-1  | password: «letmein»",
+  "^a1b2c3d (Al 2026-01-01 10:00:00 +0000 3)   password: «letmein»",
+  "Key         Value\n---         -----\npassword    «letmein»\nusername    reader",
+  "setenv DB_PASSWORD «hunter2»",
+  'array(1) {\n  ["password"]=>\n  string(7) "«letmein»"\n}',
+  "password: !!binary |\n  «bWFkZXVw»\nport: 80",
+  'psk="«letmein»"',
+  "redis-cli -h cache -a «letmein» ping",
+  "db.example:5432:shop:al:«letmein»",
+  "shop.example\tFALSE\t/\tTRUE\t0\tsid\t«abc123»"
 ]
 
 describe.each(Object.entries(printers))("printed %s", (_, print) => {
@@ -151,6 +170,10 @@ it.each([
   expect(redact(`(${write(known)})`, [known])).toBe("([redacted])")
 })
 
+it.each(["a:", "al:", "ali:"])("a known value goes from the base64 of a text that begins with %s", (user) => {
+  expect(redact(btoa(`${user}Tr0ub4&dor-z\n`), ["Tr0ub4&dor-z"])).toMatch(/^.{3,6}\[redacted\].{0,4}$/)
+})
+
 it("colours stay where they were", () => {
   const print = (password: string) => inspect({ user: "al", password, "set-cookie": [password] }, { colors: true })
   expect(redact(print("hunter2"))).toBe(print("[redacted]"))
@@ -169,6 +192,7 @@ it.each([
   " id | name | password\n----+------+---------\n  1 | al   | «letmein»\n  2 | bo   | «hunter2»\n(2 rows)",
   "+----+---------+\n| id | api_key |\n+----+---------+\n|  1 | «0a1b2c3» |\n+----+---------+",
   'id,password,name\n1,"«a,b1»",al\n2,«hunter2»,bo',
+  "id;password\n1;«letmein»",
   "id\ttoken\n1\t«0a1b2c3d»\n2\tWETH",
   "-[ RECORD 1 ]--\nname     | al\npassword | «hunter2»"
 ])("a table's column goes: %#", (text) => {
@@ -180,6 +204,11 @@ it("a value goes by the name beside it, and a key's lines by the line before the
     env: [
       { name: "DB_PASSWORD", value: secret },
       { name: "PORT", value: "http" }
+    ],
+    parameter: { Name: "/prod/db", Type: "SecureString", Value: secret },
+    typed: [
+      { element: "Password field", text: secret },
+      { element: "Name field", text: "al" }
     ],
     args: ["--token", secret, "--port", "80"],
     headers: [
@@ -246,6 +275,7 @@ it.each([
   "://a:",
   "curl ",
   "token,",
+  '"value":"',
   "secret:\n",
   "Cookie: ",
   " - secret:\n",

@@ -4,7 +4,7 @@ import { type Kind, kindOf, matchesOf } from "./shapes.js"
 import type { Span } from "./spans.js"
 import { isCode, isPlain, isProse, isSecretLiteral } from "./values.js"
 
-const anyHeading = /(?:passw(?:or)?d|secret|token|_?key)(?:_hash)?"? {0,80}(?:[|│,\t]|\r?\n)/gi
+const anyHeading = /(?:passw(?:or)?d|secret|token|_?key)(?:_hash)?"? {0,80}(?:[|│,;\t]|\r?\n)/gi
 const maxLine = 9999
 const lineStart = /(?<=(?:^|\n)([^\n]{0,1000}))/y
 const restOfLine = /[^\r\n]{0,9999}/y
@@ -20,7 +20,8 @@ const cellPatterns: Readonly<Record<string, RegExp>> = {
   "|": /(?<=^|\|)( *)([^|]*)/g,
   "│": /(?<=^|│)( *)([^│]*)/g,
   "\t": /(?<=^|\t)( *)([^\t]*)/g,
-  ",": /(?<=^|,)()("(?:[^"]|"")*"|[^,]*)/g
+  ",": /(?<=^|,)()("(?:[^"]|"")*"|[^,]*)/g,
+  ";": /(?<=^|;)()("(?:[^"]|"")*"|[^;]*)/g
 }
 
 const cellsOf = (line: string, offset: number, pattern: RegExp): ReadonlyArray<Cell> =>
@@ -44,7 +45,7 @@ const readTable = (text: string, line: string, offset: number): { spans: Readonl
   const spans: Array<Span> = []
   let end = offset + line.length
   const pattern = Object.entries(cellPatterns).find(([divider]) => line.includes(divider))?.[1]
-  if (pattern === undefined || line.length >= maxLine || /, |,$/.test(line)) return { spans, end }
+  if (pattern === undefined || line.length >= maxLine || /[,;](?: |$)/.test(line)) return { spans, end }
   const headings = cellsOf(line, offset, pattern)
   const kinds = headings.map((cell) => (cell.text.includes(" ") ? undefined : kindOf(cell.text)))
   // psql's expanded display has one name and one value on each line.

@@ -10,6 +10,7 @@ import { closingQuote } from "./literals.js"
 import { findNamed } from "./named.js"
 import { findPrivateKeys } from "./privateKeys.js"
 import { findShapes, matchesOf } from "./shapes.js"
+import { findBySiblings } from "./siblings.js"
 import { blanked, type Found, findInString, findThroughEscapes, isColoured, maxLayers, type Span } from "./spans.js"
 
 export interface Search {
@@ -51,7 +52,7 @@ const stringsOf = (json: string): ReadonlyArray<Span> => {
 
 const byName = (text: string, { onNamed }: Search, find: () => ReadonlyArray<Span>): ReadonlyArray<Span> => {
   if (onNamed === undefined) return []
-  const spans = [...find(), ...findManifestData(text)].filter(({ start, end }) => end > start)
+  const spans = [...find(), ...findManifestData(text), ...findBySiblings(text)].filter(({ start, end }) => end > start)
   for (const { start, end } of spans) onNamed(text.slice(start, end))
   return spans
 }

@@ -8,6 +8,17 @@ export const placeholder = "[redacted]"
 /** Shorter values would match all over. */
 export const shortest = 6
 
+/**
+ * In a longer text, such as `user:password`, a value has one of three spellings, by the number of bytes before it.
+ * The characters at each end that also depend on its neighbours are left out.
+ */
+const inBase64 = (secret: string): ReadonlyArray<string> =>
+  [0, 1, 2].map((offset) =>
+    Encoding.encodeBase64(" ".repeat(offset) + secret)
+      .slice(Math.ceil((offset * 4) / 3))
+      .replace(/.=+$/, "")
+  )
+
 /** Escapes are taken off the text that is searched. These are the changes that are no escapes. */
 const spellingsOf = (secret: string): ReadonlyArray<string> => [
   ...readings(secret),
@@ -15,8 +26,7 @@ const spellingsOf = (secret: string): ReadonlyArray<string> => [
   secret.replaceAll('"', '""'),
   ...["''", "'''", `'"'"'`].map((quote) => secret.replaceAll("'", quote)),
   Encoding.encodeBase64(secret).replace(/=+$/, ""),
-  // The last character depends on what follows, such as the line end that `echo` adds.
-  Encoding.encodeBase64(secret).replace(/.=+$/, "")
+  ...inBase64(secret)
 ]
 
 export const spellings = (secrets: Iterable<string>): ReadonlyArray<string> => {

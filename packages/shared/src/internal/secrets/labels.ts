@@ -9,7 +9,8 @@ const separators = {
   assignment: [
     ": ?(?:string|String|str|&str) = ",
     String.raw`["']\s{0,80}:\s{0,80}(?=["'[{\d])`,
-    String.raw`: &[\w-]{1,60} `,
+    String.raw`: (?:&|!!)[\w-]{1,60} `,
+    String.raw`"\]=>[^"]{1,240}?string\(\d{1,5}\) `,
     String.raw`["']?\]?(?:\*\*)?[ \t]{0,40}(?:=>|:=|\?=|=(?![=~])|:(?![:/]))(?:\*\*(?= ))?[ \t]{0,40}`
   ].join("|"),
   item: String.raw`["'],\s{0,80}(?=["'])(?!.[^"'\n]{0,200}["']\s{0,9}:)`,
@@ -101,7 +102,10 @@ export const nextLabel = (text: string, from: number): Label | undefined => {
 
 /** What may stand before a line's own text: a file's name, a line's number, a diff's mark or a comment's. */
 export const margin: string = String.raw`(?:[\w./-]{1,200}[:-](?=\S))?(?: {0,9}\d{1,9}(?:[\t→│:-]| ?\|))?[-+<>#* ]?`
-const beforeLine = new RegExp(String.raw`(?<=(?:^|[\n"\0])${margin}[ \t]{0,80}(?:- |\[|export |ENV )?)`, "y")
+/** As `git blame` and Compose's logs begin a line. */
+const source = String.raw`(?:\^?[\da-f]{7,40} [^\n()]{0,200}\([^\n()]{1,100}\) |[\w.-]{1,60} {1,40}\| )?`
+const opener = String.raw`(?:- |\[|export |ENV |setenv |set -[a-zA-Z]{1,3} )?`
+const beforeLine = new RegExp(String.raw`(?<=(?:^|[\n"\0])${margin}${source}[ \t]{0,80}${opener})`, "y")
 
 export const startsLine = (text: string, { form, start }: Label): boolean =>
   form === "pair" || matchAt(beforeLine, text, start) !== undefined

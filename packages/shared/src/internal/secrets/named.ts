@@ -168,7 +168,9 @@ const inLine = (text: string, label: Label): Reading => {
 const afterSpace = (text: string, label: Label): Reading => {
   const { kind, separator, valueAt } = label
   const value = read(restOfWord, text, valueAt).replace(/\.$/, "")
-  if (kind === "vague" || !isMixed(value) || isCode(value) || !isSecretLiteral(kind, value)) return nothing(valueAt)
+  const isCell = kind === "password" && /^ {2}/.test(separator) && /^[a-z]{7,}$/.test(value)
+  if (kind === "vague" || !(isMixed(value) || isCell) || isCode(value) || !isSecretLiteral(kind, value))
+    return nothing(valueAt)
   const endsLine = /^["\r\n]?$/.test(text.charAt(valueAt + value.length))
   return ifSecret(separator.includes("is") || (endsLine && startsLine(text, label)), valueAt, value)
 }

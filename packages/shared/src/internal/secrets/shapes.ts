@@ -98,6 +98,16 @@ const announced: ReadonlyArray<readonly [before: string, secret: string]> = [
   [String.raw`curl (?:[^\n]{0,200}? )?(?:-u ?|--user[ =])["']?[^\s:"']{1,100}:`, argument],
   [String.raw`(?:mysql|mysqldump|mariadb) (?:[^\n|;&]{0,200}? )?-p["']?`, argument],
   [String.raw`(?:sshpass|docker login(?: [^\n|;&]{0,200}?)?) -p ?["']?`, argument],
+  [String.raw`redis-cli (?:[^\n|;&]{0,200}? )?-a ["']?`, argument],
+  // A line of .pgpass, and of curl's cookie jar
+  [String.raw`:5432:[\w*-]{1,63}:[\w*-]{1,63}:`, argument],
+  [String.raw`\t(?:TRUE|FALSE)\t\d{1,12}\t[\w.-]{1,200}\t`, argument],
+  // A page's snapshot, and the code that filled it in, as Playwright prints them
+  [
+    String.raw`textbox "[^"\n]{0,60}[Pp]assword[^"\n]{0,60}"(?: \[[\w=]{1,20}\]){0,4}: `,
+    String.raw`[^\r\n\x1b]{1,200}`
+  ],
+  [String.raw`[Pp]assword[^\n()]{0,60}\)\.(?:fill|pressSequentially)\('`, quoted],
   [String.raw`machine \S{1,200}\s{1,20}login \S{1,200}\s{1,20}password `, argument],
   ["(?:PASSWORD|IDENTIFIED BY|' identified by|(?:with|encrypted|login) password) '", quoted],
   [String.raw`Private-Lines: \d{1,3}\r?\n`, String.raw`[^:]{20,9999}?(?=\r?\n[^\n]{0,20}Private-MAC|$)`]
@@ -141,7 +151,7 @@ export const looksRandom = (value: string): boolean =>
 export type Kind = "password" | "token" | "vague" | "key" | "parameter"
 
 /** Every name that has a kind holds one of these. */
-export const stems = "pass|pw|secret|token|key|auth|cookie|cred|jwt|sig|sess|_pat|bearer|phrase|mnemonic"
+export const stems = "pass|pw|psk|secret|token|key|auth|cookie|cred|jwt|sig|sess|_pat|bearer|phrase|mnemonic"
 
 const keyKinds =
   "api|access|private|priv|secret|signing|encryption|master|client|licen[cs]e|account|subscription|auth|app|application|admin|service_?role|shared|hmac|ssh|tls"
@@ -152,7 +162,7 @@ const tokenKinds =
 const names: ReadonlyArray<readonly [RegExp, Kind | undefined]> = [
   [/(?:page|next|continuation|pagination|progress|sync|cursor|cancel|cancellation)_?token$/, undefined],
   [/(?:^|_)(?:max|min|num|eos|bos|pad|unk|sep|cls|mask|per)_token$/, undefined],
-  [/(?:pass_?(?:word|wd|phrase|code)|secret|(?:seed|recovery)_phrase)s?$|^pwd$/, "password"],
+  [/(?:pass_?(?:word|wd|phrase|code)|secret|(?:seed|recovery)_phrase)s?$|^pwd$|(?:^|_)psk$/, "password"],
   [new RegExp(`(?:${keyKinds})_?keys?$|(?:^|_)(?:${tokenKinds})_?tokens?$`), "password"],
   [/(?:^|_)(?:db|pg|user|admin|root|smtp|mail|mysql|redis|ftp|ssh|require|store|key)_?(?:pass|pwd?)$/, "password"],
   [/token$/, "token"],
@@ -167,7 +177,7 @@ const names: ReadonlyArray<readonly [RegExp, Kind | undefined]> = [
 
 /** Endings that say which one it is, or in what form, as in `DB_PASSWORD_PROD` and `client-key-data`. */
 const qualifiers =
-  /(?:_(?:\d+|v|prod|production|dev|staging|test|live|old|new|confirm|confirmation|value|string|pem|(?<=(?:key|secret)_)data|base|b|hash|plain|raw|header)){1,4}$/
+  /(?:_(?:\d+|v|prod|production|dev|staging|test|live|old|new|confirm|confirmation|value|string|binary|pem|(?<=(?:key|secret)_)data|base|b|hash|plain|raw|header)){1,4}$/
 
 const kindOfNew = (name: string): Kind | undefined => {
   if (name === "PWD" || name === "OLDPWD") return undefined
