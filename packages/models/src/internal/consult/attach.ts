@@ -131,6 +131,55 @@ const partsOf = (guard: Guard.Guard, { packed }: Fitted, outcome: Account.Outcom
   ]
 }
 
+const knownIn = ({ searchable, sent, unchanged }: Account.Outcome): ReadonlyArray<string> => [
+  ...sent,
+  ...unchanged,
+  ...searchable
+]
+
+const exposedIn = (turns: ReadonlyArray<Turn>): ReadonlyArray<string> =>
+  turns.flatMap(({ trail }) => trail?.exposed ?? [])
+
+/** For rules: every file that the model would see or could look up, or that these turns have shown. */
+const filesOf = (guard: Guard.Guard, outcome: Account.Outcome, turns: ReadonlyArray<Turn>): ReadonlyArray<string> => {
+  const known = knownIn(outcome)
+  return [...new Set([...known, ...quotedIn(guard, known), ...exposedIn(turns)])].map(guard.name)
+}
+
+interface Attached {
+  readonly found: Survey
+  readonly fitted: Fitted
+  readonly outcome: Account.Outcome
+  readonly shelf: Shelf
+  readonly seen: Lookup.Seen
+}
+
+/** The receipt and the trail. Look-ups add to `shelf` and `seen`, so those are read when it is asked for. */
+const accountOf = (
+  { key, model, prompt, sources = [] }: Request,
+  turns: ReadonlyArray<Turn>,
+  { fitted: { cut }, found: { attachments }, outcome, seen, shelf }: Attached
+): Draft["account"] => {
+  const { guard } = shelf
+  const quoted = exposedIn(sources)
+  const unsent = [...outcome.searchable, ...outcome.withheld.keys()]
+  const named = unsent.filter((path) => Account.mayBeNamed(guard, outcome, path))
+  const told = Account.asSeenBy(model.blueprint.id, turns, outcome)
+  const hasFiles = knownIn(outcome).length + outcome.withheld.size > 0
+  const hasTrail = hasFiles || quoted.length > 0 || cut.lean > 0
+
+  const receipt = () => ({
+    ...(isRemote(key.principal) && { onServer: true }),
+    ...Account.receipt(guard, { ...told, withheld: shelf.withheld }, seen, prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED)
+  })
+  const trail = () => {
+    const shown = [...outcome.sent, ...seen.exposed]
+    const exposed = [...shown, ...quotedIn(guard, shown), ...quoted, ...Bars.witnesses(guard.options, named)]
+    return { attachments, roots: guard.roots, exposed: [...new Set(exposed)], cut }
+  }
+  return () => ({ receipt: hasFiles ? receipt() : undefined, trail: hasTrail ? trail() : undefined })
+}
+
 const build = Effect.fnUntraced(function* (
   request: Request,
   turns: ReadonlyArray<Turn>,
@@ -141,7 +190,6 @@ const build = Effect.fnUntraced(function* (
   const access = yield* accessFor(request)
   const guard = Guard.make(access, model.adapter.provider)
   const { sources = [] } = request
-  const quoted = sources.flatMap(({ trail }) => trail?.exposed ?? [])
   yield* Bars.check(access, model.adapter.provider, [...turns, ...sources])
   const earlier = turns.flatMap(({ trail }) => trail?.attachments ?? [])
   const found = yield* locating(
@@ -179,27 +227,13 @@ const build = Effect.fnUntraced(function* (
   const seen = Lookup.nothingSeen()
   const lookups = yield* lookupsFor(request, room, shelf, seen, outcome, fitted.left)
 
-  const known = [...outcome.sent, ...outcome.unchanged, ...outcome.searchable]
-  const named = [...outcome.searchable, ...outcome.withheld.keys()].filter((path) =>
-    Account.mayBeNamed(guard, outcome, path)
-  )
-  const told = Account.asSeenBy(model.blueprint.id, turns, outcome)
-  const revealed = () => [...outcome.sent, ...seen.exposed, ...quotedIn(guard, [...outcome.sent, ...seen.exposed])]
   const overflows = fitted.packed.overflow.length > 0
-  const hasFiles = known.length + outcome.withheld.size > 0
   return {
     ...bare,
     history: fitted.history.messages,
     message: { role: "user", parts: [...partsOf(guard, fitted, outcome, budget), ...images, ...bare.message.parts] },
     tools: [...lookups, ...bare.tools],
-    files: [
-      ...new Set([
-        ...known,
-        ...quotedIn(guard, known),
-        ...quoted,
-        ...turns.flatMap(({ trail }) => trail?.exposed ?? [])
-      ])
-    ].map(guard.name),
+    files: filesOf(guard, outcome, [...sources, ...turns]),
     overflows: overflows || unpacked.searchable.length > 0,
     notices: [
       ...fitted.history.notices,
@@ -210,28 +244,7 @@ const build = Effect.fnUntraced(function* (
         : []),
       ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
     ],
-    account: () => ({
-      receipt: hasFiles
-        ? {
-            ...(isRemote(request.key.principal) && { onServer: true }),
-            ...Account.receipt(
-              guard,
-              { ...told, withheld: shelf.withheld },
-              seen,
-              prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED
-            )
-          }
-        : undefined,
-      trail:
-        hasFiles || quoted.length > 0 || fitted.cut.lean > 0
-          ? {
-              attachments: found.attachments,
-              roots: guard.roots,
-              exposed: [...new Set([...revealed(), ...quoted, ...Bars.witnesses(access, named)])],
-              cut: fitted.cut
-            }
-          : undefined
-    })
+    account: accountOf(request, turns, { found, fitted, outcome, shelf, seen })
   }
 })
 
