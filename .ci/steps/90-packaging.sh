@@ -20,7 +20,7 @@ install() {
   mkdir "$scratch/$1" && cd "$scratch/$1"
   shift
   echo '{ "private": true, "type": "module" }' >package.json
-  npm install "$@" effect@3 "$(pinned typescript)" "$(pinned @types/node)"
+  npm install "$@" effect@3 "$(pinned typescript)" "$(pinned @types/node)" "$(pinned hono)" "$(pinned @hono/node-server)"
 }
 
 check() {
@@ -30,6 +30,10 @@ check() {
   node_modules/.bin/tsc ./*.ts --strict --declaration --module nodenext --target es2023 --types node --skipLibCheck
   clean node probe.js
   "$checkout_node" "$checkout/scripts/run.mjs" test/packaging/use.ts "$PWD" "$(command -v node)"
+  if compgen -G 'node_modules/@opentelemetry/sdk-*'; then
+    echo "The installation holds OpenTelemetry's SDK, which Signalbox never loads." >&2
+    return 1
+  fi
   if grep -rlE "(from|import) ?\(?\"@signalbox/" node_modules/signalbox/dist; then
     echo "These files import a workspace package, which an installation does not have." >&2
     return 1

@@ -1,10 +1,13 @@
 // A user's library exports Layers, so the compiler must find a name for each type in them. Nothing is imported from
 // signalbox/core, which would give it those names.
 import { Signalbox } from "signalbox"
+import { Auth } from "signalbox/auth"
+import { Console } from "signalbox/console"
 import { Gateway } from "signalbox/gateway"
 import { ModelTools } from "signalbox/models"
-import { NodeClient, NodeServer, TapeFile } from "signalbox/node"
-import { Sqlite, SqlServices, SqlTokenStore } from "signalbox/store"
+import { NodeClient, NodeServer, Probes, TapeFile } from "signalbox/node"
+import { ApiTokens, SqlHistory, Sqlite, SqlServices, SqlTokenStore } from "signalbox/store"
+import { Telemetry } from "signalbox/telemetry"
 import { InMemory } from "signalbox/testing"
 
 export const layers = () =>
@@ -17,5 +20,11 @@ export const layers = () =>
     TapeFile.layerRecorder("tape.jsonl"),
     SqlServices.layer(Sqlite.layer({ file: "store.db" })),
     SqlTokenStore.layer,
+    SqlHistory.layer(),
+    ApiTokens.layer,
+    Auth.layer({ tokens: true }),
+    Telemetry.layer({ traces: true }),
+    Console.layer,
+    Probes.layer(),
     InMemory.layer()
   ] as const

@@ -15,7 +15,18 @@ export const mistakes = () => [
   Effect.runPromise(InterceptorChain.InterceptorChain)
 ]
 
-for (const name of ["protocol", "core", "node", "store", "gateway", "models", "testing"]) {
+for (const name of [
+  "protocol",
+  "core",
+  "node",
+  "store",
+  "auth",
+  "telemetry",
+  "console",
+  "gateway",
+  "models",
+  "testing"
+]) {
   assert.notDeepEqual(Object.keys(await import(`signalbox/${name}`)), [], `signalbox/${name} exports nothing`)
 }
 

@@ -18,6 +18,7 @@ import {
   textOf,
   until
 } from "../support/index.js"
+import { listenOn } from "../team/support.js"
 
 const [folder = "", itsNode = process.execPath] = process.argv.slice(3)
 
@@ -112,6 +113,12 @@ const runCustomServers = async () => {
   assert.match(textOf(await combined.callTool("now")), /^\d{4}-/)
   assert.match(textOf(await combined.callTool("notes__save_note", { name: "a", text: "b" })), /Not today/)
   assert.ok(textOf(await combined.callTool("chat", question)).includes(answer))
+
+  // The endpoint makes it load the OTLP exporter, which is inlined in the library.
+  const collector = await listenOn(box, (_, response) => response.end())
+  const team = await listen(box, installed("team-server.js", "0"), { OTEL_EXPORTER_OTLP_ENDPOINT: collector.origin })
+  assert.equal((await fetch(new URL("/console/app.js", team.url))).status, 200)
+  assert.equal((await fetch(new URL("/console/api/me", team.url))).status, 401)
 
   const composed = await connect(box, installed("provided-server.js"))
   assert.ok(textOf(await composed.callTool("chat", { ...question, session_id: "own" })).includes(answer))

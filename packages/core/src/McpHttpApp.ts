@@ -1,8 +1,10 @@
-import type * as HttpApp from "@effect/platform/HttpApp"
+import * as HttpApp from "@effect/platform/HttpApp"
 import * as HttpServerRequest from "@effect/platform/HttpServerRequest"
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
+import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
@@ -104,4 +106,24 @@ export const make = <E = never, R = never>(
         endpoint.handle({ ...head, body, identity }, responder)
       )
     })
+  })
+
+export interface WebHandler {
+  readonly handler: (request: Request) => Promise<globalThis.Response>
+  /** Gives running calls their grace period, then releases the Layer. */
+  readonly dispose: () => Promise<void>
+}
+
+class App extends Context.Tag("signalbox/McpHttpApp")<App, HttpApp.Default>() {}
+
+/**
+ * The same as a fetch handler, for Hono and its like. The first request builds `server`.
+ *
+ * @example
+ * const mcp = McpHttpApp.toWebHandler(server)
+ * app.all("/mcp", (c) => mcp.handler(c.req.raw))
+ */
+export const toWebHandler = <E>(server: Layer.Layer<Server, E>, options: Options<never, never> = {}): WebHandler =>
+  HttpApp.toWebHandlerLayerWith(Layer.provide(Layer.scoped(App, make(options)), server), {
+    toHandler: ({ context }) => Effect.succeed(Context.get(context, App))
   })

@@ -7,7 +7,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { Call, McpHttpApp, Server, Services, Tool, Toolbox } from "@signalbox/core"
 import * as Authenticator from "@signalbox/core/Authenticator"
 import * as HttpRoutes from "@signalbox/core/HttpRoutes"
-import { Deferred, Effect, Layer } from "effect"
+import { Deferred, Effect, Layer, Logger } from "effect"
 import { WebSocket } from "ws"
 import * as NodeServer from "../src/NodeServer.js"
 
@@ -97,6 +97,35 @@ describe("the Node listener", () => {
     }).pipe(Effect.provide(server([whoAmI])), Effect.provideService(Authenticator.Authenticator, onlyAda))
   )
 })
+
+// This name for 127.0.0.1 does not count as loopback, so nothing is really exposed.
+it.scopedLive.each([
+  [true, false, "refuses", ""],
+  [undefined, false, "listens", "without sign-in lets anyone"],
+  [false, false, "listens", ""],
+  [true, true, "listens", "plain HTTP"]
+] as const)("beyond loopback, with requireSignIn and sign-in as in %j", ([requireSignIn, signsIn, does, warning]) =>
+  Effect.gen(function* () {
+    const logged: Array<unknown> = []
+    const signIn = signsIn ? Layer.succeed(Authenticator.Authenticator, { authenticate: Effect.die }) : Layer.empty
+    const did = yield* NodeServer.listen({ port: 0, host: "127.1", requireSignIn }).pipe(
+      Effect.match({
+        onSuccess: () => "listens",
+        onFailure: ({ message }) => (/sign-in/.test(message) ? "refuses" : message)
+      }),
+      Effect.scoped,
+      Effect.provide(Layer.provide(server([]), signIn)),
+      Effect.provide(
+        Logger.replace(
+          Logger.defaultLogger,
+          Logger.make(({ message }) => logged.push(message))
+        )
+      )
+    )
+    expect(did).toBe(does)
+    expect(logged.flat()).toEqual(warning === "" ? [] : [expect.stringContaining(warning)])
+  })
+)
 
 describe("the HttpApp", () => {
   const mount = Effect.gen(function* () {
