@@ -14,7 +14,9 @@ const passes = <R>(check: Effect.Effect<unknown, unknown, R>) =>
   Effect.disconnect(check).pipe(Effect.timeout("2 seconds"), Effect.sandbox, Effect.isSuccess)
 
 /** Mounts the probes on the Server. It is ready while it is not stopping, and its store and `ready` answer in 2 s. */
-export const layer = <R = never>({ ready }: Options<R> = {}): Layer.Layer<never, never, Server | PauseController | NoInfer<R>> =>
+export const layer = <R = never>({
+  ready
+}: Options<R> = {}): Layer.Layer<never, never, Server | PauseController | NoInfer<R>> =>
   Layer.scopedDiscard(
     Effect.gen(function* () {
       const server = yield* Server

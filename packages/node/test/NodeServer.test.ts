@@ -104,7 +104,7 @@ it.scopedLive.each([
   [undefined, false, "listens", "without sign-in lets anyone"],
   [false, false, "listens", ""],
   [true, true, "listens", "plain HTTP"]
-] as const)("beyond loopback, with requireSignIn and sign-in as in %j", ([requireSignIn, signsIn, does, warning]) =>
+] as const)("beyond loopback, case %# of requireSignIn (%j)", ([requireSignIn, signsIn, does, warning]) =>
   Effect.gen(function* () {
     const logged: Array<unknown> = []
     const signIn = signsIn ? Layer.succeed(Authenticator.Authenticator, { authenticate: Effect.die }) : Layer.empty
