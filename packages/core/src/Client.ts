@@ -7,13 +7,14 @@ import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import type { ClientTransport } from "./ClientTransport.js"
 import { type Helpers, makeHelpers } from "./internal/client/helpers.js"
-import { direct, openIntercepted, type Sender } from "./internal/client/intercepted.js"
-import { Session, unscreened } from "./internal/client/Session.js"
+import { direct, openIntercepted, type Requirements, type Sender } from "./internal/client/intercepted.js"
+import { Session } from "./internal/client/Session.js"
 import type { Core, Failure, Options } from "./internal/client/types.js"
-import type { Services } from "./Services.js"
 
 export { ClientError } from "./ClientError.js"
 export { ToolFailed } from "./internal/client/helpers.js"
+export type { Requirements } from "./internal/client/intercepted.js"
+export { type Typed, typed } from "./internal/client/typed.js"
 export type { Ask, CallOptions, Failure, Hear, Log, Options } from "./internal/client/types.js"
 
 export interface Service extends Core, Helpers {}
@@ -50,14 +51,13 @@ const attempt = <R>(open: Effect.Effect<Sender, Failure, R>) =>
 export const connect = (
   transport: ClientTransport,
   options: Options = {}
-): Effect.Effect<Service, Failure, Scope.Scope> =>
-  attempt(Effect.map(Session.open(transport, options, unscreened), direct))
+): Effect.Effect<Service, Failure, Scope.Scope> => attempt(Effect.map(Session.open(transport, options), direct))
 
 /** A Client whose messages pass through the InterceptorChain, and reach the TapeRecorder if there is one. */
 export const make = (
   transport: ClientTransport,
   options: Options = {}
-): Effect.Effect<Service, Failure, Services | Scope.Scope> => attempt(openIntercepted(transport, options))
+): Effect.Effect<Service, Failure, Requirements | Scope.Scope> => attempt(openIntercepted(transport, options))
 
-export const layer = (transport: ClientTransport, options?: Options): Layer.Layer<Client, Failure, Services> =>
+export const layer = (transport: ClientTransport, options?: Options): Layer.Layer<Client, Failure, Requirements> =>
   Layer.scoped(Client, make(transport, options))

@@ -28,6 +28,15 @@ export interface Outgoing {
   readonly headers?: Readonly<Record<string, string>> | undefined
 }
 
+/** @internal The id of the last event that was read from one stream, from which it can be resumed. */
+export interface Cursor {
+  /** Without an id, the stream cannot be resumed. */
+  set(eventId: string | undefined): void
+  readonly get: Effect.Effect<string | undefined>
+  /** The stream will not be read again. */
+  close(): void
+}
+
 /** The Client's side of a channel. None of these waits or throws. */
 export interface Receiver {
   /** `during` is the request on whose stream the message came, if the transport has streams. */
@@ -38,6 +47,8 @@ export interface Receiver {
   expired(): void
   /** Nothing more will come or go. */
   closed(reason: string): void
+  /** @internal A Cursor for one more stream, if the Client has an EventTracker to keep it in. */
+  cursor?(): Cursor | undefined
 }
 
 export interface Channel {

@@ -11,6 +11,8 @@ import { toJsonSchema } from "./internal/toolbox/jsonSchema.js"
 export interface Prompt<R = never> {
   readonly definition: Mcp.Prompt
   readonly complete: Completers<R>
+  /** @internal */
+  readonly failure?: Schema.Schema.AnyNoContext | undefined
   get(args: JsonObject): Effect.Effect<Mcp.GetPromptResult, unknown, R>
 }
 
@@ -18,6 +20,8 @@ export interface Options<A, I, R, R2> extends Omit<Mcp.Prompt, "arguments"> {
   /** A Struct whose fields decode from strings. */
   readonly parameters?: Schema.Schema<A, I>
   readonly complete?: Completers<R2>
+  /** Failures that fit it reach the caller with their fields, as the error's `data`. All others are then only logged. */
+  readonly failure?: Schema.Schema.AnyNoContext
   /** Text becomes one message from the user. */
   readonly get: (args: NoInfer<A>) => Effect.Effect<string | Mcp.GetPromptResult, unknown, R>
 }
@@ -38,7 +42,7 @@ const toResult = (reply: string | Mcp.GetPromptResult): Mcp.GetPromptResult =>
 export const make = <A = JsonObject, I = JsonObject, R = never, R2 = never>(
   options: Options<A, I, R, R2>
 ): Prompt<R | R2> => {
-  const { parameters, complete = {}, get, ...about } = options
+  const { parameters, complete = {}, failure, get, ...about } = options
   const schema: Schema.Schema.AnyNoContext = parameters ?? Schema.Struct({})
   const declared = argumentsOf(toJsonSchema(schema))
   const decode = decodeJson(schema, strictly)
@@ -46,6 +50,7 @@ export const make = <A = JsonObject, I = JsonObject, R = never, R2 = never>(
   return {
     definition: declared.length === 0 ? about : { ...about, arguments: declared },
     complete,
+    failure,
     get: (args) =>
       decode(args).pipe(
         Effect.mapError((issue) => McpError.invalidParams(explain(issue, names))),

@@ -5,7 +5,7 @@ import * as PauseController from "./PauseController.js"
 import * as SessionManager from "./SessionManager.js"
 import * as SigningKey from "./SigningKey.js"
 
-/** What a Server or a Client is given, so that one Layer serves both. A TapeRecorder is used if one is provided. */
+/** What a Server needs, which covers what a Client does. A TapeRecorder is used if one is provided. */
 export type Services =
   | SessionManager.SessionManager
   | InterceptorChain.InterceptorChain

@@ -6,16 +6,24 @@ import * as Either from "effect/Either"
 import * as Schema from "effect/Schema"
 import { decodeJsonEither, strictly } from "./internal/decodeJson.js"
 import { explain } from "./internal/toolbox/explain.js"
-import { toJsonSchema } from "./internal/toolbox/jsonSchema.js"
+import { isVoid, toJsonSchema, toOutputSchema } from "./internal/toolbox/jsonSchema.js"
 
 /**
- * A failure of `call` becomes a tool error with the failure's message, which the calling model reads. An `McpError`
- * stays a JSON-RPC error.
+ * A failure of `call` becomes a tool error, which the calling model reads. It has the failure's message, unless that
+ * is a library's, which is logged instead. An `McpError` stays a JSON-RPC error.
  */
 export interface Tool<R = never> {
   readonly definition: Mcp.Tool
+  /** @internal What `make` was given. */
+  readonly schemas?: Partial<Record<"parameters" | "output" | "failure", Schema.Schema.AnyNoContext | undefined>>
   call(args: JsonObject): Effect.Effect<Mcp.Result, unknown, R>
 }
+
+/**
+ * A Tool whose types `Client.typed` can read. No member uses them, so that a list which begins with one tool still
+ * takes any other.
+ */
+export interface Typed<R, _Args, _Output, _Failure> extends Tool<R> {}
 
 /** Text, or a whole result. */
 export type Reply = string | Mcp.CallToolResult
@@ -24,64 +32,79 @@ type About = Omit<Mcp.Tool, "inputSchema" | "outputSchema">
 
 const toResult = (reply: Reply): Mcp.CallToolResult => (typeof reply === "string" ? Mcp.textResult(reply) : reply)
 
-const structured = (name: string, output: Schema.Schema.AnyNoContext) => {
+/** Makes the function that turns what `run` returns into a result. */
+const resultEncoder = (name: string, output: Schema.Schema.AnyNoContext) => {
+  if (isVoid(output)) return () => Effect.succeed(Mcp.textResult("Done"))
   const encode = Schema.encodeUnknown(output)
   const misfit = ({ message }: Error) =>
     new Error(`Tool '${name}' returned a value that does not fit its output: ${message}`)
-  return (value: unknown): Effect.Effect<Mcp.CallToolResult> =>
-    Effect.map(Effect.orDieWith(encode(value), misfit), (structuredContent) => ({
-      ...Mcp.textResult(printJson(structuredContent)),
-      structuredContent
-    }))
+  // JSON has no `undefined`.
+  const toStructured = (structuredContent: unknown = null): Mcp.CallToolResult => ({
+    ...Mcp.textResult(printJson(structuredContent)),
+    structuredContent
+  })
+  return (value: unknown) => Effect.map(Effect.orDieWith(encode(value), misfit), toStructured)
 }
 
 const propertyNames = ({ properties }: JsonObject): ReadonlyArray<string> =>
   isObject(properties) ? Object.keys(properties) : []
 
-const published = (name: string, part: string, schema: Schema.Schema.AnyNoContext): JsonObject => {
+const published = (name: string, part: string, write: () => JsonObject): JsonObject => {
   try {
-    return toJsonSchema(schema)
+    return write()
   } catch (error) {
     throw new Error(`The ${part} of tool '${name}' cannot be written as JSON Schema: ${messageOf(error)}`)
   }
 }
 
-const noParameters = Schema.Struct({})
+const noParameters: Schema.Schema.AnyNoContext = Schema.Struct({})
 
-interface Parameters<A, I> extends About {
+interface Options<A, I, O, OI, F, FI, R> extends About {
   /** A Struct. It is published as JSON Schema, and arguments that do not fit it are refused. */
   readonly parameters?: Schema.Schema<A, I>
+  /** Published too. The value that `run` returns is sent both as structured content and as JSON text. */
+  readonly output?: Schema.Schema<O, OI>
+  /** Failures that fit it reach the caller with their fields. All others are then logged, and not shown. */
+  readonly failure?: Schema.Schema<F, FI>
+  /** Without an `output`, it returns text or a whole result. */
+  readonly run: (args: NoInfer<A>) => Effect.Effect<NoInfer<O>, unknown, R>
 }
 
-/** A tool whose parameters, and optionally whose output, are Schemas. */
-export function make<O, OI, A = JsonObject, I = JsonObject, R = never>(
-  options: Parameters<A, I> & {
-    /** Published too. The value that `run` returns is sent both as structured content and as JSON text. */
-    readonly output: Schema.Schema<O, OI>
-    readonly run: (args: NoInfer<A>) => Effect.Effect<NoInfer<O>, unknown, R>
-  }
-): Tool<R>
-export function make<A = JsonObject, I = JsonObject, R = never>(
-  options: Parameters<A, I> & { readonly run: (args: NoInfer<A>) => Effect.Effect<Reply, unknown, R> }
-): Tool<R>
-export function make<R>(
-  options: Parameters<unknown, unknown> & {
-    readonly output?: Schema.Schema.AnyNoContext
-    readonly run: (args: unknown) => Effect.Effect<unknown, unknown, R>
-  }
-): Tool<R> {
-  const { parameters = noParameters, output, run, ...about } = options
-  const inputSchema = published(about.name, "parameters", parameters)
+/**
+ * A tool whose parameters, and optionally whose output and failures, are Schemas.
+ *
+ * @example
+ * const add = Tool.make({
+ *   name: "add",
+ *   parameters: Schema.Struct({ a: Schema.Number, b: Schema.Number }),
+ *   output: Schema.Struct({ sum: Schema.Number }),
+ *   run: ({ a, b }) => Effect.succeed({ sum: a + b })
+ * })
+ */
+export function make<O, OI, A = JsonObject, I = JsonObject, R = never, F = never, FI = never>(
+  options: Options<A, I, O, OI, F, FI, R> & { readonly output: Schema.Schema<O, OI> }
+): Typed<R, A, O, F>
+export function make<A = JsonObject, I = JsonObject, R = never, F = never, FI = never>(
+  options: Options<A, I, Reply, never, F, FI, R> & { readonly output?: never }
+): Typed<R, A, Reply, F>
+// The compiler reports a mistake against the last overload. This one takes both forms, so it names the wrong field.
+export function make<A = JsonObject, I = JsonObject, R = never, F = never, FI = never, O = Reply, OI = unknown>(
+  options: Options<A, I, O, OI, F, FI, R>
+): Typed<R, A, O, F>
+export function make<R>(options: Options<unknown, unknown, unknown, unknown, unknown, unknown, R>): Tool<R> {
+  const { parameters, output, failure, run, ...about } = options
+  const input = parameters ?? noParameters
+  const inputSchema = published(about.name, "parameters", () => toJsonSchema(input))
   if (inputSchema.type !== "object") throw new Error(`The parameters of tool '${about.name}' must be a Schema.Struct.`)
-  const schema: Schema.Schema.AnyNoContext = parameters
-  const decode = decodeJsonEither(schema, strictly)
-  const encode = output === undefined ? undefined : structured(about.name, output)
+  const definition: Mcp.Tool =
+    output === undefined || isVoid(output)
+      ? { ...about, inputSchema }
+      : { ...about, inputSchema, outputSchema: published(about.name, "output", () => toOutputSchema(output)) }
+  const decode = decodeJsonEither(input, strictly)
+  const encode = output && resultEncoder(about.name, output)
   return {
-    definition: {
-      ...about,
-      inputSchema,
-      ...(output !== undefined && { outputSchema: published(about.name, "output", output) })
-    },
+    definition,
+    schemas: { parameters, output, failure },
     call: (args) => {
       const decoded = decode(args)
       if (Either.isLeft(decoded))
@@ -94,9 +117,12 @@ export function make<R>(
 
 /** A tool whose schemas are JSON Schema (2020-12), published as they are. Arguments are validated against them. */
 export const fromJsonSchema = <R = never>(
-  options: Mcp.Tool & { readonly run: (args: JsonObject) => Effect.Effect<Reply, unknown, R> }
+  options: Mcp.Tool & {
+    readonly failure?: Schema.Schema.AnyNoContext
+    readonly run: (args: JsonObject) => Effect.Effect<Reply, unknown, R>
+  }
 ): Tool<R> => {
-  const { run, ...definition } = options
+  const { run, failure, ...definition } = options
   const loadValidator = Effect.promise(async () => {
     const { Validator } = await import("@cfworker/json-schema")
     return new Validator(structuredClone(rounded(definition.inputSchema)), "2020-12", false)
@@ -104,6 +130,7 @@ export const fromJsonSchema = <R = never>(
   const validator = Effect.runSync(Effect.cached(Effect.uninterruptible(loadValidator)))
   return {
     definition,
+    schemas: { failure },
     call: (args) =>
       Effect.flatMap(validator, (loaded) => {
         const problems = loaded.validate(rounded(args)).errors.map((each) => `${each.instanceLocation}: ${each.error}`)

@@ -7,8 +7,8 @@ import * as Scope from "effect/Scope"
 import { ParentSpan } from "effect/Tracer"
 import { Call } from "./Call.js"
 import * as Handler from "./Handler.js"
+import { type Contents as AnyContents, Registry } from "./internal/toolbox/Registry.js"
 import { findRoute } from "./internal/toolbox/routes.js"
-import { type Contents as AnyContents, Shelves } from "./internal/toolbox/Shelves.js"
 import { including, withContext } from "./internal/withContext.js"
 import type { Prompt } from "./Prompt.js"
 import type { Resource, Template } from "./Resource.js"
@@ -78,12 +78,12 @@ export const make = <const Given extends Options<unknown>>(
     const mayNeedScope = Option.isSome(Context.getOption(captured, Scope.Scope))
     const subscribers = new Subscribers()
     // `services` holds whatever else the contents need, as the signature demands.
-    let shelves = new Shelves(contents as Contents<Call | Toolbox>)
+    let registry = new Registry(contents as Contents<Call | Toolbox>)
     const toolbox: Service = {
-      describe: () => Effect.sync(() => ({ capabilities: capabilitiesOf(shelves.contents), instructions })),
+      describe: () => Effect.sync(() => ({ capabilities: capabilitiesOf(registry.contents), instructions })),
       route: (request) =>
         Effect.sync(() => {
-          const route = findRoute(shelves, request, pageSize)
+          const route = findRoute(registry, request, pageSize)
           if (route === undefined) return undefined
           const run = withContext(mayNeedScope ? Effect.scoped(route.run) : route.run, withServices)
           return { request: route.request, tool: route.tool, run }
@@ -92,8 +92,8 @@ export const make = <const Given extends Options<unknown>>(
       notify: () => Effect.void,
       update: (change) =>
         Effect.suspend(() => {
-          const changed = change(shelves.contents)
-          shelves = new Shelves({ ...shelves.contents, ...changed })
+          const changed = change(registry.contents)
+          registry = new Registry({ ...registry.contents, ...changed })
           return Effect.forEach(changeNotices(changed), (notice) => subscribers.publish(notice), { discard: true })
         }),
       resourceUpdated: (uri) => subscribers.publish({ method: "notifications/resources/updated", params: { uri } })

@@ -66,7 +66,8 @@ const spelledLike = <A extends object>(copy: A, original: object): A => {
 const decode = (value: unknown, schema: unknown, root: JsonObject): unknown => {
   if (!isObject(schema) || schema.type === "string") return value
   if (typeof value !== "string" && !isObject(value) && !Array.isArray(value)) return value
-  const schemas = alternatives(schema, root)
+  // The members of a recursive union lead to the same schemas again, which would double at each level.
+  const schemas = [...new Set(alternatives(schema, root))]
   const decoded = typeof value === "string" ? decodeString(value, schemas) : value
   const fitting = schemas.filter((each) => allows(each, typeOf(decoded)))
   if (Array.isArray(decoded)) {

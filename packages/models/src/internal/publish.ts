@@ -7,9 +7,17 @@ import { capability } from "./CapabilityValidator.js"
 import { defaultOf } from "./ParameterRouter.js"
 import type { Parameter } from "./routes.js"
 
+const written = ({ schema }: Parameter): JsonObject => toJsonSchema(Schema.Struct({ value: schema }))
+
+/** What the references of recursive parameters point to. */
+const definitionsOf = (parameters: ReadonlyArray<Parameter>): JsonObject => {
+  const all = parameters.flatMap((parameter) => Object.entries(objectOrEmpty(written(parameter).$defs)))
+  return all.length === 0 ? {} : { $defs: Object.fromEntries(all) }
+}
+
 /** Agents pay for every byte in each request, so limits that no sane call meets are enforced but not published. */
-const shapeOf = ({ schema }: Parameter): JsonObject => {
-  const { value } = objectOrEmpty(toJsonSchema(Schema.Struct({ value: schema })).properties)
+const shapeOf = (parameter: Parameter): JsonObject => {
+  const { value } = objectOrEmpty(written(parameter).properties)
   const { title: _title, pattern: _pattern, maxItems: _maxItems, ...shape } = objectOrEmpty(value)
   const isAnyObject = shape.type === "object" && Object.keys(objectOrEmpty(shape.properties)).length === 0
   return isAnyObject ? { type: "object" } : shape
@@ -34,5 +42,6 @@ export const inputSchema = (parameters: ReadonlyArray<Parameter>, model?: Bluepr
       { ...shapeOf(parameter), description: parameter.description, ...(model && narrowed(parameter, model)) }
     ])
   ),
-  required: parameters.filter(({ required }) => required).map(({ name }) => name)
+  required: parameters.filter(({ required }) => required).map(({ name }) => name),
+  ...definitionsOf(parameters)
 })

@@ -12,7 +12,7 @@ import type * as Scope from "effect/Scope"
 import { type Background, makeBackground, Serial } from "../../Background.js"
 import type { Transport } from "../../Call.js"
 import type { ClientError } from "../../ClientError.js"
-import type { ClientTransport } from "../../ClientTransport.js"
+import type { ClientTransport, Cursor } from "../../ClientTransport.js"
 import type { Description } from "../../Handler.js"
 import { readPages } from "../../Lists.js"
 import { reaches } from "../logLevels.js"
@@ -26,13 +26,14 @@ import { type Send, TaskCalls, wantsTasks } from "./TaskCalls.js"
 import type { Ask, CallOptions, Core, Failure, Hear, Log, Options } from "./types.js"
 import { listenMethod, type Owner } from "./Wire.js"
 
-/** Sees what the server sends outside calls, before the handlers do. */
-export interface Screen {
+/** Where a Client on the core services takes what the server sends outside calls, before the handlers see it. */
+export interface Hooks {
+  readonly cursor?: (() => Cursor) | undefined
   question(question: Mcp.Request, ask: Ask): ReturnType<Ask>
   notification(notification: Mcp.Notification, deliver: Hear): Effect.Effect<void>
 }
 
-export const unscreened: Screen = {
+const noHooks: Hooks = {
   question: (question, ask) => ask(question),
   notification: (notification, deliver) => deliver(notification)
 }
@@ -43,7 +44,7 @@ const noOptions: CallOptions = {}
 /** All dealings with one server, in whichever dialect it speaks. */
 export class Session implements Core, Owner {
   readonly terms: Terms
-  /** Answers a question by the Client's handlers. `ask` does so by way of the screen. */
+  /** Answers a question by the Client's handlers. `ask` does so by way of the hooks. */
   readonly answer: Ask
   readonly ask: Ask
   /** Set before `open` returns, and again when an expired session is replaced. */
@@ -63,7 +64,7 @@ export class Session implements Core, Owner {
     readonly name: string,
     readonly background: Background,
     private readonly options: Options,
-    private readonly screen: Screen
+    readonly hooks: Hooks
   ) {
     this.terms = {
       clientInfo: options.clientInfo ?? { name: "signalbox", version: "0" },
@@ -72,7 +73,7 @@ export class Session implements Core, Owner {
       connectMillis: TimeSpan.toMillis(options.connectTimeout ?? minute)
     }
     this.answer = answerer(options)
-    this.ask = (question) => screen.question(question, this.answer)
+    this.ask = (question) => hooks.question(question, this.answer)
     this.envelope = envelopeOf(this.terms)
     this.timeoutMillis = TimeSpan.toMillis(options.timeout ?? minute)
     this.logLevel = options.logLevel ?? (options.onLog && "info")
@@ -83,10 +84,10 @@ export class Session implements Core, Owner {
   static open(
     transport: ClientTransport,
     options: Options,
-    screen: Screen
+    hooks = noHooks
   ): Effect.Effect<Session, Failure, Scope.Scope> {
     return Effect.gen(function* () {
-      const session = new Session(options.name ?? transport.label, yield* makeBackground, options, screen)
+      const session = new Session(options.name ?? transport.label, yield* makeBackground, options, hooks)
       session.agreement = yield* negotiate(transport, session, session.terms)
       if (session.logLevel !== undefined) yield* Effect.ignore(session.setLogLevel(session.logLevel))
       return session
@@ -127,7 +128,7 @@ export class Session implements Core, Owner {
     if (this.revision !== Revision.modern) return Effect.suspend(() => this.listeners.add({ filter, deliver }))
     const late = `No acknowledgement of ${listenMethod} within ${Duration.format(this.timeoutMillis)}`
     return Effect.timeoutFail(
-      listenByRequest(this, filter, (change) => this.screen.notification(change, deliver)),
+      listenByRequest(this, filter, (change) => this.hooks.notification(change, deliver)),
       { duration: this.timeoutMillis, onTimeout: () => this.agreement.wire.error("TimedOut", late) }
     )
   }
@@ -146,7 +147,7 @@ export class Session implements Core, Owner {
   hear(notification: Mcp.Notification): void {
     if (this.tasks.conceals(notification)) return
     if (notification.method === "notifications/tools/list_changed") this.tasks.isInformed = false
-    this.callbacks.push(() => this.screen.notification(notification, (screened) => this.deliver(screened)))
+    this.callbacks.push(() => this.hooks.notification(notification, (hooksed) => this.deliver(hooksed)))
   }
 
   expired(): void {

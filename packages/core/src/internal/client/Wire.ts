@@ -12,7 +12,7 @@ import * as Exit from "effect/Exit"
 import * as FiberId from "effect/FiberId"
 import { Alarm, type Background } from "../../Background.js"
 import { ClientError } from "../../ClientError.js"
-import type { Channel, Receiver } from "../../ClientTransport.js"
+import type { Channel, Cursor, Receiver } from "../../ClientTransport.js"
 import { type Outcome, Pending } from "./Pending.js"
 import { Questions } from "./Questions.js"
 import type { Ask, CallOptions, Failure, Log } from "./types.js"
@@ -23,6 +23,7 @@ export interface Owner {
   readonly name: string
   readonly background: Background
   readonly ask: Ask
+  readonly hooks: { readonly cursor?: (() => Cursor) | undefined }
   /** Whether a `listen` takes this notification, even from a call's stream. */
   isListenedTo(notification: Mcp.Notification): boolean
   hear(notification: Mcp.Notification): void
@@ -112,6 +113,10 @@ export class Wire implements Receiver {
 
   failed(id: JsonRpc.Id, { reason, message, status }: ClientError): void {
     this.settle(this.pending.get(id), this.error(reason, message, status), false)
+  }
+
+  cursor(): Cursor | undefined {
+    return this.owner.hooks.cursor?.()
   }
 
   expired(): void {

@@ -11,6 +11,7 @@ import * as Schema from "effect/Schema"
 import { ClientError } from "../../ClientError.js"
 import { itemsOf, logged, readPages } from "../../Lists.js"
 import { decodeJson } from "../decodeJson.js"
+import { firstProblem } from "../toolbox/explain.js"
 import type { Session } from "./Session.js"
 import type { CallOptions, Core, Failure } from "./types.js"
 
@@ -51,8 +52,8 @@ export interface Helpers {
   complete(params: Mcp.CompleteParams, options?: CallOptions): Effect.Effect<Mcp.CompleteResult, Failure>
 }
 
-const textOf = ({ content }: Mcp.CallToolResult): string =>
-  content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n")
+export const textsOf = ({ content }: Mcp.CallToolResult): ReadonlyArray<string> =>
+  content.flatMap((block) => (block.type === "text" ? [block.text] : []))
 
 /** Servers that return structured content often leave `content` out. */
 const ToolResult = Schema.compose(
@@ -72,12 +73,11 @@ const JsonText = Schema.transformOrFail(Schema.String, Schema.Unknown, {
 /** `complete` takes a request through all its rounds. */
 export const makeHelpers = (session: Session, send: Core["send"], complete: Core["send"]): Helpers => {
   const decode = <A, I, R>(schema: Schema.Schema<A, I, R>, value: unknown, what: string) =>
-    Effect.mapError(decodeJson(schema)(value), (issue) => {
-      const [first] = ParseResult.ArrayFormatter.formatIssueSync(issue)
-      const place = first?.path.length ? ` at ${first.path.map(String).join(".")}` : ""
-      const message = `${session.name}: The result of ${what} is not as expected${place}: ${first?.message.slice(0, 300)}`
-      return new ClientError({ reason: "Invalid", message })
-    })
+    Effect.mapError(
+      decodeJson(schema)(value),
+      (issue) =>
+        new ClientError({ reason: "Invalid", message: `${session.name}: The result of ${what} ${firstProblem(issue)}` })
+    )
 
   const request: Helpers["request"] = (first, schema, options) =>
     Effect.flatMap(complete(first, options), (result) => decode(schema, result, first.method))
@@ -117,9 +117,9 @@ export const makeHelpers = (session: Session, send: Core["send"], complete: Core
     callToolAs: Effect.fnUntraced(function* (schema, name, args, options) {
       const result = yield* callTool(name, args, options)
       const what = `tool '${name}'`
-      if (result.isError) return yield* new ToolFailed({ message: textOf(result), result })
+      const text = textsOf(result).join("\n")
+      if (result.isError) return yield* new ToolFailed({ message: text, result })
       if (result.structuredContent !== undefined) return yield* decode(schema, result.structuredContent, what)
-      const text = textOf(result)
       return yield* Effect.orElse(decode(schema, text, what), () =>
         Effect.flatMap(decode(JsonText, text, what), (value) => decode(schema, value, what))
       )

@@ -1,4 +1,4 @@
-/** Takes a Client's messages through the pipeline, and keeps its session in the SessionManager. */
+/** Takes a Client's messages through the pipeline, and keeps its session and resume positions in the services. */
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
@@ -9,16 +9,21 @@ import type * as Scope from "effect/Scope"
 import { Call, type Caller, localPrincipal } from "../../Call.js"
 import { ClientError } from "../../ClientError.js"
 import type { ClientTransport } from "../../ClientTransport.js"
+import type { EventTracker } from "../../EventTracker.js"
 import { InterceptorChain } from "../../InterceptorChain.js"
+import type { PauseController } from "../../PauseController.js"
 import { completeRounds } from "../../Rounds.js"
-import type { Services } from "../../Services.js"
 import { SessionManager } from "../../SessionManager.js"
 import { TapeRecorder } from "../../TapeRecorder.js"
 import * as Pipeline from "../pipeline/Pipeline.js"
 import { Requestor } from "../pipeline/Requestor.js"
 import { routerTo } from "../pipeline/routing.js"
-import { type Screen, Session } from "./Session.js"
+import { makeCursors } from "./cursors.js"
+import { type Hooks, Session } from "./Session.js"
 import type { Ask, CallOptions, Core, Failure, Log, Options } from "./types.js"
+
+/** The services that a Client uses. `Services.layerMemory` has them all. */
+export type Requirements = InterceptorChain | PauseController | SessionManager | EventTracker
 
 const leaseMillis = 10 * 60_000
 
@@ -102,7 +107,7 @@ export const direct = (session: Session): Sender => ({
 export const openIntercepted: (
   transport: ClientTransport,
   options: Options
-) => Effect.Effect<Sender, Failure, Services | Scope.Scope> = Effect.fnUntraced(function* (transport, options) {
+) => Effect.Effect<Sender, Failure, Requirements | Scope.Scope> = Effect.fnUntraced(function* (transport, options) {
   const pipeline = yield* Pipeline.make({ signsState: false })
   const chain = yield* InterceptorChain
   const isRecorded = Option.isSome(yield* Effect.serviceOption(TapeRecorder))
@@ -111,13 +116,14 @@ export const openIntercepted: (
   // A server may speak before the Client knows how it is connected.
   let caller: Caller = { principal: localPrincipal, transport: "memory", capabilities: {} }
 
-  const screen: Screen = {
+  const hooks: Hooks = {
+    cursor: yield* makeCursors,
     question: (question, ask) =>
       pipeline.request(question, new Requestor(caller), routerTo(ask, server), "server-to-client"),
     notification: (notification, deliver) =>
       pipeline.notification(notification, { caller, server, direction: "server-to-client" }, deliver)
   }
-  const session = yield* Session.open(transport, options, screen)
+  const session = yield* Session.open(transport, options, hooks)
   const { clientInfo: client, capabilities } = session.terms
   const sessionId = session.revision === Revision.modern ? undefined : yield* track(session)
   caller = { ...caller, transport: session.transport, client, capabilities, session: sessionId }

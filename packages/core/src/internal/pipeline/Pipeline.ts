@@ -57,10 +57,15 @@ const strayed = ({ tool }: Message): Answer => {
   return tool === undefined ? { error: { code: Code.Blocked, message: why } } : { result: Mcp.toolError(why) }
 }
 
-export const make = ({
-  signsState,
-  observer
-}: Options): Effect.Effect<Pipeline, never, InterceptorChain | PauseController | SigningKey | Scope.Scope> =>
+type Needs = InterceptorChain | PauseController | Scope.Scope
+
+export function make(options: Options & { readonly signsState: false }): Effect.Effect<Pipeline, never, Needs>
+export function make(options: Options): Effect.Effect<Pipeline, never, Needs | SigningKey>
+export function make(options: Options): Effect.Effect<Pipeline, never, Needs | SigningKey> {
+  return build(options)
+}
+
+const build = ({ signsState, observer }: Options): Effect.Effect<Pipeline, never, Needs | SigningKey> =>
   Effect.gen(function* () {
     const recorder = Option.getOrUndefined(yield* Effect.serviceOption(TapeRecorder))
     let frames = 0

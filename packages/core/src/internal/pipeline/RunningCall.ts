@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Call from "../../Call.js"
 import type { Route } from "../../Handler.js"
 import type { Answer } from "../../TapeRecorder.js"
+import { logRedacted } from "../failures.js"
 import { reaches } from "../logLevels.js"
 import { withContext } from "../withContext.js"
 import type { Message, Router, Source } from "./Message.js"
@@ -33,7 +34,7 @@ export const run = (message: Message, reentry: Reentry): Effect.Effect<Answer> =
   return Effect.matchCauseEffect(withContext((message.route as Route).run, withCall), {
     onSuccess: (result) => Effect.succeed({ result }),
     onFailure: (cause) =>
-      Effect.as(Cause.isFailure(cause) ? Effect.void : Effect.logError("A handler crashed", cause), answerTo(cause))
+      Effect.as(Cause.isFailure(cause) ? Effect.void : logRedacted("A handler crashed", cause), answerTo(cause))
   })
 }
 

@@ -1,16 +1,17 @@
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { listings } from "@signalbox/protocol/Method"
-import { messageOf } from "@signalbox/shared/Errors"
 import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
+import type * as Schema from "effect/Schema"
 import type { Route } from "../../Handler.js"
 import { InputRequired } from "../../Input.js"
 import type { Tool } from "../../Tool.js"
 import { decodeJson } from "../decodeJson.js"
 import { decodeJsonStrings } from "../decodeJsonStrings.js"
+import { type Disclosed, disclose, toText } from "../failures.js"
 import { explain } from "./explain.js"
-import type { Kind, Shelves } from "./Shelves.js"
+import type { Kind, Registry } from "./Registry.js"
 
 type Work<R = never> = Effect.Effect<Mcp.Result, McpError.McpError, R>
 
@@ -21,22 +22,29 @@ export interface OpenRoute<R> extends Omit<Route, "run"> {
 
 const maxCompletions = 100
 
+const asToolError = (failure: Disclosed): Work => Effect.succeed(Mcp.toolError(toText(failure)))
+
+const asMcpError = ({ message, fields }: Disclosed): Work =>
+  McpError.internal(message || toText({ message, fields }), fields)
+
+/** Runs a user's code, and turns its failure into an answer. `subject` names it in the log. */
 const settled = <R>(
+  subject: string,
+  declared: Schema.Schema.AnyNoContext | undefined,
   work: () => Effect.Effect<Mcp.Result, unknown, R>,
-  onFailure: (message: string) => Work = McpError.internal
+  answer: (failure: Disclosed) => Work = asMcpError
 ): Work<R> =>
   Effect.catchAll(Effect.suspend(work), (error) => {
     if (error instanceof InputRequired) return Effect.succeed(error.result)
-    return error instanceof McpError.McpError ? error : onFailure(messageOf(error))
+    if (error instanceof McpError.McpError) return error
+    return Effect.flatMap(disclose(error, declared, subject), answer)
   })
-
-const asToolError = (message: string) => Effect.succeed(Mcp.toolError(message))
 
 const callTool = <R>(tool: Tool<R>, { method, params: sent }: Mcp.Request): OpenRoute<R> => {
   const params = decodeJsonStrings(sent, tool.definition.inputSchema)
   const args = params.arguments ?? {}
   const run = isObject(args)
-    ? settled(() => tool.call(args), asToolError)
+    ? settled(`Tool '${tool.definition.name}'`, tool.schemas?.failure, () => tool.call(args), asToolError)
     : McpError.invalidParams('"arguments" must be an object')
   return { request: { method, params }, tool: tool.definition, run }
 }
@@ -48,23 +56,24 @@ const page = (kind: string, items: ReadonlyArray<JsonObject>, cursor: unknown, s
   return Effect.succeed({ [kind]: items.slice(start, end), ...(end < items.length && { nextCursor: `from-${end}` }) })
 }
 
-const read = <R>(shelves: Shelves<R>, uri: unknown): Effect.Effect<Mcp.Result, unknown, R> | undefined => {
-  const exact = shelves.resources.get(uri)
-  if (exact !== undefined || typeof uri !== "string") return exact?.read
-  for (const template of shelves.resourceTemplates.values()) {
-    const matched = template.match(uri)
-    if (matched !== undefined) return matched
+const read = <R>(registry: Registry<R>, uri: unknown): Work<R> | undefined => {
+  const exact = registry.resources.get(uri)
+  if (exact !== undefined) return settled(`Resource '${exact.definition.name}'`, exact.failure, () => exact.read)
+  if (typeof uri !== "string") return undefined
+  for (const template of registry.resourceTemplates.values()) {
+    const reading = template.match(uri)
+    if (reading !== undefined) return settled(`Resource '${template.definition.name}'`, template.failure, () => reading)
   }
   return undefined
 }
 
 const decodeCompletion = decodeJson(Mcp.CompleteParams)
 
-const complete = <R>(shelves: Shelves<R>, params: JsonObject): Work<R> | undefined => {
+const complete = <R>(registry: Registry<R>, params: JsonObject): Work<R> | undefined => {
   const { type, name, uri } = objectOrEmpty(params.ref)
-  const owner = type === "ref/prompt" ? shelves.prompts.get(name) : shelves.resourceTemplates.get(uri)
+  const owner = type === "ref/prompt" ? registry.prompts.get(name) : registry.resourceTemplates.get(uri)
   if (owner === undefined) return undefined
-  return settled(() =>
+  return settled(`A completion of '${owner.definition.name}'`, owner.failure, () =>
     decodeCompletion(params).pipe(
       Effect.mapError((issue) => McpError.invalidParams(explain(issue, []))),
       Effect.flatMap(({ argument, context }) => {
@@ -78,28 +87,30 @@ const complete = <R>(shelves: Shelves<R>, params: JsonObject): Work<R> | undefin
   )
 }
 
-const otherWork = <R>(shelves: Shelves<R>, { method, params }: Mcp.Request, pageSize: number) => {
+const otherWork = <R>(registry: Registry<R>, { method, params }: Mcp.Request, pageSize: number) => {
   const kind = listings.get(method)?.items as Kind | undefined
   if (kind !== undefined) {
-    const definitions = shelves.contents[kind]?.map((item): JsonObject => item.definition)
+    const definitions = registry.contents[kind]?.map((item): JsonObject => item.definition)
     return definitions && page(kind, definitions, params.cursor, pageSize)
   }
   if (method === "prompts/get") {
-    const prompt = shelves.prompts.get(params.name)
-    return prompt && settled(() => prompt.get(objectOrEmpty(params.arguments)))
+    const prompt = registry.prompts.get(params.name)
+    const args = objectOrEmpty(params.arguments)
+    return prompt && settled(`Prompt '${prompt.definition.name}'`, prompt.failure, () => prompt.get(args))
   }
-  if (method === "resources/read") {
-    const reading = read(shelves, params.uri)
-    return reading && settled(() => reading)
-  }
-  return method === "completion/complete" ? complete(shelves, params) : undefined
+  if (method === "resources/read") return read(registry, params.uri)
+  return method === "completion/complete" ? complete(registry, params) : undefined
 }
 
-export const findRoute = <R>(shelves: Shelves<R>, request: Mcp.Request, pageSize: number): OpenRoute<R> | undefined => {
+export const findRoute = <R>(
+  registry: Registry<R>,
+  request: Mcp.Request,
+  pageSize: number
+): OpenRoute<R> | undefined => {
   if (request.method === "tools/call") {
-    const tool = shelves.tools.get(request.params.name)
+    const tool = registry.tools.get(request.params.name)
     return tool && callTool(tool, request)
   }
-  const run = otherWork(shelves, request, pageSize)
+  const run = otherWork(registry, request, pageSize)
   return run && { request, run }
 }

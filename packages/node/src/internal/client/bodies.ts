@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http"
 import type { Transform } from "node:stream"
 import { createBrotliDecompress, createUnzip } from "node:zlib"
 import { ClientError } from "@signalbox/core/ClientError"
+import type { Cursor } from "@signalbox/core/ClientTransport"
 import { endsOf, mayEndInId } from "@signalbox/protocol/Envelope"
 import type { Frame } from "@signalbox/protocol/Framing"
 import * as Effect from "effect/Effect"
@@ -56,7 +57,8 @@ export const readBody = (response: IncomingMessage, limit: number): Effect.Effec
 
 /** Where a stream has got to. It outlasts each connection that carries the stream. */
 export interface Position {
-  lastEventId?: string | undefined
+  /** Absent for a stream that is never resumed. */
+  cursor?: Cursor | undefined
   retryMillis?: number | undefined
   /** Set by the reader when it needs nothing more. */
   isDone?: boolean
@@ -98,7 +100,7 @@ class EventReader {
       },
       onEvent: ({ id, event = "message", data }) => {
         this.held = 0
-        position.lastEventId = id ?? position.lastEventId
+        if (id !== undefined) position.cursor?.set(id)
         if (this.isCutting || this.oversized !== undefined || data.length > options.limit) this.skip(data)
         else if (data !== "") onEvent(data, event)
       }
@@ -141,7 +143,7 @@ export const readEvents = (
     consume(response, (chunk) => {
       reader.feed(decoder.decode(chunk, { stream: true }))
       // Resuming from here would bring the same event again.
-      if (reader.isBroken) position.lastEventId = undefined
+      if (reader.isBroken) position.cursor?.set(undefined)
       return !reader.isBroken && !position.isDone
     })
   )

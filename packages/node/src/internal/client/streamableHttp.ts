@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http"
 import { type Background, makeBackground, stop } from "@signalbox/core/Background"
 import { ClientError } from "@signalbox/core/ClientError"
-import type { Channel, ClientTransport, Outgoing, Receiver } from "@signalbox/core/ClientTransport"
+import type { Channel, ClientTransport, Cursor, Outgoing, Receiver } from "@signalbox/core/ClientTransport"
 import * as Headers from "@signalbox/protocol/Headers"
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import { Code } from "@signalbox/protocol/McpError"
@@ -46,6 +46,18 @@ const callErrors: ReadonlySet<number> = new Set([
 const saysExpired = (status: number, body: unknown): boolean =>
   status === 404 || (status === 400 && typeof body === "string" && /session/i.test(body))
 
+/** For a Client that has no EventTracker. */
+const cursorInMemory = (): Cursor => {
+  let last: string | undefined
+  return {
+    set: (eventId) => {
+      last = eventId || undefined
+    },
+    get: Effect.sync(() => last),
+    close: () => {}
+  }
+}
+
 class StreamableHttp implements Channel {
   readonly transport = "http"
   readonly taken: Effect.Effect<void>
@@ -80,8 +92,9 @@ class StreamableHttp implements Channel {
 
   readonly attend: Effect.Effect<void> = Effect.suspend(() => {
     const tried = Effect.unsafeMakeLatch()
+    const attending = this.withCursor((cursor) => this.keepAttending(tried, cursor))
     stop(this.attendant)
-    this.attendant = this.background.fork(Effect.ensuring(this.keepAttending(tried), tried.open))
+    this.attendant = this.background.fork(Effect.ensuring(attending, tried.open))
     // Some servers send no headers until they have something to say.
     return Effect.ignore(Effect.timeout(tried.await, 1000))
   })
@@ -113,7 +126,9 @@ class StreamableHttp implements Channel {
       if (id === undefined) return discard(response)
       if (!isOk(response)) return yield* this.refused(response, id, isOpening, Headers.sessionId in state)
       if (isOpening) this.session = response.headers[Headers.sessionId] as string | undefined
-      if (isEventStream(response)) return yield* this.follow(response, id, position, this.headers())
+      if (isEventStream(response)) {
+        return yield* this.withCursor((cursor) => this.follow(response, id, position, cursor))
+      }
       this.receiver.message(yield* readBody(response, this.pool.maxBytes), id)
       if (position.isDone) return
       const type = response.headers["content-type"] ?? "no content"
@@ -136,7 +151,12 @@ class StreamableHttp implements Channel {
     })
   }
 
-  private get(headers: Record<string, string>, { lastEventId }: Position) {
+  private withCursor<E>(use: (cursor: Cursor) => Effect.Effect<void, E>): Effect.Effect<void, E> {
+    const open = Effect.sync(() => this.receiver.cursor?.() ?? cursorInMemory())
+    return Effect.acquireUseRelease(open, use, (cursor) => Effect.sync(cursor.close))
+  }
+
+  private get(headers: Record<string, string>, lastEventId: string | undefined) {
     const from = lastEventId ? { "last-event-id": lastEventId } : undefined
     return this.pool.send({
       method: "GET",
@@ -157,15 +177,18 @@ class StreamableHttp implements Channel {
   }
 
   /** Reads a request's stream to its answer, resuming it as often as it ends early. The request is never resent. */
-  private follow(first: IncomingMessage, id: JsonRpc.Id, position: Position, headers: Record<string, string>) {
+  private follow(first: IncomingMessage, id: JsonRpc.Id, position: Position, cursor: Cursor) {
     return Effect.gen(this, function* () {
+      const headers = this.headers()
+      position.cursor = cursor
       for (let response = first; ; ) {
         yield* this.read(response, position, id)
         if (position.isDone) return
-        if (!position.lastEventId || this.revision === Revision.modern) {
+        const lastEventId = yield* cursor.get
+        if (lastEventId === undefined || this.revision === Revision.modern) {
           return yield* lost("The connection was lost before it answered")
         }
-        response = yield* this.get(headers, position).pipe(
+        response = yield* this.get(headers, lastEventId).pipe(
           Effect.delay(position.retryMillis ?? defaultRetryMillis),
           Effect.retry({ times: resumeAttempts - 1 }),
           Effect.mapError(({ message }) => lost(`The connection was lost, and could not be resumed. ${message}`))
@@ -178,28 +201,29 @@ class StreamableHttp implements Channel {
   }
 
   /** Holds the stream for messages outside calls, until the server says that it has none. */
-  private keepAttending(tried: Effect.Latch): Effect.Effect<void> {
+  private keepAttending(tried: Effect.Latch, cursor: Cursor): Effect.Effect<void> {
     return Effect.gen(this, function* () {
-      const position: Position = {}
+      const position: Position = { cursor }
       let hasOpened = false
       for (let failures = 0; ; failures++) {
-        const response = yield* Effect.orElseSucceed(this.get(this.headers(), position), () => undefined)
+        const lastEventId = yield* cursor.get
+        const response = yield* Effect.orElseSucceed(this.get(this.headers(), lastEventId), () => undefined)
         const status = response?.statusCode ?? 503
         yield* tried.open
         if (response !== undefined && isEventStream(response)) {
-          const before = { id: position.lastEventId, at: Date.now() }
+          const openedAt = Date.now()
           hasOpened = true
           yield* this.read(response, position)
           // A server that ends each stream at once, with nothing in it, is not asked again at once.
-          if (position.lastEventId !== before.id || Date.now() - before.at > 1000) failures = 0
+          if ((yield* cursor.get) !== lastEventId || Date.now() - openedAt > 1000) failures = 0
         } else {
           if (response !== undefined) discard(response)
           if (status < 500 && status !== 409 && status !== 429) {
-            if (position.lastEventId === undefined) {
+            if (lastEventId === undefined) {
               const isGone = hasOpened && this.session !== undefined && (status === 404 || status === 400)
               return isGone ? this.receiver.expired() : undefined
             }
-            position.lastEventId = undefined
+            cursor.set(undefined)
           }
         }
         const backoff = Math.min(defaultRetryMillis * 2 ** failures, maxRetryMillis)

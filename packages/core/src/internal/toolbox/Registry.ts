@@ -26,7 +26,7 @@ const index = <Item extends { readonly definition: JsonObject }>(
 }
 
 /** A Toolbox's contents at one moment, indexed for routing. */
-export class Shelves<R> {
+export class Registry<R> {
   readonly tools: ReadonlyMap<unknown, Tool<R>>
   readonly prompts: ReadonlyMap<unknown, Prompt<R>>
   readonly resources: ReadonlyMap<unknown, Resource<R>>
