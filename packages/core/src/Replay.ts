@@ -32,7 +32,7 @@ export const make = <E, R>(tape: Stream.Stream<Tape.Line, E, R>, options: Option
     const player = new Player(yield* load(tape, ignoring(options.ignore ?? [])), options)
     return {
       ...Handler.make({
-        describe: () => Effect.succeed(player.offer.description),
+        describe: () => Effect.succeed(player.lists.description),
         route: (request) => Effect.sync(() => player.route(request))
       }),
       misses: Effect.sync(() => [...player.misses])

@@ -1,17 +1,44 @@
-/** The tape format: JSON Lines, with a header and then one entry on each line. */
+/** Making, reading and verifying tapes: JSON Lines, with a header and then one entry on each line. */
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Stream from "effect/Stream"
 import { Decoder, type Line, type TapeError } from "./internal/tape/decode.js"
 import { encoder, header, type Options } from "./internal/tape/encode.js"
+import { stabilise } from "./internal/tape/stabilise.js"
+import * as Redaction from "./Redaction.js"
 import type { Entry } from "./TapeRecorder.js"
 
 export { type Line, TapeError } from "./internal/tape/decode.js"
 export { type Options, version } from "./internal/tape/encode.js"
+export { type Finding, type Report, type VerifyOptions, verify, verifyEach } from "./internal/tape/verify.js"
 
 /** A tape's text, line by line. It redacts nothing: the history's entries are redacted already. */
 export const encode = <E, R>(entries: Stream.Stream<Entry, E, R>, options: Options = {}): Stream.Stream<string, E, R> =>
   Stream.suspend(() => Stream.concat(Stream.succeed(header(options)), Stream.map(entries, encoder(options))))
+
+export interface ExportOptions extends Options {
+  /** By default it knows no secret, and goes by keys and shapes alone. `false` is for entries that are redacted already. */
+  readonly redaction?: Redaction.Redaction | false | undefined
+}
+
+/**
+ * The text of a tape that is fit to share: it is redacted, and with `stable` also sorted, so that the same traffic
+ * gives the same bytes. `TapeFile.write` saves it.
+ *
+ * @example
+ * const text = Tape.fromEntries(Stream.fromIterableEffect(recorded.entries), { stable: true })
+ */
+export const fromEntries = <E, R>(
+  entries: Stream.Stream<Entry, E, R>,
+  options: ExportOptions = {}
+): Stream.Stream<string, E, R> =>
+  Stream.suspend(() => {
+    const { redaction = Redaction.make() } = options
+    const redacted = redaction === false ? entries : Stream.map(entries, (entry) => redaction.entry(entry))
+    if (!options.stable) return encode(redacted, options)
+    const sorted = Effect.map(Stream.runCollect(redacted), (all) => stabilise([...all]))
+    return encode(Stream.fromIterableEffect(sorted), options)
+  })
 
 /** The lines of a tape that is in memory. `TapeFile.read` streams those of a file. */
 export const decode = (text: string, name = "The text"): Stream.Stream<Line, TapeError> =>

@@ -1,8 +1,10 @@
 /** Tapes as files: recorded off the path of a call, and read as streams. */
 
+import { mkdir, open, rename, rm, stat, writeFile } from "node:fs/promises"
+import { dirname } from "node:path"
 import * as Redaction from "@signalbox/core/Redaction"
 import type * as Tape from "@signalbox/core/Tape"
-import { encoder } from "@signalbox/core/TapeFormat"
+import { encoder, TapeError } from "@signalbox/core/TapeFormat"
 import { type Service, TapeRecorder } from "@signalbox/core/TapeRecorder"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -17,6 +19,40 @@ export const read = (file: string): Stream.Stream<Tape.Line, Tape.TapeError> =>
   Stream.flattenIterables(
     Stream.suspend(() => Stream.fromAsyncIterable(readLines(file), (error) => failure("read", file, error)))
   )
+
+/**
+ * Saves a tape's text, and tells whether a tape was there before. That is replaced only once the new one is whole, and
+ * any other file is refused.
+ */
+export const write = <E, R>(
+  file: string,
+  text: Stream.Stream<string, E, R>
+): Effect.Effect<{ readonly replaced: boolean }, E | Tape.TapeError, R> =>
+  Effect.gen(function* () {
+    const attempt = <A>(work: () => Promise<A>) =>
+      Effect.tryPromise({ try: work, catch: (error) => failure("write", file, error) })
+    const writeTo = (path: string) =>
+      Effect.acquireUseRelease(
+        attempt(() => open(path, "w", 0o600)),
+        (handle) => Stream.runForEachChunk(text, (lines) => attempt(() => writeFile(handle, lines))),
+        (handle) => Effect.promise(() => handle.close())
+      )
+
+    const found = yield* Effect.promise(() => stat(file).catch(() => undefined))
+    // A pipe or a device cannot be renamed over.
+    if (found !== undefined && !found.isFile()) return yield* Effect.as(writeTo(file), { replaced: false })
+    const replaced = found !== undefined && found.size > 0
+    const message = `${file} is there already and is not a tape that Signalbox can read. It is left as it is: name another file.`
+    if (replaced) yield* Effect.mapError(Stream.runHead(read(file)), () => new TapeError({ message }))
+
+    const partial = `${file}.${crypto.randomUUID()}.partial`
+    yield* attempt(() => mkdir(dirname(file), { recursive: true }))
+    yield* writeTo(partial).pipe(
+      Effect.zipRight(attempt(() => rename(partial, file))),
+      Effect.onError(() => Effect.ignore(attempt(() => rm(partial))))
+    )
+    return { replaced }
+  })
 
 export interface Options extends Tape.Options {
   /** By default it knows no secret, and goes by keys and shapes alone. */

@@ -8,9 +8,9 @@ import { Settings } from "@signalbox/runtime/Settings"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import * as Output from "../Output.js"
-import { Doubts } from "./Doubts.js"
 import { printAll, printAsJson } from "./show.js"
 import { brief, headline, requestText, withTimes } from "./timeline.js"
+import { Warnings } from "./Warnings.js"
 
 const verdictText = (entry: Entry, { rule, action, phase, reason, message }: Rules.Verdict): string => {
   const isEdit = phase !== "response" && action !== "mock" && message !== undefined
@@ -27,12 +27,12 @@ export const check = Effect.fnUntraced(function* (
   const rules = ((yield* current).rules ?? []).filter(({ enabled }) => enabled !== false)
   const rehearse = yield* Effect.mapError(Rules.rehearse((yield* current).rules ?? []), (e) => reject(problemOf(e)))
   const tallies = new Map(rules.map(({ name, action }) => [name, { name, action, acted: 0, failed: 0 }]))
-  const doubts = new Doubts()
+  const warnings = new Warnings()
   let total = 0
   const affected = Stream.mapConcat(entries, (entry) => {
     const verdicts = rehearse(entry)
     total++
-    doubts.note(entry, verdicts)
+    warnings.note(entry, verdicts)
     for (const { rule, action } of verdicts) {
       const tally = tallies.get(rule)
       if (tally !== undefined) tally[action === "fail" ? "failed" : "acted"]++
@@ -60,7 +60,7 @@ export const check = Effect.fnUntraced(function* (
     })
     yield* Output.print(`The rules would have acted on ${count} of ${Output.counted(total, "message")}.`)
   }
-  yield* Effect.forEach(doubts.warnings, Output.note)
+  yield* Effect.forEach(warnings.all, Output.note)
   const broken = [...tallies.values()].filter(({ failed }) => failed > 0).map(({ name }) => `'${name}'`)
   if (broken.length > 0) {
     const message = `${broken.join(", ")} could not be evaluated on some messages, and would have refused them.`

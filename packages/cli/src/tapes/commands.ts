@@ -5,6 +5,7 @@ import type { Entry } from "@signalbox/core/TapeRecorder"
 import { resolvePath } from "@signalbox/runtime/config/Fields"
 import { UsageError } from "@signalbox/runtime/Failure"
 import { frontOf, Launch } from "@signalbox/runtime/Launch"
+import { admits } from "@signalbox/store/HistoryRows"
 import { History } from "@signalbox/store/SqlHistory"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
@@ -90,7 +91,7 @@ const exportCommand = Command.make(
         })
       }
       const [file, root] = [flags.out ?? flags.file, resolvePath(process.cwd(), flags.root ?? ".")]
-      yield* withHistory(flags)(exportTape(yield* filterOf(flags), { ...flags, file, root }))
+      yield* withHistory(flags)(exportTape(yield* filterOf(flags), file, { ...flags, root }))
     })
 ).pipe(Command.withDescription("Make a tape from the history"))
 
@@ -114,15 +115,12 @@ const verify = Command.make(
       if (stray !== undefined) return yield* new UsageError({ message: `Unexpected argument '${stray}'.` })
       const front = yield* frontOf({ ...flags, command })
       const loaded = yield* Effect.promise(() => import("./verify.js"))
-      yield* Effect.provideService(
-        loaded.verify({
-          ...flags,
-          essence: yield* withoutMatches(flags.ignoreText),
-          filter: yield* filterOf({ where: flags.where })
-        }),
-        Launch,
-        { front }
-      )
+      const normalise = yield* withoutMatches(flags.ignoreText)
+      const chosen = yield* filterOf({ where: flags.where })
+      const where = chosen.where && ((entry: Entry) => admits(chosen, entry))
+      yield* Effect.provideService(loaded.verify(flags.tape, { ...flags, normalise, where }, flags.json), Launch, {
+        front
+      })
     }).pipe(Flags.withSettings(flags))
 ).pipe(Command.withDescription("Send a tape's calls to the live servers, and print how the answers differ"))
 

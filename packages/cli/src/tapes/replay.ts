@@ -10,6 +10,7 @@ import { CommandError } from "@signalbox/runtime/Failure"
 import * as Interception from "@signalbox/runtime/Interception"
 import * as Settings from "@signalbox/runtime/Settings"
 import * as Store from "@signalbox/runtime/Store"
+import { linesOfServer } from "@signalbox/runtime/Tapes"
 import { messageOf } from "@signalbox/shared/Errors"
 import { version } from "@signalbox/shared/version"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
@@ -17,7 +18,6 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Output from "../Output.js"
 import { parsePort } from "../serve/port.js"
-import { linesOfServer } from "./servers.js"
 
 export interface Arguments extends Settings.Source {
   readonly tape: string

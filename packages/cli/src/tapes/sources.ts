@@ -1,18 +1,14 @@
 /** Where the commands get their entries. */
 import * as Tape from "@signalbox/core/Tape"
 import type { Entry } from "@signalbox/core/TapeRecorder"
-import * as TapeFile from "@signalbox/node/TapeFile"
-import { resolvePath } from "@signalbox/runtime/config/Fields"
 import type { Source } from "@signalbox/runtime/Settings"
 import { storeNamedIn } from "@signalbox/runtime/Store"
+import { linesOf } from "@signalbox/runtime/Tapes"
 import { admits, type Filter } from "@signalbox/store/HistoryRows"
 import * as SqlHistory from "@signalbox/store/SqlHistory"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
-
-export const linesOf = (tape: string): Stream.Stream<Tape.Line, Tape.TapeError> =>
-  TapeFile.read(tape.startsWith("~") ? resolvePath(process.cwd(), tape) : tape)
 
 export const entriesOf = (tape: string, filter: Filter = {}): Stream.Stream<Entry, Tape.TapeError> =>
   Stream.filter(Tape.entries(linesOf(tape)), (entry) => admits(filter, entry))

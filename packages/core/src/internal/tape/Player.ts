@@ -8,11 +8,11 @@ import { Call } from "../../Call.js"
 import type { Route } from "../../Handler.js"
 import type { Options } from "../../Replay.js"
 import { describe, differences } from "./difference.js"
-import { type Shelf, titleOf } from "./Library.js"
 import type { Loaded } from "./load.js"
-import { Offer } from "./Offer.js"
 import { rebase } from "./paths.js"
-import { dialogue, essence, type Round, type Take } from "./takes.js"
+import { type Answers, titleOf } from "./RecordingIndex.js"
+import { ReplayLists } from "./ReplayLists.js"
+import { dialogue, identityOf, type Recording, type Round } from "./recordings.js"
 
 const maxMisses = 1000
 
@@ -23,7 +23,7 @@ interface Move {
 }
 
 interface Match extends Move {
-  readonly shelf: Shelf
+  readonly answers: Answers
 }
 
 const stay: Move = { there: (value) => value, back: (value) => value }
@@ -35,7 +35,7 @@ const between = (root: string, recorded: string): Move => ({
 
 /** Answers requests from a loaded tape. */
 export class Player {
-  readonly offer: Offer
+  readonly lists: ReplayLists
   readonly misses: Array<string> = []
   private readonly moves: ReadonlyArray<Move>
 
@@ -44,58 +44,61 @@ export class Player {
     private readonly options: Options
   ) {
     const { root } = options
-    this.offer = new Offer(tape.library)
+    this.lists = new ReplayLists(tape.index)
     this.moves = root === undefined ? [] : [...tape.roots].map((recorded) => between(root, recorded))
   }
 
   route(incoming: Mcp.Request): Route | undefined {
     if (incoming.method === "server/discover") return undefined
-    const request = this.offer.resolve(incoming)
-    const sent = essence(request)
+    const request = this.lists.resolve(incoming)
+    const sent = identityOf(request)
     const wanted = this.tape.redaction.value(sent)
     const match = this.find(wanted, sent)
     return {
       request,
-      server: match?.shelf.takes[0]?.entry.server,
-      tool: request.method === "tools/call" ? this.offer.tool(request.params.name) : undefined,
+      server: match?.answers.recordings[0]?.entry.server,
+      tool: request.method === "tools/call" ? this.lists.tool(request.params.name) : undefined,
       run: Effect.suspend(() => this.answer(request, wanted, match))
     }
   }
 
   private find(wanted: Mcp.Request, sent: Mcp.Request): Match | undefined {
     for (const move of [stay, ...this.moves]) {
-      const shelf = this.tape.library.find(move.there(wanted), move.there(sent))
-      if (shelf !== undefined) return { shelf, ...move }
+      const answers = this.tape.index.find(move.there(wanted), move.there(sent))
+      if (answers !== undefined) return { answers, ...move }
     }
     return undefined
   }
 
   private answer({ method, params }: Mcp.Request, wanted: Mcp.Request, match: Match | undefined): Route["run"] {
-    const { offer } = this
+    const { lists } = this
     const listing = listings.get(method)
-    const joined = listing && offer.joined(method)
-    if (listing && joined) return Effect.succeed(offer.complete(method, listing, joined))
-    const servers = this.tape.library.serversOf(wanted)
+    const joined = listing && lists.joined(method)
+    if (listing && joined) return Effect.succeed(lists.complete(method, listing, joined))
+    const servers = this.tape.index.serversOf(wanted)
     if (servers.length > 1) {
       return this.miss(wanted, `Several servers on it have that name: ${servers.join(", ")}. Choose one with --server.`)
     }
     if (match === undefined) {
-      if (listing !== undefined && params.cursor === undefined) return Effect.succeed(offer.complete(method, listing))
-      return this.miss(wanted, this.tape.library.explain((this.moves[0] ?? stay).there(wanted)))
+      if (listing !== undefined && params.cursor === undefined) return Effect.succeed(lists.complete(method, listing))
+      return this.miss(wanted, this.tape.index.explain((this.moves[0] ?? stay).there(wanted)))
     }
     if (typeof params.requestState === "string") return this.resume(match, params.requestState, params.inputResponses)
-    const { takes } = match.shelf
-    const turn = match.shelf.played++
-    if (this.options.strict && listing === undefined && turn >= takes.length) {
-      return this.miss(wanted, `It was recorded ${takes.length === 1 ? "once" : `${takes.length} times`}, and no more.`)
+    const { recordings } = match.answers
+    const turn = match.answers.played++
+    if (this.options.strict && listing === undefined && turn >= recordings.length) {
+      return this.miss(
+        wanted,
+        `It was recorded ${recordings.length === 1 ? "once" : `${recordings.length} times`}, and no more.`
+      )
     }
-    const played = this.play(match, Math.min(turn, takes.length - 1), 0)
-    return listing === undefined ? played : Effect.map(played, (page) => offer.complete(method, listing, page))
+    const played = this.play(match, Math.min(turn, recordings.length - 1), 0)
+    return listing === undefined ? played : Effect.map(played, (page) => lists.complete(method, listing, page))
   }
 
   /** Sends a round's notifications, and then asks its questions or gives the answer. */
-  private play({ shelf, back }: Match, index: number, round: number): Route["run"] {
-    const { entry, rounds, request } = shelf.takes[index] as Take
+  private play({ answers, back }: Match, index: number, round: number): Route["run"] {
+    const { entry, rounds, request } = answers.recordings[index] as Recording
     const { notifications, questions } = back(rounds[round] as Round)
     const notified = Effect.flatMap(Call, (call) => Effect.forEach(notifications, (each) => call.notify(each)))
     return Effect.flatMap(notified, (): Route["run"] => {
@@ -109,20 +112,20 @@ export class Player {
     })
   }
 
-  /** Goes on with the take in play, or else with another in which the client answered as it does now. */
+  /** Goes on with the recording in play, or else with another in which the client answered as it does now. */
   private resume(match: Match, state: string, responses: unknown): Route["run"] {
-    const { redaction, library } = this.tape
-    const { takes, request } = match.shelf
+    const { redaction } = this.tape
+    const { recordings, request } = match.answers
     const [index = 0, round = 0] = state.split(":").map(Number)
-    const now = redaction.value(dialogue(takes[index], round, match.there(objectOrEmpty(responses))))
-    const against = (take: Take | undefined) =>
-      differences(redaction.value(dialogue(take, round)), now, library.ignores)
-    const fitting = [index, ...takes.keys()].find(
-      (at) => takes[at]?.rounds[round + 1] !== undefined && against(takes[at]).length === 0
+    const now = redaction.value(dialogue(recordings[index], round, match.there(objectOrEmpty(responses))))
+    const against = (recording: Recording | undefined) =>
+      differences(redaction.value(dialogue(recording, round)), now, this.tape.index.ignores)
+    const fitting = [index, ...recordings.keys()].find(
+      (at) => recordings[at]?.rounds[round + 1] !== undefined && against(recordings[at]).length === 0
     )
     if (fitting !== undefined) return this.play(match, fitting, round + 1)
-    const heading = `Its question was answered otherwise on line ${takes[index]?.entry.frame}:`
-    const found = against(takes[index]).map((each) => ({ ...each, path: each.path.slice(1) }))
+    const heading = `Its question was answered otherwise on line ${recordings[index]?.entry.frame}:`
+    const found = against(recordings[index]).map((each) => ({ ...each, path: each.path.slice(1) }))
     return this.miss(request, [heading, ...describe(found)].join("\n"))
   }
 

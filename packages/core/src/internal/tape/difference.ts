@@ -60,27 +60,27 @@ const maxDepth = 400
 
 const memberOf = (holder: object, key: string): unknown => Object.getOwnPropertyDescriptor(holder, key)?.value
 
-/** `essence` gives the part of a text that must match. */
+/** `normalise` gives the part of a text that must match. */
 export const differences = (
   recorded: unknown,
   actual: unknown,
   ignores: Ignores,
-  essence: (text: string) => string = (text) => text,
+  normalise: (text: string) => string = (text) => text,
   path: Path = []
 ): ReadonlyArray<Difference> => {
   if (recorded === actual || ignores(path) || (recorded === placeholder && actual !== undefined)) return []
   if (isNumber(recorded) && isSameJson(recorded, actual)) return []
   if (typeof recorded === "string" && typeof actual === "string") {
-    const [expected, found] = [essence(recorded), essence(actual)]
+    const [expected, found] = [normalise(recorded), normalise(actual)]
     if (expected === found || fits(expected, found)) return []
     const [before, now] = [embeddedJson(recorded), embeddedJson(actual)]
-    if (before !== undefined && now !== undefined) return differences(before, now, ignores, essence, path)
+    if (before !== undefined && now !== undefined) return differences(before, now, ignores, normalise, path)
     return [{ path, recorded: expected, actual: found }]
   }
   const isAlike = (isObject(recorded) && isObject(actual)) || (Array.isArray(recorded) && Array.isArray(actual))
   if (!isAlike || path.length > maxDepth) return [{ path, recorded, actual }]
   return [...new Set([...Object.keys(recorded), ...Object.keys(actual)])].flatMap((key) =>
-    differences(memberOf(recorded, key), memberOf(actual, key), ignores, essence, [...path, key])
+    differences(memberOf(recorded, key), memberOf(actual, key), ignores, normalise, [...path, key])
   )
 }
 

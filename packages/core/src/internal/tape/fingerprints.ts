@@ -14,7 +14,7 @@ import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import type { Entry } from "../../TapeRecorder.js"
 import { holesIn, type Ignores, type Path } from "./difference.js"
-import { essence, type Take } from "./takes.js"
+import { identityOf, type Recording } from "./recordings.js"
 
 const bits = 32
 const maxPlaces = 10_000
@@ -85,9 +85,9 @@ export class Fingerprinter {
   /** One for each hidden value of the call, or `undefined` if all would be empty. */
   take(redacted: Entry, original: Entry): ReadonlyArray<string> | undefined {
     if (redacted.kind !== "call" || redacted.parent !== undefined) return undefined
-    const request = essence(redacted)
+    const request = identityOf(redacted)
     const call = hashOf(canonical(request))
-    const fingerprints = hiddenIn(request.params, essence(original).params).map((hidden, index) =>
+    const fingerprints = hiddenIn(request.params, identityOf(original).params).map((hidden, index) =>
       this.fingerprint(`${redacted.principal} ${call} ${index}`, hidden)
     )
     return fingerprints.some(Boolean) ? fingerprints : undefined
@@ -113,7 +113,7 @@ const scoreOf = (fingerprint: string, hidden: Hidden): number => {
 }
 
 /** How well the secrets of a request fit those of a recorded call. The call that had these very ones fits best. */
-export const fitOf = ({ request, entry }: Take, { params }: Mcp.Request, ignores: Ignores): number => {
+export const fitOf = ({ request, entry }: Recording, { params }: Mcp.Request, ignores: Ignores): number => {
   const isIgnored = ({ path }: Hidden) => path.some((_, index) => ignores(path.slice(0, index + 1)))
   return hiddenIn(request.params, params).reduce(
     (sum, hidden, index) =>

@@ -2,9 +2,10 @@
 
 import { listings } from "@signalbox/protocol/Method"
 import { asText, canonical, objectOrEmpty, parseJson, printJson } from "@signalbox/shared/Json"
+import * as Arr from "effect/Array"
 import * as Order from "effect/Order"
 import type { Entry } from "../../TapeRecorder.js"
-import { essence } from "./takes.js"
+import { identityOf } from "./recordings.js"
 
 /** A call after its parts. */
 interface Family {
@@ -14,22 +15,22 @@ interface Family {
 }
 
 const familiesOf = (entries: ReadonlyArray<Entry>): Array<Family> => {
-  const ids = new Set(entries.map(({ id }) => id))
-  const families: Array<Family> = []
-  let start = 0
-  for (const [index, call] of entries.entries()) {
-    if (call.parent !== undefined && ids.has(call.parent)) continue
-    const key = canonical([
-      call.method === "tools/call",
-      call.method,
-      call.server ?? "",
-      call.tool ?? "",
-      essence(call)
-    ])
-    families.push({ call, entries: entries.slice(start, index + 1), key })
-    start = index + 1
+  const byId = new Map(entries.map((entry) => [entry.id, entry]))
+  const callOf = (entry: Entry): Entry => {
+    const parent = entry.parent === undefined ? undefined : byId.get(entry.parent)
+    return parent === undefined ? entry : callOf(parent)
   }
-  return families
+  const parts = Arr.groupBy(
+    entries.filter((entry) => callOf(entry) !== entry),
+    (part) => `#${callOf(part).id}`
+  )
+  return entries
+    .filter((entry) => callOf(entry) === entry)
+    .map((call) => ({
+      call,
+      entries: [...(parts[`#${call.id}`] ?? []), call],
+      key: canonical([call.method === "tools/call", call.method, call.server ?? "", call.tool ?? "", identityOf(call)])
+    }))
 }
 
 const onlyReads = ({ kind, method, readOnly }: Entry): boolean =>
@@ -74,7 +75,7 @@ const withNumberedIds = (entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> =>
 /** A key that was rotated would change the tape, so a fingerprint stays only where it tells two calls apart. */
 const withNeededFingerprints = (entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> => {
   if (entries.every(({ fingerprints }) => fingerprints === undefined)) return entries
-  const calls = entries.map((entry) => canonical(essence(entry)))
+  const calls = entries.map((entry) => canonical(identityOf(entry)))
   const variants = new Map(calls.map((call) => [call, new Set<string>()]))
   for (const [index, call] of calls.entries()) variants.get(call)?.add(String(entries[index]?.fingerprints))
   return entries.map((entry, index) =>
@@ -82,7 +83,7 @@ const withNeededFingerprints = (entries: ReadonlyArray<Entry>): ReadonlyArray<En
   )
 }
 
-/** Takes entries in which each call follows its parts. Repeats of one call stay in the order in which they began. */
+/** Puts each call right after its parts. Repeats of one call stay in the order in which they began. */
 export const stabilise = (entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> => {
   const begun = familiesOf(entries).sort((a, b) => a.call.at - b.call.at || a.call.frame - b.call.frame)
   const sorted = interchangeable(begun).flatMap((run) => run.sort((a, b) => Order.string(a.key, b.key)))

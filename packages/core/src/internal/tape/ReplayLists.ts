@@ -9,13 +9,13 @@ import { unionOfCapabilities } from "../../HandlerMerge.js"
 import { itemsOf } from "../../Lists.js"
 import { decodeJsonStrings } from "../decodeJsonStrings.js"
 import { joinLists } from "./catalogue.js"
-import type { Library } from "./Library.js"
-import type { Take } from "./takes.js"
+import type { RecordingIndex } from "./RecordingIndex.js"
+import type { Recording } from "./recordings.js"
 
 const description = "Known from its recorded calls only."
 
 /** For each list, the method that uses its items, and an item made up from such a call. */
-const uses: Readonly<Record<string, readonly [string, (take: Take) => JsonObject]>> = {
+const uses: Readonly<Record<string, readonly [string, (recording: Recording) => JsonObject]>> = {
   "tools/list": [
     "tools/call",
     ({ request, entry }) => ({
@@ -34,25 +34,25 @@ const capabilityOf = { tools: "tools/call", prompts: "prompts/get", resources: "
 /** The gateway's tool that stands for all that it hides. Tapes name the real tool in its place. */
 const proxyTool = "call_tool"
 
-export class Offer {
+export class ReplayLists {
   readonly description: Description
   private readonly listed = new Map<string, ReadonlyMap<unknown, JsonObject>>()
   private readonly unlisted = new Map<string, ReadonlyMap<unknown, JsonObject>>()
 
-  constructor(private readonly library: Library) {
+  constructor(private readonly index: RecordingIndex) {
     for (const [method, listing] of listings) {
       const byKey = (items: ReadonlyArray<JsonObject>) => new Map(items.map((item) => [item[listing.key], item]))
-      const listed = byKey(this.takesOf(method).flatMap(({ entry }) => itemsOf(entry.result ?? {}, listing)))
+      const listed = byKey(this.recordingsOf(method).flatMap(({ entry }) => itemsOf(entry.result ?? {}, listing)))
       const use = uses[method]
       // A resource may come from a template, and `call_tool` reaches tools that are meant to be unlisted.
       const isComplete = (listed.size > 0 && method !== "tools/list") || listed.has(proxyTool)
-      const used = isComplete || use === undefined ? [] : this.takesOf(use[0]).map(use[1])
+      const used = isComplete || use === undefined ? [] : this.recordingsOf(use[0]).map(use[1])
       this.listed.set(method, listed)
       this.unlisted.set(method, byKey(used.filter(({ [listing.key]: key }) => !listed.has(key))))
     }
-    const recorded = this.joined("server/discover") ?? this.takesOf("server/discover")[0]?.entry.result ?? {}
+    const recorded = this.joined("server/discover") ?? this.recordingsOf("server/discover")[0]?.entry.result ?? {}
     const used = Object.entries({ ...capabilityOf, completions: "completion/complete" })
-      .filter(([name, method]) => library.of(method).length + library.of(`${name}/list`).length > 0)
+      .filter(([name, method]) => index.of(method).length + index.of(`${name}/list`).length > 0)
       .map(([name]) => [name, {}])
     const needed = recorded.capabilities === undefined ? { tools: {}, logging: {} } : {}
     const implied = recorded.capabilities === undefined ? Object.fromEntries(used) : this.forUnlisted()
@@ -68,7 +68,7 @@ export class Offer {
 
   /** Where several servers answered this method, each for itself: all that they said, as one answer. */
   joined(method: string): Mcp.Result | undefined {
-    const entries = this.takesOf(method).map(({ entry }) => entry)
+    const entries = this.recordingsOf(method).map(({ entry }) => entry)
     return new Set(entries.map(({ server }) => server)).size > 1 ? joinLists(method, entries) : undefined
   }
 
@@ -95,7 +95,9 @@ export class Offer {
     return Object.fromEntries(names.map((name) => [name, {}]))
   }
 
-  private takesOf(method: string): ReadonlyArray<Take> {
-    return this.library.of(method).flatMap(({ takes }) => takes.filter(({ entry }) => entry.result !== undefined))
+  private recordingsOf(method: string): ReadonlyArray<Recording> {
+    return this.index
+      .of(method)
+      .flatMap(({ recordings }) => recordings.filter(({ entry }) => entry.result !== undefined))
   }
 }

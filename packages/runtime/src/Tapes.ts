@@ -1,16 +1,25 @@
-/** The servers on a tape, and the part of it that belongs to one of them. */
+/** Tapes of the provided server: made from its history, and narrowed to one of the servers behind it. */
+import { realpath } from "node:fs/promises"
+import { join, sep } from "node:path"
 import { itemsOf } from "@signalbox/core/Lists"
 import * as Tape from "@signalbox/core/Tape"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import { unprefixed } from "@signalbox/gateway/Names"
+import * as TapeFile from "@signalbox/node/TapeFile"
 import { listings } from "@signalbox/protocol/Method"
-import { UsageError } from "@signalbox/runtime/Failure"
 import { asText } from "@signalbox/shared/Json"
+import { type Filter, processOf } from "@signalbox/store/HistoryRows"
+import { History } from "@signalbox/store/SqlHistory"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import { linesOf } from "./sources.js"
+import { resolvePath } from "./config/Fields.js"
+import { CommandError, UsageError } from "./Failure.js"
 
 type Lines = Stream.Stream<Tape.Line, Tape.TapeError>
+
+export const linesOf = (tape: string): Lines =>
+  TapeFile.read(tape.startsWith("~") ? resolvePath(process.cwd(), tape) : tape)
 
 export interface Servers {
   readonly names: ReadonlySet<string>
@@ -66,3 +75,43 @@ export const linesOfServer = (
       return entry === undefined ? [] : [{ _tag: "Entry", entry }]
     })
   })
+
+export interface ExportOptions {
+  readonly root: string
+  /** Takes only the traffic of processes that were started under `root`. */
+  readonly here: boolean
+  readonly stable: boolean
+}
+
+/** How many entries were taken from the processes of one folder, by server. */
+export interface Source {
+  readonly isUnderRoot: boolean
+  readonly counts: Map<string, number>
+}
+
+/** A tape of the history. A tape is often made to be shared, so `sources` fills, by folder, as `text` is read. */
+export const fromHistory = Effect.fnUntraced(function* (filter: Filter, { root, here, stable }: ExportOptions) {
+  const history = yield* History
+  const folders = yield* history.folders
+  const realRoot = yield* Effect.promise(() => realpath(root).catch(() => root))
+  const isUnderRoot = (folder: string | undefined) =>
+    folder !== undefined && join(folder, sep).startsWith(join(realRoot, sep))
+  const processes = here ? new Set([...folders.keys()].filter((each) => isUnderRoot(folders.get(each)))) : undefined
+  const selection = { ...filter, processes }
+  if (Option.isNone(yield* Stream.runHead(history.entries(selection)))) {
+    return yield* new CommandError({
+      message: `Nothing in the history${here ? ` of ${root}` : ""} matches. See what it has with 'signalbox history'.`
+    })
+  }
+
+  const sources = new Map<string | undefined, Source>()
+  const counted = Stream.map(history.forTape(selection), (entry) => {
+    const { server = "signalbox" } = entry
+    const folder = folders.get(processOf(entry))
+    const source: Source = sources.get(folder) ?? { isUnderRoot: isUnderRoot(folder), counts: new Map() }
+    source.counts.set(server, (source.counts.get(server) ?? 0) + 1)
+    sources.set(folder, source)
+    return entry
+  })
+  return { text: Tape.fromEntries(counted, { root, stable, redaction: false }), sources }
+})

@@ -1,6 +1,6 @@
 /**
- * Folds a tape's entries into takes: a client's call from its request to its last answer. A question may have been
- * recorded as a part of its call or as a round of it, by the era of the client. In a take both are the same.
+ * Assembles a tape's entries into recordings: a client's call from its request to its last answer. A question may be
+ * on the tape as a part of its call or as a round of it, by the era of the client. In a recording both are the same.
  */
 
 import * as Mcp from "@signalbox/protocol/Mcp"
@@ -9,12 +9,12 @@ import type { Entry, Outcome } from "../../TapeRecorder.js"
 
 export interface Round {
   readonly notifications: Array<Mcp.Notification>
-  /** What the server asked at the end of the round, by key. The last round of a finished take asks nothing. */
+  /** What the server asked at the end of the round, by key. The last round of a finished recording asks nothing. */
   questions: Readonly<Record<string, { readonly method: string; readonly params?: JsonObject }>>
   responses: JsonObject
 }
 
-export interface Take {
+export interface Recording {
   readonly request: Mcp.Request
   readonly rounds: ReadonlyArray<Round>
   /** The entry of the last round, with the answer. */
@@ -22,25 +22,29 @@ export interface Take {
 }
 
 /** What makes two requests the same call. */
-export const essence = ({ method, params }: Mcp.Request): Mcp.Request => {
+export const identityOf = ({ method, params }: Mcp.Request): Mcp.Request => {
   const { _meta, inputResponses: _, requestState: __, ...rest } = params
   const hasArguments = method === "tools/call" || method === "prompts/get"
   return { method, params: hasArguments ? { ...rest, arguments: rest.arguments ?? {} } : rest }
 }
 
 /** A form with nothing filled in comes with empty content or with none. */
-const gist = (response: unknown): unknown => {
+const normalised = (response: unknown): unknown => {
   if (!isObject(response)) return response
   const { _meta, content, ...rest } = response
   return isObject(content) && Object.keys(content).length === 0 ? rest : { ...rest, content }
 }
 
 /** What was asked and answered up to a round, whatever the keys. `latest` replaces that round's responses. */
-export const dialogue = (take: Take | undefined, last: number, latest?: JsonObject): ReadonlyArray<JsonObject> =>
-  (take?.rounds ?? []).slice(0, last + 1).flatMap(({ questions, responses }, round) =>
+export const dialogue = (
+  recording: Recording | undefined,
+  last: number,
+  latest?: JsonObject
+): ReadonlyArray<JsonObject> =>
+  (recording?.rounds ?? []).slice(0, last + 1).flatMap(({ questions, responses }, round) =>
     Object.entries(questions).map(([key, question]) => ({
       question,
-      answer: gist((round === last ? (latest ?? responses) : responses)[key])
+      answer: normalised((round === last ? (latest ?? responses) : responses)[key])
     }))
   )
 
@@ -62,17 +66,17 @@ const stopped: ReadonlySet<Outcome> = new Set(["blocked", "mocked", "paused"])
 
 const maxUnfinished = 10_000
 
-export class Folder {
+export class Assembler {
   private readonly parts = new Map<string, Array<Entry>>()
   private readonly asking = new Map<string, Array<{ readonly rounds: Array<Round>; readonly entry: Entry }>>()
 
-  /** The take that this entry completes, if it completes one. */
-  add(entry: Entry): Take | undefined {
+  /** The recording that this entry completes, if it completes one. */
+  add(entry: Entry): Recording | undefined {
     if (entry.parent !== undefined) return void this.keepPart(entry.parent, entry)
     const parts = this.parts.get(entry.id) ?? []
     this.parts.delete(entry.id)
     if (entry.kind !== "call" || entry.direction !== "client-to-server") return undefined
-    const request = essence(entry)
+    const request = identityOf(entry)
     const rounds = this.resume(request, entry) ?? [newRound()]
     for (const { kind, method, params, modifiedParams, result } of parts) {
       const message = { method, params: modifiedParams ?? params }
@@ -86,10 +90,10 @@ export class Folder {
   }
 
   /** The calls whose last question the client never answered. */
-  unfinished(): ReadonlyArray<Take> {
+  unfinished(): ReadonlyArray<Recording> {
     return [...this.asking.values()].flat().map(({ rounds, entry }) => {
       endRound(rounds, objectOrEmpty(entry.result?.inputRequests) as Round["questions"], {})
-      return { request: essence(entry), rounds, entry: { ...entry, result: undefined, outcome: "cancelled" } }
+      return { request: identityOf(entry), rounds, entry: { ...entry, result: undefined, outcome: "cancelled" } }
     })
   }
 

@@ -5,7 +5,7 @@ import { isObject } from "@signalbox/shared/Json"
 import * as Output from "../Output.js"
 
 /** What the counts of `rules check` do not show, gathered as the entries go by. */
-export class Doubts {
+export class Warnings {
   private redacted = 0
   private readonly structured = new Set<unknown>()
   private readonly broken = new Set<string>()
@@ -24,7 +24,7 @@ export class Doubts {
     }
   }
 
-  get warnings(): ReadonlyArray<string> {
+  get all(): ReadonlyArray<string> {
     const hidden = `${Output.counted(this.redacted, "message")} held a redacted value, which a live rule would have seen.`
     return [...this.broken, ...(this.redacted > 0 ? [hidden] : [])]
   }

@@ -1,4 +1,4 @@
-/** A tape's takes, found by their requests. */
+/** A tape's recordings, found by their requests. */
 
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { listings } from "@signalbox/protocol/Method"
@@ -8,22 +8,22 @@ import * as Suggest from "@signalbox/shared/Suggest"
 import { itemsOf } from "../../Lists.js"
 import { describe, differences, type Ignores, weightOf, without } from "./difference.js"
 import { fitOf } from "./fingerprints.js"
-import type { Take } from "./takes.js"
+import type { Recording } from "./recordings.js"
 
-/** The takes that answer one request, in order. */
-export interface Shelf {
+/** The recordings that answer one request, in order. */
+export interface Answers {
   readonly request: Mcp.Request
-  readonly takes: Array<Take>
+  readonly recordings: Array<Recording>
   played: number
 }
 
-/** The takes of a request that held secrets. They may be different calls, which only look alike without those. */
+/** The recordings of a request that held secrets. They may be different calls, which only look alike without those. */
 interface Lookalikes {
-  readonly takes: Array<Take>
+  readonly recordings: Array<Recording>
   /** The length of the request's text outside its secrets. */
   readonly shown: number
-  /** A shelf for each choice of takes, by their indices and by the requests that made it. */
-  readonly chosen: Map<string, Shelf>
+  /** The answers for each choice of recordings, by their indices and by the requests that made it. */
+  readonly chosen: Map<string, Answers>
 }
 
 const maxCompared = 2000
@@ -38,13 +38,13 @@ export const titleOf = (request: Mcp.Request): string => `${request.method.slice
 const keyOfTarget = (method: string, target: unknown): string => `${method.split("/")[0]} ${asText(target)}`
 
 /** A call that was given up or put off has no answer to give, so it stands only until the same call has one. */
-const isUnfinished = (take: Take | undefined): boolean =>
-  take?.entry.outcome === "cancelled" || take?.entry.outcome === "paused"
+const isUnfinished = (recording: Recording | undefined): boolean =>
+  recording?.entry.outcome === "cancelled" || recording?.entry.outcome === "paused"
 
-const shelve = ({ takes }: Shelf, take: Take): void => {
-  if (isUnfinished(take) && takes.length > 0) return
-  if (isUnfinished(takes[0])) takes.pop()
-  takes.push(take)
+const append = ({ recordings }: Answers, recording: Recording): void => {
+  if (isUnfinished(recording) && recordings.length > 0) return
+  if (isUnfinished(recordings[0])) recordings.pop()
+  recordings.push(recording)
 }
 
 /** All the items with the highest score. */
@@ -54,29 +54,29 @@ const best = <A>(items: ReadonlyArray<A>, score: (item: A) => number): ReadonlyA
   return items.filter((_, index) => scores[index] === highest)
 }
 
-export class Library {
-  private readonly lookalikes = new Map<Shelf, Lookalikes>()
+export class RecordingIndex {
+  private readonly lookalikes = new Map<Answers, Lookalikes>()
   private readonly servers = new Map<string, Set<string>>()
-  private readonly exact = new Map<string, Shelf>()
-  private readonly byMethod = new Map<string, Array<Shelf>>()
+  private readonly exact = new Map<string, Answers>()
+  private readonly byMethod = new Map<string, Array<Answers>>()
 
   constructor(readonly ignores: Ignores) {}
 
-  add(request: Mcp.Request, take: Take): void {
+  add(request: Mcp.Request, recording: Recording): void {
     const key = this.keyOf(request)
-    let shelf = this.exact.get(key)
-    if (shelf === undefined) {
-      shelf = { request, takes: [], played: 0 }
+    let answers = this.exact.get(key)
+    if (answers === undefined) {
+      answers = { request, recordings: [], played: 0 }
       const shown = key.replaceAll(placeholder, "").length
-      if (shown < key.length) this.lookalikes.set(shelf, { takes: [], shown, chosen: new Map() })
-      this.exact.set(key, shelf)
+      if (shown < key.length) this.lookalikes.set(answers, { recordings: [], shown, chosen: new Map() })
+      this.exact.set(key, answers)
       const siblings = this.byMethod.get(request.method) ?? []
-      siblings.push(shelf)
+      siblings.push(answers)
       this.byMethod.set(request.method, siblings)
     }
-    this.noteServer(take)
-    this.lookalikes.get(shelf)?.takes.push(take)
-    shelve(shelf, take)
+    this.noteServer(recording)
+    this.lookalikes.get(answers)?.recordings.push(recording)
+    append(answers, recording)
   }
 
   /** The servers that were sent this tool, prompt or URI, or that listed it. Wrapped servers may share a name. */
@@ -85,30 +85,30 @@ export class Library {
   }
 
   /** `request` is redacted as the tape's were, and `sent` is the same with its secrets. */
-  find(request: Mcp.Request, sent: Mcp.Request): Shelf | undefined {
-    const shelf = this.exact.get(this.keyOf(request)) ?? this.findByPlaceholders(request, sent)
-    const lookalikes = shelf && this.lookalikes.get(shelf)
-    return shelf && lookalikes && lookalikes.takes.length > 1 ? this.choose(shelf, lookalikes, sent) : shelf
+  find(request: Mcp.Request, sent: Mcp.Request): Answers | undefined {
+    const answers = this.exact.get(this.keyOf(request)) ?? this.findByPlaceholders(request, sent)
+    const lookalikes = answers && this.lookalikes.get(answers)
+    return answers && lookalikes && lookalikes.recordings.length > 1 ? this.choose(answers, lookalikes, sent) : answers
   }
 
-  of(method: string): ReadonlyArray<Shelf> {
+  of(method: string): ReadonlyArray<Answers> {
     return this.byMethod.get(method) ?? []
   }
 
   /** The nearest recorded call, and how this one differs. */
   explain(request: Mcp.Request): string {
     const all = this.of(request.method)
-    const targets = new Set(all.map((shelf) => targetOf(shelf.request)))
+    const targets = new Set(all.map((answers) => targetOf(answers.request)))
     const target = targets.has(targetOf(request)) ? targetOf(request) : Suggest.nearest(targetOf(request), targets)
     const [nearest] = all
-      .filter((shelf) => target === undefined || targetOf(shelf.request) === target)
+      .filter((answers) => target === undefined || targetOf(answers.request) === target)
       .slice(0, maxCompared)
-      .map((shelf) => ({ shelf, found: differences(shelf.request.params, request.params, this.ignores) }))
+      .map((answers) => ({ answers, found: differences(answers.request.params, request.params, this.ignores) }))
       .map((each) => ({ ...each, weight: weightOf(each.found) }))
-      .sort((a, b) => a.weight - b.weight || a.shelf.played - b.shelf.played)
+      .sort((a, b) => a.weight - b.weight || a.answers.played - b.answers.played)
     if (nearest === undefined) return "The tape has no request with this method."
-    const { request: recorded, takes } = nearest.shelf
-    const heading = `The nearest is ${titleOf(recorded)}, on line ${takes[0]?.entry.frame}:`
+    const { request: recorded, recordings } = nearest.answers
+    const heading = `The nearest is ${titleOf(recorded)}, on line ${recordings[0]?.entry.frame}:`
     return [heading, ...describe(nearest.found)].join("\n")
   }
 
@@ -117,30 +117,30 @@ export class Library {
   }
 
   /** Of the requests whose placeholders could stand for a part of this one, that which leaves the least to them. */
-  private findByPlaceholders(request: Mcp.Request, sent: Mcp.Request): Shelf | undefined {
-    const fitting = this.of(request.method).filter((shelf) => {
-      const first = this.lookalikes.get(shelf)?.takes[0]
-      return first !== undefined && (this.matches(shelf.request, request) || this.matches(first.request, sent))
+  private findByPlaceholders(request: Mcp.Request, sent: Mcp.Request): Answers | undefined {
+    const fitting = this.of(request.method).filter((answers) => {
+      const first = this.lookalikes.get(answers)?.recordings[0]
+      return first !== undefined && (this.matches(answers.request, request) || this.matches(first.request, sent))
     })
-    return best(fitting, (shelf) => this.lookalikes.get(shelf)?.shown ?? 0)[0]
+    return best(fitting, (answers) => this.lookalikes.get(answers)?.shown ?? 0)[0]
   }
 
-  /** The takes that had the secrets which were sent, as far as the tape tells. If none had, all of them. */
-  private choose({ request }: Shelf, { takes, chosen }: Lookalikes, sent: Mcp.Request): Shelf {
+  /** The recordings that had the secrets which were sent, as far as the tape tells. If none had, all of them. */
+  private choose({ request }: Answers, { recordings, chosen }: Lookalikes, sent: Mcp.Request): Answers {
     const key = this.keyOf(sent)
     const before = chosen.get(key)
     if (before !== undefined) return before
     // A tape may show what would be redacted today.
-    const alike = best([...takes.entries()], ([, take]) => Number(this.matches(take.request, sent)))
-    const fitting = best(alike, ([, take]) => fitOf(take, sent, this.ignores))
+    const alike = best([...recordings.entries()], ([, recording]) => Number(this.matches(recording.request, sent)))
+    const fitting = best(alike, ([, recording]) => fitOf(recording, sent, this.ignores))
     const indices = fitting.map(([index]) => index).join()
-    const shelf = chosen.get(indices) ?? { request, takes: [], played: 0 }
-    if (shelf.takes.length === 0) for (const [, take] of fitting) shelve(shelf, take)
-    chosen.set(indices, shelf).set(key, shelf)
-    return shelf
+    const answers = chosen.get(indices) ?? { request, recordings: [], played: 0 }
+    if (answers.recordings.length === 0) for (const [, recording] of fitting) append(answers, recording)
+    chosen.set(indices, answers).set(key, answers)
+    return answers
   }
 
-  private noteServer({ request, entry: { server: named, result } }: Take): void {
+  private noteServer({ request, entry: { server: named, result } }: Recording): void {
     const listing = listings.get(request.method)
     // A joined list is nobody's, and nor is a call that found no server.
     const server = named ?? (listing === undefined && result !== undefined ? "Signalbox itself" : undefined)
