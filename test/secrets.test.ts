@@ -41,7 +41,7 @@ it.skipIf(process.platform === "win32")("no secret that git, cat, grep, sh or No
     "git diff --no-index old.yml new.yml",
     "git diff --no-index --color=always old.yml new.yml",
     "cat -n old.yml",
-    "grep -Hn --color=always e old.yml",
+    "grep -Hn --color=always '[eQ]' old.yml",
     "export -p",
     'printf %s "$LICENCE" | base64',
     `"${process.execPath}" print.cjs`

@@ -174,6 +174,19 @@ it.each(["a:", "al:", "ali:"])("a known value goes from the base64 of a text tha
   expect(redact(btoa(`${user}Tr0ub4&dor-z\n`), ["Tr0ub4&dor-z"])).toMatch(/^.{3,6}\[redacted\].{0,4}$/)
 })
 
+it.each([
+  ["Ed25519", () => generateKeyPairSync("ed25519"), "pkcs8"],
+  ["P-256", () => generateKeyPairSync("ec", { namedCurve: "P-256" }), "pkcs8"],
+  ["P-256", () => generateKeyPairSync("ec", { namedCurve: "P-256" }), "sec1"],
+  ["RSA", () => generateKeyPairSync("rsa", { modulusLength: 2048 }), "pkcs8"],
+  ["RSA", () => generateKeyPairSync("rsa", { modulusLength: 2048 }), "pkcs1"]
+] as const)("a private key of %s goes without its markers, and its public key stays: %#", (_, generate, type) => {
+  const { privateKey, publicKey } = generate()
+  const open = publicKey.export({ type: "spki", format: "der" }).toString("base64")
+  const print = (key: string) => `keys.txt:2:${key}\nkeys.txt:3:${open}`
+  expect(redact(print(privateKey.export({ type, format: "der" }).toString("base64")))).toBe(print("[redacted]"))
+})
+
 it("colours stay where they were", () => {
   const print = (password: string) => inspect({ user: "al", password, "set-cookie": [password] }, { colors: true })
   expect(redact(print("hunter2"))).toBe(print("[redacted]"))

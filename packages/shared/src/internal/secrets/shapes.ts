@@ -59,7 +59,15 @@ const tokens: ReadonlyArray<Token> = [
   {
     prefix: "LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFU|FQyBQUklWQVRF|PUEVOU1NIIFBS)",
     loose: "[A-Za-z0-9+/=]{20,20000}"
-  }
+  },
+  // A private key without its markers, by how it begins: Ed25519 and X25519, P-256, RSA, and OpenSSH's format
+  ...[
+    "MC4CAQAwBQYDK2V[uw]BCIEI",
+    "MIGHAgEAMBMGByqGSM49",
+    "MHcCAQEEI",
+    "MII[A-Za-z0-9+/]{3}IBA(?:DANBgkqhkiG9w0BAQEFAASC|AKC)",
+    "b3BlbnNzaC1rZXktdjE"
+  ].map((prefix) => ({ prefix, loose: "[A-Za-z0-9+/=]{20,20000}" }))
 ]
 
 /** A token starts a word, or follows an escape or a colour. Looking back after the prefix keeps the search quick. */
