@@ -3,7 +3,14 @@ import type { TestProjectInlineConfiguration } from "vitest/config"
 
 const project = (name: string, include: Array<string>, globalSetup?: string): TestProjectInlineConfiguration => ({
   extends: true,
-  test: { name, include, globalSetup, testTimeout: 120_000, hookTimeout: 120_000 }
+  test: {
+    name,
+    include,
+    globalSetup,
+    setupFiles: "test/support/worker.mjs",
+    testTimeout: 120_000,
+    hookTimeout: 120_000
+  }
 })
 
 const build = "test/support/build.mjs"
