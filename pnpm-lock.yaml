@@ -193,6 +193,9 @@ importers:
       '@types/cross-spawn':
         specifier: 6.0.6
         version: 6.0.6
+      '@types/express':
+        specifier: 5.0.6
+        version: 5.0.6
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
@@ -217,6 +220,9 @@ importers:
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
+      express:
+        specifier: 5.3.0
+        version: 5.3.0
       gpt-tokenizer:
         specifier: 4.0.0
         version: 4.0.0

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import type { Interceptor } from "./Interceptor.js"
+import { Registered } from "./internal/Registered.js"
 
 export interface Registration {
   /** Swaps these interceptors for others in one step, so that no message passes between the two sets. */
@@ -49,4 +50,7 @@ export const layerMemory: Layer.Layer<InterceptorChain> = Layer.sync(Interceptor
 
 /** Adds interceptors to the chain that is provided, for as long as this Layer lives. */
 export const layer = (interceptors: ReadonlyArray<Interceptor>): Layer.Layer<never, never, InterceptorChain> =>
-  Layer.scopedDiscard(Effect.flatMap(InterceptorChain, (chain) => chain.register(interceptors)))
+  Layer.scoped(
+    Registered,
+    Effect.tap(InterceptorChain, (chain) => chain.register(interceptors))
+  )

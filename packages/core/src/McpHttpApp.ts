@@ -1,6 +1,7 @@
 import * as HttpApp from "@effect/platform/HttpApp"
 import * as HttpServerRequest from "@effect/platform/HttpServerRequest"
 import * as HttpServerResponse from "@effect/platform/HttpServerResponse"
+import { printJson } from "@signalbox/shared/Json"
 import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
@@ -12,6 +13,7 @@ import { anonymous, identityOf } from "./Access.js"
 import type { Identity } from "./Authenticator.js"
 import { makePair } from "./Connection.js"
 import * as HttpRoutes from "./HttpRoutes.js"
+import { errorResponse } from "./internal/http/responses.js"
 import type { Responder, Response } from "./internal/http/types.js"
 import { type HttpOptions, Server } from "./Server.js"
 
@@ -24,6 +26,22 @@ const toResponse = ({ status, headers, body }: Response): HttpServerResponse.Htt
   body === ""
     ? HttpServerResponse.empty({ status, headers })
     : HttpServerResponse.text(body, { status, headers, contentType: headers["content-type"] })
+
+const bodyLost = errorResponse(500, "Middleware has read the request's body and not kept it. Mount MCP ahead of it.")
+
+/**
+ * The body that middleware such as `express.json()` has read: `undefined` if none has, and `null` if it is lost. The raw
+ * bytes are preferred, since a parser rounds long numbers.
+ */
+const takenBody = ({ source }: HttpServerRequest.HttpServerRequest): string | null | undefined => {
+  if (Reflect.get(Object(source), "bodyUsed") === true) return null
+  if (Reflect.get(Object(source), "readableEnded") !== true) return undefined
+  const { rawBody, body } = source as { readonly rawBody?: unknown; readonly body?: unknown }
+  const kept = rawBody ?? body
+  if (kept === undefined) return null
+  if (kept instanceof Uint8Array) return new TextDecoder().decode(kept)
+  return typeof kept === "string" ? kept : printJson(kept)
+}
 
 /** `undefined` for a body over the limit, of which no more is read. */
 const readBody = (request: HttpServerRequest.HttpServerRequest, limit: number): Effect.Effect<string | undefined> =>
@@ -83,8 +101,12 @@ export const make = <E = never, R = never>(
 ): Effect.Effect<HttpApp.Default<E, R>, never, Server | Scope.Scope> =>
   Effect.gen(function* () {
     const server = yield* Server
+    const checkComposition = Effect.orDie(server.checkComposition(options.principal === undefined))
+    yield* checkComposition
     const endpoint = yield* server.endpoint(options)
     return Effect.gen(function* () {
+      // A router can be given services after the app is made.
+      yield* checkComposition
       const request = yield* HttpServerRequest.HttpServerRequest
       const { method, url } = request
       // A web Request has its host in the URL only.
@@ -100,8 +122,11 @@ export const make = <E = never, R = never>(
       const identity = options.principal
         ? identityOf(yield* options.principal)
         : (admitted?.right.identity ?? anonymous)
-      const body = method === "POST" ? yield* readBody(request, server.limits.maxMessageBytes) : ""
-      if (body === undefined) return toResponse(endpoint.tooLarge())
+      const limit = server.limits.maxMessageBytes
+      const taken = method === "POST" ? takenBody(request) : ""
+      if (taken === null) return toResponse(bodyLost)
+      const body = taken ?? (yield* readBody(request, limit))
+      if (body === undefined || (taken && new Blob([taken]).size > limit)) return toResponse(endpoint.tooLarge())
       return yield* respondThrough(admitted?.right.lapsed, (responder) =>
         endpoint.handle({ ...head, body, identity }, responder)
       )

@@ -10,6 +10,7 @@ import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { identityOf } from "./Access.js"
 import { Authenticator, type Identity } from "./Authenticator.js"
+import * as Composition from "./Composition.js"
 import type { Connection } from "./Connection.js"
 import { EventTracker } from "./EventTracker.js"
 import { Handler } from "./Handler.js"
@@ -58,6 +59,8 @@ export interface Service {
   readonly drain: Effect.Effect<void>
   /** @internal For the listeners of this library. To mount MCP in a router of your own, use `McpHttpApp`. */
   endpoint(options: HttpOptions): Effect.Effect<Endpoint, never, Scope.Scope>
+  /** @internal Each transport runs this before it serves. */
+  readonly checkComposition: Composition.Check
   /** @internal For the same listeners, if the Server was given an `Authenticator`. */
   readonly signIn: SignIn | undefined
   /** @internal What other Layers have mounted beside MCP, by the first segment of the path. */
@@ -109,6 +112,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
       routes: new Map(),
       drain,
       signIn,
+      checkComposition: yield* Composition.makeCheck,
       load: Effect.zipWith(host.clients.used, inFlight.used, (clients, calls) => ({
         clients,
         inFlight: calls,

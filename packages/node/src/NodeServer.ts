@@ -3,7 +3,6 @@
 import * as Http from "node:http"
 import type { AddressInfo } from "node:net"
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
-import { Authenticator } from "@signalbox/core/Authenticator"
 import * as HttpRoutes from "@signalbox/core/HttpRoutes"
 import { type HttpOptions as GuardOptions, Server } from "@signalbox/core/Server"
 import { logFailure } from "@signalbox/shared/Errors"
@@ -15,7 +14,6 @@ import * as Fiber from "effect/Fiber"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
-import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import { type FrontOptions, HttpFront } from "./internal/HttpFront.js"
 import { IncomingRequest } from "./internal/IncomingRequest.js"
@@ -96,12 +94,7 @@ const closeAll = (listener: Http.Server) =>
 export const listen = (options: HttpOptions): Effect.Effect<Address, ListenError, Server | Scope.Scope> =>
   Effect.gen(function* () {
     const server = yield* Server
-    // Beside the Server and not under it, an Authenticator would be passed over, and nobody asked to sign in.
-    if (server.signIn === undefined && Option.isSome(yield* Effect.serviceOption(Authenticator))) {
-      return yield* new ListenError({
-        message: "The Server was made without the Authenticator. Provide that to Server.layer."
-      })
-    }
+    yield* Effect.mapError(server.checkComposition(true), ({ message }) => new ListenError({ message }))
     const { host = "127.0.0.1", allowedHosts = [] } = options
     yield* checkExposure(server, host, options.requireSignIn)
     const authority = host.includes(":") ? `[${host}]` : host
@@ -126,6 +119,7 @@ export const layerHttp = (options: HttpOptions): Layer.Layer<Listening, ListenEr
 /** Serves this process's stdin and stdout until stdin closes. Nothing else may write to stdout meanwhile. */
 export const serveStdio: Effect.Effect<void, never, Server> = Effect.gen(function* () {
   const server = yield* Server
+  yield* Effect.orDie(server.checkComposition(false))
   const streams = streamConnection(process.stdin, process.stdout, server.limits.maxMessageBytes)
   const connection = { ...streams, end: () => void process.stdin.pause() }
   // On a fiber of its own, so that answers to questions and cancellations are still read during the grace period.

@@ -1,5 +1,6 @@
 /** The config file's Schema. */
 
+import { Auth } from "@signalbox/auth/Options"
 import * as JSONSchema from "effect/JSONSchema"
 import * as Schema from "effect/Schema"
 import { Entry } from "./config/Entry.js"
@@ -7,7 +8,6 @@ import { optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "./config/Fiel
 import * as context from "./config/files.js"
 import * as models from "./config/models.js"
 import * as interception from "./config/rules.js"
-import * as team from "./team/config.js"
 
 const maxServers = 200
 
@@ -27,35 +27,16 @@ const Gateway = Schema.Struct({
   listWait: optional(TimeSpan, "How long a list waits for a slow server before it goes out without it. Default: 4s")
 })
 
-const gateway = {
-  mcpServers: optional(Servers, "The MCP servers to serve, by name, written as MCP clients write them"),
-  gateway: optional(Gateway, "How the servers are joined")
-}
-
 const HINT = 'must be a PostgreSQL URL, such as "postgres://user:password@host/database". Leave it out to use SQLite'
 
 const PostgresUrl = Schema.String.annotations({ message: () => HINT }).pipe(
   Schema.pattern(/^postgres(ql)?:\/\//, { message: () => HINT })
 )
 
-const store = {
-  store: optional(
-    PostgresUrl,
-    "The URL of a PostgreSQL database, which several machines can share. Default: SQLite in SIGNALBOX_HOME"
-  )
-}
-
-const Bounds = Schema.Struct({
+const History = Schema.Struct({
   keep: optional(TimeSpan, 'How long an entry is kept. Default: "7d"'),
   maxBytes: optional(PositiveInt, "The size past which the oldest entries go. Default: 268435456 (256 MiB)")
 })
-
-const tapes = {
-  history: optional(
-    Schema.Union(Schema.Boolean, Bounds),
-    "Keep recent traffic in the store, with secrets taken out. Default: true"
-  )
-}
 
 const Limits = Schema.Struct({
   maxClients: optional(PositiveInt, "Sessions, connections and subscription streams at once. Default: 20000"),
@@ -71,22 +52,26 @@ const Limits = Schema.Struct({
 
 const Names = Schema.Array(Schema.NonEmptyString)
 
-const serve = {
-  limits: optional(Limits, "Past a limit, a request is refused at once"),
-  allowedHosts: optional(Names, "Names by which HTTP clients may reach the server, besides loopback ones"),
-  allowedOrigins: optional(Names, "Origins of web pages that may connect, besides those on loopback or an allowed host")
-}
-
 export const Config = Schema.Struct({
   $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
-  ...gateway,
+  mcpServers: optional(Servers, "The MCP servers to serve, by name, written as MCP clients write them"),
+  gateway: optional(Gateway, "How the servers are joined"),
   ...context.fields,
   ...models.fields,
   ...interception.fields,
-  ...store,
-  ...tapes,
-  ...team.fields,
-  ...serve
+  store: optional(
+    PostgresUrl,
+    "The URL of a PostgreSQL database, which several machines can share. Default: SQLite in SIGNALBOX_HOME"
+  ),
+  history: optional(
+    Schema.Union(Schema.Boolean, History),
+    "Keep recent traffic in the store, with secrets taken out. Default: true"
+  ),
+  auth: optional(Auth, "Makes HTTP and WebSocket callers sign in. It is needed to listen beyond loopback"),
+  metrics: optional(Schema.Boolean, "Serve Prometheus metrics at /metrics. Default: false"),
+  limits: optional(Limits, "Past a limit, a request is refused at once"),
+  allowedHosts: optional(Names, "Names by which HTTP clients may reach the server, besides loopback ones"),
+  allowedOrigins: optional(Names, "Origins of web pages that may connect, besides those on loopback or an allowed host")
 })
 
 /** A decoded config: variables expanded, paths absolute. */

@@ -39,13 +39,13 @@ const layerAccess = Layer.scoped(
   FileAccess,
   Effect.gen(function* () {
     const settings = yield* Settings
-    const { port } = yield* Launch
+    const { stdio } = yield* Launch
     yield* settings.follow(["roots", "files"], (config) => Effect.as(findStrayRoot(config), Effect.void))
     const optionsOf = ({ allowedHosts, files, roots }: Config): Options => ({
       ...files,
       roots: roots ?? defaultRoots(),
       // Behind a proxy, a caller who did not sign in may still be on another machine.
-      clientRoots: roots === undefined && (port === undefined || !allowedHosts?.length),
+      clientRoots: roots === undefined && (stdio === true || !allowedHosts?.length),
       remote: roots !== undefined,
       base: settings.directory,
       // These hold other conversations, and may hold keys.

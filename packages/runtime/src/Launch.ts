@@ -14,11 +14,13 @@ export interface Options {
   readonly front?: string | Upstream | undefined
   /** `--record TAPE`. */
   readonly record?: string | undefined
-  /** `--port N`. Without it the server speaks stdio. */
+  /** Set if it is known that the one client is on stdio. A library user may give the server to any transport. */
+  readonly stdio?: boolean | undefined
+  /** `--port N`. */
   readonly port?: number | undefined
   /** `--host H`. */
   readonly host?: string | undefined
-  /** `--console`. */
+  /** Whether to serve the console. By default it is served under `auth`. */
   readonly console?: boolean | undefined
 }
 

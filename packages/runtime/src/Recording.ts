@@ -1,12 +1,15 @@
-/** Records to the history and to the tape of `--record`. With neither, there is no recorder at all. */
+/** Records to the history, to the tape of `--record`, and to a recorder that the server is provided with. */
 import * as Redaction from "@signalbox/core/Redaction"
+import type { TapeError } from "@signalbox/core/Tape"
 import { type Service, TapeRecorder } from "@signalbox/core/TapeRecorder"
 import { secretsOf } from "@signalbox/gateway/Secrets"
 import { kindOf } from "@signalbox/shared/Secrets"
 import * as SqlHistory from "@signalbox/store/SqlHistory"
+import type { Store } from "@signalbox/store/Store"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import type { Config } from "./Config.js"
 import { resolvePath } from "./config/Fields.js"
@@ -28,7 +31,7 @@ const ofConfig = ({ models, store }: Config): ReadonlyArray<string> => [
   ...(store === undefined ? [] : secretsOf({ url: store.replace(/\?.*/, "") }))
 ]
 
-/** Takes out the secrets that this process knows of. It learns the secrets of servers that a reload adds, and forgets none. */
+/** Takes out the secrets that this process knows of. It learns those that a reload adds, and forgets none. */
 export const knownSecrets: Effect.Effect<Redaction.Redaction, ConfigError, Settings | Scope.Scope> = Effect.gen(
   function* () {
     const { front } = yield* Launch
@@ -58,7 +61,7 @@ const naming = (server: string, { record, flush }: Service): Service => ({
 })
 
 /** The history can be read even where this process adds nothing to it. */
-export const layer = Layer.scopedContext(
+export const layer: Layer.Layer<SqlHistory.History, ConfigError | TapeError, Settings | Store> = Layer.scopedContext(
   Effect.gen(function* () {
     const [{ record }, front] = [yield* Launch, yield* frontedName]
     const { history = true } = yield* (yield* Settings).current
@@ -72,6 +75,7 @@ export const layer = Layer.scopedContext(
       const { makeRecorder } = yield* Effect.promise(() => import("@signalbox/node/TapeFile"))
       recorders.push(yield* makeRecorder(resolvePath(process.cwd(), record), { redaction }))
     }
+    recorders.push(...Option.toArray(yield* Effect.serviceOption(TapeRecorder)))
     const all = recorders.reduce(both)
     const recorder = front === undefined ? all : naming(front, all)
     return Context.add(context, TapeRecorder, recorder) as Context.Context<SqlHistory.History>

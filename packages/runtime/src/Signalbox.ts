@@ -1,15 +1,13 @@
 /** The whole provided server as one Layer. */
-import { Handler } from "@signalbox/core/Handler"
+import { isolate } from "@signalbox/core/Composition"
+import type { Handler } from "@signalbox/core/Handler"
 import type { Server } from "@signalbox/core/Server"
-import type { Services } from "@signalbox/core/Services"
-import type { StoreError } from "@signalbox/core/StoreError"
-import type { TapeError } from "@signalbox/core/Tape"
 import type { Catalogue } from "@signalbox/models/Catalogue"
 import * as Context from "effect/Context"
 import * as Layer from "effect/Layer"
 import type { Input } from "./Config.js"
-import { compose } from "./compose.js"
-import type { ConfigError } from "./Failure.js"
+import { compose, type Services, type StartError } from "./compose.js"
+import { Launch } from "./Launch.js"
 import { OwnAdapters } from "./Models.js"
 import * as Settings from "./Settings.js"
 
@@ -17,34 +15,49 @@ import * as Settings from "./Settings.js"
 export type Config = Input
 
 export { ConfigError } from "./Failure.js"
-
-/** Why the server could not start: a wrong config, or a store or a tape that cannot be opened. */
-export type StartError = ConfigError | StoreError | TapeError
+export type { Services, StartError }
 
 export interface Options<A, E, R, E2 = never, R2 = never> {
+  /** What clients are told. Default: "signalbox". */
+  readonly name?: string | undefined
+  /** Default: Signalbox's own. */
+  readonly version?: string | undefined
   /** The folder for state. Default: `SIGNALBOX_HOME`, or the user's data directory. */
   readonly home?: string | undefined
   /** Your own services. Each takes the place of the standard one, for everything that uses it. */
   readonly services?: Layer.Layer<A, E, R> | undefined
-  /** Your own tools, such as `Toolbox.layer({ tools })`. They join the model tools and the servers. */
+  /** Your own tools, such as `Toolbox.layer({ tools })`. They may use `Services`, and those in `services`. */
   readonly handler?: Layer.Layer<Handler, E2, R2> | undefined
+  /** `false` publishes neither `chat` nor the other model tools. Your handler can still use `Consult`. */
+  readonly modelTools?: boolean | undefined
+  /** Whether to serve the console at `/console/`. By default it is served if the config has `auth`. */
+  readonly console?: boolean | undefined
   /** Your own providers, each made with `Catalogue.layerAdapter`. They join the built-in ones. */
   readonly adapters?: Layer.Layer<never, { readonly message: string }, Catalogue> | undefined
 }
 
-/** What `signalbox serve` runs, less the transport: give it to `NodeServer.serve`. */
+/**
+ * What `signalbox serve` runs, less the transport. Each call makes a server of its own, which shares with others only
+ * what they are both given: the same `services`, or the same `home` or `store`.
+ *
+ * @example
+ * const server = Signalbox.layer({ metrics: true }, { name: "notes", version: "1.0.0", handler, modelTools: false })
+ * NodeServer.serve({ port: 3000 }).pipe(Effect.provide(server), NodeServer.runMain)
+ */
 export const layer = <A = never, E = never, R = never, E2 = never, R2 = never>(
   config: Config = {},
   options: Options<A, E, R, E2, R2> = {}
-): Layer.Layer<Server | Services | Handler, StartError | E | E2, R | R2> => {
-  const own: Layer.Layer<never, E, R> = options.services ?? Layer.succeedContext(Context.empty())
-  const { handler } = options
-  const composed = (swapped: Context.Context<never>) =>
-    handler === undefined
-      ? compose(swapped)
-      : Layer.flatMap(handler, (built) => compose(swapped, [Context.get(built, Handler)]))
-  return Layer.flatMap(own, composed).pipe(
-    Layer.provide(Settings.layer(config, options)),
-    Layer.provide(Layer.succeed(OwnAdapters, options.adapters ?? Layer.empty))
-  )
+): Layer.Layer<Server | Handler | Services, StartError | E | E2, R | Exclude<Exclude<R2, A>, Services>> => {
+  const composed = (swapped: Context.Context<A>) => {
+    const handler = options.handler && Layer.provide(options.handler, Layer.succeedContext(swapped))
+    return compose(swapped, { ...options, handler }).pipe(
+      Layer.provide(Settings.layer(config, options)),
+      Layer.provide(Layer.succeed(Launch, { console: options.console })),
+      Layer.provide(Layer.succeed(OwnAdapters, options.adapters ?? Layer.empty)),
+      isolate
+    )
+  }
+  // Without `services`, nothing is inferred for A.
+  const own = options.services ?? Layer.succeedContext(Context.empty() as Context.Context<A>)
+  return Layer.flatMap(own, composed)
 }

@@ -17,6 +17,7 @@ import type { Store } from "@signalbox/store/Store"
 import type * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import { parse } from "jsonc-parser"
 import * as Load from "./config/Load.js"
 import type { ConfigError } from "./Failure.js"
@@ -48,20 +49,19 @@ export const layer: Layer.Layer<Store, StoreError, Settings.Settings> = Layer.pr
 )
 
 /** A server is shared if its callers sign in. */
-const ofServer = (given: Context.Context<never>) =>
-  Layer.effect(
-    IsShared,
-    Effect.gen(function* () {
-      const { auth } = yield* (yield* Settings.Settings).current
-      return auth !== undefined || given.unsafeMap.has(Authenticator.key)
-    })
-  )
+const layerIsShared = Layer.effect(
+  IsShared,
+  Effect.gen(function* () {
+    const { auth } = yield* (yield* Settings.Settings).current
+    return auth !== undefined || Option.isSome(yield* Effect.serviceOption(Authenticator))
+  })
+)
 
 /** Opens no second store beside one that the caller brings. Its Database comes only with the rest of a Store. */
 export const layerUnlessIn = (given: Context.Context<never>): Layer.Layer<Store, StoreError, Settings.Settings> =>
   given.unsafeMap.has(Database.key)
     ? Layer.succeedContext(given as Context.Context<Store>)
-    : Layer.provide(configured, ofServer(given))
+    : Layer.provide(configured, layerIsShared)
 
 /** What lets a client carry on with another process, or with this one after a restart. */
 export const layerSessions: Layer.Layer<SessionManager | EventTracker | SigningKey, never, Store> = Layer.mergeAll(

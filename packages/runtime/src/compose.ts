@@ -1,57 +1,49 @@
-/** The one place where the provided server is put together. */
-
+/** The one place where the provided server is put together, for the commands and for `Signalbox.layer`. */
+import { layerOwnChain } from "@signalbox/core/Composition"
 import * as Handler from "@signalbox/core/Handler"
 import { Project } from "@signalbox/core/Project"
 import * as Server from "@signalbox/core/Server"
-import * as Services from "@signalbox/core/Services"
+import type { Services as CoreServices } from "@signalbox/core/Services"
+import type { StoreError } from "@signalbox/core/StoreError"
+import type { TapeError } from "@signalbox/core/Tape"
+import type { TokenStore } from "@signalbox/core/TokenStore"
 import { Gateway as Servers } from "@signalbox/gateway/Gateway"
-import { version } from "@signalbox/shared/version"
+import type { Consult } from "@signalbox/models/Consult"
+import type { FileAccess } from "@signalbox/models/FileAccess"
+import type { FileIndex } from "@signalbox/models/FileIndex"
+import type * as ModelTools from "@signalbox/models/ModelTools"
+import { version as ownVersion } from "@signalbox/shared/version"
+import type { History } from "@signalbox/store/SqlHistory"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as SqlTokenStore from "@signalbox/store/SqlTokenStore"
+import type { Store as SqlStore } from "@signalbox/store/Store"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import type { ConfigError } from "./Failure.js"
 import * as FileContext from "./FileContext.js"
 import * as Gateway from "./Gateway.js"
 import * as Interception from "./Interception.js"
 import { Launch } from "./Launch.js"
 import * as Models from "./Models.js"
-import * as Tapes from "./Recording.js"
+import * as Recording from "./Recording.js"
 import { Settings } from "./Settings.js"
 import * as Store from "./Store.js"
-import * as Team from "./team/layer.js"
+import * as Team from "./Team.js"
 
-const layerServer: Layer.Layer<Server.Server, never, Handler.Handler | Services.Services | Settings> = Layer.scoped(
-  Server.Server,
-  Effect.gen(function* () {
-    const { limits, allowedHosts = [], allowedOrigins = [] } = yield* (yield* Settings).current
-    const server = yield* Effect.provideServiceEffect(
-      Server.make({ name: "signalbox", version, limits }),
-      Project,
-      Models.project
-    )
-    // Here, so that they hold for whichever listener is given this Server.
-    return Server.Server.of({
-      ...server,
-      endpoint: (options) =>
-        server.endpoint({
-          ...options,
-          allowedHosts: [...allowedHosts, ...(options.allowedHosts ?? [])],
-          allowedOrigins: [...allowedOrigins, ...(options.allowedOrigins ?? [])]
-        })
-    })
-  })
-)
+/** The services that the server runs on. Your handler gets the same ones, and so does the rest of your program. */
+export type Services =
+  CoreServices | SqlStore | History | TokenStore | Servers | ModelTools.Services | Consult | FileAccess | FileIndex
 
-/** The caller's tools, Signalbox's own, then the servers'. The clients of a fronted server see that server alone. */
-const handler = (first: ReadonlyArray<Handler.Service>) =>
-  Layer.scoped(
-    Handler.Handler,
-    Effect.gen(function* () {
-      const own = (yield* Launch).front === undefined ? [yield* Models.handler] : []
-      return Handler.merge([...first, ...own, yield* Servers])
-    })
-  )
+/** Why the server could not start: a wrong config, or a store or a tape that cannot be opened. */
+export type StartError = ConfigError | StoreError | TapeError
+
+export interface Options<E, R> {
+  readonly name?: string | undefined
+  readonly version?: string | undefined
+  readonly modelTools?: boolean | undefined
+  readonly handler?: Layer.Layer<Handler.Handler, E, R> | undefined
+}
 
 /** Stacks a Layer on those below it, then lets the user's services take the place of what it provides. */
 const stacker =
@@ -60,29 +52,56 @@ const stacker =
   <A0, E0, R0>(below: Layer.Layer<A0, E0, R0>): Layer.Layer<A | A0, E | E0, R0 | Exclude<R, A0>> =>
     Layer.map(Layer.provideMerge(layer, below), (context) => Context.merge(context, swapped))
 
-/** Each Layer may use those on the lines above it, and Settings, and replaces a service that they also provide. */
-export const compose = (
+/** The caller's tools, Signalbox's own, then the servers'. The clients of a fronted server see that server alone. */
+const joinHandlers = Effect.fnUntraced(function* (first: ReadonlyArray<Handler.Service>, modelTools: boolean) {
+  const own = modelTools && (yield* Launch).front === undefined ? [yield* Models.handler] : []
+  return Handler.merge([...first, ...own, yield* Servers])
+})
+
+const makeServer = Effect.fnUntraced(function* (name: string, version: string) {
+  const { limits, allowedHosts = [], allowedOrigins = [] } = yield* (yield* Settings).current
+  const server = yield* Effect.provideServiceEffect(Server.make({ name, version, limits }), Project, Models.project)
+  // Here, so that they hold for whichever listener is given this Server.
+  return Server.Server.of({
+    ...server,
+    endpoint: (options) =>
+      server.endpoint({
+        ...options,
+        allowedHosts: [...allowedHosts, ...(options.allowedHosts ?? [])],
+        allowedOrigins: [...allowedOrigins, ...(options.allowedOrigins ?? [])]
+      })
+  })
+})
+
+/** Each Layer may use those on the lines above it, and Settings. */
+export const compose = <E = never, R = never>(
   swapped: Context.Context<never> = Context.empty(),
-  handlers: ReadonlyArray<Handler.Service> = []
-) => {
+  { name = "signalbox", version = ownVersion, modelTools = true, handler }: Options<E, R> = {}
+): Layer.Layer<Server.Server | Handler.Handler | Services, StartError | E, Settings | Exclude<R, Services>> => {
   const add = stacker(swapped)
   // biome-ignore format: one line for each feature
-  return Layer.empty.pipe(
-    add(Services.layerMemory),
+  const services: Layer.Layer<Services, StartError, Settings> = Layer.succeedContext(swapped).pipe(
+    add(layerOwnChain),
     add(Store.layerUnlessIn(swapped)),
     add(Store.layerSessions),
     add(SqlPauseController.layer),
     add(Interception.layer),
-    add(Tapes.layer),
+    add(Recording.layer),
     add(FileContext.layer),
     add(Models.layer),
     add(Models.layerConsult),
     add(SqlTokenStore.layer),
     add(Gateway.layer),
-    add(handler(handlers)),
     add(Team.layerSignIn),
-    add(Team.layerTelemetry),
-    add(layerServer),
-    add(Team.layerRoutes)
+    add(Team.layerTelemetry)
   )
+  const server = (first: ReadonlyArray<Handler.Service>) =>
+    services.pipe(
+      add(Layer.scoped(Handler.Handler, joinHandlers(first, modelTools))),
+      add(Layer.scoped(Server.Server, makeServer(name, version))),
+      add(Team.layerRoutes)
+    )
+  if (handler === undefined) return server([])
+  // `services` is one value, so it is built once for both.
+  return Layer.flatMap(Layer.provide(handler, services), (built) => server([Context.get(built, Handler.Handler)]))
 }

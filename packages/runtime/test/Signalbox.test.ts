@@ -1,32 +1,19 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "@effect/vitest"
-import { connect } from "@signalbox/runtime/connect"
-import type * as Client from "@signalbox/core/Client"
 import * as Interceptor from "@signalbox/core/Interceptor"
 import * as Tool from "@signalbox/core/Tool"
 import * as Toolbox from "@signalbox/core/Toolbox"
 import * as NodeServer from "@signalbox/node/NodeServer"
+import { connect } from "@signalbox/runtime/connect"
 import * as Sqlite from "@signalbox/store/Sqlite"
 import * as Mock from "@signalbox/testing/Mock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { afterAll, vi } from "vitest"
-import { sandbox } from "../../../test/support/sandbox.js"
 import * as Signalbox from "../src/Signalbox.js"
+import { said, setUp } from "./support.js"
 
-const box = sandbox()
-afterAll(box.close)
-
-// The providers are found in the environment, and the developer's must not be.
-for (const name of Object.keys(process.env).filter((name) =>
-  /^(OPENAI|GEMINI|GOOGLE|XAI|ANTHROPIC|OLLAMA)_/.test(name)
-)) {
-  vi.stubEnv(name, undefined)
-}
-
-const said = (client: Client.Service, tool: string) =>
-  Effect.map(client.callTool(tool), (result) => JSON.stringify(result))
+const { box } = setUp()
 
 it.scopedLive("uses a swapped service in every feature", () => {
   const own: Interceptor.Interceptor = {

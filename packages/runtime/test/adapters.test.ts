@@ -11,7 +11,9 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import * as Signalbox from "../src/Signalbox.js"
-import { box, clientOf, newHome, said } from "./support.js"
+import { clientOf, said, setUp } from "./support.js"
+
+const { box, newHome } = setUp()
 
 let modules = 0
 

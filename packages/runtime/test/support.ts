@@ -6,18 +6,17 @@ import { afterAll, vi } from "vitest"
 import { sandbox } from "../../../test/support/sandbox.js"
 import { connect } from "../src/connect.js"
 
-// The providers are found in the environment, and the developer's must not be.
-for (const name of Object.keys(process.env)) {
-  if (/^(OPENAI|GEMINI|GOOGLE|XAI|ANTHROPIC|OLLAMA|OTEL)_/.test(name)) vi.stubEnv(name, undefined)
+/** Folders for one test file. `newHome` gives one for state that no other server has. */
+export const setUp = () => {
+  // The providers are found in the environment, and the developer's must not be.
+  for (const name of Object.keys(process.env)) {
+    if (/^(OPENAI|GEMINI|GOOGLE|XAI|ANTHROPIC|OLLAMA|OTEL)_/.test(name)) vi.stubEnv(name, undefined)
+  }
+  const box = sandbox()
+  afterAll(box.close)
+  let homes = 0
+  return { box, newHome: () => `${box.cwd}/home-${++homes}` }
 }
-
-export const box = sandbox()
-afterAll(box.close)
-
-let homes = 0
-
-/** A folder for state that no other server has. */
-export const newHome = (): string => `${box.cwd}/home-${++homes}`
 
 export const clientOf = <E, R>(layer: Layer.Layer<Server, E, R>) =>
   Effect.flatMap(Layer.build(layer), (context) => Effect.provide(connect, context))

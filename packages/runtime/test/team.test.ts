@@ -22,8 +22,7 @@ import { compose } from "../src/compose.js"
 import * as Settings from "../src/Settings.js"
 import * as Signalbox from "../src/Signalbox.js"
 import * as Store from "../src/Store.js"
-import { checkExposure } from "../src/team/exposure.js"
-import { layerSignIn } from "../src/team/layer.js"
+import { checkExposure, layerSignIn } from "../src/Team.js"
 
 const home = mkdtempSync(join(tmpdir(), "signalbox-team-"))
 afterAll(() => rmSync(home, { recursive: true, force: true }))

@@ -9,7 +9,7 @@ import type { Store } from "./Store.js"
 
 /**
  * Takes the place of `Services.layerMemory`, as in `SqlServices.layer(Sqlite.layer({ file }))`. The chain holds code,
- * so it is in memory, and empty. The store is provided too, for other SQL Layers.
+ * so it is in memory, and empty. The store is provided too, for other SQL Layers. Each call makes its own services.
  */
 export const layer = <E, R>(store: Layer.Layer<Store, E, R>): Layer.Layer<Services | Store, E, R> =>
   Layer.mergeAll(
@@ -18,4 +18,4 @@ export const layer = <E, R>(store: Layer.Layer<Store, E, R>): Layer.Layer<Servic
     SqlPauseController.layer,
     SqlEventTracker.layer,
     SqlSigningKey.layer
-  ).pipe(Layer.provideMerge(store))
+  ).pipe(Layer.fresh, Layer.provideMerge(store))

@@ -12,7 +12,7 @@ import * as Home from "@signalbox/runtime/Home"
 import { frontOf, Launch } from "@signalbox/runtime/Launch"
 import type { Arguments } from "@signalbox/runtime/ServeFlags"
 import * as Settings from "@signalbox/runtime/Settings"
-import { checkExposure } from "@signalbox/runtime/team/exposure"
+import { checkExposure } from "@signalbox/runtime/Team"
 import * as Effect from "effect/Effect"
 import * as Log from "../Log.js"
 import * as Output from "../Output.js"
@@ -64,7 +64,13 @@ export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<v
     const file = config ?? (yield* inPlaceOfOwn(flags["default-config"], flags.home))
     // A stray console.log, as in a user's interceptor, would corrupt the protocol.
     if (port === undefined) globalThis.console = new Console(process.stderr)
-    const launch = { ...flags, port, front: yield* frontOf({ ...flags, command }) }
+    const launch = {
+      ...flags,
+      port,
+      stdio: port === undefined,
+      console: flags.console || undefined,
+      front: yield* frontOf({ ...flags, command })
+    }
     yield* (port === undefined ? overStdio : overHttp(port, host)).pipe(
       Effect.provide(compose()),
       (serving) => Effect.andThen(checkExposure(host), serving),

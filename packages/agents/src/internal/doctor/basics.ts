@@ -1,12 +1,12 @@
 /** The checks of Node, the store, the rules and the OAuth issuer. */
 
 import { findKeys } from "@signalbox/auth/AccessTokens"
+import type { OAuth } from "@signalbox/auth/Options"
 import * as Services from "@signalbox/core/Services"
 import { counted } from "@signalbox/models/Reports"
 import * as Interception from "@signalbox/runtime/Interception"
 import { Settings } from "@signalbox/runtime/Settings"
 import * as Store from "@signalbox/runtime/Store"
-import type { OAuth } from "@signalbox/runtime/team/config"
 import { messageOf } from "@signalbox/shared/Errors"
 import { Database } from "@signalbox/store/Database"
 import * as Patience from "@signalbox/store/Patience"

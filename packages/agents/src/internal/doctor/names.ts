@@ -1,10 +1,10 @@
 /** Finds the tools, servers and principals that rules name and that are not there. */
 
+import type { Auth } from "@signalbox/auth/Options"
 import * as Principals from "@signalbox/core/Principals"
 import { afterPrefix, frontedForm, type Named, namesIn, otherForms } from "@signalbox/runtime/RuleNames"
 import { Settings } from "@signalbox/runtime/Settings"
 import * as Store from "@signalbox/runtime/Store"
-import type { Auth } from "@signalbox/runtime/team/config"
 import { didYouMean, nearest } from "@signalbox/shared/Suggest"
 import * as ApiTokens from "@signalbox/store/ApiTokens"
 import * as Effect from "effect/Effect"
