@@ -4,8 +4,15 @@ import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import * as FiberId from "effect/FiberId"
 import * as FiberSet from "effect/FiberSet"
+import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import { Callbacks } from "./internal/client/Callbacks.js"
+
+/** The waits before a connection, a stream or a process that has ended is tried again. */
+export const backoff: Schedule.Schedule<unknown> = Schedule.union(
+  Schedule.exponential("250 millis"),
+  Schedule.spaced("30 seconds")
+)
 
 /** Starts work from a callback. The work begins at once, and ends with the Client at the latest. */
 export interface Background {

@@ -16,10 +16,10 @@ import type { Health } from "./Health.js"
 import { ChangeSignal } from "./internal/ChangeSignal.js"
 import { Directory } from "./internal/Directory.js"
 import { describeAll, describeFronted } from "./internal/describe.js"
+import type { GatewayContext } from "./internal/GatewayContext.js"
 import { nobody, Pool } from "./internal/Pool.js"
 import { changeOf, kinds } from "./internal/PublishedList.js"
 import { Router } from "./internal/Router.js"
-import type { Surroundings } from "./internal/Surroundings.js"
 import { routeWithSearch } from "./internal/search.js"
 import { subscribe } from "./internal/subscriptions.js"
 import type { Upstream } from "./Upstream.js"
@@ -56,10 +56,10 @@ export class Gateway extends Context.Tag("signalbox/Gateway")<Gateway, Service>(
 const runsAlike = (a: Upstream, b: Upstream): boolean =>
   isDeepStrictEqual([a.target, a.revision, a.isolate], [b.target, b.revision, b.isolate])
 
-const rearrange = (before: Directory, upstreams: ReadonlyArray<Upstream>, surroundings: Surroundings) => {
+const rearrange = (before: Directory, upstreams: ReadonlyArray<Upstream>, gateway: GatewayContext) => {
   const pools = upstreams.map((upstream) => {
     const pool = before.named(upstream.name)
-    if (pool === undefined || !runsAlike(pool.upstream, upstream)) return new Pool(upstream, surroundings)
+    if (pool === undefined || !runsAlike(pool.upstream, upstream)) return new Pool(upstream, gateway)
     if (!isDeepStrictEqual(pool.upstream, upstream)) pool.reconfigure(upstream)
     return pool
   })
@@ -75,7 +75,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     const router = new Router(options.front === true)
     const subscribers = new Subscribers<Caller>()
     const healthChanged = new ChangeSignal()
-    const surroundings: Surroundings = {
+    const context: GatewayContext = {
       fronts: options.front === true,
       fork: (work) => run(Effect.interruptible(work)),
       now: () => clock.unsafeCurrentTimeMillis(),
@@ -89,7 +89,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     const configure = ({ upstreams, findTools = false, listWait = "4 seconds" }: Settings) =>
       Effect.suspend(() => {
         const served = options.front ? upstreams.slice(0, 1).map((only) => ({ ...only, prefix: false })) : upstreams
-        router.directory = new Directory(rearrange(router.directory, served, surroundings), TimeSpan.toMillis(listWait))
+        router.directory = new Directory(rearrange(router.directory, served, context), TimeSpan.toMillis(listWait))
         searches = findTools && served.length > 0
         healthChanged.fire()
         const changes = new Set(kinds.map(changeOf))

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import * as Logger from "effect/Logger"
 import { expect, it } from "vitest"
+import type { GatewayContext } from "../src/internal/GatewayContext.js"
 import { HealthLog } from "../src/internal/HealthLog.js"
-import type { Surroundings } from "../src/internal/Surroundings.js"
 
 it("logs what a server writes as it fails to start once, and not at every try", () => {
   const logged: Array<unknown> = []
@@ -10,7 +10,7 @@ it("logs what a server writes as it fails to start once, and not at every try", 
     Logger.defaultLogger,
     Logger.make(({ message }) => void logged.push(String(message)))
   )
-  const surroundings: Surroundings = {
+  const gateway: GatewayContext = {
     fronts: true,
     fork: (work) => Effect.runFork(Effect.provide(work, logger)),
     now: () => 0,
@@ -19,7 +19,7 @@ it("logs what a server writes as it fails to start once, and not at every try", 
     healthChanged: () => {},
     announce: () => Effect.void
   }
-  const log = new HealthLog({ name: "db", target: { command: "db" } }, surroundings)
+  const log = new HealthLog({ name: "db", target: { command: "db" } }, gateway)
   // Finding the revision starts it twice before the first failure.
   log.wrote("at main.js")
   for (const line of ["at main.js", "at main.js", "at other.js"]) {

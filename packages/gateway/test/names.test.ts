@@ -1,6 +1,6 @@
 import * as FastCheck from "effect/FastCheck"
 import { describe, expect, it } from "vitest"
-import { rank } from "../src/internal/rank.js"
+import { ToolRanker } from "../src/internal/rank.js"
 import { isServed } from "../src/internal/toolFilter.js"
 import { prefixed, prefixesOf, prefixOf } from "../src/Names.js"
 import { concealer } from "../src/Secrets.js"
@@ -43,6 +43,7 @@ it.each([
 })
 
 describe("ranking", () => {
+  const ranker = new ToolRanker()
   const tools = Object.entries({
     gh__createIssue: "Open a new issue in a repository",
     gh__list_issues: "List the issues of a repository",
@@ -61,7 +62,15 @@ describe("ranking", () => {
     ["list issues, db__query", "db__query"],
     ["weather", undefined]
   ])("puts first, for '%s', %s", (query, name) => {
-    expect(rank(tools, query)[0]?.name).toBe(name)
+    expect(ranker.rank(tools, query)[0]?.name).toBe(name)
+  })
+
+  it("follows a list that changes, and gives the tools as they now are", () => {
+    const edited = tools.map((tool) => (tool.name === "db__query" ? { ...tool, description: "The weather" } : tool))
+    expect(ranker.rank(tools, "weather")).toEqual([])
+    expect(ranker.rank(edited, "weather")).toEqual([edited[3]])
+    const retyped = tools.map((tool) => ({ ...tool, inputSchema: { type: "object" } }))
+    expect(ranker.rank(retyped, "merge")).toEqual([retyped[2]])
   })
 })
 

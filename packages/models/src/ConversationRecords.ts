@@ -51,22 +51,3 @@ export const changed = (key: Key): StoreError =>
   new StoreError({ message: `Conversation '${key.id}' was deleted or changed while this turn ran.` })
 
 export const nameOf = (key: Key): string => JSON.stringify([key.principal, key.project, key.id])
-
-/** Runs the work of one conversation one at a time, within this process. */
-export const makeMutex = (): (<A, E, R>(key: Key, work: Effect.Effect<A, E, R>) => Effect.Effect<A, E, R>) => {
-  const queues = new Map<string, { readonly turn: Effect.Semaphore; users: number }>()
-  return (key, work) => {
-    const name = nameOf(key)
-    const join = Effect.sync(() => {
-      const queue = queues.get(name) ?? { turn: Effect.unsafeMakeSemaphore(1), users: 0 }
-      queues.set(name, queue)
-      queue.users++
-      return queue
-    })
-    return Effect.acquireUseRelease(
-      join,
-      (queue) => queue.turn.withPermits(1)(work),
-      (queue) => Effect.sync(() => --queue.users === 0 && queues.delete(name))
-    )
-  }
-}

@@ -1,12 +1,13 @@
 /** The stored chats with models. Each belongs to one principal in one project. */
 
 import type { StoreError } from "@signalbox/core/StoreError"
+import * as KeyedSemaphore from "@signalbox/shared/KeyedSemaphore"
 import type { TimeSpan } from "@signalbox/shared/TimeSpan"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
-import { changed, cutoff, makeMutex, nameOf, searchText, summarize, wordsOf } from "./ConversationRecords.js"
+import { changed, cutoff, nameOf, searchText, summarize, wordsOf } from "./ConversationRecords.js"
 import { Receipt, Trail } from "./internal/context/Receipt.js"
 import { Message } from "./Message.js"
 import { Usage } from "./Usage.js"
@@ -95,9 +96,8 @@ const matches = ({ summary, turns }: Kept, filter: Filter): boolean =>
   (["principal", "project", "id"] as const).every((field) => (filter[field] ?? summary[field]) === summary[field]) &&
   turns.some((turn) => wordsOf(filter.search).every((word) => searchText(turn).includes(word)))
 
-const makeMemory = (options: Options): Service => {
+const makeMemory = (options: Options, mutexOf: KeyedSemaphore.KeyedSemaphore): Service => {
   const kept = new Map<string, Kept>()
-  const mutex = makeMutex()
   const living = Effect.map(cutoff(options), (oldest) => {
     for (const [name, { summary }] of kept) if (summary.updatedAt < oldest) kept.delete(name)
     return kept
@@ -119,9 +119,8 @@ const makeMemory = (options: Options): Service => {
   return {
     read,
     exclusive: (key, use) =>
-      mutex(
-        key,
-        Effect.flatMap(read(key), (turns) => use(hold(key, turns)))
+      mutexOf(nameOf(key), (mutex) =>
+        mutex.withPermits(1)(Effect.flatMap(read(key), (turns) => use(hold(key, turns))))
       ),
     list: (filter) =>
       Effect.map(living, (all) =>
@@ -136,7 +135,10 @@ const makeMemory = (options: Options): Service => {
 }
 
 export const layerMemoryWith = (options: Options): Layer.Layer<Conversations> =>
-  Layer.sync(Conversations, () => makeMemory(options))
+  Layer.scoped(
+    Conversations,
+    Effect.map(KeyedSemaphore.make(1), (mutexOf) => makeMemory(options, mutexOf))
+  )
 
 /** Conversations that end with the process. */
 export const layerMemory: Layer.Layer<Conversations> = layerMemoryWith({})

@@ -38,10 +38,10 @@ export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBl
     const runner = yield* Runner.make(options.jobs ?? {}, ({ args, clientRoots, project, tool }) =>
       (tool === "chat" ? reviveChat : revivePanel)(args, { clientRoots, isOwnTool, options: { ...options, project } })
     )
-    const desk = { options, isOwnTool, runner }
+    const context = { options, isOwnTool, runner }
     const tools = [
-      chat(adapters, desk),
-      panel(desk),
+      chat(adapters, context),
+      panel(context),
       getResult(runner),
       listModels,
       listConversations(options.project, runner)
@@ -49,7 +49,7 @@ export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBl
     return Handler.merge([
       yield* Toolbox.make({ tools }),
       yield* instructions(adapters),
-      yield* generated(desk),
+      yield* generated(context),
       yield* Tasks.make(runner)
     ])
   })

@@ -1,13 +1,17 @@
 /** The tokens that callers sign in with, and the revocations of those that an OAuth issuer gave out. */
+
 import { createHash, randomBytes } from "node:crypto"
-import type { Role } from "@signalbox/core/Authenticator"
+import { type Role, roles } from "@signalbox/core/Authenticator"
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
+import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
+import * as Rows from "./internal/Rows.js"
+import { json, number, numberOrNull, text } from "./internal/Rows.js"
 import type { Store } from "./Store.js"
 
 /** All that is kept of a token, besides its hash. Times are in milliseconds since the epoch. */
@@ -58,10 +62,17 @@ export const isSecret = (text: string): boolean => /^sbx_[\w-]{43}$/.test(text)
 /** A secret is 256 random bits, so a salt or a slow hash would add nothing. */
 const hashOf = (secret: string): string => createHash("sha256").update(secret).digest("hex")
 
-type Row = Omit<ApiToken, "roles"> & { readonly roles: string }
-
-const fromRows = (rows: ReadonlyArray<Row>): ReadonlyArray<ApiToken> =>
-  rows.map((row) => ({ ...row, roles: JSON.parse(row.roles) }))
+const tokens = Rows.of("api_tokens", {
+  id: text,
+  principal: text,
+  roles: json(Schema.Array(Schema.Literal(...roles))),
+  createdAt: number,
+  expiresAt: numberOrNull,
+  lastUsedAt: numberOrNull,
+  revokedAt: numberOrNull
+})
+const revocations = Rows.of("revoked_users", { principal: text, revokedAt: number })
+const principals = Rows.of("history, sessions, pauses or spend", { principal: text })
 
 const make = Effect.map(Database, ({ sql, read, write }) => {
   const columns = sql.literal("id, principal, roles, created_at, expires_at, last_used_at, revoked_at")
@@ -77,22 +88,16 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
         const row = { ...token, roles: JSON.stringify(token.roles), hash: hashOf(secret) }
         return Effect.as(sql`INSERT INTO api_tokens ${sql.insert(row)}`, { ...token, secret: Redacted.make(secret) })
       }),
-    list: Effect.map(read(sql<Row>`SELECT ${columns} FROM api_tokens ORDER BY created_at, id`), fromRows),
+    list: read(tokens(sql`SELECT ${columns} FROM api_tokens ORDER BY created_at, id`)),
     find: (secret) =>
-      Effect.map(
-        read(sql<Row>`SELECT ${columns} FROM api_tokens WHERE hash = ${hashOf(secret)}`),
-        (rows) => fromRows(rows)[0]
-      ),
+      Effect.map(read(tokens(sql`SELECT ${columns} FROM api_tokens WHERE hash = ${hashOf(secret)}`)), ([row]) => row),
     markUsed: (id) =>
       Effect.asVoid(writeNow((now) => sql`UPDATE api_tokens SET last_used_at = ${now} WHERE id = ${id}`)),
     revoke: (which) =>
-      Effect.map(
-        writeNow(
-          (now) => sql<Row>`
-            UPDATE api_tokens SET revoked_at = ${now}
-            WHERE revoked_at IS NULL AND (id = ${which} OR principal = ${which}) RETURNING ${columns}`
-        ),
-        fromRows
+      writeNow((now) =>
+        tokens(sql`
+          UPDATE api_tokens SET revoked_at = ${now}
+          WHERE revoked_at IS NULL AND (id = ${which} OR principal = ${which}) RETURNING ${columns}`)
       ),
     revokeUser: (principal) =>
       Effect.asVoid(
@@ -104,16 +109,18 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
       ),
     userRevokedAt: (principal) =>
       Effect.map(
-        read(sql<{ revokedAt: number }>`SELECT revoked_at FROM revoked_users WHERE principal = ${principal}`),
+        read(revocations(sql`SELECT principal, revoked_at FROM revoked_users WHERE principal = ${principal}`)),
         ([row]) => row?.revokedAt
       ),
     revokedUsers: read(
-      sql<RevokedUser>`SELECT principal, revoked_at FROM revoked_users ORDER BY revoked_at, principal`
+      revocations(sql`SELECT principal, revoked_at FROM revoked_users ORDER BY revoked_at, principal`)
     ),
     seen: Effect.map(
-      read(sql<{ principal: string }>`
+      read(
+        principals(sql`
         SELECT principal FROM history UNION SELECT principal FROM sessions
-        UNION SELECT principal FROM pauses UNION SELECT principal FROM spend`),
+        UNION SELECT principal FROM pauses UNION SELECT principal FROM spend`)
+      ),
       (rows) => rows.map(({ principal }) => principal)
     )
   })

@@ -3,7 +3,8 @@
  *
  * ```ts
  * const { sql, read, write } = yield* Database
- * const rows = yield* read(sql<{ createdAt: number }>`SELECT created_at FROM notes WHERE id = ${id}`)
+ * const notes = Rows.of("notes", { createdAt: Schema.Number })
+ * const rows = yield* read(notes(sql`SELECT created_at FROM notes WHERE id = ${id}`))
  * yield* write(`note:${id}`, sql`INSERT INTO notes ${sql.insert({ id, createdAt })} ON CONFLICT DO NOTHING`)
  * ```
  *

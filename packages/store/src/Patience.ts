@@ -1,8 +1,10 @@
 /** How long an operation keeps trying while the database is busy or away. */
 import { StoreError } from "@signalbox/core/StoreError"
+import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import { pause } from "./internal/realTime.js"
+import * as Schedule from "effect/Schedule"
 
 class Limit extends Context.Reference<Limit>()("signalbox/Store/patience", {
   defaultValue: () => Number.POSITIVE_INFINITY
@@ -23,6 +25,21 @@ export const isBlocked = (error: unknown): error is StoreError =>
 /** Even in a long outage, an operation outwaits another process's ordinary write. */
 const leastMillis = 250
 
+/** Random, so that processes do not collide again, and longer as the trouble lasts. */
+const pauses = Schedule.elapsed.pipe(
+  Schedule.addDelay((elapsed) => Math.min(5 + Duration.toMillis(elapsed) / 20, 100)),
+  Schedule.jitteredWith({ min: 0.2, max: 1 })
+)
+
+/** Other processes do not follow a TestClock, so the pauses cannot either. */
+const retryInRealTime = <A, E, R>(attempt: Effect.Effect<A, E, R>, mayRetry: (error: E) => boolean) =>
+  Effect.clockWith((ambient) =>
+    Effect.withClock(
+      Effect.retry(Effect.withClock(attempt, ambient), Schedule.whileInput(pauses, mayRetry)),
+      Clock.make()
+    )
+  )
+
 export type Retry = <A, E, R>(kind: "read" | "write", attempt: Effect.Effect<A, E, R>) => Effect.Effect<A, E, R>
 
 /**
@@ -36,16 +53,17 @@ export const make = (patienceMillis: number): Retry => {
   return <A, E, R>(kind: "read" | "write", attempt: Effect.Effect<A, E, R>) =>
     Effect.flatMap(Limit, (limit) => {
       const began = performance.now()
-      const again = (error: E): Effect.Effect<A, E, R> => {
-        if (!isPassing(error)) return Effect.fail(error)
+      const mayRetry = (error: E): boolean => {
+        if (!isPassing(error)) return false
         const since = troubleSince.get(error.reason) ?? began
         troubleSince.set(error.reason, since)
         const deadline = Math.max(since + Math.min(limit, patienceMillis), began + Math.min(limit, leastMillis))
-        const now = performance.now()
-        if (now >= deadline) return Effect.fail(error)
-        const rest = pause(1 + Math.random() * Math.min(5 + (now - began) / 20, 100))
-        return Effect.zipRight(rest, Effect.catchAll(attempt, again))
+        return performance.now() < deadline
       }
-      return Effect.tap(Effect.catchAll(attempt, again), mendedBy[kind])
+      // Most operations succeed at once, and need no Schedule.
+      return Effect.tap(
+        Effect.catchIf(attempt, mayRetry, () => retryInRealTime(attempt, mayRetry)),
+        mendedBy[kind]
+      )
     })
 }

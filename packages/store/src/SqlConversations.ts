@@ -2,17 +2,10 @@
 
 import type { Fragment } from "@effect/sql/Statement"
 import { StoreError } from "@signalbox/core/StoreError"
-import {
-  changed,
-  cutoff,
-  makeMutex,
-  nameOf,
-  searchText,
-  summarize,
-  wordsOf
-} from "@signalbox/models/ConversationRecords"
-import { Conversations, type Filter, type Key, type Options, type Summary, Turn } from "@signalbox/models/Conversations"
-import { parseJson, printJson } from "@signalbox/shared/Json"
+import { changed, cutoff, nameOf, searchText, summarize, wordsOf } from "@signalbox/models/ConversationRecords"
+import { Conversations, type Filter, type Key, type Options, Turn } from "@signalbox/models/Conversations"
+import { printJson } from "@signalbox/shared/Json"
+import * as KeyedSemaphore from "@signalbox/shared/KeyedSemaphore"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
@@ -20,15 +13,28 @@ import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
 import * as Backlog from "./internal/Backlog.js"
 import { Lease } from "./internal/Lease.js"
+import * as Rows from "./internal/Rows.js"
+import { json, number, text } from "./internal/Rows.js"
 import { Signals } from "./internal/Signals.js"
 import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
 
-const decodeTurn = (text: string) =>
-  Effect.flatMap(
-    Effect.try(() => parseJson(text)),
-    Schema.decodeUnknown(Turn)
-  )
+const summaries = Rows.of("conversations", {
+  principal: text,
+  project: text,
+  id: text,
+  title: text,
+  model: text,
+  turns: number,
+  inputTokens: number,
+  outputTokens: number,
+  cost: number,
+  createdAt: number,
+  updatedAt: number
+})
+const erased = Rows.of("conversations", { updatedAt: number })
+const turns = Rows.of("conversation_turns", { turn: Schema.compose(json(Schema.Unknown), Turn) })
+const holds = Rows.of("conversation_holds", { owner: text })
 
 const lockOf = (key: Key): string => `conversation:${nameOf(key)}`
 
@@ -36,7 +42,7 @@ const makeHolds = Effect.gen(function* () {
   const { sql, write } = yield* Database
   const lease = yield* Lease
   const signals = yield* Signals
-  const mutex = makeMutex()
+  const mutexOf = yield* KeyedSemaphore.make(1)
   const eventually = yield* Backlog.make("releases of conversations")
   /** The conversations that a turn in this process holds or is claiming. */
   const inUse = new Set<string>()
@@ -46,7 +52,7 @@ const makeHolds = Effect.gen(function* () {
     write(
       name,
       Effect.gen(function* () {
-        const [row] = yield* sql<{ owner: string }>`SELECT owner FROM conversation_holds WHERE name = ${name}`
+        const [row] = yield* holds(sql`SELECT owner FROM conversation_holds WHERE name = ${name}`)
         if (row !== undefined && row.owner !== lease.id && (yield* lease.isAlive(row.owner))) return Option.none()
         yield* sql`INSERT INTO conversation_holds (name, owner) VALUES (${name}, ${lease.id})
                    ON CONFLICT (name) DO UPDATE SET owner = excluded.owner`
@@ -80,7 +86,7 @@ const makeHolds = Effect.gen(function* () {
         return eventually(release(name))
       }
     )
-    return mutex(key, holding)
+    return mutexOf(name, (mutex) => mutex.withPermits(1)(holding))
   }
 })
 
@@ -94,17 +100,19 @@ const make = Effect.fnUntraced(function* (options: Options) {
   const erase = (which: Fragment) =>
     Effect.zipRight(
       sql`DELETE FROM conversation_turns WHERE conversation IN (SELECT ref FROM conversations WHERE ${which})`,
-      sql<{ updatedAt: number }>`DELETE FROM conversations WHERE ${which} RETURNING updated_at`
+      erased(sql`DELETE FROM conversations WHERE ${which} RETURNING updated_at`)
     )
 
   const turnsOf = Effect.fnUntraced(function* (key: Key) {
-    const rows = yield* read(sql<{ turn: string }>`
+    const rows = yield* read(sql`
       SELECT turn FROM conversation_turns JOIN conversations ON ref = conversation
       WHERE ${is(key)} AND updated_at >= ${yield* cutoff(options)} ORDER BY position`)
     const message = `Conversation '${key.id}' is damaged. Use another session_id, or remove it with 'signalbox conversations delete'.`
-    return yield* Effect.forEach(rows, ({ turn }) => decodeTurn(turn)).pipe(
-      Effect.mapError(() => new StoreError({ reason: "Corrupt", message }))
+    const decoded = yield* Effect.mapError(
+      turns(Effect.succeed(rows)),
+      () => new StoreError({ reason: "Corrupt", message })
     )
+    return decoded.map(({ turn }) => turn)
   })
 
   // The count is checked again because a lease can lapse, as when a laptop sleeps, while its turn is still running.
@@ -113,7 +121,7 @@ const make = Effect.fnUntraced(function* (options: Options) {
       lockOf(key),
       Effect.gen(function* () {
         if (position === 0) yield* erase(sql`${is(key)} AND updated_at < ${yield* cutoff(options)}`)
-        const [before] = yield* sql<Summary>`SELECT ${columns} FROM conversations WHERE ${is(key)}`
+        const [before] = yield* summaries(sql`SELECT ${columns} FROM conversations WHERE ${is(key)}`)
         if ((before?.turns ?? 0) !== position) return yield* changed(key)
         const row = { ...summarize(key, before, turn) }
         yield* before === undefined
@@ -137,9 +145,11 @@ const make = Effect.fnUntraced(function* (options: Options) {
         ? []
         : [sql`EXISTS (SELECT 1 FROM conversation_turns WHERE conversation = ref AND ${sql.and(words)})`])
     ]
-    return yield* read(sql<Summary>`
+    return yield* read(
+      summaries(sql`
       SELECT ${columns} FROM conversations WHERE ${sql.and(conditions)}
       ORDER BY updated_at DESC, ref DESC LIMIT ${filter.limit ?? 2 ** 31 - 1}`)
+    )
   })
 
   const expire = Effect.flatMap(cutoff(options), (oldest) => write(null, erase(sql`updated_at < ${oldest}`)))

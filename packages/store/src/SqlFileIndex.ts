@@ -1,4 +1,5 @@
 /** The file index in the store. */
+
 import type { StoreError } from "@signalbox/core/StoreError"
 import { ContextError } from "@signalbox/models/ContextError"
 import { type Entry, FileIndex } from "@signalbox/models/FileIndex"
@@ -6,7 +7,10 @@ import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
+import * as Rows from "./internal/Rows.js"
+import { number, text, textOrNull } from "./internal/Rows.js"
 import { breathe } from "./internal/realTime.js"
 import * as Sweep from "./internal/Sweep.js"
 
@@ -15,6 +19,15 @@ const KEPT = Duration.days(30)
 const SWEPT_AT_ONCE = 200
 /** A read of SQLite blocks the event loop, so a large tree is read in pages. */
 const READ_AT_ONCE = 1_000
+
+const profiles = Rows.of("file_profiles", {
+  path: text,
+  stamp: text,
+  tokens: number,
+  withheld: textOrNull,
+  profile: Schema.Uint8ArrayFromSelf
+})
+const scales = Rows.of("token_scales", { scale: number })
 
 const explained = <A>(effect: Effect.Effect<A, StoreError>): Effect.Effect<A, ContextError> =>
   Effect.mapError(effect, ({ message }) => new ContextError({ message: `The file index failed. ${message}` }))
@@ -29,10 +42,12 @@ export const layer: Layer.Layer<FileIndex, never, Database> = Layer.scoped(
       while (true) {
         const last = all.at(-1)
         // A range, where LIKE would need escaping and could not use the index.
-        const page = yield* read(sql<Entry>`
+        const page = yield* read(
+          profiles(sql`
           SELECT path, stamp, tokens, withheld, profile FROM file_profiles
           WHERE ${last === undefined ? sql`path >= ${prefix}` : sql`path > ${last.path}`} AND path < ${`${prefix}\u{10ffff}`}
           ORDER BY path LIMIT ${READ_AT_ONCE}`)
+        )
         all.push(...page)
         if (page.length < READ_AT_ONCE) return all
         yield* breathe
@@ -65,7 +80,7 @@ export const layer: Layer.Layer<FileIndex, never, Database> = Layer.scoped(
       entries: (prefix) => explained(entries(prefix)),
       put: (batch) => explained(put(batch)),
       tokenScale: (model) =>
-        explained(read(sql<{ scale: number }>`SELECT scale FROM token_scales WHERE model = ${model}`)).pipe(
+        explained(read(scales(sql`SELECT scale FROM token_scales WHERE model = ${model}`))).pipe(
           Effect.map(([row]) => row?.scale)
         ),
       setTokenScale: (model, scale) => {

@@ -14,6 +14,8 @@ import { makeQueries, type Queries } from "./internal/history/queries.js"
 import { makeRecorder } from "./internal/history/recorder.js"
 import { scanner } from "./internal/history/scan.js"
 import { preamble } from "./internal/history/tape.js"
+import * as Rows from "./internal/Rows.js"
+import { text } from "./internal/Rows.js"
 import type { Store } from "./Store.js"
 
 export type { Filter, Page, PageQuery, Row, Selection } from "./internal/history/filters.js"
@@ -38,6 +40,8 @@ export interface Options {
   readonly folder?: string | undefined
 }
 
+const folders = Rows.of("history_folders", { process: text, folder: text })
+
 const make = Effect.fnUntraced(function* (options: Options) {
   const {
     keep = "7 days",
@@ -52,7 +56,7 @@ const make = Effect.fnUntraced(function* (options: Options) {
   const recorder = yield* makeRecorder({ oldest, maxBytes, redaction, folder })
   const scan = scanner(database, oldest)
   const queries = makeQueries(scan, recorder.flush)
-  const noted = database.sql<{ process: string; folder: string }>`SELECT process, folder FROM history_folders`
+  const noted = folders(database.sql`SELECT process, folder FROM history_folders`)
   return History.of({
     ...recorder,
     ...queries,

@@ -1,14 +1,42 @@
 import type { Fragment } from "@effect/sql/Statement"
+import { anyObject } from "@signalbox/core/RecordSchemas"
 import { type Job, Jobs } from "@signalbox/models/Jobs"
-import { parseJson, printJson } from "@signalbox/shared/Json"
+import { printJson } from "@signalbox/shared/Json"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
 import { Lease } from "./internal/Lease.js"
+import * as Rows from "./internal/Rows.js"
+import { json, number, text, textOrNull } from "./internal/Rows.js"
 import { Signals } from "./internal/Signals.js"
 import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
+
+const texts = Schema.Array(text)
+const StoredJob: Schema.Schema<Job> = Schema.Struct({
+  id: text,
+  principal: text,
+  project: text,
+  key: text,
+  label: text,
+  conversations: texts,
+  status: Schema.Literal("running", "done", "cancelled"),
+  owner: Schema.optional(text),
+  progress: text,
+  waiters: number,
+  hasHandle: Schema.Boolean,
+  isResumable: Schema.Boolean,
+  isCollected: Schema.Boolean,
+  report: Schema.optional(Schema.Struct({ pages: texts, footer: texts, fields: anyObject(), failed: Schema.Boolean })),
+  createdAt: number,
+  updatedAt: number,
+  expiresAt: number
+})
+const jobs = Rows.of("jobs", { job: json(StoredJob) })
+const ids = Rows.of("jobs", { id: text })
+const saves = Rows.of("jobs", { saved: textOrNull })
 
 const topicOf = (id: string): string => `job:${id}`
 
@@ -20,8 +48,8 @@ const make = Effect.gen(function* () {
   const select = (which: Fragment) =>
     Effect.flatMap(Clock.currentTimeMillis, (now) =>
       Effect.map(
-        read(sql<{ job: string }>`SELECT job FROM jobs WHERE ${which} AND expires_at > ${now} ORDER BY position`),
-        (rows) => rows.map(({ job }): Job => parseJson(job))
+        read(jobs(sql`SELECT id, job FROM jobs WHERE ${which} AND expires_at > ${now} ORDER BY position`)),
+        (rows) => rows.map(({ job }) => job)
       )
     )
   const announcing = <E>(id: string, change: Effect.Effect<unknown, E>) =>
@@ -60,7 +88,7 @@ const make = Effect.gen(function* () {
         principal,
         Effect.gen(function* () {
           // One at a time, since each holds its answer.
-          for (const own of yield* read(sql<{ id: string }>`SELECT id FROM jobs WHERE principal = ${principal}`)) {
+          for (const own of yield* read(ids(sql`SELECT id FROM jobs WHERE principal = ${principal}`))) {
             const [job] = yield* select(sql`id = ${own.id}`)
             if (job?.project === project && job.conversations.includes(id)) yield* remove(job.id)
           }
@@ -68,10 +96,7 @@ const make = Effect.gen(function* () {
       ),
     save: (id, saved) => Effect.asVoid(write(null, sql`UPDATE jobs SET saved = ${saved} WHERE id = ${id}`)),
     saved: (id) =>
-      Effect.map(
-        read(sql<{ saved: string | null }>`SELECT saved FROM jobs WHERE id = ${id}`),
-        ([row]) => row?.saved ?? undefined
-      ),
+      Effect.map(read(saves(sql`SELECT saved FROM jobs WHERE id = ${id}`)), ([row]) => row?.saved ?? undefined),
     listen: (id, wake) => signals.listen(topicOf(id), () => wake)
   })
 })

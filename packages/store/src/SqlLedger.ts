@@ -2,18 +2,33 @@ import { admit, dayOf, isLimited, sum, today } from "@signalbox/models/Accountin
 import { nameOf } from "@signalbox/models/ConversationRecords"
 import type { Key } from "@signalbox/models/Conversations"
 import { OverBudget } from "@signalbox/models/Errors"
-import { type Filter, Ledger, type Total } from "@signalbox/models/Ledger"
+import { type Filter, Ledger } from "@signalbox/models/Ledger"
 import * as Arr from "effect/Array"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Database } from "./Database.js"
 import * as Backlog from "./internal/Backlog.js"
+import * as Rows from "./internal/Rows.js"
+import { number, text } from "./internal/Rows.js"
 import * as Sweep from "./internal/Sweep.js"
 import type { Store } from "./Store.js"
 
 const keepMillis = 400 * 24 * 3600_000
 const namesPerQuery = 500
+
+const totalRows = Rows.of("spend", {
+  day: text,
+  model: text,
+  principal: text,
+  requests: number,
+  estimated: number,
+  inputTokens: number,
+  outputTokens: number,
+  cost: number,
+  reserved: number
+})
+const costRows = Rows.of("spend", { principal: text, project: text, id: text, cost: number })
 
 const make = Effect.gen(function* () {
   const { sql, read, write } = yield* Database
@@ -25,26 +40,30 @@ const make = Effect.gen(function* () {
 
   const totals = ({ principal, project, since = "" }: Filter) =>
     Effect.map(
-      read(sql<Total>`
+      read(
+        totalRows(sql`
         SELECT day, model, principal, count(cost) AS requests, sum(estimated) AS estimated,
           sum(input_tokens) AS input_tokens,
           sum(output_tokens) AS output_tokens, coalesce(sum(cost), 0) AS cost, sum(reserved) AS reserved
         FROM spend
         WHERE day >= ${since} AND principal = coalesce(${principal ?? null}, principal)
           AND project = coalesce(${project ?? null}, project)
-        GROUP BY day, model, principal ORDER BY day, model, principal`),
+        GROUP BY day, model, principal ORDER BY day, model, principal`)
+      ),
       Arr.map(({ estimated, ...total }) => ({
         ...total,
-        ...(estimated && { estimated }),
+        ...(estimated > 0 && { estimated }),
         cost: sum([total.cost]),
         reserved: sum([total.reserved])
       }))
     )
 
   const costsOf = (keys: ReadonlyArray<Key>) =>
-    read(sql<Key & { cost: number }>`
+    read(
+      costRows(sql`
       SELECT principal, project, conversation AS id, coalesce(sum(cost), 0) AS cost FROM spend
       WHERE conversation IN ${sql.in(keys.map(({ id }) => id))} GROUP BY conversation, principal, project`)
+    )
 
   yield* Sweep.every(
     "6 hours",

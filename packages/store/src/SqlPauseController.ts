@@ -10,6 +10,8 @@ import { Database } from "./Database.js"
 import * as Backlog from "./internal/Backlog.js"
 import { Lease } from "./internal/Lease.js"
 import * as PauseRows from "./internal/pauseRows.js"
+import * as Rows from "./internal/Rows.js"
+import { number, text } from "./internal/Rows.js"
 import { pause } from "./internal/realTime.js"
 import { Signals } from "./internal/Signals.js"
 import * as Sweep from "./internal/Sweep.js"
@@ -21,6 +23,9 @@ const maxEndedBytes = 64 * 1024 * 1024
 /** Machines disagree about the time, and a spent approval must stay spent on the slowest of them. */
 const skewMillis = 3600_000
 const checkMillis = 2000
+
+const ids = Rows.of("pauses", { id: text })
+const counts = Rows.of("pauses", { n: number })
 
 const topicOf = (id: string | undefined): string => (id === undefined ? "pauses" : `pause:${id}`)
 
@@ -36,7 +41,7 @@ const makeWatcher = Effect.gen(function* () {
     const checked = [...holders]
     if (checked.length === 0) return isNeeded.unsafeClose()
     const found = yield* Effect.either(
-      read(sql<{ id: string }>`SELECT id FROM pauses WHERE status = 'waiting' AND owner = ${lease.id}`)
+      read(ids(sql`SELECT id FROM pauses WHERE status = 'waiting' AND owner = ${lease.id}`))
     )
     if (found._tag === "Left" && (Patience.isPassing(found.left) || Patience.isBlocked(found.left))) return
     const waiting = new Set(found._tag === "Left" ? [] : found.right.map(({ id }) => id))
@@ -113,8 +118,10 @@ const make = Effect.gen(function* () {
       ),
     count: (principal, now) =>
       Effect.map(
-        read(sql<{ n: number }>`
-          SELECT count(*) AS n FROM pauses WHERE status = 'waiting' AND principal = ${principal} AND expires_at > ${now}`),
+        read(
+          counts(sql`
+          SELECT count(*) AS n FROM pauses WHERE status = 'waiting' AND principal = ${principal} AND expires_at > ${now}`)
+        ),
         ([row]) => row?.n ?? 0
       ),
     listen: (id, wake) =>

@@ -1,22 +1,44 @@
-import { type Relay, type Session, SessionManager } from "@signalbox/core/SessionManager"
+import type { Fragment } from "@effect/sql/Statement"
+import { anyObject, Transport } from "@signalbox/core/RecordSchemas"
+import { type Session, SessionManager } from "@signalbox/core/SessionManager"
 import type { StoreError } from "@signalbox/core/StoreError"
+import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
 import * as Backlog from "./internal/Backlog.js"
 import * as Batch from "./internal/Batch.js"
 import { Lease } from "./internal/Lease.js"
+import * as Rows from "./internal/Rows.js"
+import { json, number, text } from "./internal/Rows.js"
 import { pause } from "./internal/realTime.js"
 import { Signals } from "./internal/Signals.js"
 import * as Patience from "./Patience.js"
 import type { Store } from "./Store.js"
 
-type Columns = Pick<Session, "id" | "principal" | "createdAt" | "lastActiveAt" | "expiresAt">
-/** `details` is the rest of the session, as JSON. */
-type Row = Columns & { readonly details: string }
+/** What a session has besides its columns. */
+const Details = Schema.Struct({
+  transport: Transport,
+  revision: text,
+  client: Schema.optional(anyObject<Mcp.Implementation>()),
+  server: Schema.optional(text),
+  capabilities: anyObject<Mcp.ClientCapabilities>(),
+  subscriptions: Schema.Array(text)
+})
+const sessions = Rows.of("sessions", {
+  id: text,
+  principal: text,
+  createdAt: number,
+  lastActiveAt: number,
+  expiresAt: number,
+  details: json(Details)
+})
+const ids = Rows.of("sessions", { id: text })
+const decodeRelay = Schema.decodeUnknown(json(Schema.Struct({ from: text, session: text, text })))
 
-const toRow = ({ id, principal, createdAt, lastActiveAt, expiresAt, ...details }: Session): Row => ({
+const toRow = ({ id, principal, createdAt, lastActiveAt, expiresAt, ...details }: Session) => ({
   id,
   principal,
   createdAt,
@@ -24,7 +46,6 @@ const toRow = ({ id, principal, createdAt, lastActiveAt, expiresAt, ...details }
   expiresAt,
   details: JSON.stringify(details)
 })
-const fromRow = ({ details, ...columns }: Row): Session => ({ ...JSON.parse(details), ...columns })
 
 interface Touch {
   readonly ids: ReadonlyArray<string>
@@ -57,12 +78,19 @@ const make = Effect.gen(function* () {
   const at = <A, E>(use: (now: number) => Effect.Effect<A, E>) =>
     Effect.flatMap(Effect.ignore(Patience.within(1000, touches.flush)), () => use(clock.unsafeCurrentTimeMillis()))
   const columns = sql.literal("id, principal, details, created_at, last_active_at, expires_at")
+  const select = (which: Fragment) =>
+    Effect.map(
+      read(sessions(sql`SELECT ${columns} FROM sessions WHERE ${which}`)),
+      Arr.map(({ details, ...rest }): Session => ({ ...details, ...rest }))
+    )
 
   const onRelay: SessionManager["Type"]["onRelay"] = (listener) => {
-    const listen = signals.listen(relayTopic, (payload) => {
-      const { from, ...message } = JSON.parse(payload) as Relay & { readonly from: string }
-      return from === self ? Effect.void : listener(message)
-    })
+    const listen = signals.listen(relayTopic, (payload) =>
+      Effect.matchEffect(decodeRelay(payload), {
+        onSuccess: ({ from, ...message }) => (from === self ? Effect.void : listener(message)),
+        onFailure: () => Effect.logError("A message from another process is damaged, and was dropped.")
+      })
+    )
     return Effect.catchAll(listen, (error) =>
       Effect.logWarning(`Other processes cannot be heard yet. ${error.message}`).pipe(
         Effect.zipRight(Effect.forkScoped(Effect.interruptible(Effect.zipRight(pause(5000), onRelay(listener))))),
@@ -87,8 +115,9 @@ const make = Effect.gen(function* () {
         return change(session.id, write(null, sql`INSERT INTO sessions ${values} ON CONFLICT DO NOTHING`))
       }),
     get: (id) =>
-      at((now) => read(sql<Row>`SELECT ${columns} FROM sessions WHERE id = ${id} AND expires_at > ${now}`)).pipe(
-        Effect.map(([row]) => row && fromRow(row))
+      Effect.map(
+        at((now) => select(sql`id = ${id} AND expires_at > ${now}`)),
+        ([session]) => session
       ),
     update: (id, settings) =>
       change(
@@ -96,9 +125,9 @@ const make = Effect.gen(function* () {
         write(
           `session:${id}`,
           Effect.gen(function* () {
-            const [row] = yield* sql<Pick<Row, "details">>`SELECT details FROM sessions WHERE id = ${id}`
+            const [row] = yield* sessions(sql`SELECT ${columns} FROM sessions WHERE id = ${id}`)
             if (row === undefined) return
-            const details = JSON.stringify({ ...JSON.parse(row.details), ...settings })
+            const details = JSON.stringify({ ...row.details, ...settings })
             yield* sql`UPDATE sessions SET details = ${details} WHERE id = ${id}`
           })
         )
@@ -114,16 +143,13 @@ const make = Effect.gen(function* () {
     list: ({ principal } = {}) =>
       at((now) =>
         Effect.flatMap(living, (owners) =>
-          read(sql<Row>`
-            SELECT ${columns} FROM sessions
-            WHERE expires_at > ${now} AND principal = coalesce(${principal ?? null}, principal)
-              AND (owner IS NULL OR owner IN ${sql.in([...owners])})
-            ORDER BY position`)
+          select(sql`expires_at > ${now} AND principal = coalesce(${principal ?? null}, principal)
+            AND (owner IS NULL OR owner IN ${sql.in([...owners])}) ORDER BY position`)
         )
-      ).pipe(Effect.map(Arr.map(fromRow))),
-    expire: at((now) =>
-      write("sessions", sql<Pick<Row, "id">>`DELETE FROM sessions WHERE expires_at <= ${now} RETURNING id`)
-    ).pipe(Effect.map(Arr.map((row) => row.id))),
+      ),
+    expire: at((now) => write("sessions", ids(sql`DELETE FROM sessions WHERE expires_at <= ${now} RETURNING id`))).pipe(
+      Effect.map(Arr.map((row) => row.id))
+    ),
     relay: (message) => signals.publish(relayTopic, JSON.stringify({ ...message, from: self })),
     onRelay
   })

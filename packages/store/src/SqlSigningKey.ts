@@ -2,15 +2,19 @@ import { SigningKey } from "@signalbox/core/SigningKey"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
+import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
+import * as Rows from "./internal/Rows.js"
 import * as Patience from "./Patience.js"
 import type { Store } from "./Store.js"
+
+const secrets = Rows.of("secrets", { value: Schema.Uint8ArrayFromSelf })
 
 const make = Effect.map(Database, ({ sql, read, write }) => {
   const offered = crypto.getRandomValues(new Uint8Array(32))
   let key: Redacted.Redacted<Uint8Array> | undefined
   const load = Effect.gen(function* () {
-    const find = sql<{ value: Uint8Array }>`SELECT value FROM secrets WHERE name = 'signing key'`
+    const find = secrets(sql`SELECT value FROM secrets WHERE name = 'signing key'`)
     // The first process to offer a key wins.
     const offer = sql`INSERT INTO secrets (name, value) VALUES ('signing key', ${offered}) ON CONFLICT DO NOTHING`
     const stored = (yield* read(find))[0] ?? (yield* write(null, Effect.zipRight(offer, find)))[0]

@@ -6,19 +6,22 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
+import * as Rows from "./internal/Rows.js"
+import { number } from "./internal/Rows.js"
 import type { Store } from "./Store.js"
 
 /** Longer than a renewal may take. Only a process that died holds a lock this long. */
 const lockMillis = 30_000
 
 const Body = Schema.parseJson(Grant)
+const locks = Rows.of("grants", { lockedUntil: number })
 
 const keyOf = (server: string): string => createHash("sha256").update(server).digest("hex")
 
 const make = Effect.map(Database, ({ sql, read, write }) => {
   const tryLock = Effect.fnUntraced(function* (key: string) {
     const now = yield* Clock.currentTimeMillis
-    const [row] = yield* sql<{ lockedUntil: number }>`SELECT locked_until FROM grants WHERE server = ${key}`
+    const [row] = yield* locks(sql`SELECT locked_until FROM grants WHERE server = ${key}`)
     if (row !== undefined && row.lockedUntil > now) return false
     yield* sql`UPDATE grants SET locked_until = ${now + lockMillis} WHERE server = ${key}`
     return true
@@ -35,7 +38,7 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
 
   return TokenStore.of({
     get: (server) =>
-      Effect.map(read(sql<{ body: string }>`SELECT body FROM grants WHERE server = ${keyOf(server)}`), ([row]) =>
+      Effect.map(read(sql`SELECT body FROM grants WHERE server = ${keyOf(server)}`), ([row]) =>
         // A damaged grant is no grant: signing in again replaces it.
         Option.getOrUndefined(Schema.decodeUnknownOption(Body)(row?.body))
       ),

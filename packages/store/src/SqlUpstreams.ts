@@ -1,10 +1,14 @@
 /** The health of each process's upstream servers, so that one process can show them all. */
 
+import { anyObject } from "@signalbox/core/RecordSchemas"
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
 import { Lease } from "./internal/Lease.js"
+import * as Rows from "./internal/Rows.js"
+import { json, number, text } from "./internal/Rows.js"
 
 /** `Server` is the gateway's `Health`, of which the store needs to know only that it is JSON. */
 export interface Report<Server> {
@@ -26,13 +30,16 @@ export const publish = (servers: ReadonlyArray<object>): Effect.Effect<void, Sto
   })
 
 /** The reports of the processes that are alive. */
-export const list = <Server>(): Effect.Effect<ReadonlyArray<Report<Server>>, StoreError, Database | Lease> =>
+export const list = <Server extends object>(): Effect.Effect<
+  ReadonlyArray<Report<Server>>,
+  StoreError,
+  Database | Lease
+> =>
   Effect.gen(function* () {
     const { sql, read } = yield* Database
     const living = yield* (yield* Lease).living
-    const rows = yield* read(
-      sql<Omit<Report<Server>, "servers"> & { readonly servers: string }>`
-        SELECT owner, pid, servers, updated_at FROM upstreams ORDER BY pid, owner`
-    )
-    return rows.filter(({ owner }) => living.has(owner)).map((row) => ({ ...row, servers: JSON.parse(row.servers) }))
+    const servers = json(Schema.Array(anyObject<Server>()))
+    const reports = Rows.of("upstreams", { owner: text, pid: number, servers, updatedAt: number })
+    const rows = yield* read(reports(sql`SELECT owner, pid, servers, updated_at FROM upstreams ORDER BY pid, owner`))
+    return rows.filter(({ owner }) => living.has(owner))
   })

@@ -9,6 +9,8 @@ import * as Str from "effect/String"
 import { Database, type Service } from "./Database.js"
 import * as Explain from "./internal/explain.js"
 import { refuseNewer, upgraded, type Version } from "./internal/migrate.js"
+import * as Rows from "./internal/Rows.js"
+import { number } from "./internal/Rows.js"
 import * as SqliteFile from "./internal/sqliteFile.js"
 import * as Tombstones from "./internal/tombstones.js"
 import * as Transaction from "./internal/transaction.js"
@@ -23,11 +25,13 @@ export interface Options {
 const applicationId = 0x53674278
 const patienceMillis = 15_000
 
+const header = Rows.of("sqlite_schema", { id: number, version: number, objects: number })
+
 const version = (sql: SqlClient.SqlClient, file: string): Version => ({
   get: Effect.flatMap(
-    sql<{ id: number; version: number; objects: number }>`
+    header(sql`
       SELECT application_id AS id, user_version AS version, (SELECT count(*) FROM sqlite_schema) AS objects
-      FROM pragma_application_id, pragma_user_version`,
+      FROM pragma_application_id, pragma_user_version`),
     ([found]) =>
       found?.id === applicationId || (found?.objects === 0 && found.version === 0)
         ? Effect.succeed(found.version)

@@ -36,7 +36,7 @@ interface Slot {
 type Slots = Partial<Record<Kind, Slot>>
 
 /** What a catalogue needs of its pool. */
-interface Source extends Pick<Owner, "upstream" | "surroundings" | "healthLog"> {
+interface Source extends Pick<Owner, "upstream" | "gateway" | "healthLog"> {
   readonly health: Effect.Effect<Health>
   find(caller: Caller): Instance | undefined
   use<A, E>(caller: Caller, work: Work<A, E, never>): Effect.Effect<A, E | McpError.McpError>
@@ -114,14 +114,14 @@ export class Catalogue {
     this.lastDescription = client.server
     this.descriptions.set(instance.caller.principal, client.server)
     for (const kind of new Set<Kind>(["tools/list", ...(this.owed.get(profile.key) ?? [])])) {
-      this.pool.surroundings.fork(Effect.ignore(this.readFrom(instance, client, profile, kind, {})))
+      this.pool.gateway.fork(Effect.ignore(this.readFrom(instance, client, profile, kind, {})))
     }
     if (!wasDown) return
     // What clients of other profiles would be offered is not known until they ask.
     for (const [key, owed] of this.owed) {
       if (key === profile.key) continue
       this.owed.delete(key)
-      for (const kind of owed) this.pool.surroundings.fork(this.announce(key, kind))
+      for (const kind of owed) this.pool.gateway.fork(this.announce(key, kind))
     }
   }
 
@@ -131,21 +131,19 @@ export class Catalogue {
 
   private announce(key: string, kind: Kind): Effect.Effect<void> {
     const change = { method: changeOf(kind), params: {} }
-    return this.pool.surroundings.announce(change, (caller) => profileOf(caller).key === key)
+    return this.pool.gateway.announce(change, (caller) => profileOf(caller).key === key)
   }
 
   private within<A>(millis: number, work: Effect.Effect<A, unknown>, otherwise: () => A | undefined) {
     return Effect.suspend(() => {
-      const now = this.pool.surroundings.now()
+      const now = this.pool.gateway.now()
       this.lateSince ??= now
       const left = this.lateSince + millis - now
       const inTime = Effect.map(this.pool.health, ({ state }) => {
         if (state === "ready") this.lateSince = undefined
       })
       // It goes on when we stop waiting, so that clients can be told of what it finds.
-      const fiber = this.pool.surroundings.fork(
-        Effect.tapBoth(work, { onSuccess: () => inTime, onFailure: () => inTime })
-      )
+      const fiber = this.pool.gateway.fork(Effect.tapBoth(work, { onSuccess: () => inTime, onFailure: () => inTime }))
       if (left <= 0) return Effect.succeed(otherwise())
       return Effect.orElseSucceed(Effect.timeout(Fiber.join(fiber), left), otherwise)
     })
@@ -173,7 +171,7 @@ export class Catalogue {
         return this.remember(profile, kind, list)
       })
     )
-    const fiber = this.pool.surroundings.fork(reading)
+    const fiber = this.pool.gateway.fork(reading)
     slot.reading = Fiber.join(fiber)
     fiber.addObserver(() => {
       slot.reading = undefined
@@ -192,7 +190,7 @@ export class Catalogue {
       failure._tag === "McpError" && failure.code === McpError.Code.MethodNotFound
     return Effect.gen(this, function* () {
       const read = yield* Effect.catchIf(reading, isMissing, () => nothing)
-      const isJoined = !this.pool.surroundings.fronts
+      const isJoined = !this.pool.gateway.fronts
       const checkOutput = yield* this.outputSchemas.checkFor(
         isJoined ? read.pages.flatMap((page) => itemsOf(page, listingOf(method))) : []
       )

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type { Health } from "../Health.js"
 import { concealer } from "../Secrets.js"
 import type { Upstream } from "../Upstream.js"
-import type { Surroundings } from "./Surroundings.js"
+import type { GatewayContext } from "./GatewayContext.js"
 
 const keptLines = 20
 const maxLineLength = 1000
@@ -23,7 +23,7 @@ export class HealthLog {
 
   constructor(
     upstream: Upstream,
-    private readonly surroundings: Surroundings
+    private readonly gateway: GatewayContext
   ) {
     this.name = upstream.name
     this.conceal = concealer(upstream.target)
@@ -34,7 +34,7 @@ export class HealthLog {
   }
 
   changed(): void {
-    this.surroundings.healthChanged()
+    this.gateway.healthChanged()
   }
 
   note(facts: Partial<Facts>): void {
@@ -53,7 +53,7 @@ export class HealthLog {
 
   failed(error: string): void {
     // A server that keeps failing in one way is not news each time.
-    this.surroundings.fork(error === this.facts.error ? Effect.logDebug(error) : Effect.logWarning(error))
+    this.gateway.fork(error === this.facts.error ? Effect.logDebug(error) : Effect.logWarning(error))
     this.said ??= new Set()
     this.note({ error })
   }
@@ -64,7 +64,7 @@ export class HealthLog {
     if (this.stderr.push(shown) > keptLines) this.stderr.shift()
     const log = this.said?.has(shown) ? Effect.logDebug : Effect.logInfo
     if (this.said !== undefined && this.said.size < maxRemembered) this.said.add(shown)
-    this.surroundings.fork(log(`[${this.name}] ${shown}`))
+    this.gateway.fork(log(`[${this.name}] ${shown}`))
     this.changed()
   }
 
@@ -75,7 +75,7 @@ export class HealthLog {
     const kept = problems.slice(0, maxProblems)
     if (problems.length > maxProblems) kept.push(`And ${problems.length - maxProblems} more like these.`)
     for (const problem of kept) {
-      if (!known.includes(problem)) this.surroundings.fork(Effect.logWarning(`Server '${this.name}': ${problem}`))
+      if (!known.includes(problem)) this.gateway.fork(Effect.logWarning(`Server '${this.name}': ${problem}`))
     }
     this.problems.set(topic, kept)
     this.changed()

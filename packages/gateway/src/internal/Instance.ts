@@ -1,5 +1,6 @@
 /** One process of an upstream, or one connection to it. It is started again when it dies, until nothing needs it. */
 
+import { backoff } from "@signalbox/core/Background"
 import type { Caller } from "@signalbox/core/Call"
 import * as Client from "@signalbox/core/Client"
 import type * as Mcp from "@signalbox/protocol/Mcp"
@@ -16,17 +17,12 @@ import * as SubscriptionRef from "effect/SubscriptionRef"
 import type { Upstream } from "../Upstream.js"
 import { type ActiveCall, type Answer, Callers } from "./Callers.js"
 import { ChangeSignal } from "./ChangeSignal.js"
+import type { GatewayContext } from "./GatewayContext.js"
 import type { HealthLog } from "./HealthLog.js"
 import { changeOf, kinds } from "./PublishedList.js"
 import { Roots } from "./Roots.js"
-import type { Surroundings } from "./Surroundings.js"
 import { type Era, identityOf, needsOwn, profileOf } from "./sharing.js"
 import { type ProcessWatcher, transportOf } from "./transport.js"
-
-export const backoff: Schedule.Schedule<unknown> = Schedule.union(
-  Schedule.exponential("250 millis"),
-  Schedule.spaced("30 seconds")
-)
 
 export const startupTimeoutOf = (upstream: Upstream): Duration.DurationInput =>
   TimeSpan.toInput(upstream.startupTimeout ?? "1 minute")
@@ -40,7 +36,7 @@ const impatienceMillis = { program: 5000, remote: 250 }
 
 /** What an instance reads of its pool, and what it tells it. */
 export interface Owner {
-  readonly surroundings: Surroundings
+  readonly gateway: GatewayContext
   readonly upstream: Upstream
   readonly healthLog: HealthLog
   readonly era: Era | undefined
@@ -201,7 +197,7 @@ export class Instance {
     if (client.transport === "http" && (failure.reason === "Unreachable" || failure.reason === "Unauthorized")) {
       this.isAway = true
       this.owner.healthLog.failed(message)
-    } else if (this.owner.isShared) this.owner.surroundings.fork(Effect.logWarning(message))
+    } else if (this.owner.isShared) this.owner.gateway.fork(Effect.logWarning(message))
     if (failure.reason === "TimedOut") return message
     return this.told(
       message,
@@ -266,10 +262,10 @@ export class Instance {
 
   private connect(): Effect.Effect<Client.Service, Client.Failure, Scope.Scope> {
     return Effect.gen(this, function* () {
-      const { upstream, era, surroundings } = this.owner
+      const { upstream, era, gateway } = this.owner
       const isOwn = needsOwn(this.caller, era ?? "handshake", upstream.isolate === true)
       const onNotification = (notification: Mcp.Notification) => this.hear(notification)
-      const client = yield* Client.connect(yield* transportOf(upstream.target, this.watcher(), surroundings), {
+      const client = yield* Client.connect(yield* transportOf(upstream.target, this.watcher(), gateway), {
         name: `Server '${upstream.name}'`,
         clientInfo: isOwn ? this.caller.client : undefined,
         capabilities: profileOf(this.caller).capabilities,
@@ -341,6 +337,6 @@ export class Instance {
   }
 
   private now(): number {
-    return this.owner.surroundings.now()
+    return this.owner.gateway.now()
   }
 }

@@ -47,7 +47,7 @@ class ParkableCall {
     run: (upstreamCall: UpstreamCall) => Outcome
   ) {
     this.upstreamCall = new UpstreamCall(pool, call, (question) => this.ask(question))
-    this.fiber = pool.surroundings.fork(Effect.suspend(() => run(this.upstreamCall)))
+    this.fiber = pool.gateway.fork(Effect.suspend(() => run(this.upstreamCall)))
     this.fiber.addObserver(() => this.news.fire())
   }
 
@@ -147,7 +147,7 @@ export class Parking {
     })
     this.parked.set(requestState, {
       parkable,
-      expiry: parkable.pool.surroundings.fork(Effect.delay(expire, `${parkedMinutes} minutes`))
+      expiry: parkable.pool.gateway.fork(Effect.delay(expire, `${parkedMinutes} minutes`))
     })
     const inputRequests = Object.fromEntries(Array.from(parkable.questions, ([key, { request }]) => [key, request]))
     return Effect.succeed({ resultType: "input_required", inputRequests, requestState })

@@ -11,10 +11,10 @@ import type { Health } from "../Health.js"
 import type { Upstream } from "../Upstream.js"
 import { Catalogue } from "./Catalogue.js"
 import { ChangeSignal } from "./ChangeSignal.js"
+import type { GatewayContext } from "./GatewayContext.js"
 import { HealthLog } from "./HealthLog.js"
 import { Instance, type Owner, type Work } from "./Instance.js"
 import { changeOf, kinds } from "./PublishedList.js"
-import type { Surroundings } from "./Surroundings.js"
 import { declaresMore, type Era, identityOf, mayShare, needsOwn } from "./sharing.js"
 
 const defaultMaxInstances = { program: 16, remote: 256 }
@@ -52,9 +52,9 @@ export class Pool implements Owner {
 
   constructor(
     public upstream: Upstream,
-    readonly surroundings: Surroundings
+    readonly gateway: GatewayContext
   ) {
-    this.healthLog = new HealthLog(upstream, surroundings)
+    this.healthLog = new HealthLog(upstream, gateway)
     this.catalogue = new Catalogue(this)
     this.room = Effect.unsafeMakeSemaphore(this.limit)
   }
@@ -112,7 +112,7 @@ export class Pool implements Owner {
     this.upstream = upstream
     this.catalogue.forget()
     this.upstreamChanged.fire()
-    this.surroundings.fork(this.room.resize(this.limit))
+    this.gateway.fork(this.room.resize(this.limit))
   }
 
   /** Lets what is running finish, and starts nothing more. */
@@ -136,7 +136,7 @@ export class Pool implements Owner {
   listChanged(instance: Instance, notification: Mcp.Notification): Effect.Effect<void> {
     const changed = kinds.filter((kind) => changeOf(kind) === notification.method)
     this.catalogue.invalidate(instance, changed)
-    return this.surroundings.announce(notification, (caller) => this.find(caller) === instance)
+    return this.gateway.announce(notification, (caller) => this.find(caller) === instance)
   }
 
   askedForRoots(): void {
@@ -204,7 +204,7 @@ export class Pool implements Owner {
       this.instances.delete(instance)
       if (this.spare === instance) this.spare = undefined
     })
-    this.surroundings.fork(Effect.ensuring(instance.run(admit), forget))
+    this.gateway.fork(Effect.ensuring(instance.run(admit), forget))
     return instance
   }
 
@@ -216,7 +216,7 @@ export class Pool implements Owner {
     idle.sort((a, b) => (a.idleSince ?? 0) - (b.idleSince ?? 0))
     for (const instance of idle.slice(0, Math.max(0, live.length - this.limit))) {
       const news = `Server '${this.upstream.name}' has ${this.limit} instances, so the idlest is being stopped.`
-      this.surroundings.fork(Effect.logInfo(news))
+      this.gateway.fork(Effect.logInfo(news))
       instance.retire()
     }
   }
@@ -229,8 +229,8 @@ export class Pool implements Owner {
     })
     const leave = Effect.sync(() => {
       instance.callers.removePeer(peer)
-      this.surroundings.fork(Effect.raceFirst(this.eraKnown.whenOpen(retireIfOwn), instance.stopped))
+      this.gateway.fork(Effect.raceFirst(this.eraKnown.whenOpen(retireIfOwn), instance.stopped))
     })
-    this.surroundings.fork(Scope.addFinalizer(peer.scope, leave))
+    this.gateway.fork(Scope.addFinalizer(peer.scope, leave))
   }
 }

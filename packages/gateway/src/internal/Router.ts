@@ -1,4 +1,5 @@
 /** Finds the upstream for a request, and the request that the upstream is to get. */
+
 import { Call, type Caller } from "@signalbox/core/Call"
 import type { Route, Target } from "@signalbox/core/Handler"
 import { decodeJsonStrings } from "@signalbox/core/SchemaJson"
@@ -15,6 +16,7 @@ import { isTicket, Parking } from "./Parking.js"
 import type { Pool } from "./Pool.js"
 import type { Kind } from "./PublishedList.js"
 import { Recent } from "./Recent.js"
+import { ToolRanker } from "./rank.js"
 import { failure, relay, settle } from "./relay.js"
 import { Tasks } from "./Tasks.js"
 import { targetOf } from "./target.js"
@@ -40,6 +42,7 @@ const resolved = (request: Mcp.Request, tool: Mcp.Tool | undefined): Mcp.Request
 const appKey = ({ principal, session = "" }: Caller, server: string): string => `${principal}\n${session}\n${server}`
 
 export class Router {
+  readonly ranker = new ToolRanker()
   directory = new Directory([], 0)
   readonly tasks: Tasks
   private readonly parking = new Parking()

@@ -130,7 +130,7 @@ export class UpstreamCall implements ActiveCall {
   }
 
   private now(): number {
-    return this.pool.surroundings.now() - this.call.pausedMillis()
+    return this.pool.gateway.now() - this.call.pausedMillis()
   }
 }
 

@@ -9,7 +9,7 @@ import * as Effect from "effect/Effect"
 import { isPartOfApp, isVisibleTo, showsApps } from "./apps.js"
 import type { Pool } from "./Pool.js"
 import type { Router, Routing } from "./Router.js"
-import { rank } from "./rank.js"
+import type { ToolRanker } from "./rank.js"
 
 const defaultLimit = 5
 const maxLimit = 50
@@ -52,7 +52,12 @@ const refusal = (request: Mcp.Request, message: string): Route => ({
   run: Effect.succeed(Mcp.toolError(message))
 })
 
-const search = (tools: ReadonlyArray<Mcp.Tool>, query: string, limit: number): Mcp.CallToolResult => {
+const search = (
+  ranker: ToolRanker,
+  tools: ReadonlyArray<Mcp.Tool>,
+  query: string,
+  limit: number
+): Mcp.CallToolResult => {
   if (query.trim() === "") {
     const more = tools.length > maxNames ? `\nAnd ${tools.length - maxNames} more. Give a query.` : ""
     return Mcp.textResult(
@@ -62,7 +67,7 @@ const search = (tools: ReadonlyArray<Mcp.Tool>, query: string, limit: number): M
         .join("\n")}${more}`
     )
   }
-  const matches = rank(tools, query.slice(0, maxQueryLength))
+  const matches = ranker.rank(tools, query.slice(0, maxQueryLength))
   if (matches.length === 0) return Mcp.textResult("No tool matches. Try other words, or no query for all the names.")
   const found = { matches: matches.length, tools: matches.slice(0, limit).map(({ icons: _, _meta, ...tool }) => tool) }
   return { ...Mcp.textResult(printJson(found)), structuredContent: found, _meta: { [Meta.sameForms]: true } }
@@ -74,7 +79,11 @@ const find = (router: Router, request: Mcp.Request, caller: Caller, tool: Mcp.To
     return refusal(request, `"query" must be text, and "limit" a number from 1 to ${maxLimit}.`)
   }
   const all = Effect.suspend(() => router.directory.list(caller, "tools/list", { isForModel: true }))
-  return { request, tool, run: Effect.map(all, ({ tools }) => search(tools as Array<Mcp.Tool>, query, limit)) }
+  return {
+    request,
+    tool,
+    run: Effect.map(all, ({ tools }) => search(router.ranker, tools as Array<Mcp.Tool>, query, limit))
+  }
 }
 
 /** The route is that of the real tool, so rules and tapes never see `call_tool`. */

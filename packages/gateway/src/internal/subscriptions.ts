@@ -1,4 +1,6 @@
 /** Keeps a client's subscriptions to resources and tasks alive across restarts and reloads. */
+
+import { backoff } from "@signalbox/core/Background"
 import type { Caller } from "@signalbox/core/Call"
 import type { Deliver } from "@signalbox/core/Handler"
 import type * as Mcp from "@signalbox/protocol/Mcp"
@@ -8,7 +10,6 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
-import { backoff } from "./Instance.js"
 import type { Pool } from "./Pool.js"
 import type { Router } from "./Router.js"
 

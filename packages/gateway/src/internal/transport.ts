@@ -2,7 +2,7 @@ import type { ClientTransport } from "@signalbox/core/ClientTransport"
 import { TokenStore } from "@signalbox/core/TokenStore"
 import * as Effect from "effect/Effect"
 import type { SignIn, Upstream } from "../Upstream.js"
-import type { Surroundings } from "./Surroundings.js"
+import type { GatewayContext } from "./GatewayContext.js"
 
 export interface ProcessWatcher {
   conceal(line: string): string
@@ -24,7 +24,7 @@ const authorizerOf = async ({ command, ...options }: SignIn, tokens: TokenStore[
 export const transportOf = (
   target: Upstream["target"],
   watcher: ProcessWatcher,
-  { maxMessageBytes, tokens }: Surroundings
+  { maxMessageBytes, tokens }: GatewayContext
 ): Effect.Effect<ClientTransport> =>
   "open" in target
     ? Effect.succeed(target)

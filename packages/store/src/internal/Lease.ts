@@ -1,4 +1,5 @@
 /** Live work is stored with the lease id of its process, so that others can tell when it has been abandoned. */
+
 import * as Fs from "node:fs"
 import * as Os from "node:os"
 import type { StoreError } from "@signalbox/core/StoreError"
@@ -8,6 +9,8 @@ import * as Layer from "effect/Layer"
 import { Database, type Service } from "../Database.js"
 import * as Patience from "../Patience.js"
 import { databaseTime } from "./databaseTime.js"
+import * as Rows from "./Rows.js"
+import { number, text } from "./Rows.js"
 import { atMost, pause } from "./realTime.js"
 
 export class Lease extends Context.Tag("signalbox/Lease")<
@@ -27,6 +30,8 @@ const retryMillis = 500
 const lifetimeMillis = 30_000
 const graceMillis = 10_000
 const keepMillis = 7 * 24 * 3600_000
+
+const leases = Rows.of("leases", { id: text, machine: text, pid: number })
 
 /** Names the space in which our pid means something. Containers can share a host name without sharing pids. */
 const thisMachine = (): string => {
@@ -111,10 +116,11 @@ const make = Effect.gen(function* () {
   })
   yield* Effect.catchAll(beat, warn).pipe(Effect.forever, Effect.interruptible, Effect.forkScoped)
 
-  type Row = { readonly id: string; readonly machine: string; readonly pid: number }
   const living = Effect.map(
     read(
-      Effect.suspend(() => sql<Row>`SELECT id, machine, pid FROM leases WHERE expires_at > ${now} OR ${aliveWithUs()}`)
+      Effect.suspend(() =>
+        leases(sql`SELECT id, machine, pid FROM leases WHERE expires_at > ${now} OR ${aliveWithUs()}`)
+      )
     ),
     (rows) => new Set([id, ...rows.filter((row) => row.machine !== machine || isRunning(row.pid)).map((row) => row.id)])
   )

@@ -15,6 +15,8 @@ import * as Stream from "effect/Stream"
 import { Database } from "../Database.js"
 import { databaseTime } from "./databaseTime.js"
 import { Lease } from "./Lease.js"
+import * as Rows from "./Rows.js"
+import { number, numberOrNull, text, textOrNull } from "./Rows.js"
 import { atMost, pause } from "./realTime.js"
 import * as Sweep from "./Sweep.js"
 import { Transaction } from "./transaction.js"
@@ -51,13 +53,9 @@ const pageSize = 256
 const pagedBytes = 16 * 1024
 const recheckMillis = 1000
 
-interface Row {
-  readonly id: number
-  readonly topic: string
-  /** Null if the signal is addressed to another owner, or is too large to be read with others. */
-  readonly payload: string | null
-  readonly isLarge?: number
-}
+/** `payload` is null if the signal is addressed to another owner, or is too large to be read with others. */
+const signals = Rows.of("signals", { id: number, topic: text, payload: textOrNull, isLarge: number })
+const newest = Rows.of("signals", { id: numberOrNull })
 
 const make = Effect.gen(function* () {
   const { sql, dialect, read, write, watch } = yield* Database
@@ -66,7 +64,7 @@ const make = Effect.gen(function* () {
   const due = Effect.unsafeMakeLatch(false)
   const wake = () => due.unsafeOpen()
 
-  const deliver = ({ topic, payload }: Row) =>
+  const deliver = ({ topic, payload }: { topic: string; payload: string | null }) =>
     payload === null
       ? Effect.void
       : Effect.forEach([...(listeners.get(topic) ?? [])], (listener) =>
@@ -75,18 +73,19 @@ const make = Effect.gen(function* () {
 
   const [isOurs, isSmall] = [sql`(owner IS NULL OR owner = ${self})`, sql`octet_length(payload) <= ${pagedBytes}`]
   // The ids of a store that was restored or made anew are behind the cursor.
-  const page = (cursor: number) => sql<Row>`
+  const page = (cursor: number) =>
+    signals(sql`
     SELECT id, topic, CASE WHEN ${isOurs} AND ${isSmall} THEN payload END AS payload,
       CASE WHEN ${isOurs} AND NOT ${isSmall} THEN 1 ELSE 0 END AS is_large
     FROM signals
     WHERE id > CASE WHEN (SELECT max(id) FROM signals) < ${cursor} THEN 0 ELSE CAST(${cursor} AS BIGINT) END
-    ORDER BY id LIMIT ${pageSize}`
-  const one = (id: number) => sql<Row>`SELECT id, topic, payload FROM signals WHERE id = ${id}`
+    ORDER BY id LIMIT ${pageSize}`)
+  const one = (id: number) => signals(sql`SELECT id, topic, payload, 1 AS is_large FROM signals WHERE id = ${id}`)
 
   // Runs only while somebody listens.
   const reader = yield* RcRef.make({
     acquire: Effect.gen(function* () {
-      let cursor = (yield* read(sql<{ id: number | null }>`SELECT max(id) AS id FROM signals`))[0]?.id ?? 0
+      let cursor = (yield* read(newest(sql`SELECT max(id) AS id FROM signals`)))[0]?.id ?? 0
       const catchUp = Effect.gen(function* () {
         yield* Effect.zipRight(due.await, due.close)
         const rows = yield* read(page(cursor))

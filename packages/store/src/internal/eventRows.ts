@@ -1,9 +1,12 @@
 /** The SQL behind SqlEventTracker. */
+
 import type { Event, Limits } from "@signalbox/core/EventTracker"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { Database } from "../Database.js"
 import { Lease } from "./Lease.js"
+import * as Rows from "./Rows.js"
+import { number, numberOrNull, text, textOrNull } from "./Rows.js"
 import { Signals } from "./Signals.js"
 
 export type StreamId = Pick<Event, "session" | "stream">
@@ -28,6 +31,10 @@ const orphanMicros = 24 * 3600 * 1e6
 const rowBytes = 200
 const sizeOf = (run: Run) => run.reduce((sum, event) => sum + event.data.length, 0)
 
+const advanced = Rows.of("event_streams", { totalBytes: number, followed: number })
+const paged = Rows.of("events", { owner: text, newest: number, finished: number, seq: numberOrNull, data: textOrNull })
+const weighed = Rows.of("events", { bytes: number })
+
 export const make = Effect.fnUntraced(function* (limits: Limits, maxBytes: number) {
   const { sql, read, write } = yield* Database
   const { id: owner } = yield* Lease
@@ -44,9 +51,9 @@ export const make = Effect.fnUntraced(function* (limits: Limits, maxBytes: numbe
 
   /** Returns the bytes that the stream held before, or nothing if it has been dropped. */
   const advance = Effect.fnUntraced(function* (run: Run, progress: ReturnType<typeof progressOf>) {
-    const [row] = yield* sql<{ totalBytes: number; followed: number }>`
+    const [row] = yield* advanced(sql`
       UPDATE event_streams SET ${sql.update(progress)}, total_bytes = total_bytes + ${sizeOf(run)}
-      WHERE ${is(run[0])} RETURNING total_bytes, followed`
+      WHERE ${is(run[0])} RETURNING total_bytes, followed`)
     if (row?.followed) yield* signals.publish(topicOf(run[0]))
     return row && row.totalBytes - sizeOf(run)
   })
@@ -91,16 +98,20 @@ export const make = Effect.fnUntraced(function* (limits: Limits, maxBytes: numbe
   })
 
   const page = (id: StreamId, after: number) =>
-    read(sql<{ owner: string; newest: number; finished: number; seq: number | null; data: string }>`
+    read(
+      paged(sql`
       SELECT s.owner, s.newest, s.finished, e.seq, e.data FROM event_streams s
       LEFT JOIN events e ON e.session = s.session AND e.stream = s.stream AND e.seq > CAST(${after} AS BIGINT)
-      WHERE s.session = ${id.session} AND s.stream = ${id.stream} ORDER BY e.seq`).pipe(
+      WHERE s.session = ${id.session} AND s.stream = ${id.stream} ORDER BY e.seq`)
+    ).pipe(
       Effect.map((rows): Page | undefined => {
         if (rows[0] === undefined) return undefined
         const { owner, newest } = rows[0]
         const finished = rows[0].finished === 1
         const events = rows.flatMap(({ seq, data }) =>
-          seq === null ? [] : [{ session: id.session, stream: id.stream, seq, data, last: finished && seq === newest }]
+          seq === null || data === null
+            ? []
+            : [{ session: id.session, stream: id.stream, seq, data, last: finished && seq === newest }]
         )
         return { owner, newest, finished, events }
       })
@@ -117,7 +128,7 @@ export const make = Effect.fnUntraced(function* (limits: Limits, maxBytes: numbe
 
   /** Makes room for a good while at once. An unfinished stream loses its events, and takes more. */
   const bound = Effect.gen(function* () {
-    const [held] = yield* read(sql<{ bytes: number }>`SELECT ${weight} AS bytes FROM events`)
+    const [held] = yield* read(weighed(sql`SELECT ${weight} AS bytes FROM events`))
     if ((held?.bytes ?? 0) <= maxBytes) return
     const isSurplus = sql`(session, stream) IN (${surplus(Math.ceil(maxBytes * 0.75))})`
     const forget = sql`DELETE FROM event_streams WHERE finished = 1 AND ${isSurplus}`

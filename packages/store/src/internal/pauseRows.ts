@@ -1,27 +1,50 @@
 /** The SQL behind SqlPauseController. A message can take megabytes, so only `whole` reads several at once. */
+
 import type { Fragment } from "@effect/sql/Statement"
-import type { Status } from "@signalbox/core/PauseController"
+import type { Decision } from "@signalbox/core/PauseController"
 import type { Course, Row, State } from "@signalbox/core/PauseStorage"
 import { inBrief } from "@signalbox/core/PauseStorage"
-import { parseJson, printJson } from "@signalbox/shared/Json"
+import { anyObject } from "@signalbox/core/RecordSchemas"
+import { printJson } from "@signalbox/shared/Json"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import { Database } from "../Database.js"
+import * as Rows from "./Rows.js"
+import { json, number, numberOrNull, text, textOrAbsent, textOrNull } from "./Rows.js"
 
-/** Stored as JSON, in `details` and in `brief`. */
-type Details = Omit<Row, keyof State | keyof Course>
-/** Stored as JSON, in `decision`. */
-type Verdict = Pick<State, "decision" | "decidedBy">
+/** In `details` and in `brief`. */
+const Details = Schema.Struct({
+  rule: text,
+  reason: textOrAbsent,
+  project: Schema.optional(text),
+  target: Schema.optional(text),
+  context: anyObject<Row["context"]>().pipe(
+    Schema.filter(Schema.is(Schema.Struct({ principal: text, message: anyObject() })))
+  )
+})
+type Details = typeof Details.Type
 
-interface Columns {
-  readonly id: string
-  readonly status: Status
-  readonly owner: string | null
-  readonly rejoinKey: string | null
-  readonly createdAt: number
-  readonly expiresAt: number
-  readonly endedAt: number | null
+/** In `decision`. */
+const Verdict = Schema.Struct({ decision: anyObject<Decision>(), decidedBy: textOrAbsent })
+
+const course = {
+  id: text,
+  status: Schema.Literal("waiting", "resumed", "rejected", "mocked", "expired", "cancelled", "lost"),
+  owner: textOrNull,
+  rejoinKey: textOrNull,
+  createdAt: number,
+  expiresAt: number,
+  endedAt: numberOrNull
 }
+type Columns = Schema.Struct.Type<typeof course>
+
+const decision = Schema.NullOr(json(Verdict))
+const courseRows = Rows.of("pauses", course)
+const wholeRows = Rows.of("pauses", { ...course, details: json(Details), decision })
+/** `isLarge` says that the decision was too large to be read with the list. */
+const briefRows = Rows.of("pauses", { ...course, brief: Schema.NullOr(json(Details)), decision, isLarge: number })
+const ids = Rows.of("pauses", { id: textOrNull })
 
 /** A text up to this size is read with the rest of a list. */
 const smallBytes = 16 * 1024
@@ -44,10 +67,15 @@ const columnsOf = ({ status, owner, key, endedAt }: Course) => ({
   endedAt: endedAt ?? null
 })
 
-const toRow = (columns: Columns, details: string, verdict: string | null): Row => ({
-  ...{ reason: undefined, decision: undefined, decidedBy: undefined },
-  ...(parseJson(details) as Omit<Details, "reason">),
-  ...(parseJson(verdict ?? "{}") as Partial<Verdict>),
+const toRow = (
+  columns: Columns,
+  details: Details,
+  verdict: Partial<Pick<State, "decision" | "decidedBy">> | null
+): Row => ({
+  ...details,
+  reason: details.reason,
+  decision: verdict?.decision,
+  decidedBy: verdict?.decidedBy,
   ...courseOf(columns)
 })
 
@@ -59,17 +87,10 @@ const detailsOf = ({ rule, reason, project, target, context }: Row): Details => 
   context
 })
 
-const briefOf = ({ context: { message, ...context }, ...rest }: Details): string =>
-  printJson({ ...inBrief(rest), context: { ...inBrief(context), message: inBrief(message) } })
-
-/** How each column of JSON is made brief. */
-const shorteners = {
-  details: (text: string) => briefOf(parseJson(text) as Details),
-  decision: (text: string) => {
-    const { decision = {}, decidedBy } = parseJson(text) as Verdict
-    return printJson({ decision: inBrief(decision), decidedBy })
-  }
-}
+const briefOf = ({ context: { message, ...context }, ...rest }: Details): Details => ({
+  ...inBrief(rest),
+  context: { ...inBrief(context), message: inBrief(message) }
+})
 
 export const make = Effect.gen(function* () {
   const { sql, read, write } = yield* Database
@@ -77,32 +98,37 @@ export const make = Effect.gen(function* () {
 
   const whole = (which: Fragment) =>
     Effect.map(
-      read(sql<Columns & { details: string; decision: string | null }>`
-        SELECT ${columns}, details, decision FROM pauses WHERE ${which}`),
+      read(
+        wholeRows(sql`
+        SELECT ${columns}, details, decision FROM pauses WHERE ${which}`)
+      ),
       Arr.map((found) => toRow(found, found.details, found.decision))
     )
 
   const courses = (which: Fragment) =>
-    Effect.map(read(sql<Columns>`SELECT ${columns} FROM pauses WHERE ${which}`), Arr.map(courseOf))
+    Effect.map(read(courseRows(sql`SELECT ${columns} FROM pauses WHERE ${which}`)), Arr.map(courseOf))
 
   /** For a large decision, and for a pause of format version 1, which has no brief. Each is read once, and alone. */
-  const remembered = new Map<string, string>()
-  const shorten = Effect.fnUntraced(function* (id: string, column: keyof typeof shorteners) {
-    const known = remembered.get(id + column)
-    if (known !== undefined) return known
-    const [found] = yield* read(sql<{ text: string }>`SELECT ${sql(column)} AS text FROM pauses WHERE id = ${id}`)
-    if (found === undefined) return undefined
-    const short = shorteners[column](found.text)
+  const remembered = new Map<string, Row>()
+  const shorten = Effect.fnUntraced(function* (id: string, isDecided: boolean) {
+    const known = remembered.get(id)
+    if (known !== undefined && (known.decision !== undefined || !isDecided)) return known
+    const [row] = yield* whole(sql`id = ${id}`)
+    if (row === undefined) return undefined
+    const short = { ...row, ...briefOf(detailsOf(row)), decision: row.decision && inBrief(row.decision) }
     if (remembered.size >= maxRemembered) remembered.clear()
-    remembered.set(id + column, short)
+    remembered.set(id, short)
     return short
   })
 
+  const isLarge = sql`octet_length(decision) > ${smallBytes}`
   const listed = (brief: Fragment, which: Fragment) =>
-    read(sql<Columns & { brief: string | null; decision: string | null }>`
-      SELECT ${columns}, ${brief} AS brief,
-        CASE WHEN octet_length(decision) > ${smallBytes} THEN '' ELSE decision END AS decision
+    read(
+      briefRows(sql`
+      SELECT ${columns}, ${brief} AS brief, CASE WHEN ${isLarge} THEN 1 ELSE 0 END AS is_large,
+        CASE WHEN NOT ${isLarge} THEN decision END AS decision
       FROM pauses WHERE ${which}`)
+    )
 
   const brief = Effect.fnUntraced(function* (which: Fragment) {
     // A store whose upgrade is blocked has no table of briefs.
@@ -113,9 +139,9 @@ export const make = Effect.gen(function* () {
     )
     const rows: Array<Row> = []
     for (const each of found) {
-      const details = each.brief ?? (yield* shorten(each.id, "details"))
-      const verdict = each.decision === "" ? yield* shorten(each.id, "decision") : each.decision
-      if (details !== undefined && verdict !== undefined) rows.push(toRow(each, details, verdict))
+      const short = each.brief === null || each.isLarge ? yield* shorten(each.id, each.isLarge === 1) : undefined
+      const details = short === undefined ? each.brief : detailsOf(short)
+      if (details !== null) rows.push(toRow(each, details, each.isLarge && short ? short : each.decision))
     }
     return rows
   })
@@ -127,13 +153,13 @@ export const make = Effect.gen(function* () {
     const values = sql.insert({ id, principal: context.principal, createdAt, expiresAt, ...columnsOf(row), details })
     const statements = [
       sql`INSERT INTO pauses ${values}`,
-      sql`INSERT INTO pause_briefs (pause, brief) VALUES (${id}, ${briefOf(detailsOf(row))})`
+      sql`INSERT INTO pause_briefs (pause, brief) VALUES (${id}, ${printJson(briefOf(detailsOf(row)))})`
     ]
     return Effect.as(write(null, Effect.all(statements)), details.length)
   }
 
   /** A decision is written once, so a row that was read in brief cannot shorten it. */
-  const update = (row: Course & Partial<Verdict>) => {
+  const update = (row: Course & Partial<State>) => {
     const { decision, decidedBy } = row
     const verdict = decision === undefined ? null : printJson({ decision, decidedBy })
     return write(
@@ -154,8 +180,10 @@ export const make = Effect.gen(function* () {
             OVER (ORDER BY ended_at DESC, position DESC) AS bytes
         FROM pauses LEFT JOIN pause_briefs ON pause = id WHERE ${areOver}
       ) AS weighed WHERE bytes > ${bytes}) AS older`
-    const older = yield* read(sql<{ id: string | null }>`
+    const older = yield* read(
+      ids(sql`
       SELECT DISTINCT CASE WHEN message_bytes > ${smallBytes} THEN id END AS id FROM ${past(Math.ceil(maxBytes * 0.75))}`)
+    )
     if (older.length === 0) return
     for (const { id } of older) {
       const [row] = id === null ? [] : yield* brief(sql`id = ${id}`)

@@ -10,6 +10,8 @@ import type * as Database from "../Database.js"
 import * as Explain from "./explain.js"
 import { upgraded, type Version } from "./migrate.js"
 import * as Connections from "./postgresConnections.js"
+import * as Rows from "./Rows.js"
+import { number } from "./Rows.js"
 import { atMost, pause } from "./realTime.js"
 import type { Tombstones } from "./tombstones.js"
 import * as Transaction from "./transaction.js"
@@ -57,11 +59,14 @@ const parse = (text: string): Effect.Effect<Target, StoreError> => {
   })
 }
 
+const formats = Rows.of("store_format", { version: number })
+const locks = Rows.of("pg_locks", { id: Rows.text })
+
 const version = (sql: SqlClient, schema: string): Version => ({
   get: Effect.gen(function* () {
     const tables = yield* sql`SELECT 1 FROM pg_tables WHERE schemaname = ${schema} AND tablename = 'store_format'`
     if (tables.length === 0) return 0
-    return (yield* sql<{ version: number }>`SELECT version FROM store_format`)[0]?.version ?? 0
+    return (yield* formats(sql`SELECT version FROM store_format`))[0]?.version ?? 0
   }),
   // CREATE SCHEMA IF NOT EXISTS asks for a privilege that the owner of an existing schema may lack.
   prepare: Effect.gen(function* () {
@@ -115,9 +120,9 @@ const advisoryTombstones = Effect.fnUntraced(function* ({ single }: Connections.
     await ready
     await client.query("SELECT pg_try_advisory_lock_shared(unnest($1::bigint[]))", [keys])
   })
-  const held = sql<{ id: string }>`
+  const held = locks(sql`
     SELECT lpad(to_hex((classid::bigint & 65535) << 32 | objid::bigint), 12, '0') AS id FROM pg_locks
-    WHERE locktype = 'advisory' AND objsubid = 1 AND classid::bigint >> 16 = ${mark}`
+    WHERE locktype = 'advisory' AND objsubid = 1 AND classid::bigint >> 16 = ${mark}`)
 
   return {
     add: (id) =>

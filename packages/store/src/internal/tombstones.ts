@@ -1,7 +1,9 @@
 /** Tells other processes that a row is void, by means that need neither room on the disk nor the write lock. */
+
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import type { SqlError } from "@effect/sql/SqlError"
+import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 
 /** An id is twelve hex digits. A tombstone only bridges the time until its row is written, so adding one never fails. */
@@ -9,7 +11,7 @@ export interface Tombstones {
   add(id: string): Effect.Effect<void>
   remove(id: string): Effect.Effect<void>
   /** Run it inside `Database.read` or `write`. */
-  readonly all: Effect.Effect<ReadonlySet<string>, SqlError>
+  readonly all: Effect.Effect<ReadonlySet<string>, SqlError | StoreError>
 }
 
 /** Empty files, which outlast the process. */

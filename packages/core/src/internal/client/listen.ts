@@ -8,6 +8,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
+import { backoff } from "../../Background.js"
 import type { Core, Failure, Hear } from "./types.js"
 import { listenMethod } from "./Wire.js"
 
@@ -18,11 +19,6 @@ const allChanges = (filter: Mcp.SubscriptionFilter): ReadonlyArray<Mcp.Notificat
     .filter((change) => isWanted(filter, change)),
   ...(filter.resourceSubscriptions ?? []).map((uri) => ({ method: "notifications/resources/updated", params: { uri } }))
 ]
-
-const backoff = Schedule.exponential("250 millis").pipe(
-  Schedule.union(Schedule.spaced("30 seconds")),
-  Schedule.resetAfter("2 minutes")
-)
 
 /** Keeps a `subscriptions/listen` request open, and sends another when it ends. Returns once it is acknowledged. */
 export const listenByRequest: (
@@ -46,7 +42,7 @@ export const listenByRequest: (
     .pipe(
       Effect.asVoid,
       Effect.intoDeferred(started),
-      Effect.repeat({ schedule: backoff, while: () => isWorthRenewing }),
+      Effect.repeat({ schedule: Schedule.resetAfter(backoff, "2 minutes"), while: () => isWorthRenewing }),
       Effect.raceFirst(Effect.flatMap(client.closed, (reason) => Deferred.fail(started, reason))),
       Effect.interruptible,
       Effect.forkScoped

@@ -4,6 +4,7 @@ import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import { localPrincipal } from "../../Call.js"
+import { anyObject, Decision, Direction, Kind, Origin, Outcome, Transport } from "../../RecordSchemas.js"
 import type { Entry } from "../../TapeRecorder.js"
 import { outcomeOf } from "../pipeline/Message.js"
 import { version } from "./encode.js"
@@ -20,10 +21,9 @@ export type Line =
 
 const maxDepth = 300
 
-const { optional, Literal, Struct } = Schema
+const { optional, Struct } = Schema
 const text = optional(Schema.String)
-const AnyObject = Schema.declare<JsonObject>(isObject, { identifier: "an object" })
-const Phase = Literal("request", "response", "notification")
+const AnyObject = anyObject()
 const answer = {
   result: optional(AnyObject),
   error: optional(Struct({ code: Schema.Number, message: Schema.String, data: optional(Schema.Unknown) }))
@@ -35,23 +35,13 @@ const Written = Struct({
   server: text,
   params: optional(AnyObject),
   ...answer,
-  outcome: optional(Literal("ok", "error", "blocked", "mocked", "paused", "cancelled")),
-  kind: optional(Literal("call", "notification")),
-  direction: optional(Literal("client-to-server", "server-to-client")),
-  origin: optional(Literal("client", "model")),
+  outcome: optional(Outcome),
+  kind: optional(Kind),
+  direction: optional(Direction),
+  origin: optional(Origin),
   principal: text,
   readOnly: optional(Schema.Boolean),
-  decisions: optional(
-    Schema.Array(
-      Struct({
-        rule: Schema.String,
-        phase: Phase,
-        action: Literal("modify", "block", "mock", "pause", "delay", "fail"),
-        reason: text,
-        pause: optional(Struct({ id: Schema.String, outcome: Schema.String, by: text }))
-      })
-    )
-  ),
+  decisions: optional(Schema.Array(Decision)),
   modifiedParams: optional(AnyObject),
   originalAnswer: optional(Struct(answer)),
   fingerprints: optional(Schema.Array(Schema.String)),
@@ -62,7 +52,7 @@ const Written = Struct({
       at: optional(Schema.Date),
       ms: optional(Schema.Finite),
       client: text,
-      transport: optional(Literal("stdio", "http", "sse", "websocket", "memory")),
+      transport: optional(Transport),
       session: text
     })
   )

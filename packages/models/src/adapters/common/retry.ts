@@ -1,27 +1,29 @@
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Random from "effect/Random"
+import * as Schedule from "effect/Schedule"
 import type { Fault } from "./fault.js"
 
-const MAX_ATTEMPTS = 4
-const FIRST_WAIT_MILLIS = 500
+const MAX_RETRIES = 3
 /** Past this, the caller is better served by an error that names the wait. */
 const MAX_WAIT_MILLIS = 120_000
+
+const backoff = Schedule.exponential("500 millis").pipe(
+  Schedule.jitteredWith({ min: 0.75, max: 1 }),
+  Schedule.intersect(Schedule.recurs(MAX_RETRIES)),
+  Schedule.passthrough<unknown, Fault, never>,
+  Schedule.whileInput((fault: Fault) => fault.retry && (fault.waitMillis ?? 0) <= MAX_WAIT_MILLIS)
+)
 
 /** Tries again after a passing fault: as late as the provider asks, or else after a doubling, jittered wait. */
 export const retrying = <A>(
   attempt: Effect.Effect<A, Fault>,
-  progress: (message: string) => Effect.Effect<void>,
-  tried = 1
+  progress: (message: string) => Effect.Effect<void>
 ): Effect.Effect<A, Fault> =>
-  Effect.catchIf(
+  Effect.retry(
     attempt,
-    (fault) => fault.retry && tried < MAX_ATTEMPTS && (fault.waitMillis ?? 0) <= MAX_WAIT_MILLIS,
-    (fault) =>
-      Effect.gen(function* () {
-        const wait = fault.waitMillis ?? FIRST_WAIT_MILLIS * 2 ** (tried - 1) * (yield* Random.nextRange(0.75, 1))
-        const cause = fault.status ? `HTTP ${fault.status}` : fault.reason.replace(/\B(?=[A-Z])/g, " ").toLowerCase()
-        yield* progress(`Retrying in ${Math.ceil(wait / 1000)} s (${cause})`)
-        yield* Effect.sleep(wait)
-        return yield* retrying(attempt, progress, tried + 1)
-      })
+    Schedule.modifyDelayEffect(backoff, (fault, delay) => {
+      const wait = fault.waitMillis ?? Duration.toMillis(delay)
+      const cause = fault.status ? `HTTP ${fault.status}` : fault.reason.replace(/\B(?=[A-Z])/g, " ").toLowerCase()
+      return Effect.as(progress(`Retrying in ${Math.ceil(wait / 1000)} s (${cause})`), wait)
+    })
   )

@@ -3,6 +3,7 @@
 import { Call } from "@signalbox/core/Call"
 import { StoreError } from "@signalbox/core/StoreError"
 import { parseJson } from "@signalbox/shared/Json"
+import * as KeyedSemaphore from "@signalbox/shared/KeyedSemaphore"
 import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -29,7 +30,8 @@ export interface Order extends Omit<Wanted, "principal" | "project"> {
 /** Makes the work of a plan that another process saved. */
 export type Revive = (plan: Legs.Plan) => Effect.Effect<Work, Legs.Failure, Needs>
 
-/** A process that dies tells nobody. */
+const MAX_RUNNING = 64
+/** How often a waiting call checks that the job's process is alive. */
 const RECHECK_MILLIS = 5000
 
 export class Runner {
@@ -43,7 +45,7 @@ export class Runner {
     options: Options
   ) {
     this.handleAfter = TimeSpan.toMillis(options.handleAfter ?? "50 seconds")
-    this.maxRunning = options.maxRunning ?? 64
+    this.maxRunning = options.maxRunning ?? MAX_RUNNING
   }
 
   /** Returns when the job has ended, or when it is time for a handle. */
@@ -163,10 +165,9 @@ export class Runner {
     const { principal } = call.caller
     return Effect.tap(this.records.enter({ ...wanted, principal, project: plan.project }), ({ job, joined }) => {
       if (joined) return Effect.void
-      if (this.workers.count(principal) < this.maxRunning)
-        return this.workers.start(job, call, { plan, legs: {} }, work)
       const message = `${this.maxRunning} consultations are running already, so nothing was sent. Wait for one, cancel one with get_result, or raise models.jobs.maxRunning.`
-      return Effect.zipRight(this.records.jobs.remove(job.id), Effect.fail({ message }))
+      const refuse = Effect.zipRight(this.records.jobs.remove(job.id), Effect.fail({ message }))
+      return Effect.unlessEffect(refuse, this.workers.start(job, call, { plan, legs: {} }, work))
     })
   }
 
@@ -198,7 +199,8 @@ const isStoreError = (error: unknown): error is StoreError => error instanceof S
 export const make = (options: Options, revive: Revive): Effect.Effect<Runner, never, Jobs | Scope.Scope> =>
   Effect.gen(function* () {
     const records = new Records(yield* Jobs, Math.ceil(TimeSpan.toMillis(options.keep ?? "7 days")))
-    const workers = new Workers(records, options.pageTokens ?? 10_000)
+    const permits = yield* KeyedSemaphore.make(options.maxRunning ?? MAX_RUNNING)
+    const workers = new Workers(records, options.pageTokens ?? 10_000, permits)
     yield* Effect.addFinalizer(() => workers.leaveAll)
     return new Runner(records, workers, revive, options)
   })

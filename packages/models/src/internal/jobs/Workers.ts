@@ -3,9 +3,12 @@
 import type { Call } from "@signalbox/core/Call"
 import type { StoreError } from "@signalbox/core/StoreError"
 import { printJson } from "@signalbox/shared/Json"
+import type { KeyedSemaphore } from "@signalbox/shared/KeyedSemaphore"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
+import * as Option from "effect/Option"
 import * as Schedule from "effect/Schedule"
 import type { Job, Report } from "../../Jobs.js"
 import type { Whole } from "../consult/present.js"
@@ -40,12 +43,10 @@ export class Workers {
 
   constructor(
     private readonly records: Records,
-    private readonly pageTokens: number
+    private readonly pageTokens: number,
+    /** Each principal has `maxRunning` permits. */
+    private readonly permitsOf: KeyedSemaphore
   ) {}
-
-  count(principal: string): number {
-    return [...this.all.values()].filter(({ job }) => job.principal === principal).length
-  }
 
   /** The job, if it has ended and only this process knows. */
   unsaved(id: string): Job | undefined {
@@ -53,23 +54,38 @@ export class Workers {
     return worker?.unsaved && { ...worker.job, status: "done", report: worker.unsaved }
   }
 
-  /** Counts the job at once. The fiber keeps the caller's services, file access among them. */
-  start(job: Job, call: Call["Type"], saved: Legs.Saved, work: Work): Effect.Effect<void, never, Legs.Needs> {
-    const worker: Worker = { job, call, progress: job.progress, pausedMillis: call.pausedMillis(), isLeaving: false }
-    this.all.set(job.id, worker)
-    const running = Effect.raceFirst(this.perform(worker, saved, work), this.supervise(worker)).pipe(
+  /**
+   * Runs the job under one of its principal's permits, and gives false if none is free. A job that is resumed is paid
+   * for already, so it runs even then. The fiber keeps the caller's services, file access among them.
+   */
+  start(job: Job, call: Call["Type"], saved: Legs.Saved, work: Work): Effect.Effect<boolean, never, Legs.Needs> {
+    return Effect.gen(this, function* () {
+      const worker: Worker = { job, call, progress: job.progress, pausedMillis: call.pausedMillis(), isLeaving: false }
+      const admitted = yield* Deferred.make<boolean>()
+      const run = Effect.suspend(() => {
+        this.all.set(job.id, worker)
+        return Effect.zipRight(Deferred.succeed(admitted, true), this.run(worker, saved, work))
+      })
+      worker.fiber = yield* this.permitsOf(job.principal, (permits) => permits.withPermitsIfAvailable(1)(run)).pipe(
+        Effect.flatMap((ran) => (Option.isNone(ran) && job.isResumable ? run : Effect.void)),
+        Effect.ensuring(Deferred.succeed(admitted, false)),
+        Effect.forkDaemon
+      )
+      return yield* admitted
+    }).pipe(Effect.uninterruptible)
+  }
+
+  private run(worker: Worker, saved: Legs.Saved, work: Work): Effect.Effect<void, never, Legs.Needs> {
+    const { job } = worker
+    return Effect.raceFirst(this.perform(worker, saved, work), this.supervise(worker)).pipe(
       Effect.interruptible,
       Effect.flatMap((report) => (report === undefined ? Effect.void : this.finish(worker, report))),
       Effect.onExit((exit) => {
         this.all.delete(job.id)
         if (Exit.isSuccess(exit)) return Effect.void
         return Effect.catchAll(this.records.asOwner(job, { owner: undefined }), warn)
-      }),
-      Effect.uninterruptible
+      })
     )
-    return Effect.map(Effect.forkDaemon(running), (fiber) => {
-      worker.fiber = fiber
-    })
   }
 
   /** Returns once the provider's request is closed, if the job runs here. */

@@ -28,7 +28,7 @@ import { toolNameOf } from "../toolNames.js"
 import { tokens } from "./listModels.js"
 
 /** What every consulting tool is made with. */
-export interface Desk extends Setting {
+export interface ToolContext extends Setting {
   readonly runner: Runner
 }
 
@@ -44,7 +44,7 @@ export const reviveChat = Effect.fnUntraced(function* ({ model: id, ...args }: J
 })
 
 const ask = Effect.fnUntraced(
-  function* (model: Model, args: JsonObject, published: ReadonlyArray<Parameter>, { runner, ...setting }: Desk) {
+  function* (model: Model, args: JsonObject, published: ReadonlyArray<Parameter>, { runner, ...setting }: ToolContext) {
     const names = published.map(({ name }) => name)
     const values = yield* ParameterValidator.validate(model, args, names)
     const clientRoots = yield* askForRoots
@@ -62,7 +62,7 @@ const ask = Effect.fnUntraced(
   (asking) => Effect.mapError(asking, (error) => (error instanceof InputRequired ? error : { message: error.message }))
 )
 
-export const chatWith = (model: Model, desk: Desk): Tool<Needs> => {
+export const chatWith = (model: Model, context: ToolContext): Tool<Needs> => {
   const { blueprint } = model
   const accepted = model.parameters.filter((parameter) => supports(blueprint, parameter))
   // Only `chat` describes the limits, because every agent pays for each tool's schema in each request.
@@ -73,7 +73,7 @@ export const chatWith = (model: Model, desk: Desk): Tool<Needs> => {
       description: `Ask ${blueprint.id} (${tokens(blueprint.capabilities.contextWindow)} context). ${blueprint.description}`,
       inputSchema: inputSchema(published, blueprint)
     },
-    call: (args) => ask(model, args, accepted, desk)
+    call: (args) => ask(model, args, accepted, context)
   }
 }
 
@@ -102,13 +102,13 @@ const withoutForeign = (model: Model, args: JsonObject, published: ReadonlyArray
 }
 
 /** A conversation stays with its model and its provider unless told otherwise: the same id may be another company's. */
-const lastTurnOf = Effect.fnUntraced(function* (id: unknown, { options: { project } }: Desk) {
+const lastTurnOf = Effect.fnUntraced(function* (id: unknown, { options: { project } }: ToolContext) {
   if (typeof id !== "string" || id === "") return undefined
   const { principal } = (yield* Call).caller
   return (yield* (yield* Conversations).read({ principal, project, id })).at(-1)
 })
 
-export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> => {
+export const chat = (adapters: ReadonlyArray<Adapter>, context: ToolContext): Tool<Needs> => {
   const schemas = adapters.filter(({ missing }) => missing === undefined).map(({ parameters }) => parameters)
   const [first, ...rest] = Arr.dedupeWith(
     [Parameters.Common, ...schemas].flatMap(parametersOf),
@@ -129,11 +129,11 @@ export const chat = (adapters: ReadonlyArray<Adapter>, desk: Desk): Tool<Needs> 
       if (id != null && typeof id !== "string") {
         return yield* new InvalidParameter({ message: "Parameter 'model' must be a string: an id from list_models." })
       }
-      const last = id?.trim() ? undefined : yield* lastTurnOf(args.session_id, desk)
+      const last = id?.trim() ? undefined : yield* lastTurnOf(args.session_id, context)
       const hint = last === undefined ? "" : " This conversation last used it. To go on with another, pass 'model'."
       const resolving = (yield* Catalogue).resolve(id?.trim() || last?.model, last?.provider)
       const model = yield* Effect.mapError(resolving, ({ message }) => ({ message: message + hint }))
-      return yield* ask(model, yield* withoutForeign(model, args, published), published, desk)
+      return yield* ask(model, yield* withoutForeign(model, args, published), published, context)
     })
   }
 }

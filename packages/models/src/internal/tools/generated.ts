@@ -7,12 +7,12 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import { Catalogue } from "../../Catalogue.js"
 import type { Needs } from "../jobs/Runner.js"
-import { chatWith, type Desk } from "./chat.js"
+import { chatWith, type ToolContext } from "./chat.js"
 
 /** How long a listing waits for a provider before it answers with what it had. */
 const PATIENCE = "250 millis"
 
-export const generated = Effect.fnUntraced(function* (desk: Desk) {
+export const generated = Effect.fnUntraced(function* (context: ToolContext) {
   const catalogue = yield* Catalogue
   const scope = yield* Effect.scope
   const services = yield* Effect.context<Exclude<Needs, Call>>()
@@ -21,7 +21,7 @@ export const generated = Effect.fnUntraced(function* (desk: Desk) {
   let published: string | undefined
 
   const refresh = Effect.gen(function* () {
-    const tools = (yield* catalogue.featured).map((model) => chatWith(model, desk))
+    const tools = (yield* catalogue.featured).map((model) => chatWith(model, context))
     const toolbox = yield* Effect.provide(Toolbox.make({ tools }), services)
     const before = published
     latest = toolbox

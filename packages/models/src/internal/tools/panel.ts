@@ -19,7 +19,7 @@ import { toResult } from "../jobs/report.js"
 import * as ParameterValidator from "../ParameterValidator.js"
 import { inputSchema } from "../publish.js"
 import { parametersOf } from "../routes.js"
-import type { Desk } from "./chat.js"
+import type { ToolContext } from "./chat.js"
 import { convene, type Panel } from "./convene.js"
 import { checkBudget, checkLimits } from "./panelLimits.js"
 
@@ -101,7 +101,7 @@ const dryRun = Effect.fnUntraced(function* (seated: Panel) {
 export const revivePanel = (args: JsonObject, setting: Setting): ReturnType<Revive> =>
   Effect.map(seat(args, setting), (seated) => (ask) => convene(seated, ask))
 
-export const panel = ({ runner, ...setting }: Desk): Tool<Needs> => ({
+export const panel = ({ runner, ...setting }: ToolContext): Tool<Needs> => ({
   definition: {
     name: "consult_panel",
     description: "Ask several models the same question at once. Reports any that failed.",

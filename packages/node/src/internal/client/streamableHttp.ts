@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http"
-import { type Background, makeBackground, stop } from "@signalbox/core/Background"
+import { type Background, backoff, makeBackground, stop } from "@signalbox/core/Background"
 import { ClientError } from "@signalbox/core/ClientError"
 import type { Channel, ClientTransport, Cursor, Outgoing, Receiver } from "@signalbox/core/ClientTransport"
 import * as Headers from "@signalbox/protocol/Headers"
@@ -7,8 +7,10 @@ import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import { Code } from "@signalbox/protocol/McpError"
 import { isCacheable } from "@signalbox/protocol/Method"
 import * as Revision from "@signalbox/protocol/Revision"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
+import * as Schedule from "effect/Schedule"
 import { isEventStream, isOk, type Position, readBody, readEvents } from "./bodies.js"
 import { discard, HttpPool } from "./HttpPool.js"
 import { Posts } from "./Posts.js"
@@ -16,7 +18,6 @@ import { isDenial, labelOf, type RemoteOptions, refusal, refusalIn } from "./rem
 
 const resumeAttempts = 3
 const defaultRetryMillis = 250
-const maxRetryMillis = 30_000
 
 const inBackground = { isRepeatable: true, isBackground: true }
 
@@ -205,7 +206,9 @@ class StreamableHttp implements Channel {
     return Effect.gen(this, function* () {
       const position: Position = { cursor }
       let hasOpened = false
-      for (let failures = 0; ; failures++) {
+      const asAsked = Schedule.modifyDelay(backoff, (_, delay) => Duration.max(delay, position.retryMillis ?? 0))
+      const delays = yield* Schedule.driver(asAsked)
+      while (true) {
         const lastEventId = yield* cursor.get
         const response = yield* Effect.orElseSucceed(this.get(this.headers(), lastEventId), () => undefined)
         const status = response?.statusCode ?? 503
@@ -215,7 +218,7 @@ class StreamableHttp implements Channel {
           hasOpened = true
           yield* this.read(response, position)
           // A server that ends each stream at once, with nothing in it, is not asked again at once.
-          if ((yield* cursor.get) !== lastEventId || Date.now() - openedAt > 1000) failures = 0
+          if ((yield* cursor.get) !== lastEventId || Date.now() - openedAt > 1000) yield* delays.reset
         } else {
           if (response !== undefined) discard(response)
           if (status < 500 && status !== 409 && status !== 429) {
@@ -226,8 +229,7 @@ class StreamableHttp implements Channel {
             cursor.set(undefined)
           }
         }
-        const backoff = Math.min(defaultRetryMillis * 2 ** failures, maxRetryMillis)
-        yield* Effect.sleep(Math.max(position.retryMillis ?? 0, backoff))
+        yield* Effect.ignore(delays.next(undefined))
       }
     })
   }

@@ -8,7 +8,7 @@ import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import { breathe } from "../realTime.js"
 import { admits, type Page, type PageQuery, type Row, type Selection } from "./filters.js"
-import { type Found, unpack } from "./rows.js"
+import type { Found } from "./rows.js"
 import type { Scan, Scanner } from "./scan.js"
 
 export interface Queries {
@@ -27,6 +27,8 @@ const perScan = 200
 const maxPage = 1000
 const maxSearched = 20_000
 const maxChildren = 1000
+
+const entryOf = ({ entry }: Found): Entry => entry
 
 const rowOf = (cursor: number, entry: Entry): Row => {
   const { id, parent, kind, at, durationMs, principal, client, origin, method, server, tool, outcome } = entry
@@ -47,11 +49,10 @@ export const makeQueries = (scanOnce: Scanner, flush: Effect.Effect<void>): Quer
     for (let searched = 0; searched < maxSearched; searched += limit) {
       const from = next === undefined ? {} : newestFirst ? { before: next } : { after: next }
       const found = yield* scanOnce({ ...query, ...from, newestFirst, limit, withPayload: isSearch })
-      for (const each of found) {
+      for (const { position, entry } of found) {
         if (rows.length === wanted) return { rows, next, more: true } satisfies Page
-        const entry = unpack(each)
-        if (admits(query, entry)) rows.push(rowOf(each.position, entry))
-        next = each.position
+        if (admits(query, entry)) rows.push(rowOf(position, entry))
+        next = position
       }
       if (found.length < limit) return { rows, next: next ?? query.after, more: false }
       yield* breathe
@@ -74,7 +75,7 @@ export const makeQueries = (scanOnce: Scanner, flush: Effect.Effect<void>): Quer
       let parts: ReadonlyArray<Found> = []
       for (const parents of Arr.chunksOf(ids, perScan)) {
         const direct = [...(yield* Stream.runCollect(scanAll({ parents })))].flat()
-        const calls = direct.map(({ summary }): Entry => JSON.parse(summary)).filter(({ kind }) => kind === "call")
+        const calls = direct.map(entryOf).filter(({ kind }) => kind === "call")
         parts = parts.concat(direct, yield* partsOf(calls.map(({ id }) => id)))
       }
       return parts.toSorted((a, b) => a.position - b.position)
@@ -92,9 +93,9 @@ export const makeQueries = (scanOnce: Scanner, flush: Effect.Effect<void>): Quer
           })
     return Stream.mapConcatEffect(chosen, (found) =>
       Effect.gen(function* () {
-        const matching = found.map(unpack).filter((entry) => admits(selection, entry))
+        const matching = found.map(entryOf).filter((entry) => admits(selection, entry))
         const heads = yield* Effect.filter(matching, comesWithParent, { negate: true })
-        const parts = (yield* partsOf(heads.map(({ id }) => id))).map(unpack)
+        const parts = (yield* partsOf(heads.map(({ id }) => id))).map(entryOf)
         const byParent = Arr.groupBy(parts, ({ parent }) => `#${parent}`)
         const family = (entry: Entry): ReadonlyArray<Entry> => [
           ...(byParent[`#${entry.id}`] ?? []).flatMap(family),
@@ -106,8 +107,9 @@ export const makeQueries = (scanOnce: Scanner, flush: Effect.Effect<void>): Quer
   }
 
   const find = (id: string, principal?: string) =>
-    Effect.map(scanOnce({ ids: [id], principal, limit: 1, newestFirst: true, withPayload: true }), ([found]) =>
-      found === undefined ? undefined : unpack(found)
+    Effect.map(
+      scanOnce({ ids: [id], principal, limit: 1, newestFirst: true, withPayload: true }),
+      ([found]) => found?.entry
     )
 
   /** Positions first, so that any number of ids comes out in order. */
@@ -118,7 +120,7 @@ export const makeQueries = (scanOnce: Scanner, flush: Effect.Effect<void>): Quer
       Effect.map((found) => found.flat().sort((a, b) => a.position - b.position)),
       Effect.map((found) =>
         Arr.chunksOf(
-          found.map((each) => unpack(each).id),
+          found.map(({ entry }) => entry.id),
           perScan
         )
       ),
@@ -134,7 +136,7 @@ export const makeQueries = (scanOnce: Scanner, flush: Effect.Effect<void>): Quer
       const entry = yield* find(id, options?.principal)
       if (entry === undefined) return undefined
       const children = yield* scanOnce({ parents: [id], limit: maxChildren, newestFirst: false, withPayload: true })
-      return { entry, children: children.map(unpack) }
+      return { entry, children: children.map(entryOf) }
     }),
     entries: (selection = {}) =>
       Stream.unwrap(

@@ -6,6 +6,8 @@ import type { Entry, Service } from "@signalbox/core/TapeRecorder"
 import * as Effect from "effect/Effect"
 import { Database } from "../../Database.js"
 import * as Batch from "../Batch.js"
+import * as Rows from "../Rows.js"
+import { number } from "../Rows.js"
 import { breathe } from "../realTime.js"
 import * as Sweep from "../Sweep.js"
 import { asKey, pack, processOf } from "./rows.js"
@@ -29,6 +31,8 @@ const perDelete = 500
 const columns = ["position", "id", "parent", "principal", "method", "began_at", "summary", "payload"]
 /** A process that lives on notes its folder again, so that the note is as young as its entries. */
 const noteEveryMillis = 3_600_000
+
+const ends = Rows.of("history_end", { position: number })
 
 export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, redaction, folder }: Options) {
   const { sql, dialect, read, write } = yield* Database
@@ -59,7 +63,7 @@ export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, red
     const rows = waiting.map(({ entry, weight }) => ({ entry, packed: pack(entry, weight, redaction) }))
     const size = rows.reduce((sum, { packed }) => sum + packed.size, 0)
     const statements = Effect.flatMap(
-      sql<{ position: number }>`UPDATE history_end SET position = position + ${size} RETURNING position`,
+      ends(sql`UPDATE history_end SET position = position + ${size} RETURNING position`),
       ([end]) => {
         let position = (end?.position ?? size) - size
         const values: Array<string | number | null> = []

@@ -1,14 +1,19 @@
 /** The form in which an entry is kept. */
 
+import { anyObject, Decision, Direction, Kind, Origin, Outcome, Transport } from "@signalbox/core/RecordSchemas"
 import type { Redaction } from "@signalbox/core/Redaction"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import { Code } from "@signalbox/protocol/McpError"
-import { parseJson, printJson } from "@signalbox/shared/Json"
+import { printJson } from "@signalbox/shared/Json"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import * as Rows from "../Rows.js"
+import { json, number, text, textOrAbsent } from "../Rows.js"
 
+/** An entry that is read without its payload has no parameters and no answer. */
 export interface Found {
   readonly position: number
-  readonly summary: string
-  readonly payload?: string | undefined
+  readonly entry: Entry
 }
 
 export interface Packed {
@@ -53,8 +58,35 @@ const serialise = (entry: Entry): Packed => {
   return { summary, payload, size: overhead + summary.length + Buffer.byteLength(payload) }
 }
 
-export const unpack = ({ summary, payload = "{}" }: Found): Entry =>
-  Object.assign(parseJson<Entry>(summary), parseJson(payload))
+type Payload = Pick<Entry, "params" | "modifiedParams" | "result" | "error" | "originalAnswer">
+
+const Summary: Schema.Schema<Omit<Entry, keyof Payload>> = Schema.Struct({
+  id: text,
+  parent: textOrAbsent,
+  kind: Kind,
+  frame: number,
+  at: number,
+  durationMs: number,
+  direction: Direction,
+  principal: text,
+  session: textOrAbsent,
+  transport: Transport,
+  client: textOrAbsent,
+  origin: Origin,
+  method: text,
+  server: textOrAbsent,
+  tool: textOrAbsent,
+  readOnly: Schema.Boolean,
+  outcome: Outcome,
+  decisions: Schema.Array(Decision)
+})
+
+const rows = Rows.of("history", { position: number, summary: json(Summary), payload: json(anyObject<Payload>()) })
+
+export const unpack: Rows.Decoder<Found> = (statement) =>
+  Effect.map(rows(statement), (found) =>
+    found.map(({ position, summary, payload }) => ({ position, entry: Object.assign(summary, payload) }))
+  )
 
 /** PostgreSQL refuses a NUL in text, and an index refuses a long one. */
 export const asKey = (text: string): string => text.slice(0, 300).replaceAll("\0", "\uFFFD")

@@ -1,8 +1,11 @@
 /** The one statement that reads the history. */
+
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type { Database } from "../../Database.js"
-import { asKey, type Found } from "./rows.js"
+import * as Rows from "../Rows.js"
+import { numberOrNull } from "../Rows.js"
+import { asKey, type Found, unpack } from "./rows.js"
 
 export interface Scan {
   readonly newestFirst: boolean
@@ -20,6 +23,8 @@ export interface Scan {
 }
 
 export type Scanner = (scan: Scan) => Effect.Effect<ReadonlyArray<Found>, StoreError>
+
+const firsts = Rows.of("history", { first: numberOrNull })
 
 /** Entries that began before `oldest` are not found, though the sweep may not have reached them yet. */
 export const scanner = ({ sql, read }: Database["Type"], oldest: () => number): Scanner => {
@@ -50,18 +55,17 @@ export const scanner = ({ sql, read }: Database["Type"], oldest: () => number): 
     scan.since === undefined || scan.ids !== undefined || (scan.after !== undefined && !scan.newestFirst)
       ? Effect.succeed(scan)
       : Effect.map(
-          sql<{ first: number | null }>`SELECT min(position + 0) AS first FROM history WHERE began_at >= ${scan.since}`,
+          firsts(sql`SELECT min(position + 0) AS first FROM history WHERE began_at >= ${scan.since}`),
           ([found]): Scan => ({ ...scan, after: (found?.first ?? Number.MAX_SAFE_INTEGER) - 1 })
         )
 
   return (given) =>
     read(
-      Effect.flatMap(
-        narrowed(given),
-        (scan) => sql<Found>`
-            SELECT position, summary ${sql.literal(scan.withPayload ? ", payload" : "")} FROM history
+      Effect.flatMap(narrowed(given), (scan) =>
+        unpack(sql`
+            SELECT position, summary, ${sql.literal(scan.withPayload ? "payload" : "'{}'")} AS payload FROM history
             WHERE ${sql.and(conditionsOf(scan))}
-            ORDER BY position ${sql.literal(scan.newestFirst ? "DESC" : "ASC")} LIMIT ${scan.limit}`
+            ORDER BY position ${sql.literal(scan.newestFirst ? "DESC" : "ASC")} LIMIT ${scan.limit}`)
       )
     )
 }

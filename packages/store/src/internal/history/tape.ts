@@ -7,7 +7,7 @@ import { listings } from "@signalbox/protocol/Method"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { processOf, unpack } from "./rows.js"
+import { processOf } from "./rows.js"
 import type { Scanner } from "./scan.js"
 
 const describing = ["server/discover", ...listings.keys()]
@@ -16,7 +16,7 @@ const maxProcesses = 100
 /** The pages of the last answer that a process gave to this method. */
 const lastPages = (scan: Scanner, method: string, idPrefix: string, principal: string | undefined) =>
   Effect.map(scan({ method, idPrefix, principal, limit: 20, newestFirst: true, withPayload: true }), (found) => {
-    const answered = found.map(unpack).filter(({ result }) => result !== undefined)
+    const answered = found.map(({ entry }) => entry).filter(({ result }) => result !== undefined)
     return answered.slice(0, answered.findIndex(({ params }) => params.cursor === undefined) + 1).reverse()
   })
 

@@ -120,8 +120,4 @@ export const of = (text: string): Array<Term> => {
   return terms
 }
 
-/** Okapi BM25's weight for a term that `holders` of `all` texts hold. */
-export const rarity = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5))
-
-/** Okapi BM25's weight for `count` occurrences in a text that is `length` times as long as most. */
-export const saturation = (count: number, length: number): number => count / (count + 1.2 * (0.25 + 0.75 * length))
+export { rarity, saturation } from "@signalbox/shared/Bm25"

@@ -5,7 +5,7 @@ import type * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 
 /** What a gateway gives to all its upstreams alike. */
-export interface Surroundings {
+export interface GatewayContext {
   /** Whether the gateway passes for its one upstream. */
   readonly fronts: boolean
   readonly maxMessageBytes: number | undefined
