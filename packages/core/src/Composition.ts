@@ -119,7 +119,7 @@ export const makeCheck: Effect.Effect<Check, never, Chain.InterceptorChain> = Ef
       const beside = findBeside(context, signsIn)
       if (beside === undefined) return Effect.void
       return new CompositionError({
-        message: `The Server was made without ${beside}, which is merged beside it. Provide that to the Server's Layer or, if it is meant for something else, to that alone, with Layer.provide.`
+        message: `The Server was made without ${beside}, which is merged beside it. Provide that to Server.layer or Signalbox.layer or, if it is meant for something else, to that alone, with Layer.provide.`
       })
     })
 })
