@@ -15,5 +15,12 @@ export {
   soundsSecret
 } from "./internal/secrets/shapes.js"
 export { labelOf } from "./internal/secrets/siblings.js"
-export { findThroughEscapes, isColoured, maxLayers, replaceFound, type Span } from "./internal/secrets/spans.js"
+export {
+  type Found,
+  findThroughEscapes,
+  isColoured,
+  maxLayers,
+  replaceFound,
+  type Span
+} from "./internal/secrets/spans.js"
 export { isPlain } from "./internal/secrets/values.js"

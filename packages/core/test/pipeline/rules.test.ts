@@ -219,6 +219,14 @@ describe("redact", () => {
     })
   }
 
+  scenario("keeps JSON in a text valid when a pattern matches a number", function* () {
+    const { call, ran } = yield* rig([{ ...hide, patterns: ["\\d{6}"] }])
+    yield* call("write", { json: '{"a":123456,"b":[-0.1234567,7],"c":"x 123456"}', text: "code: 123456" })
+    expect(ran).toEqual([
+      { json: '{"a":"[redacted]","b":["[redacted]",7],"c":"x [redacted]"}', text: "code: [redacted]" }
+    ])
+  })
+
   scenario("hides a pattern in keys and under escapes, and loses no member", function* () {
     const { call, ran } = yield* rig([{ ...hide, patterns: ["\\b\\w+@\\w+"] }])
     yield* call("write", { "al@x": 1, "bo@x": 2, text: '{"to":"1\\nal\\u0040x"}', url: "/?to=al%40x" })

@@ -67,6 +67,7 @@ const marked = [
   "    client-key-data: «bWFkZXVwMTIz»",
   '[db]\npassword = "«letmein»"\nport = 5432',
   `[default]\naws_secret_access_key = «ab/${tail}»\nregion = us-east-1`,
+  '--b\nContent-Disposition: form-data; name="password"\n\n«letmein»\n--b--',
   "spring.datasource.password=«letmein»",
   "DB_PASS=«let$me;in»\nPORT=1",
   'declare -x PGPASSWORD="«a b\\$c»"',

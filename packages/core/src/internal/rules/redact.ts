@@ -1,7 +1,9 @@
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import { messageOf } from "@signalbox/shared/Errors"
+import { embeddedJson } from "@signalbox/shared/embeddedJson"
 import { isObject, type JsonObject } from "@signalbox/shared/Json"
 import {
+  type Found,
   findMembers,
   findThroughEscapes,
   isColoured,
@@ -42,6 +44,21 @@ const matchesOf = (pattern: RE2JS, text: string): ReadonlyArray<Span> => {
   return spans
 }
 
+const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g
+
+/** In JSON, a number that a pattern has matched goes whole, and becomes a string. */
+const withWholeNumbers = (text: string, found: ReadonlyArray<Found>): ReadonlyArray<Found> => {
+  const starts = found.filter(({ start, end }) => /^[\d.-]+$/.test(text.slice(start, end))).map(({ start }) => start)
+  if (starts.length === 0 || embeddedJson(text) === undefined) return found
+  const isStart = new Set(starts)
+  const numbers = [...text.matchAll(stringOrNumber)].flatMap(({ 1: number = "", index }) =>
+    [...number].some((_, offset) => isStart.has(index + offset))
+      ? { start: index, end: index + number.length, quote: '"' }
+      : []
+  )
+  return [...numbers, ...found]
+}
+
 /** The text as a JSON string, escaped as often as `quote` is. */
 const between = (quote: string, text: string): string => {
   let escaped = text
@@ -63,12 +80,12 @@ const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, r
       ? text
       : replaceFound(text, findThroughEscapes(text, findFields), ({ quote }) => between(quote, replacement))
 
-  const withoutPattern = (text: string, pattern: RE2JS): string =>
-    replaceFound(
-      text,
-      findThroughEscapes(text, (reading) => matchesOf(pattern, reading)),
-      () => replacement
+  const withoutPattern = (text: string, pattern: RE2JS): string => {
+    const found = findThroughEscapes(text, (reading) => matchesOf(pattern, reading))
+    return replaceFound(text, withWholeNumbers(text, found), ({ quote }) =>
+      quote === "" ? replacement : between(quote, replacement)
     )
+  }
 
   const withoutPatterns = (text: string): string => patterns.reduce(withoutPattern, text)
 

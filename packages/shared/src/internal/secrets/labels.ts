@@ -2,10 +2,13 @@
 import { matchAt } from "./literals.js"
 import { isSecretHeader, type Kind, kindOf, stems } from "./shapes.js"
 
+/** What may stand before a line's own text: a file's name, a line's number, a diff's mark or a comment's. */
+export const margin: string = String.raw`(?:[\w./-]{1,200}[:-](?=\S))?(?: {0,9}\d{1,9}(?:[\t→│:-]| ?\|))?[-+<>#* ]?`
+
 /** What may stand between a name and its value, in the order in which they are tried. */
 const separators = {
-  /** `name: DB_PASSWORD` and then `value: `, as Kubernetes and HAR files have it, or the same as XML attributes. */
-  pair: String.raw`["']?,?[ \t\r]{0,9}(?:\n(?:[\w./-]{1,200}[:-])?[^\n"'A-Za-z]{0,80})?["']?\b[Vv]alue["']? ?[:=] ?`,
+  /** `name: DB_PASSWORD` and then `value: `, as Kubernetes and HAR files have it, the same as XML attributes, or a form's part. */
+  pair: String.raw`"(?<=; name="[\w-]{1,60}")\r?\n${margin}\r?\n(?:[\w./-]{1,200}:\d{1,9}:| {0,9}\d{1,9}[\t→]|[-+])?|["']?,?[ \t\r]{0,9}(?:\n(?:[\w./-]{1,200}[:-])?[^\n"'A-Za-z]{0,80})?["']?\b[Vv]alue["']? ?[:=] ?`,
   assignment: [
     ": ?(?:string|String|str|&str) = ",
     String.raw`["']\s{0,80}:\s{0,80}(?=["'[{\d])`,
@@ -100,8 +103,6 @@ export const nextLabel = (text: string, from: number): Label | undefined => {
   return undefined
 }
 
-/** What may stand before a line's own text: a file's name, a line's number, a diff's mark or a comment's. */
-export const margin: string = String.raw`(?:[\w./-]{1,200}[:-](?=\S))?(?: {0,9}\d{1,9}(?:[\t→│:-]| ?\|))?[-+<>#* ]?`
 /** As `git blame` and Compose's logs begin a line. */
 const source = String.raw`(?:\^?[\da-f]{7,40} [^\n()]{0,200}\([^\n()]{1,100}\) |[\w.-]{1,60} {1,40}\| )?`
 const opener = String.raw`(?:- |\[|export |ENV |setenv |set -[a-zA-Z]{1,3} )?`
