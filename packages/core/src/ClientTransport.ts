@@ -11,6 +11,7 @@ import type * as Scope from "effect/Scope"
 import type { Transport } from "./Call.js"
 import { ClientError } from "./ClientError.js"
 import type { Connection } from "./Connection.js"
+import type { Cursor } from "./Cursor.js"
 import { defaults } from "./Limits.js"
 
 const maxUnreadBytes = 2 * defaults.maxMessageBytes
@@ -26,15 +27,6 @@ export interface Outgoing {
   readonly revision: Revision | undefined
   /** `Mcp-Param-*` headers. */
   readonly headers?: Readonly<Record<string, string>> | undefined
-}
-
-/** @internal The id of the last event that was read from one stream, from which it can be resumed. */
-export interface Cursor {
-  /** Without an id, the stream cannot be resumed. */
-  set(eventId: string | undefined): void
-  readonly get: Effect.Effect<string | undefined>
-  /** The stream will not be read again. */
-  close(): void
 }
 
 /** The Client's side of a channel. None of these waits or throws. */

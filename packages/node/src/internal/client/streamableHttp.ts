@@ -1,7 +1,8 @@
 import type { IncomingMessage } from "node:http"
 import { type Background, backoff, makeBackground, stop } from "@signalbox/core/Background"
 import { ClientError } from "@signalbox/core/ClientError"
-import type { Channel, ClientTransport, Cursor, Outgoing, Receiver } from "@signalbox/core/ClientTransport"
+import type { Channel, ClientTransport, Outgoing, Receiver } from "@signalbox/core/ClientTransport"
+import { type Cursor, cursorInMemory } from "@signalbox/core/Cursor"
 import * as Headers from "@signalbox/protocol/Headers"
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import { Code } from "@signalbox/protocol/McpError"
@@ -46,18 +47,6 @@ const callErrors: ReadonlySet<number> = new Set([
 /** 404 is the rule. Many servers copy an example that answers 400 and names the session. */
 const saysExpired = (status: number, body: unknown): boolean =>
   status === 404 || (status === 400 && typeof body === "string" && /session/i.test(body))
-
-/** For a Client that has no EventTracker. */
-const cursorInMemory = (): Cursor => {
-  let last: string | undefined
-  return {
-    set: (eventId) => {
-      last = eventId || undefined
-    },
-    get: Effect.sync(() => last),
-    close: () => {}
-  }
-}
 
 class StreamableHttp implements Channel {
   readonly transport = "http"

@@ -1,13 +1,33 @@
-/** Keeps a Client's resume positions in the EventTracker: for each stream that it reads, the ids of the events. */
+/** A Client's resume position in each stream that it reads. */
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
-import { makeBackground } from "../../Background.js"
-import type { Cursor } from "../../ClientTransport.js"
-import { EventTracker } from "../../EventTracker.js"
+import { makeBackground } from "./Background.js"
+import { EventTracker } from "./EventTracker.js"
 
-/** Gives a function that opens a stream's Cursor. All are forgotten when the scope closes. */
+/** The id of the last event that was read from one stream, from which it can be resumed. */
+export interface Cursor {
+  /** Without an id, the stream cannot be resumed. */
+  set(eventId: string | undefined): void
+  readonly get: Effect.Effect<string | undefined>
+  /** The stream will not be read again. */
+  close(): void
+}
+
+/** For a Client that has no EventTracker. */
+export const cursorInMemory = (): Cursor => {
+  let last: string | undefined
+  return {
+    set: (eventId) => {
+      last = eventId || undefined
+    },
+    get: Effect.sync(() => last),
+    close: () => {}
+  }
+}
+
+/** Gives a function that opens a stream's Cursor in the EventTracker. All are forgotten when the scope closes. */
 export const makeCursors: Effect.Effect<() => Cursor, never, EventTracker | Scope.Scope> = Effect.gen(function* () {
   const tracker = yield* EventTracker
   const session = `client:${crypto.randomUUID()}`
