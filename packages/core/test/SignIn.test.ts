@@ -79,3 +79,15 @@ it.effect("lets a stream lapse when its token expires, and a call an hour later"
     expect(yield* lapsedAt(3_612_000)).toEqual([true, true])
   })
 )
+
+it.effect("takes a role from an open connection when the Authenticator no longer gives it", () =>
+  Effect.gen(function* () {
+    let current = local
+    const { identity, lapsed } = yield* new SignIn({ authenticate: () => Effect.succeed(current) }).admit(head("GET"))
+    yield* Effect.fork(lapsed)
+    current = { ...local, roles: [] }
+    expect(identity.roles).toEqual(["admin"])
+    yield* TestClock.adjust("2 seconds")
+    expect(identity.roles).toEqual([])
+  })
+)

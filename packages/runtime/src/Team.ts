@@ -60,7 +60,7 @@ export const layerSignIn: Layer.Layer<never, ConfigError, Settings | Store> = La
 export const layerTelemetry: Layer.Layer<never, ConfigError, Settings> = Layer.unwrapEffect(
   Effect.gen(function* () {
     const { current, reject } = yield* Settings
-    const { metrics } = yield* current
+    const metrics = (yield* current).metrics && !(yield* Launch).stdio
     if (Option.isSome(yield* Effect.serviceOption(Observer))) {
       const message = "has no effect beside an Observer of your own. Remove it, or give Telemetry.layer metrics: true."
       return metrics ? yield* reject({ path: ["metrics"], message }) : Layer.empty
@@ -77,6 +77,7 @@ const metricsOff = HttpRoutes.fixed(errorResponse(404, 'Metrics are off. Set "me
 /** Mounts the probes on the Server, and the console if the config has `auth` or it was asked for. */
 export const layerRoutes: Layer.Layer<never, never, Server | Settings | Console.Services> = Layer.unwrapScoped(
   Effect.gen(function* () {
+    if ((yield* Launch).stdio) return Layer.empty
     const server = yield* Server
     if (!server.routes.has("/metrics")) yield* HttpRoutes.mount(server, "/metrics", metricsOff)
     const { auth } = yield* (yield* Settings).current
