@@ -4,6 +4,8 @@ import { defineConfig } from "vitest/config"
 import projects from "./vitest.workspace.js"
 
 const packages = fileURLToPath(new URL("packages", import.meta.url))
+// Tests of the command often wait for a process, so no core is kept free.
+const workers = Math.min(8, availableParallelism() + 1)
 const held = { lines: 90 }
 
 export default defineConfig({
@@ -18,8 +20,8 @@ export default defineConfig({
     projects,
     // Loading Effect and the sources takes longer than most test files run, so a worker loads them once.
     isolate: false,
-    // Tests of the command mostly wait for processes, so no core is kept free.
-    maxWorkers: Math.min(8, availableParallelism() + 1),
+    // The pool has a fixed size, since one that shrinks can hand a file to a worker that it is ending.
+    poolOptions: { forks: { minForks: workers, maxForks: workers } },
     coverage: {
       include: ["packages/{shared,protocol,core,models,gateway}/src/**"],
       reporter: ["text"],
