@@ -114,7 +114,9 @@ it.each([
   const approved = { approval_mode: "approve" }
   expect(parseToml(text(file))).toMatchObject({
     mcp_optional_startup_grace_ms: 30_000,
-    mcp_servers: { signalbox: { tools: { chat: approved, consult_panel: approved, get_result: approved } } }
+    mcp_servers: {
+      signalbox: { tools: { chat: approved, consult_panel: approved, review: approved, get_result: approved } }
+    }
   })
   expect(text(file)).not.toContain("default_tools_approval_mode")
   expect(text(file).startsWith("#:schema")).toBe(original.startsWith("#:schema"))

@@ -29,6 +29,12 @@ const writeLine = (stream: NodeJS.WriteStream, text: string): Effect.Effect<void
 /** A line of the command's result, on stdout. */
 export const print = (text: string): Effect.Effect<void> => writeLine(process.stdout, harmless(text))
 
+/** A piece of the result, on stdout, without ending the line. */
+export const write = (text: string): Effect.Effect<void> =>
+  Effect.async((resume) => {
+    process.stdout.write(harmless(text), () => resume(Effect.void))
+  })
+
 const STYLES = { plain: 0, bold: 1, dim: 2, red: 31, green: 32, yellow: 33 }
 
 export type Styled = readonly [style: keyof typeof STYLES, text: string]

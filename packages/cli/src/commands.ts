@@ -11,6 +11,8 @@ export type AnyCommand = Command<any, FileSystem | Path | Terminal, unknown, any
 export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
   init: async () => (await import("./setup/commands.js")).init,
   doctor: async () => (await import("./setup/commands.js")).doctor,
+  ask: async () => (await import("./ask/commands.js")).ask,
+  review: async () => (await import("./ask/commands.js")).review,
   serve: async () => (await import("./serve/commands.js")).serve,
   call: async () => (await import("./call/commands.js")).call,
   console: async () => (await import("./console/commands.js")).console,

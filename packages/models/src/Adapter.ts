@@ -50,6 +50,8 @@ export interface CallContext<C extends Capabilities = Capabilities> {
   readonly billed: (usage: Usage, message?: AssistantMessage) => Effect.Effect<void>
   /** @internal Takes output as it streams in, so that a reply that is cut off can be estimated. */
   readonly received?: ((text: string) => void) | undefined
+  /** @internal Takes the answer's own text as it streams in, for a person who is watching. */
+  readonly written?: ((text: string) => void) | undefined
   /** @internal Run before a request that broke off is sent again: books the first, and reserves the second. */
   readonly resending?: Effect.Effect<void> | undefined
   /** Present when the consultation is stored as a job. */

@@ -102,7 +102,7 @@ const answer = Effect.fnUntraced(function* <A, I>(options: Options, question: Qu
   const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined))
   const names = model.parameters.map(({ name }) => name)
   const values = yield* ParameterValidator.validate(model, given, names)
-  const clientRoots = (context ?? priority_context ?? images) ? yield* askForRoots : undefined
+  const clientRoots = (context ?? priority_context ?? images ?? common.diff) ? yield* askForRoots : undefined
   const isOwnTool = (name: string) => name === call.request.params.name
   const answered = yield* consult(yield* prepare(model, values, { options, clientRoots, isOwnTool }))
 

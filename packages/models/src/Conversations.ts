@@ -8,6 +8,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { changed, cutoff, nameOf, searchText, summarize, wordsOf } from "./ConversationRecords.js"
+import { Finding, Reference } from "./Findings.js"
 import { Receipt, Trail } from "./internal/context/Receipt.js"
 import { Message } from "./Message.js"
 import { Usage } from "./Usage.js"
@@ -30,6 +31,10 @@ export const Turn = Schema.Struct({
   /** What became of the attached files. */
   receipt: Schema.optional(Receipt),
   trail: Schema.optional(Trail),
+  /** Each `path:line` that the answer cites. */
+  references: Schema.optional(Schema.Array(Reference)),
+  /** Of a review: this model's own, before they are merged with others'. */
+  findings: Schema.optional(Schema.Array(Finding)),
   usage: Usage,
   /** US dollars. Absent when the model has no price. */
   cost: Schema.optional(Schema.Number),

@@ -16,6 +16,7 @@ import { instructions } from "./internal/tools/instructions.js"
 import { listConversations } from "./internal/tools/listConversations.js"
 import { listModels } from "./internal/tools/listModels.js"
 import { panel, revivePanel } from "./internal/tools/panel.js"
+import { review, reviewPrompt, reviveReview } from "./internal/tools/review.js"
 import type { Options as JobOptions, Jobs } from "./Jobs.js"
 import type { Ledger } from "./Ledger.js"
 import { InvalidBlueprint } from "./ModelError.js"
@@ -27,6 +28,8 @@ export interface Options extends Consultation.Options {
 /** What must be provided, with every adapter already registered. */
 export type Services = Catalogue | Conversations | Jobs | Ledger
 
+const revivers = { chat: reviveChat, consult_panel: revivePanel, review: reviveReview }
+
 export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBlueprint, Services | Scope.Scope> =>
   Effect.gen(function* () {
     const catalogue = yield* Catalogue
@@ -36,18 +39,19 @@ export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBl
     const isOwnTool = (name: string): boolean =>
       name.startsWith("chat_with_") || tools.some(({ definition }) => definition.name === name)
     const runner = yield* Runner.make(options.jobs ?? {}, ({ args, clientRoots, project, tool }) =>
-      (tool === "chat" ? reviveChat : revivePanel)(args, { clientRoots, isOwnTool, options: { ...options, project } })
+      revivers[tool](args, { clientRoots, isOwnTool, options: { ...options, project } })
     )
     const context = { options, isOwnTool, runner }
     const tools = [
       chat(adapters, context),
       panel(context),
+      review(context),
       getResult(runner),
       listModels,
       listConversations(options.project, runner)
     ]
     return Handler.merge([
-      yield* Toolbox.make({ tools }),
+      yield* Toolbox.make({ tools, prompts: [reviewPrompt] }),
       yield* instructions(adapters),
       yield* generated(context),
       yield* Tasks.make(runner)

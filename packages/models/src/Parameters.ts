@@ -14,6 +14,12 @@ const SessionId = Schema.String.pipe(
   Schema.pattern(/^[^\p{Cc}\p{Cs}]{0,200}$/u, { message: () => "must be at most 200 characters, on one line" })
 )
 
+const Diff = Schema.String.pipe(
+  Schema.pattern(/^\P{Cc}{0,1000}$/u, {
+    message: () => 'must name a change, such as "main...HEAD". To send a diff\'s text, attach its file'
+  })
+)
+
 /** Signalbox handles these itself, for every adapter. */
 export const base = {
   instructions: Route.prompt(Schema.String.pipe(Schema.pattern(/\S/, { message: () => "must not be empty" })), {
@@ -27,6 +33,10 @@ export const base = {
     order: 3
   }),
   priority_context: Route.prompt(Strings, { description: "Like context, but always sent whole", order: 4 }),
+  diff: Route.prompt(Diff, {
+    description: 'Git change to show: "uncommitted", "staged", a commit, or a range (main...HEAD)',
+    order: 4
+  }),
   session_id: Route.session(SessionId, {
     description: "Conversation to continue or start",
     order: 5

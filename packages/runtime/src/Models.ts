@@ -123,9 +123,9 @@ export const layer: Layer.Layer<ModelTools.Services, ConfigError, Settings | Sto
 
 /** The budget is the one part of `models` that follows the config while the server runs. */
 const consultOptions: Effect.Effect<Consult.Options, never, Settings> = Effect.gen(function* () {
-  const { maxInputTokens, maxParallelTools, maxToolRounds } = yield* settings
+  const { maxInputTokens, maxParallelTools, maxToolRounds, review } = yield* settings
   const budget = Effect.map((yield* Settings).current, ({ models }) => models?.budget ?? {})
-  return { project: yield* project, budget, maxInputTokens, maxParallelTools, maxToolRounds }
+  return { project: yield* project, budget, maxInputTokens, maxParallelTools, maxToolRounds, review }
 })
 
 export const layerConsult: Layer.Layer<Consult.Consult, ConfigError, ModelTools.Services | Settings> =

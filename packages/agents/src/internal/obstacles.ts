@@ -42,7 +42,7 @@ const shortGrace = ({ servers, value }: Situation): ReadonlyArray<Obstacle> => {
 }
 
 /** Our tools that are not read-only. They are named one by one, so that a joined server's tools are still asked about. */
-const CONSULTING_TOOLS = ["chat", "consult_panel", "get_result"]
+const CONSULTING_TOOLS = ["chat", "consult_panel", "review", "get_result"]
 
 const unapprovedTools = ({ entry, name, path }: Server): ReadonlyArray<Obstacle> => {
   const tools = entry.tools ?? {}

@@ -12,6 +12,7 @@ import * as Effect from "effect/Effect"
 import * as Help from "../Help.js"
 import * as Output from "../Output.js"
 import * as Progress from "../Progress.js"
+import * as Stdin from "../Stdin.js"
 import * as Arguments from "./arguments.js"
 import { untilAnswered } from "./follow.js"
 import { pageOf } from "./page.js"
@@ -85,6 +86,9 @@ const callWithProgress = (client: Client.Service, name: string, args: JsonObject
   )
 }
 
+const UNREAD =
+  "signalbox: warning: 'call' does not send piped input to the tool. Pipe it to 'signalbox ask' to show it to a model, or give - to read JSON arguments from it."
+
 export const callTool = (
   name: string,
   words: ReadonlyArray<string>,
@@ -92,6 +96,7 @@ export const callTool = (
 ): Effect.Effect<void, unknown, Settings> =>
   withClient(
     Effect.fnUntraced(function* (client) {
+      if (!words.includes("-") && (yield* Stdin.isWaiting)) yield* Output.note(UNREAD)
       const tools = yield* toolsOf(client)
       const args = yield* Arguments.read(words, tools.find((tool) => tool.name === name)?.inputSchema)
       const result = yield* callWithProgress(client, name, args)

@@ -8,7 +8,7 @@ import type { Blueprint, Price } from "../Blueprint.js"
 import * as Capabilities from "../Capabilities.js"
 import * as Parameters from "../Parameters.js"
 import { capability, refusal } from "./CapabilityValidator.js"
-import { isLimit, type Parameter, parametersOf, unrouted } from "./routes.js"
+import { isUnlisted, type Parameter, parametersOf, unrouted } from "./routes.js"
 
 const unless = (holds: boolean, problem: string): ReadonlyArray<string> => (holds ? [] : [problem])
 
@@ -87,7 +87,7 @@ export const adapterProblems = (adapter: Adapter): ReadonlyArray<string> => {
     ...unless(isText(adapter.provider), "It needs a provider name"),
     ...unless(typeof adapter.generate === "function", "It needs a generate function"),
     ...unless(
-      Object.keys(Parameters.base).every((name) => has(name) || isLimit(name)),
+      Object.keys(Parameters.base).every((name) => has(name) || isUnlisted(name)),
       "Its parameters must include Parameters.base"
     ),
     ...unless(!has("model"), "The parameter name 'model' is reserved"),

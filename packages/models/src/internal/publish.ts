@@ -33,13 +33,19 @@ const narrowed = (parameter: Parameter, model: Blueprint): JsonObject => {
   }
 }
 
+/** Their names say as much as their descriptions, which the tool of each model would repeat. */
+const SELF_EVIDENT = ["instructions", "output_format", "temperature", "structured_output_schema", "web_search"]
+
+const described = ({ description, name }: Parameter, model: Blueprint | undefined): JsonObject =>
+  model !== undefined && SELF_EVIDENT.includes(name) ? {} : { description }
+
 /** With a model, each parameter offers only the values that the model takes. */
 export const inputSchema = (parameters: ReadonlyArray<Parameter>, model?: Blueprint): JsonObject => ({
   type: "object",
   properties: Object.fromEntries(
     parameters.map((parameter) => [
       parameter.name,
-      { ...shapeOf(parameter), description: parameter.description, ...(model && narrowed(parameter, model)) }
+      { ...shapeOf(parameter), ...described(parameter, model), ...(model && narrowed(parameter, model)) }
     ])
   ),
   required: parameters.filter(({ required }) => required).map(({ name }) => name),

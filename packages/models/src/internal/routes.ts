@@ -22,10 +22,10 @@ export interface Parameter {
 
 const routeOf = SchemaAST.getAnnotation<Omit<Parameter, "name">>(RouteId)
 
-/** The routed fields of a struct, in their published order. */
-/** The base parameters that cap a call's size and price. */
-export const isLimit = (name: string): boolean => name === "max_input_tokens" || name === "max_cost"
+/** The base parameters that an adapter's Schema need not have, and that a `chat_with_*` tool takes without listing. */
+export const isUnlisted = (name: string): boolean => ["max_input_tokens", "max_cost", "diff"].includes(name)
 
+/** The routed fields of a struct, in their published order. */
 export const parametersOf = (schema: { readonly ast: SchemaAST.AST }): ReadonlyArray<Parameter> =>
   SchemaAST.getPropertySignatures(schema.ast)
     .flatMap((field) => Option.toArray(routeOf(field)).map((route) => ({ ...route, name: String(field.name) })))

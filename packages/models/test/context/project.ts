@@ -77,6 +77,7 @@ export const project = (files: Files, defaults: Ask = {}) => {
         instructions: ask.instructions ?? "Review this.",
         context,
         priority_context,
+        diff: ask.diff,
         dry_run,
         max_input_tokens,
         max_cost

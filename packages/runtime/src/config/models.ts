@@ -62,6 +62,14 @@ const Custom = Schema.Struct({
   timeout: optional(PositiveTimeSpan, 'How long it may work without calling a tool, such as "1h"')
 })
 
+const Review = Schema.Struct({
+  models: optional(
+    Schema.Array(Schema.NonEmptyString).pipe(Schema.maxItems(8)),
+    "The models that review asks when its call names none. Default: that of chat"
+  ),
+  instructions: optional(Schema.String, "Added to the prompt of every review")
+})
+
 const Models = Schema.Struct({
   default: optional(
     Schema.NonEmptyString,
@@ -82,6 +90,7 @@ const Models = Schema.Struct({
     PositiveInt,
     "The tokens that a prompt is filled to when its call has no max_input_tokens. Priority files and files named one by one may pass it. Default: 150000"
   ),
+  review: optional(Review, "Reviews of a change"),
   jobs: optional(Jobs, "Consultations that take long, and long answers"),
   project: optional(
     Schema.NonEmptyString,

@@ -23,7 +23,7 @@ type Miss = readonly [message: string, fix: string]
 
 /** Listing them would ask the configured endpoints for their models. Each model may also have a `chat_with_` tool. */
 const OWN_TOOLS = [
-  ...["chat", "consult_panel", "get_result", "list_models", "list_conversations"],
+  ...["chat", "consult_panel", "review", "get_result", "list_models", "list_conversations"],
   ...["search_files", "read_file", "find_symbol", "list_files", "file_log", "file_blame", "find_tools", "call_tool"]
 ]
 

@@ -113,7 +113,7 @@ const stream = <A>(
   endpoint: Endpoint,
   request: Request,
   reader: Reader<A>,
-  { progress, received }: CallContext,
+  { progress, received, written }: CallContext,
   accepted: () => void
 ): Effect.Effect<A, Fault> =>
   Effect.gen(function* () {
@@ -124,6 +124,7 @@ const stream = <A>(
     const onActivity = (activity: Activity) => {
       accepted()
       received?.(activity.text ?? "")
+      if (activity.doing === "Writing") written?.(activity.text ?? "")
       return report(activity)
     }
     // A provider that hangs up after saying 200 has begun to work. One that sends an error first has not.

@@ -3,11 +3,14 @@ import type * as Effect from "effect/Effect"
 import type { Prompt, StopReason } from "../../Adapter.js"
 import type { Model } from "../../Catalogue.js"
 import type { Key, Turn } from "../../Conversations.js"
+import type { Reference } from "../../Findings.js"
 import type { Bill, Budget } from "../../Ledger.js"
 import type { Citation, Message, UserMessage } from "../../Message.js"
 import type * as Parameters from "../../Parameters.js"
 import type { ModelTool } from "../../ToolDispatcher.js"
 import type { Usage } from "../../Usage.js"
+import type { Review } from "../review/reading.js"
+import type { Changes } from "./changes.js"
 
 export interface Options {
   /** Conversations are kept apart by this name. Usually the project's folder. */
@@ -20,6 +23,14 @@ export interface Options {
   readonly maxParallelTools?: number | undefined
   /** An Effect is asked before each request, so the budget can change. */
   readonly budget?: Budget | Effect.Effect<Budget> | undefined
+  readonly review?: ReviewOptions | undefined
+}
+
+export interface ReviewOptions {
+  /** Those that `review` asks when its call names none. Default: the model of `chat`. */
+  readonly models?: ReadonlyArray<string> | undefined
+  /** Added to the prompt of every review. */
+  readonly instructions?: string | undefined
 }
 
 type Common = typeof Parameters.Common.Type
@@ -33,7 +44,11 @@ export interface Request {
   readonly key: Key
   /** Whether the caller chose the `session_id`, and so may think that the conversation exists. */
   readonly isNamed?: boolean | undefined
-  readonly prompt: Pick<Common, "instructions" | "output_format" | "context" | "priority_context" | "dry_run"> & Limits
+  readonly prompt: Pick<
+    Common,
+    "instructions" | "output_format" | "context" | "priority_context" | "diff" | "dry_run"
+  > &
+    Limits
   readonly params: Parameters.ForAdapter<Common>
   readonly session: Readonly<Record<string, unknown>>
   readonly options: Options
@@ -46,6 +61,9 @@ export interface Request {
   /** Turns of other conversations whose answers the question quotes. Bars on their files hold here too. */
   readonly sources?: ReadonlyArray<Turn> | undefined
   readonly isInPanel?: boolean | undefined
+  /** The model is asked for findings. Without `diff`, they are of what is uncommitted, or else of the branch. */
+  readonly isReview?: boolean | undefined
+  readonly changes?: Changes | undefined
   readonly job?: JobLink | undefined
 }
 
@@ -115,9 +133,21 @@ export interface Draft {
   readonly files: ReadonlyArray<string>
   /** Some of them did not fit the prompt. */
   readonly overflows?: boolean | undefined
+  /** Part of the `diff` did not fit. */
+  readonly cutsChange?: boolean | undefined
   readonly notices: ReadonlyArray<string>
   /** Asked for after the answer, since it includes what the model looked up. */
   readonly account?: (() => Pick<Turn, "receipt" | "trail">) | undefined
+  /** Checks an answer against what the model saw. `messages` are those of this turn. */
+  readonly verify?: ((text: string, messages: ReadonlyArray<Message>) => Verified) | undefined
+}
+
+export interface Verified {
+  /** Absent when there is nothing to check against, and when an answer without files cites none. */
+  readonly references?: ReadonlyArray<Reference> | undefined
+  /** Absent when the answer is no review, or cannot be read as one. */
+  readonly review?: Review | undefined
+  readonly notices: ReadonlyArray<string>
 }
 
 export const promptOf = (draft: Draft): Prompt => ({
@@ -133,7 +163,7 @@ export interface Spend {
   readonly estimated?: boolean | undefined
 }
 
-export interface Answer extends Spend {
+export interface Answer extends Spend, Verified {
   readonly sessionId: string
   readonly model: string
   readonly text: string
@@ -147,5 +177,4 @@ export interface Answer extends Spend {
   /** Absent when the conversation has no files. */
   readonly receipt?: Turn["receipt"]
   readonly citations: ReadonlyArray<Citation>
-  readonly notices: ReadonlyArray<string>
 }

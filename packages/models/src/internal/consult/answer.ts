@@ -73,11 +73,15 @@ export const store = Effect.fnUntraced(function* (
   check: Check | undefined,
   held: Held
 ): Effect.fn.Return<Answer> {
-  const base = { ...blank(plan), text, data: check && Either.getOrUndefined(check(text)) }
+  const { draft } = plan
+  const { notices = [], ...verified } = draft.verify?.(text, [draft.message, ...(reply?.messages ?? [])]) ?? {}
+  const empty = blank(plan)
+  const data = check && Either.getOrUndefined(check(text))
+  const base: Answer = { ...empty, ...verified, text, data, notices: [...notices, ...empty.notices] }
   if (reply === undefined) {
     return { ...base, notices: [...base.notices, "This answer is a mock, and was not added to the conversation."] }
   }
-  const turn = turnOf(plan, reply, yield* Clock.currentTimeMillis)
+  const turn = turnOf(plan, reply, base, yield* Clock.currentTimeMillis)
   // The answer is paid for, so a store that fails must not cost the caller that too.
   const unsaved = yield* Effect.match(Effect.uninterruptible(held.append(turn)), {
     onSuccess: () => [],
@@ -121,12 +125,19 @@ const blank = ({ draft, request }: Plan): Answer => {
   }
 }
 
-const turnOf = ({ draft, request: { model } }: Plan, reply: Generated, at: number): Turn => ({
+const turnOf = (
+  { draft, request: { model } }: Plan,
+  reply: Generated,
+  { references, review }: Answer,
+  at: number
+): Turn => ({
   at,
   provider: model.adapter.provider,
   model: model.blueprint.id,
   messages: [draft.message, ...(reply.messages ?? [{ role: "assistant", text: reply.text, toolCalls: [] }])],
   ...draft.account?.(),
+  ...(references && { references }),
+  ...(review && { findings: review.findings }),
   usage: reply.usage,
   cost: reply.cost,
   ...(reply.estimated && { estimated: true })

@@ -1,11 +1,14 @@
 /** The stage of a consultation that adds history, files and images to a draft. It is loaded on first use. */
+import * as Path from "node:path"
 import { Call } from "@signalbox/core/Call"
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { ContextError } from "../../ContextError.js"
 import type { Turn } from "../../Conversations.js"
 import { FileAccess, type Options } from "../../FileAccess.js"
 import { FileIndex } from "../../FileIndex.js"
+import { inputName, LocalCaller } from "../../LocalCaller.js"
 import type { Part } from "../../Message.js"
 import { isRemote, mayRead, withRoots } from "../context/access.js"
 import * as Account from "../context/account.js"
@@ -21,8 +24,11 @@ import { type Survey, survey } from "../context/survey.js"
 import { IMAGE_TOKENS, ofMessage } from "../context/tokens.js"
 import { sortUnpacked, type Unpacked } from "../context/unpacked.js"
 import { makeMemory } from "../memoryIndex.js"
+import { briefOf } from "../review/brief.js"
+import * as Diff from "./attachChange.js"
 import type { Draft, Request, Room } from "./Consultation.js"
 import { unscaledInputTokens } from "./cost.js"
+import { verifier } from "./verify.js"
 
 const LISTED = 8
 const LISTED_IN_DRY_RUN = 100
@@ -49,11 +55,13 @@ const budgetOf = ({ fill, isSoft, limit }: Room, found: Survey, turns: ReadonlyA
 }
 
 /** The configured access, without roots when this caller may not read the server's files. */
-const accessFor = Effect.fnUntraced(function* ({ clientRoots, key, params, prompt }: Request) {
+const accessFor = Effect.fnUntraced(function* (request: Request) {
+  const { clientRoots, key, params, prompt } = request
   const service = yield* Effect.serviceOption(FileAccess)
   const access = Option.isSome(service) ? withRoots(yield* service.value.current, clientRoots) : undefined
   if (access !== undefined && mayRead(access, key.principal)) return access
-  if (prompt.context?.length || prompt.priority_context?.length || !(params.images ?? []).every(Images.isInline)) {
+  const namesFiles = prompt.context?.length || prompt.priority_context?.length || Diff.asksForChange(request)
+  if (namesFiles || !(params.images ?? []).every(Images.isInline)) {
     const why = access?.roots.length
       ? "File context is off for remote callers, because paths would name files on the server. Its operator can set 'roots'."
       : "This server has no roots to read files from. They are set with 'roots' in its config."
@@ -69,6 +77,15 @@ const locating = <A>({ key }: Request, work: Effect.Effect<A, ContextError>): Ef
   Effect.mapError(work, (error) =>
     isRemote(key.principal) ? new ContextError({ message: `${error.message}\n${NOT_YOURS}` }) : error
   )
+
+/** This call's entries. Piped input is attached by a name that no file has. */
+const entriesOf = Effect.fnUntraced(function* ({ prompt }: Request, { roots: [root] }: Guard.Guard) {
+  const { context = [], priority_context: priority = [] } = prompt
+  const { input: bytes } = yield* LocalCaller
+  const name = bytes === undefined ? "" : inputName(bytes)
+  if (bytes === undefined || root === undefined || !context.includes(name)) return { context, priority }
+  return { context: context.filter((entry) => entry !== name), priority, input: { path: Path.join(root, name), bytes } }
+})
 
 /** A diff that came out empty, as from a wrong `git diff`, would otherwise pass for sent. */
 const emptyNotices = (guard: Guard.Guard, { files, priority }: Survey): ReadonlyArray<string> => {
@@ -86,6 +103,7 @@ const outcomeOf = (
   { model }: Request,
   room: Room,
   { left, packed }: Fitted,
+  { change, files }: Survey,
   images: ReadonlyArray<string>,
   unpacked: Unpacked
 ): Account.Outcome => {
@@ -94,11 +112,23 @@ const outcomeOf = (
   const searches = supportsTools && room.searches && left >= Lookup.MIN_TOKENS
   const reason = supportsTools ? "no room in the window" : "no room in the window, and this model cannot search"
   const unseen = overflow.filter((path) => !packed.excerpts.has(path))
+
+  const isAttached = (path: string) => files.has(path) || unpacked.searchable.includes(path) || images.includes(path)
+  const inPatch = [...(packed.patch?.added ?? [])].filter((path) => !isAttached(path))
+  const isPatchNew = packed.patch?.framed !== undefined
+  const sent = [...packed.sent.map(({ path }) => path), ...images, ...(isPatchNew ? inPatch : [])]
+  const unchanged = [...new Set([...packed.unchanged, ...(isPatchNew ? [] : inPatch)])].filter(
+    (path) => !sent.includes(path)
+  )
+  const whole = new Set([...sent, ...unchanged].filter((path) => !packed.excerpts.has(path)))
+  const repository = [...(change?.readable ?? [])].filter((path) => !isAttached(path) && !whole.has(path))
   return {
     ...packed,
-    sent: [...packed.sent.map(({ path }) => path), ...images],
-    searchable: searches ? overflow : [],
+    sent,
+    unchanged,
+    searchable: searches ? [...overflow, ...repository] : [],
     withheld: new Map([
+      ...[...(change?.withheld ?? [])].filter(([path]) => !isAttached(path)),
       // A log that was sent earlier may since have grown too large to pack.
       ...[...packed.withheld].filter(([path]) => !unpacked.searchable.includes(path)),
       ...unpacked.withheld,
@@ -125,11 +155,20 @@ const lookupsFor = Effect.fnUntraced(function* (
 
 const partsOf = (guard: Guard.Guard, { packed }: Fitted, outcome: Account.Outcome, budget: number): Array<Part> => {
   const note = Account.note(guard, { ...outcome, sent: packed.sent.map(({ path }) => path) }, noteTokens(budget))
+  const framed = [...packed.sent, ...Arr.fromNullable(packed.patch?.framed)]
   return [
-    ...packed.sent.map(({ tokens: _, ...file }) => ({ type: "file", ...file }) as const),
+    ...framed.map(({ tokens: _, ...file }) => ({ type: "file", ...file }) as const),
     ...(note === "" ? [] : [{ type: "text", text: `${note}\n` } as const])
   ]
 }
+
+/** It stands apart from the question, which titles the conversation and is what searches and rules see. */
+const briefParts = (
+  { isReview, options }: Request,
+  guard: Guard.Guard,
+  guidelines: ReadonlyArray<string> = []
+): Array<Part> =>
+  isReview ? [{ type: "text", text: briefOf(guidelines.map(guard.name), options.review?.instructions) }] : []
 
 const knownIn = ({ searchable, sent, unchanged }: Account.Outcome): ReadonlyArray<string> => [
   ...sent,
@@ -137,17 +176,27 @@ const knownIn = ({ searchable, sent, unchanged }: Account.Outcome): ReadonlyArra
   ...searchable
 ]
 
+const hasAnyFile = (outcome: Account.Outcome, { change }: Survey): boolean =>
+  knownIn(outcome).length + outcome.withheld.size > 0 || change !== undefined
+
 const exposedIn = (turns: ReadonlyArray<Turn>): ReadonlyArray<string> =>
   turns.flatMap(({ trail }) => trail?.exposed ?? [])
 
 /** For rules: every file that the model would see or could look up, or that these turns have shown. */
-const filesOf = (guard: Guard.Guard, outcome: Account.Outcome, turns: ReadonlyArray<Turn>): ReadonlyArray<string> => {
-  const known = knownIn(outcome)
+const filesOf = (
+  guard: Guard.Guard,
+  outcome: Account.Outcome,
+  { change }: Survey,
+  turns: ReadonlyArray<Turn>
+): ReadonlyArray<string> => {
+  const changed = change?.exposed.filter((path) => !change.omitted.has(path)) ?? []
+  const known = [...changed, ...knownIn(outcome)]
   return [...new Set([...known, ...quotedIn(guard, known), ...exposedIn(turns)])].map(guard.name)
 }
 
 interface Attached {
   readonly found: Survey
+  readonly diff: Diff.Attached
   readonly fitted: Fitted
   readonly outcome: Account.Outcome
   readonly shelf: Shelf
@@ -158,24 +207,37 @@ interface Attached {
 const accountOf = (
   { key, model, prompt, sources = [] }: Request,
   turns: ReadonlyArray<Turn>,
-  { fitted: { cut }, found: { attachments }, outcome, seen, shelf }: Attached
+  { diff: { change, comparison }, fitted: { cut, packed }, found, outcome, seen, shelf }: Attached
 ): Draft["account"] => {
   const { guard } = shelf
   const quoted = exposedIn(sources)
   const unsent = [...outcome.searchable, ...outcome.withheld.keys()]
   const named = unsent.filter((path) => Account.mayBeNamed(guard, outcome, path))
   const told = Account.asSeenBy(model.blueprint.id, turns, outcome)
-  const hasFiles = knownIn(outcome).length + outcome.withheld.size > 0
+  const hasFiles = hasAnyFile(outcome, found)
   const hasTrail = hasFiles || quoted.length > 0 || cut.lean > 0
 
-  const receipt = () => ({
-    ...(isRemote(key.principal) && { onServer: true }),
-    ...Account.receipt(guard, { ...told, withheld: shelf.withheld }, seen, prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED)
-  })
+  const receipt = () => {
+    const most = prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED
+    // What is withheld from the change has lines of its own.
+    const withheld = new Map([...shelf.withheld].filter(([path]) => !change?.omitted.has(path)))
+    const ofFiles = {
+      ...(isRemote(key.principal) && { onServer: true }),
+      ...Account.receipt(guard, { ...told, withheld }, seen, most)
+    }
+    return change === undefined ? ofFiles : Diff.withChange(ofFiles, guard, change, packed, most * 3)
+  }
   const trail = () => {
-    const shown = [...outcome.sent, ...seen.exposed]
+    const shown = [...(change?.exposed ?? []), ...outcome.sent, ...seen.exposed]
     const exposed = [...shown, ...quotedIn(guard, shown), ...quoted, ...Bars.witnesses(guard.options, named)]
-    return { attachments, roots: guard.roots, exposed: [...new Set(exposed)], cut }
+    const { attachments } = found
+    return {
+      attachments,
+      ...(change?.isAsked && { comparison }),
+      roots: guard.roots,
+      exposed: [...new Set(exposed)],
+      cut
+    }
   }
   return () => ({ receipt: hasFiles ? receipt() : undefined, trail: hasTrail ? trail() : undefined })
 }
@@ -192,14 +254,15 @@ const build = Effect.fnUntraced(function* (
   const { sources = [] } = request
   yield* Bars.check(access, model.adapter.provider, [...turns, ...sources])
   const earlier = turns.flatMap(({ trail }) => trail?.attachments ?? [])
-  const found = yield* locating(
-    request,
-    survey(guard, { context: prompt.context ?? [], priority: prompt.priority_context ?? [], earlier })
-  )
+  const surveyed = yield* locating(request, survey(guard, { ...(yield* entriesOf(request, guard)), earlier }))
+  const diff = yield* Diff.attach(request, turns, guard, surveyed.asked)
+  const { change } = diff
+  const found = { ...surveyed, change }
   const pictures = model.blueprint.capabilities.supportsImages ? found.images : []
   const images = yield* locating(request, Images.load(guard, [...(params.images ?? []), ...pictures.map(guard.name)]))
 
-  const fixed = unscaledInputTokens({ request, draft: bare }) + images.length * IMAGE_TOKENS
+  const brief = ofMessage({ role: "user", parts: briefParts(request, guard, change?.guidelines) })
+  const fixed = unscaledInputTokens({ request, draft: bare }) + images.length * IMAGE_TOKENS + brief
   const budget = budgetOf(room, found, turns, fixed)
   const { fill } = room
   const fitted = yield* fitWindow({
@@ -217,34 +280,42 @@ const build = Effect.fnUntraced(function* (
     request,
     room,
     fitted,
+    found,
     images.flatMap(({ path }) => path ?? []),
     unpacked
   )
   const pointless = Account.noneShown(guard, outcome, found.asked)
   if (pointless !== undefined) return yield* pointless
-  const paths = new Set([...found.files.keys(), ...found.large.keys()].filter((path) => !outcome.withheld.has(path)))
+  const attached = [...found.files.keys(), ...found.large.keys(), ...(change?.readable ?? [])]
+  const paths = new Set(attached.filter((path) => !outcome.withheld.has(path)))
   const shelf = { guard, paths, withheld: new Map(outcome.withheld) }
   const seen = Lookup.nothingSeen()
   const lookups = yield* lookupsFor(request, room, shelf, seen, outcome, fitted.left)
 
-  const overflows = fitted.packed.overflow.length > 0
+  const overflows = fitted.packed.overflow.length + (fitted.packed.patch?.leftOut.length ?? 0) > 0
+  const guidelines = change?.guidelines.filter((path) => [...outcome.sent, ...outcome.unchanged].includes(path))
+  const parts = [...partsOf(guard, fitted, outcome, budget), ...images, ...briefParts(request, guard, guidelines)]
+  const scope = { guard, paths, ...Diff.scopeOf(diff) }
   return {
     ...bare,
     history: fitted.history.messages,
-    message: { role: "user", parts: [...partsOf(guard, fitted, outcome, budget), ...images, ...bare.message.parts] },
+    message: { role: "user", parts: [...parts, ...bare.message.parts] },
     tools: [...lookups, ...bare.tools],
-    files: filesOf(guard, outcome, [...sources, ...turns]),
-    overflows: overflows || unpacked.searchable.length > 0,
+    files: filesOf(guard, outcome, found, [...sources, ...turns]),
+    overflows: overflows || unpacked.searchable.length > 0 || change !== undefined,
+    cutsChange: (fitted.packed.patch?.leftOut.length ?? 0) > 0,
     notices: [
       ...fitted.history.notices,
       ...found.notices,
+      ...diff.notices,
       ...emptyNotices(guard, found),
       ...(room.notice !== undefined && overflows && (turns.length === 0 || fitted.packed.missesWanted)
         ? [room.notice]
         : []),
       ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
     ],
-    account: accountOf(request, turns, { found, fitted, outcome, shelf, seen })
+    account: accountOf(request, turns, { found, diff, fitted, outcome, shelf, seen }),
+    verify: verifier(request, scope, fitted.history.messages, hasAnyFile(outcome, found))
   }
 })
 
@@ -260,3 +331,20 @@ export const attach = (
     FileIndex,
     Effect.map(Effect.serviceOption(FileIndex), Option.getOrElse(makeMemory))
   )
+
+export const changeOf = (request: Request) =>
+  Diff.asksForChange(request)
+    ? Effect.flatMap(accessFor(request), (access) => Diff.read(request, access))
+    : Effect.succeed(undefined)
+
+export const verifierWithoutFiles = Effect.fnUntraced(function* (request: Request, turns: ReadonlyArray<Turn>) {
+  const access = yield* Effect.orElseSucceed(accessFor(request), () => ({ roots: [] }))
+  const guard = Guard.make(access, request.model.adapter.provider)
+  const scope = { guard, paths: new Set<string>(), ...Diff.scopeOf({ notices: [] }) }
+  return verifier(
+    request,
+    scope,
+    turns.flatMap(({ messages }) => messages),
+    false
+  )
+})

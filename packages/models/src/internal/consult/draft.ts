@@ -20,6 +20,8 @@ export const questionOf = ({ prompt }: Request): string => {
   ].join("\n\n")
 }
 
+const attaching = Effect.promise(() => import("./attach.js"))
+
 export const draft = Effect.fnUntraced(function* (
   request: Request,
   turns: ReadonlyArray<Turn>,
@@ -34,6 +36,16 @@ export const draft = Effect.fnUntraced(function* (
     files: [],
     notices: []
   }
-  const { attach } = yield* Effect.promise(() => import("./attach.js"))
+  const { attach } = yield* attaching
   return yield* attach(request, turns, bare, room)
 })
+
+/** Reads the change that the requests of one call share, so that a wrong `diff` fails the call before its job starts. */
+export const readChange = ([first]: ReadonlyArray<Request>) =>
+  first === undefined || !(first.prompt.diff || first.isReview)
+    ? Effect.succeed(undefined)
+    : Effect.flatMap(attaching, ({ changeOf }) => changeOf(first))
+
+/** For an answer whose prompt cannot be packed again. */
+export const verifyAlone = (request: Request, turns: ReadonlyArray<Turn>) =>
+  Effect.flatMap(attaching, ({ verifierWithoutFiles }) => verifierWithoutFiles(request, turns))

@@ -12,6 +12,7 @@ import type { Blueprint } from "../../Blueprint.js"
 import { nameOf } from "../../ConversationRecords.js"
 import { ModelTimeout, ServerStopping } from "../../Errors.js"
 import type { Ledger } from "../../Ledger.js"
+import { LocalCaller } from "../../LocalCaller.js"
 import type { ToolCall, ToolResult } from "../../Message.js"
 import type { AdapterError } from "../../ModelError.js"
 import * as ToolDispatcher from "../../ToolDispatcher.js"
@@ -34,6 +35,7 @@ export const generate = Effect.fnUntraced(function* (
   const { draft, request } = plan
   const { adapter, blueprint } = request.model
   const call = yield* Call
+  const { onText } = yield* LocalCaller
   const meter = yield* Meter.make(plan, used)
   const deadline = yield* makeDeadline(blueprint)
   const tools = yield* ToolDispatcher.make(forProviders(draft.tools), {
@@ -47,6 +49,7 @@ export const generate = Effect.fnUntraced(function* (
 
   let mayHaveRun = request.job?.checkpoint !== undefined
   const round = Effect.fnUntraced(function* (calls: ReadonlyArray<ToolCall>) {
+    onText?.(blueprint.id, "\n")
     const results = mayHaveRun ? calls.map(notRepeated) : yield* tools.executeBatch(calls)
     mayHaveRun = false
     yield* orStop(unlessStopping(call, blueprint.id, results))
@@ -66,6 +69,7 @@ export const generate = Effect.fnUntraced(function* (
     progress: status,
     billed: meter.billed,
     received: meter.received,
+    written: onText && ((text) => onText(blueprint.id, text)),
     resending: orStop(meter.reserveAgain),
     background: backgroundOf(plan, used, meter)
   }

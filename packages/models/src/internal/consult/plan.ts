@@ -12,7 +12,7 @@ import type { ModelTool } from "../../ToolDispatcher.js"
 import { grouped } from "../text.js"
 import type { Checkpoint, Limits, Plan, Request, Room } from "./Consultation.js"
 import * as Cost from "./cost.js"
-import { draft, SYSTEM } from "./draft.js"
+import { draft, SYSTEM, verifyAlone } from "./draft.js"
 
 type Turns = ReadonlyArray<Turn>
 type Tools = ReadonlyArray<ModelTool>
@@ -54,10 +54,13 @@ export const pack = Effect.fnUntraced(function* (
   const { whole, rooms } = roomsFor(request, lent, squeeze)
   const [tighter, widest] = Arr.unappend(rooms)
 
+  let withoutTools: Plan | undefined
   for (const room of [...Arr.fromNullable(whole), ...tighter]) {
     const plan = Option.getOrUndefined(yield* Effect.option(packInto(room)))
-    if (plan === undefined || (room === whole && plan.draft.overflows)) continue
-    if (Cost.inputTokens(plan) <= room.limit) return plan
+    if (plan === undefined || Cost.inputTokens(plan) > room.limit) continue
+    if (room === whole && plan.draft.overflows) withoutTools = plan
+    // All of a change is worth more than the tools to look around it.
+    else return plan.draft.cutsChange && withoutTools?.draft.cutsChange === false ? withoutTools : plan
   }
 
   // Of a prompt that only seems too long for the window, the provider decides. The caller's limits are ours to keep.
@@ -237,6 +240,7 @@ export const resume = Effect.fnUntraced(function* (
       system: SYSTEM,
       history: [],
       tools: fresh?.draft.tools ?? lent,
+      verify: fresh?.draft.verify ?? (yield* verifyAlone(request, turns)),
       notices: [...sent.notices, "Signalbox restarted meanwhile, and picked the provider's background run up again."],
       account: () => {
         const since = fresh?.draft.account?.().trail?.exposed ?? []

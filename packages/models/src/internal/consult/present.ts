@@ -41,6 +41,7 @@ export const present = (answer: Answer): Whole => ({
     ...(answer.data !== undefined && { data: answer.data }),
     ...(answer.stopReason === "length" && { truncated: true }),
     ...(answer.citations.length > 0 && { citations: answer.citations }),
+    ...(answer.references !== undefined && { references: answer.references }),
     ...(answer.notices.length > 0 && { notices: answer.notices }),
     ...(answer.receipt !== undefined && { receipt: answer.receipt }),
     usage: answer.usage,

@@ -7,9 +7,10 @@ import * as CapabilityValidator from "../CapabilityValidator.js"
 import { randomId } from "../ids.js"
 import * as ParameterRouter from "../ParameterRouter.js"
 import type { Request } from "./Consultation.js"
+import * as Changes from "./changes.js"
 import * as TokenScale from "./tokenScale.js"
 
-export type Setting = Pick<Request, "options" | "isOwnTool" | "clientRoots">
+export type Setting = Pick<Request, "options" | "isOwnTool" | "clientRoots" | "changes">
 
 export const newSessionId = (): string => randomId(12)
 
@@ -26,6 +27,7 @@ export const prepare = Effect.fnUntraced(function* (
   const { principal } = (yield* Call).caller
   return {
     ...setting,
+    changes: setting.changes ?? Changes.make(),
     model,
     tokenScale: yield* TokenScale.read(model),
     key: { principal, project: setting.options.project, id: String(routed.session.session_id || newSessionId()) },

@@ -1,6 +1,6 @@
 /** What a model was shown, as the caller is told it and as a turn remembers it. Schemas, because both are stored. */
 import * as Schema from "effect/Schema"
-import { grouped } from "../text.js"
+import { counted, grouped } from "../text.js"
 import { consultedOf, excerptsOf, inWords, withheldLabel } from "./outline.js"
 
 const Strings = Schema.Array(Schema.String)
@@ -15,7 +15,20 @@ const Listing = Schema.Struct({
 })
 export type Listing = typeof Listing.Type
 
+/** The `diff` of what is withheld from the call's own change. */
+export const CHANGE = "the change"
+
 export const Receipt = Schema.Struct({
+  /** Present with `diff`. The changes of the files in `leftOut` did not fit, in whole or in part. */
+  change: Schema.optional(
+    Schema.Struct({
+      label: Schema.String,
+      files: Listing,
+      added: Schema.Number,
+      removed: Schema.Number,
+      leftOut: Schema.optional(Listing)
+    })
+  ),
   /** Present for a remote caller, who may take the paths for its own. */
   onServer: Schema.optional(Schema.Boolean),
   /** Whole, and to this model for the first time. */
@@ -61,10 +74,25 @@ export type Attachment = typeof Attachment.Type
 export const Cut = Schema.Struct({ dropped: Schema.Number, lean: Schema.Number })
 export type Cut = typeof Cut.Type
 
+/** The two versions of a repository that a `diff` compares. */
+export const Comparison = Schema.Struct({
+  /** The top of the work tree. */
+  top: Schema.String,
+  /** For people and models. */
+  label: Schema.String,
+  /** The id of the older commit. Absent before the first one. */
+  base: Schema.optional(Schema.String),
+  /** The reviewed side: the id of a commit, "index" or "work tree". */
+  side: Schema.String
+})
+export type Comparison = typeof Comparison.Type
+
 /** What later turns need to know of this one's context. */
 export const Trail = Schema.Struct({
   /** Those that no earlier turn made. */
   attachments: Schema.Array(Attachment),
+  /** Of this turn's own `diff`. */
+  comparison: Schema.optional(Comparison),
   roots: Strings,
   /** The real paths of the files that this turn's messages may reveal. */
   exposed: Strings,
@@ -79,9 +107,19 @@ const line = (label: string, listing: Listing): Array<string> =>
 const isEmpty = ({ excerpts, sent, unchanged }: Receipt): boolean =>
   sent.count + unchanged.count + (excerpts?.count ?? 0) === 0
 
+const changeLines = ({ change }: Receipt): Array<string> => {
+  if (change === undefined) return []
+  const { added, files, label, leftOut, removed } = change
+  return [
+    `Diff of ${label}: ${counted(files.count, "file")}, +${grouped(added)} -${grouped(removed)}`,
+    ...(leftOut === undefined ? [] : line(`Left out of ${CHANGE}, in whole or in part, for lack of room`, leftOut))
+  ]
+}
+
 export const lines = (receipt: Receipt): Array<string> => [
   ...(receipt.onServer ? ["These files were read on the server, not on your machine."] : []),
-  ...(isEmpty(receipt) ? ["Files sent: none"] : line("Files sent", receipt.sent)),
+  ...changeLines(receipt),
+  ...(isEmpty(receipt) && receipt.change === undefined ? ["Files sent: none"] : line("Files sent", receipt.sent)),
   ...line("Sent in excerpts", excerptsOf(receipt)),
   ...line("Sent earlier, unchanged", receipt.unchanged),
   ...line("Not sent, but searchable", receipt.searchable),

@@ -6,7 +6,7 @@ import { screen } from "./hunks.js"
 import { limits } from "./limits.js"
 import * as Notebook from "./notebook.js"
 
-const BINARY: Disk.Withheld = { withheld: "binary" }
+export const BINARY: Disk.Withheld = { withheld: "binary" }
 
 export const hasPdfName = (path: string): boolean => /\.pdf$/i.test(path)
 
@@ -34,6 +34,8 @@ export const fromBytes = (guard: Guard, path: string, bytes: Buffer): string | D
 
 /** A file's text with LF line ends. The path must have passed the guard; this checks the content. */
 export const load = (guard: Guard, path: string): string | Disk.Withheld => {
+  const pinned = guard.pinned.get(path)
+  if (pinned !== undefined) return fromBytes(guard, path, pinned)
   const pdf = guard.pdfs.get(path)
   if (typeof pdf === "string") return checked(guard, path, pdf, "a PDF, so only its text was read")
   const bytes = pdf ?? Disk.read(path, limits.largeFileBytes)

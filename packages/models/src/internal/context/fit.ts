@@ -9,7 +9,7 @@ import { grouped } from "../text.js"
 import * as Compaction from "./compaction.js"
 import type { Guard } from "./guard.js"
 import { type History, history } from "./history.js"
-import { heldBy, type NoRoom, type Packed, pack } from "./pack.js"
+import { heldBy, type NoRoom, PATCH, type Packed, pack } from "./pack.js"
 import type { Cut } from "./Receipt.js"
 import type { Survey } from "./survey.js"
 import * as Tokens from "./tokens.js"
@@ -58,7 +58,7 @@ export const fitWindow = Effect.fnUntraced(function* (input: Input): Effect.fn.R
     if (asItIs !== undefined) return compacted === undefined || compacted.packed.missesWanted ? asItIs : compacted
     if (compacted !== undefined) return compacted
   }
-  if ("needed" in last) return yield* noRoom(input, last)
+  if ("needed" in last) return yield* (last.lastPath === PATCH ? noRoomForChange : noRoom)(input, last)
   return last
 })
 
@@ -72,7 +72,7 @@ const packBeside = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Attempt, ContextError, FileIndex> {
   const { budget, fill = budget, guard, question, survey, turns } = input
   const past = history(Compaction.apply(turns, cut, budget), input.model)
-  const note = survey.files.size + survey.withheld.size > 0 ? noteTokens(budget) : 0
+  const note = survey.files.size + survey.withheld.size > 0 || survey.change ? noteTokens(budget) : 0
   const taken = past.messages.reduce((sum, message) => sum + Tokens.ofMessage(message), input.fixed + note)
   const room = budget - taken
 
@@ -80,7 +80,8 @@ const packBeside = Effect.fnUntraced(function* (
   const shares = { room, reserve: reserveOf(input), fill: fill - taken, topUp }
   const packed = yield* pack(guard, survey, heldBy(past.messages), topic, shares)
   if ("needed" in packed) return { ...packed, room }
-  return { cut, history: past, packed, left: packed.sent.reduce((left, file) => left - file.tokens, room) }
+  const left = packed.sent.reduce((free, file) => free - file.tokens, room - (packed.patch?.framed?.tokens ?? 0))
+  return { cut, history: past, packed, left }
 })
 
 /** Kept free for the note that tells the model what it was not shown. */
@@ -103,4 +104,12 @@ const noRoom = ({ guard, model }: Input, { lastPath, needed, room }: NoRoom & { 
       `The priority files do not fit the window of '${model.blueprint.id}'. Up to '${guard.name(lastPath)}' they need ` +
       `about ${grouped(needed)} tokens, and ${grouped(Math.max(0, room))} are free beside the question and the answer. ` +
       "Move that file and those after it from 'priority_context' to 'context', or choose a model with a larger window. Nothing was sent."
+  })
+
+const noRoomForChange = ({ model }: Input, { needed, room }: NoRoom & { room: number }): ContextError =>
+  new ContextError({
+    message:
+      `No part of the change fits the window of '${model.blueprint.id}'. All of it needs about ${grouped(needed)} tokens, ` +
+      `and ${grouped(Math.max(0, room))} are free beside the question and the answer. ` +
+      "Choose a model with a larger window. Nothing was sent."
   })

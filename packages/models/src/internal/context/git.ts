@@ -33,7 +33,12 @@ export interface Limits {
   readonly timeoutMs?: number
 }
 
-export interface Command extends Limits {
+interface Run extends Limits {
+  /** What git reads on its standard input. */
+  readonly input?: Buffer | string | undefined
+}
+
+export interface Command extends Run {
   readonly name: keyof typeof COMMANDS
   /** Written in our code. A value that others chose goes in only as the end of a `--name=value`. */
   readonly options?: ReadonlyArray<string>
@@ -53,7 +58,9 @@ const COMMANDS = {
   diff: PLAIN_DIFF,
   log: [...PLAIN_DIFF, "--no-show-signature", "--encoding=UTF-8"],
   "ls-files": [],
+  "ls-tree": [],
   "merge-base": [],
+  "rev-list": [],
   "rev-parse": []
 } satisfies Record<string, ReadonlyArray<string>>
 
@@ -94,7 +101,7 @@ const environmentOf = (top: string, { configHome, home }: Homes): NodeJS.Process
 const execute = (
   { environment, overrides, top }: Repository,
   args: ReadonlyArray<string>,
-  { maxBytes = 64 * 1024 * 1024, timeoutMs = 20_000 }: Limits
+  { input, maxBytes = 64 * 1024 * 1024, timeoutMs = 20_000 }: Run
 ): Effect.Effect<Buffer, GitError> => {
   const failure = (error: ExecFileException, complaint: string): GitError => {
     if (error.code === "ENOENT") return new GitError({ reason: "NotInstalled", message: "Git is not installed." })
@@ -123,7 +130,8 @@ const execute = (
       const child = execFile("git", line, { ...options, signal }, (error, output, complaint) =>
         resume(error === null ? Effect.succeed(output) : Effect.fail(failure(error, String(complaint))))
       )
-      child.stdin?.end()
+      // Git may fail before it has read its input, and its exit code then says so.
+      child.stdin?.on("error", () => {}).end(input)
     } catch (error) {
       resume(Effect.fail(failure(error as ExecFileException, String(error))))
     }
@@ -178,3 +186,35 @@ export const run = (repository: Repository, command: Command): Effect.Effect<Buf
   const args = [name, ...COMMANDS[name], ...options, ...revisions, ...(takesPaths ? ["--", ...paths] : [])]
   return execute(repository, args, command)
 }
+
+const linesOf = (ids: ReadonlyArray<string>): string => [...new Set(ids)].map((id) => `${id}\n`).join("")
+
+/** The size of each of these objects that the repository has. */
+export const sizes = (
+  repository: Repository,
+  ids: ReadonlyArray<string>
+): Effect.Effect<Map<string, number>, GitError> =>
+  Effect.map(execute(repository, ["cat-file", "--batch-check", "--buffer"], { input: linesOf(ids) }), (output) => {
+    const found = output.toString().matchAll(/^(\w+) \w+ (\d+)$/gm)
+    return new Map(Array.from(found, ([, id = "", size]) => [id, Number(size)]))
+  })
+
+const HEADER_BYTES = 100
+
+/** The content of each of these objects that the repository has. `maxBytes` limits their sum. */
+export const objects = Effect.fnUntraced(function* (
+  repository: Repository,
+  ids: ReadonlyArray<string>,
+  maxBytes: number = 64 * 1024 * 1024
+): Effect.fn.Return<Map<string, Buffer>, GitError> {
+  const run = { input: linesOf(ids), maxBytes: maxBytes + ids.length * HEADER_BYTES }
+  const output = yield* execute(repository, ["cat-file", "--batch", "--buffer"], run)
+  const contents = new Map<string, Buffer>()
+  for (let at = 0; output.includes("\n", at); ) {
+    const start = output.indexOf("\n", at) + 1
+    const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ")
+    if (size !== undefined) contents.set(id, output.subarray(start, start + Number(size)))
+    at = size === undefined ? start : start + Number(size) + 1
+  }
+  return contents
+})

@@ -28,6 +28,10 @@ export interface Guard {
   readonly notes: Map<string, string>
   /** Filled, by path, with the text of each PDF before any file is packed. */
   readonly pdfs: Map<string, string | Disk.Withheld>
+  /** Filled, by path, with what is read in place of the disk: the reviewed side of a change, and piped input. */
+  readonly pinned: Map<string, Buffer>
+  /** Filled, by the top of a repository, with the reviewed commit. Its history is read in place of `HEAD`'s. */
+  readonly heads: Map<string, string>
   /** Why a file may not be sent, going by its real path and the path that it was reached by. */
   readonly refusal: (real: string, reachedBy?: string) => string | undefined
 }
@@ -88,6 +92,8 @@ export const make = (options: Options, provider: string): Guard => {
     diffs: new Map(),
     notes: new Map(),
     pdfs: new Map(),
+    pinned: new Map(),
+    heads: new Map(),
     withHome,
     name: (path) => Disk.nameIn(roots, path),
     refusal: (real, reachedBy = real) => {

@@ -29,8 +29,16 @@ export const prefixesOf = (guard: Guard, paths: Iterable<string>): Array<string>
   return [...prefixes.values()]
 }
 
+/** Tells a version from git from the one on the disk, where they differ. */
+const versionOf = (guard: Guard, { path }: File): string => {
+  const pinned = guard.pinned.get(path)
+  if (pinned === undefined) return ""
+  const onDisk = Disk.read(path, pinned.length)
+  return !Disk.isWithheld(onDisk) && onDisk.equals(pinned) ? "" : `:${Frame.digest(pinned.toString("latin1"))}`
+}
+
 const stampOf = (guard: Guard, file: File): string =>
-  `${FORMAT}:${file.stamp}${guard.allowsSecret(file.path) ? ":allowed" : ""}`
+  `${FORMAT}:${file.stamp}${versionOf(guard, file)}${guard.allowsSecret(file.path) ? ":allowed" : ""}`
 
 function* entryOf(guard: Guard, file: File): Work<Entry> {
   const { path } = file

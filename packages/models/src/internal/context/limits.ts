@@ -16,6 +16,14 @@ export const limits = {
   pdfMemoryBytes: 512 * MIB,
   pdfSeconds: 20,
   totalPdfSeconds: 60,
+  changedFiles: 5_000,
+  /** The latest ones of a range, whose messages are sent. */
+  commits: 100,
+  /** Of a change and its reviewed side together, which are held in memory. */
+  changeBytes: 128 * MIB,
+  /** Of a file that the change leaves alone, where it must be read from git. */
+  unchangedFileBytes: MIB,
+  callerSeconds: 20,
   images: 20,
   depth: 100,
   imageBytes: 20 * MIB,

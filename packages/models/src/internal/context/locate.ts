@@ -74,7 +74,7 @@ const respell = (guard: Guard, root: string, segments: ReadonlyArray<string>): s
 const SEARCHED_NAMES = 5_000
 
 /** Looks for the right name in the wrong folder, nearest the root first. */
-const relocate = (guard: Guard, root: string, wanted: string): string | undefined => {
+export const relocate = (guard: Guard, root: string, wanted: string): string | undefined => {
   const byName = new Map<string, string>()
   const folders = [root]
   let seen = 0

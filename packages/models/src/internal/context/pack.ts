@@ -2,7 +2,10 @@
 import * as Effect from "effect/Effect"
 import type { ContextError } from "../../ContextError.js"
 import type { FileIndex } from "../../FileIndex.js"
+import { isInput } from "../../LocalCaller.js"
 import type { Message } from "../../Message.js"
+import { choose, type Surveyed } from "./change/choose.js"
+import * as Patch from "./change/patch.js"
 import * as Content from "./content.js"
 import * as Disk from "./disk.js"
 import type { File } from "./expand.js"
@@ -49,7 +52,19 @@ export interface Framed extends Held {
   readonly tokens: number
 }
 
+/** A change's patch is stored as a file of this path. One that was cut has `lines`. */
+export const PATCH = "(diff)"
+
+export interface Patched {
+  /** Absent when the history has it. */
+  readonly framed: Framed | undefined
+  readonly leftOut: ReadonlyArray<Patch.ChangedFile>
+  /** The added files, of which it has every line. */
+  readonly added: ReadonlySet<string>
+}
+
 export interface Packed {
+  readonly patch?: Patched | undefined
   readonly sent: ReadonlyArray<Framed>
   /** Already in the history, as they are now. */
   readonly unchanged: ReadonlyArray<string>
@@ -96,6 +111,7 @@ class Packing {
   readonly complete = new Set<string>()
   readonly withheld: Map<string, string>
   readonly pause = makePause()
+  patch: Patched | undefined
   used = 0
   /** A file is read once, so that its excerpts are cut from the text that was ranked. */
   private readonly texts = new Map<string, string>()
@@ -129,8 +145,8 @@ class Packing {
   }
 
   add(framed: Framed, isComplete: boolean): void {
+    this.used += framed.tokens - (this.sent.get(framed.path)?.tokens ?? 0)
     this.sent.set(framed.path, framed)
-    this.used += framed.tokens
     if (isComplete) this.complete.add(framed.path)
   }
 
@@ -162,10 +178,17 @@ export const pack = Effect.fnUntraced(function* (
   topic: Topic,
   budget: Budget
 ): Effect.fn.Return<Packed | NoRoom, ContextError, FileIndex> {
-  const packing = new Packing(guard, survey, held)
+  // Neither a patch nor earlier piped input is a file that could have changed or gone.
+  const files = [...held].filter(([path]) => path !== PATCH && (!isInput(path) || survey.files.has(path)))
+  const packing = new Packing(guard, survey, new Map(files))
   yield* findUnchanged(packing)
   const noRoom = yield* addPriority(packing, budget.room)
   if (noRoom !== undefined) return noRoom
+  if (survey.change !== undefined) {
+    const noRoomForPatch = addPatch(packing, survey.change, held.get(PATCH), budget)
+    if (noRoomForPatch !== undefined) return noRoomForPatch
+    yield* addAroundChange(packing, survey.change, budget)
+  }
 
   const rest = [...survey.files.values()].filter(({ path }) => packing.isPending(path))
   if (yield* addAll(packing, rest, Math.min(budget.room, budget.fill))) return resultOf(packing, [])
@@ -180,7 +203,7 @@ const findUnchanged = Effect.fnUntraced(function* (packing: Packing) {
   for (const [path, held] of packing.held) {
     yield* packing.pause
     const file = packing.survey.files.get(path)
-    const text = file && packing.load(path)
+    const text = file || packing.survey.change?.readable.has(path) ? packing.load(path) : undefined
     if (text === undefined || Frame.digest(text) !== held.hash) continue
     packing.unchanged.set(path, held)
     const lacking =
@@ -201,6 +224,51 @@ const addPriority = Effect.fnUntraced(function* (packing: Packing, room: number)
     if (packing.used > room) return { needed: packing.used, lastPath: path } satisfies NoRoom
   }
   return undefined
+})
+
+/** However much of the fill is taken, a patch may have half of the room. */
+const addPatch = (packing: Packing, change: Surveyed, held: Held | undefined, budget: Budget): NoRoom | undefined => {
+  const whole = Patch.write(change, Number.POSITIVE_INFINITY)
+  const hash = Frame.digest(whole.text)
+  const addedBut = (leftOut: ReadonlyArray<Patch.ChangedFile>) =>
+    new Set(
+      change.files.filter((file) => file.after && !file.before && !leftOut.includes(file)).map(({ path }) => path)
+    )
+  if (held?.hash === hash && (held.lines === undefined || !change.isAsked)) {
+    packing.patch = { framed: undefined, leftOut: [], added: addedBut(held.lines === undefined ? [] : change.files) }
+    return undefined
+  }
+
+  const free = budget.room - packing.used
+  const { isEmpty, leftOut, text } = Patch.write(
+    change,
+    Math.min(free - budget.reserve / 2, Math.max(budget.fill, free / 2))
+  )
+  if (isEmpty) return { needed: packing.used + Tokens.estimate(whole.text), lastPath: PATCH }
+  const framed = { path: PATCH, hash, ...(leftOut.length > 0 && { lines: [] }), text, tokens: Tokens.estimate(text) }
+  packing.patch = { framed, leftOut, added: addedBut(leftOut) }
+  packing.used += framed.tokens
+  return undefined
+}
+
+/** The files that the caller named come before those that the change leads to. */
+const addAroundChange = Effect.fnUntraced(function* (packing: Packing, change: Surveyed, budget: Budget) {
+  const { patch, survey } = packing
+  for (const path of survey.wanted) {
+    if (packing.isPending(path)) packing.addWithin(budget.room - budget.reserve / 2, path)
+    yield* packing.pause
+  }
+  const isTaken = (path: string) => survey.files.get(path)?.named || packing.sent.has(path) || patch?.added.has(path)
+  const held = (path: string): ReadonlyArray<Range> => {
+    const shown = packing.unchanged.get(path)
+    return shown === undefined ? [] : (shown.lines ?? [[1, Number.POSITIVE_INFINITY]])
+  }
+  const ceiling = Math.min(budget.fill, budget.room - budget.reserve)
+  const source = { held, load: (path: string) => (isTaken(path) ? undefined : packing.load(path)) }
+  for (const [path, excerpt] of yield* paced(choose(change, source, ceiling - packing.used))) {
+    packing.addWithin(ceiling, path, excerpt)
+    yield* packing.pause
+  }
 })
 
 /** No text takes fewer tokens than this allows, short of files made of spaces. More is not worth reading whole. */
@@ -344,17 +412,20 @@ const whyGone = (guard: Guard, path: string): string => {
 }
 
 const resultOf = (packing: Packing, offers: ReadonlyArray<Offer>): Packed => {
-  const { guard, held, sent, survey, unchanged, withheld } = packing
+  const { guard, held, patch, sent, survey, unchanged, withheld } = packing
   const changed = [...held.keys()].filter((path) => !unchanged.has(path))
   const outdated = changed.filter((path) => !sent.has(path))
   for (const path of outdated) {
-    if (!survey.files.has(path) && !withheld.has(path)) withheld.set(path, whyGone(guard, path))
+    const isAttached = survey.files.has(path) || survey.change?.readable.has(path)
+    if (!isAttached && !withheld.has(path)) withheld.set(path, whyGone(guard, path))
   }
   const shown = new Map(unchanged)
   for (const [path, framed] of sent) shown.set(path, addUp(shown.get(path), framed))
   const overflow = offers.map(({ file }) => file.path).filter((path) => packing.isPending(path))
   const isPriority = ({ path }: Framed) => Number(survey.priority.has(path))
+  const isMissed = (path: string) => packing.isWanted(path) || survey.added.has(path) || outdated.includes(path)
   return {
+    patch,
     // An order that does not depend on the question, so that a provider's cache can hit across conversations too.
     sent: [...sent.values()].sort((a, b) => isPriority(a) - isPriority(b) || (a.path < b.path ? -1 : 1)),
     unchanged: [...unchanged.keys()].filter((path) => !sent.has(path)),
@@ -363,6 +434,6 @@ const resultOf = (packing: Packing, offers: ReadonlyArray<Offer>): Packed => {
     withheld,
     changed,
     outdated,
-    missesWanted: overflow.some((path) => packing.isWanted(path) || survey.added.has(path) || outdated.includes(path))
+    missesWanted: overflow.some(isMissed) || (patch?.leftOut.length ?? 0) > 0
   }
 }

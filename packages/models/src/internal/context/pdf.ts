@@ -90,7 +90,7 @@ const isPdf = (path: string): boolean => {
 
 /** Fills `guard.pdfs` for the PDFs among the paths, which must have passed the guard. */
 export const extract = Effect.fnUntraced(function* (guard: Guard, paths: Iterable<string>): Effect.fn.Return<void> {
-  const queue = [...paths].filter((path) => !guard.pdfs.has(path) && isPdf(path))
+  const queue = [...paths].filter((path) => !guard.pdfs.has(path) && !guard.pinned.has(path) && isPdf(path))
   for (const path of queue) guard.pdfs.set(path, TOO_COSTLY)
   const readAll = Effect.gen(function* () {
     while (queue.length > 0) yield* Effect.ignore(readWithOneWorker(guard, queue))

@@ -1,6 +1,7 @@
 /** What a conversation's attachments amount to on disk right now: this call's, and those of earlier turns. */
 import * as Effect from "effect/Effect"
 import { ContextError } from "../../ContextError.js"
+import type { Surveyed } from "./change/choose.js"
 import * as Disk from "./disk.js"
 import * as Expand from "./expand.js"
 import { type Guard, SECRET } from "./guard.js"
@@ -11,6 +12,8 @@ export interface Request {
   readonly context: ReadonlyArray<string>
   readonly priority: ReadonlyArray<string>
   readonly earlier: ReadonlyArray<Attachment>
+  /** Piped input, which counts as a named file at this path. */
+  readonly input?: { readonly path: string; readonly bytes: Buffer } | undefined
 }
 
 export interface Survey {
@@ -33,6 +36,7 @@ export interface Survey {
   readonly withheld: ReadonlyMap<string, string>
   /** This call's attachments that no earlier turn made. */
   readonly attachments: ReadonlyArray<Attachment>
+  readonly change?: Surveyed | undefined
 }
 
 const BY_NAME = `${SECRET}, since files with such a path usually hold keys or passwords`
@@ -47,6 +51,13 @@ export const priorityWithheld = (guard: Guard, path: string, reason: string): Co
 
 const keyOf = ({ path, glob, except, lines, priority }: Attachment): string =>
   JSON.stringify([path, glob, except, lines, priority])
+
+const addInput = (guard: Guard, found: Expand.Found, { bytes, path }: NonNullable<Request["input"]>): void => {
+  const refusal = guard.refusal(path)
+  guard.pinned.set(path, bytes)
+  if (refusal === undefined) found.files.set(path, { path, size: bytes.length, stamp: "", named: true })
+  else found.withheld.set(path, refusal)
+}
 
 export const survey = Effect.fnUntraced(function* (
   guard: Guard,
@@ -64,6 +75,7 @@ export const survey = Effect.fnUntraced(function* (
     ...first.map((one) => ({ ...one, priority: true })),
     ...(yield* Expand.expand(guard, request.context, found))
   ]
+  if (request.input !== undefined) addInput(guard, found, request.input)
   const wanted = new Set([...found.files.values()].filter((file) => file.named).map(({ path }) => path))
 
   const before = Expand.nothing(found.git)

@@ -18,7 +18,7 @@ export type Ask = (name: string, request: Request) => Effect.Effect<Answer, Fail
 
 /** A call, with everything that was left to chance or to the config settled. */
 export interface Plan {
-  readonly tool: "chat" | "consult_panel"
+  readonly tool: "chat" | "consult_panel" | "review"
   readonly project: string
   readonly clientRoots?: ReadonlyArray<string> | undefined
   readonly args: JsonObject

@@ -13,7 +13,9 @@ import { InvalidParameter } from "../../Errors.js"
 import * as Parameters from "../../Parameters.js"
 import { asksForNothing, refusal, supports } from "../CapabilityValidator.js"
 import type { Request } from "../consult/Consultation.js"
+import * as Changes from "../consult/changes.js"
 import { consult } from "../consult/consult.js"
+import { readChange } from "../consult/draft.js"
 import { present } from "../consult/present.js"
 import { prepare, type Setting } from "../consult/request.js"
 import { askForRoots } from "../context/access.js"
@@ -23,7 +25,7 @@ import { toResult } from "../jobs/report.js"
 import type { Work } from "../jobs/Workers.js"
 import * as ParameterValidator from "../ParameterValidator.js"
 import { inputSchema } from "../publish.js"
-import { isLimit, type Parameter, parametersOf } from "../routes.js"
+import { isUnlisted, type Parameter, parametersOf } from "../routes.js"
 import { toolNameOf } from "../toolNames.js"
 import { tokens } from "./listModels.js"
 
@@ -51,12 +53,22 @@ const ask = Effect.fnUntraced(
     const request = yield* prepare(model, values, { ...setting, clientRoots })
     if (request.prompt.dry_run) return toResult(present(yield* consult(request)))
     const asked = { ...args, model: model.blueprint.id }
-    return yield* answer(runner, asked, {
-      plan: { tool: "chat", project: request.key.project, clientRoots, args: { ...asked, session_id: request.key.id } },
-      label: model.blueprint.id,
-      conversations: [request.key.id],
-      work: workOf(request)
-    })
+    const change = Changes.identity(yield* readChange([request]))
+    return yield* answer(
+      runner,
+      { ...asked, ...change },
+      {
+        plan: {
+          tool: "chat",
+          project: request.key.project,
+          clientRoots,
+          args: { ...asked, session_id: request.key.id }
+        },
+        label: model.blueprint.id,
+        conversations: [request.key.id],
+        work: workOf(request)
+      }
+    )
   },
   // A rule's refusal is for the calling model to read, like any other failure of a tool.
   (asking) => Effect.mapError(asking, (error) => (error instanceof InputRequired ? error : { message: error.message }))
@@ -65,8 +77,8 @@ const ask = Effect.fnUntraced(
 export const chatWith = (model: Model, context: ToolContext): Tool<Needs> => {
   const { blueprint } = model
   const accepted = model.parameters.filter((parameter) => supports(blueprint, parameter))
-  // Only `chat` describes the limits, because every agent pays for each tool's schema in each request.
-  const published = accepted.filter(({ name }) => !isLimit(name))
+  // Only `chat` describes the limits and `diff`, because every agent pays for each tool's schema in each request.
+  const published = accepted.filter(({ name }) => !isUnlisted(name))
   return {
     definition: {
       name: toolNameOf(model),

@@ -4,6 +4,7 @@ import * as Either from "effect/Either"
 import { sum } from "../../Accounting.js"
 import { Conversations } from "../../Conversations.js"
 import { OverLimit } from "../../Errors.js"
+import { ofAll } from "../../Findings.js"
 import * as Usage from "../../Usage.js"
 import type { Answer, Request } from "../consult/Consultation.js"
 import { withLimits } from "../consult/plan.js"
@@ -103,6 +104,7 @@ const report = (
       ...(isDryRun && { dry_run: true }),
       members: members.map(fieldsOf),
       failed,
+      ...(answers.some(({ references }) => references) && { references: ofAll(answers) }),
       ...(combined && { combined: fieldsOf(combined) }),
       ...(notices.length > 0 && { notices }),
       ...spend

@@ -23,7 +23,7 @@ export const instructions = (adapters: ReadonlyArray<Adapter>): Effect.Effect<Ha
       Option.getOrUndefined(service)?.current ?? Effect.succeed(undefined)
     const textFor = (access: Options | undefined, caller: Caller) =>
       adapters.some(({ missing }) => missing === undefined)
-        ? `Use chat for a second opinion or a code review from another model. It sees only what you give it, so ${onFiles(access, caller)}. Reuse session_id for follow-ups.`
+        ? `Use review to have other models review a git change, and chat for any other second opinion. A model sees only what you give it, so ${onFiles(access, caller)}. Reuse session_id for follow-ups.`
         : `No model provider is configured yet (${howToEnable(adapters)}).`
     return Handler.make({
       describe: (caller) =>

@@ -10,7 +10,9 @@ import * as Parameters from "../../Parameters.js"
 import * as Route from "../../Route.js"
 import { asksForNothing } from "../CapabilityValidator.js"
 import { wouldRefuse } from "../consult/advice.js"
+import * as Changes from "../consult/changes.js"
 import { consult } from "../consult/consult.js"
+import { readChange } from "../consult/draft.js"
 import { newSessionId, prepare, type Setting } from "../consult/request.js"
 import { askForRoots } from "../context/access.js"
 import type { Needs, Revive } from "../jobs/Runner.js"
@@ -109,11 +111,12 @@ export const panel = ({ runner, ...setting }: ToolContext): Tool<Needs> => ({
   },
   call: Effect.fnUntraced(function* (args) {
     const clientRoots = yield* askForRoots
-    const seated = yield* seat(args, { ...setting, clientRoots })
+    const seated = yield* seat(args, { ...setting, clientRoots, changes: Changes.make() })
     const { members, combiner, sessionId } = seated
+    const asked = { ...args, ...Changes.identity(yield* readChange(members)) }
     if (members.some(({ prompt }) => prompt.dry_run)) return toResult(yield* dryRun(seated))
     const models = members.map(({ model }) => model.blueprint.id)
-    return yield* answer(runner, args, {
+    return yield* answer(runner, asked, {
       plan: {
         tool: "consult_panel",
         project: setting.options.project,

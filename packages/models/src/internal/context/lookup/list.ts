@@ -16,8 +16,10 @@ const commonFolder = (names: ReadonlyArray<string>): string => {
   return folder
 }
 
-const fileEntry = (shelf: Shelf.Shelf, path: string): string =>
-  `${quote(shelf.guard.name(path))} ${grouped(Math.ceil((Disk.stat(path)?.size ?? 0) / 1000))} KB`
+const fileEntry = ({ guard }: Shelf.Shelf, path: string): string => {
+  const size = guard.pinned.get(path)?.length ?? Disk.stat(path)?.size ?? 0
+  return `${quote(guard.name(path))} ${grouped(Math.ceil(size / 1000))} KB`
+}
 
 /** Folders first. A chain of folders that each hold only the next is one entry. */
 const entriesOf = (shelf: Shelf.Shelf, paths: ReadonlyArray<string>): Array<string> => {

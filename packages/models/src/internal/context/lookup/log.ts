@@ -34,6 +34,8 @@ interface Tracked extends Shelf.OpenFile {
   readonly repository: Git.Repository
   /** From the top of the repository. */
   readonly relative: string
+  /** The reviewed commit, where the history starts. Without one, it starts at `HEAD`. */
+  readonly revisions: ReadonlyArray<string>
 }
 
 interface Commit {
@@ -57,13 +59,20 @@ const track = Effect.fnUntraced(function* (shelf: Shelf.Shelf, args: Shelf.Argum
   const file = yield* Shelf.open(shelf, args)
   const repository = yield* Git.open(Path.dirname(file.path), shelf.guard.options)
   const relative = Disk.within(repository.top, file.path) ?? ""
-  return { ...file, guard: shelf.guard, repository, relative } satisfies Tracked
+  const head = shelf.guard.pinned.has(file.path) ? shelf.guard.heads.get(repository.top) : undefined
+  return {
+    ...file,
+    guard: shelf.guard,
+    repository,
+    relative,
+    revisions: head === undefined ? [] : [head]
+  } satisfies Tracked
 })
 
 /** The commits of the current branch that changed the file under its present name, newest first. */
-const idsOf = ({ relative, repository }: Tracked, options: ReadonlyArray<string> = []) =>
+const idsOf = ({ relative, repository, revisions }: Tracked, options: ReadonlyArray<string> = []) =>
   Effect.map(
-    Git.run(repository, { name: "log", options: ["-z", "--format=%H", ...options], paths: [relative] }),
+    Git.run(repository, { name: "log", options: ["-z", "--format=%H", ...options], revisions, paths: [relative] }),
     Git.records
   )
 
@@ -187,10 +196,14 @@ export const fileLog: Shelf.Tool = {
 }
 
 /** The id of the commit that wrote each line, by its number. It is all zeros for a line that is not committed. */
-const authorship = Effect.fnUntraced(function* ({ relative, repository }: Tracked, first: number, last: number) {
+const authorship = Effect.fnUntraced(function* (file: Tracked, first: number, last: number) {
+  const { guard, path, relative, repository, revisions } = file
+  const input = revisions.length === 0 ? guard.pinned.get(path) : undefined
   const output = yield* Git.run(repository, {
     name: "blame",
-    options: ["--porcelain", `-L${first},${last}`],
+    options: ["--porcelain", `-L${first},${last}`, ...(input === undefined ? [] : ["--contents=-"])],
+    revisions,
+    input,
     paths: [relative]
   })
   const headers = output.toString("latin1").matchAll(/(?:^|\n)([0-9a-f]{40,64}) \d+ (\d+)/g)

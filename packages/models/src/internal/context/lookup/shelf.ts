@@ -69,7 +69,7 @@ export const integer = (description: string): object => ({ type: "integer", desc
 
 /** The file may have been replaced since it was attached, by a link or by a secret, so every check runs again. */
 export const reload = (shelf: Shelf, path: string): string | Disk.Withheld => {
-  const real = Disk.realPath(path)
+  const real = shelf.guard.pinned.has(path) ? path : Disk.realPath(path)
   const gone = { withheld: real === undefined ? "no longer exists" : "replaced by a link" }
   const content = real === path ? Content.load(shelf.guard, path) : gone
   if (typeof content !== "string") shelf.withheld.set(path, content.withheld)
@@ -100,7 +100,7 @@ export const open = Effect.fnUntraced(function* (
 ): Effect.fn.Return<OpenFile, ContextError> {
   const typed = yield* text(args, "path")
   const meanings = yield* Locate.meanings(shelf.guard, typed)
-  const path = meanings.map(Disk.resolved).find((real) => shelf.paths.has(real))
+  const path = [...meanings, ...meanings.map(Disk.resolved)].find((real) => shelf.paths.has(real))
   if (path === undefined) return yield* notAttached(shelf, typed, meanings)
   const name = shelf.guard.name(path)
   yield* Pdf.extract(shelf.guard, [path])
