@@ -1,4 +1,4 @@
-// Packing a real tree for a million-token window, beside reading the same files in plain Node.
+// Packing a real tree for a million-token window, beside reading the same files in plain Node. Times are CPU time.
 // Alone: node bench/packing.mjs [--large]. `--large` scales up to 50,000 files, where the default scales down to 500.
 import { execFile } from "node:child_process"
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs"
@@ -50,7 +50,10 @@ const bundle = async () => {
   // Under node_modules, so that the native SQLite module is found.
   const outfile = join(root, "node_modules/.cache/signalbox/pack.mjs")
   const entryPoints = [join(root, "bench/packing/pack.ts")]
-  await build({ entryPoints, outfile, bundle: true, format: "esm", platform: "node", external: ["better-sqlite3"] })
+  // CommonJS dependencies require Node's own modules.
+  const banner = { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' }
+  const external = ["better-sqlite3"]
+  await build({ entryPoints, outfile, banner, external, bundle: true, format: "esm", platform: "node" })
   return outfile
 }
 

@@ -23,10 +23,16 @@ const readPlainly = (folder: string): void => {
   }
 }
 
+/** CPU time, which other programs on the machine disturb far less than the clock. */
+const cpuMs = (): number => {
+  const { system, user } = process.cpuUsage()
+  return (system + user) / 1000
+}
+
 const timed = <A, E, R>(work: Effect.Effect<A, E, R>) =>
   Effect.suspend(() => {
-    const start = performance.now()
-    return Effect.map(work, (value) => ({ value, ms: performance.now() - start }))
+    const start = cpuMs()
+    return Effect.map(work, (value) => ({ value, ms: cpuMs() - start }))
   })
 
 const packOnce = Effect.gen(function* () {

@@ -291,6 +291,9 @@ const addAll = Effect.fnUntraced(function* (packing: Packing, files: ReadonlyArr
   return true
 })
 
+/** Of priority files, this many are taken as part of the question, as a diff is by "Review this". */
+const MAX_PRIORITY_READ = 8
+
 /** The files that are still to send, the likeliest first. Those that the model has are ranked too, for their links. */
 const offersOf = Effect.fnUntraced(function* (packing: Packing, { earlier, question }: Topic, budget: Budget) {
   const { guard, survey } = packing
@@ -336,8 +339,6 @@ const offersOf = Effect.fnUntraced(function* (packing: Packing, { earlier, quest
     )
 })
 
-/** Of priority files, this many are taken as part of the question, as a diff is by "Review this". */
-const MAX_PRIORITY_READ = 8
 /** An edited file that the model had in excerpts gets this many times their tokens, and at least the minimum. */
 const RENEWAL_FACTOR = 1.5
 const MIN_RENEWAL_TOKENS = 1_000

@@ -75,8 +75,8 @@ const candidateOf = <F extends File>(file: F, asked: ReturnType<typeof askedAbou
   signals.size = Math.log(50 + file.tokens)
   if (kind === "test" || kind === "docs") {
     signals[kind] = 1
-    if (asked.has(kind))
-      signals[asked.get(kind) === "title" ? (`${kind}Asked` as const) : (`${kind}Mentioned` as const)] = 1
+    signals[`${kind}Asked`] = Number(asked.get(kind) === "title")
+    signals.testMentioned = Number(kind === "test" && asked.get(kind) === "body")
   } else if (kind !== "source") {
     signals[kind === "config" ? "config" : "aside"] = 1
     signals.asideAsked = Number(asked.get(kind) === "title")
@@ -89,16 +89,11 @@ function* matchText(candidates: ReadonlyArray<Candidate>, question: Question): W
   const find = Profile.finder(question.terms.keys())
   const holders = new Map<Terms.Term, number>()
   const hits: Array<Array<number>> = []
-  const totals = new Map<Terms.Term, number>(),
-    srcHolders = new Map<Terms.Term, number>()
-  const nSrc = candidates.filter((c) => c.kind === "source").length
-  for (const { file, kind } of candidates) {
+  for (const { file } of candidates) {
     const postings = find(file.profile)
     for (const posting of postings) {
       const term = Profile.termOf(posting)
       holders.set(term, (holders.get(term) ?? 0) + 1)
-      if (kind === "source") srcHolders.set(term, (srcHolders.get(term) ?? 0) + 1)
-      totals.set(term, (totals.get(term) ?? 0) + Profile.countOf(posting))
     }
     if (hits.push(postings) % FILES_PER_STEP === 0) yield
   }
@@ -115,16 +110,6 @@ function* matchText(candidates: ReadonlyArray<Candidate>, question: Question): W
       const rarity = rarities.get(term) ?? 0
       const match = rarity * Terms.saturation(Profile.countOf(posting), file.profile.length / meanLength)
       signals.text += weight * match
-      const expected = ((totals.get(term) ?? 0) * (file.profile.length + meanLength)) / (meanLength * candidates.length)
-      const focus = Math.sqrt(rarity) * Math.log1p(Profile.countOf(posting) / (expected + 0.5) / 2)
-      signals.focus += weight * focus
-      if (question.titleTerms.has(term)) {
-        signals.titleFocus += focus
-        signals.titleSrc +=
-          (Terms.rarity(srcHolders.get(term) ?? 0, nSrc) * Profile.countOf(posting)) /
-          (Profile.countOf(posting) + 4 * (0.5 + (0.5 * file.profile.length) / meanLength))
-      }
-      signals.prose += (question.proseTerms.get(term) ?? 0) * focus
       if (question.titleTerms.has(term)) signals.title += match
       if (Profile.isInName(posting)) signals.nameWords += weight * rarity * inName
     }
@@ -282,12 +267,10 @@ const matchHistory = (corpus: Corpus, question: Question, { commits, uncommitted
     for (const path of paths) {
       const signals = byPath.get(path)
       if (signals === undefined) continue
-      signals.churn += focus
       signals.recent = Math.max(signals.recent, focus / (1 + age / HALF_AGE))
       signals.similarCommit = Math.max(signals.similarCommit, (focus * shared) / Math.sqrt(terms.length + 4))
     }
   }
-  for (const signals of byPath.values()) signals.churn = Math.log1p(signals.churn)
   for (const path of uncommitted) {
     const signals = byPath.get(path)
     if (signals !== undefined) signals.uncommitted = 1
@@ -317,10 +300,6 @@ export function* assess<F extends File>(
   creditDefiners(candidates, question.names, "defines")
   for (const { signals } of candidates) signals.defines = Math.log1p(signals.defines)
   matchHistory({ candidates, rarities }, question, history)
-  scale(
-    candidates,
-    ["focus", "titleFocus", "titleSrc", "prose", "text", "title", "nameWords", "fileName", "folders", "similarCommit"],
-    ({ isLast }) => !isLast
-  )
+  scale(candidates, ["text", "title", "nameWords", "fileName", "folders", "similarCommit"], ({ isLast }) => !isLast)
   return { candidates, rarities }
 }

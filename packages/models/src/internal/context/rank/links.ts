@@ -5,7 +5,6 @@ import { imports } from "./imports.js"
 import type { Passage, Reading } from "./passages.js"
 import * as Profile from "./profile.js"
 import * as Terms from "./terms.js"
-import { scale } from "./weights.js"
 
 /** A file that matches well. Its weight, and those of its best passages, are shares of 1. */
 export interface Seed {
@@ -86,47 +85,12 @@ const creditKin = (candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Se
   }
 }
 
-const RELATED_TERMS = 300
-
-/** Credits the files that use the words of the best passages, which are often not the words of the question. */
-function* creditRelated(candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Seed>): Work<void> {
-  const weights = new Map<Terms.Term, number>()
-  for (const [{ text }, weight] of bestPassages(seeds)) {
-    for (const term of new Set(Terms.of(text))) weights.set(term, (weights.get(term) ?? 0) + weight)
-  }
-  const find = Profile.finder(
-    [...weights]
-      .sort(([, a], [, b]) => b - a)
-      .slice(0, RELATED_TERMS)
-      .map(([term]) => term)
-  )
-  const holders = new Map<Terms.Term, number>()
-  const hits: Array<Array<number>> = []
-  for (const { file } of candidates) {
-    const postings = find(file.profile)
-    for (const term of postings.map(Profile.termOf)) holders.set(term, (holders.get(term) ?? 0) + 1)
-    if (hits.push(postings) % 256 === 0) yield
-  }
-  const meanLength = candidates.reduce((sum, { file }) => sum + file.profile.length, 1) / candidates.length
-  for (const [index, { file, signals }] of candidates.entries()) {
-    for (const posting of hits[index] ?? []) {
-      const term = Profile.termOf(posting)
-      signals.related +=
-        (weights.get(term) ?? 0) *
-        Terms.rarity(holders.get(term) ?? 0, candidates.length) *
-        Terms.saturation(Profile.countOf(posting), file.profile.length / meanLength)
-    }
-  }
-  scale(candidates, ["related"])
-}
-
 export function* follow(candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Seed>): Work<void> {
   creditImports(candidates, seeds)
   yield
   creditDefiners(candidates, usedBy(bestPassages(seeds)), "called")
   yield* creditCallers(candidates, seeds)
   creditKin(candidates, seeds)
-  yield* creditRelated(candidates, seeds)
   for (const { signals } of candidates) {
     for (const link of ["imported", "called", "caller", "twin", "neighbour"] as const)
       signals[link] = Math.sqrt(signals[link])

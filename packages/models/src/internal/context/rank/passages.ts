@@ -2,7 +2,6 @@
 import { type Definition, definitions } from "../definitions.js"
 import type { Work } from "../pace.js"
 import type { Corpus } from "./files.js"
-import { groupBy } from "./files.js"
 import type { Question } from "./question.js"
 import * as Terms from "./terms.js"
 import { type PassageSignal, passageSignals, scale } from "./weights.js"
@@ -21,7 +20,7 @@ export interface Reading {
   readonly definitions: ReadonlyArray<Definition>
   readonly passages: ReadonlyArray<Passage>
   /** How well its best passages match, in a measure that holds across files. */
-  readonly best: Record<"bestPassage" | "bestPhrases" | "bestName" | "bestCode" | "bestTitle", number>
+  readonly best: Record<"bestPassage" | "bestPhrases" | "bestName", number>
 }
 
 const MIN_LINES = 6
@@ -99,22 +98,13 @@ const matchNames = ({ about, signals }: Passage, question: Question, weightOf: (
     signals.nameWords = Math.max(signals.nameWords, words)
     signals.named = Math.max(signals.named, Math.log1p(question.names.get(Terms.exact(name)) ?? 0))
     for (let outer = parent; outer !== undefined; outer = outer.parent) {
-      const ot = [...new Set(Terms.of(outer.name))]
-      signals.outerWords = Math.max(
-        signals.outerWords,
-        ot.reduce((sum, term) => sum + weightOf(term), 0) / Math.sqrt(ot.length + 1)
-      )
       signals.inNamed = Math.max(signals.inNamed, Math.log1p(question.names.get(Terms.exact(outer.name)) ?? 0))
     }
   }
 }
 
-/** A passage gains from a match in the rest of its definition, and from one beside it. */
+/** A passage gains from a match beside it. */
 const spread = (passages: ReadonlyArray<Passage>): void => {
-  for (const parts of groupBy(passages, (passage) => passage.about.at(-1) ?? passage).values()) {
-    const best = parts.reduce((most, { signals }) => Math.max(most, signals.text), 0)
-    for (const { signals } of parts) signals.definition = best
-  }
   for (const [index, { signals }] of passages.entries()) {
     signals.beside = Math.max(passages[index - 1]?.signals.text ?? 0, passages[index + 1]?.signals.text ?? 0)
   }
@@ -143,18 +133,17 @@ export function* read(
   const weightOf = (term: Terms.Term) => (question.terms.get(term) ?? 0) * rarityOf(term)
   // A word that is all over the file says nothing about which part of it is meant.
   const rarityHere = (term: Terms.Term) => Terms.rarity(holders.get(term) ?? 0, passages.length)
-  const own = { bestPassage: 0, bestPhrases: 0, bestName: 0, bestCode: 0, bestTitle: 0 }
+  const own = { bestPassage: 0, bestPhrases: 0, bestName: 0 }
   for (const [index, passage] of passages.entries()) {
     const { signals, first, last } = passage
     const { counts, length, pairs } = tallies[index] as ReturnType<typeof tally>
-    let [text, title, phrases] = [0, 0, 0]
+    let [text, phrases] = [0, 0]
     for (const [term, count] of counts) {
       const saturation = Terms.saturation(count, length / USUAL_TERMS)
       text += weightOf(term) * saturation
-      if (question.titleTerms.has(term)) title += rarityOf(term) * saturation
-      signals.text += (question.terms.get(term) ?? 0) * Math.sqrt(rarityOf(term) + 0.5) * rarityHere(term) * saturation
-      if (question.titleTerms.has(term))
-        signals.title += Math.sqrt(rarityOf(term) + 0.5) * rarityHere(term) * saturation
+      const match = Math.sqrt(rarityOf(term) + 0.5) * rarityHere(term) * saturation
+      signals.text += (question.terms.get(term) ?? 0) * match
+      if (question.titleTerms.has(term)) signals.title += match
     }
     for (const pair of pairs) {
       const rarity = (question.pairs.get(pair) ?? []).reduce((sum: number, term) => sum + rarityOf(term), 0)
@@ -168,16 +157,11 @@ export function* read(
     signals.size = Math.log(20 + passage.text.length)
     signals.head = Number(last < (found[0]?.line ?? 0) + MIN_LINES || index === 0)
     signals.tail = Number(index === passages.length - 1)
-    signals.branches = Math.log1p(
-      passage.text.match(/\b(?:if|elif|else|case|catch|except|when|unless)\b/g)?.length ?? 0
-    )
-    own.bestCode = Math.max(own.bestCode, text * (1 - signals.prose))
-    own.bestTitle = Math.max(own.bestTitle, title)
     own.bestPassage = Math.max(own.bestPassage, text)
     own.bestPhrases = Math.max(own.bestPhrases, phrases)
     own.bestName = Math.max(own.bestName, signals.nameWords)
   }
-  scale(passages, ["text", "title", "phrases", "nameWords", "outerWords"])
+  scale(passages, ["text", "title", "phrases", "nameWords"])
   spread(passages)
   return { lines, definitions: found, passages, best: own }
 }

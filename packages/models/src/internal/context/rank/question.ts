@@ -14,8 +14,6 @@ export interface Question {
   readonly title: string
   /** Each term with its weight. */
   readonly terms: ReadonlyMap<Terms.Term, number>
-  /** Those outside blocks of code and pasted output. */
-  readonly proseTerms: ReadonlyMap<Terms.Term, number>
   readonly titleTerms: ReadonlySet<Terms.Term>
   /** Terms that follow each other, as in a quoted message or line of code. */
   readonly pairs: ReadonlyMap<Terms.Term, readonly [Terms.Term, Terms.Term]>
@@ -47,8 +45,6 @@ const FILLER = new Set(
 const IDENTIFIER = /[\p{L}_$][\p{L}\p{N}_$]{0,79}/gu
 const PATH = /(?<![\w@.\-/\\])([\w@.\-/\\]{3,300})(?:(?:", line |:|\(|#L| on line )(\d{1,7}))?/g
 const MODULE = /(?<![\w.:/\\])\w{1,80}(?:(?:\.|::|\/|\\)\w{1,80}){1,12}/g
-
-const PASTED = /```[\s\S]*?(?:```|$(?![\s\S]))|<!--[\s\S]*?(?:-->|$(?![\s\S]))|^(?: {4}|\t|>>>).*/gm
 
 const weigh = (text: string, titleTerms: ReadonlySet<Terms.Term>): Map<Terms.Term, number> => {
   const counts = new Map<Terms.Term, number>()
@@ -109,7 +105,6 @@ export const parse = (asked: string, background = ""): Question => {
     text: own,
     title,
     terms: weigh(text, titleTerms),
-    proseTerms: weigh(own.replace(PASTED, ""), titleTerms),
     titleTerms,
     pairs: pairsOf(text),
     names: namesOf(text, title),

@@ -59,7 +59,7 @@ const creditCalled = (reading: Passages.Reading, bySeeds: ReadonlyMap<Terms.Term
   }
 }
 
-const CLOSE_SIGNALS = ["bestPassage", "bestPhrases", "bestName", "bestCode", "bestTitle"] as const
+const CLOSE_SIGNALS = ["bestPassage", "bestPhrases", "bestName"] as const
 
 /** The likeliest file comes first. */
 export function* rank<F extends Files.File>(input: Input<F>): Work<Array<Ranked<F>>> {

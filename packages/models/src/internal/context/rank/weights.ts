@@ -1,64 +1,62 @@
 /**
  * How much each signal counts. A score is the weighted sum of the signals, and is read as a logarithm of odds: one
- * point more makes a file or passage e times as likely to be the one that is meant.
+ * point more makes a file or passage e times as likely to be the one that is meant. Most signals lie between 0 and 1.
  */
 
 const FILE = {
+  // Words of the question, and of its first line: in the text, in defined names and in the path.
   text: 1.5,
   title: 2.4,
   nameWords: 0.5,
   fileName: 1.6,
   folders: 1.5,
+  // What the question spells out: names that the file defines, its path, a frame of a trace, its dotted name.
   defines: 1.2,
-  focus: 0,
-  titleFocus: 0,
-  prose: 0,
-  related: 0,
-  titleSrc: 0,
   definesBest: 1,
-  importers: 0.3,
-  bestCode: 0,
-  bestTitle: 0,
   quoted: 1.9,
   frame: 1.2,
-  module: 0,
+  module: 0.3,
+  // The file itself. `Asked` is for a kind that the first line asks about.
+  importers: 0.3,
   size: 0.1,
   test: -2.3,
   testAsked: 3.3,
   testMentioned: 0.4,
   docs: -1.4,
   docsAsked: 2.6,
-  docsMentioned: 0,
   config: -3.3,
   aside: -1.4,
   asideAsked: 1.2,
-  churn: 0,
+  // History.
   recent: 0.8,
   similarCommit: 1.3,
   uncommitted: 1.5,
-  bestPassage: 1.2,
-  bestPhrases: 1.5,
-  bestName: 0.3,
+  // Links from the best matches.
   imported: 1.4,
   called: 0.1,
-  caller: 0,
+  caller: 0.3,
   twin: 0.7,
-  neighbour: 1.7
+  neighbour: 1.7,
+  // Known only once the file is read.
+  bestPassage: 1.2,
+  bestPhrases: 1.5,
+  bestName: 0.3
 }
 
 const PASSAGE = {
+  // Words of the question, of its first line, and pairs of them.
   text: 2.2,
   title: 0.3,
   phrases: 1,
   nameWords: 0.8,
-  outerWords: 0,
-  branches: 0,
+  // The question names its definition, one that holds it, or a line near it.
   named: 0.2,
   inNamed: 1.2,
   frame: 2.2,
-  definition: 0,
+  // A good match lies beside it, or uses its definition.
   beside: 0.9,
   called: 0.2,
+  // The passage itself: its length, its share of comments, and whether it starts or ends the file.
   size: 0.5,
   prose: -2.4,
   head: 0.3,
