@@ -1,4 +1,4 @@
-// Packing a real tree for a million-token window, beside reading the same files in plain Node. Times are CPU time.
+// Packing a real tree for a million-token window, beside reading the same files in plain Node.
 // Alone: node bench/packing.mjs [--large]. `--large` scales up to 50,000 files, where the default scales down to 500.
 import { execFile } from "node:child_process"
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs"
@@ -67,6 +67,9 @@ const measure = async (program, tree) => {
     ...first.value,
     plainMs: median(later.map(({ plainMs }) => plainMs)),
     packMs,
+    plainCpuMs: median(later.map(({ plainCpuMs }) => plainCpuMs)),
+    packCpuMs: median(later.map(({ cpuMs }) => cpuMs)),
+    firstCpuMs: first.cpuMs,
     firstMs: first.ms,
     indexMs: first.ms - packMs,
     stallMs: Math.max(first.stallMs, ...later.map(({ stallMs }) => stallMs)),
@@ -98,6 +101,9 @@ export const run = async ({ large = false } = {}) => {
         { name: "Packing, once indexed", value: whole.packMs, unit: "ms" },
         atMost("Packing over reading", whole.packMs / whole.plainMs, "x", 2),
         { name: "Indexing, the first time", value: whole.indexMs, unit: "ms" },
+        { name: "CPU time of reading", value: whole.plainCpuMs, unit: "ms" },
+        { name: "CPU time of packing, once indexed", value: whole.packCpuMs, unit: "ms" },
+        { name: "CPU time of the first call", value: whole.firstCpuMs, unit: "ms" },
         atMost("Unchanged files indexed again", whole.indexedAgain, "files", 0),
         atMost("Peak memory of the process", whole.peakMegabytes, "MB", 300),
         { name: "Longest wait of the event loop", value: whole.stallMs, unit: "ms" },

@@ -23,7 +23,7 @@ const readPlainly = (folder: string): void => {
   }
 }
 
-/** CPU time, which other programs on the machine disturb far less than the clock. */
+/** Of all threads. Other programs on the machine disturb it far less than they do the clock. */
 const cpuMs = (): number => {
   const { system, user } = process.cpuUsage()
   return (system + user) / 1000
@@ -31,8 +31,8 @@ const cpuMs = (): number => {
 
 const timed = <A, E, R>(work: Effect.Effect<A, E, R>) =>
   Effect.suspend(() => {
-    const start = cpuMs()
-    return Effect.map(work, (value) => ({ value, ms: cpuMs() - start }))
+    const [start, startCpu] = [performance.now(), cpuMs()]
+    return Effect.map(work, (value) => ({ value, ms: performance.now() - start, cpuMs: cpuMs() - startCpu }))
   })
 
 const packOnce = Effect.gen(function* () {
@@ -68,7 +68,7 @@ const main = Effect.gen(function* () {
   const later = []
   for (let round = 0; round < Number(rounds); round++) {
     const plain = yield* timed(Effect.sync(() => readPlainly(root)))
-    later.push({ plainMs: plain.ms, ...(yield* watched(counting)) })
+    later.push({ plainMs: plain.ms, plainCpuMs: plain.cpuMs, ...(yield* watched(counting)) })
   }
   const peakMegabytes = process.resourceUsage().maxRSS / 1024
   console.log(JSON.stringify({ first, later, indexedAgain: indexed - indexedFirst, peakMegabytes }))

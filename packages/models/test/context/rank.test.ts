@@ -93,11 +93,12 @@ describe("the ranking", () => {
 
   it("goes by recent commits, and by what is not committed", async () => {
     const one = project(crowd(""))
-    commit(one.root, "Start", { "z/a.py": padded(""), "z/b.py": padded(""), "z/c.py": padded("") })
-    commit(one.root, "Round refunds down", { "z/a.py": padded("x") })
-    write(one.root, { "z/b.py": padded("y") })
+    // In one folder, the third would come too, as their neighbour.
+    commit(one.root, "Start", { "z/1/a.py": padded(""), "z/2/b.py": padded(""), "z/3/c.py": padded("") })
+    commit(one.root, "Round refunds down", { "z/1/a.py": padded("x") })
+    write(one.root, { "z/2/b.py": padded("y") })
     const paths = await sent(one, "Why are refunds off?")
-    expect(paths?.filter((path) => path.startsWith("z/"))).toEqual(["z/a.py", "z/b.py"])
+    expect(paths?.filter((path) => path.startsWith("z/"))).toEqual(["z/1/a.py", "z/2/b.py"])
   })
 
   it("takes a priority diff as part of the question", async () => {

@@ -36,6 +36,14 @@ describe("token estimates, against OpenAI's o200k tokenizer", () => {
     }
   )
 
+  it.each([..."─━═"])("are above it for lines of %s, but not far", (rule) => {
+    for (let length = 1; length <= 120; length++) {
+      const text = `// ${rule.repeat(length)}\n`
+      expect(Tokens.estimate(text)).toBeGreaterThanOrEqual(countTokens(text))
+    }
+    expect(Tokens.estimate(rule.repeat(80))).toBeLessThan(30)
+  })
+
   const random = seeded(1)
   const bytes = Buffer.from(Array.from({ length: 3_000 }, () => random() * 256))
   it.each([

@@ -12,7 +12,7 @@ import { breathe, paced, type Work } from "./pace.js"
 import * as Profile from "./rank/profile.js"
 
 /** Raise when terms, token estimates or the content checks change, so that stored entries are made again. */
-const FORMAT = 5
+const FORMAT = 6
 /** One write blocks the event loop and holds the database's write lock, so batches stay small. */
 const BYTES_PER_BATCH = 500_000
 const FILES_PER_BATCH = 100

@@ -91,6 +91,10 @@ const costBeyondAscii = (code: number): number => {
   return code >= 0xd800 && code < 0xe000 ? 200 : 300 // half a surrogate pair is two bytes
 }
 
+/** `─`, `━` and `═`, which draw lines in comments and tables. A run of one merges into few tokens. */
+const isRule = (code: number): boolean => code === 0x2500 || code === 0x2501 || code === 0x2550
+const REPEATED_RULE = 25
+
 /** For text unlike the samples. */
 const MARGIN = 1.01
 
@@ -101,7 +105,7 @@ export const estimate = (text: string): number => {
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index)
     if (code >= 128) {
-      total += costBeyondAscii(code)
+      total += isRule(code) && code === text.charCodeAt(index - 1) ? REPEATED_RULE : costBeyondAscii(code)
       previous = 128
       continue
     }
