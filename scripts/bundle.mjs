@@ -84,6 +84,13 @@ export const bundleCommand = async () => {
     supported: { "dynamic-import": false },
     plugins: [importThroughLauncher, withoutFastCheck, largeLibrariesApart]
   })
+  await build({
+    ...shared,
+    entryPoints: ["packages/cli/src/hook/main.ts"],
+    outfile: "dist/bin/hook.cjs",
+    format: "cjs",
+    supported: { "dynamic-import": false }
+  })
   const hash = createHash("sha256")
     .update(readFileSync(join(root, outfile)))
     .digest("hex")

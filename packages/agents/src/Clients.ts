@@ -78,10 +78,13 @@ const claudeCodeKeys = ({ project }: Machine): ReadonlyArray<Path> => {
 
 const OPENCODE_NAMES = ["opencode.json", "opencode.jsonc"]
 
-/** opencode merges all of these that exist, and uses the XDG folder on every system. */
+/** opencode uses the XDG folder on every system. */
+export const opencodeFolder = (machine: Machine): string => join(xdgConfig(machine), "opencode")
+
+/** opencode merges all of these that exist. */
 const opencodeFiles = (machine: Machine): ReadonlyArray<string> => {
   const { env, project, userHome } = machine
-  const own = join(xdgConfig(machine), "opencode")
+  const own = opencodeFolder(machine)
   const folders = [own, join(userHome, ".opencode"), ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : [])]
   const files = [
     ...folders.flatMap((folder) => OPENCODE_NAMES.map((name) => resolve(project, folder, name))),

@@ -16,6 +16,7 @@ import { type Client, clients, thisMachine } from "./Clients.js"
 import { type Agent, behind, checkAgents, nameInRules } from "./internal/doctor/agents.js"
 import { askIssuer, checkNode, checkRules, checkStore } from "./internal/doctor/basics.js"
 import { type Finding, fault, ok, warning } from "./internal/doctor/Finding.js"
+import { checkHooks } from "./internal/doctor/hooks.js"
 import { checkNames, type Known } from "./internal/doctor/names.js"
 import { askProviders, checkKeys } from "./internal/doctor/providers.js"
 import { examine, type Subject, together } from "./internal/doctor/servers.js"
@@ -107,14 +108,16 @@ const checkWithConfig = Effect.fnUntraced(function* (options: Options, agents: R
       ? oversights.map(({ message, fix }) => warning("config", message, fix))
       : [ok("config", existsSync(file) ? file : `There is no ${file}, so the defaults apply`)]
   const names = rules.status === "ok" ? yield* checkNames(servers.known) : []
+  const hooks = yield* checkHooks(thisMachine())
   // The agents of a team's server are on other machines.
-  const isUnused = (yield* current).auth === undefined && agents.every(({ ours }) => ours.length === 0)
+  const isUnused =
+    (yield* current).auth === undefined && hooks.length === 0 && agents.every(({ ours }) => ours.length === 0)
   const unused = warning(
     "agents",
     "No agent's config here starts Signalbox.",
     "Run 'signalbox init' in your project's folder. If you have, run doctor there."
   )
-  return [config, store, keys, providers, issuer, rules, names, servers.findings, isUnused ? unused : []].flat()
+  return [config, store, keys, providers, issuer, rules, names, servers.findings, hooks, isUnused ? unused : []].flat()
 })
 
 /** Findings come in a fixed order, however long each check takes. */

@@ -1,17 +1,21 @@
 /** What `signalbox init` and `init --undo` would change. Nothing is written until a Change is applied. */
 import { existsSync, rmdirSync } from "node:fs"
 import { dirname } from "node:path"
+import * as Load from "@signalbox/runtime/config/Load"
 import { CommandError, UsageError } from "@signalbox/runtime/Failure"
 import * as Home from "@signalbox/runtime/Home"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
-import { clients, type Machine, thisMachine } from "./Clients.js"
+import { identity } from "effect/Function"
+import { type Client, clients, type Machine, thisMachine } from "./Clients.js"
 import * as ClientFile from "./internal/ClientFile.js"
 import { type DiffLine, diff } from "./internal/diff.js"
 import { discover, projectFiles, type Scope, type Selection, serversIn } from "./internal/discover.js"
 import { valueAt } from "./internal/edit/Syntax.js"
 import { thisInstallation } from "./internal/entries.js"
 import * as Files from "./internal/files.js"
+import * as HookRules from "./internal/hooks/rules.js"
+import * as HookSettings from "./internal/hooks/settings.js"
 import * as Journal from "./internal/Journal.js"
 import { type Plan, plan, type Wishes, wrappable } from "./internal/plan.js"
 import { revert } from "./internal/revert.js"
@@ -72,9 +76,16 @@ const missingFolders = (folder: string): ReadonlyArray<string> =>
 const write = Effect.fnUntraced(function* (planned: Plan, home: string, project: string | undefined) {
   if (!writes(planned)) return
   const { before, after, edits } = planned
-  const { client, path, bytes } = before
+  const { client, path, syntax, bytes } = before
   yield* Effect.mapError(Home.prepare(home), ({ message }) => Files.refuse(path, message))
-  const first = { version: 1, client: client.id, path, project, folders: missingFolders(dirname(path)) } as const
+  const first = {
+    version: 1,
+    client: client.id,
+    path,
+    syntax,
+    project,
+    folders: missingFolders(dirname(path))
+  } as const
   const journal = (yield* Journal.find(home, path)) ?? { ...first, runs: [] }
   const run = { before: bytes?.toString("base64"), digest: Journal.digestOf(after.bytes ?? ""), edits }
   yield* Journal.save(home, { ...journal, runs: [...journal.runs, run] })
@@ -166,15 +177,92 @@ export const servers = Effect.fnUntraced(function* (options: Options) {
   return { wrappable: [...new Set(files.flatMap((file) => wrappable(file, wishes)))], propose }
 })
 
-const takeBack = Effect.fnUntraced(function* (planned: Plan, journal: Journal.Journal, home: string) {
+/** Signalbox's own config, which gets the same diff and undoing as a client's. */
+const ourselves: Client = { id: "signalbox", name: "Signalbox", key: "mcpServers", userFiles: () => [] }
+
+/** The hook brings calls to rules that were written without them in mind. */
+const notesOnRules = Effect.fnUntraced(
+  function* (file: string) {
+    if (!existsSync(file)) return []
+    const { config } = yield* Load.fromFile(file, ["rules", "interceptors", "store", "history"])
+    const reaches = yield* HookRules.reachOf(config.rules ?? [])
+    const notes = reaches.map((reach) => `  ${HookRules.describeReach(reach)}.`)
+    if (notes.length > 0) notes.unshift("These rules will now also see the agents' own tools:")
+    else if (config.rules?.length) notes.push("None of your rules is for the agents' own tools yet.")
+    if (reaches.some(({ fails }) => fails.length > 0)) notes.push(`To mend a rule that fails: ${HookRules.NARROW}`)
+    if (config.interceptors?.length) notes.push("Your interceptor modules will see those tools too.")
+    return notes
+  },
+  Effect.catchAll(({ message }) => Effect.succeed([`${message}\nThe hook refuses every call until that is corrected.`]))
+)
+
+/** Reads the agents' hooks. `lacksStarterRules` says whether there are starter rules to offer. */
+export const hooks = Effect.fnUntraced(function* (options: Options) {
+  const { clients: named, scope } = yield* select(options)
+  const home = Home.locate(options.home)
+  const machine = thisMachine()
+  const choices = HookSettings.agents.map(({ id }) => id).join(", ")
+  const unfit = named?.find((client) => !HookSettings.agents.some((agent) => agent.client === client))
+  if (unfit) return yield* new UsageError({ message: `There is no hook for ${unfit.name}, only for ${choices}.` })
+  const agents = HookSettings.agents.filter(
+    (agent) => named?.includes(agent.client) ?? HookSettings.isInstalled(agent, machine)
+  )
+  if (agents.length === 0) {
+    return yield* new CommandError({ message: `Found no agent that has hooks. Add --client with one of ${choices}.` })
+  }
+  const ofAgents = agents.map(
+    Effect.fnUntraced(function* (agent: HookSettings.Agent) {
+      const found = yield* HookSettings.open(agent, machine, scope)
+      const planned = yield* HookSettings.plan(found, thisInstallation(home), machine)
+      return yield* toChange(planned, write(planned, home, found.scope === "project" ? machine.project : undefined))
+    })
+  )
+  const ofStarterRules = ClientFile.open(ourselves, Home.configFile(home)).pipe(
+    Effect.flatMap((file) => HookRules.planStarter(file, home)),
+    Effect.flatMap((planned) => toChange(planned, write(planned, home, undefined)))
+  )
+
+  const propose = Effect.fnUntraced(function* (starterRules: boolean): Effect.fn.Return<Proposal> {
+    const [skipped, changes] = yield* Effect.partition(
+      [...ofAgents, ...(starterRules ? [ofStarterRules] : [])],
+      identity
+    )
+    const advice = ["Restart your agents, then run 'signalbox doctor'. 'signalbox init --undo' takes it all back."]
+    if (agents.some(({ id }) => id === "codex")) {
+      advice.push(`Codex skips a hook that you have not reviewed. ${HookSettings.TRUST_IN_CODEX}`)
+    }
+    return { changes, skipped, notes: yield* notesOnRules(Home.configFile(home)), advice: advice.join("\n") }
+  })
+  const lacksStarterRules = yield* Effect.match(ofStarterRules, {
+    onSuccess: (change) => change.writes,
+    onFailure: () => false
+  })
+  return { lacksStarterRules, propose }
+})
+
+const takeBack = Effect.fnUntraced(function* (
+  planned: Plan,
+  journal: Journal.Journal,
+  undone: ReadonlyArray<Journal.Run>,
+  home: string
+) {
   if (writes(planned)) yield* Files.replace(journal.path, planned.before.bytes, planned.after.bytes)
   // A folder that has come to hold something else stays.
   yield* Effect.ignore(Effect.try(() => journal.folders.forEach((folder) => void rmdirSync(folder))))
-  yield* Journal.save(home, { ...journal, runs: [] })
+  // A run that stays may have a copy of the file with the undone edits in it, and must not restore that.
+  const first = journal.runs.findIndex((run) => undone.includes(run))
+  const runs = journal.runs.flatMap((run, index) => {
+    if (undone.includes(run)) return []
+    return index > first ? { ...run, digest: "" } : run
+  })
+  yield* Journal.save(home, { ...journal, runs })
 })
 
-/** Takes back what `init` did to the user's own files and to this project's. */
-export const undo = Effect.fnUntraced(function* (options: Options): Effect.fn.Return<Proposal, UsageError> {
+/** Takes back what `init` did to the user's own files and to this project's, or only what `--hooks` did. */
+export const undo = Effect.fnUntraced(function* (
+  options: Options,
+  { onlyHooks }: { readonly onlyHooks: boolean }
+): Effect.fn.Return<Proposal, UsageError> {
   const selection = yield* select(options)
   const home = Home.locate(options.home)
   const [damaged, journals] = yield* Effect.partition(Journal.files(home), Journal.load)
@@ -183,20 +271,21 @@ export const undo = Effect.fnUntraced(function* (options: Options): Effect.fn.Re
   const isOfProject = ({ path, project }: Journal.Journal) => project === machine.project || nearby.includes(path)
   const isHere = (journal: Journal.Journal) =>
     journal.project === undefined ? selection.scope !== "project" : selection.scope !== "user" && isOfProject(journal)
-  const chosen = (selection.clients ?? clients).flatMap((client) =>
+  const chosen = (selection.clients ?? [...clients, ourselves]).flatMap((client) =>
     journals
       .filter((journal) => journal.client === client.id && isHere(journal))
-      .map((journal) => ({ client, journal }))
+      .map((journal) => ({ client, journal, runs: onlyHooks ? Journal.hookRuns(journal) : journal.runs }))
+      .filter(({ runs }) => runs.length > 0)
   )
   const elsewhere = new Set(
     journals.flatMap((journal) => (journal.project && !isOfProject(journal) ? [journal.project] : []))
   )
   const notes = [...elsewhere].map((project) => `init also changed files in ${project}. Undo those from there.`)
   if (chosen.length + damaged.length === 0) notes.push(`There is nothing to undo${elsewhere.size > 0 ? " here" : ""}.`)
-  const [refused, changes] = yield* Effect.partition(chosen, ({ client, journal }) =>
-    ClientFile.open(client, journal.path).pipe(
-      Effect.flatMap((file) => revert(file, journal)),
-      Effect.flatMap((planned) => toChange(planned, takeBack(planned, journal, home)))
+  const [refused, changes] = yield* Effect.partition(chosen, ({ client, journal, runs }) =>
+    ClientFile.open(client, journal.path, journal.syntax).pipe(
+      Effect.flatMap((file) => revert(file, { ...journal, runs })),
+      Effect.flatMap((planned) => toChange(planned, takeBack(planned, journal, runs, home)))
     )
   )
   return { changes, skipped: [...damaged, ...refused], notes, advice: "Restart your agents." }

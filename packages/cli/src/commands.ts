@@ -14,6 +14,7 @@ export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
   ask: async () => (await import("./ask/commands.js")).ask,
   review: async () => (await import("./ask/commands.js")).review,
   serve: async () => (await import("./serve/commands.js")).serve,
+  hook: async () => (await import("./hook/commands.js")).hook,
   call: async () => (await import("./call/commands.js")).call,
   console: async () => (await import("./console/commands.js")).console,
   pauses: async () => (await import("./interception/commands.js")).pauses,

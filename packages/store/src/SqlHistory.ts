@@ -23,6 +23,8 @@ export type { Filter, Page, PageQuery, Row, Selection } from "./internal/history
 export interface Service extends TapeRecorder.Service, Queries {
   /** What a tape needs: `entries`, after the servers' descriptions and lists if they lack those. */
   forTape(selection: Selection): Stream.Stream<TapeRecorder.Entry, StoreError>
+  /** @internal Replaces the recorded entry that has the same id. It keeps its place in the order. */
+  amend(entry: TapeRecorder.Entry): Effect.Effect<void>
   /** @internal The folder that each recording process was started in. */
   readonly folders: Effect.Effect<ReadonlyMap<string, string>, StoreError>
 }

@@ -15,11 +15,15 @@ const Run = Schema.Struct({
 })
 export type Run = typeof Run.Type
 
+export const addsHooks = ({ edits }: Run): boolean => edits.some(({ path }) => path[0] === "hooks")
+
 const Journal = Schema.Struct({
   version: Schema.Literal(1),
   client: Schema.String,
   /** The file, with links followed. */
   path: Schema.String,
+  /** Absent in older records, which are all of a client's MCP config. */
+  syntax: Schema.optional(Schema.Literal("jsonc", "toml", "text")),
   /** The folder that `init` ran in, for a project's file. */
   project: Schema.optional(Schema.String),
   /** The folders made for the file, innermost first. */
@@ -28,6 +32,10 @@ const Journal = Schema.Struct({
   runs: Schema.Array(Run)
 })
 export type Journal = typeof Journal.Type
+
+/** The runs of `init --hooks`. Only those write a plugin or Signalbox's own config. */
+export const hookRuns = ({ runs, syntax, client }: Journal): ReadonlyArray<Run> =>
+  syntax === "text" || client === "signalbox" ? runs : runs.filter(addsHooks)
 
 export const digestOf = (content: Buffer | string): string => createHash("sha256").update(content).digest("hex")
 

@@ -6,6 +6,9 @@ import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json
 import * as Arr from "effect/Array"
 import type { Client } from "../Clients.js"
 
+/** The name of Signalbox's own entry. */
+export const OWN_NAME = "signalbox"
+
 /** Absolute paths, because a client started from the desktop has none of the shell's PATH and variables. */
 export interface Installation {
   readonly node: string

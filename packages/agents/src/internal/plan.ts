@@ -6,7 +6,7 @@ import type { Client, Machine } from "../Clients.js"
 import * as ClientFile from "./ClientFile.js"
 import { type Server, serversIn } from "./discover.js"
 import { type Edit, valueAt } from "./edit/Syntax.js"
-import { type Installation, ownEntry, repaired, roleOf, withVariables } from "./entries.js"
+import { type Installation, OWN_NAME, ownEntry, repaired, roleOf, withVariables } from "./entries.js"
 import type { FileError } from "./files.js"
 import { obstaclesIn } from "./obstacles.js"
 import { NETWORK } from "./variables.js"
@@ -34,8 +34,6 @@ interface Step {
   readonly remark: string
 }
 
-const NAME = "signalbox"
-
 const wrapping = (server: Server, { client }: ClientFile.ClientFile, { machine, installation, open }: Wishes) => {
   // Only a client that takes a list of names withholds the rest of its environment.
   const network = client.reference === "env_vars" ? NETWORK.filter((name) => machine.env[name]) : []
@@ -43,7 +41,7 @@ const wrapping = (server: Server, { client }: ClientFile.ClientFile, { machine, 
 }
 
 /** A `signalbox` entry that is a URL is a Signalbox that runs elsewhere. */
-const isForeign = ({ name, entry }: Server): boolean => name !== NAME && roleOf(entry) === undefined
+const isForeign = ({ name, entry }: Server): boolean => name !== OWN_NAME && roleOf(entry) === undefined
 
 /** The names of the servers that could be wrapped. */
 export const wrappable = (file: ClientFile.ClientFile, wishes: Wishes): ReadonlyArray<string> =>
@@ -74,17 +72,17 @@ const serverSteps = (file: ClientFile.ClientFile, wishes: Wishes): ReadonlyArray
   const { client, value } = file
   const servers = serversIn(value, client, wishes.machine)
   const steps = servers.flatMap((server) => stepsFor(server, file, wishes))
-  const path = [client.key, NAME]
+  const path = [client.key, OWN_NAME]
   const hasOwn = servers.some((server) => server.path[0] === client.key && roleOf(server.entry) === "own")
   if (hasOwn || valueAt(value, path) !== undefined) return steps
   const entry = withVariables(ownEntry(client, wishes.installation), client, variablesFor(client, wishes))
-  return [...steps, { edit: { path, value: entry }, remark: `add ${NAME}` }]
+  return [...steps, { edit: { path, value: entry }, remark: `add ${OWN_NAME}` }]
 }
 
 const settingSteps = ({ client, value }: ClientFile.ClientFile, { machine }: Wishes): ReadonlyArray<Step> => {
   const servers = serversIn(value, client, machine)
   const names = servers.filter(({ entry }) => roleOf(entry) === "own").map(({ name }) => name)
-  const ownNames = names.length > 0 ? names : [NAME]
+  const ownNames = names.length > 0 ? names : [OWN_NAME]
   return obstaclesIn(client, { value, servers, ownNames }).map(({ edit, problem, remedy }) =>
     edit === undefined ? { remark: `${problem}. To change that, ${remedy}` } : { edit, remark: remedy }
   )

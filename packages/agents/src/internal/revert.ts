@@ -26,13 +26,21 @@ const revertEdited = (original: unknown, written: unknown, now: JsonObject): Jso
 /** A setting that we added goes if it is unchanged. A list loses only the items that we added. */
 const revertSetting = (path: Path, was: unknown, written: unknown, now: unknown): ReadonlyArray<Edit> => {
   if (isDeepStrictEqual(now, written)) return [{ path, value: was }]
-  if (!Array.isArray(was) || !Array.isArray(written) || !Array.isArray(now)) return []
-  return [{ path, value: now.filter((item) => was.includes(item) || !written.includes(item)) }]
+  const earlier = was ?? []
+  if (!Array.isArray(earlier) || !Array.isArray(written) || !Array.isArray(now)) return []
+  const has = (list: ReadonlyArray<unknown>, item: unknown) => list.some((each) => isDeepStrictEqual(each, item))
+  const restore = (item: unknown) => {
+    if (has(earlier, item) || !has(written, item)) return [item]
+    // An item that we changed in its place is put back.
+    const at = written.findIndex((each) => isDeepStrictEqual(each, item))
+    return written.length === earlier.length ? [earlier[at]] : []
+  }
+  return [{ path, value: now.flatMap(restore) }]
 }
 
 const revertRun = Effect.fnUntraced(function* (file: ClientFile.ClientFile, run: Journal.Run, remarks: Set<string>) {
   const bytes = run.before === undefined ? undefined : Buffer.from(run.before, "base64")
-  const original = yield* ClientFile.fromBytes(file.client, file.path, bytes)
+  const original = yield* ClientFile.fromBytes(file, bytes)
   if (file.bytes !== undefined && Journal.digestOf(file.bytes) === run.digest) return original
   remarks.add("keep what has been edited since init")
   const edits = run.edits.flatMap(({ path, value: written }): ReadonlyArray<Edit> => {
@@ -44,7 +52,16 @@ const revertRun = Effect.fnUntraced(function* (file: ClientFile.ClientFile, run:
     if (value === undefined) remarks.add(`leave ${path.at(-1)} alone: it has been edited. Change or remove it by hand`)
     return value === undefined ? [] : [{ path, value }]
   })
-  return yield* ClientFile.edit(file, edits, original)
+  const edited = yield* ClientFile.edit(file, edits, original)
+  const isLeftOver =
+    isDeepStrictEqual(valueAt(edited.value, ["hooks"]), {}) && valueAt(original.value, ["hooks"]) === undefined
+  const reverted = yield* ClientFile.edit(edited, isLeftOver ? [{ path: ["hooks"], value: undefined }] : [])
+  const hasHook = ({ value }: ClientFile.ClientFile) =>
+    /signalbox.* hook /.test(JSON.stringify(valueAt(value, ["hooks"])))
+  if (file.syntax === "text" || (Journal.addsHooks(run) && hasHook(reverted) && !hasHook(original))) {
+    remarks.add("leave the hook alone: it has been edited. Remove it by hand")
+  }
+  return reverted
 })
 
 export const revert = (before: ClientFile.ClientFile, { runs }: Journal.Journal): Effect.Effect<Plan, FileError> =>

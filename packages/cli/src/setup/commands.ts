@@ -7,9 +7,17 @@ import * as Flags from "../Flags.js"
 const initOptions = {
   home: Flags.home,
   wrap: Flags.toggle("wrap", "Also put Signalbox in front of the servers that are there. Their names and tools stay"),
+  hooks: Flags.toggle(
+    "hooks",
+    "Instead, add the hook that brings an agent's own tools, such as its shell, under the rules"
+  ),
+  starterRules: Flags.toggle(
+    "starter-rules",
+    "Add the hook, and rules against force pushes, destructive commands and reading secrets"
+  ),
   yes: Options.withAlias(Flags.toggle("yes", "Make the changes without asking"), "y"),
   dryRun: Flags.toggle("dry-run", "Only show the changes"),
-  undo: Flags.toggle("undo", "Take back what init did to this project's and your own files"),
+  undo: Flags.toggle("undo", "Take back what init did to this project's and your own files. With --hooks, only those"),
   client: Flags.list("client", "NAME,...", `Only these clients: ${clients.map(({ id }) => id).join(", ")}`),
   scope: Options.choice("scope", ["project", "user"] as const).pipe(
     Options.withDescription("Only the project's files, or only your own"),
@@ -23,6 +31,7 @@ It finds this project's files and your own, shows a diff and asks before it writ
 
   signalbox init
   signalbox init --wrap --client claude-code,codex --yes
+  signalbox init --hooks
   signalbox init --undo`
 
 export const init = Command.make("init", initOptions, (args) =>
@@ -46,7 +55,7 @@ const doctorOptions = {
 }
 
 const doctorDescription = `Check the setup, and say how to fix what is wrong.
-It checks Node, the config, the store, keys, rules and your agents' files, and starts each configured server.
+It checks Node, the config, the store, keys, rules, your agents' files and hooks, and starts each configured server.
 It exits with 1 on a fault.`
 
 export const doctor = Command.make("doctor", doctorOptions, (args) =>

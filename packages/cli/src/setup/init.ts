@@ -7,6 +7,8 @@ import * as Output from "../Output.js"
 
 export interface Arguments extends Init.Options {
   readonly wrap: boolean
+  readonly hooks: boolean
+  readonly starterRules: boolean
   readonly undo: boolean
   readonly yes: boolean
   readonly dryRun: boolean
@@ -84,10 +86,23 @@ const proposeServers = Effect.fnUntraced(function* (args: Arguments) {
   return yield* propose({ wrap })
 })
 
+const proposeHooks = Effect.fnUntraced(function* (args: Arguments) {
+  const { lacksStarterRules, propose } = yield* Init.hooks(args)
+  if (args.starterRules || !lacksStarterRules) return yield* propose(args.starterRules)
+  const about = "rules against force pushes, destructive commands and reading secrets"
+  return yield* propose(yield* offer(args, `Also add ${about}?`, `For ${about}, add --starter-rules.`))
+})
+
 export const init = Effect.fnUntraced(function* (args: Arguments) {
-  if (args.undo && (args.wrap || args.public.length > 0)) {
+  const isForServers = args.wrap || args.public.length > 0
+  const isForHooks = args.hooks || args.starterRules
+  if (args.undo && isForServers) {
     return yield* new UsageError({ message: "--undo takes back all of init, so it takes no --wrap or --public." })
   }
-  const proposal = yield* args.undo ? Init.undo(args) : proposeServers(args)
+  if (isForHooks && isForServers) {
+    return yield* new UsageError({ message: "--hooks and --wrap each have their own diff. Run init once for each." })
+  }
+  const setUp = isForHooks ? proposeHooks : proposeServers
+  const proposal = yield* args.undo ? Init.undo(args, { onlyHooks: isForHooks }) : setUp(args)
   yield* carryOut(proposal, args)
 })

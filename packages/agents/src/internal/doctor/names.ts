@@ -9,6 +9,9 @@ import { didYouMean, nearest } from "@signalbox/shared/Suggest"
 import * as ApiTokens from "@signalbox/store/ApiTokens"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import { SERVER } from "../hooks/builtin.js"
+import { dialects } from "../hooks/dialects.js"
+import { TOOLS } from "../hooks/rules.js"
 import { type Finding, some, warning } from "./Finding.js"
 
 export interface Known {
@@ -32,13 +35,24 @@ const fixAmong = (text: string, names: ReadonlyArray<string>, otherwise: string)
 
 const missedServer = ({ text, fits }: Named, servers: ReadonlyArray<Known>): Miss | undefined => {
   const names = [...new Set(servers.map(({ name }) => name))]
-  if (names.some(fits)) return undefined
-  const fix = fixAmong(text, names, `The servers: ${some(names) || "none"}.`)
+  if ([...names, SERVER].some(fits)) return undefined
+  const fix = fixAmong(text, [...names, SERVER], `The servers: ${some(names) || "none"}.`)
   return [`'${text}' names no server in the config or in the agents' files here.`, fix]
 }
 
+/** The name that rules know a built-in tool by, given an agent's own name for it or a misspelling. */
+const commonNameOf = (text: string): string | undefined =>
+  Object.values(dialects)
+    .map(({ mappingOf }) => mappingOf(text, {})?.tool)
+    .find(Boolean) ?? nearest(text, TOOLS)
+
 const missedTool = (named: Named, servers: ReadonlyArray<Known>): Miss | undefined => {
   const { text, fits, isWhole } = named
+  // An agent has many more tools than these, so only a near miss is pointed out.
+  if (named.beside.some((other) => other.variable === "server" && other.fits(SERVER))) {
+    const slip = isWhole && !TOOLS.includes(text) ? commonNameOf(text) : undefined
+    return slip === undefined ? undefined : [`'${text}' names no tool of ${SERVER}.`, `Write '${slip}'.`]
+  }
   const meant = servers.filter(({ name }) => afterPrefix(name, named) !== undefined)
   const others = servers.flatMap(({ name }) => otherForms(name, named))
   const wrapped = meant.find(({ isWrapped, tools }) => isWrapped && !tools?.some(fits))
@@ -50,7 +64,7 @@ const missedTool = (named: Named, servers: ReadonlyArray<Known>): Miss | undefin
       `Write ${form}.`
     ]
   }
-  const names = [...servers.flatMap(({ tools = [] }) => tools), ...OWN_TOOLS]
+  const names = [...servers.flatMap(({ tools = [] }) => tools), ...OWN_TOOLS, ...TOOLS]
   const isUnlisted = (meant.length > 0 ? meant : servers).some(({ tools }) => tools === undefined)
   const isFound = [named, ...others].some((form) => names.some(form.fits))
   if (isUnlisted || isFound || /^\^?chat_/.test(text)) return undefined

@@ -41,13 +41,21 @@ const withValueAt = (parent: unknown, [key, ...rest]: Path, value: unknown): unk
   return Object.fromEntries(entries.filter(([, each]) => each !== undefined))
 }
 
-/** The items that both end with stay as they are written, with their comments. */
+/** The items that both end with, or else begin with, stay as they are written, with their comments. */
 const changeArray = (syntax: Syntax, text: string, path: Path, from: Array<unknown>, to: Array<unknown>): string => {
   let kept = 0
   while (kept < Math.min(from.length, to.length) && isDeepStrictEqual(from.at(-1 - kept), to.at(-1 - kept))) kept++
-  const shorter = from.slice(kept).reduce<string>((edited) => List.remove(edited, syntax.list(edited, path), 0), text)
-  const added = to.slice(0, to.length - kept).map(syntax.inline)
-  return added.length === 0 ? shorter : List.prepend(shorter, syntax.list(shorter, path), added.join(", "))
+  const differs = from.findIndex((item, index) => !isDeepStrictEqual(item, to[index]))
+  const same = differs < 0 ? from.length : differs
+  const isOnlyRemoved = kept + same >= to.length && from.length > to.length
+  const start = kept === 0 || isOnlyRemoved ? Math.min(same, to.length - kept) : 0
+  const removed = from.slice(start, from.length - kept)
+  const shorter = removed.reduce<string>((edited) => List.remove(edited, syntax.list(edited, path), start), text)
+  const added = to.slice(start, to.length - kept).map(syntax.inline)
+  if (added.length === 0) return shorter
+  const list = syntax.list(shorter, path)
+  if (start === 0) return List.prepend(shorter, list, added.join(", "))
+  return List.append(shorter, list, "  ", () => added.join(", "))
 }
 
 const change = (syntax: Syntax, text: string, path: Path, from: unknown, to: unknown): string => {

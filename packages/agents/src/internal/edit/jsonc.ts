@@ -52,6 +52,14 @@ const set = (text: string, path: Path, value: unknown): string => {
   return List.append(text, list(text, path.slice(0, -1)), stepOf(text), member)
 }
 
+/** Adds an item to the array at `path`, after a comment. */
+export const appendCommented = (text: string, path: Path, comment: string, item: unknown): string =>
+  List.append(text, list(text, path), stepOf(text), (indent) =>
+    indent === undefined
+      ? `/* ${comment} */ ${inline(item)}`
+      : `// ${comment}${List.newlineOf(text)}${indent}${render(text, item, indent)}`
+  )
+
 const WORTH_FOLDING = 256
 
 /** The long values that lie on none of the paths, in the order of the text. */

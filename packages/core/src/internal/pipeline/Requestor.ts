@@ -15,6 +15,8 @@ const progressMethod = "notifications/progress"
  * This one hears nothing but the answer. The Server and the Client extend it with their transports.
  */
 export class Requestor {
+  /** When the sender would give up, in milliseconds since the epoch. A pause of its request detaches by then. */
+  answerBy: number | undefined
   private lastProgress = Number.NEGATIVE_INFINITY
   /** The pauses under way. A model's parallel calls can each have one. */
   private paused: { count: number; readonly since: number; readonly clock: Clock.Clock } | undefined

@@ -2,6 +2,7 @@
 
 import { canonical, isSameJson, type JsonObject, printJson } from "@signalbox/shared/Json"
 import * as TimeSpan from "@signalbox/shared/TimeSpan"
+import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Encoding from "effect/Encoding"
@@ -94,6 +95,9 @@ const interrupted = ({ rule, phase }: PauseController.Pause): Postponed =>
       : `The server stopped while this ${phase} waited for approval (rule '${rule}').`
   )
 
+const shorterOf = (a: Duration.DurationInput | undefined, b: Duration.DurationInput | undefined) =>
+  a === undefined || b === undefined ? (a ?? b) : Duration.min(a, b)
+
 /** Opens or rejoins the pause, and waits. Its entry in the message's decisions is true at every moment. */
 const waitForPerson = Effect.fnUntraced(function* (
   pauses: PauseController.Service,
@@ -106,7 +110,10 @@ const waitForPerson = Effect.fnUntraced(function* (
   const { requestor } = message
   // Calling again for a response would run the call twice, and a question cannot be sent again by its caller.
   const isRepeatable = context.phase === "request" && context.direction === "client-to-server"
-  const patience = isRepeatable && detachAfter !== undefined ? TimeSpan.toInput(detachAfter) : undefined
+  const now = yield* Clock.currentTimeMillis
+  const ofRule = detachAfter === undefined ? undefined : TimeSpan.toInput(detachAfter)
+  const timeLeft = requestor.answerBy === undefined ? undefined : Math.max(0, requestor.answerBy - now)
+  const patience = isRepeatable ? shorterOf(ofRule, timeLeft) : undefined
   const key = patience === undefined ? undefined : yield* keyOf(project, message, rule)
   const { server, target } = message.route ?? {}
   const { id, rejoined, wait } = yield* pauses.hold({

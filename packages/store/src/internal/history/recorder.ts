@@ -2,7 +2,7 @@
 
 import type { Redaction } from "@signalbox/core/Redaction"
 import { weigh } from "@signalbox/core/TapeFormat"
-import type { Entry, Service } from "@signalbox/core/TapeRecorder"
+import type { Entry } from "@signalbox/core/TapeRecorder"
 import * as Effect from "effect/Effect"
 import { Database } from "../../Database.js"
 import * as Batch from "../Batch.js"
@@ -23,6 +23,8 @@ export interface Options {
 interface Waiting {
   readonly entry: Entry
   readonly weight: number
+  /** It replaces the row with its id. */
+  readonly amends: boolean
 }
 
 const lock = "history"
@@ -60,19 +62,27 @@ export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, red
     ON CONFLICT (process) DO UPDATE SET noted_at = ${now}`
 
   const append = (waiting: ReadonlyArray<Waiting>) => {
-    const rows = waiting.map(({ entry, weight }) => ({ entry, packed: pack(entry, weight, redaction) }))
+    const rows = waiting.map(({ entry, weight, amends }) => ({ entry, amends, packed: pack(entry, weight, redaction) }))
     const size = rows.reduce((sum, { packed }) => sum + packed.size, 0)
     const statements = Effect.flatMap(
       ends(sql`UPDATE history_end SET position = position + ${size} RETURNING position`),
       ([end]) => {
         let position = (end?.position ?? size) - size
         const values: Array<string | number | null> = []
-        for (const { entry, packed } of rows) {
+        const updates = []
+        for (const { entry, amends, packed } of rows) {
           position += packed.size
+          if (amends) {
+            updates.push(
+              sql`UPDATE history SET summary = ${packed.summary}, payload = ${packed.payload} WHERE id = ${entry.id}`
+            )
+            continue
+          }
           values.push(position, entry.id, entry.parent ?? null, asKey(entry.principal), asKey(entry.method))
           values.push(Math.trunc(entry.at), packed.summary, packed.payload)
         }
-        const insert = sql.unsafe(insertOf(rows.length), values)
+        const added = values.length === 0 ? Effect.void : sql.unsafe(insertOf(values.length / columns.length), values)
+        const insert = updates.length === 0 ? added : Effect.all([added, ...updates])
         // No row weighs under 256 bytes, so this can always make as much room as was just taken.
         const trim = () => dropUpTo(position - maxBytes, 100 + Math.ceil(size / 256))
         return position > maxBytes ? Effect.zipRight(insert, trim()) : insert
@@ -120,11 +130,13 @@ export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, red
   yield* Effect.addFinalizer(() => reportDropped)
   yield* Sweep.every("1 minute", reportDropped)
 
+  const offer = (amends: boolean) => (entry: Entry) =>
+    Effect.sync(() => {
+      if (!batch.unsafeOffer({ entry, amends, weight: weigh(entry) })) dropped++
+    })
   return {
-    record: (entry) =>
-      Effect.sync(() => {
-        if (!batch.unsafeOffer({ entry, weight: weigh(entry) })) dropped++
-      }),
+    record: offer(false),
+    amend: offer(true),
     flush: Effect.catchAll(batch.flush, ({ message }) => Effect.logWarning(`The history is behind. ${message}`))
-  } satisfies Service
+  }
 })

@@ -1,0 +1,171 @@
+/**
+ * The background process behind `signalbox hook`: one for each home folder and config. It keeps the rules compiled,
+ * counts rate limits across calls, and joins each result to its call. It stops when it is idle or out of date, and
+ * the next hook starts another.
+ */
+import { once } from "node:events"
+import { chmodSync, readFileSync, rmSync, statSync } from "node:fs"
+import { connect, createServer, type Server, type Socket } from "node:net"
+import { createInterface } from "node:readline"
+import * as ExternalCall from "@signalbox/core/ExternalCall"
+import * as InterceptorChain from "@signalbox/core/InterceptorChain"
+import type { Config } from "@signalbox/runtime/Config"
+import { CommandError, ConfigError } from "@signalbox/runtime/Failure"
+import * as Interception from "@signalbox/runtime/Interception"
+import * as Recording from "@signalbox/runtime/Recording"
+import * as Settings from "@signalbox/runtime/Settings"
+import * as Store from "@signalbox/runtime/Store"
+import { messageOf } from "@signalbox/shared/Errors"
+import { printJson } from "@signalbox/shared/Json"
+import { Database } from "@signalbox/store/Database"
+import { History } from "@signalbox/store/SqlHistory"
+import * as SqlPauseController from "@signalbox/store/SqlPauseController"
+import * as Cause from "effect/Cause"
+import * as Clock from "effect/Clock"
+import * as Deferred from "effect/Deferred"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as FiberSet from "effect/FiberSet"
+import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import type { HookReply, HookRequest } from "./HookClient.js"
+import * as Judge from "./internal/hooks/judge.js"
+
+const IDLE_MILLIS = 10 * 60_000
+const CHECK_EVERY = "1 second"
+
+/** The rest of the config may name variables that a hook is not given. */
+const KEYS = ["rules", "interceptors", "store", "history"] as const
+
+const contentOf = (file: string): string | undefined =>
+  Option.getOrUndefined(Option.liftThrowable(() => readFileSync(file, "latin1"))())
+
+/** Tells a file from another that has taken its name. */
+const identityOf = (file: string): number | undefined =>
+  Option.getOrUndefined(Option.liftThrowable(() => statSync(file).ino)())
+
+/** Returns a test of whether `read` still gives what it gives now. */
+const unchanged = (read: () => unknown): (() => boolean) => {
+  const first = read()
+  return () => read() === first
+}
+
+/** A rate limit's count lives in this process, which must therefore outlast the limit's window. */
+const idleMillisFor = ({ rules = [] }: Config): number =>
+  Math.max(IDLE_MILLIS, ...rules.map((rule) => (rule.action === "limit" ? Duration.toMillis(rule.per) : 0)))
+
+const layerFor = (source: Settings.Source) =>
+  Layer.mergeAll(Interception.layer, SqlPauseController.layer, Recording.layer).pipe(
+    Layer.provideMerge(Layer.merge(InterceptorChain.layerMemory, Store.layer)),
+    Layer.provideMerge(Settings.layerFile({ ...source, only: KEYS }))
+  )
+
+const load = Effect.fnUntraced(function* (source: Settings.Source) {
+  const { file } = Settings.locate(source)
+  const isSameConfig = unchanged(() => contentOf(file))
+  // A file caught between truncation and writing must not switch every rule off.
+  if (contentOf(file) === "") return yield* new ConfigError({ message: `${file} is empty. Write {} to clear it.` })
+  const services = yield* Layer.build(layerFor(source))
+  return yield* Effect.gen(function* () {
+    const config = yield* (yield* Settings.Settings).current
+    const { location } = yield* Database
+    const modules = (config.interceptors ?? []).map((entry) => (typeof entry === "string" ? entry : entry.module))
+    const checks = [
+      isSameConfig,
+      unchanged(() => identityOf(location)),
+      ...modules.map((module) => unchanged(() => contentOf(module)))
+    ]
+    const begin = yield* ExternalCall.make(config.history === false ? undefined : yield* History)
+    return {
+      judge: yield* Judge.make(begin),
+      idleMillis: idleMillisFor(config),
+      isCurrent: () => checks.every((check) => check())
+    }
+  }).pipe(Effect.provide(services))
+})
+
+/** False if another process listens there. The socket of one that has died is replaced. */
+const claim = async (server: Server, socket: string): Promise<boolean> => {
+  const succeeds = (attempt: Promise<unknown>) => attempt.then(Boolean, () => false)
+  if (!(await succeeds(once(server.listen(socket), "listening")))) {
+    const probe = connect(socket)
+    if (await succeeds(once(probe, "connect").finally(() => probe.destroy()))) return false
+    rmSync(socket, { force: true })
+    await once(server.listen(socket), "listening")
+  }
+  if (process.platform !== "win32") chmodSync(socket, 0o600)
+  return true
+}
+
+const readRequest = (connection: Socket): Effect.Effect<HookRequest> =>
+  Effect.async<string>((resume) => {
+    createInterface({ input: connection })
+      .once("line", (line) => resume(Effect.succeed(line)))
+      .on("error", () => {})
+  }).pipe(Effect.map((line) => JSON.parse(line)))
+
+const failureOf = (cause: Cause.Cause<unknown>): Effect.Effect<HookReply> =>
+  Option.match(Cause.failureOption(cause), {
+    onSome: (error) => Effect.succeed({ failure: messageOf(error) }),
+    onNone: () =>
+      Effect.as(Effect.logError("A hook failed.", cause), { failure: "It crashed. hooks.log has the details." })
+  })
+
+/** Serves hooks on `socket` until it is idle, the socket is removed, or the config or the store has changed. */
+export const serve = Effect.fnUntraced(function* (source: Settings.Source, socket: string) {
+  const loaded = yield* Deferred.make<Effect.Effect.Success<ReturnType<typeof load>>, { readonly message: string }>()
+  const server = yield* Effect.acquireRelease(Effect.sync(createServer), (made) => Effect.sync(() => made.close()))
+  let lastUsed = yield* Clock.currentTimeMillis
+
+  const answer = Effect.fnUntraced(function* (connection: Socket) {
+    const request = yield* readRequest(connection)
+    const { judge, isCurrent } = yield* Deferred.await(loaded)
+    if (!isCurrent()) return undefined
+    const output = printJson(yield* judge(request))
+    lastUsed = yield* Clock.currentTimeMillis
+    return { output: output === "{}" ? "" : `${output}\n` }
+  })
+
+  const respond = Effect.fnUntraced(function* (connection: Socket) {
+    const reply = yield* Effect.catchAllCause(answer(connection), (cause) =>
+      Cause.isInterruptedOnly(cause) ? Effect.interrupt : failureOf(cause)
+    )
+    // The hook tries again when it gets no reply. After a failure to load, the next one gets a fresh start.
+    const hasFailed = Option.isNone(yield* Effect.option(Deferred.await(loaded)))
+    if (reply === undefined || hasFailed) server.close()
+    connection.end(reply === undefined ? "" : `${JSON.stringify(reply)}\n`)
+  })
+
+  // Opened after the services, so that calls end before those do. Connections wait for it.
+  const accepted: Array<Socket> = []
+  let accept = (connection: Socket): unknown => accepted.push(connection)
+  server.on("connection", (connection: Socket) => accept(connection.on("error", () => {})))
+  const isClaimed = yield* Effect.tryPromise({
+    try: () => claim(server, socket),
+    catch: (error) => new CommandError({ message: `Cannot listen for hooks on ${socket}: ${messageOf(error)}` })
+  })
+  if (!isClaimed) return
+  const isListening = unchanged(() => identityOf(socket))
+  yield* Effect.intoDeferred(load(source), loaded)
+
+  const connections = yield* FiberSet.make()
+  const run = yield* FiberSet.runtime(connections)()
+  accept = (connection) => {
+    if (connection.destroyed) return
+    const fiber = run(respond(connection))
+    // An agent that gives up ends its hook, which cancels a pause.
+    connection.once("close", () => fiber.unsafeInterruptAsFork(fiber.id()))
+  }
+  accepted.forEach(accept)
+
+  const idleMillis = yield* Effect.match(Deferred.await(loaded), {
+    onSuccess: (found) => found.idleMillis,
+    onFailure: () => 0
+  })
+  while (server.listening) {
+    yield* Effect.sleep(CHECK_EVERY)
+    const isIdle = (yield* Clock.currentTimeMillis) - lastUsed > idleMillis && (yield* FiberSet.size(connections)) === 0
+    if (isIdle || !isListening()) server.close()
+  }
+  yield* FiberSet.awaitEmpty(connections)
+}, Effect.scoped)

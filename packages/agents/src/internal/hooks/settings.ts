@@ -1,0 +1,245 @@
+/** Where each agent keeps its hooks, what ours looks like there, and what would keep it from running. */
+import { createHash } from "node:crypto"
+import { existsSync } from "node:fs"
+import { dirname, isAbsolute, join } from "node:path"
+import { isObject, type JsonObject, objectOrEmpty, printSorted } from "@signalbox/shared/Json"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import { type Client, clients, type Machine, opencodeFolder } from "../../Clients.js"
+import * as HookClient from "../../HookClient.js"
+import * as ClientFile from "../ClientFile.js"
+import { discover, type Scope } from "../discover.js"
+import { type Edit, valueAt } from "../edit/Syntax.js"
+import type { Installation } from "../entries.js"
+import { type FileError, refuse } from "../files.js"
+import type { Plan } from "../plan.js"
+import { upToCheckout } from "../repository.js"
+import { dialects } from "./dialects.js"
+import * as Plugin from "./plugin.js"
+import { parseShell } from "./shell.js"
+
+/** Long enough for a person to decide a pause while the agent waits. */
+const TIMEOUT_SECONDS = 300
+
+interface Place {
+  userFile(machine: Machine): string
+  readonly projectFile: string
+  /** The unit of a hook's `timeout`. None for an agent that takes a plugin. */
+  readonly ticksPerSecond?: number
+}
+
+const codexHome = ({ env, userHome }: Machine): string => env.CODEX_HOME || join(userHome, ".codex")
+
+const places: Readonly<Record<HookClient.AgentId, Place>> = {
+  "claude-code": {
+    userFile: ({ env, userHome }) => join(env.CLAUDE_CONFIG_DIR || join(userHome, ".claude"), "settings.json"),
+    projectFile: ".claude/settings.local.json",
+    ticksPerSecond: 1
+  },
+  codex: {
+    userFile: (machine) => join(codexHome(machine), "hooks.json"),
+    projectFile: ".codex/hooks.json",
+    ticksPerSecond: 1
+  },
+  gemini: {
+    userFile: ({ env, userHome }) => join(env.GEMINI_CLI_HOME || userHome, ".gemini", "settings.json"),
+    projectFile: ".gemini/settings.json",
+    ticksPerSecond: 1000
+  },
+  opencode: {
+    userFile: (machine) => join(opencodeFolder(machine), "plugins", "signalbox.js"),
+    projectFile: ".opencode/plugins/signalbox.js"
+  }
+}
+
+export interface Agent extends Place {
+  readonly id: HookClient.AgentId
+  readonly client: Client
+}
+
+export const agents: ReadonlyArray<Agent> = HookClient.agentIds.flatMap((id) =>
+  clients.filter((client) => client.id === id).map((client) => ({ id, client, ...places[id] }))
+)
+
+export const isInstalled = ({ client, userFile }: Agent, machine: Machine): boolean =>
+  existsSync(dirname(userFile(machine))) || discover(machine).some((found) => found.client === client)
+
+/** Our hook, for one event. */
+interface Hook {
+  readonly event: string
+  /** Its place among the event's groups, and in its group. */
+  readonly at: readonly [group: number, handler: number]
+  readonly matcher: unknown
+  readonly handler: JsonObject
+  /** Node, the script, `hook` and its arguments. */
+  readonly words: ReadonlyArray<string>
+}
+
+const listAt = (value: unknown, ...path: ReadonlyArray<string>): ReadonlyArray<unknown> => {
+  const list = valueAt(value, path)
+  return Array.isArray(list) ? list : []
+}
+
+const isOurs = (words: ReadonlyArray<string>): boolean =>
+  words.some((word, index) => /(^|[\\/])signalbox(\.js|\.cmd)?$/.test(word) && words[index + 1] === "hook")
+
+const hooksIn = ({ id, ticksPerSecond }: Agent, { text, value }: ClientFile.ClientFile): ReadonlyArray<Hook> =>
+  dialects[id].events.flatMap((event): ReadonlyArray<Hook> => {
+    if (ticksPerSecond === undefined) {
+      const words = Plugin.commandIn(text)
+      return words === undefined ? [] : [{ event, at: [0, 0], matcher: undefined, handler: {}, words }]
+    }
+    return listAt(value, "hooks", event).flatMap((group, outer) =>
+      listAt(group, "hooks").flatMap((each, inner): ReadonlyArray<Hook> => {
+        const handler = objectOrEmpty(each)
+        const words = parseShell(String(handler.command)).commands.find(isOurs)
+        return words ? [{ event, at: [outer, inner], matcher: valueAt(group, ["matcher"]), handler, words }] : []
+      })
+    )
+  })
+
+const missingPaths = ({ words }: Hook): ReadonlyArray<string> =>
+  words.slice(0, words.indexOf("hook")).filter((word) => isAbsolute(word) && !existsSync(word))
+
+export interface HookFile {
+  readonly agent: Agent
+  readonly scope: Scope
+  /** As the agent names it, without following links. */
+  readonly path: string
+  readonly file: ClientFile.ClientFile
+  readonly hooks: ReadonlyArray<Hook>
+}
+
+/** The file that has our hook, or else the one in `scope` that would get it. In two, it would judge each call twice. */
+export const open = Effect.fnUntraced(function* (
+  agent: Agent,
+  machine: Machine,
+  scope: Scope = "user"
+): Effect.fn.Return<HookFile, FileError> {
+  const read = (where: Scope, path: string) =>
+    Effect.map(
+      ClientFile.open(agent.client, path, agent.ticksPerSecond === undefined ? "text" : "jsonc"),
+      (file): HookFile => ({ agent, scope: where, path, file, hooks: hooksIn(agent, file) })
+    )
+  const own = read("user", agent.userFile(machine))
+  const inFolder = (folder: string) => read("project", join(folder, agent.projectFile))
+  const readable = yield* Effect.allSuccesses([own, ...upToCheckout(machine.project).map(inFolder)])
+  return readable.find(({ hooks }) => hooks.length > 0) ?? (yield* scope === "user" ? own : inFolder(machine.project))
+})
+
+const quoted = (word: string): string => (/^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
+
+/** The agent would run the tool if Node or the script were gone, or the hook were killed. Exit code 2 refuses it. */
+const commandOf = (words: ReadonlyArray<string>, { id }: Agent, { platform }: Machine): string => {
+  if (platform !== "win32") return `${words.map(quoted).join(" ")} || exit 2`
+  const line = words.map((word) => (/^[\w-]+$/.test(word) ? word : `"${word.replaceAll("\\", "/")}"`)).join(" ")
+  return id === "gemini" ? `& ${line}` : line
+}
+
+export const plan = Effect.fnUntraced(function* (
+  { agent, file: before, hooks }: HookFile,
+  { node, script, home }: Installation,
+  machine: Machine
+): Effect.fn.Return<Plan, FileError> {
+  const { id, ticksPerSecond } = agent
+  const fresh = [node, script, "hook", id, "--home", home, "--timeout", `${TIMEOUT_SECONDS}`]
+  const mended = (hook: Hook) =>
+    missingPaths(hook).length === 0 ? hook.words : [node, script, ...hook.words.slice(hook.words.indexOf("hook"))]
+  const remark = hooks.length === 0 ? "add the hook" : "update the hook"
+
+  if (ticksPerSecond === undefined) {
+    if (before.bytes !== undefined && hooks[0] === undefined) {
+      return yield* refuse(before.path, "it is another plugin than Signalbox's. Rename it first.")
+    }
+    const after = yield* ClientFile.withText(before, Plugin.source(hooks[0] ? mended(hooks[0]) : fresh))
+    return { before, after, edits: [], remarks: after.text === before.text ? [] : [remark] }
+  }
+
+  const all = valueAt(before.value, ["hooks"]) ?? {}
+  const { events } = dialects[id]
+  if (!isObject(all) || events.some((event) => !Array.isArray(all[event] ?? []))) {
+    return yield* refuse(before.path, `${agent.client.name} expects an object with a list for each event in "hooks".`)
+  }
+  const edits = events.flatMap((event): ReadonlyArray<Edit> => {
+    const path = ["hooks", event]
+    const groups = listAt(before.value, ...path)
+    const hook = hooks.find((each) => each.event === event)
+    if (hook === undefined) {
+      const timeout = TIMEOUT_SECONDS * ticksPerSecond
+      const handler = { type: "command", command: commandOf(fresh, agent, machine), timeout }
+      // Last, because Codex ties its trust in the other hooks to their places.
+      return [{ path, value: [...groups, { hooks: [handler] }] }]
+    }
+    if (missingPaths(hook).length === 0) return []
+    const [outer, inner] = hook.at
+    const handler = { ...hook.handler, command: commandOf(mended(hook), agent, machine) }
+    const group = {
+      ...objectOrEmpty(groups[outer]),
+      hooks: Arr.replace(listAt(groups[outer], "hooks"), inner, handler)
+    }
+    return [{ path, value: Arr.replace(groups, outer, group) }]
+  })
+  return { before, after: yield* ClientFile.edit(before, edits), edits, remarks: edits.length === 0 ? [] : [remark] }
+})
+
+export const TRUST_IN_CODEX = "Start Codex, enter /hooks, and trust Signalbox's hooks."
+
+export type Flaw = readonly [problem: string, fix: string]
+
+/** Codex keeps, by a hook's place, a digest of what the user has reviewed. */
+const isTrusted = (config: unknown, { path, file }: HookFile, { event, at, matcher, handler }: Hook): boolean => {
+  const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase()
+  const identity = { event_name: name, matcher, hooks: [{ async: false, timeout: 600, ...handler }] }
+  const digest = `sha256:${createHash("sha256").update(printSorted(identity)).digest("hex")}`
+  return [path, file.path].some((source) => {
+    const state = objectOrEmpty(valueAt(config, ["hooks", "state", [source, name, ...at].join(":")]))
+    return state.trusted_hash === digest && state.enabled !== false
+  })
+}
+
+const switchedOff = Effect.fnUntraced(function* (found: HookFile, machine: Machine) {
+  const { agent, file, hooks } = found
+  const flaws: Array<Flaw> = []
+  const forbid = (value: unknown, key: string, off: boolean) => {
+    if (valueAt(value, key.split(".")) === off)
+      flaws.push([`${key} is ${off}, so no hook runs`, "Remove that setting."])
+  }
+  if (agent.id === "claude-code") forbid(file.value, "disableAllHooks", true)
+  if (agent.id === "gemini") {
+    forbid(file.value, "hooksConfig.enabled", false)
+    const disabled = listAt(file.value, "hooksConfig", "disabled")
+    if (hooks.some(({ handler }) => disabled.includes(handler.name ?? handler.command))) {
+      flaws.push(["the hook is in hooksConfig.disabled", "Take it out of that list."])
+    }
+  }
+  if (agent.id === "codex") {
+    const opened = ClientFile.open(agent.client, join(codexHome(machine), "config.toml"))
+    const config = yield* Effect.match(opened, { onSuccess: ({ value }) => value, onFailure: () => undefined })
+    forbid(config, "features.hooks", false)
+    if (!hooks.every((hook) => isTrusted(config, found, hook))) {
+      flaws.push(["Codex does not trust the hook, and skips it without a word", TRUST_IN_CODEX])
+    }
+  }
+  return flaws
+})
+
+/** What keeps a hook that is there from judging every call. */
+export const flawsOf = Effect.fnUntraced(function* (found: HookFile, machine: Machine) {
+  const { agent, hooks } = found
+  const again = "Run 'signalbox init --hooks' again."
+  const flaws = yield* switchedOff(found, machine)
+  const absent = dialects[agent.id].events.filter((event) => !hooks.some((hook) => hook.event === event))
+  if (absent.length > 0) flaws.push([`the hook is missing for ${absent.join(", ")}`, again])
+  const gone = [...new Set(hooks.flatMap(missingPaths))]
+  if (gone.length > 0)
+    flaws.push([`the hook starts ${gone.join(", ")}, which is gone, so every call is refused`, again])
+  const isHasty = ({ handler, words }: Hook) => {
+    const assumed = HookClient.parse(words.slice(words.indexOf("hook") + 1))?.timeout ?? 0
+    const standard = agent.id === "gemini" ? 60_000 : 600
+    return agent.ticksPerSecond !== undefined && Number(handler.timeout ?? standard) < assumed * agent.ticksPerSecond
+  }
+  if (hooks.some(isHasty)) {
+    flaws.push(["the hook's timeout is shorter than its --timeout, so a paused call would run", "Make the two agree."])
+  }
+  return flaws
+})
