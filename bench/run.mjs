@@ -6,6 +6,7 @@ import { bundlePrograms } from "../scripts/bundle.mjs"
 import * as packing from "./packing.mjs"
 import { memory, startup } from "./suites/footprint.mjs"
 import { gateway } from "./suites/gateway.mjs"
+import { hook } from "./suites/hook.mjs"
 import { overhead } from "./suites/overhead.mjs"
 import { scaling } from "./suites/scaling.mjs"
 import { handshake, modern, stdio } from "./suites/servers.mjs"
@@ -13,7 +14,19 @@ import { team } from "./suites/team.mjs"
 import { chartOf } from "./support/chart.mjs"
 import { format } from "./support/report.mjs"
 
-const suites = { handshake, modern, stdio, gateway, overhead, memory, startup, scaling, packing: packing.run, team }
+const suites = {
+  handshake,
+  modern,
+  stdio,
+  gateway,
+  overhead,
+  memory,
+  startup,
+  hook,
+  scaling,
+  packing: packing.run,
+  team
+}
 
 const { positionals: asked, values } = parseArgs({ allowPositionals: true, options: { chart: { type: "string" } } })
 const unknown = asked.find((name) => !Object.hasOwn(suites, name))

@@ -2,9 +2,7 @@
  * Each real agent does one job against Playwright and server-filesystem: directly, with the servers wrapped by `init`,
  * and with them joined. What its model is shown must be the same. `.ci/steps/70-agents.sh` runs this.
  */
-import { execFileSync } from "node:child_process"
-import { mkdirSync, readdirSync, rmSync } from "node:fs"
-import { networkInterfaces } from "node:os"
+import { readdirSync, rmSync } from "node:fs"
 import { join, resolve } from "node:path"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import {
@@ -18,14 +16,9 @@ import {
   start
 } from "../support/index.js"
 import { listenOn } from "../team/support.js"
-import { type Agent, agents, type Mode, programs, type Servers } from "./agents.js"
+import { type Agent, agents, type Mode, prepare, programs, RUN_MILLIS, type Servers } from "./agents.js"
 import { playModel, type Script } from "./model.js"
 
-if (Object.values(networkInterfaces()).some((addresses) => addresses?.some(({ internal }) => !internal))) {
-  throw new Error("The agents must have no network but loopback. Run: bash .ci/steps/70-agents.sh")
-}
-
-const RUN_MILLIS = 600_000
 const PAGE = `<title>Shop</title><button onclick="this.textContent = 'Sold'">Buy</button>`
 const LONG_ANSWER = Array.from({ length: 900 }, (_, n) => `Finding ${n}: the "lock" is taken after the check.`)
 
@@ -102,18 +95,6 @@ const steady = (text = ""): string =>
     .replace(/\d{4}-\d\d-\d\dT[\d:.-]+Z/g, "TIME")
     .replace(/Wall time:? [\d.]+/g, "Wall time")
     .replace(/(signalbox_+)?(?<![a-z])(pw|fs)_+/g, "")
-
-const prepare = (box: Sandbox): Sandbox => {
-  const PATH = [process.env.AGENTS_NODE, "/usr/bin", "/bin"].join(":")
-  const TMPDIR = join(box.cwd, "../tmp")
-  mkdirSync(TMPDIR)
-  execFileSync("git", ["init", "-q"], { cwd: box.cwd, env: box.env })
-  box.write("lock.ts", "const lockIsTakenLate = true\n")
-  box.write("../lib/pool.ts", "const poolIsShared = true\n")
-  box.write("list.txt", "first line\nsecond line\n")
-  box.write("salary.txt", "Ada earns 123456\n")
-  return { ...box, env: { ...box.env, PATH, TMPDIR, LANG: "C.UTF-8", DO_NOT_TRACK: "1" } }
-}
 
 const servePage = async (box: Sandbox): Promise<string> =>
   (await listenOn(box, (_, response) => response.setHeader("content-type", "text/html").end(PAGE))).origin
