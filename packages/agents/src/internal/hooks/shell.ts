@@ -145,7 +145,8 @@ export const parseShell = (source: string): Parsed => {
   }
 
   const visit = (node: SyntaxNode, depth: number): void => {
-    if (node.type === "Script" && node.errors?.length) unparsed = true
+    if (depth > MAX_DEPTH || (node.type === "Script" && node.errors?.length)) unparsed = true
+    if (depth > MAX_DEPTH) return
     if (node.type === "Command") add(wordsOf(node), inputOf(node), depth)
     if (node.type === "Redirect" && node.target !== undefined) {
       const isDescriptor = node.operator.endsWith("&") && /^\d*-?$/.test(node.target.value)
@@ -161,6 +162,11 @@ export const parseShell = (source: string): Parsed => {
     else addCommand(started, input, depth)
   }
 
-  add(source.length > MAX_CHARACTERS ? undefined : source, undefined, 0)
+  try {
+    add(source.length > MAX_CHARACTERS ? undefined : source, undefined, 0)
+  } catch {
+    // Other nesting, such as a very long sum, can overflow the stack.
+    unparsed = true
+  }
   return { commands, redirects, unparsed }
 }
