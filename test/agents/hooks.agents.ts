@@ -130,7 +130,7 @@ describe.each(agents)("the hook in $id", (agent) => {
     const failures = await listed(
       "history",
       "--where",
-      "server == 'builtin' && text.matches('(?i)no such|not (found|exist)')"
+      "server == 'builtin' && text.matches('(?i)no (such )?file|not (found|exist)')"
     )
     expect(failures).toHaveLength(agent.read ? 2 : 1)
   })

@@ -70,6 +70,15 @@ export interface Program {
 
 const absolute = (path: string): string => resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()))
 
+/** An agent goes on working after it has removed the folder that it was in. */
+const workingDirectory = (): string => {
+  try {
+    return process.cwd()
+  } catch {
+    return homedir()
+  }
+}
+
 /** Loading node:crypto would add a tenth to the hook's time. */
 const checksum = (text: string): string =>
   [...text].reduce((sum, character) => (Math.imul(sum, 31) + character.charCodeAt(0)) >>> 0, 7).toString(36)
@@ -114,7 +123,7 @@ const FILE_VARIABLES =
 /** Gets the verdict on `input`. The working directory becomes the home folder. */
 export const ask = async (args: Arguments, input: string, program: Program): Promise<HookReply> => {
   const { agent, timeout } = args
-  const cwd = process.cwd()
+  const cwd = workingDirectory()
   const home = absolute(args.home || process.env.SIGNALBOX_HOME || program.defaultHome)
   const source = ["--home", home, ...(args.config === undefined ? [] : ["--config", absolute(args.config)])]
   const socket = socketName([program.build, ...source].join("\n"))

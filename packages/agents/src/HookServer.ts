@@ -22,12 +22,13 @@ import { History } from "@signalbox/store/SqlHistory"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as Cause from "effect/Cause"
 import * as Clock from "effect/Clock"
-import * as Deferred from "effect/Deferred"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
+import * as Queue from "effect/Queue"
 import type { HookReply, HookRequest } from "./HookClient.js"
 import * as Judge from "./internal/hooks/judge.js"
 
@@ -111,61 +112,53 @@ const failureOf = (cause: Cause.Cause<unknown>): Effect.Effect<HookReply> =>
       Effect.as(Effect.logError("A hook failed.", cause), { failure: "It crashed. hooks.log has the details." })
   })
 
+type Loaded = Effect.Effect.Success<ReturnType<typeof load>>
+
+/** Gives no reply if the config or the store has changed. The hook then asks a new process. */
+const answer = Effect.fnUntraced(function* (request: HookRequest, { judge, isCurrent }: Loaded) {
+  if (!isCurrent()) return undefined
+  const output = printJson(yield* judge(request))
+  return { output: output === "{}" ? "" : `${output}\n` }
+})
+
 /** Serves hooks on `socket` until it is idle, the socket is removed, or the config or the store has changed. */
 export const serve = Effect.fnUntraced(function* (source: Settings.Source, socket: string) {
-  const loaded = yield* Deferred.make<Effect.Effect.Success<ReturnType<typeof load>>, { readonly message: string }>()
-  const server = yield* Effect.acquireRelease(Effect.sync(createServer), (made) => Effect.sync(() => made.close()))
-  let lastUsed = yield* Clock.currentTimeMillis
-
-  const answer = Effect.fnUntraced(function* (connection: Socket) {
-    const request = yield* readRequest(connection)
-    const { judge, isCurrent } = yield* Deferred.await(loaded)
-    if (!isCurrent()) return undefined
-    const output = printJson(yield* judge(request))
-    lastUsed = yield* Clock.currentTimeMillis
-    return { output: output === "{}" ? "" : `${output}\n` }
-  })
-
-  const respond = Effect.fnUntraced(function* (connection: Socket) {
-    const reply = yield* Effect.catchAllCause(answer(connection), (cause) =>
-      Cause.isInterruptedOnly(cause) ? Effect.interrupt : failureOf(cause)
-    )
-    // The hook tries again when it gets no reply. After a failure to load, the next one gets a fresh start.
-    const hasFailed = Option.isNone(yield* Effect.option(Deferred.await(loaded)))
-    if (reply === undefined || hasFailed) server.close()
-    connection.end(reply === undefined ? "" : `${JSON.stringify(reply)}\n`)
-  })
-
-  // Opened after the services, so that calls end before those do. Connections wait for it.
-  const accepted: Array<Socket> = []
-  let accept = (connection: Socket): unknown => accepted.push(connection)
-  server.on("connection", (connection: Socket) => accept(connection.on("error", () => {})))
+  const accepted = yield* Queue.unbounded<Socket>()
+  const server = createServer((connection) => accepted.unsafeOffer(connection.on("error", () => {})))
+  yield* Effect.addFinalizer(() => Effect.sync(() => server.close()))
   const isClaimed = yield* Effect.tryPromise({
     try: () => claim(server, socket),
     catch: (error) => new CommandError({ message: `Cannot listen for hooks on ${socket}: ${messageOf(error)}` })
   })
   if (!isClaimed) return
-  const isListening = unchanged(() => identityOf(socket))
-  yield* Effect.intoDeferred(load(source), loaded)
+  const isOurSocket = unchanged(() => identityOf(socket))
+  // A failure to load is told to the hooks that wait, and the next one gets a fresh start.
+  const loaded = yield* Effect.exit(load(source))
+  let lastUsed = yield* Clock.currentTimeMillis
 
-  const connections = yield* FiberSet.make()
-  const run = yield* FiberSet.runtime(connections)()
-  accept = (connection) => {
+  const respond = Effect.fnUntraced(function* (connection: Socket) {
+    const request = yield* readRequest(connection)
+    const answered = Effect.flatMap(loaded, (services) => answer(request, services))
+    const reply = yield* Effect.catchAllCause(answered, failureOf)
+    if (reply === undefined || Exit.isFailure(loaded)) server.close()
+    lastUsed = yield* Clock.currentTimeMillis
+    connection.end(reply === undefined ? "" : `${JSON.stringify(reply)}\n`)
+  })
+  const responses = yield* FiberSet.make()
+  const acceptNext = Effect.gen(function* () {
+    const connection = yield* accepted.take
     if (connection.destroyed) return
-    const fiber = run(respond(connection))
+    const fiber = yield* FiberSet.run(responses, respond(connection))
     // An agent that gives up ends its hook, which cancels a pause.
     connection.once("close", () => fiber.unsafeInterruptAsFork(fiber.id()))
-  }
-  accepted.forEach(accept)
-
-  const idleMillis = yield* Effect.match(Deferred.await(loaded), {
-    onSuccess: (found) => found.idleMillis,
-    onFailure: () => 0
   })
+  yield* Effect.forkScoped(Effect.forever(acceptNext))
+
+  const idleMillis = Exit.isSuccess(loaded) ? loaded.value.idleMillis : 0
   while (server.listening) {
     yield* Effect.sleep(CHECK_EVERY)
-    const isIdle = (yield* Clock.currentTimeMillis) - lastUsed > idleMillis && (yield* FiberSet.size(connections)) === 0
-    if (isIdle || !isListening()) server.close()
+    const isIdle = (yield* FiberSet.size(responses)) === 0 && (yield* Clock.currentTimeMillis) - lastUsed > idleMillis
+    if (isIdle || !isOurSocket()) server.close()
   }
-  yield* FiberSet.awaitEmpty(connections)
+  yield* FiberSet.awaitEmpty(responses)
 }, Effect.scoped)

@@ -5,12 +5,17 @@
 import { writeSync } from "node:fs"
 import * as HookClient from "@signalbox/agents/HookClient"
 
-const refuse = (why: string): never => {
-  writeSync(2, `Signalbox could not judge this call, so it refused it. ${why}\n`)
+const refuse = (why: string, input = ""): never => {
+  const hasRun = /"hook_event_name": ?"(Post|After)Tool/.test(input)
+  const what = hasRun
+    ? "The call ran, but Signalbox could not judge its result."
+    : "Signalbox could not judge this call, so it refused it."
+  writeSync(2, `${what} ${why}\n`)
   return process.exit(2)
 }
 
 const readInput = async (): Promise<string> => {
+  if (process.stdin.isTTY) refuse("It reads the call from an agent, as JSON on stdin.")
   const chunks: Array<Buffer> = []
   let size = 0
   for await (const chunk of process.stdin) {
@@ -22,8 +27,9 @@ const readInput = async (): Promise<string> => {
 }
 
 const run = async (args: HookClient.Arguments, program: HookClient.Program): Promise<void> => {
-  const reply = await HookClient.ask(args, await readInput(), program)
-  if ("failure" in reply) return refuse(reply.failure)
+  const input = await readInput()
+  const reply = await HookClient.ask(args, input, program)
+  if ("failure" in reply) return refuse(reply.failure, input)
   if (reply.output === "") process.exit(0)
   process.stdout.write(reply.output, () => process.exit(0))
 }

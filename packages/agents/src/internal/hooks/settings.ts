@@ -197,28 +197,35 @@ const isTrusted = (config: unknown, { path, file }: HookFile, { event, at, match
   })
 }
 
+/** The agent's files in which a setting can switch every hook off. */
+const settingsOf = ({ id, userFile }: Agent, machine: Machine): ReadonlyArray<string> => {
+  const inProject = (...names: ReadonlyArray<string>) =>
+    upToCheckout(machine.project).flatMap((folder) => names.map((name) => join(folder, name)))
+  if (id === "codex") return [join(codexHome(machine), "config.toml"), ...inProject(".codex/config.toml")]
+  if (id === "gemini") return [userFile(machine), ...inProject(".gemini/settings.json")]
+  if (id === "opencode") return []
+  return [userFile(machine), ...inProject(".claude/settings.json", ".claude/settings.local.json")]
+}
+
+const OFF_SWITCHES = { disableAllHooks: true, "hooksConfig.enabled": false, "features.hooks": false }
+
 const switchedOff = Effect.fnUntraced(function* (found: HookFile, machine: Machine) {
-  const { agent, file, hooks } = found
+  const { agent, hooks } = found
+  const paths = new Set(settingsOf(agent, machine))
+  const files = yield* Effect.allSuccesses([...paths].map((path) => ClientFile.open(agent.client, path)))
   const flaws: Array<Flaw> = []
-  const forbid = (value: unknown, key: string, off: boolean) => {
-    if (valueAt(value, key.split(".")) === off)
-      flaws.push([`${key} is ${off}, so no hook runs`, "Remove that setting."])
-  }
-  if (agent.id === "claude-code") forbid(file.value, "disableAllHooks", true)
-  if (agent.id === "gemini") {
-    forbid(file.value, "hooksConfig.enabled", false)
-    const disabled = listAt(file.value, "hooksConfig", "disabled")
+  for (const { path, value } of files) {
+    for (const [key, off] of Object.entries(OFF_SWITCHES)) {
+      if (valueAt(value, key.split(".")) === off)
+        flaws.push([`${key} is ${off}, so no hook runs`, `Remove it from ${path}.`])
+    }
+    const disabled = listAt(value, "hooksConfig", "disabled")
     if (hooks.some(({ handler }) => disabled.includes(handler.name ?? handler.command))) {
-      flaws.push(["the hook is in hooksConfig.disabled", "Take it out of that list."])
+      flaws.push(["the hook is in hooksConfig.disabled", `Take it out of that list in ${path}.`])
     }
   }
-  if (agent.id === "codex") {
-    const opened = ClientFile.open(agent.client, join(codexHome(machine), "config.toml"))
-    const config = yield* Effect.match(opened, { onSuccess: ({ value }) => value, onFailure: () => undefined })
-    forbid(config, "features.hooks", false)
-    if (!hooks.every((hook) => isTrusted(config, found, hook))) {
-      flaws.push(["Codex does not trust the hook, and skips it without a word", TRUST_IN_CODEX])
-    }
+  if (agent.id === "codex" && !hooks.every((hook) => isTrusted(files[0]?.value, found, hook))) {
+    flaws.push(["Codex does not trust the hook, and skips it without a word", TRUST_IN_CODEX])
   }
   return flaws
 })

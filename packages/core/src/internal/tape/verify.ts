@@ -65,6 +65,9 @@ const refusal = ({ request, entry, rounds }: Recording, live: Mcp.Tool | undefin
   if (entry.outcome !== "ok" && entry.outcome !== "error") {
     return skipped(entry, "DidNotRun", `it was ${entry.outcome} when recorded`)
   }
+  if (entry.server === "builtin" && !entry.tool?.startsWith("builtin__")) {
+    return skipped(entry, "DidNotRun", "it is an agent's own tool, which no server ran")
+  }
   // An approver may have made the call harmless, and nobody is there to do so again.
   if (entry.decisions.some(({ action }) => action === "pause")) {
     return skipped(entry, "NeedsApproval", "it needed an approval when recorded")

@@ -90,9 +90,10 @@ it("adds the hook beside the user's own, tells which rules it reaches, and takes
   expect(await moved.ended).toMatchObject({ code: 2 })
 
   writeFileSync(gemini, "{}")
+  box.write(".claude/settings.json", '{ "disableAllHooks": true }')
   const findings: ReadonlyArray<Finding> = (await listed("doctor")).findings
   expect(findings.filter(({ check }) => /^(hooks|rules)/.test(check) && check !== "rules")).toMatchObject([
-    { check: "hooks (Claude Code)", status: "ok" },
+    { check: "hooks (Claude Code)", status: "fault", message: expect.stringContaining("disableAllHooks") },
     { check: "hooks (Codex)", status: "fault", message: expect.stringContaining("does not trust") },
     { check: "hooks (Gemini CLI)", status: "warning", message: expect.stringContaining("missing") },
     { check: "hooks (opencode)", status: "ok" },
