@@ -6,6 +6,7 @@ import * as FiberId from "effect/FiberId"
 import * as FiberSet from "effect/FiberSet"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
+import { logCrash } from "./CrashLog.js"
 import { Callbacks } from "./internal/client/Callbacks.js"
 
 /** The waits before a connection, a stream or a process that has ended is tried again. */
@@ -64,7 +65,7 @@ export class Serial {
 
   push(callback: () => Effect.Effect<void>): void {
     const logged = Effect.catchAllDefect(Effect.suspend(callback), (defect) =>
-      Effect.logError("A Client's callback crashed", defect)
+      logCrash("A Client's callback crashed", defect)
     )
     this.queued ??= new Callbacks()
     this.queued.push(logged)

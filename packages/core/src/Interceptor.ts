@@ -1,7 +1,8 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import type { JsonObject } from "@signalbox/shared/Json"
-import type { TimeSpan } from "@signalbox/shared/TimeSpan"
+import { type TimeSpan, toInput } from "@signalbox/shared/TimeSpan"
+import type { DurationInput } from "effect/Duration"
 import type * as Effect from "effect/Effect"
 import type { Origin, Transport } from "./Call.js"
 
@@ -82,17 +83,23 @@ export interface Pause {
   readonly _tag: "Pause"
   readonly reason?: string | undefined
   /** Ten minutes by default. */
-  readonly timeout?: TimeSpan | undefined
+  readonly timeout?: DurationInput | undefined
   /** "reject" by default. */
   readonly onTimeout?: "reject" | "resume" | undefined
   /** After this long, tell the caller to call again. The same call then rejoins this pause. For requests only. */
+  readonly detachAfter?: DurationInput | undefined
+}
+
+/** A pause as it is written, with lengths of time in either spelling. */
+export interface PauseOptions extends Omit<Pause, "_tag" | "timeout" | "detachAfter"> {
+  readonly timeout?: TimeSpan | undefined
   readonly detachAfter?: TimeSpan | undefined
 }
 
 /** Lets the message go on after a while. The wait is outside the interceptor's time limit. */
 export interface Delay {
   readonly _tag: "Delay"
-  readonly duration: TimeSpan
+  readonly duration: DurationInput
 }
 
 export type Action = Continue | Modify | Block | Mock | Pause | Delay
@@ -126,8 +133,13 @@ export const Continue: Continue = { _tag: "Continue" }
 export const Modify = (changes: Omit<Modify, "_tag">): Modify => ({ _tag: "Modify", ...changes })
 export const Block = (reason: string): Block => ({ _tag: "Block", reason })
 export const Mock = (result: Mcp.Result): Mock => ({ _tag: "Mock", result })
-export const Pause = (options?: Omit<Pause, "_tag">): Pause => ({ _tag: "Pause", ...options })
-export const Delay = (duration: TimeSpan): Delay => ({ _tag: "Delay", duration })
+export const Pause = ({ timeout, detachAfter, ...options }: PauseOptions = {}): Pause => ({
+  _tag: "Pause",
+  ...options,
+  ...(timeout !== undefined && { timeout: toInput(timeout) }),
+  ...(detachAfter !== undefined && { detachAfter: toInput(detachAfter) })
+})
+export const Delay = (duration: TimeSpan): Delay => ({ _tag: "Delay", duration: toInput(duration) })
 
 /** What the default export of a module in the config's `interceptors` is called with. */
 export interface Api {

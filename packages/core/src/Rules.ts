@@ -5,7 +5,7 @@ import type { JsonObject } from "@signalbox/shared/Json"
 import type { TimeSpan } from "@signalbox/shared/TimeSpan"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { Interceptor, Message, Pause as PauseAction, Phase } from "./Interceptor.js"
+import type { Interceptor, Message, PauseOptions, Phase } from "./Interceptor.js"
 import * as InterceptorChain from "./InterceptorChain.js"
 import type { Compiled } from "./internal/rules/compile.js"
 import type { InvalidRule } from "./internal/rules/errors.js"
@@ -45,7 +45,7 @@ export interface Mock extends Common {
   readonly result: Mcp.Result
 }
 
-export interface Pause extends Common, Omit<PauseAction, "_tag"> {
+export interface Pause extends Common, PauseOptions {
   readonly action: "pause"
 }
 

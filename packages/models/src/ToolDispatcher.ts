@@ -1,4 +1,6 @@
 /** Runs the tool calls of a consulted model. One dispatcher serves one consultation. */
+
+import { logCrash } from "@signalbox/core/CrashLog"
 import { isObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import { startOf } from "./internal/text.js"
@@ -57,7 +59,7 @@ const answer = (tools: ReadonlyArray<ModelTool>, call: ToolCall): Effect.Effect<
   attempt(tools, call).pipe(
     Effect.catchAllDefect((defect) =>
       Effect.zipRight(
-        Effect.logError(`Tool '${call.name}' crashed`, defect),
+        logCrash(`Tool '${call.name}' crashed`, defect),
         Effect.fail({ message: `Tool '${call.name}' failed unexpectedly.` })
       )
     ),

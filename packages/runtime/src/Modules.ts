@@ -4,6 +4,7 @@
  */
 import { stat } from "node:fs/promises"
 import { pathToFileURL } from "node:url"
+import { logCrash } from "@signalbox/core/CrashLog"
 import { type Api, Block, Continue, Delay, type Interceptor, Mock, Modify, Pause } from "@signalbox/core/Interceptor"
 import * as Adapter from "@signalbox/models/Adapter"
 import type { Blueprint } from "@signalbox/models/Blueprint"
@@ -74,10 +75,7 @@ const generating = (provider: string, item: JsonObject): Adapter.Adapter["genera
     new ProviderError({ provider, reason: "BadResponse", message: `The adapter of ${provider} ${why}.` })
   // What else is thrown may hold a key, so it goes to the log alone.
   const hide = (thrown: unknown) =>
-    Effect.zipRight(
-      Effect.logError(`The adapter of ${provider} threw.`, Cause.die(thrown)),
-      failure("failed. See the log")
-    )
+    Effect.zipRight(logCrash(`The adapter of ${provider} threw.`, thrown), failure("failed. See the log"))
   const { generate } = item as { generate(...args: ReadonlyArray<unknown>): unknown }
 
   return Effect.fnUntraced(function* (prompt, params, context, dispatcher) {

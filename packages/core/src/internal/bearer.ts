@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { type Identity, type Service, SignInError } from "../Authenticator.js"
+import { logCrash } from "../CrashLog.js"
 
 /** The token of an `Authorization` header. */
 export const bearerOf = (header: unknown): Effect.Effect<string, SignInError> => {
@@ -23,5 +24,5 @@ export const lapsed = (
     Effect.delay(recheckMillis),
     Effect.forever,
     Effect.ignore,
-    Effect.catchAllDefect((defect) => Effect.logError("Checking a token failed", defect))
+    Effect.catchAllDefect((defect) => logCrash("Checking a token failed", defect))
   )

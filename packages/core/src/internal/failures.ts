@@ -7,23 +7,13 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
-import * as Redaction from "../Redaction.js"
+import { logRedacted, redact, withoutQueries } from "../CrashLog.js"
 
 /** A failure as its caller may see it. `fields` is the encoded form of a declared one. */
 export interface Disclosed {
   readonly message: string
   readonly fields?: unknown
 }
-
-const redact = <A>(value: A): A => Redaction.make().value(value)
-
-/** A URL's query can hold a key under any name. */
-const withoutQueries = (text: string): string =>
-  text.replace(/(\b(?:https?|wss?):\/\/[^\s?"']{1,2000}\?)[^\s"')\\]+/g, `$1${Redaction.placeholder}`)
-
-/** Logs a cause with its stack and its inner causes, without the secrets that they show. */
-export const logRedacted = (heading: string, cause: Cause.Cause<unknown>): Effect.Effect<void> =>
-  Effect.logError(`${heading}\n${redact(withoutQueries(Cause.pretty(cause, { renderErrorCause: true })))}`)
 
 /** The errors of @effect/platform, @effect/sql and their siblings carry a symbol that names the package. */
 const isFromEffectPackage = (error: object | null): boolean =>

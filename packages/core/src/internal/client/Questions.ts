@@ -4,6 +4,7 @@ import { canonical } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import { type Background, stop } from "../../Background.js"
+import { logCrash } from "../../CrashLog.js"
 import type { Pending } from "./Pending.js"
 import type { Ask } from "./types.js"
 
@@ -57,7 +58,7 @@ export class Questions {
     this.open.set(canonical(id), open)
     open.fiber = Effect.suspend(ask).pipe(
       Effect.catchAllDefect((defect) =>
-        Effect.zipRight(Effect.logError("A Client's handler crashed", defect), McpError.internal("Internal error"))
+        Effect.zipRight(logCrash("A Client's handler crashed", defect), McpError.internal("Internal error"))
       ),
       Effect.match({
         onSuccess: (result) => this.reply(JsonRpc.encodeResult(id, result)),

@@ -3,6 +3,7 @@ import * as McpError from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type * as Authenticator from "../../Authenticator.js"
+import { logRedacted } from "../../CrashLog.js"
 import { bearerOf, lapsed } from "../bearer.js"
 import { errorResponse, jsonResponse } from "./responses.js"
 import { type Head, header, type Response } from "./types.js"
@@ -54,7 +55,7 @@ export class SignIn {
         Cause.isFailType(cause)
           ? Effect.fail(this.refusal(cause.error))
           : Effect.andThen(
-              Effect.logError("Signing in failed", cause),
+              logRedacted("Signing in failed", cause),
               Effect.fail(errorResponse(500, "Signing in failed"))
             )
       )

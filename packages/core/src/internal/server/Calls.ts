@@ -8,6 +8,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
 import * as Option from "effect/Option"
+import { logCrash } from "../../CrashLog.js"
 import { crash } from "../pipeline/Message.js"
 import type { Exchange } from "./Exchange.js"
 import type { Limit } from "./Limit.js"
@@ -68,7 +69,7 @@ export class Calls {
       } else if (Option.isSome(exit.value)) writer.finish(JsonRpc.encodeResult(id, exit.value.value), 200)
       else refuse(writer, id, this.limit.refusal(), 503)
     } catch (defect) {
-      this.fork(Effect.logError("A call could not be answered", Cause.die(defect)))
+      this.fork(logCrash("A call could not be answered", defect))
       refuse(writer, id, crash, 200)
     }
   }

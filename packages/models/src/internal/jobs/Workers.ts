@@ -1,6 +1,7 @@
 /** The jobs that run in this process. Each is a fiber that outlives the call which started it. */
 
 import type { Call } from "@signalbox/core/Call"
+import { logCrash } from "@signalbox/core/CrashLog"
 import type { StoreError } from "@signalbox/core/StoreError"
 import { printJson } from "@signalbox/shared/Json"
 import type { KeyedSemaphore } from "@signalbox/shared/KeyedSemaphore"
@@ -119,10 +120,7 @@ export class Workers {
     return work(Legs.make(saved, save, { leaving: () => worker.isLeaving, status })).pipe(
       Effect.catchAll(({ message }) => Effect.succeed(failure(message))),
       Effect.catchAllDefect((defect) =>
-        Effect.as(
-          Effect.logError("A job crashed", defect),
-          failure("Internal error. The server's log has the details.")
-        )
+        Effect.as(logCrash("A job crashed", defect), failure("Internal error. The server's log has the details."))
       ),
       Effect.map((whole) => paged(whole, this.pageTokens))
     )
