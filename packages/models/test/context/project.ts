@@ -6,6 +6,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import * as Layer from "effect/Layer"
+import * as Scope from "effect/Scope"
 import type { Capabilities } from "../../src/Capabilities.js"
 import * as Conversations from "../../src/Conversations.js"
 import { FileAccess, type Options } from "../../src/FileAccess.js"
@@ -41,7 +42,8 @@ export const textOf = (messages: ReadonlyArray<Message>): string =>
 export const project = (files: Files, defaults: Ask = {}) => {
   const root = tree(files)
   const conversations = Context.get(
-    Effect.runSync(Effect.scoped(Layer.build(Conversations.layerMemory))),
+    // The scope stays open, since the conversations need it for every call.
+    Effect.runSync(Effect.flatMap(Scope.make(), (scope) => Layer.buildWithScope(Conversations.layerMemory, scope))),
     Conversations.Conversations
   )
   const memory = makeMemory()
