@@ -4,7 +4,7 @@ import type { Me } from "../api/Shapes.js"
 import { refused } from "./lib/api.js"
 import { useCell } from "./lib/cell.js"
 import { useKeys } from "./lib/keys.js"
-import { go, hrefOf, route } from "./lib/route.js"
+import { hrefOfTab, route } from "./lib/route.js"
 import { switchTheme } from "./lib/theme.js"
 import { toast } from "./lib/toast.js"
 import { switchToken, token } from "./lib/token.js"
@@ -37,7 +37,7 @@ const Tabs = ({ current }: { readonly current: string }) => {
   return (
     <nav aria-label="Views">
       {views.map(({ name, label }, index) => (
-        <a key={name} href={hrefOf(name)} aria-current={name === current && "page"} title={`Key ${index + 1}`}>
+        <a key={name} href={hrefOfTab(name)} aria-current={name === current && "page"} title={`Key ${index + 1}`}>
           {label}
           {name === "pauses" && paused > 0 && <span class="count">{paused}</span>}
         </a>
@@ -64,7 +64,7 @@ const Shell = ({ me }: { readonly me: Me }) => {
     return () => stop.abort()
   }, [])
   useKeys({
-    ...Object.fromEntries(views.map((each, index) => [index + 1, () => go(each.name)])),
+    ...Object.fromEntries(views.map((each, index) => [index + 1, () => location.assign(hrefOfTab(each.name))])),
     "?": () => setHelping(true),
     "/": () => document.querySelector<HTMLInputElement>("input[type=search]")?.focus(),
     t: switchTheme

@@ -7,7 +7,6 @@ import { Json } from "../parts/Code.js"
 import { Facts, Section } from "../parts/Labels.js"
 import { List, useChosen } from "../parts/List.js"
 import { Await, Empty } from "../parts/States.js"
-import { applyFilter } from "./traffic/Bar.js"
 import type { ViewProps } from "./View.js"
 
 const keyOf = ({ id }: Session) => id
@@ -15,10 +14,7 @@ const keyOf = ({ id }: Session) => id
 const clientOf = ({ client }: Session) =>
   client ? visible(`${client.name} ${client.version}`) : "A client with no name"
 
-const showTraffic = ({ id }: Session) => {
-  applyFilter(`session == ${JSON.stringify(id)}`)
-  go("traffic")
-}
+const showTraffic = ({ id }: Session) => go("traffic", undefined, { filter: `session == ${JSON.stringify(id)}` })
 
 const Details = ({ session, now }: { readonly session: Session; readonly now: number }) => (
   <>

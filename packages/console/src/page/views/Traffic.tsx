@@ -4,13 +4,13 @@ import type { Entry } from "../../api/Shapes.js"
 import { useCell } from "../lib/cell.js"
 import { count, number } from "../lib/format.js"
 import { useKeys } from "../lib/keys.js"
-import { hrefOf, select } from "../lib/route.js"
+import { hrefOf, select, useParam } from "../lib/route.js"
 import { useLoad } from "../lib/useLoad.js"
 import { waiting } from "../lib/waiting.js"
 import { Await, Empty, Loading } from "../parts/States.js"
 import { Bar } from "./traffic/Bar.js"
 import { Call } from "./traffic/Call.js"
-import { feedFor, filter, maxRows, type State } from "./traffic/feed.js"
+import { feedFor, maxRows, type State } from "./traffic/feed.js"
 import { marked, Table } from "./traffic/Table.js"
 import type { ViewProps } from "./View.js"
 
@@ -63,7 +63,7 @@ const Status = ({ state: { rows, hasOlder }, marks }: { readonly state: State; r
 }
 
 export const Traffic = ({ me, item }: ViewProps): JSX.Element => {
-  const feed = feedFor(useCell(filter))
+  const feed = feedFor(useParam("filter"))
   const [state, marks] = [useCell(feed.state), useCell(marked)]
   useEffect(() => {
     const stop = new AbortController()

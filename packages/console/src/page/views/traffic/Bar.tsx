@@ -2,28 +2,27 @@ import type { JSX } from "preact"
 import { useLayoutEffect, useState } from "preact/hooks"
 import { maxMarked } from "../../../api/constants.js"
 import { messageOf, request } from "../../lib/api.js"
-import { useCell } from "../../lib/cell.js"
+import { Cell } from "../../lib/cell.js"
 import { count, number } from "../../lib/format.js"
 import { useKeys } from "../../lib/keys.js"
-import { select } from "../../lib/route.js"
+import { go, useParam } from "../../lib/route.js"
 import { tell } from "../../lib/toast.js"
-import { filter } from "./feed.js"
 import { marked } from "./Table.js"
 
 const presets = { Tools: "tool != ''", Errors: "outcome != 'ok' || isError", Rules: "size(rules) > 0" }
 
-/** What was chosen may no longer be in sight, and must not be exported unseen. */
-export const applyFilter = (text: string): void => {
-  if (text === filter.value) return
-  marked.set(new Set())
-  select(undefined)
-  filter.set(text)
+const markedUnder = new Cell("")
+
+/** What was marked under another filter may no longer be in sight, and must not be exported unseen. */
+const dropMarks = (filter: string) => {
+  if (filter !== markedUnder.value) marked.set(new Set())
+  markedUnder.set(filter)
 }
 
-const download = async (ids: ReadonlyArray<string>) => {
+const download = async (ids: ReadonlyArray<string>, filter: string) => {
   if (ids.length > maxMarked) return tell(`Mark ${number(maxMarked)} calls at most, or choose them with a filter.`)
   try {
-    const body = ids.length > 0 ? { ids } : { filter: filter.value }
+    const body = ids.length > 0 ? { ids } : { filter }
     const href = URL.createObjectURL(await (await request("tape", { body })).blob())
     Object.assign(document.createElement("a"), { href, download: "signalbox.tape.jsonl" }).click()
     setTimeout(() => URL.revokeObjectURL(href), 60_000)
@@ -35,10 +34,14 @@ const download = async (ids: ReadonlyArray<string>) => {
 
 /** `chosen` are the calls to export. Without any, it is all that the filter matches. */
 export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX.Element => {
-  const applied = useCell(filter)
+  const applied = useParam("filter")
   const [text, setText] = useState(applied)
   useLayoutEffect(() => setText(applied), [applied])
-  useKeys({ e: ({ repeat }) => repeat || download(chosen) })
+  useLayoutEffect(() => dropMarks(applied), [applied])
+  const applyFilter = (filter: string) => {
+    if (filter !== applied) go("traffic", undefined, { filter })
+  }
+  useKeys({ e: ({ repeat }) => repeat || download(chosen, applied) })
   const submit = (event: Event) => {
     event.preventDefault()
     applyFilter(text.trim())
@@ -70,7 +73,7 @@ export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX
           {name}
         </button>
       ))}
-      <button type="button" class="export" title="Save as a tape" onClick={() => download(chosen)}>
+      <button type="button" class="export" title="Save as a tape" onClick={() => download(chosen, applied)}>
         Export {chosen.length > 0 ? count(chosen.length, "call") : applied ? "the matches" : "all"} <kbd>e</kbd>
       </button>
     </form>

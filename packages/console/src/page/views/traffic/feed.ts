@@ -3,8 +3,6 @@ import type { Page, Row } from "../../../api/Shapes.js"
 import { ApiError, json, messageOf, type Query, sleep, withQuery } from "../../lib/api.js"
 import { Cell } from "../../lib/cell.js"
 
-export const filter = new Cell("")
-
 export interface State {
   /** The newest first. */
   readonly rows: ReadonlyArray<Row>
