@@ -96,6 +96,9 @@ importers:
       ignore:
         specifier: 7.0.18
         version: 7.0.18
+      image-meta:
+        specifier: 0.3.1
+        version: 0.3.1
       jose:
         specifier: 6.3.1
         version: 6.3.1
@@ -2256,6 +2259,9 @@ packages:
   ignore@7.0.18:
     resolution: {integrity: sha512-bI/oTzsM5+A0ZoAToYlhqkGAsbmxf8P2umUxhZXW12h2OzBYmy5BqRITFzd7FIzbS7fK15X4t6JmyzXgzdel+g==}
     engines: {node: '>= 4'}
+
+  image-meta@0.3.1:
+    resolution: {integrity: sha512-rKANCbmsJCZ3/q87GTWZ+8MhOvhPLjsScznVtqvBoTu6Tyq8FzdPoBUMl/ZxQXy+/5I+C1vxXwS1jSwmHgmDLQ==}
 
   immediate@3.0.6:
     resolution: {integrity: sha512-XXOFtyqDjNDAQxVfYxuF7g9Il/IbWmmlQg2MYKOH8ExIT1qg6xc4zyS3HaEEATgs1btfzxq15ciUiY7gjSXRGQ==}
@@ -4818,6 +4824,8 @@ snapshots:
   ieee754@1.2.1: {}
 
   ignore@7.0.18: {}
+
+  image-meta@0.3.1: {}
 
   immediate@3.0.6: {}
 

@@ -24,12 +24,11 @@ const count = (tokens: number): string => tokens.toLocaleString("en-US")
 const rates = ({ input, cachedInput = input, output }: Omit<Price, "long">): string =>
   [input, cachedInput, output].map((dollars) => Number(dollars.toFixed(4))).join(" / ")
 
-const priceOf = ({ price }: Blueprint): string => {
-  if (price === undefined) return ""
-  return price.long === undefined
-    ? rates(price)
-    : `${rates(price)}; above ${count(price.long.above)}: ${rates(price.long)}`
-}
+const tiers = (price: Price): string =>
+  price.long === undefined ? rates(price) : `${rates(price)}; above ${count(price.long.above)}: ${rates(price.long)}`
+
+const priceOf = ({ price, priceChanges = [] }: Blueprint): string =>
+  [price ? tiers(price) : "", ...priceChanges.map((change) => `from ${change.from}: ${tiers(change)}`)].join("; ")
 
 const figures = (model: Blueprint, isDefault: boolean): ReadonlyArray<string> => [
   `${code(model.id)}${isDefault ? " (default)" : ""}`,

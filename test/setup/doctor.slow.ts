@@ -176,7 +176,9 @@ it("contacts a provider only when asked", async () => {
   const env = { ...providers.envOf.openai, ...providers.envOf.anthropic }
   expect(await doctor([], { ...env, OLLAMA_HOST: providers.url })).toContain("ok keys: Set for openai, anthropic")
   expect(providers.requests).toEqual([])
-  expect(await doctor(["--online"], env)).toMatch(/ok provider openai: .* answered\nfault provider anthropic/)
+  const report = await doctor(["--online"], env)
+  expect(report).toMatch(/ok provider openai: .* answered\nfault provider anthropic/)
+  expect(report).toMatch(/ok catalogue: openai also lists gpt-.*add it under models.custom/)
 })
 
 it("says on a terminal which server it is waiting for", async () => {

@@ -151,7 +151,7 @@ export const servers = Effect.fnUntraced(function* (options: Options) {
     return yield* new CommandError({ message })
   }
   const variables = [
-    ...new Set([...providerVariables(machine.env), ...(yield* configVariables(Home.configFile(home)))])
+    ...new Set([...providerVariables(machine.env), ...(yield* configVariables(Home.configFile(home), machine.env))])
   ]
   // A file that cannot be read may hold the server.
   if (unreadable.length === 0) yield* checkPublic(options.public, files, machine)

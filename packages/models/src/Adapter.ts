@@ -54,6 +54,11 @@ export interface CallContext<C extends Capabilities = Capabilities> {
   readonly written?: ((text: string) => void) | undefined
   /** @internal Run before a request that broke off is sent again: books the first, and reserves the second. */
   readonly resending?: Effect.Effect<void> | undefined
+  /**
+   * @internal Reserves a request that continues the one just billed, and that writes up to `outputTokens`. False if the
+   * money does not cover it.
+   */
+  readonly continuing?: ((outputTokens?: number) => Effect.Effect<boolean>) | undefined
   /** Present when the consultation is stored as a job. */
   readonly background?: Background | undefined
 }
@@ -76,6 +81,16 @@ export interface Reply {
   readonly notices?: ReadonlyArray<string> | undefined
 }
 
+/** What a provider takes in one request. Sizes are in characters of base64, and sides in pixels. */
+export interface ImageLimits {
+  readonly each?: number | undefined
+  readonly together?: number | undefined
+  readonly count?: number | undefined
+  readonly side?: number | undefined
+  /** The longest side once there are more than `above` images. */
+  readonly sideOfMany?: { readonly above: number; readonly side: number } | undefined
+}
+
 export interface Adapter<P = unknown, C extends Capabilities = Capabilities> {
   /** Unique. It is the `provider` of `models.custom` and of replay data. */
   readonly provider: string
@@ -91,6 +106,12 @@ export interface Adapter<P = unknown, C extends Capabilities = Capabilities> {
   readonly missing?: string | undefined
   /** True when prompts stay on this machine. */
   readonly local?: boolean | undefined
+  /** A call whose own images pass these is refused. Images of earlier turns give way to a note, oldest first. */
+  readonly imageLimits?: ImageLimits | undefined
+  /** @internal The names of the chat models that the provider has now, whether or not `models` knows them. */
+  readonly listed?: Effect.Effect<ReadonlyArray<string>, ProviderError> | undefined
+  /** @internal Finds out what a listing could only assume of a model, just before that model is consulted. */
+  inspect?(model: Blueprint<C>): Effect.Effect<Blueprint<C>>
   /** Rules that no single route can state. Returns why the parameters are refused, before anything is sent. */
   validate?(params: ForAdapter<P>, model: Blueprint<C>): string | undefined
   /** Stops a background run that no process is waiting for. */

@@ -25,6 +25,8 @@ export interface Blueprint<C extends Capabilities = Capabilities> {
   /** How long the model may work without calling a tool. Signalbox enforces it by interrupting `generate`. */
   readonly timeout: Duration.DurationInput
   readonly price?: Price | undefined
+  /** Prices that replace `price`, each from its day (YYYY-MM-DD, in UTC) on. */
+  readonly priceChanges?: ReadonlyArray<Price & { readonly from: string }> | undefined
   /** The day (YYYY-MM-DD) that the provider withdraws the model. Such a model is never chosen by default. */
   readonly shutdown?: string | undefined
   /** Values for adapter parameters, in place of the defaults of their routes. */

@@ -1,9 +1,11 @@
 /** The registered adapters and their models: built in, added in the config, or discovered. */
+
 import * as Arr from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
+import { today } from "./Accounting.js"
 import type { Adapter } from "./Adapter.js"
 import type { Blueprint } from "./Blueprint.js"
 import type { CustomModel } from "./CustomModel.js"
@@ -19,6 +21,7 @@ import {
   unknownAt
 } from "./internal/choosing.js"
 import { optionProblems, type Problem } from "./internal/optionChecks.js"
+import { pricedOn, pricedToday } from "./internal/prices.js"
 import * as Registration from "./internal/registration.js"
 import type { Parameter } from "./internal/routes.js"
 import type { InvalidBlueprint, NotConfigured, UnknownModel } from "./ModelError.js"
@@ -77,10 +80,12 @@ const make = (options: Options): Service => {
   const listeners = new Set<Effect.Effect<unknown>>()
   const changed = Effect.suspend(() => Effect.all([...listeners], { discard: true }))
   /** A provider that discovers its models may know more of one that the config names. */
-  const completed = (model: Model) =>
-    model.adapter.discover === undefined || model.adapter.models.includes(model.blueprint)
-      ? Effect.succeed(model)
-      : Effect.map(all(LISTING_AGE), (providers) => find(providers, model.blueprint.id) ?? model)
+  const completed = Effect.fnUntraced(function* (model: Model) {
+    const { adapter, blueprint } = model
+    if (adapter.discover === undefined || adapter.models.includes(blueprint)) return model
+    const providers = yield* all(LISTING_AGE)
+    return find(providers, blueprint.id) ?? (yield* unknownAt(blueprint.id, adapter.provider, providers))
+  })
 
   const named = Effect.fnUntraced(function* (id: string, provider: string | undefined) {
     const among = (providers: ReadonlyArray<Provider>) =>
@@ -88,7 +93,7 @@ const make = (options: Options): Service => {
     const declared = among(registered)
     if (declared !== undefined && isAvailable(declared)) return yield* completed(declared)
     // `openai/gpt-6` may be a router's own name for a model, although it also names a provider that has no key.
-    if (declared?.blueprint.id === id) return yield* available(declared)
+    if (declared?.blueprint.id === id) return yield* available(declared, registered)
     const known = among(yield* all(LISTING_AGE))
     if (known !== undefined) return yield* available(known)
     const providers = yield* all(MISS_AGE)
@@ -125,14 +130,17 @@ const make = (options: Options): Service => {
       ),
     problems: Effect.sync(() => optionProblems(options, registered)),
     adapters: Effect.sync(() => registered.map(({ adapter }) => adapter)),
-    providers: all(LISTING_AGE),
+    providers: Effect.zipWith(all(LISTING_AGE), today, (providers, day) =>
+      providers.map((provider) => ({ ...provider, models: provider.models.map((model) => pricedOn(day, model)) }))
+    ),
     onChange: (listener) =>
       Effect.zipRight(
         Effect.sync(() => listeners.add(listener)),
         Effect.addFinalizer(() => Effect.sync(() => listeners.delete(listener)))
       ),
     featured: Effect.map(featured, Arr.filter(isAvailable)),
-    resolve: (id = options.default, provider = undefined) => (id === undefined ? fallback : named(id, provider))
+    resolve: (id = options.default, provider = undefined) =>
+      Effect.flatMap(id === undefined ? fallback : named(id, provider), pricedToday)
   }
 }
 

@@ -8,6 +8,12 @@ import { DurationInput, field } from "./internal/field.js"
 
 const Count = Schema.Int.pipe(Schema.positive())
 
+const rates = {
+  input: Schema.NonNegative.annotations({ description: "For input" }),
+  output: Schema.NonNegative.annotations({ description: "For output" }),
+  cachedInput: field(Schema.NonNegative, "For input read from the provider's cache")
+}
+
 export const CustomModel = Schema.Struct({
   provider: field(
     Schema.String,
@@ -26,13 +32,10 @@ export const CustomModel = Schema.Struct({
   supportsWebSearch: field(Schema.Boolean, "Whether it takes web_search"),
   supportsTools: field(Schema.Boolean, "Whether it can call tools"),
   timeout: field(DurationInput, "How long it may work without calling a tool"),
-  price: field(
-    Schema.Struct({
-      input: Schema.NonNegative.annotations({ description: "For input" }),
-      output: Schema.NonNegative.annotations({ description: "For output" }),
-      cachedInput: field(Schema.NonNegative, "For input read from the provider's cache")
-    }),
-    "US dollars per million tokens. Default: that of the model it is like"
+  price: field(Schema.Struct(rates), "US dollars per million tokens. Default: that of the model it is like"),
+  priceChanges: field(
+    Schema.Array(Schema.Struct({ from: Schema.String.annotations({ description: "YYYY-MM-DD, in UTC" }), ...rates })),
+    "Prices that replace price, each from its day on"
   ),
   defaults: field(Schema.Record({ key: Schema.String, value: Schema.Unknown }), "Default values of its parameters")
 })
@@ -43,8 +46,11 @@ const capabilitiesOf = (base: Capabilities, custom: CustomModel): Capabilities =
   const merged: Capabilities = { ...base, ...Object.fromEntries(stated) }
   // A smaller window must not inherit an output limit that would fill it.
   const shrunk = custom.maxOutputTokens === undefined && merged.contextWindow < base.contextWindow
+  const statesLimits = (custom.contextWindow ?? custom.maxOutputTokens) !== undefined
   return {
     ...merged,
+    ...(statesLimits && base.maxContinuedTokens !== undefined && { maxContinuedTokens: undefined }),
+    ...(custom.contextWindow !== undefined && base.isWindowAssumed && { isWindowAssumed: false }),
     maxOutputTokens: shrunk
       ? Math.min(merged.maxOutputTokens, Math.ceil(merged.contextWindow / 2))
       : merged.maxOutputTokens,
@@ -56,10 +62,25 @@ const capabilitiesOf = (base: Capabilities, custom: CustomModel): Capabilities =
 export const belongsTo = (id: string, { like, provider }: CustomModel, adapter: Adapter): boolean =>
   provider === undefined ? adapter.models.some((model) => model.id === (like ?? id)) : provider === adapter.provider
 
-/** The blueprint that an entry of `models.custom` describes. */
-export const toBlueprint = (id: string, custom: CustomModel, adapter: Adapter): Blueprint => {
-  const own = adapter.models.find((model) => model.id === id)
-  const base = custom.like === undefined ? own : adapter.models.find((model) => model.id === custom.like)
+/** Another provider's model, as far as this adapter can serve it. Searching is the provider's work, not the model's. */
+const servedBy = ({ capabilities: own }: Adapter, model: Blueprint): Blueprint => {
+  const shared = Object.entries(model.capabilities).filter(([name]) => name in own)
+  const supportsWebSearch = own.supportsWebSearch && model.capabilities.supportsWebSearch
+  return { ...model, capabilities: { ...own, ...Object.fromEntries(shared), supportsWebSearch } }
+}
+
+/** The blueprint that an entry of `models.custom` describes. `others` are the models of other providers. */
+export const toBlueprint = (
+  id: string,
+  custom: CustomModel,
+  adapter: Adapter,
+  others: ReadonlyArray<Blueprint> = []
+): Blueprint => {
+  const named = (models: ReadonlyArray<Blueprint>, name: string | undefined) =>
+    models.find((model) => model.id === name)
+  const own = named(adapter.models, id)
+  const foreign = named(others, custom.like)
+  const base = named(adapter.models, custom.like ?? id) ?? (foreign && servedBy(adapter, foreign))
   return {
     id,
     apiName: custom.apiName ?? own?.apiName,
@@ -67,6 +88,7 @@ export const toBlueprint = (id: string, custom: CustomModel, adapter: Adapter): 
     capabilities: capabilitiesOf(base?.capabilities ?? adapter.capabilities, custom),
     timeout: TimeSpan.toInput(custom.timeout ?? base?.timeout ?? "10 minutes"),
     price: custom.price ?? base?.price,
+    priceChanges: custom.priceChanges ?? (custom.price === undefined ? base?.priceChanges : undefined),
     shutdown: own?.shutdown,
     defaults: custom.defaults ?? (custom.reasoningEfforts === undefined ? own?.defaults : undefined)
   }

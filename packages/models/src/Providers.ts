@@ -1,9 +1,12 @@
 /** The built-in providers. Keys and addresses come from the ConfigProvider, which by default is the environment. */
+
 import type * as HttpClient from "@effect/platform/HttpClient"
 import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import type { Adapter } from "./Adapter.js"
 import * as Anthropic from "./adapters/anthropic/adapter.js"
+import * as Clouds from "./adapters/clouds/adapters.js"
+import type { AzureOptions, BedrockOptions, VertexOptions } from "./adapters/clouds/options.js"
 import * as Google from "./adapters/google/adapter.js"
 import * as OpenAi from "./adapters/openai/adapter.js"
 import * as Compatible from "./adapters/openai-compatible/adapter.js"
@@ -12,10 +15,17 @@ import * as Xai from "./adapters/xai/adapter.js"
 import * as Catalogue from "./Catalogue.js"
 import type { InvalidBlueprint } from "./ModelError.js"
 
+export { AzureOptions, BedrockOptions, VertexOptions } from "./adapters/clouds/options.js"
 export { layerHttpClient } from "./adapters/common/nodeClient.js"
 export { EndpointOptions } from "./adapters/openai-compatible/definitions.js"
 
 export interface Options {
+  /** OpenAI's models on Azure. */
+  readonly azure?: AzureOptions | undefined
+  /** Claude on Amazon Bedrock. */
+  readonly bedrock?: BedrockOptions | undefined
+  /** Claude on Vertex AI. */
+  readonly vertex?: VertexOptions | undefined
   /** Servers that speak OpenAI's chat completions, by the provider name that each is to have. */
   readonly endpoints?: Readonly<Record<string, EndpointOptions>> | undefined
 }
@@ -27,6 +37,9 @@ export const make = (options: Options = {}): Effect.Effect<ReadonlyArray<Adapter
     Google.make,
     Xai.make,
     Anthropic.make,
+    ...(options.azure ? [Clouds.azure(options.azure)] : []),
+    ...(options.bedrock ? [Clouds.bedrock(options.bedrock)] : []),
+    ...(options.vertex ? [Clouds.vertex(options.vertex)] : []),
     // The user's own servers come last.
     Compatible.make(options.endpoints ?? {})
   ]).pipe(Effect.map((adapters) => adapters.flat()))

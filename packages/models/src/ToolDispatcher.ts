@@ -3,7 +3,7 @@
 import { logCrash } from "@signalbox/core/CrashLog"
 import { isObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
-import { startOf } from "./internal/text.js"
+import { startOf, wellFormed } from "./internal/text.js"
 import type { ToolCall, ToolResult } from "./Message.js"
 import { TooManyRounds } from "./ModelError.js"
 
@@ -64,8 +64,13 @@ const answer = (tools: ReadonlyArray<ModelTool>, call: ToolCall): Effect.Effect<
       )
     ),
     Effect.match({
-      onFailure: ({ message }) => ({ callId: call.id, name: call.name, text: capped(message), isError: true }),
-      onSuccess: (text) => ({ callId: call.id, name: call.name, text: capped(text), isError: false })
+      onFailure: ({ message }) => ({
+        callId: call.id,
+        name: call.name,
+        text: wellFormed(capped(message)),
+        isError: true
+      }),
+      onSuccess: (text) => ({ callId: call.id, name: call.name, text: wellFormed(capped(text)), isError: false })
     })
   )
 

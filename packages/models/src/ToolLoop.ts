@@ -9,6 +9,8 @@ import * as Usage from "./Usage.js"
 /** The outcome of one request to the provider. */
 export interface Step extends Omit<Reply, "text" | "messages"> {
   readonly message: AssistantMessage
+  /** @internal The step took several requests, and has billed each by itself. */
+  readonly isBilled?: boolean | undefined
 }
 
 /** Calls `request` with the messages so far until the model stops calling tools. */
@@ -24,8 +26,8 @@ export const run = <R>(
     const notices: Array<string> = []
     let usage = Usage.zero
     while (true) {
-      const { message, ...step } = yield* request([...prompt.messages, ...messages])
-      yield* context.billed(step.usage, message)
+      const { message, isBilled, ...step } = yield* request([...prompt.messages, ...messages])
+      if (!isBilled) yield* context.billed(step.usage, message)
       usage = Usage.add(usage, step.usage)
       citations.push(...(step.citations ?? []))
       notices.push(...(step.notices ?? []))

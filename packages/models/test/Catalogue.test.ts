@@ -239,7 +239,9 @@ describe("discovery", () => {
       const { adapter, state } = server()
       state.answer = new ProviderError({ provider: "local", reason: "Network", message: "connection refused" })
       const { refusal } = yield* desk([adapter], { default: "llama:8b" })
-      expect(yield* refusal()).toMatch(/^Unknown model 'llama:8b'.*Could not list local: connection refused/)
+      expect(yield* refusal()).toMatch(
+        /^Model 'llama:8b' cannot be looked up. Could not list local: connection refused/
+      )
     })
   )
 

@@ -28,6 +28,7 @@ const ofConfig = ({ models, store }: Config): ReadonlyArray<string> => [
     apiKey ?? "",
     ...secretsOf({ url, headers })
   ]),
+  ...[models?.azure, models?.bedrock].flatMap((cloud) => cloud?.apiKey ?? []),
   ...(store === undefined ? [] : secretsOf({ url: store.replace(/\?.*/, "") }))
 ]
 

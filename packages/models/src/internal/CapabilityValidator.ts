@@ -11,6 +11,10 @@ export const capability = (model: Pick<Blueprint, "capabilities">, name: string)
 export const supports = (model: Blueprint, parameter: Parameter): boolean =>
   parameter.requires === undefined || capability(model, parameter.requires) === true
 
+/** The capability that bounds a parameter. A reply that can be continued is not bound by one request's output. */
+export const boundOf = (model: Pick<Blueprint, "capabilities">, { atMost }: Parameter): string | undefined =>
+  atMost === "maxOutputTokens" && model.capabilities.maxContinuedTokens !== undefined ? "maxContinuedTokens" : atMost
+
 /** Why the model does not take this value, or `undefined` when it does. */
 export const refusal = (model: Blueprint, parameter: Parameter, value: unknown): string | undefined => {
   const refused = `Parameter '${parameter.name}' is not supported by model '${model.id}'`
@@ -19,9 +23,10 @@ export const refusal = (model: Blueprint, parameter: Parameter, value: unknown):
   if (Array.isArray(allowed) && !allowed.includes(value)) {
     return `${refused} with the value '${String(value)}' because its '${parameter.oneOf}' are ${allowed.join(", ")}`
   }
-  const most = parameter.atMost === undefined ? undefined : capability(model, parameter.atMost)
+  const bound = boundOf(model, parameter)
+  const most = bound === undefined ? undefined : capability(model, bound)
   if (typeof most === "number" && typeof value === "number" && value > most) {
-    return `${refused} with the value ${value} because its '${parameter.atMost}' is ${most}`
+    return `${refused} with the value ${value} because its '${bound}' is ${most}`
   }
   return undefined
 }

@@ -33,6 +33,10 @@ const fieldProblems = (model: Blueprint): ReadonlyArray<string> => [
   ...unless(
     model.price === undefined || isPrice(model.price),
     "its price needs input and output, and no rate below zero"
+  ),
+  ...unless(
+    (model.priceChanges ?? []).every((change) => isPrice(change) && /^\d{4}-\d\d-\d\d$/.test(change.from)),
+    "each of its priceChanges needs input, output, and a day (YYYY-MM-DD) as from"
   )
 ]
 

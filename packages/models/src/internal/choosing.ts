@@ -35,12 +35,28 @@ export const howToEnable = (adapters: ReadonlyArray<Adapter>): string =>
 const problemsOf = (providers: ReadonlyArray<Provider>): string =>
   providers.map(({ adapter, problem }) => (problem ? ` Could not list ${adapter.provider}: ${problem}` : "")).join("")
 
-export const unknown = (id: string, providers: ReadonlyArray<Provider>): UnknownModel =>
-  new UnknownModel({
-    message:
-      `Unknown model '${id.slice(0, 200)}'.${didYouMean(id, idsOf(modelsOf(providers)))}` +
-      ` Call list_models to see them all; a newer model can be added under models.custom in the config.${problemsOf(providers)}`
+/** Why a provider can have no model of any name. */
+const obstacleOf = ({ adapter, models, problem }: Provider): string | undefined => {
+  if (adapter.missing !== undefined) return `${adapter.provider} is not configured: ${adapter.missing}.`
+  if (problem !== undefined) return `Could not list ${adapter.provider}: ${problem}`
+  return models.length === 0 ? `${adapter.provider} lists no models.` : undefined
+}
+
+/** A name is called unknown only if it is close to a known one, or if every provider that may have it could be asked. */
+export const unknown = (id: string, providers: ReadonlyArray<Provider>): UnknownModel => {
+  const name = id.slice(0, 200)
+  const hint = didYouMean(id, idsOf(modelsOf(providers)))
+  const prefixed = providers.filter(
+    ({ adapter }) => adapter.models.length === 0 && id.startsWith(`${adapter.provider}/`)
+  )
+  const suspects = prefixed.length > 0 || hint !== "" ? prefixed : providers.filter(isAvailable)
+  const obstacles = suspects.flatMap((provider) => obstacleOf(provider) ?? [])
+  if (obstacles.length > 0)
+    return new UnknownModel({ message: `Model '${name}' cannot be looked up. ${obstacles.join(" ")}` })
+  return new UnknownModel({
+    message: `Unknown model '${name}'.${hint} Call list_models to see them all; a newer model can be added under models.custom in the config.${problemsOf(providers)}`
   })
+}
 
 export const unknownAt = (id: string, provider: string, providers: ReadonlyArray<Provider>): UnknownModel => {
   const own = providers.filter(({ adapter }) => adapter.provider === provider)
@@ -53,9 +69,14 @@ export const noneAvailable = (providers: ReadonlyArray<Provider>): NotConfigured
     message: `No model is available. Configure a provider and restart Signalbox (${howToEnable(providers.map(({ adapter }) => adapter))}).${problemsOf(providers)}`
   })
 
-export const available = (model: Model): Effect.Effect<Model, NotConfigured> =>
-  isAvailable(model)
-    ? Effect.succeed(model)
-    : new NotConfigured({
-        message: `Model '${model.blueprint.id}' needs the ${model.adapter.provider} provider, which is not configured: ${model.adapter.missing}, then restart Signalbox.`
-      })
+export const available = (
+  model: Model,
+  providers: ReadonlyArray<Provider> = []
+): Effect.Effect<Model, NotConfigured> => {
+  if (isAvailable(model)) return Effect.succeed(model)
+  const { adapter, blueprint } = model
+  const inCloud = idsOf(modelsOf(providers.filter(isAvailable))).find((id) => id.endsWith(`/${blueprint.id}`))
+  return new NotConfigured({
+    message: `Model '${blueprint.id}' needs the ${adapter.provider} provider, which is not configured: ${adapter.missing}, then restart Signalbox.${inCloud ? ` Or ask for '${inCloud}'.` : ""}`
+  })
+}

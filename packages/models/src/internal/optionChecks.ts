@@ -16,13 +16,17 @@ const entryProblems = (id: string, entry: CustomModel, providers: ReadonlyArray<
   const adapters = providers.map(({ adapter }) => adapter)
   const names = adapters.map((adapter) => adapter.provider)
   const owner = adapters.find((adapter) => belongsTo(id, entry, adapter))
-  const known = (owner === undefined ? adapters : [owner]).flatMap(({ models }) => models.map((model) => model.id))
+  const earlier = owner === undefined ? adapters : adapters.slice(0, adapters.indexOf(owner) + 1)
+  const known = earlier.flatMap(({ models }) => models.map((model) => model.id))
   const choices = ` Use one of ${names.join(", ")}.`
   if (owner === undefined && provider !== undefined) {
     return at("provider", `unknown provider '${provider}'.${didYouMean(provider, names) || choices}`)
   }
   if (like !== undefined && !known.includes(like)) {
-    return at("like", `${provider ?? "the catalogue"} has no model '${like}'.${didYouMean(like, known)}`)
+    const hint = didYouMean(like, known)
+    // It may be one that the provider reports, which is checked when the provider is asked.
+    if (owner?.discover !== undefined && hint === "") return []
+    return at("like", `${provider ?? "the catalogue"} has no model '${like}'.${hint}`)
   }
   return owner === undefined ? at("provider", `is required for a new model without 'like'.${choices}`) : []
 }

@@ -3,7 +3,7 @@ import { toJsonSchema } from "@signalbox/core/SchemaJson"
 import { type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Schema from "effect/Schema"
 import type { Blueprint } from "../Blueprint.js"
-import { capability } from "./CapabilityValidator.js"
+import { boundOf, capability } from "./CapabilityValidator.js"
 import { defaultOf } from "./ParameterRouter.js"
 import type { Parameter } from "./routes.js"
 
@@ -25,9 +25,10 @@ const shapeOf = (parameter: Parameter): JsonObject => {
 
 const narrowed = (parameter: Parameter, model: Blueprint): JsonObject => {
   const usual = defaultOf(model, parameter)
+  const bound = boundOf(model, parameter)
   return {
     ...(parameter.oneOf !== undefined && { enum: capability(model, parameter.oneOf) }),
-    ...(parameter.atMost !== undefined && { maximum: capability(model, parameter.atMost) }),
+    ...(bound !== undefined && { maximum: capability(model, bound) }),
     // In words, because some providers refuse a tool whose schema has a `default`.
     ...(usual !== undefined && { description: `${parameter.description}. Default: ${JSON.stringify(usual)}` })
   }

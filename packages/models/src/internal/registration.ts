@@ -14,6 +14,8 @@ import { chatToolName, shorten } from "./toolNames.js"
 export interface Registration extends Provider {
   readonly parameters: ReadonlyArray<Parameter>
   readonly custom: Readonly<Record<string, CustomModel.CustomModel>>
+  /** The ids that `like` can name before anything is discovered. */
+  readonly declared: ReadonlySet<string>
   readonly discover: (maxAge: number) => Effect.Effect<Discovery.Discovered>
 }
 
@@ -33,9 +35,10 @@ export const make = Effect.fnUntraced(function* (
   earlier: ReadonlyArray<Provider>,
   changed: Effect.Effect<void>
 ) {
+  const others = modelsOf(earlier).map(({ blueprint }) => blueprint)
   const added = Object.entries(custom)
     .filter(([id, entry]) => CustomModel.belongsTo(id, entry, adapter))
-    .map(([id, entry]) => CustomModel.toBlueprint(id, entry, adapter))
+    .map(([id, entry]) => CustomModel.toBlueprint(id, entry, adapter, others))
   const blueprints = [
     ...adapter.models.map((model) => added.find(({ id }) => id === model.id) ?? model),
     ...added.filter(({ id }) => !adapter.models.some((model) => model.id === id))
@@ -45,10 +48,7 @@ export const make = Effect.fnUntraced(function* (
     ...(earlier.some((other) => other.adapter.provider === adapter.provider) ? ["Its name is already taken"] : []),
     ...adapterProblems(adapter),
     ...blueprints.flatMap((blueprint) => modelProblems(blueprint, parameters)),
-    ...clashes(
-      earlier.flatMap(({ models }) => models.map(({ blueprint }) => blueprint)),
-      blueprints
-    )
+    ...clashes(others, blueprints)
   ]
   if (problems.length > 0) {
     const list = problems.map((problem) => `\n- ${problem}`).join("")
@@ -60,6 +60,7 @@ export const make = Effect.fnUntraced(function* (
     models,
     parameters,
     custom,
+    declared: new Set([...others, ...adapter.models].map(({ id }) => id)),
     discover: yield* Discovery.make(adapter, changed)
   } satisfies Registration
 })
@@ -82,14 +83,17 @@ const withFreeId = (blueprint: Blueprint, provider: string, taken: Taken): Pick<
   return { blueprint: { ...blueprint, id, apiName: apiName(blueprint) }, ...(shadowedId && { shadowedId }) }
 }
 
-/** An entry of `models.custom` corrects what its provider reports of that model, unless it copies another. */
-const withReported = ({ custom, parameters }: Registration, found: Discovery.Discovered, model: Model): Model => {
+/** An entry of `models.custom` corrects what its provider reports of that model, or of the model that it is like. */
+const withReported = (registration: Registration, found: Discovery.Discovered, model: Model): Model | string => {
+  const { custom, declared, parameters } = registration
   const { adapter, blueprint } = model
   const entry = Object.hasOwn(custom, blueprint.id) ? custom[blueprint.id] : undefined
-  const reported = found.models.find((one) => apiName(one) === apiName(blueprint))
-  const isDeclared = adapter.models.some(({ id }) => id === blueprint.id)
-  if (entry === undefined || entry.like !== undefined || reported === undefined || isDeclared) return model
-  const base = { ...reported, id: blueprint.id, apiName: apiName(reported) }
+  if (entry === undefined || declared.has(entry.like ?? blueprint.id)) return model
+  const reported = found.models.find((one) => apiName(one) === (entry.like ?? apiName(blueprint)))
+  if (reported === undefined) {
+    return entry.like === undefined ? model : `models.custom.${blueprint.id}.like: it lists no model '${entry.like}'.`
+  }
+  const base = entry.like === undefined ? { ...reported, id: blueprint.id, apiName: apiName(reported) } : reported
   const merged = CustomModel.toBlueprint(blueprint.id, entry, { ...adapter, models: [base] })
   return modelProblems(merged, parameters).length > 0 ? model : { ...model, blueprint: merged }
 }
@@ -101,10 +105,11 @@ const extend = (registration: Registration, found: Discovery.Discovered, taken: 
   const discovered = fresh
     .filter((blueprint) => modelProblems(blueprint, parameters).length === 0)
     .map((blueprint): Model => ({ adapter, parameters, ...withFreeId(blueprint, adapter.provider, taken) }))
+  const corrected = models.map((model) => withReported(registration, found, model))
   return {
     adapter,
-    models: [...models.map((model) => withReported(registration, found, model)), ...discovered],
-    problem: found.problem ?? invalid[0]
+    models: [...corrected.filter((model) => typeof model !== "string"), ...discovered],
+    problem: found.problem ?? corrected.find((model) => typeof model === "string") ?? invalid[0]
   }
 }
 

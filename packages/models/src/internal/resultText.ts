@@ -1,6 +1,8 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import * as Meta from "@signalbox/protocol/Meta"
+import { canonical, isObject, type JsonObject, objectOrEmpty, parseJson, printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
+import * as Either from "effect/Either"
 
 const blockText = (block: JsonObject): string => {
   const { text, uri } = block.type === "resource" ? objectOrEmpty(block.resource) : block
@@ -15,6 +17,28 @@ export const textOf = (result: Mcp.Result): string => {
   return result.structuredContent === undefined ? "" : printJson(result.structuredContent)
 }
 
+/** Servers repeat their structured content as JSON text, or wrap what the text says in an object of one member. */
+const isRepeated = (result: Mcp.Result, blocks: ReadonlyArray<JsonObject>): boolean => {
+  const members = Object.values(objectOrEmpty(result.structuredContent))
+  const forms = [result.structuredContent, ...(members.length === 1 ? members : [])].map((form) => canonical(form))
+  const texts = blocks.map(blockText)
+  const values = texts.map((text) =>
+    Either.getOrElse(
+      Either.try((): unknown => parseJson(text)),
+      () => text
+    )
+  )
+  return forms[0] === "{}" || [...texts, ...values, values, blocks].some((said) => forms.includes(canonical(said)))
+}
+
+/** The text, and then the structured content if that says more. */
+const wholeOf = (result: Mcp.Result): string => {
+  const blocks = Array.isArray(result.content) ? result.content.filter(isObject) : []
+  const isInText = result.structuredContent == null || blocks.length === 0 || Meta.of(result)[Meta.sameForms] === true
+  if (isInText || isRepeated(result, blocks)) return textOf(result)
+  return `${textOf(result)}\n${printJson(result.structuredContent)}`
+}
+
 /** A tool's result, as the dispatcher takes it. */
 export const settle = (result: Mcp.Result): Effect.Effect<string, { readonly message: string }> =>
-  result.isError === true ? Effect.fail({ message: textOf(result) }) : Effect.succeed(textOf(result))
+  result.isError === true ? Effect.fail({ message: wholeOf(result) }) : Effect.succeed(wholeOf(result))

@@ -7,6 +7,8 @@ export const counted = (count: number, noun: string): string => `${grouped(count
 /** At most `length` characters from the start. Providers and PostgreSQL refuse half of a surrogate pair. */
 export const startOf = (text: string, length: number): string => text.slice(0, length).replace(/[\ud800-\udbff]$/, "")
 
+export const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, "\ufffd")
+
 /** The text, or its start and an ellipsis. */
 export const clipped = (text: string, length: number): string =>
   text.length <= length ? text : `${startOf(text, length)}…`

@@ -17,7 +17,7 @@ export interface Setup extends Providers.Options {
 }
 
 /** Every provider, pointed at one server. */
-export const everyProviderAt = (url: string): Required<Setup> => ({
+export const everyProviderAt = (url: string): Required<Pick<Setup, "env" | "endpoints">> => ({
   env: {
     OPENAI_API_KEY: KEY,
     OPENAI_BASE_URL: `${url}/v1`,

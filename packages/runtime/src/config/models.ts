@@ -1,7 +1,7 @@
 /** The config's `models`. */
 
 import { CustomModel } from "@signalbox/models/CustomModel"
-import { EndpointOptions } from "@signalbox/models/Providers"
+import { AzureOptions, BedrockOptions, EndpointOptions, VertexOptions } from "@signalbox/models/Providers"
 import * as Schema from "effect/Schema"
 import { Module, optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "./Fields.js"
 
@@ -83,6 +83,9 @@ const Models = Schema.Struct({
     Schema.Record({ key: Schema.String, value: Custom }),
     "Models that are newer than the catalogue, and corrections to it, by id"
   ),
+  azure: optional(AzureOptions, "OpenAI's models on Azure, as the provider azure"),
+  bedrock: optional(BedrockOptions, "Claude on Amazon Bedrock, as the provider bedrock"),
+  vertex: optional(VertexOptions, "Claude on Vertex AI, as the provider vertex"),
   endpoints,
   adapters: optional(Schema.Array(Module), "JavaScript modules with your own providers"),
   budget: optional(Budget, "US dollars that may be spent on models in a day, from midnight UTC. Default: no limit"),

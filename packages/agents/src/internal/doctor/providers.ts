@@ -1,6 +1,7 @@
 /** The checks of providers' keys and names. Only `askProviders` contacts anyone. */
 
-import { Catalogue } from "@signalbox/models/Catalogue"
+import { apiName } from "@signalbox/models/Blueprint"
+import { Catalogue, type Provider } from "@signalbox/models/Catalogue"
 import { howToEnable } from "@signalbox/models/Reports"
 import type { Config } from "@signalbox/runtime/Config"
 import { compose } from "@signalbox/runtime/compose"
@@ -68,11 +69,29 @@ const withoutServers = (settings: Settings["Type"]): Settings["Type"] => {
 
 const FIX = "Check the provider's key and base URL, your account with it, and the network."
 
+const MAX_NAMED = 12
+
+/** Dated snapshots count as the model that they are of. A provider that cannot be asked has a fault of its own. */
+const nameLacking = ({ adapter, models }: Provider): Effect.Effect<ReadonlyArray<Finding>> =>
+  (adapter.listed ?? Effect.succeed([])).pipe(
+    Effect.timeout("10 seconds"),
+    Effect.orElseSucceed(() => []),
+    Effect.map((listed) => {
+      const undated = (name: string) => name.replace(/-(\d{4}-?\d\d-?\d\d|latest)$/, "")
+      const known = new Set(models.map(({ blueprint }) => undated(apiName(blueprint))))
+      const lacking = [...new Set(listed.map(undated))].filter((name) => !known.has(name))
+      const more = lacking.length > MAX_NAMED ? ` and ${lacking.length - MAX_NAMED} more` : ""
+      const names = `${lacking.slice(0, MAX_NAMED).join(", ")}${more}`
+      const text = `${adapter.provider} also lists ${names}. To use one, add it under models.custom.`
+      return lacking.length === 0 ? [] : [ok("catalogue", text)]
+    })
+  )
+
 /** Goes the way of any consultation, so rules apply and the cost is booked. */
 export const askProviders: Effect.Effect<ReadonlyArray<Finding>, never, Settings> = Effect.gen(function* () {
   const client = yield* connect
   const providers = (yield* (yield* Catalogue).providers).filter(({ adapter }) => adapter.missing === undefined)
-  return yield* Effect.forEach(
+  const answers = yield* Effect.forEach(
     providers,
     ({ adapter: { provider }, models, problem }) => {
       const check = `provider ${provider}`
@@ -91,6 +110,8 @@ export const askProviders: Effect.Effect<ReadonlyArray<Finding>, never, Settings
     },
     { concurrency: "unbounded" }
   )
+  const lacking = yield* Effect.forEach(providers, nameLacking, { concurrency: "unbounded" })
+  return [...answers, ...lacking.flat()]
 }).pipe(
   Effect.scoped,
   Effect.provide(compose()),

@@ -1,3 +1,4 @@
+import type { ImageLimits } from "../../Adapter.js"
 import type { Blueprint, Price } from "../../Blueprint.js"
 import { type Capabilities, reasoning } from "../../Capabilities.js"
 import * as Parameters from "../../Parameters.js"
@@ -11,6 +12,15 @@ export const capabilities: Capabilities = {
   contextWindow: 1_000_000,
   maxOutputTokens: 128_000,
   ...reasoning("low", "medium", "high", "xhigh", "max")
+}
+
+/** A request may take 32 MiB, of which 4 are left for its text. */
+export const imageLimits: ImageLimits = {
+  each: 10 * 2 ** 20,
+  together: 28 * 2 ** 20,
+  count: 600,
+  side: 8000,
+  sideOfMany: { above: 20, side: 2000 }
 }
 
 /** Anthropic wants a limit on every request. */

@@ -4,10 +4,12 @@ import { count, type Json, string } from "../common/json.js"
 import {
   askForJson,
   close,
+  countOptional,
   everyNode,
   hasType,
   isRecursive,
   keepOnly,
+  modernised,
   rewrite,
   simplify,
   toolParameters
@@ -15,11 +17,16 @@ import {
 import { type Question, unlessEmpty } from "../common/turn.js"
 import { DEFAULT_MAX_TOKENS } from "./definitions.js"
 
-export const headers = (key: string): Record<string, string> => ({
-  authorization: `Bearer ${key}`,
-  "anthropic-version": "2026-10-21",
-  "anthropic-beta": "thinking-binding-controls-2026-08-01"
-})
+export const VERSION = "2026-10-21"
+
+export const versionHeaders = { "anthropic-version": VERSION, "anthropic-beta": "thinking-binding-controls-2026-08-01" }
+
+/** Where the clouds differ from Anthropic's own API. */
+export interface Features {
+  readonly enforcesSchemas: boolean
+  /** The end of what is to be cached is marked on a block, and not asked for by the request as a whole. */
+  readonly cachesByBlock: boolean
+}
 
 /**
  * Thinking is bound to the prompt and tools before it. A later turn may lend other tools, or be compacted;
@@ -82,24 +89,41 @@ const isEnforceable = (node: Json): boolean =>
     ? node.additionalProperties === false
     : ["type", "anyOf", "allOf", "$ref", "enum"].some((keyword) => keyword in node)
 
-/** Anthropic cannot enforce recursion, open objects or values of any type. */
-const formatOf = (schema: Json): Json | undefined => {
+/** With more, the schema's grammar fails to compile: from 11 on Vertex AI, and from 13 elsewhere. */
+const MAX_OPTIONAL = 10
+
+/** Anthropic cannot enforce recursion, tuples, open objects or values of any type. */
+const formatOf = (given: Json): Json | undefined => {
+  const schema = modernised(given)
+  if (isRecursive(schema) || countOptional(schema) > MAX_OPTIONAL) return undefined
+  if (!everyNode(schema, (node) => !("prefixItems" in node || "patternProperties" in node))) return undefined
   const fitted = rewrite(schema, (node) => keepOnly(close(simplify(node)), isKnown))
-  return everyNode(fitted, isEnforceable) && !isRecursive(schema) ? { type: "json_schema", schema: fitted } : undefined
+  return everyNode(fitted, isEnforceable) ? { type: "json_schema", schema: fitted } : undefined
 }
 
-export const bodyOf = ({ model, system, messages, params, tools, context }: Question): Json => {
+const CACHE = { cache_control: { type: "ephemeral" } }
+
+const markedAtEnd = (turns: ReadonlyArray<{ role: string; content: ReadonlyArray<Json> }>) => {
+  const at = turns.findLastIndex(({ role }) => role === "user")
+  const last = turns[at]
+  return last
+    ? turns.with(at, { ...last, content: last.content.with(-1, { ...last.content.at(-1), ...CACHE }) })
+    : turns
+}
+
+export const bodyOf = ({ model, system, messages, params, tools, context }: Question, features: Features): Json => {
   const { capabilities } = context.model
   const { structured_output_schema: schema, reasoning_effort: effort } = params
   // Searching brings citations, which cannot be combined with an enforced format.
-  const format = schema && !params.web_search ? formatOf(schema) : undefined
+  const format = schema && features.enforcesSchemas && !params.web_search ? formatOf(schema) : undefined
+  const turns = alsoAsk(messages, schema && !format ? askForJson(schema) : undefined)
+    .map((message) => ({ role: message.role === "assistant" ? "assistant" : "user", content: blocksOf(message) }))
+    .filter(({ content }) => content.length > 0)
   return {
     model,
     max_tokens: params.max_tokens ?? Math.min(DEFAULT_MAX_TOKENS, capabilities.maxOutputTokens),
     system: system || undefined,
-    messages: alsoAsk(messages, schema && !format ? askForJson(schema) : undefined)
-      .map((message) => ({ role: message.role === "assistant" ? "assistant" : "user", content: blocksOf(message) }))
-      .filter(({ content }) => content.length > 0),
+    messages: features.cachesByBlock ? markedAtEnd(turns) : turns,
     tools: unlessEmpty([
       ...tools.map(({ name, description, inputSchema }) => ({
         name,
@@ -110,7 +134,7 @@ export const bodyOf = ({ model, system, messages, params, tools, context }: Ques
     ]),
     thinking: capabilities.supportsReasoningEffort ? THINKING : undefined,
     output_config: effort || format ? { effort, format } : undefined,
-    cache_control: { type: "ephemeral" },
+    ...(!features.cachesByBlock && CACHE),
     stream: true
   }
 }

@@ -1,8 +1,8 @@
 import { hider } from "@signalbox/shared/Secrets"
 import * as Data from "effect/Data"
 import { clipped, oneLine } from "../../internal/text.js"
-import { PromptTooLong, ProviderError } from "../../ModelError.js"
-import { count, isObject, type Json, list, object, objects, string } from "./json.js"
+import { type AdapterError, PromptTooLong, ProviderError } from "../../ModelError.js"
+import { count, isObject, type Json, list, object, objects, parse, string } from "./json.js"
 
 /** One failed attempt, before it is known whether another will follow. Its text may still hold a key. */
 export class Fault extends Data.TaggedError("Fault")<{
@@ -24,17 +24,47 @@ const QUOTA_TEXT = /available credits|spending limit|credit balance is too low|(
 const AUTH_CODE = /invalid_api_key|authentication_error|permission_error|API_KEY_INVALID|UNAUTHENTICATED/
 const AUTH_TEXT = /incorrect api key|api key not valid/i
 const TOO_LONG_CODE = /context_length_exceeded|exceed_context_size_error|request_too_large/
-const TOO_LONG_TEXT =
-  /prompt is too long|maximum (context|prompt|model) length|exceeds? (the )?(available )?context|exceeds the maximum number of tokens|request too large for/i
-const NAMED_LIMIT = /length (?:is|of) (\d+)|> (\d+) maximum|tokens allowed \(?(\d+)|context size \((\d+)/i
+const TOO_LONG_TEXT = new RegExp(
+  [
+    /(prompt|input) (is )?too long/,
+    /maximum (context|prompt|model|allowed input) length/,
+    /exceed(s|ed)? (the )?(available |max )?(context|model token limit)/,
+    /context (window|length) exceed/,
+    /(longer|greater) than the (model'?s )?context length/,
+    /context length of only/,
+    /reduce the length of the messages/,
+    /tokens \+ `?max_new_tokens`? must be/,
+    /range of input length should be/,
+    /exceeds the maximum number of tokens/,
+    /request too large for/
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "i"
+)
+const NAMED_LIMIT =
+  /length (?:is|of|of only) (\d[\d,]*)|> (\d+) maximum|tokens allowed \(?(\d+)|context (?:size|length) \((\d[\d,]*)|must be <= (\d+)/i
+/** "try again in 1m2.5s", "retry in 20ms", "retry after 11 seconds". */
+const WAIT_TEXT = /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:h|m|s)[a-z]* ?){1,3})/i
 const RATE_CODE = /rate_limit|RESOURCE_EXHAUSTED/
 const INVALID_CODE = /invalid|not_found|policy|image/i
 
 /** Errors come nested, flat, as bare text, or (from Google) in an array of one. */
-const errorOf = (body: unknown): Json => {
+const outerErrorOf = (body: unknown): Json => {
   const outer = object(list(body)[0] ?? body)
   if (isObject(outer.error)) return outer.error
   return { ...outer, message: [body, outer.error, outer.message, outer.detail].map(string).find(Boolean) }
+}
+
+/** A router says only that its provider failed, and passes that one's error on as `metadata.raw`. */
+const errorOf = (body: unknown): Json => {
+  const error = outerErrorOf(body)
+  const { raw, provider_name } = object(error.metadata)
+  if (!raw) return error
+  const inner = outerErrorOf(parse(string(raw)) ?? raw)
+  const cause = string(inner.message) || string(raw)
+  const message = [error.message, provider_name, cause].map(string).filter(Boolean).join(": ")
+  return { ...inner, ...error, type: `${string(inner.type)} ${string(inner.code)}`, message }
 }
 
 const codesOf = (error: Json): string =>
@@ -61,13 +91,30 @@ const reasonOf = (error: Json, status: number | undefined): Fault["reason"] => {
 
 type Headers = Readonly<Record<string, string | undefined>>
 
+const MILLIS: ReadonlyArray<readonly [unit: RegExp, millis: number]> = [
+  [/^(ms|milli)/i, 1],
+  [/^s/i, 1000],
+  [/^m/i, 60_000],
+  [/^h/i, 3_600_000]
+]
+
+/** An error inside a stream has no headers, so its words are all there is. */
+const waitInWords = (message: string): number => {
+  const parts = [...(WAIT_TEXT.exec(message)?.[1] ?? "").matchAll(/([\d.]+) ?([a-z]+)/gi)]
+  const millis = parts.map(
+    ([, amount, unit = ""]) => Number(amount) * (MILLIS.find(([name]) => name.test(unit))?.[1] ?? 0)
+  )
+  return parts.length === 0 ? Number.NaN : Math.round(millis.reduce((sum, part) => sum + part))
+}
+
 const askedWait = (error: Json, headers: Headers, now: number): number | undefined => {
   const after = headers["retry-after"] ?? ""
   const googleDelay = objects(error.details).find((detail) => "retryDelay" in detail)?.retryDelay
   return [
     Number.parseFloat(headers["retry-after-ms"] ?? ""),
     /^[\d.]+$/.test(after) ? Number(after) * 1000 : Math.max(0, Date.parse(after) - now),
-    Number.parseFloat(string(googleDelay)) * 1000
+    Number.parseFloat(string(googleDelay)) * 1000,
+    waitInWords(string(error.message))
   ].find((millis) => millis >= 0)
 }
 
@@ -91,7 +138,8 @@ export const classify = (body: unknown, response?: Failed): Fault => {
     status,
     retry: advice === undefined ? passing : advice === "true" && reason !== "OutOfQuota" && status !== 400,
     waitMillis: askedWait(error, response?.headers ?? {}, response?.now ?? 0),
-    limit: count(error.n_ctx) || Number(NAMED_LIMIT.exec(detail)?.slice(1).find(Boolean)) || undefined
+    limit:
+      count(error.n_ctx) || Number(NAMED_LIMIT.exec(detail)?.slice(1).find(Boolean)?.replaceAll(",", "")) || undefined
   })
 }
 
@@ -146,3 +194,7 @@ export const toError = (fault: Fault, blame: Blame, accepted = false): ProviderE
     ? new PromptTooLong({ provider: blame.provider, message: error.message, limit: fault.limit })
     : error
 }
+
+/** Whether the provider turned the request down in these words, so that another form of it may pass. */
+export const isRefusalOf = (words: RegExp, error: AdapterError): boolean =>
+  error._tag === "ProviderError" && error.reason === "InvalidRequest" && !error.accepted && words.test(error.message)

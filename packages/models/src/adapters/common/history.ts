@@ -64,3 +64,9 @@ export const citationsOf = (sources: ReadonlyArray<Json>): ReadonlyArray<Citatio
   }
   return [...byUrl.values()]
 }
+
+/** What to tell the caller of the parts of a reply that are not text. */
+export const unreadable = (kinds: Iterable<string>): ReadonlyArray<string> => {
+  const names = [...new Set(kinds)].slice(0, 10).map((kind) => kind.replace(/[^\w.-]/g, "").slice(0, 40) || "untyped")
+  return names.length === 0 ? [] : [`The reply also held parts that Signalbox cannot show: ${names.join(", ")}.`]
+}

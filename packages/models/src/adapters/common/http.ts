@@ -21,6 +21,12 @@ export interface Endpoint extends Blame {
   /** Without a trailing slash. */
   readonly url: string
   readonly headers: Readonly<Record<string, string>>
+  /** Gives the headers of a request that must be signed. */
+  readonly sign?: (request: Unsigned) => Effect.Effect<Endpoint["headers"]>
+}
+
+interface Unsigned extends Pick<Endpoint, "url" | "headers"> {
+  readonly body: string | null
 }
 
 /** A POST when it has a body, otherwise a GET. */
@@ -70,34 +76,43 @@ const refusalOf = (response: HttpClientResponse): Effect.Effect<never, Fault> =>
     return yield* classify(parse(body) ?? body, { status, headers, now: yield* Clock.currentTimeMillis })
   })
 
+/** Providers refuse half of a surrogate pair anywhere in a request. JSON writes only such halves as `\udXXX`. */
+const wellFormedJson = (body: Json): string => {
+  const text = printJson(body)
+  if (!text.includes("\\ud")) return text
+  return text.replace(/\\(?:\\|ud[89a-f][\da-f]{2})/g, (escaped) => (escaped.length === 2 ? escaped : "\ufffd"))
+}
+
 /** Closing the scope closes the request, however far it got. */
-const open = (endpoint: Endpoint, { path, body }: Request): Effect.Effect<HttpClientResponse, Fault, Scope.Scope> => {
+const open = Effect.fnUntraced(function* (
+  endpoint: Endpoint,
+  { path, body }: Request
+): Effect.fn.Return<HttpClientResponse, Fault, Scope.Scope> {
   const [base, query] = endpoint.url.split("?")
   const url = `${base}${path}${query === undefined ? "" : `${path.includes("?") ? "&" : "?"}${query}`}`
-  const { headers } = endpoint
+  const text = body === undefined ? null : wellFormedJson(body)
+  const headers = endpoint.sign
+    ? yield* endpoint.sign({ url, headers: endpoint.headers, body: text })
+    : endpoint.headers
+  const request =
+    text === null
+      ? HttpClientRequest.get(url, { headers })
+      : HttpClientRequest.post(url, { headers, body: HttpBody.text(text, "application/json") })
   // A span would record the headers, and send our trace ids to the provider.
-  return HttpClient.withScope(HttpClient.withTracerDisabledWhen(endpoint.client, () => true))
-    .execute(
-      body === undefined
-        ? HttpClientRequest.get(url, { headers })
-        : HttpClientRequest.post(url, { headers, body: HttpBody.text(printJson(body), "application/json") })
-    )
-    .pipe(
-      Effect.mapError((error) => lostConnection(codeOf(error))),
-      Effect.tap((response) => (response.status >= 300 ? refusalOf(response) : Effect.void)),
-      Effect.filterOrFail(
-        (response) => !isPage(response),
-        () => badResponse(`a web page. Check ${endpoint.settings.url}`)
-      )
-    )
-}
+  const client = HttpClient.withScope(HttpClient.withTracerDisabledWhen(endpoint.client, () => true))
+  const response = yield* Effect.mapError(client.execute(request), (error) => lostConnection(codeOf(error)))
+  if (response.status >= 300) return yield* refusalOf(response)
+  if (isPage(response)) return yield* badResponse(`a web page. Check ${endpoint.settings.url}`)
+  return response
+})
+
+/** One attempt at a request. It gives `undefined` if the reply is not JSON. */
+export const anyJson = (endpoint: Endpoint, request: Request): Effect.Effect<unknown, Fault> =>
+  Effect.map(Effect.scoped(Effect.flatMap(open(endpoint, request), wholeOf)), parse)
 
 /** One attempt at a request that is answered with a JSON object. */
 export const json = (endpoint: Endpoint, request: Request): Effect.Effect<Json, Fault> =>
-  Effect.scoped(Effect.flatMap(open(endpoint, request), wholeOf)).pipe(
-    Effect.map(parse),
-    Effect.filterOrFail(isObject, () => badResponse("the reply is not a JSON object"))
-  )
+  Effect.filterOrFail(anyJson(endpoint, request), isObject, () => badResponse("the reply is not a JSON object"))
 
 const describe = (progress: Progress): ((activity: Activity) => Effect.Effect<void>) => {
   let written = 0

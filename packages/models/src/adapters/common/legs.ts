@@ -7,7 +7,7 @@ import * as Usage from "../../Usage.js"
 import { list } from "./json.js"
 
 /** After these, the reply is reported as cut off. */
-const MAX_LEGS = 10
+export const MAX_LEGS = 10
 
 export interface Leg extends Step {
   /** Present when the provider has more to say. */
@@ -30,17 +30,26 @@ const join = (first: Leg, next: Leg): Leg => ({
   notices: [...(first.notices ?? []), ...(next.notices ?? [])]
 })
 
-/** `ask` is given the reply so far. */
-export const allLegs = (
+const UNPAID = "The reply was not continued, because max_cost or the budget does not cover another request."
+
+/**
+ * Each leg is a request with its own price, so it is reserved and billed by itself. `ask` is given the reply so far, and
+ * `outputLeft` says how much the next leg can write, if that is less than the first could.
+ */
+export const allLegs = Effect.fnUntraced(function* (
   context: CallContext,
-  ask: (soFar: Leg | undefined) => Effect.Effect<Leg, AdapterError>
-): Effect.Effect<Step, AdapterError> =>
-  Effect.gen(function* () {
-    let reply = yield* ask(undefined)
-    for (let legs = 1; reply.continuation !== undefined && legs < MAX_LEGS; legs++) {
-      const { usage } = reply
-      reply = join(reply, yield* Effect.onError(ask(reply), () => context.billed(usage)))
+  ask: (soFar: Leg | undefined) => Effect.Effect<Leg, AdapterError>,
+  outputLeft?: (soFar: Leg) => number
+): Effect.fn.Return<Step, AdapterError> {
+  const askAndBill = (soFar?: Leg) => Effect.tap(ask(soFar), (leg) => context.billed(leg.usage, leg.message))
+  let reply = yield* askAndBill()
+  for (let legs = 1; reply.continuation !== undefined && legs < MAX_LEGS; legs++) {
+    if (context.continuing !== undefined && !(yield* context.continuing(outputLeft?.(reply)))) {
+      reply = { ...reply, notices: [...(reply.notices ?? []), UNPAID] }
+      break
     }
-    const { continuation: _, ...step } = reply
-    return step
-  })
+    reply = join(reply, yield* askAndBill(reply))
+  }
+  const { continuation: _, ...step } = reply
+  return { ...step, isBilled: true }
+})

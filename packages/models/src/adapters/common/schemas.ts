@@ -2,10 +2,20 @@ import { parseJson, printJson } from "@signalbox/shared/Json"
 import { isObject, type Json, list, object, objects, string, strings } from "./json.js"
 
 /** Deeper subschemas are passed on as they are, for the provider to judge. */
-const MAX_DEPTH = 64
-const SCHEMA_MAPS = new Set(["properties", "patternProperties", "$defs", "definitions"])
+export const MAX_DEPTH = 64
+const SCHEMA_MAPS = new Set(["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"])
 const SCHEMA_LISTS = new Set(["anyOf", "oneOf", "allOf", "prefixItems"])
-const SCHEMA_VALUES = new Set(["items", "additionalProperties", "not", "if", "then", "else", "contains"])
+const SCHEMA_VALUES = new Set([
+  "items",
+  "additionalItems",
+  "additionalProperties",
+  "propertyNames",
+  "not",
+  "if",
+  "then",
+  "else",
+  "contains"
+])
 
 const mapValues = (json: Json, f: (value: unknown, key: string) => unknown): Json =>
   Object.fromEntries(Object.entries(json).map(([key, value]) => [key, f(value, key)]))
@@ -17,20 +27,64 @@ export const rewrite = (schema: Json, f: (node: Json) => Json, depth = 0): Json 
   return f(
     mapValues(schema, (value, key) => {
       if (SCHEMA_MAPS.has(key)) return mapValues(object(value), child)
-      if (SCHEMA_LISTS.has(key)) return list(value).map(child)
+      if (SCHEMA_LISTS.has(key) || (key === "items" && Array.isArray(value))) return list(value).map(child)
       return SCHEMA_VALUES.has(key) ? child(value) : value
     })
   )
 }
 
-export const everyNode = (schema: Json, holds: (node: Json) => boolean): boolean => {
-  let all = true
+const withPrefixItems = ({ additionalItems, ...node }: Json): Json => {
+  const { items, ...rest } = node
+  if (!Array.isArray(items)) return node
+  return {
+    ...rest,
+    ...(items.length > 0 && { prefixItems: items }),
+    ...(isObject(additionalItems) && { items: additionalItems }),
+    ...(additionalItems === false && { maxItems: Math.min(items.length, Number(node.maxItems ?? items.length)) })
+  }
+}
+
+/** Draft 4 marks a bound as exclusive with a flag beside it. */
+const withNumericBound = (node: Json, bound: string, exclusive: string): Json => {
+  if (typeof node[exclusive] !== "boolean") return node
+  const { [exclusive]: isExclusive, [bound]: value, ...rest } = node
+  return value === undefined ? rest : { ...rest, [isExclusive ? exclusive : bound]: value }
+}
+
+/** Draft 3 has `required: true` on the property itself. */
+const withRequiredList = (node: Json): Json => {
+  const properties = object(node.properties)
+  const flagged = Object.keys(properties).filter((name) => typeof object(properties[name]).required === "boolean")
+  if (flagged.length === 0) return node
+  const required = flagged.filter((name) => object(properties[name]).required)
+  const unflagged = ({ required: _, ...form }: Json) => form
+  return {
+    ...node,
+    properties: mapValues(properties, (form, name) => (flagged.includes(name) ? unflagged(object(form)) : form)),
+    required: [...new Set([...strings(node.required), ...required])]
+  }
+}
+
+/** Says in the words of JSON Schema 2020-12, which providers validate against, what older drafts say otherwise. */
+export const modernised = (schema: Json): Json =>
+  rewrite(schema, ({ $schema: _, ...old }) => {
+    const lower = withNumericBound(withPrefixItems(old), "minimum", "exclusiveMinimum")
+    const node = withRequiredList(withNumericBound(lower, "maximum", "exclusiveMaximum"))
+    return typeof node.$ref === "string"
+      ? { ...node, $ref: node.$ref.replace(/\/items(?=\/\d+(\/|$))/g, "/prefixItems") }
+      : node
+  })
+
+const nodesOf = (schema: Json): ReadonlyArray<Json> => {
+  const nodes: Array<Json> = []
   rewrite(schema, (node) => {
-    all &&= holds(node)
+    nodes.push(node)
     return node
   })
-  return all
+  return nodes
 }
+
+export const everyNode = (schema: Json, holds: (node: Json) => boolean): boolean => nodesOf(schema).every(holds)
 
 export const hasType = (node: Json, type: string): boolean => node.type === type || list(node.type).includes(type)
 
@@ -55,20 +109,14 @@ export const simplify = ({ oneOf, const: constant, ...node }: Json): Json => ({
 export const close = (node: Json): Json =>
   isObject(node.properties) && node.additionalProperties === undefined ? { ...node, additionalProperties: false } : node
 
-const target = (root: Json, ref: string): Json =>
+export const target = (root: Json, ref: string): Json =>
   ref
     .split("/")
     .slice(1)
     .reduce<Json>((node, step) => object(node[step.replaceAll("~1", "/").replaceAll("~0", "~")]), root)
 
-const refsOf = ({ $defs: _, definitions: __, ...schema }: Json): Set<string> => {
-  const refs = new Set<string>()
-  rewrite(schema, (node) => {
-    if (typeof node.$ref === "string") refs.add(node.$ref)
-    return node
-  })
-  return refs
-}
+const refsOf = ({ $defs: _, definitions: __, ...schema }: Json): Set<string> =>
+  new Set(strings(nodesOf(schema).map((node) => node.$ref)))
 
 export const isRecursive = (root: Json): boolean => {
   const cleared = new Set<string>()
@@ -80,6 +128,24 @@ export const isRecursive = (root: Json): boolean => {
     return false
   }
   return loops("#", [])
+}
+
+/** What a reference leads to counts at each use. The schema must not be recursive. */
+export const countOptional = (root: Json): number => {
+  const counts = new Map<string, number>()
+  const countAt = (ref: string): number => {
+    let sum = counts.get(ref)
+    if (sum !== undefined) return sum
+    sum = 0
+    const { $defs: _, definitions: __, ...schema } = target(root, ref)
+    for (const { properties, required, $ref } of nodesOf(schema)) {
+      sum += Object.keys(object(properties)).filter((name) => !strings(required).includes(name)).length
+      if (typeof $ref === "string") sum += countAt($ref)
+    }
+    counts.set(ref, sum)
+    return sum
+  }
+  return countAt("#")
 }
 
 const resolve = (root: Json, { $ref, ...node }: Json): Json =>
@@ -117,7 +183,7 @@ const objectRoot = (schema: Json): Json => {
 export const toolParameters = (schema: Json): Json =>
   parseJson(
     printJson(
-      rewrite(objectRoot(schema), (node) =>
+      rewrite(objectRoot(modernised(schema)), (node) =>
         hasType(node, "array") && !("items" in node) ? { ...node, items: {} } : node
       )
     )

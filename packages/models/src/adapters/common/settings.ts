@@ -1,6 +1,7 @@
 import * as HttpClient from "@effect/platform/HttpClient"
 import * as Config from "effect/Config"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import type { Endpoint } from "./http.js"
 
 /** A variable of the current ConfigProvider. One that is blank counts as unset. */
@@ -17,6 +18,16 @@ export const isBaseUrl = (text: string): boolean => {
 }
 
 export const isHeaderValue = (text: string): boolean => /^[\x20-\x7e]*$/.test(text)
+
+export const checked = (holds: (text: string) => boolean, problem: string): Schema.Schema<string> =>
+  Schema.String.pipe(Schema.filter((text) => holds(text) || problem, { jsonSchema: {} }))
+
+export const HeaderValue = checked((text) => isHeaderValue(text.trim()), "must be one line of ASCII text")
+
+export const BaseUrl = checked(
+  isBaseUrl,
+  "must be an http or https URL without a user name, such as http://127.0.0.1:8080/v1"
+)
 
 export const withoutTrailingSlash = (url: string): string => url.replace(/\/+(?=\?|$)/, "")
 
@@ -39,7 +50,7 @@ export const bearer = (key: string): Endpoint["headers"] => ({ authorization: `B
 export const urlProblem = (name: string, url: string): string | undefined =>
   isBaseUrl(url) ? undefined : `set ${name} to an http or https URL without a user name`
 
-const keyProblem = (name: string, key: string): string | undefined => {
+export const keyProblem = (name: string, key: string): string | undefined => {
   if (key === "") return `set ${name}`
   return isHeaderValue(key) ? undefined : `set ${name} to the key alone: it holds a line break or a non-ASCII character`
 }

@@ -7,6 +7,7 @@ import type { Common, ForAdapter } from "../../Parameters.js"
 import type { ToolDefinition, ToolDispatcher } from "../../ToolDispatcher.js"
 import * as ToolLoop from "../../ToolLoop.js"
 import { addressedTo, citationsOf, type Speaker } from "./history.js"
+import { withAcceptedNames } from "./toolArguments.js"
 
 export type StandardParams = ForAdapter<typeof Common.Type>
 
@@ -22,7 +23,8 @@ export interface Question<P = StandardParams> extends Speaker {
 /** The `generate` of an adapter, given how it asks its provider once. */
 export const converse =
   <P>(provider: string, ask: (question: Question<P>) => Effect.Effect<ToolLoop.Step, AdapterError>) =>
-  (prompt: Prompt, params: P, context: CallContext, dispatcher: ToolDispatcher): Effect.Effect<Reply, AdapterError> => {
+  (prompt: Prompt, params: P, context: CallContext, given: ToolDispatcher): Effect.Effect<Reply, AdapterError> => {
+    const dispatcher = withAcceptedNames(given)
     const speaker = { provider, model: apiName(context.model) }
     const fixed = { ...speaker, system: prompt.system, params, tools: dispatcher.tools, context }
     return ToolLoop.run(prompt, context, dispatcher, (messages) =>

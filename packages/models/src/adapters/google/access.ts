@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import type { ProviderError } from "../../ModelError.js"
 import type { Endpoint } from "../common/http.js"
 import { type Access, fromVariables, urlProblem, variable } from "../common/settings.js"
-import { hostOf, makeAuthorizer } from "./vertex.js"
+import { hostOf, makeAuthorizer, withToken } from "./vertex.js"
 
 /** One of the three ways to Gemini: its own API, Vertex with a project, or Vertex's express mode with a key. */
 export interface GoogleAccess {
@@ -18,8 +18,16 @@ const KEY = "GEMINI_API_KEY"
 const BASE_URL = "GOOGLE_GEMINI_BASE_URL"
 const VERTEX_BASE_URL = "GOOGLE_VERTEX_BASE_URL"
 
+/** Google's other products also use GOOGLE_API_KEY, so that does not take the place of a project. */
+const keyName: Effect.Effect<string> = Effect.gen(function* () {
+  const isChosen = (yield* variable(KEY)) ?? (yield* variable("GOOGLE_CLOUD_PROJECT"))
+  return isChosen === undefined && (yield* variable("GOOGLE_API_KEY")) !== undefined ? "GOOGLE_API_KEY" : KEY
+})
+
 const withKey = (url: string, defaultUrl: string): Effect.Effect<Access, never, HttpClient.HttpClient> =>
-  fromVariables({ provider: "google", key: KEY, url, defaultUrl, headers: (key) => ({ "x-goog-api-key": key }) })
+  Effect.flatMap(keyName, (key) =>
+    fromVariables({ provider: "google", key, url, defaultUrl, headers: (value) => ({ "x-goog-api-key": value }) })
+  )
 
 const vertex = (project: string | undefined): Effect.Effect<GoogleAccess, never, HttpClient.HttpClient> =>
   Effect.gen(function* () {
@@ -29,7 +37,8 @@ const vertex = (project: string | undefined): Effect.Effect<GoogleAccess, never,
     if (project === undefined) {
       return { isVertex: true, missing, prefix: "/v1/publishers/google", endpoint: Effect.succeed(endpoint) }
     }
-    const authorize = makeAuthorizer(project, yield* variable("GOOGLE_APPLICATION_CREDENTIALS"))
+    const authorize = makeAuthorizer("google", project, yield* variable("GOOGLE_APPLICATION_CREDENTIALS"))
+    const settings = { url, key: "GOOGLE_CLOUD_PROJECT and the roles of your Google credentials" }
     return {
       isVertex: true,
       // The location becomes part of the host name that the token is sent to.
@@ -37,18 +46,13 @@ const vertex = (project: string | undefined): Effect.Effect<GoogleAccess, never,
         ? urlProblem(url, endpoint.url)
         : "set GOOGLE_CLOUD_LOCATION to a region such as us-central1, or to global",
       prefix: `/v1/projects/${encodeURIComponent(project)}/locations/${location}/publishers/google`,
-      endpoint: Effect.map(authorize, (headers) => ({
-        ...endpoint,
-        headers,
-        secrets: [(headers.authorization ?? "").replace("Bearer ", "")],
-        settings: { url, key: "GOOGLE_CLOUD_PROJECT and the roles of your Google credentials" }
-      }))
+      endpoint: Effect.map(authorize, (token) => withToken({ ...endpoint, headers: {}, settings }, token))
     }
   })
 
 export const access: Effect.Effect<GoogleAccess, never, HttpClient.HttpClient> = Effect.gen(function* () {
   const project = yield* variable("GOOGLE_CLOUD_PROJECT")
-  const hasKey = (yield* variable(KEY)) !== undefined
+  const hasKey = (yield* variable(yield* keyName)) !== undefined
   const wantsVertex = /^(true|1)$/i.test((yield* variable("GOOGLE_GENAI_USE_VERTEXAI")) ?? "")
   if (hasKey ? wantsVertex : project !== undefined) return yield* vertex(project)
   const { endpoint, missing } = yield* withKey(BASE_URL, "https://generativelanguage.googleapis.com")

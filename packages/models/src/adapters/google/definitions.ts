@@ -2,6 +2,7 @@ import type { Blueprint } from "../../Blueprint.js"
 import { type Capabilities, reasoning } from "../../Capabilities.js"
 import * as Parameters from "../../Parameters.js"
 import { multimodal } from "../common/capabilities.js"
+import { MAX_LEGS } from "../common/legs.js"
 
 export const parameters = Parameters.Common
 
@@ -13,8 +14,9 @@ export const capabilities: Capabilities = {
   ...reasoning("low", "medium", "high")
 }
 
-const deep = { ...capabilities, ...reasoning("low", "medium", "high", "xhigh") }
-const large = { ...capabilities, maxOutputTokens: 32_768 }
+/** A streamed request of Gemini 4 writes up to `maxOutputTokens`. A higher `max_tokens` is spent over several. */
+const gemini4 = { ...capabilities, maxContinuedTokens: MAX_LEGS * capabilities.maxOutputTokens }
+const deep = { ...gemini4, ...reasoning("low", "medium", "high", "xhigh") }
 
 export const models: ReadonlyArray<Blueprint> = [
   {
@@ -27,14 +29,14 @@ export const models: ReadonlyArray<Blueprint> = [
   {
     id: "gemini-4-argon",
     description: "Gemini 4, top price tier",
-    capabilities: large,
+    capabilities: gemini4,
     timeout: "30 minutes",
     price: { input: 4, output: 20, cachedInput: 0.2 }
   },
   {
     id: "gemini-4-carbon",
     description: "Gemini 4, top price tier",
-    capabilities: large,
+    capabilities: gemini4,
     timeout: "30 minutes",
     price: { input: 4, output: 20, cachedInput: 0.2 }
   },
@@ -50,7 +52,8 @@ export const models: ReadonlyArray<Blueprint> = [
     description: "Fast, with a long window",
     capabilities,
     timeout: "10 minutes",
-    price: { input: 0.75, output: 3.75, cachedInput: 0.075 }
+    price: { input: 0.75, output: 3.75, cachedInput: 0.075 },
+    priceChanges: [{ from: "2027-01-01", input: 1.5, output: 7.5, cachedInput: 0.15 }]
   },
   {
     id: "gemini-3.5-flash-lite",

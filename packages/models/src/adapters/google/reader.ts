@@ -1,11 +1,16 @@
 import type { StopReason } from "../../Adapter.js"
 import type { Usage } from "../../Usage.js"
 import type { Activity, Reader } from "../common/events.js"
-import { citationsOf, newCallId, type Speaker } from "../common/history.js"
+import { citationsOf, newCallId, type Speaker, unreadable } from "../common/history.js"
 import { count, isObject, type Json, object, objects, string } from "../common/json.js"
 import type { Leg } from "../common/legs.js"
 
 const REFUSALS = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED_CONTENT|SPII|MODEL_ARMOR/
+
+/** An enum's default value, which some servers write out, means that the field is not set. */
+const reasonOf = (value: unknown): string => (string(value).endsWith("_UNSPECIFIED") ? "" : string(value))
+
+const NOT_TEXT = ["inlineData", "fileData", "executableCode", "codeExecutionResult"]
 
 const stopReasonOf = (finish: string): StopReason => {
   if (finish === "STOP" || finish === "FUNCTION_CALL") return "stop"
@@ -53,9 +58,9 @@ export const makeReader = ({ provider, model }: Speaker): Reader<Leg> => {
       const added = objects(object(candidate.content).parts)
       for (const part of added) append(parts, part)
       for (const chunk of objects(object(candidate.groundingMetadata).groundingChunks)) sources.push(object(chunk.web))
-      if (string(candidate.finishReason) !== "") ending = candidate
+      if (reasonOf(candidate.finishReason) !== "") ending = candidate
       usage = { ...usage, ...object(event.usageMetadata) }
-      blocked ||= string(object(event.promptFeedback).blockReason)
+      blocked ||= reasonOf(object(event.promptFeedback).blockReason)
       return activityOf(added)
     },
     result: () => {
@@ -71,6 +76,7 @@ export const makeReader = ({ provider, model }: Speaker): Reader<Leg> => {
         stopDetail: finish,
         usage: usageOf(usage),
         citations: citationsOf(sources),
+        notices: unreadable(NOT_TEXT.filter((kind) => parts.some((part) => kind in part))),
         continuation: (finish === "CONTINUATION" && string(ending.continuationToken)) || undefined
       }
     }

@@ -2,7 +2,7 @@ import { isNumber } from "@signalbox/shared/Json"
 import type { AssistantMessage, Message, Part, ToolResult } from "../../Message.js"
 import { argumentsObject, native } from "../common/history.js"
 import { isObject, type Json, list, object } from "../common/json.js"
-import { keepOnly, rewrite, simplify, toolParameters } from "../common/schemas.js"
+import { keepOnly, modernised, rewrite, simplify, toolParameters } from "../common/schemas.js"
 import { type Question, unlessEmpty } from "../common/turn.js"
 
 /** Google's documented stand-in for the signature of a call that another model made. */
@@ -76,7 +76,7 @@ export const bodyOf = ({ system, messages, params, tools }: Question, isVertex: 
       temperature: params.temperature,
       maxOutputTokens: params.max_tokens,
       thinkingConfig: params.reasoning_effort && { thinkingLevel: params.reasoning_effort.toUpperCase() },
-      ...(schema && { responseMimeType: "application/json", responseJsonSchema: toSubset(schema) })
+      ...(schema && { responseMimeType: "application/json", responseJsonSchema: toSubset(modernised(schema)) })
     }
   }
 }

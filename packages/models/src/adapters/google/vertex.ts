@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { ProviderError } from "../../ModelError.js"
+import type { Endpoint } from "../common/http.js"
 import { object, string } from "../common/json.js"
 
 export const hostOf = (location: string): string => {
@@ -10,17 +11,18 @@ export const hostOf = (location: string): string => {
 }
 
 /** The library's messages can quote the credentials file, so only a system code is passed on. */
-const noCredentials = (cause: unknown): ProviderError => {
+const noCredentials = (provider: string, cause: unknown): ProviderError => {
   const code = /^E[A-Z]+$/.exec(string(object(cause).code))?.[0]
   return new ProviderError({
-    provider: "google",
+    provider,
     reason: "Unauthorized",
-    message: `Provider 'google' got no access token for Vertex AI${code ? ` (${code})` : ""}. Run 'gcloud auth application-default login', or set GOOGLE_APPLICATION_CREDENTIALS to a credentials file.`
+    message: `Provider '${provider}' got no access token for Vertex AI${code ? ` (${code})` : ""}. Run 'gcloud auth application-default login', or set GOOGLE_APPLICATION_CREDENTIALS to a credentials file.`
   })
 }
 
 /** Headers from Application Default Credentials. The library loads on first use, and keeps its token fresh. */
 export const makeAuthorizer = (
+  provider: string,
   projectId: string,
   keyFilename: string | undefined
 ): Effect.Effect<Record<string, string>, ProviderError> => {
@@ -34,7 +36,13 @@ export const makeAuthorizer = (
     catch: (cause) => {
       // The library remembers a failure, and the user may log in before the next call.
       auth = undefined
-      return noCredentials(cause)
+      return noCredentials(provider, cause)
     }
   })
 }
+
+export const withToken = (endpoint: Endpoint, token: Record<string, string>): Endpoint => ({
+  ...endpoint,
+  headers: { ...endpoint.headers, ...token },
+  secrets: [(token.authorization ?? "").replace("Bearer ", "")]
+})

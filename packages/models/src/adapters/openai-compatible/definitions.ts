@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema"
 import { type Capabilities, textOnly } from "../../Capabilities.js"
 import { DurationInput, field } from "../../internal/field.js"
 import * as Parameters from "../../Parameters.js"
-import { isBaseUrl, isHeaderValue } from "../common/settings.js"
+import { BaseUrl, HeaderValue } from "../common/settings.js"
 
 export const parameters = Parameters.Common
 
@@ -17,20 +17,12 @@ export const capabilities: Capabilities = {
 /** Local servers can spend many minutes on reading a long prompt. */
 export const DEFAULT_TIMEOUT = "30 minutes"
 
-/** Ollama reads this much of a prompt unless it is told otherwise, whatever the model could take. */
+/** Ollama's window with little memory, whatever the model could take. With more, it is 32,768 or 262,144. */
 export const OLLAMA_DEFAULT_WINDOW = 4096
-
-const checked = (holds: (text: string) => boolean, problem: string): Schema.Schema<string> =>
-  Schema.String.pipe(Schema.filter((text) => holds(text) || problem, { jsonSchema: {} }))
-
-const HeaderValue = checked((text) => isHeaderValue(text.trim()), "must be one line of ASCII text")
 
 /** One server that speaks OpenAI's chat completions. */
 export const EndpointOptions = Schema.Struct({
-  url: checked(
-    isBaseUrl,
-    "must be an http or https URL without a user name, such as http://127.0.0.1:8080/v1"
-  ).annotations({
+  url: BaseUrl.annotations({
     description: "The base URL, usually ending in /v1"
   }),
   apiKey: field(HeaderValue, "Sent as a Bearer token"),

@@ -4,8 +4,8 @@ import type { Step } from "../../ToolLoop.js"
 import type { Usage } from "../../Usage.js"
 import { type Activity, DONE, type Reader } from "../common/events.js"
 import { badResponse, classify } from "../common/fault.js"
-import { citationsOf, newCallId, parseArguments, type Speaker } from "../common/history.js"
-import { count, isObject, type Json, object, objects, string } from "../common/json.js"
+import { citationsOf, newCallId, parseArguments, type Speaker, unreadable } from "../common/history.js"
+import { count, isObject, type Json, object, objects, string, strings } from "../common/json.js"
 
 interface CallDraft {
   readonly index: unknown
@@ -24,6 +24,10 @@ interface Draft {
   readonly details: Array<Json>
   readonly calls: Array<CallDraft>
   readonly sources: Array<Json>
+  /** Perplexity repeats its sources beside the choices of every chunk. The answer cites them by their position. */
+  cited: ReadonlyArray<Json>
+  /** The types of the parts that are not text. */
+  readonly unread: Set<string>
 }
 
 const MAX_CALLS = 1024
@@ -55,7 +59,34 @@ const addDetail = (details: Array<Json>, piece: Json): void => {
   }
 }
 
+/** `content` is text, or a list of parts as Mistral sends. Gives the delta with all its parts as text. */
+const flattened = (delta: Json, unread: Set<string>): Json => {
+  if (typeof delta.content !== "object" || delta.content === null) return delta
+  const flat = { content: "", refusal: string(delta.refusal), reasoning_content: string(delta.reasoning_content) }
+  const textIn = (value: unknown) =>
+    [value]
+      .flat()
+      .map((part) => string(isObject(part) ? part.text : part))
+      .join("")
+  for (const given of [delta.content].flat()) {
+    const part: Json = typeof given === "string" ? { text: given } : object(given)
+    if (/thinking|reasoning/.test(string(part.type)))
+      flat.reasoning_content += textIn(part.thinking ?? part.summary ?? part.text)
+    else if (typeof part.text === "string") flat.content += part.text
+    else if (typeof part.refusal === "string") flat.refusal += part.refusal
+    else unread.add(string(part.type))
+  }
+  return { ...delta, ...flat }
+}
+
+const sourcesOf = ({ citations, search_results }: Json): ReadonlyArray<Json> => {
+  const results = objects(search_results)
+  const cited = strings(citations).map((url) => results.find((result) => result.url === url) ?? { url })
+  return [...cited, ...objects(citations), ...results]
+}
+
 const addDelta = (draft: Draft, delta: Json): Activity => {
+  for (const field of ["images", "audio"]) if ([delta[field] ?? []].flat().length > 0) draft.unread.add(field)
   for (const field of ["content", "refusal", "reasoning_content", "reasoning"] as const)
     draft[field] += string(delta[field])
   for (const piece of objects(delta.reasoning_details)) addDetail(draft.details, piece)
@@ -90,12 +121,22 @@ const stopReasonOf = (finish: string, draft: Draft): StopReason => {
   return /^(|stop|eos|tool_calls|function_call)$/.test(finish) ? "stop" : "other"
 }
 
-const usageOf = (usage: Json): Usage => ({
-  inputTokens: count(usage.prompt_tokens),
-  cachedInputTokens: count(object(usage.prompt_tokens_details).cached_tokens),
-  outputTokens: count(usage.completion_tokens),
-  reasoningTokens: count(object(usage.completion_tokens_details).reasoning_tokens)
-})
+/** OpenAI counts reasoning as part of `completion_tokens`. xAI and Gemini count it only in the total. */
+const usageOf = (usage: Json): Usage => {
+  const details = object(usage.prompt_tokens_details)
+  const inputTokens = count(usage.prompt_tokens)
+  const completion = count(usage.completion_tokens)
+  const reasoningTokens = count(object(usage.completion_tokens_details).reasoning_tokens ?? usage.reasoning_tokens)
+  const rest = inputTokens > 0 ? count(usage.total_tokens) - inputTokens : 0
+  const written = count(details.cache_write_tokens)
+  return {
+    inputTokens,
+    cachedInputTokens: count(details.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens),
+    ...(written > 0 && { cacheWriteTokens: written }),
+    outputTokens: Math.max(rest, reasoningTokens > completion ? completion + reasoningTokens : completion),
+    reasoningTokens
+  }
+}
 
 const stepOf = ({ provider, model }: Speaker, draft: Draft, finish: string, usage: Json): Step => ({
   message: {
@@ -116,7 +157,8 @@ const stepOf = ({ provider, model }: Speaker, draft: Draft, finish: string, usag
   stopReason: stopReasonOf(finish, draft),
   stopDetail: finish || undefined,
   usage: usageOf(usage),
-  citations: citationsOf(draft.sources)
+  citations: citationsOf([...draft.cited, ...draft.sources]),
+  notices: unreadable(draft.unread)
 })
 
 export const makeReader = (speaker: Speaker): Reader<Step> => {
@@ -127,7 +169,9 @@ export const makeReader = (speaker: Speaker): Reader<Step> => {
     reasoning: "",
     details: [],
     calls: [],
-    sources: []
+    sources: [],
+    cited: [],
+    unread: new Set()
   }
   let usage: Json = {}
   let finish: string | undefined
@@ -137,11 +181,13 @@ export const makeReader = (speaker: Speaker): Reader<Step> => {
         finish ??= ""
         return "end"
       }
-      if (isObject(event.usage)) usage = event.usage
       const choice = objects(event.choices)[0]
+      usage = [event.usage, object(event.x_groq).usage, choice?.usage].find(isObject) ?? usage
+      const cited = sourcesOf(event)
+      if (cited.length > 0) draft.cited = cited
       if (choice === undefined) return undefined
       if (choice.error || choice.finish_reason === "error") return classify(choice)
-      const delta = object(choice.delta ?? choice.message)
+      const delta = flattened(object(choice.delta ?? choice.message), draft.unread)
       if (draft.calls.length + objects(delta.tool_calls).length > MAX_CALLS) {
         return badResponse(`it holds more than ${MAX_CALLS} tool calls`)
       }

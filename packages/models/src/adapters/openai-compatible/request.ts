@@ -30,7 +30,7 @@ const messagesOf = (message: Message): ReadonlyArray<Json> => {
   return [{ role: "assistant", content: message.text, tool_calls: unlessEmpty(calls), ...reasoning }]
 }
 
-export const bodyOf = ({ model, system, messages, params, tools }: Question): Json => {
+export const bodyOf = ({ model, system, messages, params, tools }: Question, limitField = "max_tokens"): Json => {
   const schema = params.structured_output_schema
   return {
     model,
@@ -50,7 +50,7 @@ export const bodyOf = ({ model, system, messages, params, tools }: Question): Js
       schema && tools.length === 0 ? { type: "json_schema", json_schema: { name: "answer", schema } } : undefined,
     temperature: params.temperature,
     reasoning_effort: params.reasoning_effort,
-    max_tokens: params.max_tokens,
+    [limitField]: params.max_tokens,
     web_search_options: params.web_search ? {} : undefined,
     stream: true,
     stream_options: { include_usage: true }

@@ -1,16 +1,24 @@
 import type * as HttpClient from "@effect/platform/HttpClient"
 import * as Effect from "effect/Effect"
 import * as Adapter from "../../Adapter.js"
+import type { Blueprint } from "../../Blueprint.js"
 import * as Http from "../common/http.js"
 import type { Json } from "../common/json.js"
+import { chatModels } from "../common/listing.js"
 import { makeReader } from "../common/responses/reader.js"
 import { bodyOf, itemsOf } from "../common/responses/request.js"
-import { bearer, fromVariables } from "../common/settings.js"
+import { type Access, bearer, fromVariables } from "../common/settings.js"
 import { converse, type Question } from "../common/turn.js"
 import * as Background from "./background.js"
-import { capabilities, models, type Params, parameters, runsInBackground, validate } from "./definitions.js"
-
-const provider = "openai"
+import {
+  capabilities,
+  models,
+  type OpenAiCapabilities,
+  type Params,
+  parameters,
+  runsInBackground,
+  validate
+} from "./definitions.js"
 
 /** OpenAI refuses a smaller `max_output_tokens`. */
 const MIN_OUTPUT_TOKENS = 16
@@ -37,30 +45,36 @@ const askResumed = (endpoint: Http.Endpoint, question: Question<Params>, id: str
         input: question.messages.slice(promptLength + 1).flatMap(itemsOf)
       })
 
+/** The Responses API as OpenAI serves it, there or on Azure. */
+export const adapterOf = (
+  { endpoint, missing }: Access,
+  models: ReadonlyArray<Blueprint<OpenAiCapabilities>>
+): Adapter.Adapter =>
+  Adapter.make({
+    provider: endpoint.provider,
+    parameters,
+    capabilities,
+    models,
+    missing,
+    validate,
+    cancel: (run) => Background.cancel(endpoint, run),
+    generate: (prompt, params, context, dispatcher) => {
+      const id = context.background?.resume
+      const inBackground = runsInBackground(params, context.model)
+      return converse<Params>(endpoint.provider, (question) => {
+        if (id !== undefined) return askResumed(endpoint, question, id, prompt.messages.length)
+        return (inBackground ? Background.start : stream)(endpoint, question, openAiBodyOf(question))
+      })(prompt, params, context, dispatcher)
+    }
+  })
+
 export const make: Effect.Effect<Adapter.Adapter, never, HttpClient.HttpClient> = Effect.map(
   fromVariables({
-    provider,
+    provider: "openai",
     key: "OPENAI_API_KEY",
     url: "OPENAI_BASE_URL",
     defaultUrl: "https://api.openai.com/v1",
     headers: bearer
   }),
-  ({ endpoint, missing }) =>
-    Adapter.make({
-      provider,
-      parameters,
-      capabilities,
-      models,
-      missing,
-      validate,
-      cancel: (run) => Background.cancel(endpoint, run),
-      generate: (prompt, params, context, dispatcher) => {
-        const id = context.background?.resume
-        const inBackground = runsInBackground(params, context.model)
-        return converse<Params>(provider, (question) => {
-          if (id !== undefined) return askResumed(endpoint, question, id, prompt.messages.length)
-          return (inBackground ? Background.start : stream)(endpoint, question, openAiBodyOf(question))
-        })(prompt, params, context, dispatcher)
-      }
-    })
+  (access) => ({ ...adapterOf(access, models), listed: chatModels(access.endpoint, "/models") })
 )

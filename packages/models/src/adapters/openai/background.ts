@@ -1,12 +1,12 @@
-/** Background responses run at OpenAI whether or not anybody is connected, so they are polled and never resent. */
+/** Background responses run at OpenAI whether or not anybody is connected, so one is sent again only once it has failed. */
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import type { AdapterError } from "../../ModelError.js"
 import type { Step } from "../../ToolLoop.js"
-import { badResponse, type Fault, toError } from "../common/fault.js"
+import { badResponse, Fault, toError } from "../common/fault.js"
 import * as Http from "../common/http.js"
-import { type Json, string } from "../common/json.js"
-import { failureOf, isRunning, stepOf } from "../common/responses/reader.js"
+import { type Json, object, string } from "../common/json.js"
+import { failureOf, isRunning, stepOf, usageOf } from "../common/responses/reader.js"
 import { retrying } from "../common/retry.js"
 import type { Question } from "../common/turn.js"
 
@@ -40,6 +40,18 @@ const poll = (endpoint: Http.Endpoint, id: string, { context }: Question): Effec
     Effect.repeat(polling)
   )
 
+/** A run that fails may have used tokens. They are booked, and it is sent again only if that can be paid for. */
+const outcomeOf = Effect.fnUntraced(function* (question: Question, response: Json): Effect.fn.Return<Step, Fault> {
+  const fault = failureOf(response)
+  if (fault === undefined) return stepOf(question, response)
+  const usage = usageOf(object(response.usage))
+  if (usage.inputTokens + usage.outputTokens === 0) return yield* fault
+  const { billed, continuing } = question.context
+  yield* billed(usage)
+  const retry = fault.retry && (continuing === undefined || (yield* continuing()))
+  return yield* new Fault({ ...fault, retry })
+})
+
 const follow = (endpoint: Http.Endpoint, question: Question, response: Json): Effect.Effect<Step, Fault> => {
   const id = string(response.id)
   const job = question.context.background
@@ -47,18 +59,18 @@ const follow = (endpoint: Http.Endpoint, question: Question, response: Json): Ef
   return (job === undefined || job.resume === id ? Effect.void : job.started(id)).pipe(
     Effect.zipRight(isRunning(response) ? poll(endpoint, id, question) : Effect.succeed(response)),
     Effect.onInterrupt(() => (job?.leaving?.() ? Effect.void : cancel(endpoint, id))),
-    Effect.flatMap((last) => failureOf(last) ?? Effect.succeed(stepOf(question, last)))
+    Effect.flatMap((last) => outcomeOf(question, last))
   )
 }
 
-export const start = (endpoint: Http.Endpoint, question: Question, body: Json): Effect.Effect<Step, AdapterError> =>
-  retrying(
-    Http.json(endpoint, { path: "/responses", body: { ...body, background: true, store: true, stream: false } }),
-    question.context.progress
-  ).pipe(
-    Effect.flatMap((response) => follow(endpoint, question, response)),
-    Effect.mapError((fault) => toError(fault, endpoint))
-  )
+export const start = (endpoint: Http.Endpoint, question: Question, body: Json): Effect.Effect<Step, AdapterError> => {
+  const send = Http.json(endpoint, {
+    path: "/responses",
+    body: { ...body, background: true, store: true, stream: false }
+  })
+  const run = Effect.flatMap(send, (response) => follow(endpoint, question, response))
+  return Effect.mapError(retrying(run, question.context.progress), (fault) => toError(fault, endpoint))
+}
 
 export const resume = (endpoint: Http.Endpoint, question: Question, id: string): Effect.Effect<Step, AdapterError> =>
   Effect.mapError(follow(endpoint, question, { id, status: "queued" }), (fault) => toError(fault, endpoint))

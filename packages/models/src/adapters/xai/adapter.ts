@@ -2,6 +2,7 @@ import type * as HttpClient from "@effect/platform/HttpClient"
 import * as Effect from "effect/Effect"
 import * as Adapter from "../../Adapter.js"
 import * as Http from "../common/http.js"
+import { chatModels } from "../common/listing.js"
 import { makeReader } from "../common/responses/reader.js"
 import { bodyOf } from "../common/responses/request.js"
 import { bearer, fromVariables } from "../common/settings.js"
@@ -25,6 +26,7 @@ export const make: Effect.Effect<Adapter.Adapter, never, HttpClient.HttpClient> 
       capabilities,
       models,
       missing,
+      listed: chatModels(endpoint, "/models"),
       generate: converse<StandardParams>(provider, (question) =>
         Http.exchange(
           endpoint,

@@ -56,10 +56,14 @@ const caveats = (request: Request, reply: Generated): ReadonlyArray<string> => {
 const why = (reply: Generated): string => reply.stopDetail ?? reply.stopReason
 
 const remedy = ({ model, params, prompt }: Request): string => {
-  const { maxOutputTokens, supportsReasoningEffort } = model.blueprint.capabilities
+  const {
+    maxOutputTokens,
+    maxContinuedTokens = maxOutputTokens,
+    supportsReasoningEffort
+  } = model.blueprint.capabilities
   const raise = prompt.max_cost === undefined ? "raise max_tokens" : "raise max_cost and max_tokens"
   const options = [
-    ...((params.max_tokens ?? maxOutputTokens) < maxOutputTokens ? [raise] : []),
+    ...((params.max_tokens ?? maxOutputTokens) < maxContinuedTokens ? [raise] : []),
     ...(supportsReasoningEffort ? ["lower reasoning_effort"] : []),
     "ask for less"
   ]

@@ -259,7 +259,10 @@ const build = Effect.fnUntraced(function* (
   const { change } = diff
   const found = { ...surveyed, change }
   const pictures = model.blueprint.capabilities.supportsImages ? found.images : []
-  const images = yield* locating(request, Images.load(guard, [...(params.images ?? []), ...pictures.map(guard.name)]))
+  const images = yield* locating(
+    request,
+    Images.load(guard, model.adapter, [...(params.images ?? []), ...pictures.map(guard.name)])
+  )
 
   const brief = ofMessage({ role: "user", parts: briefParts(request, guard, change?.guidelines) })
   const fixed = unscaledInputTokens({ request, draft: bare }) + images.length * IMAGE_TOKENS + brief
@@ -271,6 +274,7 @@ const build = Effect.fnUntraced(function* (
     guard,
     survey: found,
     question: prompt.instructions,
+    images,
     budget,
     fill,
     fixed

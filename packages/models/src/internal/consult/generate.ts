@@ -70,6 +70,7 @@ export const generate = Effect.fnUntraced(function* (
     billed: meter.billed,
     received: meter.received,
     written: onText && ((text) => onText(blueprint.id, text)),
+    continuing: meter.reserveLeg,
     resending: orStop(meter.reserveAgain),
     background: backgroundOf(plan, used, meter)
   }

@@ -26,6 +26,8 @@ export interface Meter {
   billed(usage: Usage.Usage, message?: AssistantMessage): Effect.Effect<void>
   /** Reserves the request that takes these results to the model. True if the money would pay for yet another. */
   reserveNext(results: ReadonlyArray<ToolResult>): Effect.Effect<boolean, Refusal>
+  /** Reserves a request that continues the one just booked. False if it was refused. */
+  reserveLeg(outputTokens?: number): Effect.Effect<boolean>
   /** Books a request that broke off, and reserves the same again. */
   readonly reserveAgain: Effect.Effect<void, Refusal>
   /** Gives the reservation of a background run, and keeps it open if this process leaves the run to another. */
@@ -47,9 +49,11 @@ export const make = Effect.fnUntraced(function* (
   let output = ""
   let charge = job?.checkpoint?.charge
   let resumable = charge
+  /** The most output of the request under way, if it continues another. */
+  let legTokens: number | undefined
 
   const reservation = (id: string, cost: number) => ({ id, cost, conversation: key, model: model.blueprint.id })
-  const mostCost = (input: number) => Cost.most(model, input, Cost.outputLimit(request))
+  const mostCost = (input: number) => Cost.most(model, input, legTokens ?? Cost.outputLimit(request))
   const spent = () => sum(used.map((usage) => billOf(request, usage).cost))
   const isWithinMaxCost = (cost: number) =>
     sum([spent(), cost]) <= (request.prompt.max_cost ?? Number.POSITIVE_INFINITY)
@@ -108,6 +112,7 @@ export const make = Effect.fnUntraced(function* (
   const reserveNext = Effect.fnUntraced(function* (results: ReadonlyArray<ToolResult>) {
     const added = Cost.scaled(request, Tokens.ofMessage({ role: "tool", results })) + Cost.NOTE_TOKENS
     inputTokens += added
+    legTokens = undefined
     yield* reserve
     const following = Cost.mostAfterTools(model, inputTokens + added, Cost.outputLimit(request))
     if (!isWithinMaxCost(mostCost(inputTokens) + following)) return false
@@ -126,6 +131,11 @@ export const make = Effect.fnUntraced(function* (
     },
     billed,
     reserveNext,
+    reserveLeg: (outputTokens) =>
+      Effect.suspend(() => {
+        legTokens = outputTokens
+        return Effect.isSuccess(reserve)
+      }),
     reserveAgain: Effect.zipRight(bookCutOff, reserve),
     handOver: () => {
       resumable = charge

@@ -1,4 +1,5 @@
 /** From validated arguments to a Request: CapabilityValidator, ParameterRouter, then the adapter's own rules. */
+
 import { Call } from "@signalbox/core/Call"
 import * as Effect from "effect/Effect"
 import type { Model } from "../../Catalogue.js"
@@ -6,6 +7,7 @@ import { InvalidParameter } from "../../Errors.js"
 import * as CapabilityValidator from "../CapabilityValidator.js"
 import { randomId } from "../ids.js"
 import * as ParameterRouter from "../ParameterRouter.js"
+import { pricedToday } from "../prices.js"
 import type { Request } from "./Consultation.js"
 import * as Changes from "./changes.js"
 import * as TokenScale from "./tokenScale.js"
@@ -15,10 +17,12 @@ export type Setting = Pick<Request, "options" | "isOwnTool" | "clientRoots" | "c
 export const newSessionId = (): string => randomId(12)
 
 export const prepare = Effect.fnUntraced(function* (
-  model: Model,
+  listed: Model,
   values: Readonly<Record<string, unknown>>,
   setting: Setting
 ): Effect.fn.Return<Request, InvalidParameter, Call> {
+  const inspected = yield* listed.adapter.inspect?.(listed.blueprint) ?? Effect.succeed(listed.blueprint)
+  const model = yield* pricedToday({ ...listed, blueprint: inspected })
   const { adapter, blueprint, parameters } = model
   yield* CapabilityValidator.validate(blueprint, parameters, values)
   const routed = ParameterRouter.route(blueprint, parameters, values)

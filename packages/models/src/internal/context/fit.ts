@@ -1,10 +1,12 @@
 /** Shares a model's window between the history and the files, compacting the history when it must. */
+
 import * as Effect from "effect/Effect"
 import type { Model } from "../../Catalogue.js"
 import { ContextError } from "../../ContextError.js"
 import { questionOf } from "../../ConversationRecords.js"
 import type { Turn } from "../../Conversations.js"
 import type { FileIndex } from "../../FileIndex.js"
+import type { ImagePart } from "../../Message.js"
 import { grouped } from "../text.js"
 import * as Compaction from "./compaction.js"
 import type { Guard } from "./guard.js"
@@ -20,6 +22,7 @@ export interface Input {
   readonly guard: Guard
   readonly survey: Survey
   readonly question: string
+  readonly images?: ReadonlyArray<ImagePart> | undefined
   /** The most tokens of input: the window less room for output, or a lower limit that the caller set. */
   readonly budget: number
   /**
@@ -71,7 +74,7 @@ const packBeside = Effect.fnUntraced(function* (
   topUp: boolean
 ): Effect.fn.Return<Attempt, ContextError, FileIndex> {
   const { budget, fill = budget, guard, question, survey, turns } = input
-  const past = history(Compaction.apply(turns, cut, budget), input.model)
+  const past = history(Compaction.apply(turns, cut, budget), input.model, input.images)
   const note = survey.files.size + survey.withheld.size > 0 || survey.change ? noteTokens(budget) : 0
   const taken = past.messages.reduce((sum, message) => sum + Tokens.ofMessage(message), input.fixed + note)
   const room = budget - taken

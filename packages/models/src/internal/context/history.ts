@@ -1,8 +1,11 @@
 /** Stored turns, in the form that the model of this turn can take. */
+
 import { printJson } from "@signalbox/shared/Json"
 import type { Model } from "../../Catalogue.js"
 import type { Turn } from "../../Conversations.js"
-import type { Message, Part } from "../../Message.js"
+import type { ImagePart, Message, Part } from "../../Message.js"
+import { counted } from "../text.js"
+import { makeAdmitter } from "./imageLimits.js"
 
 export interface History {
   readonly messages: ReadonlyArray<Message>
@@ -23,24 +26,44 @@ const asText = (message: Message): Message => {
   return { role: "assistant", text: [message.text, ...calls].join("\n").trim(), toolCalls: [] }
 }
 
-const adapt = (message: Message, { adapter, blueprint }: Model): Message => {
-  const { supportsImages, supportsTools } = blueprint.capabilities
-  const readable = supportsTools ? message : asText(message)
-  if (readable.role === "user" && !supportsImages) return { role: "user", parts: readable.parts.map(withoutImage) }
+const adapt = (message: Message, { adapter, blueprint }: Model, unsent: ReadonlySet<Part>): Message => {
+  const readable = blueprint.capabilities.supportsTools ? message : asText(message)
+  if (readable.role === "user") {
+    return { role: "user", parts: readable.parts.map((part) => (unsent.has(part) ? withoutImage(part) : part)) }
+  }
   if (readable.role === "assistant" && readable.replay?.provider !== adapter.provider) {
     return { role: "assistant", text: readable.text, toolCalls: readable.toolCalls }
   }
   return readable
 }
 
-const hasImage = (message: Message): boolean =>
-  message.role === "user" && message.parts.some((part) => part.type === "image")
+const imagesOf = (message: Message): ReadonlyArray<ImagePart> =>
+  message.role === "user" ? message.parts.filter((part) => part.type === "image") : []
 
-export const history = (turns: ReadonlyArray<Turn>, model: Model): History => {
-  const stored = turns.flatMap((turn) => turn.messages)
-  const blind = !model.blueprint.capabilities.supportsImages && stored.some(hasImage)
-  return {
-    messages: stored.map((message) => adapt(message, model)),
-    notices: blind ? [`${model.blueprint.id} takes no images, so it did not see those of earlier turns.`] : []
+/** The earlier images that this model is not sent, and why. The question's own come first, then the newest. */
+const unsentImages = (
+  { adapter, blueprint }: Model,
+  earlier: ReadonlyArray<ImagePart>,
+  own: ReadonlyArray<ImagePart>
+) => {
+  if (earlier.length === 0) return { unsent: [], notices: [] }
+  if (!blueprint.capabilities.supportsImages) {
+    return { unsent: earlier, notices: [`${blueprint.id} takes no images, so it did not see those of earlier turns.`] }
   }
+  const admit = makeAdmitter(adapter.imageLimits)
+  for (const image of own) admit(image)
+  const refused = earlier.toReversed().flatMap((image) => {
+    const limit = admit(image)
+    return limit === undefined ? [] : [{ image, limit }]
+  })
+  const notice = `${blueprint.id} got a note in place of ${counted(refused.length, "earlier image")}: ${adapter.provider} takes ${refused[0]?.limit}.`
+  return { unsent: refused.map(({ image }) => image), notices: refused.length > 0 ? [notice] : [] }
+}
+
+/** `images` are those of the question. */
+export const history = (turns: ReadonlyArray<Turn>, model: Model, images: ReadonlyArray<ImagePart> = []): History => {
+  const stored = turns.flatMap((turn) => turn.messages)
+  const { unsent, notices } = unsentImages(model, stored.flatMap(imagesOf), images)
+  const left = new Set<Part>(unsent)
+  return { messages: stored.map((message) => adapt(message, model, left)), notices }
 }

@@ -1,9 +1,12 @@
 /** Loads the images of a call: files under the same guards as text, or `data:` URLs. Nothing is fetched. */
+
 import * as Effect from "effect/Effect"
+import type { Adapter } from "../../Adapter.js"
 import { ContextError } from "../../ContextError.js"
 import type { ImagePart } from "../../Message.js"
 import * as Disk from "./disk.js"
 import type { Guard } from "./guard.js"
+import { makeAdmitter } from "./imageLimits.js"
 import { limits, mebibytes } from "./limits.js"
 import * as Locate from "./locate.js"
 import { breathe } from "./pace.js"
@@ -47,9 +50,11 @@ const mediaTypeOf = (bytes: Buffer): string | undefined =>
 /** Every image is sent, once, or the call fails. A part from a file has its real path. */
 export const load = Effect.fnUntraced(function* (
   guard: Guard,
+  { provider, imageLimits }: Adapter,
   images: ReadonlyArray<string>
 ): Effect.fn.Return<Array<ImagePart>, ContextError> {
   const parts: Array<ImagePart> = []
+  const admit = makeAdmitter(imageLimits)
   let total = 0
   for (const [index, image] of images.entries()) {
     const number = `number ${index + 1}`
@@ -68,7 +73,15 @@ export const load = Effect.fnUntraced(function* (
     }
     if (path !== undefined && parts.some((part) => part.path === path)) continue
     if (parts.length === limits.images) return yield* refuse(name, `a call takes ${limits.images} images at most`)
-    parts.push({ type: "image", mediaType, data: bytes.toString("base64"), ...(path !== undefined && { path }) })
+    const part: ImagePart = {
+      type: "image",
+      mediaType,
+      data: bytes.toString("base64"),
+      ...(path !== undefined && { path })
+    }
+    const limit = admit(part)
+    if (limit !== undefined) return yield* refuse(name, `${provider} takes ${limit}. Send smaller or fewer images`)
+    parts.push(part)
     yield* breathe
   }
   return parts

@@ -117,8 +117,22 @@ export const estimate = (text: string): number => {
   return Math.ceil((total * MARGIN) / UNIT)
 }
 
+const ENCRYPTED = /encrypted|signature|^data$/i
+/** Encrypted text is billed as what it hides. A recorded search had 3.1 characters of it for each token. */
+const ENCRYPTED_PER_TOKEN = 3
+
+/** A provider's own form of a reply also holds reasoning, and the pages that a search found. */
+const ofReplay = (value: unknown, key = ""): number => {
+  if (typeof value === "string")
+    return ENCRYPTED.test(key) ? Math.ceil(value.length / ENCRYPTED_PER_TOKEN) : estimate(value)
+  if (typeof value !== "object" || value === null) return 0
+  return Object.entries(value).reduce((sum, [name, member]) => sum + ofReplay(member, name), 0)
+}
+
 export const ofMessage = (message: Message): number => {
   if (message.role === "tool") return message.results.reduce((sum, { text }) => sum + estimate(text), 0)
-  if (message.role === "assistant") return estimate(message.text + JSON.stringify(message.toolCalls))
+  if (message.role === "assistant") {
+    return Math.max(estimate(message.text + JSON.stringify(message.toolCalls)), ofReplay(message.replay?.data))
+  }
   return message.parts.reduce((sum, part) => sum + (part.type === "image" ? IMAGE_TOKENS : estimate(part.text)), 0)
 }

@@ -4,19 +4,20 @@ import type { Step } from "../../../ToolLoop.js"
 import type { Usage } from "../../../Usage.js"
 import type { Activity, Reader } from "../events.js"
 import { classify, Fault } from "../fault.js"
-import { citationsOf, parseArguments, type Speaker } from "../history.js"
+import { citationsOf, parseArguments, type Speaker, unreadable } from "../history.js"
 import { count, isObject, type Json, object, objects, ofType, string } from "../json.js"
 
-const usageOf = (usage: Json): Usage => {
+export const usageOf = (usage: Json): Usage => {
   const input = count(usage.input_tokens)
   const cached = count(object(usage.input_tokens_details).cached_tokens)
   const written = count(object(usage.input_tokens_details).cache_write_tokens)
+  // xAI sometimes counts cached tokens apart from the input, and reasoning apart from the output.
+  const inputTokens = cached > input ? input + cached : input
   return {
-    // xAI sometimes counts cached tokens apart from the input.
-    inputTokens: cached > input ? input + cached : input,
+    inputTokens,
     cachedInputTokens: cached,
     ...(written > 0 && { cacheWriteTokens: written }),
-    outputTokens: count(usage.output_tokens),
+    outputTokens: Math.max(count(usage.output_tokens), input && count(usage.total_tokens) - inputTokens),
     reasoningTokens: count(object(usage.output_tokens_details).reasoning_tokens)
   }
 }
@@ -49,16 +50,24 @@ const stopReasonOf = (response: Json, detail: string, refused: boolean): StopRea
   return detail === "" || detail === "max_output_tokens" ? "length" : "other"
 }
 
-export const stepOf = (speaker: Speaker, response: Json): Step => {
+type Asked = Speaker & { readonly params?: { readonly structured_output_schema?: unknown } }
+
+/** A model may answer twice. Two JSON values in a row are none, so under a schema the last one stands. */
+const answerOf = ({ params }: Asked, messages: ReadonlyArray<Json>): string => {
+  const final = messages.filter((item) => item.phase !== "commentary")
+  const answers = (final.length > 0 ? final : messages).filter((item) => textOf([item]) !== "")
+  return textOf(params?.structured_output_schema === undefined ? answers : answers.slice(-1))
+}
+
+export const stepOf = (speaker: Asked, response: Json): Step => {
   const output = objects(response.output)
   const messages = ofType(output, "message")
-  const answers = messages.filter((item) => item.phase !== "commentary")
   const parts = partsOf(messages)
   const detail = string(object(response.incomplete_details).reason)
   return {
     message: {
       role: "assistant",
-      text: textOf(answers.length > 0 ? answers : messages),
+      text: answerOf(speaker, messages),
       toolCalls: ofType(output, "function_call").map((call) => ({
         id: string(call.call_id),
         name: string(call.name),
@@ -69,7 +78,10 @@ export const stepOf = (speaker: Speaker, response: Json): Step => {
     stopReason: stopReasonOf(response, detail, ofType(parts, "refusal").length > 0),
     stopDetail: detail || undefined,
     usage: usageOf(object(response.usage)),
-    citations: citationsOf(parts.flatMap((part) => ofType(part.annotations, "url_citation")))
+    citations: citationsOf(parts.flatMap((part) => ofType(part.annotations, "url_citation"))),
+    notices: unreadable(
+      parts.filter((part) => typeof (part.text ?? part.refusal) !== "string").map(({ type }) => string(type))
+    )
   }
 }
 
@@ -93,7 +105,7 @@ const activityOf = (event: Json): Activity | undefined => {
 
 const LAST_EVENTS = new Set(["response.completed", "response.incomplete", "response.failed", "response.done"])
 
-export const makeReader = (speaker: Speaker): Reader<Step> => {
+export const makeReader = (speaker: Asked): Reader<Step> => {
   const finished: Array<Json> = []
   let response: Json | undefined
   return {
