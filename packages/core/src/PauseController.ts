@@ -36,6 +36,9 @@ export interface Pause extends Interceptor.Context {
   readonly project?: string | undefined
   /** What `server` stands for there: its command and folder, or its URL, without their secrets. */
   readonly target?: string | undefined
+  /** The schemas of the paused tool, which edits and mocks must fit. A listing in brief may leave them out. */
+  readonly inputSchema?: JsonObject | undefined
+  readonly outputSchema?: JsonObject | undefined
   readonly createdAt: number
   readonly expiresAt: number
   readonly status: Status
@@ -46,7 +49,7 @@ export interface Pause extends Interceptor.Context {
   readonly decidedBy: string | undefined
 }
 
-export interface Request extends Pick<Pause, "project" | "target"> {
+export interface Request extends Pick<Pause, "project" | "target" | "inputSchema" | "outputSchema"> {
   readonly context: Interceptor.Context
   readonly rule: string
   readonly reason?: string | undefined
@@ -84,11 +87,14 @@ export interface Service {
   /** The pauses that have ended, newest first: 100 unless `limit` says otherwise. */
   ended(filter?: Listing & { readonly limit?: number | undefined }): Effect.Effect<ReadonlyArray<Pause>, StoreError>
   get(id: string, filter?: Filter): Effect.Effect<Pause | undefined, StoreError>
-  /** The first decision wins, in any process. `by` names the person, and is kept. */
+  /**
+   * The first decision wins, in any process. `by` names the person, and is kept. An edit or a mock that does not fit
+   * the tool's schemas is an `InvalidDecision`, unless `force` is set.
+   */
   decide(
     id: string,
     decision: Decision,
-    options: Filter & { readonly by: string }
+    options: Filter & { readonly by: string; readonly force?: boolean | undefined }
   ): Effect.Effect<Pause, NotWaiting | InvalidDecision | StoreError>
   /** Emits at once, after each change, and every five seconds, as a process that dies tells nobody. */
   readonly changes: Stream.Stream<void, StoreError>

@@ -120,6 +120,7 @@ const log = Command.make("log", { ...source, json, principal, limit: Flags.limit
 const inFull = (row: Row): string =>
   Object.entries(row)
     .filter(([, value]) => value !== undefined && value !== null)
+    .filter(([name]) => !name.endsWith("Schema"))
     .map(([name, value]) => `${name}: ${typeof value === "string" ? Output.oneLine(value) : printJson(value, 2)}`)
     .join("\n")
 
@@ -150,15 +151,20 @@ const objectIn = (flag: string, text: string): Effect.Effect<JsonObject, UsageEr
 const optionalObjectIn = (flag: string, text: string | undefined) =>
   text === undefined ? Effect.succeed(undefined) : objectIn(flag, text)
 
-const decide = Effect.fnUntraced(function* (flags: Source & { readonly id: string }, decision: Decision) {
+const decide = Effect.fnUntraced(function* (
+  flags: Source & { readonly id: string; readonly force?: boolean },
+  decision: Decision
+) {
   const by = yield* approver
   const pause = yield* withPauses(flags, (pauses) =>
-    Effect.flatMap(find(pauses, flags.id), ({ id }) => pauses.decide(id, decision, { by }))
+    Effect.flatMap(find(pauses, flags.id), ({ id }) => pauses.decide(id, decision, { by, force: flags.force }))
   )
   const later = pause.detached ? " It takes effect when the agent sends the same call again." : ""
   yield* Output.print(`Pause ${pause.id} (${pause.tool ?? pause.message.method}) is ${pause.status}.${later}`)
   if (pause.target !== undefined) yield* Output.note(whereOf(pause))
 })
+
+const force = Flags.toggle("force", "Send it although it does not fit the tool's schemas")
 
 const resume = Command.make(
   "resume",
@@ -166,7 +172,8 @@ const resume = Command.make(
     ...source,
     id,
     args: Flags.text("args", "JSON", "Run the call with these arguments in place of its own"),
-    result: Flags.text("result", "JSON", "Send this in place of a paused response")
+    result: Flags.text("result", "JSON", "Send this in place of a paused response"),
+    force
   },
   (flags) =>
     Effect.flatMap(
@@ -183,7 +190,7 @@ const reject = Command.make(
 
 const result = Options.text("result").pipe(Options.withPseudoName("JSON"), Options.withDescription("The answer"))
 
-const mock = Command.make("mock", { ...source, id, result }, (flags) =>
+const mock = Command.make("mock", { ...source, id, result, force }, (flags) =>
   Effect.flatMap(objectIn("result", flags.result), (answer) => decide(flags, { _tag: "Mock", result: answer }))
 ).pipe(Command.withDescription("Answer a paused call yourself, without running it"))
 

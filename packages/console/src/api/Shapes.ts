@@ -119,6 +119,9 @@ export const Pause = Struct({
   call: Text,
   args: JsonObject,
   params: JsonObject,
+  /** The schemas of its tool, as they were when it was paused. Edits and mocks must fit them. */
+  inputSchema: optional(JsonObject),
+  outputSchema: optional(JsonObject),
   ...answer,
   decision: optional(Decision)
 })

@@ -33,9 +33,8 @@ describe("a paused request", () => {
     )
   })
 
-  scenario("does not run if the edit is invalid, or when rejected or mocked", function* () {
+  scenario("does not run when rejected or mocked", function* () {
     const { call, deciding, ran } = yield* rig([hold])
-    expect(yield* deciding({ ...resume, args: { limit: "x" } }, call("typed"))).toMatchObject({ isError: true })
     expect(yield* deciding({ _tag: "Reject", reason: "not today" }, call("write"))).toEqual(
       Mcp.toolError("Blocked by rule 'hold': a person rejected it: not today")
     )

@@ -19,6 +19,8 @@ const Details = Schema.Struct({
   reason: textOrAbsent,
   project: Schema.optional(text),
   target: Schema.optional(text),
+  inputSchema: Schema.optional(anyObject()),
+  outputSchema: Schema.optional(anyObject()),
   context: anyObject<Row["context"]>().pipe(
     Schema.filter(Schema.is(Schema.Struct({ principal: text, message: anyObject() })))
   )
@@ -79,16 +81,18 @@ const toRow = (
   ...courseOf(columns)
 })
 
-const detailsOf = ({ rule, reason, project, target, context }: Row): Details => ({
+const detailsOf = ({ rule, reason, project, target, inputSchema, outputSchema, context }: Row): Details => ({
   rule,
   reason,
   project,
   target,
+  inputSchema,
+  outputSchema,
   context
 })
 
 const briefOf = ({ context: { message, ...context }, ...rest }: Details): Details => ({
-  ...inBrief(rest),
+  ...inBrief({ ...rest, inputSchema: undefined, outputSchema: undefined }),
   context: { ...inBrief(context), message: inBrief(message) }
 })
 

@@ -25,7 +25,7 @@ export interface Course extends Omit<State, "decision" | "decidedBy"> {
   readonly expiresAt: number
 }
 
-export interface Row extends State, Course, Pick<Pause, "project" | "target"> {
+export interface Row extends State, Course, Pick<Pause, "project" | "target" | "inputSchema" | "outputSchema"> {
   readonly rule: string
   readonly reason: string | undefined
   readonly context: Context

@@ -9,9 +9,11 @@ import type { Decision, Filter, Held, Listing, Request, Service } from "../../Pa
 import { StoreError } from "../../StoreError.js"
 import { shortId } from "../shortId.js"
 import { CannotPause } from "./errors.js"
+import { misfitIn } from "./misfits.js"
 import {
   cancelled,
   canRejoin,
+  invalid,
   type Moment,
   objectionTo,
   settled,
@@ -49,7 +51,7 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
 
     /** `chosen` is told the id before the commit, whose outcome a broken connection can hide. */
     const enter = Effect.fnUntraced(function* (request: Request, chosen: (id: string) => void) {
-      const { context, rule, reason, project, target, timeout, key } = request
+      const { context, rule, reason, project, target, inputSchema, outputSchema, timeout, key } = request
       const at = yield* moment
       const earlier = key === undefined ? [] : yield* storage.withKey(context.principal, key)
       const left = earlier.map((row) => settled(row, at)).filter((row) => canRejoin(row, at.now))
@@ -70,6 +72,8 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
           reason,
           project,
           target,
+          inputSchema,
+          outputSchema,
           context,
           key,
           createdAt: at.now,
@@ -126,7 +130,7 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
     }
 
     const hold: Service["hold"] = Effect.fnUntraced(function* (request) {
-      if (printJson(request.context.message).length > maxCharacters) {
+      if (printJson([request.context.message, request.inputSchema, request.outputSchema]).length > maxCharacters) {
         return yield* new CannotPause({ message: "it is larger than 4 MiB" })
       }
       let isReleased = false
@@ -180,6 +184,22 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
       return yield* Effect.as(storage.update(decided), toPause(decided, at.now))
     }, storage.atomically)
 
+    /** Outside the lock, since it loads a validator. What it reads of the row never changes. */
+    const checkSchemas = Effect.fnUntraced(function* (id: string, decision: Decision, filter: Filter) {
+      if (decision._tag === "Reject" || (decision._tag === "Resume" && !decision.args && !decision.result)) return
+      const row = yield* storage.get(id)
+      if (!isVisible(row, filter) || objectionTo(row, decision) !== undefined) return
+      if (settled(row, yield* moment).status !== "waiting") return
+      const why = yield* misfitIn(row, decision)
+      if (why !== undefined) return yield* invalid(row, why)
+    })
+
+    const decide: Service["decide"] = Effect.fnUntraced(function* (id, decision, options) {
+      if (!options.force) yield* checkSchemas(id, decision, options)
+      const outcome = yield* tryToDecide(id, decision, options.by, options)
+      return outcome instanceof Error ? yield* Effect.fail(outcome) : outcome
+    })
+
     /** The rows that have ended and still say "waiting". */
     const unrecorded = Effect.fnUntraced(function* (listing: Listing) {
       const open = yield* storage.open({ ...listing, brief: true })
@@ -191,10 +211,7 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
 
     return {
       hold,
-      decide: (id, decision, options) =>
-        Effect.flatMap(tryToDecide(id, decision, options.by, options), (outcome) =>
-          outcome instanceof Error ? Effect.fail(outcome) : Effect.succeed(outcome)
-        ),
+      decide,
       redeem: storage.redeem,
       get: (id, filter = {}) =>
         Effect.map(view(Effect.map(storage.get(id), (row) => (isVisible(row, filter) ? [row] : []))), ([one]) => one),

@@ -73,7 +73,10 @@ const misfit = ({ context: { phase, message } }: Row, decision: Decision): strin
   return /^(tools\/call|prompts\/get)$/.test(message.method) ? undefined : `${message.method} has no arguments to edit`
 }
 
+export const invalid = ({ id }: Row, why: string): InvalidDecision =>
+  new InvalidDecision({ message: `Pause ${id} is still waiting: ${why}.` })
+
 export const objectionTo = (row: Row, decision: Decision): InvalidDecision | undefined => {
   const why = misfit(row, decision)
-  return why === undefined ? undefined : new InvalidDecision({ message: `Pause ${row.id} is still waiting: ${why}.` })
+  return why === undefined ? undefined : invalid(row, why)
 }

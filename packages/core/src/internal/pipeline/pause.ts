@@ -1,6 +1,6 @@
 /** Holds a message for a person, and turns how the pause ended into what happens to the message. */
 
-import { canonical, isSameJson, type JsonObject, printJson } from "@signalbox/shared/Json"
+import { canonical, isObject, isSameJson, type JsonObject, printJson } from "@signalbox/shared/Json"
 import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
@@ -73,6 +73,12 @@ const keyOf = (project: string | undefined, message: Message, rule: string): Eff
     (digest) => Encoding.encodeHex(new Uint8Array(digest))
   )
 
+/** A fronted server's list is passed on as it is, so its schemas may be anything. */
+const schemasOf = ({ route }: Message): Pick<PauseController.Request, "inputSchema" | "outputSchema"> => {
+  const { inputSchema, outputSchema } = route?.tool ?? {}
+  return { ...(isObject(inputSchema) && { inputSchema }), ...(isObject(outputSchema) && { outputSchema }) }
+}
+
 const storeTroubles: Partial<Record<NonNullable<StoreError["reason"]>, string>> = {
   Full: "the store failed, as its disk is full",
   Busy: "the store failed, as another process keeps it locked",
@@ -122,6 +128,7 @@ const waitForPerson = Effect.fnUntraced(function* (
     reason,
     project,
     target: target?.label,
+    ...schemasOf(message),
     timeout: TimeSpan.toInput(timeout),
     key
   })

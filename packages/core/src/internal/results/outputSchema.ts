@@ -10,22 +10,43 @@ import { blocksOf, hasJsonText, textBlock, textOf, withoutStructured } from "./f
 export interface Checker {
   /** False for every value if the schema is unusable. */
   fits(value: unknown): boolean
+  /** What is wrong with the value, a phrase for each place. Nothing, if the schema is unusable. */
+  problems(value: unknown): ReadonlyArray<string>
   /** `value` with `replacement` in place of each part that does not fit. `undefined` leaves the part out. */
   replaceMisfits(value: unknown, replacement: null | undefined): unknown
 }
 
+/** The library reports each failure again for every schema around it, and a property that fails as an unknown one. */
+const innermost = (errors: ReadonlyArray<JsonSchema.OutputUnit>): ReadonlyArray<JsonSchema.OutputUnit> => {
+  const causes = errors.filter(({ keyword }) => !/^(properties|items|prefixItems|\$ref|allOf|if|false)$/.test(keyword))
+  const known = causes.filter(({ keyword }) => keyword !== "additionalProperties")
+  return known.length > 0 ? known : causes
+}
+
+const inWords = ({ instanceLocation, error }: JsonSchema.OutputUnit): string => {
+  const place = decodeURIComponent(instanceLocation).split("/").slice(1).join(".")
+  const words = error.slice(0, 300).replace(/\.$/, "")
+  return place === "" ? words : `at ${place}, ${words}`
+}
+
 const makeChecker = ({ Validator, encodePointer }: typeof JsonSchema, schema: JsonObject): Checker => {
-  const misfitsOf = (value: unknown): ReadonlyArray<string> => {
+  const errorsOf = (value: unknown): ReadonlyArray<JsonSchema.OutputUnit> | undefined => {
     try {
       // The library writes into the schema that it is given.
       const validator = new Validator(structuredClone(rounded(schema)), "2020-12", false)
-      return validator.validate(JSON.parse(printJson(rounded(value)))).errors.map((error) => error.instanceLocation)
+      return validator.validate(JSON.parse(printJson(rounded(value)))).errors
     } catch {
-      return ["#"]
+      return undefined
     }
   }
+  const misfitsOf = (value: unknown) => errorsOf(value)?.map((error) => error.instanceLocation) ?? ["#"]
   return {
     fits: (value) => value !== undefined && misfitsOf(value).length === 0,
+    problems: (value) => {
+      const errors = errorsOf(value) ?? []
+      const causes = innermost(errors)
+      return (causes.length > 0 ? causes : errors).map(inWords)
+    },
     replaceMisfits: (value, replacement) => {
       const misfits = new Set(misfitsOf(value))
       const mend = (part: unknown, pointer: string): unknown => {
@@ -49,7 +70,7 @@ export const checkerOf = (schema: JsonObject): Effect.Effect<Checker> =>
   Effect.promise(async () => makeChecker(await import("@cfworker/json-schema"), schema))
 
 /** What a result's text could be as structured content: JSON, the schema's one member, or a member `text`. */
-const readingsOf = (result: Mcp.Result, { required, properties }: JsonObject): ReadonlyArray<unknown> => {
+export const readingsOf = (result: Mcp.Result, { required, properties }: JsonObject): ReadonlyArray<unknown> => {
   const text = textOf(result)
   const keys = Array.isArray(required) && required.length > 0 ? required : Object.keys(objectOrEmpty(properties))
   return [embeddedJson(text), { [keys.length === 1 ? String(keys[0]) : "text"]: text }]
