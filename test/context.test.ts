@@ -67,7 +67,9 @@ beforeAll(async () => {
   })
   for (let n = 0; n < 60; n++) box.write(`src/f${n}.ts`, `// marker${n}\n${body}`)
   box.write("src/race.ts", `function acquireSessionLock() {}\n${body}`)
-  box.write("src/huge.ts", `${"let padding = compute(1)\n".repeat(3_000)}const leaseRenewal = 42\n`)
+  // In the middle, since excerpts favour the start and the end of a file.
+  const padding = "let padding = compute(1)\n"
+  box.write("src/huge.ts", `${padding.repeat(3_000)}const leaseRenewal = 42\n${padding.repeat(200)}`)
   box.write("src/.env", "KEY=HUSH")
   box.write("src/out/built.js", "HUSH")
   box.write(".gitignore", "out/")
@@ -111,7 +113,7 @@ describe("a second opinion on a repository larger than the window", () => {
     const { text, sent } = await chat({ ...ask, dry_run: true })
     expect(sent).toEqual([])
     expect(text).toMatch(
-      /Files sent \(\d+\): my\.diff, .*src\/race\.ts\nNot sent, but searchable \(\d+\): .*src\/huge\.ts\n/
+      /Files sent \(\d+\): my\.diff, .*src\/race\.ts\nSent in excerpts \(1\): src\/huge\.ts:.*\nNot sent, but searchable/
     )
     expect(text).toMatch(
       /Withheld, ignored by git \(1\): src\/out\/\nWithheld, secret \(1\): src\/\.env\nNote, not UTF-8, so read as utf-16 \(1\): my\.diff\nnarrow: \d+ tokens in.*\$0\.\d+/
