@@ -3,9 +3,9 @@ import { existsSync, readdirSync } from "node:fs"
 import { homedir } from "node:os"
 import { join, resolve } from "node:path"
 import type { Environment } from "@signalbox/runtime/config/Variables"
+import { mainCheckout } from "@signalbox/runtime/Repository"
 import type { JsonObject } from "@signalbox/shared/Json"
 import type { Path } from "./internal/edit/Syntax.js"
-import { mainCheckout } from "./internal/repository.js"
 
 export interface Machine {
   readonly platform: NodeJS.Platform

@@ -18,6 +18,7 @@ import { consult } from "./internal/consult/consult.js"
 import { prepare } from "./internal/consult/request.js"
 import { askForRoots } from "./internal/context/access.js"
 import * as ParameterValidator from "./internal/ParameterValidator.js"
+import { keyOf } from "./internal/project.js"
 import { Ledger } from "./Ledger.js"
 import type { Citation } from "./Message.js"
 import type * as Parameters from "./Parameters.js"
@@ -94,8 +95,8 @@ const answer = Effect.fnUntraced(function* <A, I>(options: Options, question: Qu
   const { model: id, output, parameters, ...common } = question
   const call = yield* Call
   const { session_id, context, priority_context, images } = common
-  const key = { principal: call.caller.principal, project: options.project, id: session_id ?? "" }
-  const last = id === undefined && session_id ? (yield* (yield* Conversations).read(key)).at(-1) : undefined
+  const key = id === undefined && session_id ? yield* keyOf(options, call.caller.principal, session_id) : undefined
+  const last = key && (yield* (yield* Conversations).read(key)).at(-1)
   const model = yield* (yield* Catalogue).resolve(id ?? last?.model, last?.provider)
 
   const args = { ...parameters, ...common, structured_output_schema: output && toJsonSchema(output) }

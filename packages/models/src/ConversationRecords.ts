@@ -20,13 +20,6 @@ const TITLE_LENGTH = 80
 const titleOf = (turn: Turn): string =>
   [...oneLine(questionOf(turn).trimStart().slice(0, 1000))].slice(0, TITLE_LENGTH).join("")
 
-/** Folded here, because the two databases disagree about case outside ASCII. */
-const fold = (text: string): string => oneLine(text).normalize().toLowerCase()
-
-export const searchText = (turn: Turn): string => fold(`${questionOf(turn)} ${answerOf(turn)}`)
-
-export const wordsOf = (search = ""): ReadonlyArray<string> => fold(search).split(" ").filter(Boolean)
-
 /** The time before which a last turn means that its conversation has expired. */
 export const cutoff = (options: Options): Effect.Effect<number> =>
   Effect.map(Clock.currentTimeMillis, (now) => Math.floor(now - TimeSpan.toMillis(options.keep ?? "180 days")))

@@ -7,7 +7,8 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
-import { changed, cutoff, nameOf, searchText, summarize, wordsOf } from "./ConversationRecords.js"
+import { changed, cutoff, nameOf, summarize } from "./ConversationRecords.js"
+import { hasWord, searchText, wordsOf } from "./ConversationWords.js"
 import { Finding, Reference } from "./Findings.js"
 import { Receipt, Trail } from "./internal/context/Receipt.js"
 import { Message } from "./Message.js"
@@ -35,6 +36,8 @@ export const Turn = Schema.Struct({
   references: Schema.optional(Schema.Array(Reference)),
   /** Of a review: this model's own, before they are merged with others'. */
   findings: Schema.optional(Schema.Array(Finding)),
+  /** Of a panel's member: the conversation that the panel started from, and how many of its turns the model had. */
+  basis: Schema.optional(Schema.Struct({ id: Schema.String, turns: Schema.Number })),
   usage: Usage,
   /** US dollars. Absent when the model has no price. */
   cost: Schema.optional(Schema.Number),
@@ -62,7 +65,7 @@ export interface Filter {
   readonly principal?: string | undefined
   readonly project?: string | undefined
   readonly id?: string | undefined
-  /** Words that must all be in one turn's question or answer, in any case. */
+  /** Words that must all be in one turn's question, answer or names of files, in any case and any English form. */
   readonly search?: string | undefined
   readonly limit?: number | undefined
 }
@@ -99,7 +102,7 @@ interface Kept {
 
 const matches = ({ summary, turns }: Kept, filter: Filter): boolean =>
   (["principal", "project", "id"] as const).every((field) => (filter[field] ?? summary[field]) === summary[field]) &&
-  turns.some((turn) => wordsOf(filter.search).every((word) => searchText(turn).includes(word)))
+  (!filter.search || turns.map(searchText).some((text) => wordsOf(filter.search).every((word) => hasWord(text, word))))
 
 const makeMemory = (options: Options, mutexOf: KeyedSemaphore.KeyedSemaphore): Service => {
   const kept = new Map<string, Kept>()

@@ -39,7 +39,7 @@ export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBl
     const isOwnTool = (name: string): boolean =>
       name.startsWith("chat_with_") || tools.some(({ definition }) => definition.name === name)
     const runner = yield* Runner.make(options.jobs ?? {}, ({ args, clientRoots, project, tool }) =>
-      revivers[tool](args, { clientRoots, isOwnTool, options: { ...options, project } })
+      revivers[tool](args, { clientRoots, isOwnTool, options: { ...options, project, folder: undefined } })
     )
     const context = { options, isOwnTool, runner }
     const tools = [
@@ -48,7 +48,7 @@ export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBl
       review(context),
       getResult(runner),
       listModels,
-      listConversations(options.project, runner)
+      listConversations(options, runner, options.jobs?.pageTokens)
     ]
     return Handler.merge([
       yield* Toolbox.make({ tools, prompts: [reviewPrompt] }),

@@ -338,6 +338,25 @@ describe("after a restart", () => {
       expect([doomed.requests.length, quick.requests.length]).toEqual([1, 2])
     })
   )
+
+  it.scoped("a panel is not combined by another provider's model of the same name", () =>
+    Effect.gen(function* () {
+      const [background, quick, store] = [remote(), MockAdapter.make({ provider: "quick" }), yield* newStore]
+      const judgeAt = (provider: string) => MockAdapter.make({ provider, models: [MockAdapter.model("judge")] })
+      const stranger = judgeAt("stranger")
+      const members = [background.adapter, quick.adapter]
+      const before = yield* open([...members, judgeAt("chosen").adapter], { ...atOnce, store })
+      const args = { instructions: "Why?", models: ["remote", "quick"], combine_with: "judge" }
+      const id = String((yield* before.call("consult_panel", args)).data.job_id)
+      yield* eventually(Effect.map(before.jobs.saved(id), (saved) => /(?=.*You asked)(?=.*run-1)/.test(saved ?? "")))
+      yield* Effect.all([before.stop, background.release])
+      const { text } = yield* (yield* open([...members, stranger.adapter], { store })).result(id)
+      expect(text).toContain("'judge' is one of 'chosen'")
+      expect(stranger.requests).toEqual([])
+      const { data } = yield* (yield* open([...members, judgeAt("chosen").adapter], { store })).result(id)
+      expect(data).toMatchObject({ failed: [], combined: { model: "judge" } })
+    })
+  )
 })
 
 describe("tasks", () => {

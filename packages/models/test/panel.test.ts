@@ -109,3 +109,120 @@ it.scoped("keeps answers about barred files from a combiner that may not see the
     )
   )
 )
+
+const said = (request: MockAdapter.Request | undefined): ReadonlyArray<string> =>
+  (request?.messages ?? []).flatMap((message) => {
+    if (message.role === "tool") return []
+    if (message.role === "assistant") return message.text
+    return message.parts.flatMap((part) => (part.type === "text" ? part.text : []))
+  })
+
+const byAnother = (model: string) => expect.stringContaining(`not yours. Another model, "${model}"`)
+
+it.scoped("tells a model which turns were another's, the same way in every turn", () =>
+  Effect.gen(function* () {
+    const { a, chat } = yield* setUp
+    for (const model of ["b", "a", "a"]) yield* chat({ model, instructions: `To ${model}`, session_id: "s" })
+    const start = ["To b", byAnother("b"), "A deadlock.", "To a"]
+    expect(said(a.requests[0])).toEqual(start)
+    expect(said(a.requests[1])).toEqual([...start, expect.stringContaining("A race."), "To a"])
+  })
+)
+
+it.scoped("starts from a chat, catches up with it, and keeps no copy of it", () =>
+  Effect.gen(function* () {
+    const { a, chat, conversations, panel } = yield* setUp
+    const questions = () => said(a.requests.at(-1)).filter((text) => /^Q\d/.test(text))
+    yield* chat({ model: "b", instructions: "Q1", session_id: "s" })
+    expect((yield* panel({ instructions: "Q2", session_id: "s" })).text).not.toContain("new conversation")
+    expect(said(a.requests[0])).toEqual(["Q1", byAnother("b"), "A deadlock.", "Q2"])
+
+    yield* chat({ instructions: "Q3", session_id: "s" })
+    yield* chat({ instructions: "Q4", session_id: "s/a" })
+    expect(questions()).toEqual(["Q1", "Q2", "Q4"])
+    yield* panel({ instructions: "Q5", session_id: "s" })
+    expect(questions()).toEqual(["Q1", "Q2", "Q4", "Q3", "Q5"])
+    yield* panel({ instructions: "Q6", session_id: "s/a" })
+    expect(questions()).toEqual(["Q1", "Q2", "Q4", "Q3", "Q5", "Q6"])
+
+    expect(yield* conversations.list({ search: "Q1" })).toMatchObject([{ id: "s" }])
+    yield* conversations.remove({ principal: "local", project: "/app", id: "s" })
+    yield* chat({ instructions: "Q7", session_id: "s/a" })
+    expect(questions()).toEqual(["Q2", "Q4", "Q5", "Q7"])
+  })
+)
+
+it.scoped("gives members a chat's files, unless they are barred, and the bar outlives the chat", () =>
+  Effect.gen(function* () {
+    const { a, chat, conversations, judge, panel } = yield* setUp
+    yield* chat({ model: "b", context: ["customer"], session_id: "s" })
+    const { text } = yield* panel({ models: ["a", "judge"], session_id: "s", rounds: 2 })
+    expect(text).toMatch(/## judge: failed.*bars from.*no round 2/s)
+    expect(JSON.stringify(a.requests).match(/Names/g)).toHaveLength(1)
+    yield* conversations.remove({ principal: "local", project: "/app", id: "s" })
+    expect((yield* chat({ model: "judge", session_id: "s/a" })).text).toContain("bars from the provider 'judge'")
+    expect(judge.requests).toEqual([])
+
+    const rounds = yield* panel({ models: ["a", "judge"], context: ["customer", "open.txt"], rounds: 2 })
+    expect(rounds.text).toMatch(/## judge\n\nBoth.*Round 2 failed: .*bars from/s)
+    expect(JSON.stringify(judge.requests)).not.toContain("A race.")
+  }).pipe(
+    Effect.provide(
+      FileAccess.layer({
+        roots: [tree({ "customer/list.txt": "Names", "open.txt": "Open" })],
+        restrict: [{ paths: ["customer/**"], only: ["a", "b"] }]
+      })
+    )
+  )
+)
+
+const debaters = Effect.gen(function* () {
+  const mock = MockAdapter.make({
+    models: ["x", "y", "z"].map((id) => MockAdapter.model(id)),
+    replies: ({ messages, model }) => {
+      const round = (messages.length + 1) / 2
+      return model === "z" && round === 2 ? "" : `${model} in ${round}`
+    }
+  })
+  const { call } = yield* desk([mock.adapter])
+  const panel = (args: JsonObject) => call("consult_panel", { instructions: "Why?", models: ["x", "y"], ...args })
+  return { call, panel, requests: mock.requests }
+})
+
+it.scoped("has members read each other in later rounds, and one that fails keeps its answer", () =>
+  Effect.gen(function* () {
+    const { call, panel, requests } = yield* debaters
+    const { data, text } = yield* panel({ models: ["x", "y", "z"], rounds: 3, combine_with: "z", session_id: "s" })
+    const read = (model: string) =>
+      requests
+        .filter((one) => one.model === model)
+        .map(
+          (one) =>
+            said(one)
+              .at(-1)
+              ?.match(/. in \d/g) ?? []
+        )
+    expect(read("x")).toEqual([[], ["y in 1", "z in 1"], ["y in 2"]])
+    expect(read("z")).toEqual([[], ["x in 1", "y in 1"], ["x in 3", "y in 3", "z in 1"]])
+    expect(text).toMatch(/## x\n\nx in 3.*## z\n\nz in 1.*answer of round 1. Round 2 failed/s)
+    expect(data).toMatchObject({
+      rounds: 3,
+      failed: [],
+      members: [{ cost: 0.0006 }, { cost: 0.0006 }, { cost: 0.0002 }]
+    })
+    expect((yield* call("list_conversations", { session_id: "s" })).text).toMatch(/# s\/x.*x in 1.*x in 3/s)
+  })
+)
+
+it.scoped("shares max_cost among the rounds, and refuses rounds that cannot be", () =>
+  Effect.gen(function* () {
+    const { panel, requests } = yield* debaters
+    for (const rounds of [0, 6, 1.5, true]) expect((yield* panel({ rounds })).text).toContain("from 1 to 5")
+    expect((yield* panel({ rounds: 2, dry_run: true })).text).toContain("first of 2 rounds")
+    expect(requests).toEqual([])
+    expect((yield* panel({ rounds: 2, max_cost: 0.04 })).data.rounds).toBe(2)
+    // An output token costs $0.00001, and each member has a quarter of the money at first.
+    expect(requests[0]?.params.max_tokens).toBeLessThan(1000)
+    expect(requests[2]?.params.max_tokens).toBeGreaterThan(1000)
+  })
+)

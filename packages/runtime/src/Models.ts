@@ -12,7 +12,7 @@ import type { Ledger } from "@signalbox/models/Ledger"
 import type { InvalidBlueprint } from "@signalbox/models/ModelError"
 import * as ModelTools from "@signalbox/models/ModelTools"
 import * as Adapters from "@signalbox/models/Providers"
-import { howToEnable } from "@signalbox/models/Reports"
+import { howToEnable, type Place } from "@signalbox/models/Reports"
 import * as SqlConversations from "@signalbox/store/SqlConversations"
 import * as SqlJobs from "@signalbox/store/SqlJobs"
 import * as SqlLedger from "@signalbox/store/SqlLedger"
@@ -24,6 +24,7 @@ import type * as Scope from "effect/Scope"
 import type { Config } from "./Config.js"
 import { ConfigError } from "./Failure.js"
 import * as Modules from "./Modules.js"
+import { projectOf } from "./Repository.js"
 import { InvalidSetting, Settings } from "./Settings.js"
 
 const isPrincipal = (name: string): boolean =>
@@ -65,9 +66,22 @@ const asConfigError = ({ message }: Pick<InvalidBlueprint, "message">) => new Co
 /** A team's server is started from wherever its release lies, which must not move anybody's conversations. */
 const TEAM_PROJECT = "team"
 
-export const project: Effect.Effect<string, never, Settings> = Effect.gen(function* () {
+const namedProject = Effect.gen(function* () {
   const { auth, models } = yield* (yield* Settings).current
-  return models?.project ?? (auth === undefined ? realpathSync(process.cwd()) : TEAM_PROJECT)
+  return models?.project ?? (auth === undefined ? undefined : TEAM_PROJECT)
+})
+
+/** Where an approval counts. It is the folder and not its repository, since a call does something else in each. */
+export const approvalProject: Effect.Effect<string, never, Settings> = Effect.map(
+  namedProject,
+  (named) => named ?? realpathSync(process.cwd())
+)
+
+/** Where conversations are kept. Before format version 2 each was stored under the folder that Signalbox started in. */
+export const place: Effect.Effect<Place, never, Settings> = Effect.map(namedProject, (named) => {
+  if (named !== undefined) return { project: named }
+  const folder = realpathSync(process.cwd())
+  return { project: projectOf(folder), projectOf, folder }
 })
 
 const verify = Effect.fnUntraced(function* (catalogue: Catalogue.Service) {
@@ -125,7 +139,7 @@ export const layer: Layer.Layer<ModelTools.Services, ConfigError, Settings | Sto
 const consultOptions: Effect.Effect<Consult.Options, never, Settings> = Effect.gen(function* () {
   const { maxInputTokens, maxParallelTools, maxToolRounds, review } = yield* settings
   const budget = Effect.map((yield* Settings).current, ({ models }) => models?.budget ?? {})
-  return { project: yield* project, budget, maxInputTokens, maxParallelTools, maxToolRounds, review }
+  return { ...(yield* place), budget, maxInputTokens, maxParallelTools, maxToolRounds, review }
 })
 
 export const layerConsult: Layer.Layer<Consult.Consult, ConfigError, ModelTools.Services | Settings> =

@@ -60,7 +60,11 @@ const joinHandlers = Effect.fnUntraced(function* (first: ReadonlyArray<Handler.S
 
 const makeServer = Effect.fnUntraced(function* (name: string, version: string) {
   const { limits, allowedHosts = [], allowedOrigins = [] } = yield* (yield* Settings).current
-  const server = yield* Effect.provideServiceEffect(Server.make({ name, version, limits }), Project, Models.project)
+  const server = yield* Effect.provideServiceEffect(
+    Server.make({ name, version, limits }),
+    Project,
+    Models.approvalProject
+  )
   // Here, so that they hold for whichever listener is given this Server.
   return Server.Server.of({
     ...server,

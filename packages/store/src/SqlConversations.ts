@@ -2,8 +2,9 @@
 
 import type { Fragment } from "@effect/sql/Statement"
 import { StoreError } from "@signalbox/core/StoreError"
-import { changed, cutoff, nameOf, searchText, summarize, wordsOf } from "@signalbox/models/ConversationRecords"
+import { changed, cutoff, nameOf, summarize } from "@signalbox/models/ConversationRecords"
 import { Conversations, type Filter, type Key, type Options, Turn } from "@signalbox/models/Conversations"
+import { formsOf, searchText, wordsOf } from "@signalbox/models/ConversationWords"
 import { printJson } from "@signalbox/shared/Json"
 import * as KeyedSemaphore from "@signalbox/shared/KeyedSemaphore"
 import * as Effect from "effect/Effect"
@@ -35,6 +36,13 @@ const summaries = Rows.of("conversations", {
 const erased = Rows.of("conversations", { updatedAt: number })
 const turns = Rows.of("conversation_turns", { turn: Schema.compose(json(Schema.Unknown), Turn) })
 const holds = Rows.of("conversation_holds", { owner: text })
+
+const searched = Rows.of("conversation_turns", { conversation: number, position: number, search: text, turn: text })
+
+/** Begins the `search` of a turn if that has the names of its files. Format version 1 wrote it without them. */
+const WITH_FILES = "\n"
+
+const UPGRADED_AT_ONCE = 20
 
 const lockOf = (key: Key): string => `conversation:${nameOf(key)}`
 
@@ -128,23 +136,46 @@ const make = Effect.fnUntraced(function* (options: Options) {
           ? sql`INSERT INTO conversations ${sql.insert(row)}`
           : sql`UPDATE conversations SET ${sql.update(row)} WHERE ${is(key)}`
         yield* sql`INSERT INTO conversation_turns (conversation, position, search, turn)
-                   VALUES ((SELECT ref FROM conversations WHERE ${is(key)}), ${position}, ${searchText(turn)}, ${printJson(turn)})`
+                   VALUES ((SELECT ref FROM conversations WHERE ${is(key)}), ${position}, ${WITH_FILES + searchText(turn)}, ${printJson(turn)})`
       })
     )
 
-  const having = (word: string) => sql`search LIKE ${`%${word.replace(/[!%_]/g, "!$&")}%`} ESCAPE '!'`
+  // Each search does this, and not the migration, since a process of version 1 may go on adding turns.
+  const addFileNames = Effect.fnUntraced(function* (which: Fragment) {
+    const next = read(
+      searched(sql`
+        SELECT conversation, position, search, turn FROM conversation_turns JOIN conversations ON ref = conversation
+        WHERE ${which} AND substr(search, 1, 1) <> ${WITH_FILES} LIMIT ${UPGRADED_AT_ONCE}`)
+    )
+    for (let rows = yield* next; rows.length > 0; rows = yield* next) {
+      const updates = []
+      for (const row of rows) {
+        // A damaged turn keeps the text that it has.
+        const [whole] = yield* Effect.orElseSucceed(turns(Effect.succeed([row])), () => [])
+        const search = WITH_FILES + (whole === undefined ? row.search : searchText(whole.turn))
+        updates.push(sql`UPDATE conversation_turns SET search = ${search}
+                         WHERE conversation = ${row.conversation} AND position = ${row.position}`)
+      }
+      yield* write("conversation search", Effect.all(updates))
+    }
+  })
+
+  const containing = (form: string) => sql`search LIKE ${`%${form.replace(/[!%_]/g, "!$&")}%`} ESCAPE '!'`
 
   const list = Effect.fnUntraced(function* (filter: Filter) {
-    const words = wordsOf(filter.search).map(having)
-    const conditions = [
+    const conditions: Array<Fragment> = [
       sql`updated_at >= ${yield* cutoff(options)}`,
       ...(["principal", "project", "id"] as const).flatMap((field) =>
         filter[field] === undefined ? [] : [sql`${sql(field)} = ${filter[field]}`]
-      ),
-      ...(words.length === 0
-        ? []
-        : [sql`EXISTS (SELECT 1 FROM conversation_turns WHERE conversation = ref AND ${sql.and(words)})`])
+      )
     ]
+    const words = wordsOf(filter.search).map((word) => sql.or(formsOf(word).map(containing)))
+    if (words.length > 0) {
+      yield* Effect.catchAll(addFileNames(sql.and(conditions)), ({ message }) =>
+        Effect.logWarning(`Older conversations are searched without the names of their files. ${message}`)
+      )
+      conditions.push(sql`EXISTS (SELECT 1 FROM conversation_turns WHERE conversation = ref AND ${sql.and(words)})`)
+    }
     return yield* read(
       summaries(sql`
       SELECT ${columns} FROM conversations WHERE ${sql.and(conditions)}

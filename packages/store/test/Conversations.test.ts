@@ -25,6 +25,11 @@ const turn = (question: string, at = 0): Conversations.Turn => ({
   cost: 0.1
 })
 
+const withFile = (question: string): Conversations.Turn => ({
+  ...turn(question),
+  trail: { attachments: [], roots: ["/app"], exposed: ["/app/src/Router.ts"], cut: { dropped: 0, lean: 0 } }
+})
+
 const add = (service: Conversations.Service, to: Conversations.Key, added: Conversations.Turn) =>
   service.exclusive(to, (held) => held.append(added))
 
@@ -81,6 +86,15 @@ describe.each(layers)("conversations in $name", ({ layer }) => {
       expect(yield* ids({ search: "NOTED über" })).toEqual(["a"])
       expect(yield* ids({ search: "100%" })).toEqual(["a"])
       expect(yield* ids({ search: "l_cks" })).toEqual([])
+    }))
+
+  test("finds other forms of a word, and the names of files", (service) =>
+    Effect.gen(function* () {
+      yield* add(service, key, withFile("Run the query, invalidate the cache, fix the key and code the retries"))
+      const finds = (search: string) => Effect.map(service.list({ search }), (all) => all.length === 1)
+      const forms = ["running", "queries", "invalidation", "caching?", "fixed", "keys", "coding", "retry", "notes"]
+      expect(yield* Effect.filter([...forms, "src/router.ts"], finds, { negate: true })).toEqual([])
+      expect(yield* Effect.filter(["app", "string", "cache zebra", "coding zebra"], finds)).toEqual([])
     }))
 
   test("runs concurrent turns one after another", (service) =>
@@ -147,6 +161,17 @@ describe.each(backends)("conversations shared through $name", ({ create }) => {
       const late = first.exclusive(key, (held) => Effect.all([lapse, count(second), held.append(turn("late"))]))
       expect((yield* Effect.flip(late)).message).toContain("was deleted or changed")
       expect((yield* first.read(key)).map(questionOf)).toEqual(["0"])
+    })
+  )
+
+  it.scoped("finds a turn that format version 1 wrote by its files, beside a damaged one", () =>
+    Effect.gen(function* () {
+      const { first, database } = yield* processes
+      for (let n = 0; n < 25; n++) yield* add(first, { ...key, id: `c${n}` }, withFile(`Why ${n}?`))
+      yield* database.write(null, database.sql`UPDATE conversation_turns SET search = 'why? noted'`)
+      yield* database.write(null, database.sql`UPDATE conversation_turns SET turn = '{' WHERE turn LIKE '%Why 3?%'`)
+      expect(yield* first.list({ search: "router.ts" })).toHaveLength(24)
+      expect(yield* first.list({ search: "noted" })).toHaveLength(25)
     })
   )
 

@@ -2,11 +2,11 @@
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { isDeepStrictEqual } from "node:util"
+import { upToCheckout, withParents } from "@signalbox/runtime/Repository"
 import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import { type Client, clients, type Machine } from "../Clients.js"
 import { type Path, valueAt } from "./edit/Syntax.js"
 import { realPath } from "./files.js"
-import { upToCheckout, withParents } from "./repository.js"
 
 export type Scope = "project" | "user"
 

@@ -4,16 +4,15 @@ import { dollars, sum } from "@signalbox/models/Accounting"
 import { Conversations, type Filter, type Summary } from "@signalbox/models/Conversations"
 import { Jobs } from "@signalbox/models/Jobs"
 import { Ledger } from "@signalbox/models/Ledger"
-import { withSpend } from "@signalbox/models/Reports"
+import { listIn, transcript, withSpend } from "@signalbox/models/Reports"
 import { CommandError } from "@signalbox/runtime/Failure"
-import { layerRecords, project } from "@signalbox/runtime/Models"
+import { place as here, layerRecords } from "@signalbox/runtime/Models"
 import * as Store from "@signalbox/runtime/Store"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
-import { transcript } from "./transcript.js"
 
 const place = {
   ...Flags.source,
@@ -34,11 +33,15 @@ const withStore =
       Flags.withSettings(flags, ["auth", "models", "store"])
     )
 
-const filterOf = (flags: Scope) =>
-  Effect.map(
-    project,
-    (here): Filter => ({ principal: flags.principal, project: flags.project ?? (flags.all ? undefined : here) })
-  )
+/** The conversations that the flags choose, and the name of their project unless that is any. */
+const choose = Effect.fnUntraced(function* (flags: Scope, only: Pick<Filter, "id" | "search"> = {}) {
+  const filter = { ...only, principal: flags.principal }
+  if (flags.all && flags.project === undefined) {
+    return { project: undefined, found: yield* withSpend(yield* (yield* Conversations).list(filter)) }
+  }
+  const where = flags.project === undefined ? yield* here : { project: flags.project }
+  return { project: where.project, found: yield* withSpend(yield* listIn(where, filter)) }
+})
 
 const printable = (summary: Summary) => ({
   ...summary,
@@ -48,15 +51,14 @@ const printable = (summary: Summary) => ({
 
 const printList = (flags: Scope, search?: string) =>
   Effect.gen(function* () {
-    const filter = yield* filterOf(flags)
-    const found = yield* withSpend(yield* (yield* Conversations).list({ ...filter, search }))
+    const { found, project } = yield* choose(flags, { search })
     const shared = new Set(found.map(({ principal }) => principal)).size > 1
     yield* Output.list(found.map(printable), {
       json: flags.json,
-      empty: `No conversations found${filter.project === undefined ? "." : ` in ${filter.project}. Try --all.`}`,
+      empty: `No conversations found${project === undefined ? "." : ` in ${project}. Try --all.`}`,
       columns: {
         id: (row) => row.id,
-        ...(filter.project === undefined && { project: (row) => row.project }),
+        ...(found.some((one) => one.project !== project) && { project: (row) => row.project }),
         ...(shared && { principal: (row) => row.principal }),
         model: (row) => row.model,
         turns: (row) => row.turns,
@@ -72,8 +74,8 @@ const printList = (flags: Scope, search?: string) =>
 /** An id is unique only within a project and a principal, and a guess could delete somebody else's work. */
 const findOne = Effect.fnUntraced(function* (flags: Scope & { readonly id: string }) {
   const conversations = yield* Conversations
-  const filter = yield* filterOf(flags)
-  const [first, ...others] = yield* withSpend(yield* conversations.list({ ...filter, id: flags.id }))
+  const { found, project } = yield* choose(flags, { id: flags.id })
+  const [first, ...others] = found
   if (first !== undefined && others.length === 0) return first
   const places = (all: ReadonlyArray<Summary>) =>
     all.map((one) => `\n  --project ${one.project} --principal ${one.principal}`).join("")
@@ -88,10 +90,10 @@ const findOne = Effect.fnUntraced(function* (flags: Scope & { readonly id: strin
       ? ` There is one elsewhere. Add:${places(elsewhere)}`
       : didYouMean(
           flags.id,
-          (yield* conversations.list(filter)).map((one) => one.id)
+          (yield* choose(flags)).found.map((one) => one.id)
         )
   return yield* new CommandError({
-    message: `No conversation '${flags.id}' in ${filter.project ?? "any project"}.${hint}`
+    message: `No conversation '${flags.id}' in ${project ?? "any project"}.${hint}`
   })
 })
 
@@ -123,7 +125,7 @@ const inheriting =
     })
 
 const words = Args.text({ name: "word" }).pipe(
-  Args.withDescription("Must be in a question or its answer"),
+  Args.withDescription("Must be, in some form, in a question, its answer or its files' names"),
   Args.atLeast(1)
 )
 

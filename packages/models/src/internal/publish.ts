@@ -18,7 +18,13 @@ const definitionsOf = (parameters: ReadonlyArray<Parameter>): JsonObject => {
 /** Agents pay for every byte in each request, so limits that no sane call meets are enforced but not published. */
 const shapeOf = (parameter: Parameter): JsonObject => {
   const { value } = objectOrEmpty(written(parameter).properties)
-  const { title: _title, pattern: _pattern, maxItems: _maxItems, ...shape } = objectOrEmpty(value)
+  const {
+    title: _title,
+    description: _description,
+    pattern: _pattern,
+    maxItems: _maxItems,
+    ...shape
+  } = objectOrEmpty(value)
   const isAnyObject = shape.type === "object" && Object.keys(objectOrEmpty(shape.properties)).length === 0
   return isAnyObject ? { type: "object" } : shape
 }

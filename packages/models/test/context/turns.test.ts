@@ -58,7 +58,7 @@ describe("compaction", () => {
     await ask({ context: ["src"], instructions: "First question", replies: ["First answer"] })
     const answer = await ask({ ...small, instructions: "What about marker33?" })
     expect(answer.notices).toEqual([expect.stringMatching(/outgrew the window of small and was compacted/)])
-    expect(prompt()).toMatch(/^First question\nFirst answer\n.*\/\/ marker33/s)
+    expect(prompt()).toMatch(/^First question\n\[The reply[^\n]*\nFirst answer\n.*\/\/ marker33/s)
     expect(Tokens.estimate(prompt())).toBeLessThan(14_000)
 
     await ask(small)

@@ -97,7 +97,7 @@ const Models = Schema.Struct({
   jobs: optional(Jobs, "Consultations that take long, and long answers"),
   project: optional(
     Schema.NonEmptyString,
-    "The name that conversations are kept under. Default: the working directory, or team under auth"
+    "The name that conversations are kept under. Default: the top of the git repository, else the working directory, or team under auth"
   ),
   keepConversations: optional(TimeSpan, 'How long a conversation is kept after its last turn. Default: "180d"'),
   maxToolRounds: optional(PositiveInt, "Rounds of tool calls in one consultation. Default: 20"),

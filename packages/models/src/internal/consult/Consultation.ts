@@ -9,12 +9,11 @@ import type { Citation, Message, UserMessage } from "../../Message.js"
 import type * as Parameters from "../../Parameters.js"
 import type { ModelTool } from "../../ToolDispatcher.js"
 import type { Usage } from "../../Usage.js"
+import type { Place } from "../project.js"
 import type { Review } from "../review/reading.js"
 import type { Changes } from "./changes.js"
 
-export interface Options {
-  /** Conversations are kept apart by this name. Usually the project's folder. */
-  readonly project: string
+export interface Options extends Place {
   /** A prompt is filled to this many tokens, unless its call says otherwise. Named files may pass it. Default 150,000. */
   readonly maxInputTokens?: number | undefined
   /** Rounds of tool calls in one consultation. Default 20. */
@@ -44,6 +43,8 @@ export interface Request {
   readonly key: Key
   /** Whether the caller chose the `session_id`, and so may think that the conversation exists. */
   readonly isNamed?: boolean | undefined
+  /** The `session_id` of a conversation whose turns the model gets as well, if there is one. */
+  readonly startsFrom?: string | undefined
   readonly prompt: Pick<
     Common,
     "instructions" | "output_format" | "context" | "priority_context" | "diff" | "dry_run"

@@ -1,11 +1,12 @@
 /** One consultation: its stages, in the order in which they run. */
 import * as Effect from "effect/Effect"
-import { Conversations, type Held } from "../../Conversations.js"
+import type { Held } from "../../Conversations.js"
 import { Ledger } from "../../Ledger.js"
 import { PromptTooLong } from "../../ModelError.js"
 import type { ModelTool } from "../../ToolDispatcher.js"
 import * as Advice from "./advice.js"
 import * as Answer from "./answer.js"
+import * as Basis from "./basis.js"
 import type { Plan, Request, Used } from "./Consultation.js"
 import { generate } from "./generate.js"
 import { lend } from "./lend.js"
@@ -35,13 +36,11 @@ export const consult = Effect.fnUntraced(function* (request: Request) {
 
   const status = yield* Status.start(request.job)
   const used = [...(checkpoint?.bills ?? [])]
-  const conversations = yield* Conversations
-  return yield* conversations.exclusive(request.key, (held) => takeTurn(request, { held, lent, check, status, used }))
+  return yield* Basis.exclusive(request, (based, held) => takeTurn(based, { held, lent, check, status, used }))
 }, Effect.scoped)
 
-const dryRun = Effect.fnUntraced(function* (request: Request, lent: ReadonlyArray<ModelTool>) {
-  const conversations = yield* Conversations
-  const turns = yield* conversations.read(request.key)
+const dryRun = Effect.fnUntraced(function* (asked: Request, lent: ReadonlyArray<ModelTool>) {
+  const { request, turns } = yield* Basis.read(asked)
   const opening = yield* openingNotices(request, turns)
   const plan = yield* Planning.make(request, turns, lent)
   const refusals = yield* Advice.foresee(request, turns, lent, plan)

@@ -3,10 +3,12 @@
  * The stored turns stay whole.
  */
 
+import type { Model } from "../../Catalogue.js"
 import { answerOf, questionOf } from "../../ConversationRecords.js"
 import type { Turn } from "../../Conversations.js"
 import type { Message } from "../../Message.js"
-import { clipped, counted } from "../text.js"
+import { clipped, counted, quote } from "../text.js"
+import { isBy } from "./history.js"
 import type { Cut } from "./Receipt.js"
 import * as Tokens from "./tokens.js"
 
@@ -24,11 +26,12 @@ const exchange = (question: string, answer: string): Array<Message> => [
 const excerpt = (text: string): string => clipped(text, EXCERPT_LENGTH)
 
 /** The start of each question and answer; of the latest turns, when there is no room for all. */
-const digest = (turns: ReadonlyArray<Turn>, budget: number): string => {
+const digest = (turns: ReadonlyArray<Turn>, budget: number, reader: Model): string => {
   const excerpts: Array<string> = []
   let left = budget * DIGEST_SHARE
   for (const turn of turns.toReversed()) {
-    const text = `Question: ${excerpt(questionOf(turn))}\nAnswer: ${excerpt(answerOf(turn))}`
+    const whose = isBy(turn, reader) ? "" : ` of another model, ${quote(turn.model)}`
+    const text = `Question: ${excerpt(questionOf(turn))}\nAnswer${whose}: ${excerpt(answerOf(turn))}`
     left -= Tokens.estimate(text)
     if (left < 0) break
     excerpts.unshift(text)
@@ -37,12 +40,18 @@ const digest = (turns: ReadonlyArray<Turn>, budget: number): string => {
   return [start, ...excerpts].join("\n\n")
 }
 
-export const apply = (turns: ReadonlyArray<Turn>, { dropped, lean }: Cut, budget: number): ReadonlyArray<Turn> =>
-  turns.flatMap((turn, index) => {
+export const apply = (turns: ReadonlyArray<Turn>, cut: Cut, budget: number, reader: Model): ReadonlyArray<Turn> => {
+  // A cut may count the turns of a conversation that a panel started from, and that has since been deleted.
+  const dropped = Math.min(cut.dropped, turns.length)
+  return turns.flatMap((turn, index) => {
     if (index < dropped - 1) return []
-    if (index < dropped) return { ...turn, messages: exchange(digest(turns.slice(0, dropped), budget), "Understood.") }
-    return index < lean ? { ...turn, messages: exchange(questionOf(turn), answerOf(turn)) } : turn
+    if (index < dropped) {
+      const messages = exchange(digest(turns.slice(0, dropped), budget, reader), "Understood.")
+      return { ...turn, provider: reader.adapter.provider, model: reader.blueprint.id, messages }
+    }
+    return index < cut.lean ? { ...turn, messages: exchange(questionOf(turn), answerOf(turn)) } : turn
   })
+}
 
 /** The cuts to try after `current`, gentlest first. They cut deep, so that the next turns can hit the cache again. */
 export const deeper = (turns: ReadonlyArray<Turn>, current: Cut, budget: number): Array<Cut> => {

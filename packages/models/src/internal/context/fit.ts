@@ -74,7 +74,7 @@ const packBeside = Effect.fnUntraced(function* (
   topUp: boolean
 ): Effect.fn.Return<Attempt, ContextError, FileIndex> {
   const { budget, fill = budget, guard, question, survey, turns } = input
-  const past = history(Compaction.apply(turns, cut, budget), input.model, input.images)
+  const past = history(Compaction.apply(turns, cut, budget, input.model), input.model, input.images)
   const note = survey.files.size + survey.withheld.size > 0 || survey.change ? noteTokens(budget) : 0
   const taken = past.messages.reduce((sum, message) => sum + Tokens.ofMessage(message), input.fixed + note)
   const room = budget - taken

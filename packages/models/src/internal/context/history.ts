@@ -4,7 +4,7 @@ import { printJson } from "@signalbox/shared/Json"
 import type { Model } from "../../Catalogue.js"
 import type { Turn } from "../../Conversations.js"
 import type { ImagePart, Message, Part } from "../../Message.js"
-import { counted } from "../text.js"
+import { counted, quote } from "../text.js"
 import { makeAdmitter } from "./imageLimits.js"
 
 export interface History {
@@ -40,6 +40,18 @@ const adapt = (message: Message, { adapter, blueprint }: Model, unsent: Readonly
 const imagesOf = (message: Message): ReadonlyArray<ImagePart> =>
   message.role === "user" ? message.parts.filter((part) => part.type === "image") : []
 
+/** A discovered model's id gains and loses its provider's name, as other providers come and go. */
+export const isBy = ({ model, provider }: Turn, { adapter, blueprint: { id } }: Model): boolean =>
+  provider === adapter.provider && (model === id || model === `${provider}/${id}` || id === `${provider}/${model}`)
+
+/** The note follows the question. In the answer it would read as a habit of the model's own, and be copied. */
+const attributed = ({ messages, model }: Turn): ReadonlyArray<Message> => {
+  const [asked, ...rest] = messages
+  if (asked?.role !== "user") return messages
+  const text = `[The reply to this message is not yours. Another model, ${quote(model)}, wrote it: judge it for yourself.]`
+  return [{ ...asked, parts: [...asked.parts, { type: "text", text }] }, ...rest]
+}
+
 /** The earlier images that this model is not sent, and why. The question's own come first, then the newest. */
 const unsentImages = (
   { adapter, blueprint }: Model,
@@ -62,7 +74,7 @@ const unsentImages = (
 
 /** `images` are those of the question. */
 export const history = (turns: ReadonlyArray<Turn>, model: Model, images: ReadonlyArray<ImagePart> = []): History => {
-  const stored = turns.flatMap((turn) => turn.messages)
+  const stored = turns.flatMap((turn) => (isBy(turn, model) ? turn.messages : attributed(turn)))
   const { unsent, notices } = unsentImages(model, stored.flatMap(imagesOf), images)
   const left = new Set<Part>(unsent)
   return { messages: stored.map((message) => adapt(message, model, left)), notices }

@@ -11,6 +11,7 @@ import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import type { Catalogue } from "../../Catalogue.js"
 import { type Job, Jobs, type Options } from "../../Jobs.js"
+import { includes, type Place } from "../project.js"
 import * as Legs from "./legs.js"
 import { isJobId, Records, type Wanted } from "./records.js"
 import { type Work, Workers, warn } from "./Workers.js"
@@ -76,10 +77,10 @@ export class Runner {
   }
 
   /** A principal's jobs that can still give an answer. */
-  running(principal: string, project: string): Effect.Effect<ReadonlyArray<Seen>, StoreError> {
+  running(principal: string, place: Place): Effect.Effect<ReadonlyArray<Seen>, StoreError> {
     return this.records.jobs.running(principal).pipe(
       Effect.flatMap((jobs) => Effect.all(jobs.map((job) => this.see(job)))),
-      Effect.map((jobs) => jobs.filter((job) => job.project === project && job.status === "running"))
+      Effect.map((jobs) => jobs.filter((job) => job.status === "running" && includes(place, job.project)))
     )
   }
 
@@ -183,7 +184,7 @@ export class Runner {
     return Effect.gen(this, function* () {
       const saved = yield* this.saved(job)
       if (saved === undefined) return
-      const work = yield* Effect.mapError(this.revive(saved.plan), ({ message }) => ({
+      const work = yield* Effect.mapError(Legs.atItsProviders(saved.plan, this.revive(saved.plan)), ({ message }) => ({
         message: `Job ${job.id} is still kept, but this process cannot resume it. ${message}`
       }))
       const call = yield* Call

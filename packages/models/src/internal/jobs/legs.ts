@@ -22,6 +22,23 @@ export interface Plan {
   readonly project: string
   readonly clientRoots?: ReadonlyArray<string> | undefined
   readonly args: JsonObject
+  /** The provider of each model that `args` names. Format version 1 did not save them. */
+  readonly providers?: Readonly<Record<string, string>> | undefined
+}
+
+export const providersOf = (requests: ReadonlyArray<Request>): Plan["providers"] =>
+  Object.fromEntries(requests.map(({ model }) => [model.blueprint.id, model.adapter.provider]))
+
+/** In a process with other keys, the id of one of the plan's models may be another company's. */
+export const atItsProviders = <A, E, R>(
+  plan: Plan,
+  work: Effect.Effect<A, E, R>
+): Effect.Effect<A, E, R | Catalogue> => {
+  const providers = new Map(Object.entries(plan.providers ?? {}))
+  return Effect.updateService(work, Catalogue, (catalogue) => ({
+    ...catalogue,
+    resolve: (id, provider) => catalogue.resolve(id, provider ?? providers.get(id ?? ""))
+  }))
 }
 
 interface Leg {
@@ -68,12 +85,12 @@ export const make = (
 }
 
 /** Stops the background runs of a job that no process is running. */
-export const abandon = ({ legs }: Saved): Effect.Effect<void, never, Catalogue | Ledger> =>
+export const abandon = ({ legs, plan }: Saved): Effect.Effect<void, never, Catalogue | Ledger> =>
   Effect.forEach(
     Object.values(legs).flatMap(({ checkpoint }) => checkpoint ?? []),
     ({ charge, model, run }) =>
       Effect.gen(function* () {
-        const { adapter } = yield* (yield* Catalogue).resolve(model)
+        const { adapter } = yield* (yield* Catalogue).resolve(model, plan.providers?.[model])
         yield* adapter.cancel?.(run) ?? Effect.void
         if (charge !== undefined) yield* (yield* Ledger).settle(charge.id, charge.ifCutOff)
       }).pipe(Effect.catchAll(({ message }) => Effect.logWarning(`Background run ${run} may go on. ${message}`))),

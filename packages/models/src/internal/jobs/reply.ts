@@ -10,7 +10,10 @@ import { tasksExtension } from "@signalbox/protocol/Method"
 import { canonical, type JsonObject } from "@signalbox/shared/Json"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import { FileAccess } from "../../FileAccess.js"
 import { NESTING } from "../consult/lend.js"
+import { mayRead } from "../context/access.js"
 import { type Failure, LOST } from "./legs.js"
 import type { Needs, Order, Runner, Seen } from "./Runner.js"
 import { pageOf, SAME_PREFIX, withNotice } from "./report.js"
@@ -60,6 +63,13 @@ const told = (job: Seen): Seen => {
   return job.report === undefined || job.report.failed ? job : { ...job, report: withNotice(job.report, notice) }
 }
 
+/** The folders and worktrees of a repository are one project, but a path names another file in each. */
+const configuredRoots = Effect.fnUntraced(function* ({ principal }: Caller) {
+  const service = yield* Effect.serviceOption(FileAccess)
+  const access = Option.isSome(service) ? yield* service.value.current : undefined
+  return access !== undefined && mayRead(access, principal) ? access.roots : []
+})
+
 /** Runs an order as a job. Calls for which `asked` is the same share one. */
 export const answer = Effect.fnUntraced(function* (
   runner: Runner,
@@ -69,8 +79,9 @@ export const answer = Effect.fnUntraced(function* (
   const call = yield* Call
   // A model that asks its own question again, through another Signalbox, must not wait for itself.
   const nesting = [call.depth, Meta.of(call.request.params)[NESTING]]
+  const roots = order.plan.clientRoots ?? (yield* configuredRoots(call.caller))
   const key = createHash("sha256")
-    .update(canonical([order.plan.tool, order.plan.project, asked, nesting, ...(order.plan.clientRoots ?? [])]))
+    .update(canonical([order.plan.tool, order.plan.project, asked, nesting, ...roots]))
     .digest("hex")
   const { job, joined } = yield* runner.submit({ ...order, key })
   if (job.status === "running" && call.depth === 0 && takesTasks(call.caller))

@@ -19,11 +19,13 @@ import { readChange } from "../consult/draft.js"
 import { present } from "../consult/present.js"
 import { prepare, type Setting } from "../consult/request.js"
 import { askForRoots } from "../context/access.js"
+import { providersOf } from "../jobs/legs.js"
 import type { Needs, Runner } from "../jobs/Runner.js"
 import { answer } from "../jobs/reply.js"
 import { toResult } from "../jobs/report.js"
 import type { Work } from "../jobs/Workers.js"
 import * as ParameterValidator from "../ParameterValidator.js"
+import { keyOf } from "../project.js"
 import { inputSchema } from "../publish.js"
 import { isUnlisted, type Parameter, parametersOf } from "../routes.js"
 import { toolNameOf } from "../toolNames.js"
@@ -61,6 +63,7 @@ const ask = Effect.fnUntraced(
         plan: {
           tool: "chat",
           project: request.key.project,
+          providers: providersOf([request]),
           clientRoots,
           args: { ...asked, session_id: request.key.id }
         },
@@ -114,10 +117,10 @@ const withoutForeign = (model: Model, args: JsonObject, published: ReadonlyArray
 }
 
 /** A conversation stays with its model and its provider unless told otherwise: the same id may be another company's. */
-const lastTurnOf = Effect.fnUntraced(function* (id: unknown, { options: { project } }: ToolContext) {
+const lastTurnOf = Effect.fnUntraced(function* (id: unknown, { options }: ToolContext) {
   if (typeof id !== "string" || id === "") return undefined
   const { principal } = (yield* Call).caller
-  return (yield* (yield* Conversations).read({ principal, project, id })).at(-1)
+  return (yield* (yield* Conversations).read(yield* keyOf(options, principal, id))).at(-1)
 })
 
 export const chat = (adapters: ReadonlyArray<Adapter>, context: ToolContext): Tool<Needs> => {

@@ -15,6 +15,7 @@ import { consult } from "../consult/consult.js"
 import { readChange } from "../consult/draft.js"
 import { newSessionId, prepare, type Setting } from "../consult/request.js"
 import { askForRoots } from "../context/access.js"
+import { providersOf } from "../jobs/legs.js"
 import type { Needs, Revive } from "../jobs/Runner.js"
 import { answer } from "../jobs/reply.js"
 import { toResult } from "../jobs/report.js"
@@ -26,6 +27,9 @@ import { convene, type Panel } from "./convene.js"
 import { checkBudget, checkLimits } from "./panelLimits.js"
 
 const MAX_MEMBERS = 8
+const MAX_ROUNDS = 5
+
+const isRounds = Schema.is(Schema.Int.pipe(Schema.between(1, MAX_ROUNDS)))
 
 const { max_tokens, reasoning_effort, images, web_search } = Parameters.standard
 
@@ -38,6 +42,7 @@ const published = parametersOf(
       order: 0
     }),
     combine_with: Route.session(Schema.String, { description: "A model to merge the answers" }),
+    rounds: Route.session(Schema.Int, { description: `Up to ${MAX_ROUNDS}; from 2, they reply to each other` }),
     ...{ max_tokens, reasoning_effort, images, web_search }
   })
 )
@@ -64,7 +69,9 @@ const resolveAll = Effect.fnUntraced(function* ({ combine_with, models }: JsonOb
 /** Checks the call against every model, so that a mistake is found before anything is paid for. */
 const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
   const { members, combiner } = yield* resolveAll(args)
-  const { models: _, combine_with: __, session_id: given, ...shared } = args
+  const { models: _, combine_with: __, rounds: asked, session_id: given, ...shared } = args
+  const rounds = asked ?? 1
+  if (!isRounds(rounds)) return yield* refuse(`Parameter 'rounds' must be a whole number from 1 to ${MAX_ROUNDS}.`)
   if (given != null && typeof given !== "string") return yield* refuse("Parameter 'session_id' must be a string.")
   const unpublished = members
     .flatMap(({ parameters }) => parameters)
@@ -84,7 +91,8 @@ const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
   )
   return {
     sessionId,
-    members: requests,
+    members: requests.map((request) => ({ ...request, startsFrom: given || undefined })),
+    rounds,
     maxCost: requests[0]?.prompt.max_cost,
     combiner: combiner && (yield* requestOf(combiner, "combined", { instructions, output_format, max_tokens: limit }))
   } satisfies Panel
@@ -115,16 +123,18 @@ export const panel = ({ runner, ...setting }: ToolContext): Tool<Needs> => ({
     const { members, combiner, sessionId } = seated
     const asked = { ...args, ...Changes.identity(yield* readChange(members)) }
     if (members.some(({ prompt }) => prompt.dry_run)) return toResult(yield* dryRun(seated))
+    const requests = [...members, ...Arr.fromNullable(combiner)]
     const models = members.map(({ model }) => model.blueprint.id)
     return yield* answer(runner, asked, {
       plan: {
         tool: "consult_panel",
         project: setting.options.project,
         clientRoots,
-        args: { ...args, session_id: sessionId }
+        args: { ...args, models, combine_with: combiner?.model.blueprint.id ?? null, session_id: sessionId },
+        providers: providersOf(requests)
       },
       label: models.join(", "),
-      conversations: [...members, ...Arr.fromNullable(combiner)].map(({ key }) => key.id),
+      conversations: requests.map(({ key }) => key.id),
       work: (ask) => Effect.all([checkLimits(seated), checkBudget(seated)]).pipe(Effect.zipRight(convene(seated, ask)))
     })
   })

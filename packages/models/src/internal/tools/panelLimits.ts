@@ -2,9 +2,9 @@
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { sum } from "../../Accounting.js"
-import { Conversations } from "../../Conversations.js"
 import { OverBudget } from "../../Errors.js"
 import { fittingCost } from "../consult/advice.js"
+import * as Basis from "../consult/basis.js"
 import type { Limits, Request } from "../consult/Consultation.js"
 import * as Cost from "../consult/cost.js"
 import { rehearse } from "../consult/meter.js"
@@ -14,12 +14,12 @@ import type { Panel } from "./convene.js"
 /** The input by which prices are compared. */
 const TYPICAL_INPUT_TOKENS = 50_000
 
-/** The part of `max_cost` that each member gets: in step with its price, so that all see about as much. */
-const sharesOf = ({ combiner, members }: Panel): ReadonlyArray<number> => {
+/** The part of `max_cost` that each member gets in one round: in step with its price, so that all see about as much. */
+const sharesOf = ({ combiner, members, rounds = 1 }: Panel): ReadonlyArray<number> => {
   const output = Cost.TYPICAL_OUTPUT_TOKENS
   const weights = members.map(({ model }) => Cost.most(model, TYPICAL_INPUT_TOKENS, output))
   const combining = combiner === undefined ? 0 : Cost.most(combiner.model, output * members.length, output)
-  const total = sum([...weights, combining])
+  const total = sum(weights) * rounds + combining
   return weights.map((weight) => (total === 0 ? 0 : weight / total))
 }
 
@@ -34,10 +34,7 @@ export const membersOf = (panel: Panel, maxCost: number | undefined = panel.maxC
 
 const planAll = (members: ReadonlyArray<Request>) =>
   Effect.forEach(members, (member) =>
-    Effect.gen(function* () {
-      const conversations = yield* Conversations
-      return yield* Effect.either(Planning.make(member, yield* conversations.read(member.key), []))
-    })
+    Effect.flatMap(Basis.read(member), ({ request, turns }) => Effect.either(Planning.make(request, turns, [])))
   )
 
 /** Fails, with values that would do for every member, when the panel's own limits are too low for one. */

@@ -17,7 +17,7 @@ import { consult } from "../consult/consult.js"
 import { readChange } from "../consult/draft.js"
 import { newSessionId, prepare, type Setting } from "../consult/request.js"
 import { askForRoots } from "../context/access.js"
-import type { Ask } from "../jobs/legs.js"
+import { type Ask, providersOf } from "../jobs/legs.js"
 import type { Needs, Revive } from "../jobs/Runner.js"
 import { answer } from "../jobs/reply.js"
 import { toResult } from "../jobs/report.js"
@@ -86,7 +86,9 @@ const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
       names
     )
     const request = yield* prepare(model, values, { ...setting, changes })
-    members.push({ ...request, isNamed: Boolean(given), isInPanel: models.length > 1, isReview: true })
+    const isInPanel = models.length > 1
+    const startsFrom = given && isInPanel ? sessionId : undefined
+    members.push({ ...request, isNamed: Boolean(given), isInPanel, isReview: true, startsFrom })
   }
   return { sessionId, members, combiner: undefined, maxCost: members[0]?.prompt.max_cost } satisfies Panel
 })
@@ -152,6 +154,7 @@ export const review = ({ runner, ...setting }: ToolContext): Tool<Needs> => ({
         plan: {
           tool: "review",
           project: setting.options.project,
+          providers: providersOf(panel.members),
           clientRoots,
           args: { ...args, models, session_id: panel.sessionId }
         },

@@ -1,9 +1,13 @@
 /** A conversation as Markdown. */
 
-import { dollars } from "@signalbox/models/Accounting"
-import { answerOf, questionOf } from "@signalbox/models/ConversationRecords"
-import type { Summary, Turn } from "@signalbox/models/Conversations"
-import { nameIn, spendText } from "@signalbox/models/Reports"
+import { dollars } from "../Accounting.js"
+import { answerOf, questionOf } from "../ConversationRecords.js"
+import type { Summary, Turn } from "../Conversations.js"
+import { spendText } from "./consult/present.js"
+import { nameIn } from "./context/disk.js"
+import { counted } from "./text.js"
+
+const MAX_LISTED = 100
 
 const attached = ({ messages: [first], trail }: Turn): ReadonlyArray<string> =>
   (first?.role === "user" ? first.parts : []).flatMap((part) =>
@@ -13,12 +17,15 @@ const attached = ({ messages: [first], trail }: Turn): ReadonlyArray<string> =>
 const called = (turn: Turn): ReadonlyArray<string> =>
   turn.messages.flatMap((message) => (message.role === "assistant" ? message.toolCalls.map(({ name }) => name) : []))
 
-const listed = (label: string, names: ReadonlyArray<string>): ReadonlyArray<string> =>
-  names.length === 0 ? [] : [`${label}: ${names.join(", ")}`]
+const listed = (label: string, names: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : ""
+  return names.length === 0 ? [] : [`${label}: ${names.slice(0, MAX_LISTED).join(", ")}${more}`]
+}
 
 const section = (turn: Turn, index: number): ReadonlyArray<string> => [
   `## Question ${index + 1}`,
   questionOf(turn),
+  ...(turn.basis ? [`Asked after ${counted(turn.basis.turns, "turn")} of '${turn.basis.id}'.`] : []),
   ...listed("Attached", attached(turn)),
   `## Answer ${index + 1} (${new Date(turn.at).toISOString()}, ${turn.model}: ${spendText(turn)})`,
   ...listed("Called", called(turn)),
