@@ -1,17 +1,10 @@
 /** What every Layer of `Ledger` does alike. */
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import { dayOf, dollars, sum } from "./Amounts.js"
 import type { Budget, Reservation, Total } from "./Ledger.js"
 
-/** Cents, or as many places as a smaller amount needs. */
-export const dollars = (amount: number): string =>
-  `$${amount === 0 || amount >= 0.1 ? amount.toFixed(2) : amount.toFixed(amount >= 0.001 ? 4 : 6)}`
-
-/** To a millionth, so that sums of prices compare as they would on paper. */
-export const sum = (amounts: ReadonlyArray<number>): number =>
-  Math.round(amounts.reduce((total, amount) => total + amount, 0) * 1e6) / 1e6
-
-export const dayOf = (epochMillis: number): string => new Date(epochMillis).toISOString().slice(0, 10)
+export { dayOf, dollars, sum }
 
 export const today: Effect.Effect<string> = Effect.map(Clock.currentTimeMillis, dayOf)
 

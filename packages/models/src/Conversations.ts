@@ -31,7 +31,11 @@ export const Turn = Schema.Struct({
   messages: Schema.Array(Message),
   /** What became of the attached files. */
   receipt: Schema.optional(Receipt),
+  /** The same with longer lists, where `receipt` names folders in place of their files. */
+  longReceipt: Schema.optional(Receipt),
   trail: Schema.optional(Trail),
+  /** Why the answer is incomplete: `length` is the output limit. Absent when the model finished. */
+  stopReason: Schema.optional(Schema.Literal("length", "other")),
   /** Each `path:line` that the answer cites. */
   references: Schema.optional(Schema.Array(Reference)),
   /** Of a review: this model's own, before they are merged with others'. */

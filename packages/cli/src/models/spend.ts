@@ -1,5 +1,5 @@
 import * as Command from "@effect/cli/Command"
-import { dayOf, dollars, sum } from "@signalbox/models/Accounting"
+import { dayBefore, dayOf, dollars, isUnpriced, spentText, sum } from "@signalbox/models/Amounts"
 import { Ledger, type Total } from "@signalbox/models/Ledger"
 import { counted } from "@signalbox/models/Reports"
 import { storeNamedIn } from "@signalbox/runtime/Store"
@@ -20,22 +20,22 @@ const options = {
   since: Flags.text(
     "since",
     "TIME",
-    `From the UTC day of this long ago, such as 7d, or from this day, such as 2026-03-01. Default: the last ${DAYS} days`
+    `From the UTC day of this long ago, such as 7d, or from this day, such as 2026-03-01. Default: ${DAYS}d`
   ),
   project: Flags.text("project", "NAME", "Only the spend of this project. Default: all projects"),
   principal: Flags.principal("Only the spend of this principal"),
   json: Flags.json
 }
 
-const spentIn = (totals: ReadonlyArray<Total>): string => dollars(sum(totals.map(({ cost }) => cost)))
-
 const summary = (totals: ReadonlyArray<Total>, since: string): string => {
   const principals = Arr.dedupe(totals.map(({ principal }) => principal)).sort()
-  const own = principals.map((name) => `  ${name}: ${spentIn(totals.filter(({ principal }) => principal === name))}`)
+  const own = principals.map((name) => `  ${name}: ${spentText(totals.filter(({ principal }) => principal === name))}`)
   const estimated = sum(totals.map((total) => total.estimated ?? 0))
+  const unpriced = sum(totals.filter(isUnpriced).map((total) => total.requests))
   return [
-    `Spent since ${since}: ${spentIn(totals)}`,
+    `Spent since ${since}: ${spentText(totals)}`,
     ...(own.length > 1 ? own : []),
+    ...(unpriced > 0 ? [`Not counted, because the model has no price: ${counted(unpriced, "request")}.`] : []),
     ...(estimated > 0
       ? [`Estimated, because the provider reported no usage: ${counted(estimated, "request")} (~).`]
       : [])
@@ -46,7 +46,7 @@ export const spend = Command.make("spend", options, (flags) =>
   Effect.gen(function* () {
     const { json, principal, project } = flags
     const asked = yield* filterOf({ since: flags.since, until: undefined, where: undefined })
-    const since = dayOf(asked.since ?? (yield* Clock.currentTimeMillis) - (DAYS - 1) * 24 * 3600_000)
+    const since = asked.since === undefined ? dayBefore(yield* Clock.currentTimeMillis, DAYS) : dayOf(asked.since)
     const all = yield* (yield* Ledger).totals({ since, project })
     const totals = all.filter((total) => (principal ?? total.principal) === total.principal)
     const hint = principal === undefined ? "" : didYouMean(principal, new Set(all.map((total) => total.principal)))
@@ -60,7 +60,7 @@ export const spend = Command.make("spend", options, (flags) =>
         requests: (row) => row.requests,
         "tokens in": (row) => row.inputTokens,
         "tokens out": (row) => row.outputTokens,
-        spent: (row) => `${row.estimated ? "~" : ""}${dollars(row.cost)}`,
+        spent: (row) => spentText([row]),
         reserved: (row) => dollars(row.reserved)
       }
     })

@@ -1,5 +1,6 @@
 /** What the API sends and takes. The page imports the types alone. Times are milliseconds since the epoch. */
 import { roles } from "@signalbox/core/Authenticator"
+import { Finding, Reference } from "@signalbox/models/Findings"
 import { Receipt } from "@signalbox/models/Receipt"
 import { Usage } from "@signalbox/models/Usage"
 import * as Schema from "effect/Schema"
@@ -135,6 +136,9 @@ export const Conversation = Struct({
   title: Text,
   model: Text,
   turns: Num,
+  inputTokens: Num,
+  outputTokens: Num,
+  /** All that was billed, also for turns that failed. */
   cost: Num,
   updatedAt: Num
 })
@@ -147,8 +151,13 @@ export const Turn = Struct({
   answer: Text,
   calls: List(Struct({ name: Text, arguments: Schema.Unknown, result: Text, isError: Flag })),
   receipt: optional(Receipt),
+  /** Present when the answer is incomplete. */
+  stopReason: optional(Literal("length", "other")),
+  references: optional(List(Reference)),
+  findings: optional(List(Finding)),
   usage: Usage,
-  cost: optional(Num)
+  cost: optional(Num),
+  estimated: optional(Flag)
 })
 export type Turn = typeof Turn.Type
 
@@ -159,7 +168,11 @@ export const Spend = Struct({
   requests: Num,
   inputTokens: Num,
   outputTokens: Num,
-  cost: Num
+  cost: Num,
+  /** How many of the requests were booked at an estimate. */
+  estimated: optional(Num),
+  /** Held for requests that have no bill yet, and not part of `cost`. */
+  reserved: Num
 })
 export type Spend = typeof Spend.Type
 

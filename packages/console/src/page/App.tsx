@@ -10,7 +10,7 @@ import { toast } from "./lib/toast.js"
 import { switchToken, token } from "./lib/token.js"
 import { useLoad } from "./lib/useLoad.js"
 import { outage, waiting, watchPauses } from "./lib/waiting.js"
-import { Await, Empty } from "./parts/States.js"
+import { Empty, Loading } from "./parts/States.js"
 import { Conversations } from "./views/Conversations.js"
 import { Help } from "./views/Help.js"
 import { Pauses } from "./views/Pauses.js"
@@ -72,20 +72,20 @@ const Shell = ({ me }: { readonly me: Me }) => {
   return (
     <>
       <header>
-        <span class="brand">
+        <h1 class="brand">
           <img src="icon.svg" alt="" />
           Signalbox
-        </span>
+        </h1>
         <Tabs current={name} />
         <span class={`state ${trouble ? "bad" : "good"}`}>{trouble ? "Disconnected" : "Live"}</span>
         {me.team && (
           <button
             type="button"
-            class="quiet"
+            class="quiet sign-out"
             onClick={() => switchToken("")}
-            title={`Roles: ${me.roles.join(", ") || "none"}`}
+            title={`${me.principal}. Roles: ${me.roles.join(", ") || "none"}`}
           >
-            Sign out {me.principal}
+            <span>Sign out {me.principal}</span>
           </button>
         )}
         <button type="button" class="quiet" onClick={switchTheme} aria-label="Switch theme" title="Switch theme (t)">
@@ -110,7 +110,12 @@ const Shell = ({ me }: { readonly me: Me }) => {
   )
 }
 
-const SignedIn = () => <Await loaded={useLoad<Me>("me")}>{(me) => <Shell me={me} />}</Await>
+/** Whatever keeps a token from working, the form is there to take another. */
+const SignedIn = () => {
+  const { value: me, error } = useLoad<Me>("me")
+  if (me !== undefined) return <Shell me={me} />
+  return error === undefined ? <Loading /> : <SignIn refusal={error} />
+}
 
 export const App = (): JSX.Element => {
   const refusal = useCell(refused)

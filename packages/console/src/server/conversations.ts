@@ -3,6 +3,7 @@ import { maySee } from "@signalbox/core/Access"
 import { answerOf, questionOf } from "@signalbox/models/ConversationRecords"
 import { Conversations, type Turn } from "@signalbox/models/Conversations"
 import { Ledger } from "@signalbox/models/Ledger"
+import { withSpend } from "@signalbox/models/Reports"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Api, Visitor } from "../api/Api.js"
@@ -29,6 +30,7 @@ const shown = (turn: Turn): Shapes.Turn => ({
   ...turn,
   question: questionOf(turn),
   answer: answerOf(turn),
+  receipt: turn.longReceipt ?? turn.receipt,
   calls: callsOf(turn)
 })
 
@@ -40,7 +42,11 @@ export const layer = HttpApiBuilder.group(
     const ledger = yield* Ledger
     return handlers
       .handle("list", ({ urlParams }) =>
-        Effect.flatMap(ownUnlessViewer, (own) => conversations.list({ ...urlParams, ...own, limit: maxListed }))
+        ownUnlessViewer.pipe(
+          Effect.flatMap((own) => conversations.list({ ...urlParams, ...own, limit: maxListed })),
+          Effect.flatMap(withSpend),
+          Effect.provideService(Ledger, ledger)
+        )
       )
       .handle(
         "turns",

@@ -8,8 +8,6 @@ export const number = (value: number): string => whole.format(value)
 
 export const count = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? "" : "s"}`
 
-export const dollars = (value: number): string => `$${value.toFixed(value > 0 && value < 0.1 ? 4 : 2)}`
-
 /** With the day, unless it is today. */
 export const time = (at: number): string =>
   new Date(at).toDateString() === new Date().toDateString()
@@ -32,7 +30,16 @@ export const duration = (millis: number): string => {
   return millis < 60_000 ? `${(millis / 1000).toFixed(2)} s` : span(millis)
 }
 
-const hidden = /(?![\t\n])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu
+const invisible = /(?![\t\n])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u
+
+/** The selectors and joiners that an emoji is made of show in how it is drawn. */
+const partsOfEmoji = [
+  /(?<=\p{Extended_Pictographic})[\ufe0e\ufe0f]/u,
+  /(?<=[#*\d])\ufe0f\u20e3/u,
+  /(?<=\p{Extended_Pictographic}(?:\ufe0f|\p{Emoji_Modifier})?)\u200d\p{Extended_Pictographic}/u
+]
+
+const hidden = new RegExp(`(?=${invisible.source})(?!${partsOfEmoji.map(({ source }) => source).join("|")}).`, "gsu")
 
 /** Writes as `\uXXXX` what would be invisible or would reorder the text, so that a person sees what they approve. */
 export const visible = (text: string): string =>

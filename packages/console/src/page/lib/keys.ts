@@ -28,3 +28,22 @@ export const useKeys = (keys: Keys): void => {
     return () => removeEventListener("keydown", listener)
   }, [])
 }
+
+const typingMillis = 1000
+let strayAt = -Infinity
+
+/** Notes each character that neither a field nor a shortcut took: its writer thinks that they are in a field. */
+export const watchTyping = (): void => {
+  let last: KeyboardEvent | undefined
+  const listener = (event: KeyboardEvent) => {
+    // Only now is it known whether a shortcut took the key before this one.
+    if (last && !last.defaultPrevented) strayAt = last.timeStamp
+    const isCharacter = event.key?.length === 1 && !event.ctrlKey && !event.metaKey
+    // An "a" that came before its pause was drawn is no sign of typing.
+    last = isCharacter && event.key !== "a" && !isTyping(event) ? event : undefined
+  }
+  addEventListener("keydown", listener, { capture: true })
+}
+
+/** Whether this key closely follows such a character. A shortcut that cannot be undone must then do nothing. */
+export const isAmidTyping = (event: KeyboardEvent): boolean => event.timeStamp - strayAt < typingMillis

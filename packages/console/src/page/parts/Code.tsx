@@ -4,8 +4,9 @@ import type { ComponentChildren, JSX } from "preact"
 import { useMemo, useState } from "preact/hooks"
 import { number, pretty, visible } from "../lib/format.js"
 import { copy } from "../lib/toast.js"
+import { Marked } from "./Marked.js"
 
-const shownAtFirst = 30_000
+export const shownAtFirst = 30_000
 const diffMillis = 200
 
 const jsonToken = /("(?:[^"\\]|\\.)*"(?:: )?|-?\d[\d.e+-]*|true|false|null)/
@@ -25,7 +26,7 @@ interface Props {
 export const Code = ({ text, isJson }: Props): JSX.Element => {
   const [whole, setWhole] = useState<string>()
   const shown = whole === text ? text : text.slice(0, shownAtFirst)
-  const content = useMemo(() => (isJson ? coloured(shown) : visible(shown)), [shown, isJson])
+  const content = useMemo(() => (isJson ? coloured(shown) : <Marked text={visible(shown)} />), [shown, isJson])
   return (
     <div class="code">
       <button type="button" class="copy" onClick={() => copy(text)}>

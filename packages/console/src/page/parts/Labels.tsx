@@ -43,3 +43,11 @@ export const Section = ({ title, aside, children }: SectionProps): JSX.Element =
     {children}
   </section>
 )
+
+/** Lets a table scroll sideways, by the keyboard too. */
+export const Wide = ({ children }: { readonly children: ComponentChildren }): JSX.Element => (
+  // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must take the focus
+  <div class="wide" tabIndex={0}>
+    {children}
+  </div>
+)

@@ -16,6 +16,8 @@ interface Props<Row> {
   readonly isMarked?: (row: Row) => boolean
   /** Takes a click in the place of selecting, if it returns true. */
   readonly onClick?: (row: Row, event: MouseEvent) => boolean
+  /** The key that `j` goes to, if not that of the row below. */
+  readonly next?: string | undefined
   readonly onNearEnd?: () => void
   readonly children: (row: Row) => ComponentChildren
 }
@@ -101,7 +103,8 @@ export const List = <Row,>(props: Props<Row>): JSX.Element => {
     const row = rows[Math.max(0, Math.min(to, rows.length - 1))]
     if (row !== undefined) select(keyOf(row))
   }
-  const [next, previous] = [move(index + 1), move(index - 1)]
+  const next = props.next === undefined ? move(index + 1) : () => select(props.next)
+  const previous = move(index - 1)
   useKeys({ j: next, ArrowDown: next, k: previous, ArrowUp: previous, g: move(0), G: move(rows.length) })
 
   return (

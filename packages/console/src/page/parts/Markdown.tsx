@@ -1,15 +1,19 @@
 /** A model's Markdown as elements. HTML in it is shown as text, and its images are links, so that nothing is fetched. */
+import { decodeHTMLStrict } from "entities/decode"
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked"
 import { type ComponentChildren, h, type JSX } from "preact"
 import { useMemo } from "preact/hooks"
 import { Code } from "./Code.js"
+import { Wide } from "./Labels.js"
+import { Marked } from "./Marked.js"
 
 const maxCharacters = 100_000
 const maxDepth = 24
 
-const entities: Readonly<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: "\u00a0" }
+const lineBreak = /^<br\s*\/?>\s*$/i
 
-const decoded = (text: string) => text.replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (all, name) => entities[name] ?? all)
+/** Markdown would take the marks off `__init__`, and strike out what lies between the tildes of `~5/~10`. */
+const isLiteral = ({ raw }: Token) => /^(__\w+__$|~[^~])/.test(raw)
 
 const link = (href: string, content: ComponentChildren) =>
   /^https?:\/\//i.test(href) ? (
@@ -22,30 +26,43 @@ const link = (href: string, content: ComponentChildren) =>
 
 type Render = (tokens: ReadonlyArray<Token> | undefined) => ComponentChildren
 
+/** A table wider than the page scrolls, and a cell of one word stays on one line. */
 const table = ({ header, rows }: Tokens.Table, inner: Render) => {
-  const line = (tag: "th" | "td", cells: ReadonlyArray<Tokens.TableCell>) =>
-    h("tr", null, ...cells.map(({ align, tokens }) => h(tag, { style: { textAlign: align ?? "" } }, inner(tokens))))
+  const cell = (Tag: "th" | "td", { align, text, tokens }: Tokens.TableCell) => (
+    <Tag class={/\s/.test(text) ? undefined : "word"} style={{ textAlign: align ?? "" }}>
+      {inner(tokens)}
+    </Tag>
+  )
   return (
-    <table>
-      <thead>{line("th", header)}</thead>
-      <tbody>{rows.map((cells) => line("td", cells))}</tbody>
-    </table>
+    <Wide>
+      <table>
+        <thead>
+          <tr>{header.map((each) => cell(each.text === "" ? "td" : "th", each))}</tr>
+        </thead>
+        <tbody>
+          {rows.map((cells) => (
+            <tr>{cells.map((each) => cell("td", each))}</tr>
+          ))}
+        </tbody>
+      </table>
+    </Wide>
   )
 }
 
-const element = (token: MarkedToken, inner: Render): ComponentChildren => {
+const element = (token: MarkedToken, inner: Render, topHeading: number): ComponentChildren => {
   switch (token.type) {
     case "heading":
-      return h(`h${Math.min(token.depth + 3, 6)}`, null, inner(token.tokens))
+      return h(`h${Math.max(4, Math.min(4 + token.depth - topHeading, 6))}`, null, inner(token.tokens))
     case "paragraph":
       return <p>{inner(token.tokens)}</p>
     case "blockquote":
-    case "strong":
     case "em":
-    case "del":
       return h(token.type, null, inner(token.tokens))
+    case "strong":
+    case "del":
+      return isLiteral(token) ? <Marked text={token.raw} /> : h(token.type, null, inner(token.tokens))
     case "list":
-      return token.ordered ? <ol start={token.start || 1}>{inner(token.items)}</ol> : <ul>{inner(token.items)}</ul>
+      return token.ordered ? <ol start={Number(token.start)}>{inner(token.items)}</ol> : <ul>{inner(token.items)}</ul>
     case "list_item":
       return <li>{inner(token.tokens)}</li>
     case "checkbox":
@@ -53,9 +70,13 @@ const element = (token: MarkedToken, inner: Render): ComponentChildren => {
     case "code":
       return <Code text={token.text} />
     case "codespan":
-      return <code>{token.text}</code>
+      return (
+        <code>
+          <Marked text={token.text} />
+        </code>
+      )
     case "link":
-      return link(token.href, inner(token.tokens))
+      return link(decodeHTMLStrict(token.href), inner(token.tokens))
     case "image":
       return link(token.href, `[image: ${token.text || token.href}]`)
     case "table":
@@ -64,10 +85,11 @@ const element = (token: MarkedToken, inner: Render): ComponentChildren => {
     case "hr":
       return h(token.type, null)
     case "text":
-      return token.tokens ? inner(token.tokens) : decoded(token.text)
+      return token.tokens ? inner(token.tokens) : <Marked text={decodeHTMLStrict(token.raw)} />
     case "escape":
       return token.text
     case "html":
+      if (lineBreak.test(token.raw)) return <br />
       return token.block ? <Code text={token.raw.trimEnd()} /> : token.raw
     default:
       return null
@@ -75,9 +97,11 @@ const element = (token: MarkedToken, inner: Render): ComponentChildren => {
 }
 
 const renderAt =
-  (depth: number): Render =>
+  (depth: number, topHeading: number): Render =>
   (tokens) =>
-    tokens?.map((token) => (depth > maxDepth ? token.raw : element(token as MarkedToken, renderAt(depth + 1))))
+    tokens?.map((token) =>
+      depth > maxDepth ? token.raw : element(token as MarkedToken, renderAt(depth + 1, topHeading), topHeading)
+    )
 
 const tokensOf = (text: string): ReadonlyArray<Token> | undefined => {
   try {
@@ -91,5 +115,7 @@ const tokensOf = (text: string): ReadonlyArray<Token> | undefined => {
 export const Markdown = ({ text }: { readonly text: string }): JSX.Element =>
   useMemo(() => {
     const tokens = tokensOf(text)
-    return tokens === undefined ? <Code text={text} /> : <div class="prose">{renderAt(0)(tokens)}</div>
+    if (tokens === undefined) return <Code text={text} />
+    const topHeading = Math.min(6, ...tokens.flatMap((token) => (token.type === "heading" ? token.depth : [])))
+    return <div class="prose">{renderAt(0, topHeading)(tokens)}</div>
   }, [text])

@@ -1,16 +1,16 @@
 import type { JSX } from "preact"
-import { useMemo, useState } from "preact/hooks"
+import { useMemo, useRef, useState } from "preact/hooks"
 import type { Pause, PauseRow } from "../../api/Shapes.js"
 import { useCell } from "../lib/cell.js"
 import { ago, number, span, time, visible } from "../lib/format.js"
 import { hrefOf } from "../lib/route.js"
 import { useLoad, useNow } from "../lib/useLoad.js"
 import { nameOf, waiting } from "../lib/waiting.js"
-import { Diff, Json } from "../parts/Code.js"
-import { Facts, Section, State } from "../parts/Labels.js"
+import { Facts, State } from "../parts/Labels.js"
 import { List, useChosen } from "../parts/List.js"
 import { Await, Empty, Loading } from "../parts/States.js"
-import { Decide, subjectOf } from "./Decide.js"
+import { Decide } from "./pauses/Decide.js"
+import { drafts } from "./pauses/drafts.js"
 import type { ViewProps } from "./View.js"
 
 const keyOf = ({ id }: PauseRow) => id
@@ -25,27 +25,6 @@ const Notify = () => {
     <button type="button" onClick={() => Notification.requestPermission().then(setPermission)}>
       Notify me
     </button>
-  )
-}
-
-const Ending = ({ pause }: { readonly pause: Pause }) => {
-  const { decision } = pause
-  const { title, value } = subjectOf(pause)
-  const edited = decision?._tag === "Resume" ? (decision.args ?? decision.result) : undefined
-  return (
-    <>
-      <Section title={edited ? `${title}, as edited` : title}>
-        {edited ? <Diff before={value} after={edited} /> : <Json value={value} />}
-      </Section>
-      {decision?._tag === "Mock" && (
-        <Section title="Mocked answer">
-          <Json value={decision.result} />
-        </Section>
-      )}
-      <p>
-        <a href={hrefOf("traffic", pause.call)}>Find this call in the traffic</a>
-      </p>
-    </>
   )
 }
 
@@ -77,7 +56,7 @@ const Details = ({ pause, team }: { readonly pause: Pause; readonly team: boolea
       {pause.detached && (
         <p class="dim">No call is waiting. The decision counts when the agent sends this call again.</p>
       )}
-      {isWaiting ? <Decide pause={pause} /> : <Ending pause={pause} />}
+      <Decide key="decide" pause={pause} />
     </>
   )
 }
@@ -103,6 +82,17 @@ const nothing = (
   </Empty>
 )
 
+/** A pause that ends moves down among the ended ones. From there, `j` goes on with those that wait. */
+const useNextWaiting = (open: ReadonlyArray<PauseRow>, item: string | undefined): string | undefined => {
+  const written = useCell(drafts)
+  const seenWaiting = useRef<PauseRow>(undefined)
+  const last = [...open, seenWaiting.current].find((row) => row?.id === item)
+  seenWaiting.current = last
+  const undecided = open.filter(({ id }) => !written.get(id)?.isSent)
+  if (last === undefined || undecided.includes(last)) return undefined
+  return (undecided.find(({ createdAt }) => createdAt >= last.createdAt) ?? undecided[0])?.id
+}
+
 export const Pauses = ({ me, item }: ViewProps): JSX.Element => {
   const [open, now] = [useCell(waiting), useNow()]
   const ended = useLoad<ReadonlyArray<PauseRow>>("pauses/ended", { stamp: open }).value
@@ -112,6 +102,8 @@ export const Pauses = ({ me, item }: ViewProps): JSX.Element => {
   }, [open, ended])
   // The selection never moves by itself, so a key meant for one pause cannot decide the next.
   const isWaiting = useChosen(open ?? [], keyOf, item) !== undefined
+  const next = useNextWaiting(open ?? [], item)
+  const written = useCell(drafts)
   if (open === undefined) return <Loading />
   if (rows.length === 0 && item === undefined) return ended ? nothing : <Loading />
   return (
@@ -121,13 +113,13 @@ export const Pauses = ({ me, item }: ViewProps): JSX.Element => {
           <span class="grow">{open.length === 0 ? "None" : number(open.length)} waiting</span>
           <Notify />
         </div>
-        <List label="Pauses" layout="cards" rows={rows} rowHeight={52} keyOf={keyOf} selected={item}>
+        <List label="Pauses" layout="cards" rows={rows} rowHeight={52} keyOf={keyOf} selected={item} next={next}>
           {(row) => (
             <>
               <b class="mono">{nameOf(row)}</b>
               <State is={row.status} />
               <span class="dim">
-                {me.team && `${row.principal} `}
+                {written.get(row.id)?.mode && <span class="tag">draft</span>} {me.team && `${row.principal} `}
                 {!me.team && row.project && <span title={row.project}>{visible(lastPartOf(row.project))} </span>}
                 <span class="mono">{visible(row.preview)}</span>
               </span>

@@ -1,9 +1,11 @@
+import { dayBefore, dollars, isUnpriced, spentText } from "@signalbox/models/Amounts"
 import type { JSX } from "preact"
-import { useState } from "preact/hooks"
 import type { Spend as Total } from "../../api/Shapes.js"
 import { withQuery } from "../lib/api.js"
-import { dollars, number } from "../lib/format.js"
+import { count, number, visible } from "../lib/format.js"
+import { setParam, useParam } from "../lib/route.js"
 import { useLoad } from "../lib/useLoad.js"
+import { Section, Wide } from "../parts/Labels.js"
 import { Await, Empty } from "../parts/States.js"
 import type { ViewProps } from "./View.js"
 
@@ -11,19 +13,22 @@ type Totals = ReadonlyArray<Total>
 
 const colours = 7
 
-const lastDays = (count: number): ReadonlyArray<string> =>
-  Array.from({ length: count }, (_, day) =>
-    new Date(Date.now() - (count - 1 - day) * 86_400_000).toISOString().slice(0, 10)
-  )
+const lengths = [7, 30, 90]
 
-const sum = (totals: Totals, field: "cost" | "requests" | "inputTokens" | "outputTokens" = "cost") =>
+/** From the day of that long ago, as `signalbox spend --since` counts. */
+const lastDays = (length: number): ReadonlyArray<string> =>
+  Array.from({ length: length + 1 }, (_, index) => dayBefore(Date.now(), length - index))
+
+const sum = (totals: Totals, field: "cost" | "reserved" | "requests" | "inputTokens" | "outputTokens" = "cost") =>
   totals.reduce((all, total) => all + total[field], 0)
 
-/** The dearest first. */
-const grouped = (totals: Totals, by: "model" | "principal") =>
+type Key = "model" | "principal" | "day"
+
+/** The dearest first, or of days the latest. */
+const grouped = (totals: Totals, by: Key) =>
   [...new Set(totals.map((total) => total[by]))]
     .map((name) => ({ name, totals: totals.filter((total) => total[by] === name) }))
-    .sort((a, b) => sum(b.totals) - sum(a.totals))
+    .sort((a, b) => (by === "day" ? b.name.localeCompare(a.name) : sum(b.totals) - sum(a.totals)))
 
 /** So that the axis has round marks. */
 const roundUp = (value: number) => {
@@ -37,7 +42,7 @@ const Chart = ({ totals, days }: { readonly totals: Totals; readonly days: Reado
   const models = grouped(totals, "model")
   const on = (day: string, some: Totals) => sum(some.filter((total) => total.day === day))
   const top = roundUp(Math.max(0.001, ...days.map((day) => on(day, totals))))
-  const labelEvery = Math.ceil(days.length / 8)
+  const labelEvery = Math.ceil(days.length / 5)
   return (
     <div class="chart" role="img" aria-label="Spend by day and model">
       <div class="axis">
@@ -62,45 +67,73 @@ const Chart = ({ totals, days }: { readonly totals: Totals; readonly days: Reado
   )
 }
 
-const Table = ({ totals, by }: { readonly totals: Totals; readonly by: "model" | "principal" }) => (
-  <table class="figures">
-    <thead>
-      <tr>
-        {[by, "requests", "tokens in", "tokens out", "cost"].map((heading) => (
-          <th key={heading}>{heading}</th>
-        ))}
-      </tr>
-    </thead>
-    <tbody>
-      {grouped(totals, by).map(({ name, totals: own }, rank) => (
-        <tr key={name}>
-          <td>
-            {by === "model" && <span class={`swatch ${colourOf(rank)}`} />}
-            {name}
-          </td>
-          <td>{number(sum(own, "requests"))}</td>
-          <td>{number(sum(own, "inputTokens"))}</td>
-          <td>{number(sum(own, "outputTokens"))}</td>
-          <td>{dollars(sum(own))}</td>
-        </tr>
-      ))}
-    </tbody>
-  </table>
-)
+const Table = ({ totals, by }: { readonly totals: Totals; readonly by: Key }) => {
+  const hasReserved = sum(totals, "reserved") > 0
+  return (
+    <Section title={`By ${by}`}>
+      <Wide>
+        <table class="figures">
+          <thead>
+            <tr>
+              {[by, "cost", ...(hasReserved ? ["reserved"] : []), "requests", "tokens in", "tokens out"].map(
+                (heading) => (
+                  <th key={heading}>{heading}</th>
+                )
+              )}
+            </tr>
+          </thead>
+          <tbody>
+            {grouped(totals, by).map(({ name, totals: own }, rank) => (
+              <tr key={name}>
+                <td>
+                  {by === "model" && <span class={`swatch ${colourOf(rank)}`} />}
+                  {visible(name)}
+                </td>
+                <td>{spentText(own)}</td>
+                {hasReserved && <td>{dollars(sum(own, "reserved"))}</td>}
+                <td>{number(sum(own, "requests"))}</td>
+                <td>{number(sum(own, "inputTokens"))}</td>
+                <td>{number(sum(own, "outputTokens"))}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Wide>
+    </Section>
+  )
+}
+
+/** What the total leaves out, or is unsure of. */
+const caveatsOf = (totals: Totals): ReadonlyArray<string> => {
+  const reserved = sum(totals, "reserved")
+  const unpriced = sum(totals.filter(isUnpriced), "requests")
+  const estimated = totals.reduce((all, total) => all + (total.estimated ?? 0), 0)
+  return [
+    reserved > 0 && `Reserved besides, for requests that have no bill yet: ${dollars(reserved)}.`,
+    unpriced > 0 && `Not counted, because the model has no price: ${count(unpriced, "request")}.`,
+    estimated > 0 && `Estimated, because the provider reported no usage: ${count(estimated, "request")} (~).`
+  ].filter((caveat) => caveat !== false)
+}
 
 export const Spend = ({ me }: ViewProps): JSX.Element => {
-  const [length, setLength] = useState(30)
+  const asked = Number(useParam("days"))
+  const length = lengths.includes(asked) ? asked : 30
   const days = lastDays(length)
   const loaded = useLoad<Totals>(withQuery("spend", { since: days[0] }), { every: 5000 })
   return (
     <>
       <div class="bar">
-        {[7, 30, 90].map((choice) => (
-          <button key={choice} type="button" aria-pressed={choice === length} onClick={() => setLength(choice)}>
+        {lengths.map((choice) => (
+          <button
+            key={choice}
+            type="button"
+            aria-pressed={choice === length}
+            onClick={() => setParam("days", `${choice}`)}
+          >
             {choice} days
           </button>
         ))}
-        <span class="dim">In US dollars, at the catalogue's prices. Days begin at midnight UTC.</span>
+        <span class="dim">Since {days[0]}, at midnight UTC. In US dollars, at the catalogue's prices.</span>
       </div>
       <Await loaded={loaded}>
         {(totals) =>
@@ -111,12 +144,18 @@ export const Spend = ({ me }: ViewProps): JSX.Element => {
           ) : (
             <div class="detail">
               <div class="heading">
-                <h2>{dollars(sum(totals))}</h2>
-                <span class="dim">{dollars(sum(totals.filter(({ day }) => day === days.at(-1))))} today</span>
+                <h2>{spentText(totals)}</h2>
+                <span class="dim">Today: {spentText(totals.filter(({ day }) => day === days.at(-1)))}</span>
               </div>
-              <Chart totals={totals} days={days} />
+              {caveatsOf(totals).map((caveat) => (
+                <p key={caveat} class="dim">
+                  {caveat}
+                </p>
+              ))}
+              {sum(totals) > 0 && <Chart totals={totals} days={days} />}
               <Table totals={totals} by="model" />
               {me.team && <Table totals={totals} by="principal" />}
+              <Table totals={totals} by="day" />
             </div>
           )
         }

@@ -1,10 +1,10 @@
 import type { JSX } from "preact"
-import { useMemo, useState } from "preact/hooks"
+import { useMemo } from "preact/hooks"
 import { clientName } from "../../api/constants.js"
 import type { Me, Tool } from "../../api/Shapes.js"
 import { useCell } from "../lib/cell.js"
 import { visible } from "../lib/format.js"
-import { hrefOf, select } from "../lib/route.js"
+import { hrefOf, setParam, useParam } from "../lib/route.js"
 import { useLoad } from "../lib/useLoad.js"
 import { waiting } from "../lib/waiting.js"
 import { Section, State } from "../parts/Labels.js"
@@ -48,7 +48,7 @@ const Outcome = ({ name, me }: { readonly name: string; readonly me: Me }) => {
 }
 
 const Tools = ({ tools, me, item }: ViewProps & { readonly tools: ReadonlyArray<Tool> }) => {
-  const [search, setSearch] = useState("")
+  const search = useParam("search")
   const rows = useMemo(
     () => tools.filter(({ name }) => name.toLowerCase().includes(search.trim().toLowerCase())),
     [tools, search]
@@ -74,10 +74,7 @@ const Tools = ({ tools, me, item }: ViewProps & { readonly tools: ReadonlyArray<
             aria-label="Find a tool"
             placeholder="Find a tool"
             value={search}
-            onInput={({ currentTarget }) => {
-              setSearch(currentTarget.value)
-              select(undefined)
-            }}
+            onInput={({ currentTarget }) => setParam("search", currentTarget.value)}
           />
         </div>
         <List label="Tools" layout="cards single" rows={rows} rowHeight={52} keyOf={keyOf} selected={item}>

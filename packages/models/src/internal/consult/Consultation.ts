@@ -139,6 +139,8 @@ export interface Draft {
   readonly notices: ReadonlyArray<string>
   /** Asked for after the answer, since it includes what the model looked up. */
   readonly account?: (() => Pick<Turn, "receipt" | "trail">) | undefined
+  /** Only for the stored turn. */
+  readonly longReceipt?: (() => Turn["longReceipt"]) | undefined
   /** Checks an answer against what the model saw. `messages` are those of this turn. */
   readonly verify?: ((text: string, messages: ReadonlyArray<Message>) => Verified) | undefined
 }

@@ -140,6 +140,8 @@ const turnOf = (
   model: model.blueprint.id,
   messages: [draft.message, ...(reply.messages ?? [{ role: "assistant", text: reply.text, toolCalls: [] }])],
   ...draft.account?.(),
+  longReceipt: draft.longReceipt?.(),
+  ...((reply.stopReason === "length" || reply.stopReason === "other") && { stopReason: reply.stopReason }),
   ...(references && { references }),
   ...(review && { findings: review.findings }),
   usage: reply.usage,

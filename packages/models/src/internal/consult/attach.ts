@@ -1,5 +1,7 @@
 /** The stage of a consultation that adds history, files and images to a draft. It is loaded on first use. */
+
 import * as Path from "node:path"
+import { isDeepStrictEqual } from "node:util"
 import { Call } from "@signalbox/core/Call"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
@@ -32,6 +34,7 @@ import { verifier } from "./verify.js"
 
 const LISTED = 8
 const LISTED_IN_DRY_RUN = 100
+const LISTED_IN_TURN = 500
 
 /** Packing counts in plain estimates, and a room is in the model's own tokens. */
 const unscaled = ({ tokenScale = 1 }: Request, room: Room): Room => ({
@@ -208,7 +211,7 @@ const accountOf = (
   { key, model, prompt, sources = [] }: Request,
   turns: ReadonlyArray<Turn>,
   { diff: { change, comparison }, fitted: { cut, packed }, found, outcome, seen, shelf }: Attached
-): Draft["account"] => {
+): Pick<Draft, "account" | "longReceipt"> => {
   const { guard } = shelf
   const quoted = exposedIn(sources)
   const unsent = [...outcome.searchable, ...outcome.withheld.keys()]
@@ -217,8 +220,7 @@ const accountOf = (
   const hasFiles = hasAnyFile(outcome, found)
   const hasTrail = hasFiles || quoted.length > 0 || cut.lean > 0
 
-  const receipt = () => {
-    const most = prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED
+  const receipt = (most = prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED) => {
     // What is withheld from the change has lines of its own.
     const withheld = new Map([...shelf.withheld].filter(([path]) => !change?.omitted.has(path)))
     const ofFiles = {
@@ -239,7 +241,13 @@ const accountOf = (
       cut
     }
   }
-  return () => ({ receipt: hasFiles ? receipt() : undefined, trail: hasTrail ? trail() : undefined })
+  return {
+    account: () => ({ receipt: hasFiles ? receipt() : undefined, trail: hasTrail ? trail() : undefined }),
+    longReceipt: () => {
+      const long = receipt(LISTED_IN_TURN)
+      return isDeepStrictEqual(long, receipt()) ? undefined : long
+    }
+  }
 }
 
 const build = Effect.fnUntraced(function* (
@@ -318,7 +326,7 @@ const build = Effect.fnUntraced(function* (
         : []),
       ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
     ],
-    account: accountOf(request, turns, { found, diff, fitted, outcome, shelf, seen }),
+    ...accountOf(request, turns, { found, diff, fitted, outcome, shelf, seen }),
     verify: verifier(request, scope, fitted.history.messages, hasAnyFile(outcome, found))
   }
 })

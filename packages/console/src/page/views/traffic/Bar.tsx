@@ -19,11 +19,17 @@ const dropMarks = (filter: string) => {
   markedUnder.set(filter)
 }
 
+/** A tape begins with one short line that is its header. */
+const isEmpty = async (tape: Blob) => !(await tape.slice(0, 4096).text()).trimEnd().includes("\n")
+
 const download = async (ids: ReadonlyArray<string>, filter: string) => {
   if (ids.length > maxMarked) return tell(`Mark ${number(maxMarked)} calls at most, or choose them with a filter.`)
   try {
     const body = ids.length > 0 ? { ids } : { filter }
-    const href = URL.createObjectURL(await (await request("tape", { body })).blob())
+    const tape = await (await request("tape", { body })).blob()
+    if (await isEmpty(tape))
+      return tell("Nothing was saved: the history has no such call. A call enters it when it ends.")
+    const href = URL.createObjectURL(tape)
     Object.assign(document.createElement("a"), { href, download: "signalbox.tape.jsonl" }).click()
     setTimeout(() => URL.revokeObjectURL(href), 60_000)
     tell("Saved. Play it with: signalbox replay signalbox.tape.jsonl")
@@ -41,7 +47,13 @@ export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX
   const applyFilter = (filter: string) => {
     if (filter !== applied) go("traffic", undefined, { filter })
   }
-  useKeys({ e: ({ repeat }) => repeat || download(chosen, applied) })
+  const save = () => {
+    if (text.trim() === applied.trim()) return download(chosen, applied)
+    // The field and the list disagree, so neither says what would be saved.
+    applyFilter(text.trim())
+    return tell("Nothing was saved yet. The filter is now applied: check the list, and export again.")
+  }
+  useKeys({ e: ({ repeat }) => repeat || save() })
   const submit = (event: Event) => {
     event.preventDefault()
     applyFilter(text.trim())
@@ -73,7 +85,7 @@ export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX
           {name}
         </button>
       ))}
-      <button type="button" class="export" title="Save as a tape" onClick={() => download(chosen, applied)}>
+      <button type="button" class="export" title="Save as a tape" onClick={save}>
         Export {chosen.length > 0 ? count(chosen.length, "call") : applied ? "the matches" : "all"} <kbd>e</kbd>
       </button>
     </form>

@@ -5,6 +5,7 @@ import { Cell, useCell } from "../../lib/cell.js"
 import { duration, time, visible } from "../../lib/format.js"
 import { useKeys } from "../../lib/keys.js"
 import { select } from "../../lib/route.js"
+import { useNarrow } from "../../lib/useNarrow.js"
 import { nameOf } from "../../lib/waiting.js"
 import { State, toneOf } from "../../parts/Labels.js"
 import { List } from "../../parts/List.js"
@@ -74,7 +75,7 @@ export const Table = ({ feed, me, item }: ViewProps & { readonly feed: Feed }): 
       layout={isDated ? "calls dated" : "calls"}
       headings={["Time", "Client", "Server", "Tool or method", "Took", "Outcome", "Rules"]}
       rows={rows}
-      rowHeight={26}
+      rowHeight={useNarrow() ? 44 : 26}
       keyOf={keyOf}
       selected={item}
       isMarked={({ id }) => marks.has(id)}

@@ -1,3 +1,4 @@
+import type { JsonObject } from "@signalbox/shared/Json"
 import type { JSX } from "preact"
 import { useMemo, useState } from "preact/hooks"
 import type { Tool } from "../../../api/Shapes.js"
@@ -5,13 +6,16 @@ import { messageOf } from "../../lib/api.js"
 import { Cell, useCell } from "../../lib/cell.js"
 import { pretty, visible } from "../../lib/format.js"
 import { modKey, useKeys } from "../../lib/keys.js"
+import { Json } from "../../parts/Code.js"
 import { Editor, parseObject } from "../../parts/Editor.js"
 import { Section } from "../../parts/Labels.js"
 import { attempts, call, isRunning } from "./calls.js"
-import { argumentsOf, type Field, fieldsOf, type Typed } from "./fields.js"
+import { argumentsOf, type Field, fieldsOf, type Typed, typedOf } from "./fields.js"
 
 interface Draft {
   readonly typed: Typed
+  /** What was written as JSON and fits no field. It is sent too. */
+  readonly rest: JsonObject
   /** The arguments as JSON, while the person prefers that to the form. */
   readonly raw?: string | undefined
 }
@@ -58,11 +62,16 @@ const Input = ({ field, text, onInput }: InputProps) => {
 
 export const Form = ({ tool }: { readonly tool: Tool }): JSX.Element => {
   const fields = useMemo(() => fieldsOf(tool.inputSchema), [tool])
-  const { typed, raw }: Draft = useCell(drafts).get(tool.name) ?? { typed: new Map() }
+  const { typed, rest, raw }: Draft = useCell(drafts).get(tool.name) ?? { typed: new Map(), rest: {} }
   const attempt = useCell(attempts).get(tool.name)
   const [problem, setProblem] = useState<string>()
   const save = (draft: Draft) => drafts.set(new Map(drafts.value).set(tool.name, draft))
-  const parsed = raw === undefined ? undefined : parseObject(raw)
+  const parsed = raw === undefined ? undefined : parseObject(raw.trim() || "{}")
+  const fromForm = () => ({ ...argumentsOf(fields, typed), ...rest })
+  const type = (name: string, text: string) => {
+    const { [name]: _, ...others } = rest
+    save({ typed: new Map(typed).set(name, text), rest: others })
+  }
   const reporting = (action: () => unknown) => () => {
     try {
       action()
@@ -71,12 +80,12 @@ export const Form = ({ tool }: { readonly tool: Tool }): JSX.Element => {
       setProblem(messageOf(error))
     }
   }
-  const send = reporting(
-    () => isRunning(attempt) || parsed?.problem || call(tool.name, parsed?.value ?? argumentsOf(fields, typed))
-  )
-  const toggle = reporting(() =>
-    save({ typed, raw: raw === undefined ? pretty(argumentsOf(fields, typed)) : undefined })
-  )
+  const send = reporting(() => isRunning(attempt) || parsed?.problem || call(tool.name, parsed?.value ?? fromForm()))
+  const toggle = reporting(() => {
+    if (parsed === undefined) save({ typed, rest, raw: pretty(fromForm()) })
+    else if (parsed.value !== undefined) save(typedOf(fields, parsed.value))
+    else throw new Error("Mend the JSON, or empty it, to go back to the form.")
+  })
   useKeys({ "Mod+Enter": send })
   const aside = (
     <button type="button" class="quiet" onClick={toggle}>
@@ -91,7 +100,7 @@ export const Form = ({ tool }: { readonly tool: Tool }): JSX.Element => {
             label="Arguments as JSON"
             text={raw}
             problem={parsed?.problem}
-            onInput={(text) => save({ typed, raw: text })}
+            onInput={(text) => save({ typed, rest, raw: text })}
           />
         )}
         {raw === undefined &&
@@ -100,10 +109,16 @@ export const Form = ({ tool }: { readonly tool: Tool }): JSX.Element => {
               key={field.name}
               field={field}
               text={typed.get(field.name) ?? ""}
-              onInput={(text) => save({ typed: new Map(typed).set(field.name, text) })}
+              onInput={(text) => type(field.name, text)}
             />
           ))}
         {raw === undefined && fields.length === 0 && <p class="dim">This tool takes none.</p>}
+        {raw === undefined && Object.keys(rest).length > 0 && (
+          <>
+            <p class="dim">These fit no field, and are sent as you wrote them:</p>
+            <Json value={rest} />
+          </>
+        )}
       </Section>
       {problem && (
         <p class="problem" role="alert">

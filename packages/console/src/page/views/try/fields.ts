@@ -67,3 +67,32 @@ export const argumentsOf = (fields: ReadonlyArray<Field>, typed: Typed): JsonObj
       return isGiven ? [[field.name, read(field, text)]] : []
     })
   )
+
+const write = ({ kind }: Field, value: unknown): string => {
+  if (kind === "text") return String(value)
+  return kind === "lines" && Array.isArray(value) ? value.join("\n") : printJson(value)
+}
+
+/** Whether a field would show this value and give it back unchanged. */
+const canHold = (field: Field, value: unknown): boolean => {
+  if (field.kind === "text" && typeof value !== "string") return false
+  if (field.kind === "choice") return field.choices.includes(printJson(value))
+  if (field.kind === "lines" && [value].flat().some((line) => typeof line !== "string")) return false
+  const text = write(field, value)
+  try {
+    // A browser turns a carriage return in a field into a line feed.
+    return (
+      !text.includes("\r") &&
+      printJson(argumentsOf([field], new Map([[field.name, text]]))[field.name]) === printJson(value)
+    )
+  } catch {
+    return false
+  }
+}
+
+/** The reverse of `argumentsOf`. `rest` has the arguments that no field can hold. */
+export const typedOf = (fields: ReadonlyArray<Field>, args: JsonObject): { typed: Typed; rest: JsonObject } => {
+  const held = fields.filter((field) => Object.hasOwn(args, field.name) && canHold(field, args[field.name]))
+  const typed = new Map(held.map((field) => [field.name, write(field, args[field.name])]))
+  return { typed, rest: Object.fromEntries(Object.entries(args).filter(([name]) => !typed.has(name))) }
+}
