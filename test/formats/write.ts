@@ -72,6 +72,7 @@ const configure = async (store: string | undefined): Promise<string> => {
   box.configure({
     store,
     auth: { tokens: true },
+    gateway: { pin: true, listWait: "1m" },
     roots: [box.cwd],
     mcpServers: { db: node(join(root, "test/interception/upstream.mjs"), "ran.jsonl"), docs: { url, oauth } },
     models: {
@@ -98,6 +99,8 @@ const makeTokens = async (): Promise<Pick<Notes, "token" | "revokedToken">> => {
 
 const useTools = async (agent: TestClient) => {
   await agent.listTools()
+  await command("pins", "accept", "--yes")
+  await until(async () => (await agent.listTools()).some(({ name }) => name === "db__query"), "the accepted tools")
   for (const sql of ["select", "drop"]) await agent.callTool("db__query", { sql })
   await agent.callTool("db__send_email", { to: "ops@example.com" })
   assert.equal(textOf(await agent.callTool("docs__read")), "Did read")

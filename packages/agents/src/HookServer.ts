@@ -12,6 +12,7 @@ import * as InterceptorChain from "@signalbox/core/InterceptorChain"
 import type { Config } from "@signalbox/runtime/Config"
 import { CommandError, ConfigError } from "@signalbox/runtime/Failure"
 import * as Interception from "@signalbox/runtime/Interception"
+import * as Notify from "@signalbox/runtime/Notify"
 import * as Recording from "@signalbox/runtime/Recording"
 import * as Settings from "@signalbox/runtime/Settings"
 import * as Store from "@signalbox/runtime/Store"
@@ -55,8 +56,15 @@ const unchanged = (read: () => unknown): (() => boolean) => {
 const idleMillisFor = ({ rules = [] }: Config): number =>
   Math.max(IDLE_MILLIS, ...rules.map((rule) => (rule.action === "limit" ? Duration.toMillis(rule.per) : 0)))
 
+/** `notify` is read apart, so that a variable which a hook is not given silences it and denies nothing. */
+const layerNotify = (source: Settings.Source) =>
+  Layer.provide(Notify.layer, Settings.layerFile({ ...source, only: ["notify", "store"] })).pipe(
+    Layer.tapError(({ message }) => Effect.logWarning(`Nobody is notified of pauses. ${message}`)),
+    Layer.orElse(() => Layer.fresh(Notify.layer))
+  )
+
 const layerFor = (source: Settings.Source) =>
-  Layer.mergeAll(Interception.layer, SqlPauseController.layer, Recording.layer).pipe(
+  Layer.mergeAll(Interception.layer, SqlPauseController.layer, Recording.layer, layerNotify(source)).pipe(
     Layer.provideMerge(Layer.merge(InterceptorChain.layerMemory, Store.layer)),
     Layer.provideMerge(Settings.layerFile({ ...source, only: KEYS }))
   )

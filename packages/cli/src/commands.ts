@@ -18,6 +18,8 @@ export const commands: Readonly<Record<string, () => Promise<AnyCommand>>> = {
   call: async () => (await import("./call/commands.js")).call,
   console: async () => (await import("./console/commands.js")).console,
   pauses: async () => (await import("./interception/commands.js")).pauses,
+  notify: async () => (await import("./interception/notify.js")).notify,
+  pins: async () => (await import("./pins/commands.js")).pins,
   rules: async () => (await import("./tapes/commands.js")).rules,
   history: async () => (await import("./tapes/commands.js")).history,
   tape: async () => (await import("./tapes/commands.js")).tape,

@@ -86,7 +86,12 @@ export interface Pause {
   readonly timeout?: DurationInput | undefined
   /** "reject" by default. */
   readonly onTimeout?: "reject" | "resume" | undefined
-  /** After this long, tell the caller to call again. The same call then rejoins this pause. For requests only. */
+  /** "client" also asks the person at the agent, if its client has elicitation. For a client's requests only. */
+  readonly approveIn?: "client" | undefined
+  /**
+   * After this long, tell the caller to call again. The same call then rejoins this pause. For requests only. By
+   * default, shortly before a known client would give up.
+   */
   readonly detachAfter?: DurationInput | undefined
 }
 

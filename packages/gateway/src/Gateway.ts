@@ -5,13 +5,17 @@ import type { Caller } from "@signalbox/core/Call"
 import * as Handler from "@signalbox/core/Handler"
 import { Subscribers } from "@signalbox/core/Subscribers"
 import { TokenStore } from "@signalbox/core/TokenStore"
+import type { JsonObject } from "@signalbox/shared/Json"
 import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as FiberHandle from "effect/FiberHandle"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
+import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
 import type { Health } from "./Health.js"
 import { ChangeSignal } from "./internal/ChangeSignal.js"
 import { Directory } from "./internal/Directory.js"
@@ -24,6 +28,19 @@ import { routeWithSearch } from "./internal/search.js"
 import { subscribe } from "./internal/subscriptions.js"
 import type { Upstream } from "./Upstream.js"
 
+/** @internal Knows which definitions of tools a person has accepted. */
+export interface Pins {
+  /** Of these definitions, by the server's own names, those that nobody has accepted. */
+  withheld(
+    server: string,
+    tools: ReadonlyMap<string, JsonObject>
+  ): Effect.Effect<ReadonlySet<string>, { readonly message: string }>
+  /** Emits when the answer may have changed. */
+  readonly changes: Stream.Stream<void, unknown>
+  /** The command with which a person reviews what is withheld. */
+  readonly command: string
+}
+
 export interface Settings {
   /** Where two without a prefix have the same name for something, the earlier is served. */
   readonly upstreams: ReadonlyArray<Upstream>
@@ -31,6 +48,8 @@ export interface Settings {
   readonly findTools?: boolean | undefined
   /** How long a list waits for a slow server before it goes out without it. Four seconds by default. */
   readonly listWait?: TimeSpan.TimeSpan | undefined
+  /** @internal Serve only the tools that these accept. */
+  readonly pins?: Pins | undefined
 }
 
 export interface Options extends Settings {
@@ -75,8 +94,11 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     const router = new Router(options.front === true)
     const subscribers = new Subscribers<Caller>()
     const healthChanged = new ChangeSignal()
+    const pinWatcher = yield* FiberHandle.make()
+    let pins: Pins | undefined
     const context: GatewayContext = {
       fronts: options.front === true,
+      pins: () => pins,
       fork: (work) => run(Effect.interruptible(work)),
       now: () => clock.unsafeCurrentTimeMillis(),
       maxMessageBytes: options.maxMessageBytes,
@@ -86,14 +108,38 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     }
     let searches = false
 
-    const configure = ({ upstreams, findTools = false, listWait = "4 seconds" }: Settings) =>
+    const forgetLists = () => {
+      for (const pool of router.directory.pools) pool.catalogue.forget()
+    }
+
+    const followPins = (next: Pins | undefined): Effect.Effect<unknown> => {
+      if (next === pins) return Effect.void
+      pins = next
+      forgetLists()
+      if (next === undefined) return FiberHandle.clear(pinWatcher)
+      const announce = () => {
+        forgetLists()
+        return subscribers.publish({ method: changeOf("tools/list"), params: {} })
+      }
+      const watch = Effect.retry(Stream.runForEach(next.changes, announce), Schedule.spaced("5 seconds"))
+      return FiberHandle.run(pinWatcher, Effect.interruptible(watch))
+    }
+
+    /** A tool that is accepted changes the list, whether or not its server ever does. */
+    const withListChanges = (said: Handler.Description): Handler.Description =>
+      pins === undefined || said.capabilities.tools === undefined
+        ? said
+        : { ...said, capabilities: { ...said.capabilities, tools: { ...said.capabilities.tools, listChanged: true } } }
+
+    const configure = ({ upstreams, findTools = false, listWait = "4 seconds", pins: wanted }: Settings) =>
       Effect.suspend(() => {
         const served = options.front ? upstreams.slice(0, 1).map((only) => ({ ...only, prefix: false })) : upstreams
         router.directory = new Directory(rearrange(router.directory, served, context), TimeSpan.toMillis(listWait))
         searches = findTools && served.length > 0
         healthChanged.fire()
         const changes = new Set(kinds.map(changeOf))
-        return Effect.forEach(changes, (method) => subscribers.publish({ method, params: {} }), { discard: true })
+        const announce = Effect.forEach(changes, (method) => subscribers.publish({ method, params: {} }))
+        return Effect.all([followPins(wanted), announce], { discard: true })
       })
 
     const health = Effect.suspend(() => Effect.forEach(router.directory.pools, (pool) => pool.health))
@@ -107,7 +153,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
         Effect.suspend(() =>
           router.fronted === undefined
             ? describeAll(router.directory, caller, searches)
-            : describeFronted(router.fronted, caller)
+            : Effect.map(describeFronted(router.fronted, caller), withListChanges)
         ),
       route: (request, caller) =>
         Effect.suspend(() => (searches ? routeWithSearch(router, request, caller) : router.route(request, caller))),

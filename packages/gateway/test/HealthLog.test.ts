@@ -16,6 +16,7 @@ it("logs what a server writes as it fails to start once, and not at every try", 
     now: () => 0,
     maxMessageBytes: undefined,
     tokens: undefined,
+    pins: () => undefined,
     healthChanged: () => {},
     announce: () => Effect.void
   }

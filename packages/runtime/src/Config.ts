@@ -7,6 +7,7 @@ import { Entry } from "./config/Entry.js"
 import { optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "./config/Fields.js"
 import * as context from "./config/files.js"
 import * as models from "./config/models.js"
+import * as notify from "./config/notify.js"
 import * as interception from "./config/rules.js"
 
 const maxServers = 200
@@ -24,6 +25,7 @@ const Servers = Schema.Record({ key: Schema.String, value: Entry }).pipe(
 
 const Gateway = Schema.Struct({
   findTools: optional(Schema.Boolean, "List only find_tools and call_tool in place of the servers' tools"),
+  pin: optional(Schema.Boolean, "Withhold a new or changed tool until a person accepts it with `signalbox pins`"),
   listWait: optional(TimeSpan, "How long a list waits for a slow server before it goes out without it. Default: 4s")
 })
 
@@ -59,6 +61,7 @@ export const Config = Schema.Struct({
   ...context.fields,
   ...models.fields,
   ...interception.fields,
+  ...notify.fields,
   store: optional(
     PostgresUrl,
     "The URL of a PostgreSQL database, which several machines can share. Default: SQLite in SIGNALBOX_HOME"

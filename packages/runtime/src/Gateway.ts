@@ -13,6 +13,8 @@ import { isEnabled } from "./config/Entry.js"
 import { InvalidSetting } from "./config/Problem.js"
 import type { ConfigError } from "./Failure.js"
 import { Launch } from "./Launch.js"
+import type { Notifier } from "./Notifier.js"
+import * as Pins from "./Pins.js"
 import { Settings } from "./Settings.js"
 import { projectOf, toUpstream } from "./Upstreams.js"
 
@@ -76,7 +78,7 @@ const report = Effect.fnUntraced(function* (gateway: Gateway.Service) {
   }
 })
 
-export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store> = Layer.scoped(
+export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store | Notifier> = Layer.scoped(
   Gateway.Gateway,
   Effect.gen(function* () {
     const { front, port } = yield* Launch
@@ -90,6 +92,7 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store> 
       const message = "starts Signalbox with this same config, which would never end. Remove that entry."
       return yield* settings.reject({ path: ["mcpServers"], message })
     }
+    const pins = yield* Pins.make
     const wanted = (config: Config) =>
       typeof front === "object"
         ? Effect.succeed([front])
@@ -100,6 +103,7 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store> 
       Effect.map(wanted(config), (found) =>
         gateway.configure({
           ...(front === undefined && config.gateway),
+          pins: config.gateway?.pin ? pins : undefined,
           upstreams: found.map((each) => ({
             ...each,
             idleTimeout: each.idleTimeout ?? idleTimeout,

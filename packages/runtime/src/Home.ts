@@ -9,9 +9,12 @@ import { ConfigError } from "./Failure.js"
 
 const STICKY = 0o1000
 
+/** The user's data directory. */
+export const standard = (): string => envPaths("signalbox", { suffix: "" }).data
+
 /** The folder given, or `SIGNALBOX_HOME`, or the user's data directory. */
 export const locate = (given?: string): string =>
-  resolvePath(process.cwd(), given || process.env.SIGNALBOX_HOME || envPaths("signalbox", { suffix: "" }).data)
+  resolvePath(process.cwd(), given || process.env.SIGNALBOX_HOME || standard())
 
 export const configFile = (home: string): string => join(home, "config.json")
 

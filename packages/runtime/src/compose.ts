@@ -26,6 +26,7 @@ import * as Gateway from "./Gateway.js"
 import * as Interception from "./Interception.js"
 import { Launch } from "./Launch.js"
 import * as Models from "./Models.js"
+import * as Notify from "./Notify.js"
 import * as Recording from "./Recording.js"
 import { Settings } from "./Settings.js"
 import * as Store from "./Store.js"
@@ -90,6 +91,7 @@ export const compose = <E = never, R = never>(
     add(Store.layerSessions),
     add(SqlPauseController.layer),
     add(Interception.layer),
+    add(Notify.layer),
     add(Recording.layer),
     add(FileContext.layer),
     add(Models.layer),

@@ -7,8 +7,10 @@ import * as App from "@signalbox/console/App"
 import * as Setup from "@signalbox/console/Setup"
 import { makeOriginCheck } from "@signalbox/core/HttpEndpoint"
 import { Server } from "@signalbox/core/Server"
+import * as ConsoleAddress from "@signalbox/runtime/ConsoleAddress"
 import { compose } from "@signalbox/runtime/compose"
 import { CommandError } from "@signalbox/runtime/Failure"
+import * as Home from "@signalbox/runtime/Home"
 import * as Settings from "@signalbox/runtime/Settings"
 import { storeNamedIn } from "@signalbox/runtime/Store"
 import * as SqlHistory from "@signalbox/store/SqlHistory"
@@ -93,6 +95,7 @@ export const run = ({ noBrowser, port: given, ...source }: Arguments): Effect.Ef
     const app = yield* Effect.provide(App.make({ ...access, server: yield* serverOnDemand(source) }), services)
     const listener = yield* listen(yield* Effect.withTracerEnabled(NodeHttpServer.makeHandler(app), false), port)
     const link = access.link(`http://127.0.0.1:${(listener.address() as AddressInfo).port}`)
+    yield* ConsoleAddress.publish(Home.locate(source.home), link.origin)
     yield* Output.note("The console is at this link until you press Ctrl-C. Whoever has it can approve calls.")
     yield* Output.print(link.href)
     if (!noBrowser && process.stdout.isTTY) launch(link)

@@ -133,10 +133,13 @@ const find = Effect.fnUntraced(function* (pauses: PauseController["Type"], id: s
 })
 
 const show = Command.make("show", { ...source, json, id }, (flags) =>
-  Effect.flatMap(
-    withPauses(flags, (pauses) => find(pauses, flags.id)),
-    (pause) => (flags.json ? Output.json(printable(pause)) : Output.print(Output.visible(inFull(printable(pause)))))
-  )
+  Effect.gen(function* () {
+    const pause = yield* withPauses(flags, (pauses) => find(pauses, flags.id))
+    if (flags.json) return yield* Output.json(printable(pause))
+    yield* Output.print(Output.visible(inFull(printable(pause))))
+    if (pause.status !== "waiting") return
+    yield* Output.note("To decide, run this again with `resume` or `reject` in place of `show`.")
+  })
 ).pipe(Command.withDescription("Print one pause in full"))
 
 const objectIn = (flag: string, text: string): Effect.Effect<JsonObject, UsageError> =>

@@ -6,6 +6,7 @@ import { announcements } from "@signalbox/core/HttpRoutes"
 import { Server } from "@signalbox/core/Server"
 import * as NodeServer from "@signalbox/node/NodeServer"
 import type { Config } from "@signalbox/runtime/Config"
+import * as ConsoleAddress from "@signalbox/runtime/ConsoleAddress"
 import { compose } from "@signalbox/runtime/compose"
 import { UsageError } from "@signalbox/runtime/Failure"
 import * as Home from "@signalbox/runtime/Home"
@@ -36,8 +37,10 @@ const announce = (url: string, { auth }: Config) => {
 }
 
 const overHttp = Effect.fnUntraced(function* (port: number, host: string | undefined) {
-  const config = yield* (yield* Settings.Settings).current
+  const { current, home } = yield* Settings.Settings
+  const config = yield* current
   const { url } = yield* NodeServer.listen({ port, host, requireSignIn: true })
+  if ((yield* Server).routes.has("/console")) yield* ConsoleAddress.publish(home, url)
   yield* announce(url, config)
   for (const line of announcements(yield* Server, url)) yield* (Log.isJson() ? Effect.logInfo : Output.note)(line)
   return yield* Effect.never

@@ -1,8 +1,8 @@
 /** `signalbox init`: shows what would change, asks, and applies it. One file's failure does not stop the rest. */
-import { createInterface } from "node:readline"
 import * as Init from "@signalbox/agents/Init"
 import { CommandError, UsageError } from "@signalbox/runtime/Failure"
 import * as Effect from "effect/Effect"
+import { confirm, hasTerminal } from "../Confirm.js"
 import * as Output from "../Output.js"
 
 export interface Arguments extends Init.Options {
@@ -14,22 +14,7 @@ export interface Arguments extends Init.Options {
   readonly dryRun: boolean
 }
 
-const canAsk = ({ yes, dryRun }: Arguments): boolean =>
-  !yes && !dryRun && [process.stdin, process.stdout, process.stderr].every((stream) => stream.isTTY)
-
-/** Anything but yes is no. The terminal does the line editing, so Ctrl-C is the usual signal. */
-const confirm = (question: string): Effect.Effect<boolean> =>
-  Effect.async((resume) => {
-    process.stderr.write(`${Output.harmless(question)} [y/N] `)
-    const lines = createInterface({ input: process.stdin, terminal: false })
-    let answer = ""
-    lines.once("line", (line) => {
-      answer = line
-      lines.close()
-    })
-    lines.once("close", () => resume(Effect.succeed(/^y(es)?$/i.test(answer.trim()))))
-    return Effect.sync(() => lines.close())
-  })
+const canAsk = ({ yes, dryRun }: Arguments): boolean => !yes && !dryRun && hasTerminal()
 
 /** Asks the question, or where nobody can be asked, prints the hint and declines. */
 const offer = (args: Arguments, question: string, hint: string): Effect.Effect<boolean> =>

@@ -14,6 +14,7 @@ import type * as Stream from "effect/Stream"
 import * as Flags from "../Flags.js"
 import { check as checkRules } from "./check.js"
 import { exportTape } from "./export.js"
+import { follow } from "./follow.js"
 import { list, showOne } from "./history.js"
 import { filter, filterOf, ignore, ignoreText, tape as tapeFile, withoutMatches } from "./options.js"
 import { show as showEntries } from "./show.js"
@@ -31,14 +32,22 @@ export const history = Command.make(
     json,
     ...filter,
     limit: Flags.limit(50),
+    follow: Options.withAlias(Flags.toggle("follow", "List oldest first, and go on as calls happen"), "f"),
     id: optional("id", "Show this entry whole, with its parts")
   },
   (flags) =>
-    Effect.flatMap(filterOf(flags), (chosen) =>
-      withHistory(flags)<void, unknown>(
-        flags.id === undefined ? list(chosen, flags.json, flags.limit) : showOne(flags.id, flags.json)
-      )
-    )
+    Effect.gen(function* () {
+      const chosen = yield* filterOf(flags)
+      if (!flags.follow) {
+        return yield* withHistory(flags)<void, unknown>(
+          flags.id === undefined ? list(chosen, flags.json, flags.limit) : showOne(flags.id, flags.json)
+        )
+      }
+      if (flags.id !== undefined || flags.until !== undefined) {
+        return yield* new UsageError({ message: "--follow goes on until it is stopped, so it takes no id or --until." })
+      }
+      yield* follow(flags, chosen, flags.json, flags.limit)
+    })
 ).pipe(Command.withDescription("List the recent traffic of all processes on the store, newest first"))
 
 export const replay = Command.make(

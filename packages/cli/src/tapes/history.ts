@@ -7,14 +7,20 @@ import * as Effect from "effect/Effect"
 import * as Output from "../Output.js"
 import { linesFor, took, withTimes } from "./timeline.js"
 
-export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, wanted: number) {
+/** The last `wanted` rows that match, newest first, and whether there may be older ones. */
+export const newest = Effect.fnUntraced(function* (filter: Filter, wanted: number, from?: number) {
   const rows: Array<Row> = []
-  let [before, more] = [undefined as number | undefined, true]
+  let [before, more] = [from, true]
   while (more && rows.length < wanted) {
     const page = yield* (yield* History).page({ ...filter, before, limit: wanted - rows.length })
     rows.push(...page.rows)
     ;[before, more] = [page.next, page.more]
   }
+  return { rows, more }
+})
+
+export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, wanted: number) {
+  const { rows, more } = yield* newest(filter, wanted)
   yield* Output.list(
     rows.map(({ cursor: _, ...row }) => withTimes(row)),
     {

@@ -5,6 +5,7 @@ import {
   isObject,
   type JsonObject,
   keepSpelling,
+  objectOrEmpty,
   parseJson,
   setNumber
 } from "@signalbox/shared/Json"
@@ -101,4 +102,58 @@ export const decodeJsonStrings = (params: JsonObject, inputSchema: JsonObject): 
   if (params.arguments === undefined) return params
   const args = decode(params.arguments, inputSchema, inputSchema)
   return args === params.arguments ? params : { ...params, arguments: args }
+}
+
+const jsonTypes: ReadonlySet<unknown> = new Set(["string", "number", "integer", "boolean", "object", "array", "null"])
+
+/** As Go's decoder compares keys, for which "ſ" is an "s". */
+export const foldCase = (key: string): string => key.toUpperCase().toLowerCase()
+
+/** The types that the schemas declare, if each of them names JSON's own. */
+const declaredTypes = (schemas: ReadonlyArray<JsonObject>): ReadonlyArray<unknown> | undefined => {
+  const types = schemas.flatMap((schema) => {
+    const values = "const" in schema ? [schema.const] : schema.enum
+    return schema.type ?? (Array.isArray(values) ? values.map(typeOf) : [undefined])
+  })
+  return types.length > 0 && types.every((type) => jsonTypes.has(type)) ? [...new Set(types)] : undefined
+}
+
+const memberSchema = (schema: JsonObject, key: string): unknown =>
+  schema.patternProperties === undefined
+    ? (propertyOf(schema, key) ?? {})
+    : (objectOrEmpty(schema.properties)[key] ?? {})
+
+const maxContradictions = 100
+
+/**
+ * The arguments whose type the schema rules out, and the names that differ from a listed one only in case. `null`
+ * passes, since models send it for what they leave out.
+ */
+export const contradictions = (args: unknown, root: JsonObject): ReadonlyArray<string> => {
+  const found: Array<string> = []
+  const visit = (value: unknown, schema: unknown, path: string): void => {
+    if (value === null || value === undefined || !isObject(schema) || found.length >= maxContradictions) return
+    const type = typeOf(value)
+    if (schema.type === type && type !== "object" && type !== "array") return
+    const schemas = [...new Set(alternatives(schema, root))]
+    const fitting = schemas.filter((each) => allows(each, type))
+    if (fitting.length === 0) {
+      const wanted = declaredTypes(schemas)?.join(" or ")
+      if (wanted !== undefined) found.push(`'${path.slice(1, 200)}' must be of type ${wanted}, not ${type}`)
+    } else if (Array.isArray(value)) {
+      const items = unionOf(fitting.map((each) => (each.prefixItems === undefined ? (each.items ?? {}) : {})))
+      for (const [index, item] of value.entries()) visit(item, items, `${path}.${index}`)
+    } else if (isObject(value)) visitMembers(value, fitting, path)
+  }
+  const visitMembers = (object: JsonObject, schemas: ReadonlyArray<JsonObject>, path: string): void => {
+    const listed = schemas.flatMap((schema) => Object.keys(objectOrEmpty(schema.properties)))
+    for (const key in object) {
+      if (found.length >= maxContradictions) return
+      const meant = listed.includes(key) ? undefined : listed.find((name) => foldCase(name) === foldCase(key))
+      if (meant !== undefined) found.push(`'${`${path}.${key}`.slice(1, 200)}' must be written '${meant}'`)
+      visit(object[key], unionOf(schemas.map((each) => memberSchema(each, key)).filter(Boolean)), `${path}.${key}`)
+    }
+  }
+  if (isObject(args)) visitMembers(args, alternatives(root, root), "")
+  return found
 }

@@ -75,7 +75,8 @@ export const accept = (word: string) => ({ action: "accept", content: { word } }
 /** For use in a `scenario`. */
 export const rig = Effect.fnUntraced(function* (
   chain: ReadonlyArray<Interceptor.Interceptor | Rules.Rule> = [],
-  transport: Caller["transport"] = "memory"
+  transport: Caller["transport"] = "memory",
+  { client = "agent", ask = () => Effect.succeed(accept("asked")) }: { client?: string; ask?: Requestor["ask"] } = {}
 ) {
   const ran: Array<JsonObject> = []
   const sent: Array<Mcp.Notification> = []
@@ -94,7 +95,7 @@ export const rig = Effect.fnUntraced(function* (
     override get wantsProgress() {
       return true
     }
-    override ask = () => Effect.succeed(accept("asked"))
+    override ask = ask
     override stopping = () => stopping.await
     protected override write = (notification: Mcp.Notification) => Effect.sync(() => void sent.push(notification))
   }
@@ -102,7 +103,7 @@ export const rig = Effect.fnUntraced(function* (
     principal,
     transport,
     session: "session",
-    client: { name: "agent", version: "1" },
+    client: { name: client, version: "1" },
     capabilities: { elicitation: {} }
   })
   const request = (method: string, params: JsonObject = {}, principal = "ada") =>

@@ -20,6 +20,7 @@ import {
   publish,
   sameItems
 } from "./PublishedList.js"
+import { withholdUnaccepted } from "./pinning.js"
 import { Recent } from "./Recent.js"
 import { type Profile, profileOf } from "./sharing.js"
 
@@ -98,7 +99,7 @@ export class Catalogue {
     for (const slots of this.slots.get(instance)?.values() ?? []) for (const kind of changed) delete slots[kind]
   }
 
-  /** For when the names or the filter have changed. */
+  /** For when the names, the filter or the pins have changed. */
   forget(): void {
     this.slots = new WeakMap()
     this.remembered.clear()
@@ -195,7 +196,9 @@ export class Catalogue {
         isJoined ? read.pages.flatMap((page) => itemsOf(page, listingOf(method))) : []
       )
       // By the names and the filter in force now, which a reload may have changed during the reading.
-      return publish(this.pool.upstream, method, read, { isJoined, checkOutput })
+      const list = publish(this.pool.upstream, method, read, { isJoined, checkOutput })
+      const pins = method === "tools/list" ? this.pool.gateway.pins() : undefined
+      return pins === undefined ? list : yield* withholdUnaccepted(pins, this.pool.upstream.name, list)
     })
   }
 

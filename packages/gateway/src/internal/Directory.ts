@@ -15,7 +15,7 @@ export interface Found {
   readonly pool: Pool
   /** Absent when the server has not listed it. */
   readonly entry?: Entry | undefined
-  /** Why the server could not be asked for its list. */
+  /** Why the server could not be asked for its list, or why the name is withheld. */
   readonly trouble?: string | undefined
 }
 
@@ -197,6 +197,9 @@ export class Directory {
         const entry = Either.getOrElse(read, () => pool.catalogue.lastKnown(caller, kind))?.entries.get(name)
         if (entry !== undefined) return { pool, entry } satisfies Found as Found
         if (Either.isLeft(read)) down ??= { pool, trouble: read.left.message }
+        else if (read.right.withheld?.names.has(name)) {
+          down ??= { pool, trouble: `The tool ${quoted(name)} is withheld ${read.right.withheld.why} It did not run.` }
+        }
       }
       return down
     })

@@ -34,6 +34,8 @@ export interface PublishedList {
   /** By published name, URI or URI template. */
   readonly entries: ReadonlyMap<string, Entry>
   readonly problems: ReadonlyArray<string>
+  /** The published names of the tools that a pin keeps out, and the words that follow "is withheld". */
+  readonly withheld?: { readonly names: ReadonlySet<string>; readonly why: string }
 }
 
 export const quoted = (name: string): string => JSON.stringify(name.slice(0, 200))
@@ -63,7 +65,7 @@ const withoutTaskDemand = (tool: JsonObject): JsonObject => {
     : tool
 }
 
-const some = (paths: ReadonlyArray<string>): string =>
+export const some = (paths: ReadonlyArray<string>): string =>
   paths.slice(0, 3).map(quoted).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "")
 
 /** What `itemsOf` skips. */

@@ -147,8 +147,9 @@ export class Router {
   }
 
   private unclaimed(request: Mcp.Request, found: Found | undefined): Routing {
-    // A filter is kept by serving listed names only: a server may take other spellings of a hidden one.
-    if (this.fronted !== undefined && !hasFilter(this.fronted.upstream)) return this.unlisted(request)
+    // A filter or a pin is kept by serving listed names only: a server may take other spellings of a hidden one.
+    const { fronted } = this
+    if (fronted !== undefined && !hasFilter(fronted.upstream) && !fronted.gateway.pins()) return this.unlisted(request)
     if (found?.trouble === undefined) return none
     return Effect.succeed({ request, server: found.pool.upstream.name, run: failure(request.method, found.trouble) })
   }

@@ -36,7 +36,11 @@ const Rule = Schema.Union(
     reason: optional(Schema.String, "What the person is told"),
     timeout: optional(TimeSpan, "How long a person has to decide, up to 7d. Default: 10m"),
     onTimeout: optional(Schema.Literal("reject", "resume"), "What happens if nobody decides. Default: reject"),
-    detachAfter: optional(TimeSpan, "After this long, tell the agent to call again. The same call rejoins the pause")
+    detachAfter: optional(
+      TimeSpan,
+      "After this long, tell the agent to call again. The same call rejoins the pause. Default: before a known client gives up"
+    ),
+    approveIn: optional(Schema.Literal("client"), "Also ask the person at the agent, if its client has elicitation")
   }),
   rule("delay", "Lets the message go on after a while", {
     duration: TimeSpan.annotations({ description: "How long it waits" })

@@ -36,6 +36,13 @@ export interface Saved {
   readonly edit?: { readonly before?: JsonObject | undefined; readonly after: JsonObject } | undefined
 }
 
+/** A pause for whose approval a round has ended. The chain goes on from its rule when the client retries. */
+export interface Approval {
+  readonly rule: string
+  readonly pause: string
+  readonly server?: string | undefined
+}
+
 /** Where a message comes from. */
 export interface Source {
   readonly requestor: Requestor
@@ -92,7 +99,7 @@ export class Message {
   readonly router: Router | undefined
   private readonly server: string | undefined
   /** When it entered: by the wall clock, and in nanoseconds by one that only advances. */
-  private readonly at: number
+  readonly at: number
   private readonly nanos: bigint
   route: Route | undefined
   observation: Observation | undefined
@@ -106,6 +113,12 @@ export class Message {
   admitted: { readonly server?: string | undefined } | undefined
   /** Set once a person has approved the request: where they saw it going. */
   approvedFor: Place | undefined
+  /** Its caller is asked a question by `input_required`, and retries with the answer. */
+  isAskedInRounds = false
+  /** Set if this round ends by asking for an approval. */
+  asking: Approval | undefined
+  /** Set in the round after that one. */
+  asked: (Approval & { readonly answer: JsonObject }) | undefined
   /** The round has ended and the call has not, so it is recorded later. */
   isSuspended = false
   /** How long its earlier rounds took, with the waits between them. */

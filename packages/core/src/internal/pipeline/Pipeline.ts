@@ -22,6 +22,7 @@ import { Delivery } from "../results/Delivery.js"
 import { fitOutputSchema } from "../results/outputSchema.js"
 import { shortId } from "../shortId.js"
 import { makeIntercept } from "./intercept.js"
+import { looseArguments } from "./looseArguments.js"
 import { Message, type Router, type Shared } from "./Message.js"
 import { Requestor } from "./Requestor.js"
 import * as Retries from "./Retries.js"
@@ -57,6 +58,13 @@ const strayed = ({ tool }: Message): Answer => {
   return tool === undefined ? { error: { code: Code.Blocked, message: why } } : { result: Mcp.toolError(why) }
 }
 
+/** Refuses a request that its server could read otherwise than the chain did. */
+const isAsJudged = (message: Message): boolean => {
+  const problem = looseArguments(message)
+  if (problem !== undefined) message.refuse(problem)
+  return problem === undefined
+}
+
 type Needs = InterceptorChain | PauseController | Scope.Scope
 
 export function make(options: Options & { readonly signsState: false }): Effect.Effect<Pipeline, never, Needs>
@@ -85,17 +93,18 @@ const build = ({ signsState, observer }: Options): Effect.Effect<Pipeline, never
     /** One round. The chain sees the request until it has let it through, and then the answer that ends the call. */
     const round = Effect.fnUntraced(function* (message: Message, router: Router, isWhole: boolean, input?: Input) {
       const { admitted } = message
-      const request = admitted === undefined ? message.original : message.request
+      const begun = admitted ?? message.asked
+      const request = begun === undefined ? message.original : message.request
       const route = yield* router(input === undefined ? request : withInput(request, input))
-      if (admitted === undefined) message.setOut(route)
-      else if (route.server === admitted.server || route.server === undefined) message.continueOn(route)
+      if (begun === undefined) message.setOut(route)
+      else if (route.server === begun.server || route.server === undefined) message.continueOn(route)
       else return yield* invalidState(`the config has changed, and '${route.server}' serves this now`)
       const refusal = message.depth === 0 ? message.requestor.check(route) : undefined
       if (refusal !== undefined) return yield* refusal
 
       const isWatched = message.chain.length > 0
       let served: Mcp.Result | undefined
-      if (admitted !== undefined || !isWatched || (yield* intercept(message, "request"))) {
+      if (admitted !== undefined || !isWatched || ((yield* intercept(message, "request")) && isAsJudged(message))) {
         const answer = message.hasStrayed(project) ? strayed(message) : yield* run(message, reentry)
         if (isWhole && answer.result !== undefined && Mcp.isInputRequired(answer.result)) {
           message.admitted = { server: message.route?.server }
@@ -118,6 +127,7 @@ const build = ({ signsState, observer }: Options): Effect.Effect<Pipeline, never
       const incoming = message.request
       // A Client's `send` is one round, and knows nothing of the others.
       const isWhole = asksCaller || retries !== undefined
+      message.isAskedInRounds = !asksCaller && retries !== undefined && message.depth === 0
       const input = retries && incoming.params.requestState !== undefined ? yield* retries.resume(message) : undefined
       const result = yield* round(message, router, isWhole, input)
       if (!Mcp.isInputRequired(result)) return result

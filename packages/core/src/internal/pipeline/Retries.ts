@@ -19,6 +19,7 @@ import { PauseController } from "../../PauseController.js"
 import { type Input, withInput } from "../../Rounds.js"
 import type { SigningKey } from "../../SigningKey.js"
 import type { Entry } from "../../TapeRecorder.js"
+import { approvalKey } from "./approval.js"
 import type { Intercept } from "./intercept.js"
 import type { Message, Saved, Shared } from "./Message.js"
 import * as Seal from "./seal.js"
@@ -39,7 +40,7 @@ interface State {
   /** The questions that the client was asked, so that its answers can meet the chain as their responses. */
   readonly questions?: Readonly<Record<string, Question>> | undefined
   /** Absent when nothing judges or records calls. */
-  readonly call?: (Saved & Pick<Message, "id" | "admitted"> & { readonly nonce: string }) | undefined
+  readonly call?: (Saved & Pick<Message, "id" | "admitted" | "asking"> & { readonly nonce: string }) | undefined
 }
 
 export interface Retries {
@@ -117,8 +118,9 @@ export const make: (
 
   const suspend: Retries["suspend"] = Effect.fnUntraced(function* (call, incoming, needs) {
     const { caller } = call.requestor
-    const { open, answers } = yield* screenQuestions(call, needs)
-    const inputRequests = open && Record.map(open, ({ request }) => request)
+    // The question of an approval skips the chain, where a rule could answer it or pause it in turn.
+    const { open, answers } = yield* screenQuestions(call, call.asking ? { resultType: needs.resultType } : needs)
+    const inputRequests = call.asking ? needs.inputRequests : open && Record.map(open, ({ request }) => request)
     const missing = Object.values(inputRequests ?? {}).flatMap((each) => lacking(caller.capabilities, each) ?? [])
     if (missing.length > 0) return yield* McpError.missingCapability(Object.assign({}, ...missing))
 
@@ -129,7 +131,7 @@ export const make: (
       answers,
       ...(isWatched && {
         questions: open && Record.map(open, (question) => ({ ...question.save(), request: question.original })),
-        call: { ...call.save(), id: call.id, admitted: call.admitted, nonce }
+        call: { ...call.save(), id: call.id, admitted: call.admitted, asking: call.asking, nonce }
       })
     }
     const isEmpty = Object.values(state).every((part) => part === undefined)
@@ -170,6 +172,11 @@ export const make: (
     } = yield* seal.open(call.request, call.requestor.caller.principal)
     call.original = call.request = withInput(call.request, {})
     if (saved !== undefined) yield* continueCall(call, saved)
+
+    if (saved?.asking !== undefined) {
+      call.asked = { ...saved.asking, answer: objectOrEmpty(objectOrEmpty(inputResponses)[approvalKey]) }
+      return {}
+    }
 
     const responses = new Map(Object.entries(objectOrEmpty(inputResponses)))
     for (const [key, question] of Object.entries(questions)) {

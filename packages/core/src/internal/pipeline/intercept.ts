@@ -12,6 +12,7 @@ import { redact, withoutQueries } from "../../CrashLog.js"
 import type { Action, Context, Interceptor, Modify, Phase } from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
 import { carryOver } from "../results/forms.js"
+import { approvalKey } from "./approval.js"
 import type { Message } from "./Message.js"
 import { hold, type Settled } from "./pause.js"
 import { PlainView } from "./plainNumbers.js"
@@ -106,6 +107,9 @@ const apply = (message: Message, phase: Phase, rule: string, action: Settled): E
       if (phase !== "response") return modifyRequest(message, action)
       modifyAnswer(message, action)
       return goesOn
+    case "Asking":
+      message.answer = { result: { resultType: "input_required", inputRequests: { [approvalKey]: action.question } } }
+      return stops
     case "Postponed":
       message.originalAnswer ??= message.answer
       return refuse(message, phase, action.message, "paused")
@@ -173,5 +177,14 @@ export const makeIntercept = (pauses: PauseController.Service, project: string |
     return goesOn
   }
 
-  return (message, phase, frame = message.frame) => runFrom(0, message, phase, frame)
+  /** A retry with an approval has passed the rules before its pause, unless a reload has taken that rule away. */
+  const startOf = ({ asked, chain }: Message, phase: Phase): number =>
+    asked === undefined || phase !== "request"
+      ? 0
+      : Math.max(
+          0,
+          chain.findIndex(({ name }) => name === asked.rule)
+        )
+
+  return (message, phase, frame = message.frame) => runFrom(startOf(message, phase), message, phase, frame)
 }

@@ -1,5 +1,6 @@
 /** Holds a message for a person, and turns how the pause ended into what happens to the message. */
 
+import type * as Mcp from "@signalbox/protocol/Mcp"
 import { canonical, isObject, isSameJson, type JsonObject, printJson } from "@signalbox/shared/Json"
 import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Clock from "effect/Clock"
@@ -9,9 +10,12 @@ import * as Encoding from "effect/Encoding"
 import * as Schedule from "effect/Schedule"
 import * as Interceptor from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
+import { PauseNotifier } from "../../PauseNotifier.js"
 import type { StoreError } from "../../StoreError.js"
 import type { Decision } from "../../TapeRecorder.js"
+import { approverAt, canBeAsked, decisionIn, questionFor } from "./approval.js"
 import type { Message } from "./Message.js"
+import { patienceOf } from "./patience.js"
 
 /** The answer while nobody has decided, for which "blocked" would mislead. */
 export interface Postponed {
@@ -19,7 +23,13 @@ export interface Postponed {
   readonly message: string
 }
 
-export type Settled = Exclude<Interceptor.Action, Interceptor.Pause> | Postponed
+/** Ends the round with a question for the person at the agent. */
+export interface Asking {
+  readonly _tag: "Asking"
+  readonly question: Mcp.Request
+}
+
+export type Settled = Exclude<Interceptor.Action, Interceptor.Pause> | Postponed | Asking
 
 const defaultTimeout = Duration.minutes(10)
 const heartbeatEvery = Schedule.spaced("10 seconds")
@@ -88,11 +98,21 @@ const storeTroubles: Partial<Record<NonNullable<StoreError["reason"]>, string>> 
 
 const postponed = (text: string): Postponed => ({ _tag: "Postponed", message: text })
 
-const stillWaiting = ({ id, rule, expiresAt }: PauseController.Pause): Postponed =>
+const withReason = (reason: string | undefined): string =>
+  reason ? ` Reason: ${reason.replace(/[^.!?]$/, "$&.")}` : ""
+
+const stillWaiting = ({ id, rule, reason, expiresAt }: PauseController.Pause, where: string): Postponed =>
   postponed(
-    `This call is waiting for approval and has not run (rule '${rule}', pause ${id}). ` +
-      `Call again with the same arguments to rejoin it. A person can decide until ${new Date(expiresAt).toISOString()}.`
+    `This call is waiting for approval and has not run (rule '${rule}', pause ${id}).${withReason(reason)} ` +
+      `Tell your user, who can decide until ${new Date(expiresAt).toISOString()}${where && ` ${where}`} ` +
+      "(do not decide it yourself). Call again with the same arguments to rejoin it."
   )
+
+const timedOut = ({ reason, phase, createdAt, expiresAt }: PauseController.Pause, where: string): Settled => {
+  const waited = Duration.format(expiresAt - createdAt)
+  const again = phase === "request" && where ? ` Tell your user. If it is sent again, they can decide ${where}` : ""
+  return Interceptor.Block(`it timed out, as nobody approved it within ${waited}.${withReason(reason)}${again}`)
+}
 
 const interrupted = ({ rule, phase }: PauseController.Pause): Postponed =>
   postponed(
@@ -101,8 +121,31 @@ const interrupted = ({ rule, phase }: PauseController.Pause): Postponed =>
       : `The server stopped while this ${phase} waited for approval (rule '${rule}').`
   )
 
-const shorterOf = (a: Duration.DurationInput | undefined, b: Duration.DurationInput | undefined) =>
-  a === undefined || b === undefined ? (a ?? b) : Duration.min(a, b)
+/** How long the call may wait before it is told to call again, in milliseconds. A rule's own time replaces our guess. */
+const detachTime = (message: Message, { detachAfter }: Interceptor.Pause, now: number): number | undefined => {
+  // A pause within a consultation does not hold up the client, which gets a job's handle in time.
+  const patience = message.depth === 0 ? patienceOf(message.requestor) : undefined
+  const guessed = patience === undefined ? Number.POSITIVE_INFINITY : message.at + patience - now
+  const { answerBy = Number.POSITIVE_INFINITY } = message.requestor
+  const shortest = Math.min(detachAfter === undefined ? guessed : TimeSpan.toMillis(detachAfter), answerBy - now)
+  return detachAfter === undefined && shortest === Number.POSITIVE_INFINITY ? undefined : Math.max(0, shortest)
+}
+
+/** An answer that comes after another decision has no effect. */
+const decideAsAnswered = (pauses: PauseController.Service, message: Message, id: string, answer: JsonObject) => {
+  const decision = decisionIn(answer)
+  if (decision === undefined) return Effect.void
+  return Effect.catchAll(pauses.decide(id, decision, { by: approverAt(message.requestor.caller) }), (error) =>
+    Effect.logInfo(`An answer in the client was not taken. ${error.message}`)
+  )
+}
+
+/** For a client that can be asked in the middle of a call. The question is withdrawn when this is interrupted. */
+const askDuringCall = (pauses: PauseController.Service, message: Message, id: string, question: Mcp.Request) =>
+  Effect.gen(function* () {
+    if ((yield* pauses.get(id))?.status !== "waiting") return
+    yield* decideAsAnswered(pauses, message, id, yield* message.requestor.ask(question))
+  }).pipe(Effect.ignoreLogged)
 
 /** Opens or rejoins the pause, and waits. Its entry in the message's decisions is true at every moment. */
 const waitForPerson = Effect.fnUntraced(function* (
@@ -111,39 +154,58 @@ const waitForPerson = Effect.fnUntraced(function* (
   message: Message,
   context: Interceptor.Context,
   rule: string,
-  { reason, timeout = defaultTimeout, detachAfter }: Interceptor.Pause
+  action: Interceptor.Pause
 ) {
-  const { requestor } = message
+  const { reason, timeout = defaultTimeout } = action
+  const { requestor, asked: lastAsked } = message
+  const { server, target } = message.route ?? {}
+  const notifier = yield* PauseNotifier
   // Calling again for a response would run the call twice, and a question cannot be sent again by its caller.
   const isRepeatable = context.phase === "request" && context.direction === "client-to-server"
-  const now = yield* Clock.currentTimeMillis
-  const ofRule = detachAfter === undefined ? undefined : TimeSpan.toInput(detachAfter)
-  const timeLeft = requestor.answerBy === undefined ? undefined : Math.max(0, requestor.answerBy - now)
-  const patience = isRepeatable ? shorterOf(ofRule, timeLeft) : undefined
-  const key = patience === undefined ? undefined : yield* keyOf(project, message, rule)
-  const { server, target } = message.route ?? {}
-  const { id, rejoined, wait } = yield* pauses.hold({
-    context,
-    rule,
-    reason,
-    project,
-    target: target?.label,
-    ...schemasOf(message),
-    timeout: TimeSpan.toInput(timeout),
-    key
-  })
-  const noted: Decision = { rule, phase: context.phase, action: "pause", reason, pause: { id, outcome: "cancelled" } }
-  const index = message.decisions.push(noted) - 1
-  if (!rejoined) yield* Effect.logInfo(`Rule '${rule}' paused a ${context.phase} for approval, as pause ${id}.`)
+  const asksClient = isRepeatable && action.approveIn === "client" && canBeAsked(requestor.caller)
+  const asksByRetry = asksClient && message.isAskedInRounds
+  const patience = isRepeatable ? detachTime(message, action, yield* Clock.currentTimeMillis) : undefined
+  const key = patience !== undefined || asksByRetry ? yield* keyOf(project, message, rule) : undefined
 
-  const heartbeat = Effect.suspend(() => requestor.heartbeat(`Waiting for approval (rule '${rule}', pause ${id})`))
-  yield* Effect.forkScoped(Effect.interruptible(Effect.repeat(heartbeat, heartbeatEvery)))
-  const stopping = requestor.stopping()
-  const pause = yield* wait(patience === undefined ? stopping : Effect.race(stopping, Effect.sleep(patience)))
+  if (asksByRetry && lastAsked?.rule === rule)
+    yield* decideAsAnswered(pauses, message, lastAsked.pause, lastAsked.answer)
+  const request = { context, rule, reason, project, target: target?.label, timeout: TimeSpan.toInput(timeout), key }
+  const { id, expiresAt, rejoined, wait } = yield* pauses.hold({ ...request, ...schemasOf(message) })
+  const noted: Decision = { rule, phase: context.phase, action: "pause", reason, pause: { id, outcome: "cancelled" } }
+  const earlier = message.decisions.findIndex(({ pause }) => pause?.id === id)
+  const index = earlier < 0 ? message.decisions.length : earlier
+  message.decisions[index] = noted
+  if (!rejoined) {
+    yield* Effect.logInfo(`Rule '${rule}' paused a ${context.phase} for approval, as pause ${id}.`)
+    yield* notifier.opened({ ...request, id, expiresAt })
+  }
+
+  const where = yield* notifier.where(id)
+  const question = asksClient && lastAsked?.pause !== id ? questionFor(message, { rule, reason, where }) : undefined
+  if (question !== undefined && !asksByRetry) {
+    yield* Effect.forkScoped(Effect.interruptible(askDuringCall(pauses, message, id, question)))
+  }
+  const endsRound = question !== undefined && asksByRetry
+  if (!endsRound) {
+    const news = `Waiting for approval (rule '${rule}', pause ${id}).${withReason(reason)}${where && ` Decide ${where}`}`
+    const heartbeat = Effect.suspend(() => requestor.heartbeat(news))
+    yield* Effect.forkScoped(Effect.interruptible(Effect.repeat(heartbeat, heartbeatEvery)))
+  }
+  const detaching = patience === undefined ? Effect.never : Effect.sleep(patience)
+  const pause = yield* wait(endsRound ? Effect.void : Effect.race(requestor.stopping(), detaching))
+
   const outcome = pause.status === "waiting" ? "detached" : pause.status
   message.decisions[index] = { ...noted, pause: { id, outcome, by: pause.decidedBy } }
   if (context.phase === "request") message.approvedFor ??= { project, server, target: target?.id }
-  return pause
+  if (pause.status === "waiting" && endsRound) {
+    message.asking = { rule, pause: id, server }
+    return { _tag: "Asking", question } satisfies Asking
+  }
+  if (pause.status === "waiting") return stillWaiting(pause, where)
+  if (pause.decision !== undefined) return carryOut(context, rule, pause.decision)
+  if (pause.status !== "expired") return interrupted(pause)
+  if (action.onTimeout === "resume") return carryOut(context, rule, { _tag: "Resume" })
+  return timedOut(pause, yield* notifier.where())
 }, Effect.scoped)
 
 export const hold = (
@@ -153,27 +215,15 @@ export const hold = (
   context: Interceptor.Context,
   rule: string,
   action: Interceptor.Pause
-): Effect.Effect<Settled> => {
-  return Effect.matchEffect(
+): Effect.Effect<Settled> =>
+  Effect.catchAll(
     message.requestor.whilePaused(waitForPerson(pauses, project, message, context, rule, action)),
-    {
-      onFailure: (error) => {
-        // The store's words name its files and hosts, which are not the caller's business.
-        const why =
-          error._tag === "CannotPause" ? error.message : (storeTroubles[error.reason ?? "Failed"] ?? "the store failed")
-        message.decisions.push({ rule, phase: context.phase, action: "fail", reason: why })
-        const refusal = Interceptor.Block(`it needs approval, but cannot be paused: ${why}.`)
-        return Effect.as(Effect.logWarning(`Rule '${rule}' could not pause a message: ${error.message}`), refusal)
-      },
-      onSuccess: (pause) =>
-        Effect.sync((): Settled => {
-          if (pause.status === "waiting") return stillWaiting(pause)
-          if (pause.decision !== undefined) return carryOut(context, rule, pause.decision)
-          if (pause.status !== "expired") return interrupted(pause)
-          if (action.onTimeout === "resume") return carryOut(context, rule, { _tag: "Resume" })
-          const waited = Duration.format(pause.expiresAt - pause.createdAt)
-          return Interceptor.Block(`it timed out, as nobody approved it within ${waited}.`)
-        })
+    (error) => {
+      // The store's words name its files and hosts, which are not the caller's business.
+      const why =
+        error._tag === "CannotPause" ? error.message : (storeTroubles[error.reason ?? "Failed"] ?? "the store failed")
+      message.decisions.push({ rule, phase: context.phase, action: "fail", reason: why })
+      const refusal = Interceptor.Block(`it needs approval, but cannot be paused: ${why}.`)
+      return Effect.as(Effect.logWarning(`Rule '${rule}' could not pause a message: ${error.message}`), refusal)
     }
   )
-}

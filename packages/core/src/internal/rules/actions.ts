@@ -81,8 +81,8 @@ export const actionOf = (rule: Rule): Either.Either<Act, Objection> => {
     case "mock":
       return always(Interceptor.Mock(rule.result))
     case "pause": {
-      const { reason, timeout, onTimeout, detachAfter } = rule
-      return always(Interceptor.Pause({ reason, timeout, onTimeout, detachAfter }))
+      const { reason, timeout, onTimeout, detachAfter, approveIn } = rule
+      return always(Interceptor.Pause({ reason, timeout, onTimeout, detachAfter, approveIn }))
     }
     case "delay":
       return always(Interceptor.Delay(rule.duration))

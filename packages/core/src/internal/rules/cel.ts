@@ -7,9 +7,11 @@ import * as Either from "effect/Either"
 import type { Condition } from "../../Condition.js"
 import type { Context } from "../../Interceptor.js"
 import type { Entry } from "../../TapeRecorder.js"
+import { countLoops, Meter, maxSteps } from "./cost.js"
 import { makeEnvironment } from "./environment.js"
 import { ConditionFailed, InvalidCondition } from "./errors.js"
 import { hintFor } from "./hints.js"
+import { refuseLookalikes } from "./lookalikes.js"
 import { ofEntry, ofMessage, type Variables } from "./variables.js"
 
 const maxLength = 10_000
@@ -22,6 +24,10 @@ interface CelError extends Error {
 }
 
 const [yes, no] = [Either.right(true), Either.right(false)]
+
+const tooCostly = Either.left(
+  new ConditionFailed({ message: `its condition takes over ${maxSteps} steps for this message. Send less at once.` })
+)
 
 /** A condition may compare with a secret from the environment. Only a string that is a key, in `a['b']`, is shown. */
 const withoutStrings = (source: string): string =>
@@ -76,6 +82,12 @@ const ifExact = (value: unknown): unknown => {
   return searched.get(value) ?? value
 }
 
+/** A loop reads a variable again and again. */
+const convertingOnce = (): ((value: unknown) => unknown) => {
+  const converted = new Map<unknown, unknown>()
+  return (value) => converted.get(value) ?? converted.set(value, inCelTypes(value)).get(value)
+}
+
 /** The tool that a condition of the form `tool == 'name' && …` is about. */
 const onlyTool = (node: ASTNode): string | undefined => {
   if (node.op === "&&") return onlyTool(node.args[0]) ?? onlyTool(node.args[1])
@@ -85,8 +97,12 @@ const onlyTool = (node: ASTNode): string | undefined => {
   return isAboutTool && typeof right.args === "string" ? right.args : undefined
 }
 
-const compiler = <Subject extends { readonly tool: string | undefined }>(variables: Variables<Subject>) => {
-  const environment = makeEnvironment()
+const compiler = <Subject extends { readonly tool: string | undefined }>(
+  variables: Variables<Subject>,
+  { isGuard }: { readonly isGuard: boolean }
+) => {
+  const meter = new Meter()
+  const environment = makeEnvironment(meter)
   class Bindings {
     constructor(
       readonly subject: Subject,
@@ -108,18 +124,23 @@ const compiler = <Subject extends { readonly tool: string | undefined }>(variabl
     const { error, type } = program.check()
     if (error !== undefined) throw error
     if (type !== "bool" && type !== "dyn") throw new Error(`A condition must be true or false, and this is a ${type}`)
+    if (isGuard) refuseLookalikes(program.ast)
+    countLoops(program.ast, meter)
     return program
   }
 
   const evaluate = (source: string, program: ParseResult, bindings: Bindings): ReturnType<Condition<Subject>> => {
     try {
+      meter.reset()
       const value: unknown = program(bindings)
+      if (meter.isSpent) return tooCostly
       if (typeof value === "boolean") return value ? yes : no
       return Either.left(new ConditionFailed({ message: `${withoutStrings(source)} is neither true nor false.` }))
     } catch (error) {
+      if (meter.isSpent) return tooCostly
       const mayHelp = (error as CelError).code === "unsupported_type" && bindings.convert === ifExact
       return mayHelp
-        ? evaluate(source, program, new Bindings(bindings.subject, inCelTypes))
+        ? evaluate(source, program, new Bindings(bindings.subject, convertingOnce()))
         : failed(source, error as CelError)
     }
   }
@@ -138,5 +159,5 @@ const compiler = <Subject extends { readonly tool: string | undefined }>(variabl
 
 type Compile<Subject> = (source: string) => Either.Either<Condition<Subject>, InvalidCondition>
 
-export const onMessage: Compile<Context> = compiler(ofMessage)
-export const onEntry: Compile<Entry> = compiler(ofEntry)
+export const onMessage: Compile<Context> = compiler(ofMessage, { isGuard: true })
+export const onEntry: Compile<Entry> = compiler(ofEntry, { isGuard: false })

@@ -46,10 +46,15 @@ const toModify = ({ phase, args, params, result }: Modify): Objection | undefine
   return result ? undefined : object("action", 'Give the changes in "result".')
 }
 
-const toPause = ({ phase, detachAfter }: Pause): Objection | undefined =>
-  detachAfter !== undefined && (phase ?? "request") !== "request"
-    ? object("detachAfter", "Only a request can be detached: calling again for a response would run the call twice.")
-    : undefined
+const toPause = ({ phase = "request", detachAfter, approveIn }: Pause): Objection | undefined => {
+  if (phase === "request") return undefined
+  if (approveIn !== undefined) {
+    return object("approveIn", "Only a request can be approved in the client, which must not see what is withheld.")
+  }
+  return detachAfter === undefined
+    ? undefined
+    : object("detachAfter", "Only a request can be detached: calling again for a response would run the call twice.")
+}
 
 const toDurations = (rule: Rule): Objection | undefined => {
   const field = ["timeout", "detachAfter", "duration", "per"].find((name) => {

@@ -50,7 +50,7 @@ const maxStderrLineBytes = 64 * 1024
 const within = (millis: number, event: Promise<unknown>): Promise<unknown> =>
   Promise.race([event, sleep(millis, undefined, { ref: false })])
 
-const cannotStart = ({ command, cwd }: StdioOptions, { code, message }: NodeJS.ErrnoException): ClientError => {
+export const cannotStart = ({ command, cwd }: StdioOptions, { code, message }: NodeJS.ErrnoException): ClientError => {
   const explanations: Record<string, string> = {
     ENOENT:
       cwd !== undefined && !existsSync(cwd)
@@ -64,7 +64,12 @@ const cannotStart = ({ command, cwd }: StdioOptions, { code, message }: NodeJS.E
   return new ClientError({ reason: "Unreachable", message: `Cannot start '${command}': ${why}` })
 }
 
-const start = async ({ command, args = [], env, cwd }: StdioOptions): Promise<ChildProcessWithoutNullStreams> => {
+export const start = async ({
+  command,
+  args = [],
+  env,
+  cwd
+}: StdioOptions): Promise<ChildProcessWithoutNullStreams> => {
   // On Windows, commands such as npx are batch files, which Node's own spawn does not find.
   const { spawn } = hasGroups ? await import("node:child_process") : (await import("cross-spawn")).default
   // Most programs prefer https_proxy to HTTPS_PROXY, so ours in one case must not outvote the child's own in the other.

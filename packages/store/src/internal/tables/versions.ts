@@ -7,6 +7,7 @@ import { history } from "./history.js"
 import { jobs } from "./jobs.js"
 import { leases } from "./leases.js"
 import { pauseBriefs, pauses } from "./pauses.js"
+import { pins } from "./pins.js"
 import { secrets } from "./secrets.js"
 import { sessions } from "./sessions.js"
 import { signals } from "./signals.js"
@@ -39,5 +40,6 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
     pauseBriefs,
     spendEstimates,
     fileProfiles,
+    pins,
   ]
 ]
