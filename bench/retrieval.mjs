@@ -1,80 +1,17 @@
 // Does the first prompt show a model the lines that a real commit changed? Runs the built command on whole trees.
 // node bench/retrieval.mjs [--count 30] [--skip 0] [--cases FILE] [--windows 64000,200000] [NAME=]GIT_DIR...
 // Cases come from each repository's history, or from FILE, whose `repo` fields are the NAMEs. See docs/context.md.
-import { execFileSync } from "node:child_process"
-import { once } from "node:events"
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
-import { createServer } from "node:http"
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join, resolve } from "node:path"
-import { json } from "node:stream/consumers"
-import { fileURLToPath } from "node:url"
 import { parseArgs } from "node:util"
-import { Client } from "@modelcontextprotocol/sdk/client/index.js"
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base"
 import { casesOf } from "./retrieval/cases.mjs"
+import { ask, clone, connect, root, startProvider } from "./retrieval/rig.mjs"
 import { format } from "./support/report.mjs"
 
-const root = fileURLToPath(new URL("..", import.meta.url))
-const command = join(root, JSON.parse(readFileSync(join(root, "package.json"), "utf8")).bin.signalbox)
 const AROUND = 3
 const ENOUGH = 0.9
-
-/** A provider on loopback that keeps the latest prompt. It reports no usage, so the answer has Signalbox's estimate. */
-const startProvider = async () => {
-  const provider = { prompt: "" }
-  const server = createServer(async (request, response) => {
-    if (request.method !== "POST") return response.end(JSON.stringify({ data: [] }))
-    const { messages } = await json(request)
-    if (messages === undefined) return response.writeHead(404).end()
-    const parts = messages.flatMap(({ content }) => content)
-    provider.prompt = parts.map((part) => part.text ?? part).join("\n")
-    const chunk = { choices: [{ index: 0, delta: { content: "Noted." }, finish_reason: "stop" }] }
-    response.writeHead(200, { "content-type": "text/event-stream" })
-    response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`)
-  })
-  await once(server.listen(0, "127.0.0.1").unref(), "listening")
-  return Object.assign(provider, { url: `http://127.0.0.1:${server.address().port}/v1` })
-}
-
-const connect = async (tree, home, provider, windows) => {
-  const model = (contextWindow) => ({ provider: "local", contextWindow, maxOutputTokens: 4000, supportsTools: true })
-  const custom = Object.fromEntries(windows.map((window) => [`w${window}`, model(window)]))
-  const config = { history: false, models: { endpoints: { local: { url: provider.url } }, custom } }
-  writeFileSync(join(home, "config.json"), JSON.stringify(config))
-  const env = { PATH: process.env.PATH, HOME: home, SIGNALBOX_HOME: home }
-  const client = new Client({ name: "retrieval", version: "1" })
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [command, "serve"], cwd: tree, env })
-  )
-  return client
-}
-
-const ask = async (client, model, instructions) => {
-  const call = (name, args) => client.callTool({ name, arguments: args }, undefined, { timeout: 600_000 })
-  let result = await call("chat", { model, instructions, context: ["."] })
-  while (!result.isError && result.structuredContent.usage === undefined) {
-    result = await call("get_result", { job_id: result.structuredContent.job_id })
-  }
-  if (result.isError) throw new Error(result.content[0].text)
-  return result.structuredContent
-}
-
-/** A clone that can be put at any commit. No ref leads to a later one, which would hold the answer. */
-const clone = (gitDir, tree) => {
-  const git = (...args) => execFileSync("git", args, { cwd: tree, encoding: "utf8", maxBuffer: 1e8, stdio: "pipe" })
-  git("init")
-  const objects = git("-C", gitDir, "rev-parse", "--path-format=absolute", "--git-path", "objects")
-  writeFileSync(join(tree, ".git/objects/info/alternates"), objects)
-  return (commit) => {
-    git("update-ref", "HEAD", commit)
-    // A partial clone lacks some files.
-    const absent = git("ls-tree", "-r", "-l", "-z", commit).matchAll(/ +BAD\t([^\0]+)/g)
-    git("sparse-checkout", "set", "--no-cone", "/*", ...[...absent].map(([, name]) => `!/${name}`))
-    git("reset", "--hard")
-  }
-}
 
 /** Whether the file's own frame has the changed lines and their neighbours, each under its true number. */
 const isShown = (prompt, tree, { file, lines }) => {
@@ -98,7 +35,7 @@ const measure = async (gitDir, cases, windows, provider) => {
     for (const one of cases) {
       checkOut(one.commit)
       for (const window of windows) {
-        const { usage } = await ask(client, `w${window}`, one.question)
+        const { usage } = await ask(client, "chat", { model: `w${window}`, instructions: one.question, context: ["."] })
         const shown = isShown(provider.prompt, tree, one)
         if (!shown) console.error(`missed at ${window}: ${one.id} ${one.file}`)
         const counted = window === windows[0] && countTokens(provider.prompt, { disallowedSpecial: new Set() })
