@@ -160,7 +160,7 @@ const measure = async (repo, gitDir, provider, { count, prompts, skip, windows }
 
 const shareRow = (name, lines) => {
   const shown = lines.filter((line) => line.shown).length
-  return { name, value: (100 * shown) / lines.length, unit: "%", details: `${shown} of ${lines.length}` }
+  return { name, value: (100 * shown) / Math.max(1, lines.length), unit: "%", details: `${shown} of ${lines.length}` }
 }
 
 const rowsOf = (results) => {

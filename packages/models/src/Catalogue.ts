@@ -48,6 +48,8 @@ export interface Options {
   /** Which models get a `chat_with_*` tool. Default: one of each configured provider. */
   readonly tools?: ReadonlyArray<string> | "all" | undefined
   readonly custom?: Readonly<Record<string, CustomModel>> | undefined
+  /** @internal Only checked here, with the other names of models. */
+  readonly review?: { readonly models?: ReadonlyArray<string> | undefined } | undefined
 }
 
 export interface Service {

@@ -60,10 +60,11 @@ const FAR_LINES = 40
 
 /** How far two findings are from passing for different ones. The nearer their places, the fewer words must agree. */
 const likeness = (a: Finding, b: Finding): number => {
+  const distance = Math.abs(a.line - b.line)
+  if (a.path !== b.path || distance > FAR_LINES) return -1
   const words = (overlap(a.title, b.title) + overlap(`${a.title} ${a.detail}`, `${b.title} ${b.detail}`)) / 2
-  const distance = a.path === b.path ? Math.abs(a.line - b.line) : Number.POSITIVE_INFINITY
-  if (distance <= NEAR_LINES) return words - (distance === 0 ? 0.15 : 0.25)
-  return distance <= FAR_LINES ? words - 0.55 : -1
+  if (distance === 0) return words - 0.15
+  return words - (distance <= NEAR_LINES ? 0.25 : 0.55)
 }
 
 /**

@@ -23,7 +23,7 @@ import * as Jobs from "../src/Jobs.js"
 import * as Ledger from "../src/Ledger.js"
 import * as ModelTools from "../src/ModelTools.js"
 
-export interface Options extends Catalogue.Options, Partial<ModelTools.Options> {
+export interface Options extends Omit<Catalogue.Options, "review">, Partial<ModelTools.Options> {
   /** Served beside the model tools, as a gateway's would be. */
   readonly others?: ReadonlyArray<Tool>
   /** The store of an earlier desk, to stand for another process. */

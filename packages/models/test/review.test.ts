@@ -156,6 +156,13 @@ it.scoped("gives a panel the change, and checks the combined answer against what
   })
 )
 
+it.scoped("refuses to start with a reviewer that is no model", () =>
+  Effect.gen(function* () {
+    const { message } = yield* Effect.flip(reviewing({ a: [] }, { review: { models: ["nope"] } }))
+    expect(message).toContain("models.review.models: unknown model 'nope'")
+  })
+)
+
 it.scoped("is a prompt too", () =>
   Effect.gen(function* () {
     const { request } = yield* reviewing({ a: [] })

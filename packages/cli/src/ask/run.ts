@@ -100,6 +100,10 @@ const headingsOnly = (): ((model: string, text: string) => string) => {
   }
 }
 
+/** A model may stream what it says between its look-ups, and not its answer. */
+const isStreamed = ({ streamed }: Consulted, findings: ReadonlyArray<Finding>): boolean =>
+  findings.length > 0 && findings.every(({ detail }) => streamed.includes(detail)) && streamed.includes("## [")
+
 /** After a review that the terminal has shown as it was written: the count, and each finding with its mark. */
 const recapOf = ({ answer }: Consulted, findings: ReadonlyArray<Finding>): string =>
   [
@@ -132,7 +136,8 @@ export const review = Effect.fnUntraced(function* (flags: Review) {
     max_cost: flags.maxCost,
     dry_run: flags.dryRun
   })
-  if (flags.what === "") return yield* new UsageError({ message: "WHAT is empty. Leave it out for the default." })
+  if (flags.what?.trim() === "")
+    return yield* new UsageError({ message: "WHAT is empty. Leave it out for the default." })
   const live = isAlone ? (_: string, text: string) => text : headingsOnly()
   const consulted = yield* consult({
     tool: "review",
@@ -146,8 +151,8 @@ export const review = Effect.fnUntraced(function* (flags: Review) {
     return yield* new CommandError({ message: `A rule left an answer without findings:\n${answer}` })
   if (flags.json) yield* Output.json(fields)
   else if (flags.sarif) yield* Output.json(sarifOf(fields, config.roots?.[0] ?? projectFolder()))
-  else if (streamed === "") yield* Output.print(answer)
-  else yield* Output.print(isAlone ? recapOf(consulted, fields.findings) : `\n${answer}`)
+  else if (isAlone && isStreamed(consulted, fields.findings)) yield* Output.print(recapOf(consulted, fields.findings))
+  else yield* Output.print(streamed === "" ? answer : `\n${answer}`)
   if (!flags.json) yield* noteFooter(consulted)
   if (flags.failOn !== undefined) yield* gate(fields, flags.failOn)
 })

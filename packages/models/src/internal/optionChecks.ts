@@ -39,7 +39,17 @@ export const optionProblems = (options: Options, providers: ReadonlyArray<Provid
   const stray = (key: string, id: string | undefined) =>
     id === undefined || find(providers, id) !== undefined
       ? []
-      : [{ path: ["models", key], message: `unknown model '${id}'.${didYouMean(id, idsOf(modelsOf(providers)))}` }]
+      : [
+          {
+            path: ["models", ...key.split(".")],
+            message: `unknown model '${id}'.${didYouMean(id, idsOf(modelsOf(providers)))}`
+          }
+        ]
   const tools = options.tools === "all" ? [] : (options.tools ?? [])
-  return [...stray("default", options.default), ...tools.flatMap((id) => stray("tools", id))]
+  const reviewers = options.review?.models ?? []
+  return [
+    ...stray("default", options.default),
+    ...tools.flatMap((id) => stray("tools", id)),
+    ...reviewers.flatMap((id) => stray("review.models", id))
+  ]
 }

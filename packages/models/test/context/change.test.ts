@@ -53,6 +53,21 @@ describe("diff", () => {
     })
   })
 
+  it("adds what the new lines call, and not the tests of a namesake or all of a long test", async () => {
+    const one = repository({
+      ...shop,
+      "src/money.ts": `${padding("c")}export function roundCents(amount) {\n  return half(amount)\n}\n`,
+      "admin/price.ts": "export const other = 1\n",
+      "admin/price.test.ts": "it('is of the other', () => {})\n",
+      "test/long.test.ts": ["d", "e", "f", "g", "h", "i"].map(padding).join("")
+    })
+    Fs.appendFileSync(Path.join(one.root, "test/long.test.ts"), "check()\n")
+    write(one.root, { "src/price.ts": price("return roundCents(sum(items))") })
+    const { receipt } = await one.ask({ diff: "uncommitted" })
+    expect(receipt?.excerpts?.lines).toMatchObject({ "src/money.ts": "201-203", "test/long.test.ts": "1-40,1161-1201" })
+    expect(one.prompt()).not.toContain("is of the other")
+  })
+
   it("reads the repository as it is on the reviewed side", async () => {
     const one = repository()
     commit(one.root, "Second", { "src/price.ts": price("return second") })
@@ -259,9 +274,15 @@ describe("diff", () => {
     expect((await one.ask()).receipt?.sent.count).toBe(0)
   })
 
+  it("marks an appended function from its own start", () => {
+    const rows = hunksOf(["old", "f {", "}"], ["new", "f {", "}", "", "g {", "}"]).flat()
+    expect(rows.map(({ mark, text }) => mark + text)).toEqual(["-old", "+new", " f {", " }", "+", "+g {", "+}"])
+  })
+
   it("writes hunks that turn one version into the other", () => {
     const random = seeded(18)
-    const lines = () => Array.from({ length: Math.floor(random() * 40) }, () => `${Math.floor(random() ** 3 * 30)}`)
+    const textOf = (number: number) => (number === 1 ? "" : `${number}`)
+    const lines = () => Array.from({ length: Math.floor(random() * 40) }, () => textOf(Math.floor(random() ** 3 * 30)))
     for (let round = 0; round < 300; round++) {
       const [before, after] = [lines(), lines()]
       const rows = hunksOf(before, after).flat()

@@ -58,7 +58,11 @@ const OPENING = /^<((?:file|change)-\w+) path=("(?:[^"\\]|\\["\\bfnrt]|\\u[0-9a-
 /** The numbers of the lines in the messages' frames, by the file's name. An attached diff shows those of its hunks. */
 const linesSeen = (messages: ReadonlyArray<Message>): Map<string, Set<number>> => {
   const seen = new Map<string, Set<number>>()
-  const linesOf = (name: string) => seen.get(name) ?? (seen.set(name, new Set()).get(name) as Set<number>)
+  const linesOf = (name: string) => {
+    const lines = seen.get(name) ?? new Set<number>()
+    seen.set(name, lines)
+    return lines
+  }
   for (const text of messages.flatMap(textsOf)) {
     let framed: Set<number> | undefined
     let quoted: { readonly lines: Set<number>; next: number } | undefined
@@ -103,6 +107,18 @@ const lastWord = (text: string): string => {
 
 const endsWithName = (path: string, name: string): boolean => path === name || path.endsWith(`/${name}`)
 
+/** Searches of the disk for a file that an answer names without its folder. */
+const MAX_SEARCHES = 20
+
+const remembering = <A>(compute: (key: string) => A): ((key: string) => A) => {
+  const known = new Map<string, A>()
+  return (key) => {
+    const value = known.get(key) ?? compute(key)
+    known.set(key, value)
+    return value
+  }
+}
+
 export const checker = (scope: Scope, messages: ReadonlyArray<Message>): Checker => {
   const { deleted, guard, lacks, paths } = scope
   const seen = linesSeen(messages)
@@ -114,25 +130,27 @@ export const checker = (scope: Scope, messages: ReadonlyArray<Message>): Checker
   const meaningsOf = (name: string) =>
     guard.roots.flatMap((root) => [Path.resolve(root, name), Disk.resolved(Path.resolve(root, name))])
 
+  let searches = 0
   /** The files that a name may mean. Models shorten paths, and keep the prefixes of diffs. */
-  const filesNamed = (written: string): ReadonlyArray<string> => {
+  const filesNamed = remembering((written): ReadonlyArray<string> => {
     const name = written.replace(/^file:\/\/|^\.\/|\0/g, "").replaceAll("\\", "/")
     const exact = meaningsOf(name).find(exists)
     const inPrompt = longestFirst.filter((one) => endsWithName(one, name)).map(absolute)
     if (exact !== undefined) return [exact, ...inPrompt]
     const known = [...inPrompt, ...[...paths].filter((path) => endsWithName(guard.name(path), name))]
     if (known.length > 0) return known
-    const namesakes = guard.roots.flatMap((root) => Locate.relocate(guard, root, Path.basename(name)) ?? [])
+    const searched = ++searches > MAX_SEARCHES ? [] : guard.roots
+    const namesakes = searched.flatMap((root) => Locate.relocate(guard, root, Path.basename(name)) ?? [])
     const elsewhere = namesakes.filter((path) => endsWithName(guard.name(path), name))
     return [...meaningsOf(name.replace(/^[ab]\//, "")), ...elsewhere].filter(exists).slice(0, 1)
-  }
+  })
 
   /** A file that is withheld does not give its length away. */
-  const lengthOf = (path: string): number => {
+  const lengthOf = remembering((path): number => {
     const isReadable = guard.refusal(path) === undefined && (guard.pinned.has(path) || isOnDisk(path))
     const text = isReadable ? Content.load(guard, path) : undefined
     return deleted.get(path) ?? (typeof text === "string" ? Frame.linesOf(text).length : Number.POSITIVE_INFINITY)
-  }
+  })
 
   const check = ({ line, last = line, path: written }: Cited): Verdict => {
     const files = filesNamed(written)

@@ -10,7 +10,7 @@ Look for what the change breaks or leaves unfinished:
 - code that does not do what its commit message says;
 - new behaviour that no test would catch breaking, and tests that cannot fail.
 
-Before you report a fault, trace it: find the input or the order of events that causes it, and check that nothing else prevents it. The attached callers and tests were found by name, so some may be unrelated and others missing. If you have tools, read what you need instead of assuming it. Do not report faults that the change neither causes nor worsens, matters of taste, or what a formatter or compiler would catch. A sound change has no findings.`
+Before you report a fault, trace it: find the input or the order of events that causes it, and check that nothing else prevents it. The attached callers, called functions and tests were found by name, so some may be unrelated and others missing. If you have tools, read what you need instead of assuming it. Do not report faults that the change neither causes nor worsens, matters of taste, or what a formatter or compiler would catch. A sound change has no findings.`
 
 const FORM = `Write each finding as a heading in exactly this form, because a program reads it:
 

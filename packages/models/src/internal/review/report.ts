@@ -5,9 +5,10 @@ import { type Finding, merge, ofAll, placeOf, severities } from "../../Findings.
 import * as Usage from "../../Usage.js"
 import type { Answer } from "../consult/Consultation.js"
 import { estimateText, present, spendText, type Whole } from "../consult/present.js"
-import { SECRET } from "../context/guard.js"
+import { BARRED, OWN_STATE, SECRET } from "../context/guard.js"
 import { inWords } from "../context/outline.js"
 import * as Receipt from "../context/Receipt.js"
+import { kindOf, LAST } from "../context/rank/kinds.js"
 import type { Failure } from "../jobs/legs.js"
 import { counted } from "../text.js"
 
@@ -46,19 +47,22 @@ const tally = (findings: ReadonlyArray<Finding>): string => {
   return counts.length === 0 ? "No findings." : `${counted(findings.length, "finding")}: ${counts.join(", ")}.`
 }
 
-/** Why a lack of findings from this model would not mean that there are none. */
+/** What is withheld by its name is the config's choice. What is withheld by its content could hide any edit. */
+const BY_NAME = [SECRET, BARRED, OWN_STATE]
+
+/** Why a lack of findings from this model would not mean that there are none. Nobody misses a lock file. */
 const gapsOf = ({ model, outcome }: Reviewer): Array<string> => {
   if (Either.isLeft(outcome)) return [`${model} failed`]
   const { isDryRun, receipt, review, stopReason } = outcome.right
   const leftOut = receipt?.change?.leftOut
-  // Withholding by name or by restriction is the config's choice. By content, it could hide any edit.
+  const isHarmless = leftOut?.paths.length === leftOut?.count && leftOut?.paths.every((path) => LAST.has(kindOf(path)))
   const hidden = (receipt?.withheld ?? []).filter(
-    ({ diff, reason }) => diff === Receipt.CHANGE && reason !== SECRET && !/^barred/.test(reason)
+    ({ diff, reason }) => diff === Receipt.CHANGE && !BY_NAME.includes(reason)
   )
   return [
     ...(review === undefined && !isDryRun ? [`the findings of ${model} could not be read`] : []),
     ...(stopReason === "stop" ? [] : [`the answer of ${model} was cut off`]),
-    ...(leftOut === undefined ? [] : [`${model} had no room for the changes in ${inWords(leftOut)}`]),
+    ...(leftOut === undefined || isHarmless ? [] : [`${model} had no room for the changes in ${inWords(leftOut)}`]),
     ...hidden.map((group) => `the changes in ${inWords(group)} were withheld (${group.reason})`)
   ]
 }

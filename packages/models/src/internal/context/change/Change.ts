@@ -250,6 +250,8 @@ const warnOfTwoDots = Effect.fnUntraced(function* (repository: Git.Repository, {
     : [`${label} also undoes ${counted(lost, "commit")} of its first side. Three dots leave those out.`]
 })
 
+const ON_SUBMODULES = "The files of a submodule or a nested repository are not included. Review them from inside it."
+
 /** `undefined` when nothing inside the roots differs. */
 const read = Effect.fnUntraced(function* (repository: Git.Repository, comparison: Comparison, access: Options) {
   const { label, side, top } = comparison
@@ -309,6 +311,7 @@ const read = Effect.fnUntraced(function* (repository: Git.Repository, comparison
       ...(unchanged.length > others.length
         ? [`Only the ${grouped(limits.files)} files nearest to the change can be looked up.`]
         : []),
+      ...(changed.some(({ mode }) => mode === SUBMODULE) ? [ON_SUBMODULES] : []),
       ...(yield* warnOfTwoDots(repository, comparison))
     ]
   } satisfies Change
@@ -341,9 +344,10 @@ export const ofDiff = Effect.fnUntraced(
     const branch = diff === undefined ? yield* Comparing.ofBranch(repository) : undefined
     const ofBranch = branch === undefined ? undefined : yield* readAs(branch)
     if (ofBranch !== undefined) return ofBranch
+    const hasSubmodules = Disk.stat(Path.join(repository.top, ".gitmodules")) !== undefined
     const tried = branch === undefined ? `"${what}" is` : `"${what}" and "${branch}" are`
     return yield* new ContextError({
-      message: `There is no change in ${repository.top}: ${tried} empty, so nothing was sent. Name another diff, such as "HEAD" for the last commit.`
+      message: `There is no change in ${repository.top}: ${tried} empty, so nothing was sent. Name another diff, such as "HEAD" for the last commit.${hasSubmodules ? ` ${ON_SUBMODULES}` : ""}`
     })
   },
   Effect.catchTag("GitError", explain)

@@ -25,6 +25,9 @@ export interface Source {
 
 /** Callers and tests take no more than this, so that a name with a thousand uses does not fill a large window. */
 const MAX_RELATED_TOKENS = 40_000
+/** A changed test or page goes whole up to this size. Of a longer one, its start has what the changed parts use. */
+const MAX_ASIDE_TOKENS = 8_000
+const HEAD_LINES = 40
 const GUIDELINES_SHARE = 0.2
 const CHANGED_DEFINITION_LINES = 160
 /** A file this small is not worth cutting. */
@@ -100,11 +103,13 @@ export function* choose(change: Surveyed, source: Source, tokens: number): Work<
     else forRelated -= add(passage, forRelated)
     yield
   }
-  // A file whose hunks are withheld for what an old version held can still be read as it is now.
-  for (const path of [...codeFirst.map((file) => file.path), ...change.omitted.keys()]) {
-    add({ path })
+  for (const { kind, path } of codeFirst) {
+    if (kind === "source") add({ path })
+    else if (add({ path }, MAX_ASIDE_TOKENS) === 0) add({ path, lines: [1, HEAD_LINES] })
     yield
   }
+  // A file whose hunks are withheld for what an old version held can still be read as it is now.
+  for (const path of change.omitted.keys()) add({ path })
 
   const chosen = new Map<string, Excerpt | undefined>()
   for (const [path, basket] of baskets) {

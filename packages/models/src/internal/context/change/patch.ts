@@ -53,19 +53,52 @@ const keptOf = (before: Lines, after: Lines): readonly [ReadonlySet<number>, Rea
   return [keptBefore, keptAfter]
 }
 
-/** The runs of changed lines, with their neighbours. */
-export const hunksOf = (before: Lines, after: Lines): Array<ReadonlyArray<Row>> => {
+interface Edit {
+  mark: Row["mark"]
+  readonly text: string
+}
+
+const editsOf = (before: Lines, after: Lines): Array<Edit> => {
   const [keptBefore, keptAfter] = keptOf(before, after)
-  const rows: Array<Row> = []
+  const edits: Array<Edit> = []
   for (let [old, now] = [0, 0]; old < before.length || now < after.length; ) {
-    const place = { before: old + 1, after: now + 1 }
-    if (old < before.length && !keptBefore.has(old)) rows.push({ mark: "-", text: before[old++] ?? "", ...place })
-    else if (!keptAfter.has(now)) rows.push({ mark: "+", text: after[now++] ?? "", ...place })
+    if (old < before.length && !keptBefore.has(old)) edits.push({ mark: "-", text: before[old++] ?? "" })
+    else if (!keptAfter.has(now)) edits.push({ mark: "+", text: after[now++] ?? "" })
     else {
-      rows.push({ mark: " ", text: after[now++] ?? "", ...place })
+      edits.push({ mark: " ", text: after[now++] ?? "" })
       old++
     }
   }
+  return edits
+}
+
+/**
+ * A new function often ends like the one before it, so its lines can be marked from that one's end. This moves such a
+ * run down until it starts or ends with a blank line.
+ */
+const slide = (edits: ReadonlyArray<Edit>): void => {
+  const isBlank = (index: number) => edits[index]?.text.trim() === ""
+  for (let first = 0, end = 1; first < edits.length; first = end++) {
+    const mark = edits[first]?.mark ?? " "
+    while (edits[end]?.mark === mark) end++
+    if (mark === " " || (edits[first - 1]?.mark ?? " ") !== " ") continue
+    const isTidy = (by: number) => isBlank(first + by) || isBlank(end + by - 1)
+    let by = 0
+    while (!isTidy(by) && edits[end + by]?.mark === " " && edits[end + by]?.text === edits[first + by]?.text) by++
+    if (!isTidy(by)) continue
+    end += by
+    for (const [index, edit] of edits.slice(first, end).entries()) edit.mark = index < by ? " " : mark
+  }
+}
+
+/** The runs of changed lines, with their neighbours. */
+export const hunksOf = (before: Lines, after: Lines): Array<ReadonlyArray<Row>> => {
+  const edits = editsOf(before, after)
+  slide(edits)
+  let [old, now] = [1, 1]
+  const rows = edits.map(
+    ({ mark, text }): Row => ({ mark, text, before: mark === "+" ? old : old++, after: mark === "-" ? now : now++ })
+  )
   const around = rows.flatMap(
     ({ mark }, index): Array<Ranges.Range> =>
       mark === " " ? [] : [[Math.max(0, index - CONTEXT_LINES), index + CONTEXT_LINES]]

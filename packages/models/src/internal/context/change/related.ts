@@ -1,6 +1,6 @@
 /**
- * Finds what a reader of a change needs beside it: the code that uses the changed definitions, and the tests of the
- * changed files. It goes by names and imports, and does not resolve types.
+ * Finds what a reader of a change needs beside it: the code that uses the changed definitions, the functions that the
+ * added lines call, and the tests of the changed files. It goes by names and imports, and does not resolve types.
  */
 import * as Path from "node:path"
 import * as Content from "../content.js"
@@ -12,7 +12,7 @@ import type { Work } from "../pace.js"
 import type { Range } from "../ranges.js"
 import { groupBy } from "../rank/files.js"
 import { imports } from "../rank/imports.js"
-import { kindOf } from "../rank/kinds.js"
+import { type Kind, kindOf } from "../rank/kinds.js"
 import { type ChangedFile, innermost, type Side } from "./patch.js"
 import type { Screened } from "./screen.js"
 
@@ -131,10 +131,52 @@ const usesIn = (path: string, text: string, names: RegExp, subjects: ReadonlyMap
   return { uses, namesakes: namesakes.map(({ name }) => name) }
 }
 
+/** What the added lines of a file call, and where that is likely to be defined. */
+interface Calls {
+  readonly names: ReadonlySet<string>
+  readonly folder: string
+  readonly imported: ReadonlySet<string>
+}
+
+const callsOf = ({ after, hunks, path }: ChangedFile): Calls => {
+  const added = hunks.flat().filter(({ mark, text }) => mark === "+" && text.length <= MAX_LINE_LENGTH)
+  const names = new Set(added.flatMap(({ text }) => text.match(/(?<![\w$])[\w$]{3,}(?=\()/g) ?? []))
+  for (const { name } of after?.definitions ?? []) names.delete(name)
+  return { names, folder: Path.dirname(path), imported: new Set(imports(after?.lines.join("\n") ?? "").flat()) }
+}
+
+const CALLEE_LINES = 40
+
+/** The definitions in one file that added lines call, if their file imports this one or lies beside it. */
+const calleesIn = (path: string, text: string, calls: ReadonlyArray<Calls>) => {
+  const [folder, module] = [Path.dirname(path), moduleOf(path)]
+  const near = calls.filter((one) => one.names.size > 0 && (one.folder === folder || one.imported.has(module)))
+  const defined = near.length === 0 ? [] : definitions(path, Frame.linesOf(text))
+  return defined
+    .filter(({ name }) => near.some(({ names }) => names.has(name)))
+    .map((inside) => ({
+      path,
+      inside,
+      lines: [inside.line, Math.min(inside.end, inside.line + CALLEE_LINES)] as const
+    }))
+}
+
+/** A test is named after its module. It is another's if a namesake of the changed file lies beside it. */
+const testsOf = (sources: ReadonlyArray<ChangedFile>, kinds: ReadonlyMap<string, Kind>): Set<string> => {
+  const changed = new Set(sources.map(({ path }) => path))
+  const modules = new Set(sources.map(({ path }) => moduleOf(path)))
+  const namesakes = [...kinds.keys()].filter((path) => modules.has(moduleOf(path)))
+  const placeOf = (path: string) => Path.join(Path.dirname(path), moduleOf(path))
+  const taken = new Set(namesakes.filter((path) => kinds.get(path) === "source" && !changed.has(path)).map(placeOf))
+  return new Set(namesakes.filter((path) => kinds.get(path) === "test" && !taken.has(placeOf(path))))
+}
+
 /** A use in a test, against one in the code. */
 const TEST_WEIGHT = 0.5
 /** Of a use that no import explains: where the name is defined once, and where others have it too. */
 const UNLINKED = { unique: 0.6, shared: 0.15 }
+/** Of a called function that is defined once. A name that more files define than this says nothing. */
+const CALLEE = { worth: 0.2, most: 2 }
 const TEST_FILE_WORTH = 0.2
 const MAX_TEST_FILE_LENGTH = 16_000
 const MIN_WORTH = 0.025
@@ -152,24 +194,25 @@ export function* find(guard: Guard, { files, readable }: Screened): Work<Related
   const names = new RegExp(String.raw`(?<![\w$])(?:${escaped.join("|") || "(?!)"})(?![\w$])`, "g")
   const sources = files.filter(({ kind }) => kind === "source")
   const families = new Set(sources.map(({ path }) => familyOf(path)))
-  const modules = new Set(sources.map(({ path }) => moduleOf(path)))
   const candidates = [...readable].filter((path) => families.has(familyOf(path)))
+  const kinds = new Map(candidates.map((path) => [path, kindOf(guard.name(path))]))
+  const tests = testsOf(sources, kinds)
+  const calls = sources.map(callsOf)
 
   const uses: Array<Use> = []
+  const callees: Array<Passage> = []
   const shared = new Set<string>()
   const ranked: Array<readonly [Passage, number]> = []
   const deadline = performance.now() + limits.callerSeconds * 1000
   let unsearched = candidates.length
-  for (const path of candidates) {
+  for (const [path, kind] of kinds) {
     if (performance.now() > deadline) break
     unsearched--
-    const kind = kindOf(guard.name(path))
     const text = kind === "source" || kind === "test" || kind === "example" ? Content.load(guard, path) : undefined
     yield
     if (typeof text !== "string") continue
-    if (kind === "test" && modules.has(moduleOf(path)) && text.length <= MAX_TEST_FILE_LENGTH) {
-      ranked.push([{ path }, TEST_FILE_WORTH])
-    }
+    if (tests.has(path) && text.length <= MAX_TEST_FILE_LENGTH) ranked.push([{ path }, TEST_FILE_WORTH])
+    if (kind === "source") callees.push(...calleesIn(path, text, calls))
     if (text.search(names) < 0) continue
     const found = usesIn(path, text, names, subjects)
     for (const use of found.uses) uses.push(kind === "source" ? use : { ...use, weight: use.weight * TEST_WEIGHT })
@@ -181,6 +224,10 @@ export function* find(guard: Guard, { files, readable }: Screened): Work<Related
     const scored = ofName.map((use) => [use, use.weight * Math.max(use.link, unlinked)] as const)
     scored.sort(([, a], [, b]) => b - a)
     for (const [index, [use, score]] of scored.entries()) ranked.push([use, score / Math.sqrt(index + 1)])
+  }
+  for (const namesakes of groupBy(callees, ({ inside }) => inside?.name).values()) {
+    if (namesakes.length <= CALLEE.most)
+      for (const one of namesakes) ranked.push([one, CALLEE.worth / namesakes.length])
   }
   const worthy = ranked.filter(([, worth]) => worth >= MIN_WORTH).sort(([, a], [, b]) => b - a)
   return { passages: worthy.map(([passage]) => passage), unsearched }
