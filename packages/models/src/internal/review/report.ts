@@ -112,7 +112,7 @@ export const report = (sessionId: string, reviewers: ReadonlyArray<Reviewer>): W
   const gaps = [...new Set(reviewers.flatMap(gapsOf))]
   const verdict = [
     first.isDryRun ? first.text : tally(findings),
-    gaps.length > 0 && `The review is incomplete: ${gaps.join("; ")}.`
+    gaps.length > 0 && `The review ${first.isDryRun ? "would be" : "is"} incomplete: ${gaps.join("; ")}.`
   ]
   const closings = reviewers.filter(({ outcome }) => !first.isDryRun || Either.isLeft(outcome)).map(closingOf)
   const spend = spendOf(answers)

@@ -323,13 +323,17 @@ const openAt = (access: Options) => {
   return Git.open(roots.find((root) => Git.topOf(root) !== undefined) ?? roots[0] ?? "", access)
 }
 
-const explain = ({ message, reason }: Git.GitError): ContextError =>
-  new ContextError({
-    message:
-      reason === "NoRepository" || reason === "NotInstalled"
-        ? `${message} So there is no diff to read, and nothing was sent. Attach files with 'context' instead.`
-        : `The diff could not be read, so nothing was sent. ${message}`
-  })
+const explain = ({ message, reason }: Git.GitError): ContextError => {
+  if (reason === "NoRepository" || reason === "NotInstalled") {
+    const advice = "So there is no diff to read, and nothing was sent. Attach files with 'context' instead."
+    return new ContextError({ message: `${message} ${advice}` })
+  }
+  const isPartial = message.includes("promisor")
+  const advice = isPartial
+    ? "\nThis clone is partial, and Signalbox fetches nothing. Run 'git fetch --refetch --no-filter'."
+    : ""
+  return new ContextError({ message: `The diff could not be read, so nothing was sent. ${message}${advice}` })
+}
 
 /** The change that a caller's `diff` names. Without one, what is uncommitted, or else the branch. */
 export const ofDiff = Effect.fnUntraced(
