@@ -1,5 +1,14 @@
 /** On a team's server, what each role sees and may decide of Alice's calls. */
-import type { Conversation, Page, PauseRow, Session, Spend } from "@signalbox/console/api/Shapes"
+import type {
+  Conversation,
+  Page,
+  PauseRow,
+  Running,
+  Session,
+  Spend,
+  Tallies,
+  Trial
+} from "@signalbox/console/api/Shapes"
 import { afterAll, describe, expect, it } from "vitest"
 import { connect, mockProviders, run, sandbox, serve, textOf, until } from "../support/index.js"
 import { apiAt, createToken, linkOf, production } from "./support.js"
@@ -29,6 +38,7 @@ await agent.listTools()
 await agent.callTool("chat", { instructions: "A private question" })
 const writing = agent.callTool("db__write", { sql: "private" })
 const pause = await until(async () => (await alice.get<Array<PauseRow>>("pauses"))[0], "the pause")
+const running = await until(async () => (await alice.get<Array<Running>>("running"))[0], "the running call")
 const call = (await alice.get<Page>("traffic")).rows.find(({ tool }) => tool === "chat")?.id
 const [{ principal, project, id }] = await alice.get<[Conversation]>("conversations")
 
@@ -75,8 +85,15 @@ describe.each([
     expect(await status(`pauses/${pause.id}`)).toBe(pauses ? 200 : 404)
   })
 
-  it("reads the servers' logs only as a viewer", async () => {
-    expect(await status("upstreams")).toBe(name === "viewer" ? 200 : 403)
+  it(`${traffic ? "sees" : "does not see"} her running call, and her calls in a trial`, async () => {
+    for (const path of ["running", `running?id=${running.id}`]) expect(hers(await get(path)), path).toBe(traffic)
+    const trial: Trial = await (await send("rules/trial", { text: '{"name": "all", "action": "block"}' })).json()
+    expect(trial.messages.some(({ id }) => id === call)).toBe(traffic)
+    expect((await get<Tallies>("rules/tallies")).next > 0).toBe(traffic)
+  })
+
+  it("reads the servers' logs and the rules only as a viewer", async () => {
+    for (const path of ["upstreams", "rules"]) expect(await status(path), path).toBe(name === "viewer" ? 200 : 403)
   })
 })
 

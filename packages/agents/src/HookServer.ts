@@ -14,6 +14,7 @@ import { CommandError, ConfigError } from "@signalbox/runtime/Failure"
 import * as Interception from "@signalbox/runtime/Interception"
 import * as Notify from "@signalbox/runtime/Notify"
 import * as Recording from "@signalbox/runtime/Recording"
+import * as RuleReport from "@signalbox/runtime/RuleReport"
 import * as Settings from "@signalbox/runtime/Settings"
 import * as Store from "@signalbox/runtime/Store"
 import { messageOf } from "@signalbox/shared/Errors"
@@ -64,7 +65,13 @@ const layerNotify = (source: Settings.Source) =>
   )
 
 const layerFor = (source: Settings.Source) =>
-  Layer.mergeAll(Interception.layer, SqlPauseController.layer, Recording.layer, layerNotify(source)).pipe(
+  Layer.mergeAll(
+    Interception.layer,
+    SqlPauseController.layer,
+    Recording.layer,
+    RuleReport.layer,
+    layerNotify(source)
+  ).pipe(
     Layer.provideMerge(Layer.merge(InterceptorChain.layerMemory, Store.layer)),
     Layer.provideMerge(Settings.layerFile({ ...source, only: KEYS }))
   )

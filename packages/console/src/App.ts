@@ -20,6 +20,7 @@ import { layerMisfits } from "./server/body.js"
 import * as conversations from "./server/conversations.js"
 import { safetyHeaders, servePage } from "./server/page.js"
 import * as pauses from "./server/pauses.js"
+import * as rules from "./server/rules.js"
 import * as signIn from "./server/signIn.js"
 import * as status from "./server/status.js"
 import * as tools from "./server/tools.js"
@@ -37,7 +38,7 @@ const layerModels = Layer.merge(
 )
 
 const layerApi = HttpApiBuilder.api(Api).pipe(
-  Layer.provide([traffic.layer, pauses.layer, conversations.layer, status.layer, tools.layer]),
+  Layer.provide([traffic.layer, pauses.layer, conversations.layer, status.layer, tools.layer, rules.layer]),
   Layer.provide([signIn.layer, layerMisfits, layerModels]),
   Layer.merge(Layer.mergeAll(HttpApiBuilder.Router.Live, HttpApiBuilder.Middleware.layer, HttpServer.layerContext))
 )

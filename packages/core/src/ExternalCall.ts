@@ -13,7 +13,7 @@ import { Message } from "./internal/pipeline/Message.js"
 import { Requestor } from "./internal/pipeline/Requestor.js"
 import { shortId } from "./internal/shortId.js"
 import { PauseController } from "./PauseController.js"
-import type { Answer, Entry } from "./TapeRecorder.js"
+import type { Answer, Entry, Service } from "./TapeRecorder.js"
 
 export interface Options {
   readonly request: Mcp.Request
@@ -36,7 +36,7 @@ export interface ExternalCall {
 }
 
 /** A call is recorded when its request has been judged, and amended when its result has. */
-export interface Recorder {
+export interface Recorder extends Pick<Service, "inFlight"> {
   record(entry: Entry): Effect.Effect<void>
   amend(entry: Entry): Effect.Effect<void>
 }
@@ -70,7 +70,11 @@ export const make = Effect.fnUntraced(function* (
     const requestor = new Requestor(caller)
     requestor.answerBy = answerBy
     const source = { requestor, router, direction: "client-to-server", origin: "client" } as const
-    const message = new Message({ ...shared, recorder: { record, flush: Effect.void } }, request, source)
+    const message = new Message(
+      { ...shared, recorder: { record, flush: Effect.void, inFlight: recorder?.inFlight } },
+      request,
+      source
+    )
     message.setOut(yield* router(request))
     const intercept = makeIntercept(pauses, project)
 

@@ -59,7 +59,21 @@ export interface Entry extends Answer {
   readonly fingerprints?: ReadonlyArray<string> | undefined
 }
 
+/** @internal A call that has not ended. */
+export interface InFlight {
+  /** Whether it waits for a person. */
+  readonly isPaused: boolean
+  /** Whether the chain has let its request through. Until then its parameters may hold what a rule will hide. */
+  readonly isJudged: boolean
+  /** The parameters of its last progress notification, as the chain left them. */
+  readonly progress: JsonObject | undefined
+  /** All that has happened to it so far. */
+  entry(kind: "call"): Entry
+}
+
 export interface Service {
+  /** @internal Holds each call from its start to its end. Every call passes here, so neither method may do work. */
+  readonly inFlight?: { add(call: InFlight): void; delete(call: InFlight): void } | undefined
   /** Runs before the caller is answered, so it should only queue the entry. */
   record(entry: Entry): Effect.Effect<void>
   /** Returns when everything recorded so far is written. */

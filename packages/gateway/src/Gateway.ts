@@ -50,6 +50,8 @@ export interface Settings {
   readonly listWait?: TimeSpan.TimeSpan | undefined
   /** @internal Serve only the tools that these accept. */
   readonly pins?: Pins | undefined
+  /** @internal Start each new or changed server at once, and not only those that had failed. */
+  readonly checksChanges?: boolean | undefined
 }
 
 export interface Options extends Settings {
@@ -60,7 +62,10 @@ export interface Options extends Settings {
 }
 
 export interface Service extends Handler.Service {
-  /** Replaces the settings and tells the clients. Calls in flight finish, and unchanged servers keep running. */
+  /**
+   * Replaces the settings and tells the clients. Calls in flight finish, and unchanged servers keep running. A failed
+   * server whose command or address has changed is tried at once.
+   */
   configure(settings: Settings): Effect.Effect<void>
   readonly health: Effect.Effect<ReadonlyArray<Health>>
   /** @internal Gives an Effect that returns once the health may have changed from what it is now. */
@@ -85,6 +90,9 @@ const rearrange = (before: Directory, upstreams: ReadonlyArray<Upstream>, gatewa
   for (const pool of before.pools) if (!pools.includes(pool)) pool.retire()
   return pools
 }
+
+/** Starts a server that no client has asked for, so that its health tells whether it works. */
+const tryOut = (pool: Pool): Effect.Effect<void> => Effect.ignore(pool.catalogue.read(nobody, "tools/list"))
 
 /** Nothing starts until a client needs it, so that each server is told that client's capabilities. */
 export const make = (options: Options): Effect.Effect<Service, never, Scope.Scope> =>
@@ -131,10 +139,21 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
         ? said
         : { ...said, capabilities: { ...said.capabilities, tools: { ...said.capabilities.tools, listChanged: true } } }
 
-    const configure = ({ upstreams, findTools = false, listWait = "4 seconds", pins: wanted }: Settings) =>
+    const configure = ({
+      upstreams,
+      findTools = false,
+      listWait = "4 seconds",
+      pins: wanted,
+      checksChanges
+    }: Settings) =>
       Effect.suspend(() => {
+        const before = router.directory
         const served = options.front ? upstreams.slice(0, 1).map((only) => ({ ...only, prefix: false })) : upstreams
         router.directory = new Directory(rearrange(router.directory, served, context), TimeSpan.toMillis(listWait))
+        for (const pool of router.directory.pools.filter((each) => !before.pools.includes(each))) {
+          const hadFailed = before.named(pool.upstream.name)?.healthLog.current.error !== undefined
+          if (checksChanges || hadFailed) context.fork(tryOut(pool))
+        }
         searches = findTools && served.length > 0
         healthChanged.fire()
         const changes = new Set(kinds.map(changeOf))

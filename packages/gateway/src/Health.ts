@@ -1,7 +1,7 @@
 /** How one upstream server is doing. It is plain JSON and holds none of the server's secrets. */
 export interface Health {
   readonly name: string
-  /** "idle": nothing needs it, so it does not run. "failed": it is down, and will be tried again. */
+  /** "idle": nothing needs it, so it does not run. "failed": it is down, or was when it was last needed. */
   readonly state: "idle" | "starting" | "ready" | "failed"
   /** How it was last reached: "stdio", "http", "sse" or "websocket". */
   readonly transport?: string | undefined

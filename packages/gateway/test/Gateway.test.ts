@@ -88,6 +88,37 @@ describe("a server in trouble", () => {
     })
   )
 
+  it.scoped("is still failed when nothing needs it any more, and idle only once it has worked", () =>
+    Effect.gen(function* () {
+      const { server, gateway } = yield* one()
+      server.state = "down"
+      yield* gateway.check
+      yield* pass("11 minutes")
+      expect(yield* gateway.health).toMatchObject([{ state: "failed", instances: 0 }])
+      server.state = "up"
+      yield* gateway.check
+      yield* pass("11 minutes")
+      expect(yield* gateway.health).toMatchObject([{ state: "idle", instances: 0, error: undefined }])
+    })
+  )
+
+  it.scoped("is tried at once when its entry changes, so that a wrong fix shows", () =>
+    Effect.gen(function* () {
+      const { server, gateway } = yield* one()
+      server.state = "down"
+      yield* gateway.check
+      for (const [state, expected] of [
+        ["down", "failed"],
+        ["up", "ready"]
+      ] as const) {
+        const target = Object.assign(new Scripted(), { state })
+        yield* gateway.configure({ upstreams: [{ name: "s", target }] })
+        yield* settled
+        expect(yield* gateway.health).toMatchObject([{ state: expected, restarts: 0 }])
+      }
+    })
+  )
+
   it.scoped("fails the call that it died in, which is not sent again, and stays listed", () =>
     Effect.gen(function* () {
       const { server, begin, names } = yield* one()

@@ -99,11 +99,13 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store |
         : Effect.map(upstreamsOf(config, settings.directory, front, projectOf(settings, config)), (all) =>
             all.map((each) => withLineage(each, source))
           )
+    let checksChanges = false
     yield* settings.follow(["mcpServers", "gateway"], (config) =>
       Effect.map(wanted(config), (found) =>
         gateway.configure({
           ...(front === undefined && config.gateway),
           pins: config.gateway?.pin ? pins : undefined,
+          checksChanges,
           upstreams: found.map((each) => ({
             ...each,
             idleTimeout: each.idleTimeout ?? idleTimeout,
@@ -113,6 +115,7 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store |
       )
     )
     // A client may be long in coming, and a server that cannot start should be named before it does.
+    checksChanges = port !== undefined
     if (port !== undefined) yield* Effect.forkScoped(Effect.interruptible(gateway.check))
     yield* Effect.forkScoped(Effect.interruptible(Effect.delay(report(gateway), reportInterval)))
     return gateway

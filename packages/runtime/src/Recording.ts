@@ -52,13 +52,15 @@ export const knownSecrets: Effect.Effect<Redaction.Redaction, ConfigError, Setti
 
 const both = (first: Service, second: Service): Service => ({
   record: (entry) => Effect.zipRight(first.record(entry), second.record(entry)),
-  flush: Effect.zipRight(first.flush, second.flush)
+  flush: Effect.zipRight(first.flush, second.flush),
+  inFlight: first.inFlight ?? second.inFlight
 })
 
 /** A fronted server's description is that server's own, though no route leads to it. */
-const naming = (server: string, { record, flush }: Service): Service => ({
+const naming = (server: string, { record, flush, inFlight }: Service): Service => ({
   record: (entry) => record(entry.method === "server/discover" ? { ...entry, server } : entry),
-  flush
+  flush,
+  inFlight
 })
 
 /** The history can be read even where this process adds nothing to it. */

@@ -7,6 +7,8 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
+import type * as Stream from "effect/Stream"
+import * as SubscriptionRef from "effect/SubscriptionRef"
 import type { Config, Input } from "./Config.js"
 import { resolvePath } from "./config/Fields.js"
 import * as Load from "./config/Load.js"
@@ -59,6 +61,14 @@ export { InvalidSetting } from "./config/Problem.js"
 /** Checks a config and returns the Effect that puts it into force. It must change nothing itself. */
 export type Prepare<R = never> = (config: Config) => Effect.Effect<Effect.Effect<void>, Problem, R>
 
+/** How one reading of the config ended. */
+export interface Reading {
+  /** The last config that was accepted. */
+  readonly loaded: Load.Loaded
+  /** Why this one was not. */
+  readonly refusal?: string
+}
+
 export class Settings extends Context.Tag("signalbox/Settings")<
   Settings,
   {
@@ -80,6 +90,8 @@ export class Settings extends Context.Tag("signalbox/Settings")<
       keys: ReadonlyArray<keyof Config>,
       prepare: Prepare<R>
     ): Effect.Effect<void, ConfigError, R | Scope.Scope>
+    /** The last reading, and then each one that follows. */
+    readonly readings: Stream.Stream<Reading>
     /** The error for a setting that cannot be used, with its place in the file. */
     reject(problem: Problem): ConfigError
   }
@@ -90,12 +102,13 @@ interface Follower {
   readonly prepare: Prepare
 }
 
-const make = (
+const make = Effect.fnUntraced(function* (
   home: string,
   file: string | undefined,
   first: Load.Loaded,
   oversights: Settings["Type"]["oversights"] = []
-) => {
+) {
+  const reading = yield* SubscriptionRef.make<Reading>({ loaded: first })
   const followers = new Set<Follower>()
   const lock = Effect.unsafeMakeSemaphore(1).withPermits(1)
   let loaded = first
@@ -106,6 +119,7 @@ const make = (
     file,
     directory: file === undefined ? process.cwd() : dirname(file),
     oversights,
+    readings: reading.changes,
     current: Effect.sync(() => current),
     reject: (problem) => loaded.reject([problem]),
     follow: <R>(keys: ReadonlyArray<string>, prepare: Prepare<R>) =>
@@ -137,6 +151,12 @@ const make = (
     if (waiting.length > 0) yield* Effect.logWarning(`Restart Signalbox to apply the change to ${waiting.join(", ")}.`)
   }, lock)
 
+  const refuse = ({ message }: ConfigError) =>
+    Effect.zipRight(
+      Effect.logError(`Keeping the last good config. ${message}`),
+      SubscriptionRef.set(reading, { loaded, refusal: message })
+    )
+
   const reload = (path: string) =>
     Effect.gen(function* () {
       if (loaded.blank && !existsSync(path)) return
@@ -146,12 +166,12 @@ const make = (
         return yield* new ConfigError({ message: `${path} is empty. Write {} to clear it.` })
       yield* replace(next)
     }).pipe(
-      Effect.catchAll((error) => Effect.logError(`Keeping the last good config. ${error.message}`)),
+      Effect.matchEffect({ onSuccess: () => SubscriptionRef.set(reading, { loaded }), onFailure: refuse }),
       Effect.catchAllDefect((defect) => Effect.logError("The config could not be reloaded.", Cause.die(defect)))
     )
 
   return { settings, reload }
-}
+})
 
 export interface Options {
   /** The folder for state. Default: `SIGNALBOX_HOME`, or the user's data directory. */
@@ -168,11 +188,11 @@ const prepareHome = (options: Options) =>
 export const layer = (config: Input = {}, options: Options = {}): Layer.Layer<Settings, ConfigError> =>
   Layer.effect(
     Settings,
-    Effect.zipWith(
-      Load.fromValue(config),
-      prepareHome(options),
-      (loaded, home) => make(home, undefined, loaded).settings
-    )
+    Effect.gen(function* () {
+      const loaded = yield* Load.fromValue(config)
+      const { settings } = yield* make(yield* prepareHome(options), undefined, loaded)
+      return settings
+    })
   )
 
 /** What `--config` and `--home` say. */
@@ -206,7 +226,7 @@ export const layerFile = (options: FileOptions = {}): Layer.Layer<Settings, Conf
         ...(options.config === undefined ? ignoredBeside(file) : [])
       ]
       for (const { message, fix } of oversights) yield* Effect.logWarning(`${message} ${fix}`)
-      const { settings, reload } = make(home, file, first, oversights)
+      const { settings, reload } = yield* make(home, file, first, oversights)
       // A pipe, as from `--config <(…)`, can be read only once.
       if (options.watch && (absent || statSync(file, { throwIfNoEntry: false })?.isFile()))
         yield* watch(file, reload(file))

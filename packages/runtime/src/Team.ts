@@ -2,6 +2,7 @@
 
 import type { Auth } from "@signalbox/auth/Options"
 import type * as Console from "@signalbox/console/Console"
+import { DraftReader } from "@signalbox/console/DraftReader"
 import { Authenticator } from "@signalbox/core/Authenticator"
 import { errorResponse } from "@signalbox/core/HttpEndpoint"
 import * as HttpRoutes from "@signalbox/core/HttpRoutes"
@@ -14,6 +15,7 @@ import type { Store } from "@signalbox/store/Store"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
+import { draftRules } from "./config/Load.js"
 import { type ConfigError, UsageError } from "./Failure.js"
 import { Launch } from "./Launch.js"
 import { InvalidSetting, Settings } from "./Settings.js"
@@ -83,6 +85,7 @@ export const layerRoutes: Layer.Layer<never, never, Server | Settings | Console.
     const { auth } = yield* (yield* Settings).current
     const hasConsole = (yield* Launch).console ?? auth !== undefined
     const loaded = hasConsole ? yield* Effect.promise(() => import("@signalbox/console/Console")) : undefined
-    return Layer.merge(Probes.layer(), Layer.discard(loaded?.layer ?? Layer.empty))
+    const page = loaded && Layer.provide(loaded.layer, Layer.succeed(DraftReader, draftRules))
+    return Layer.merge(Probes.layer(), Layer.discard(page ?? Layer.empty))
   })
 )

@@ -28,6 +28,7 @@ import { Launch } from "./Launch.js"
 import * as Models from "./Models.js"
 import * as Notify from "./Notify.js"
 import * as Recording from "./Recording.js"
+import * as RuleReport from "./RuleReport.js"
 import { Settings } from "./Settings.js"
 import * as Store from "./Store.js"
 import * as Team from "./Team.js"
@@ -93,6 +94,7 @@ export const compose = <E = never, R = never>(
     add(Interception.layer),
     add(Notify.layer),
     add(Recording.layer),
+    add(RuleReport.layer),
     add(FileContext.layer),
     add(Models.layer),
     add(Models.layerConsult),

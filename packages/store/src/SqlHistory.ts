@@ -12,6 +12,8 @@ import { Database } from "./Database.js"
 import type { Selection } from "./internal/history/filters.js"
 import { makeQueries, type Queries } from "./internal/history/queries.js"
 import { makeRecorder } from "./internal/history/recorder.js"
+import { makeRuleQueries, type RuleQueries } from "./internal/history/rules.js"
+import type { Unfinished, UnfinishedQuery } from "./internal/history/running.js"
 import { scanner } from "./internal/history/scan.js"
 import { preamble } from "./internal/history/tape.js"
 import * as Rows from "./internal/Rows.js"
@@ -25,6 +27,10 @@ export interface Service extends TapeRecorder.Service, Queries {
   forTape(selection: Selection): Stream.Stream<TapeRecorder.Entry, StoreError>
   /** @internal Replaces the recorded entry that has the same id. It keeps its place in the order. */
   amend(entry: TapeRecorder.Entry): Effect.Effect<void>
+  /** @internal The calls that are running in any process, and those that were lost with one. The newest first. */
+  unfinished(query: UnfinishedQuery): Effect.Effect<ReadonlyArray<Unfinished>, StoreError>
+  /** @internal */
+  readonly forRules: RuleQueries
   /** @internal The folder that each recording process was started in. */
   readonly folders: Effect.Effect<ReadonlyMap<string, string>, StoreError>
 }
@@ -62,6 +68,7 @@ const make = Effect.fnUntraced(function* (options: Options) {
   return History.of({
     ...recorder,
     ...queries,
+    forRules: makeRuleQueries(scan, recorder.flush),
     forTape: (selection) => {
       const chosen = queries.entries(selection)
       return Stream.concat(Stream.fromIterableEffect(preamble(scan, chosen, selection.principal)), chosen)

@@ -4,11 +4,13 @@ import { createServer, type RequestListener } from "node:http"
 import type { AddressInfo } from "node:net"
 import * as NodeHttpServer from "@effect/platform-node/NodeHttpServer"
 import * as App from "@signalbox/console/App"
+import { DraftReader } from "@signalbox/console/DraftReader"
 import * as Setup from "@signalbox/console/Setup"
 import { makeOriginCheck } from "@signalbox/core/HttpEndpoint"
 import { Server } from "@signalbox/core/Server"
 import * as ConsoleAddress from "@signalbox/runtime/ConsoleAddress"
 import { compose } from "@signalbox/runtime/compose"
+import { draftRules } from "@signalbox/runtime/config/Load"
 import { CommandError } from "@signalbox/runtime/Failure"
 import * as Home from "@signalbox/runtime/Home"
 import * as Settings from "@signalbox/runtime/Settings"
@@ -91,7 +93,7 @@ export const run = ({ noBrowser, port: given, ...source }: Arguments): Effect.Ef
   Effect.gen(function* () {
     const port = (yield* parsePort(given)) ?? 0
     const access = yield* Setup.local
-    const services = yield* Layer.build(layerReading(source))
+    const services = yield* Layer.build(Layer.merge(layerReading(source), Layer.succeed(DraftReader, draftRules)))
     const app = yield* Effect.provide(App.make({ ...access, server: yield* serverOnDemand(source) }), services)
     const listener = yield* listen(yield* Effect.withTracerEnabled(NodeHttpServer.makeHandler(app), false), port)
     const link = access.link(`http://127.0.0.1:${(listener.address() as AddressInfo).port}`)

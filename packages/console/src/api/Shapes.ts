@@ -75,6 +75,65 @@ export const Entry = Struct({
 })
 export type Entry = typeof Entry.Type
 
+export const RunningQuery = Struct({ filter: Filter, id: optional(Text) })
+
+/** A call that has not ended. `durationMs` is how long it has run, and "lost" means that its process died. */
+export const Running = Struct({
+  ...call,
+  outcome: Literal("running", "lost"),
+  rules: List(Text),
+  isPaused: Flag,
+  progress: optional(Num),
+  total: optional(Num),
+  message: optional(Text),
+  /** Only when it is asked for by `id`, and unless they are `withheld`. */
+  params: optional(JsonObject),
+  modifiedParams: optional(JsonObject),
+  withheld: optional(Literal("unjudged", "large"))
+})
+export type Running = typeof Running.Type
+
+/** The rules of one Signalbox process, which `owner` and `pid` name, and why it refuses its config file if it does. */
+export const RuleSet = Struct({
+  owner: Text,
+  pid: Num,
+  updatedAt: Num,
+  file: optional(Text),
+  rules: List(Struct({ name: Text, action: optional(Text), json: optional(Text) })),
+  refusal: optional(Text)
+})
+export type RuleSet = typeof RuleSet.Type
+
+export const TallyQuery = Struct({ after: optional(Cursor) })
+
+const Tally = Struct({ rule: Text, acted: Num, failed: Num, lastAt: Num })
+export type Tally = typeof Tally.Type
+
+/** Of one stretch of the history. Pass `next` as `after` for the following one, and add them up. */
+export const Tallies = Struct({ tallies: List(Tally), next: Num, more: Flag })
+export type Tallies = typeof Tallies.Type
+
+export const Draft = Struct({ text: Text.pipe(Schema.maxLength(1_000_000)) })
+
+/** Of the messages that were `tried`, on how many a draft would have `acted`, and for how many it `failed`. */
+export const Trial = Struct({
+  tried: Num,
+  acted: Num,
+  failed: Num,
+  /** The newest of both kinds. */
+  messages: List(
+    Struct({
+      id: Text,
+      at: Num,
+      method: Text,
+      tool: optional(Text),
+      preview: Text,
+      verdicts: List(Struct({ rule: Text, phase: Text, action: Text, reason: optional(Text) }))
+    })
+  )
+})
+export type Trial = typeof Trial.Type
+
 export const Selection = Struct({
   filter: Filter,
   ids: optional(Schema.NonEmptyArray(Text).pipe(Schema.maxItems(maxMarked)))

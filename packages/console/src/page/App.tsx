@@ -14,6 +14,7 @@ import { Empty, Loading } from "./parts/States.js"
 import { Conversations } from "./views/Conversations.js"
 import { Help } from "./views/Help.js"
 import { Pauses } from "./views/Pauses.js"
+import { Rules } from "./views/Rules.js"
 import { Sessions } from "./views/Sessions.js"
 import { SignIn } from "./views/SignIn.js"
 import { Spend } from "./views/Spend.js"
@@ -29,7 +30,8 @@ const views = [
   { name: "spend", label: "Spend", View: Spend },
   { name: "upstreams", label: "Upstreams", View: Upstreams },
   { name: "sessions", label: "Sessions", View: Sessions },
-  { name: "try", label: "Try a tool", View: Try }
+  { name: "try", label: "Try a tool", View: Try },
+  { name: "rules", label: "Rules", View: Rules }
 ] as const
 
 const Tabs = ({ current }: { readonly current: string }) => {
@@ -112,8 +114,9 @@ const Shell = ({ me }: { readonly me: Me }) => {
 
 /** Whatever keeps a token from working, the form is there to take another. */
 const SignedIn = () => {
-  const { value: me, error } = useLoad<Me>("me")
-  if (me !== undefined) return <Shell me={me} />
+  const { value: me, error } = useLoad<Me>("me", { every: 5000 })
+  // A change of roles starts every view afresh, with what the person may see now.
+  if (me !== undefined) return <Shell key={me.roles.join()} me={me} />
   return error === undefined ? <Loading /> : <SignIn refusal={error} />
 }
 

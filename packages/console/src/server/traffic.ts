@@ -4,12 +4,15 @@ import * as Condition from "@signalbox/core/Condition"
 import * as Tape from "@signalbox/core/Tape"
 import { History } from "@signalbox/store/SqlHistory"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import * as Stream from "effect/Stream"
 import { Api } from "../api/Api.js"
 import { Invalid, NotFound } from "../api/Refusal.js"
-import { Entry, type Page } from "../api/Shapes.js"
+import { Entry, type Page, Running } from "../api/Shapes.js"
 import { exactResponse } from "./exact.js"
 import { ownUnlessViewer } from "./signIn.js"
+
+const RunningCalls = Schema.Array(Running)
 
 const filterOf = Effect.fnUntraced(function* (source: string | undefined) {
   const compiled = source?.trim() ? Condition.onEntry(source) : Effect.succeed(undefined)
@@ -35,7 +38,21 @@ export const layer = HttpApiBuilder.group(
         Effect.fnUntraced(function* ({ path }) {
           const found = yield* history.get(path.id, yield* ownUnlessViewer)
           if (found !== undefined) return exactResponse(Entry)({ ...found.entry, parts: found.children })
-          return yield* new NotFound({ message: "The history has no such call. A call enters it when it ends." })
+          return yield* new NotFound({
+            message: "The history has no such call. One that has not ended is under /running."
+          })
+        })
+      )
+      .handle(
+        "running",
+        Effect.fnUntraced(function* ({ urlParams: { filter, id } }) {
+          const found = yield* history.unfinished({ ...(yield* filterOf(filter)), id })
+          const calls = found.map(({ params, modifiedParams, decisions, ...call }) => ({
+            ...call,
+            ...(id !== undefined && call.withheld === undefined && { params, modifiedParams }),
+            rules: [...new Set(decisions.map(({ rule }) => rule))]
+          }))
+          return exactResponse(RunningCalls)(calls)
         })
       )
       .handle("tape", ({ payload: { filter, ids } }) =>

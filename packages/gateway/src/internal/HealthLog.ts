@@ -14,6 +14,8 @@ type Facts = Pick<Health, "transport" | "revision" | "tools" | "restarts" | "err
 
 export class HealthLog {
   readonly conceal: (text: string) => string
+  /** Whether the instance that stopped last was down by then. Stopping it mended nothing. */
+  stoppedDown = false
   private readonly name: string
   private facts: Facts = { restarts: 0 }
   private readonly stderr: Array<string> = []

@@ -223,7 +223,9 @@ export class Instance {
       this.owner.healthLog.failed(reason)
     })
     const unneeded = Effect.zipRight(Effect.raceFirst(this.retired.await, this.retireWhenIdle()), this.unused.await)
-    const stop = Effect.suspend(() => {
+    const stop = Effect.flatMap(this.status, ({ state }) => {
+      const { healthLog } = this.owner
+      if (state !== "Waiting") healthLog.stoppedDown = state !== "Ready" && healthLog.current.error !== undefined
       this.retire()
       return this.enter({ _tag: "Stopped", reason })
     })

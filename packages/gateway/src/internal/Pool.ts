@@ -68,7 +68,8 @@ export class Pool implements Owner {
     const statuses = Effect.suspend(() => Effect.forEach([...this.instances], ({ status }) => status))
     return Effect.map(statuses, (all) => {
       const running = all.filter(({ state }) => state !== "Waiting" && state !== "Stopped")
-      const [, state = "idle"] = healthStates.find(([tag]) => running.some((each) => each.state === tag)) ?? []
+      const atRest = this.healthLog.stoppedDown ? "failed" : "idle"
+      const state = healthStates.find(([tag]) => running.some((each) => each.state === tag))?.[1] ?? atRest
       const pids = running.flatMap(({ pid }) => pid ?? [])
       return { ...this.healthLog.current, state, instances: running.length, pids }
     })

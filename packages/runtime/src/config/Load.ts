@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs"
 import { dirname } from "node:path"
 import { decodeJson, strictly } from "@signalbox/core/SchemaJson"
-import { isObject, keepSpellingDeep } from "@signalbox/shared/Json"
+import { isObject, keepSpellingDeep, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Text from "@signalbox/shared/Text"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -20,6 +20,8 @@ export interface Loaded {
   readonly config: Config
   /** The config as written, with its variables expanded. */
   readonly written: Readonly<Record<string, unknown>>
+  /** The same before they were expanded, and so without what they stand for. */
+  readonly unexpanded: Readonly<Record<string, unknown>>
   /** Whether the file held nothing but blanks and comments. */
   readonly blank: boolean
   /** Tells a problem with its place in the file, and without what came from the environment. */
@@ -42,7 +44,13 @@ const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base
     Effect.mapError((issue) => reject(explain(issue)))
   )
   keepSpellingDeep(config, value)
-  return { config, written: expanded.value as Loaded["written"], blank: value === undefined, reject } satisfies Loaded
+  return {
+    config,
+    written: expanded.value as Loaded["written"],
+    unexpanded: objectOrEmpty(value),
+    blank: value === undefined,
+    reject
+  } satisfies Loaded
 })
 
 /** A config given in code. Its paths are relative to the working directory. */
@@ -71,6 +79,29 @@ export const fromText = (
     onLeft: (problems) => Effect.fail(toError({ name: file, text, offsetOf: () => undefined }, problems)),
     onRight: ({ value, offsetOf }) => decode({ name: file, text, offsetOf }, narrowed(value, only), dirname(file), env)
   })
+
+/** Whoever writes a draft may not be allowed to learn anything of the server. */
+const noVariables: Variables.Environment = { userHome: undefined, workspaceFolder: undefined }
+
+/** One rule or a list of them, read as it would be inside `rules`, but without the environment. */
+export const draftRules = Effect.fnUntraced(function* (
+  pasted: string
+): Effect.fn.Return<NonNullable<Config["rules"]>, ConfigError> {
+  const text = pasted.replace(/,\s{0,100}$/, "")
+  const source: Source = { name: "draft", text, offsetOf: () => undefined }
+  const { value, offsetOf } = yield* Either.mapLeft(Jsonc.parse(text), (problems) => toError(source, problems))
+  if (value === undefined) return yield* new ConfigError({ message: "Write a rule, or a list of rules." })
+  const [variable] = Variables.expand(value, noVariables).unset
+  if (variable !== undefined) {
+    return yield* new ConfigError({
+      message: `A draft is tried without the environment. Write the value of \${${variable}}, or $\${${variable}} for that very text.`
+    })
+  }
+  const isList = Array.isArray(value)
+  const placed: Source = { ...source, offsetOf: (path) => offsetOf(path.slice(isList ? 1 : 2)) }
+  const { config } = yield* decode(placed, { rules: isList ? value : [value] }, process.cwd(), noVariables)
+  return config.rules ?? []
+})
 
 const UNREADABLE: Readonly<Record<string, string>> = {
   EACCES: "permission denied",

@@ -4,6 +4,8 @@ import { ApiError, json, messageOf, sleep } from "./api.js"
 export interface Loaded<A> {
   readonly value?: A
   readonly error?: string
+  /** The HTTP status that came with the error. */
+  readonly status?: number
 }
 
 interface Options {
@@ -17,7 +19,7 @@ const retryMillis = 2000
 
 const mayPass = (error: unknown) => !(error instanceof ApiError) || error.status === 0 || error.status >= 500
 
-/** What the API has at `path`. The last good value stays through an outage, but never stands for another path. */
+/** What the API has at `path`. The last good value stays through an outage, but not a refusal. */
 export const useLoad = <A>(path: string, { every, stamp }: Options = {}): Loaded<A> => {
   const [state, setState] = useState<Loaded<A> & { readonly path?: string }>({})
   useEffect(() => {
@@ -30,7 +32,8 @@ export const useLoad = <A>(path: string, { every, stamp }: Options = {}): Loaded
           return every
         },
         (error) => {
-          if (!signal.aborted) setState((last) => ({ ...(last.path === path && last), path, error: messageOf(error) }))
+          const failure = { path, error: messageOf(error), status: error?.status }
+          if (!signal.aborted) setState((last) => ({ ...(last.path === path && mayPass(error) && last), ...failure }))
           return mayPass(error) ? retryMillis : undefined
         }
       )

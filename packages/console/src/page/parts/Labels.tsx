@@ -3,8 +3,8 @@ import { visible } from "../lib/format.js"
 
 const tones: Readonly<Record<string, ReadonlyArray<string>>> = {
   good: ["ok", "ready", "resumed"],
-  warn: ["waiting", "starting", "pause", "paused", "delay"],
-  bad: ["error", "blocked", "block", "rejected", "failed", "fail"],
+  warn: ["waiting", "starting", "running", "pause", "paused", "delay"],
+  bad: ["error", "blocked", "block", "rejected", "failed", "fail", "lost"],
   odd: ["mocked", "mock", "modify"]
 }
 

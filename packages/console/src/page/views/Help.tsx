@@ -4,7 +4,7 @@ import { Dialog } from "../parts/Dialog.js"
 
 const sections: Readonly<Record<string, ReadonlyArray<readonly [keys: string, meaning: string]>>> = {
   Everywhere: [
-    ["1–7", "Go to a view"],
+    ["1–8", "Go to a view"],
     ["j k ↓ ↑", "Next or previous row"],
     ["g G", "First or last row"],
     ["/", "Filter or search"],

@@ -1,5 +1,5 @@
 import type { JSX } from "preact"
-import { useEffect } from "preact/hooks"
+import { useEffect, useState } from "preact/hooks"
 import type { Entry } from "../../api/Shapes.js"
 import { useCell } from "../lib/cell.js"
 import { count, number } from "../lib/format.js"
@@ -10,25 +10,24 @@ import { waiting } from "../lib/waiting.js"
 import { Await, Empty, Loading } from "../parts/States.js"
 import { Bar } from "./traffic/Bar.js"
 import { Call } from "./traffic/Call.js"
-import { feedFor, maxRows, type State } from "./traffic/feed.js"
+import { type Feed, feedFor, maxRows, type State } from "./traffic/feed.js"
 import { marked, Table } from "./traffic/Table.js"
+import { Unfinished } from "./traffic/Unfinished.js"
 import type { ViewProps } from "./View.js"
 
-const Detail = ({
-  id,
-  team,
-  isListed
-}: {
-  readonly id: string
-  readonly team: boolean
-  readonly isListed: boolean
-}) => (
-  <aside class="detail" aria-label="Call">
-    <Await loaded={useLoad<Entry>(`traffic/${encodeURIComponent(id)}`, { stamp: isListed })}>
-      {(call) => <Call key={call.id} call={call} team={team} />}
-    </Await>
-  </aside>
-)
+const Detail = ({ id, team }: { readonly id: string; readonly team: boolean }) => {
+  const [tries, setTries] = useState(0)
+  const ended = useLoad<Entry>(`traffic/${encodeURIComponent(id)}`, { stamp: tries })
+  return (
+    <aside class="detail" aria-label="Call">
+      {ended.status === 404 ? (
+        <Unfinished key={id} id={id} team={team} onAbsent={() => setTries(tries + 1)} />
+      ) : (
+        <Await loaded={ended}>{(call) => <Call key={call.id} call={call} team={team} />}</Await>
+      )}
+    </aside>
+  )
+}
 
 const Nothing = ({ state, isFiltered }: { readonly state: State; readonly isFiltered: boolean }) => {
   if (state.hasOlder) return <Loading />
@@ -43,18 +42,21 @@ const Nothing = ({ state, isFiltered }: { readonly state: State; readonly isFilt
   }
   return (
     <Empty title="No traffic yet">
-      Calls appear here as they end. <a href={hrefOf("try")}>Try a tool</a>, or connect your agent with{" "}
+      Calls appear here as they are made. <a href={hrefOf("try")}>Try a tool</a>, or connect your agent with{" "}
       <code>signalbox init</code>. Nothing is kept while the config has <code>"history": false</code>.
     </Empty>
   )
 }
 
-const Status = ({ state: { rows, hasOlder }, marks }: { readonly state: State; readonly marks: number }) => {
+const Status = ({ feed, marks }: { readonly feed: Feed; readonly marks: number }) => {
+  const { rows, hasOlder } = useCell(feed.state)
+  const running = [...useCell(feed.unfinished).values()].filter((call) => call.outcome === "running" && !call.isPaused)
   const paused = useCell(waiting)?.length ?? 0
   return (
     <p class="status">
       {count(rows.length, "row")}
       {hasOlder && (rows.length < maxRows ? ", and older ones as you scroll" : ". Filter to reach older ones")}
+      {running.length > 0 && ` · ${number(running.length)} running`}
       {marks > 0 && ` · ${number(marks)} marked`}
       {paused > 0 && " · "}
       {paused > 0 && <a href={hrefOf("pauses")}>{number(paused)} paused</a>}
@@ -63,8 +65,8 @@ const Status = ({ state: { rows, hasOlder }, marks }: { readonly state: State; r
 }
 
 export const Traffic = ({ me, item }: ViewProps): JSX.Element => {
-  const feed = feedFor(useParam("filter"))
-  const [state, marks] = [useCell(feed.state), useCell(marked)]
+  const feed = feedFor(useParam("filter"), me.roles.join())
+  const [state, unfinished, marks] = [useCell(feed.state), useCell(feed.unfinished), useCell(marked)]
   useEffect(() => {
     const stop = new AbortController()
     void feed.follow(stop.signal)
@@ -80,14 +82,14 @@ export const Traffic = ({ me, item }: ViewProps): JSX.Element => {
         </p>
       )}
       <div class="traffic">
-        {state.rows.length > 0 ? (
+        {state.rows.length + unfinished.size > 0 ? (
           <Table key={feed.filter} feed={feed} me={me} item={item} />
         ) : (
           <Nothing state={state} isFiltered={feed.filter !== ""} />
         )}
-        {item && <Detail id={item} team={me.team} isListed={feed.byId.has(item)} />}
+        {item && <Detail id={item} team={me.team} />}
       </div>
-      <Status state={state} marks={marks.size} />
+      <Status feed={feed} marks={marks.size} />
     </>
   )
 }

@@ -10,11 +10,32 @@ import type { ViewProps } from "./View.js"
 
 const keyOf = ({ owner, name }: Upstream) => `${name}@${owner}`
 
+/** An idle server that has never been reached may not work at all. */
+const stateOf = ({ state, revision }: Upstream) => (state === "idle" && revision === undefined ? "not started" : state)
+
+const explanationOf = (server: Upstream): string | undefined => {
+  if (server.state === "failed") {
+    return server.instances > 0 ? "Signalbox keeps trying it." : "It is tried again when a client needs it."
+  }
+  if (server.state !== "idle") return undefined
+  return server.revision === undefined
+    ? "No client has needed it yet, so nothing is known of whether it works."
+    : "It worked, and was stopped because nothing needed it."
+}
+
+const Missing = ({ rows, item }: { readonly rows: ReadonlyArray<Upstream>; readonly item: string }) =>
+  rows.some(({ owner }) => item.endsWith(`@${owner}`)) ? (
+    <Empty title="This server is no longer in the config">It was renamed, removed or switched off.</Empty>
+  ) : (
+    <Empty title="This server is no longer listed">Its Signalbox process has ended, or has no servers left.</Empty>
+  )
+
 const Details = ({ server }: { readonly server: Upstream }) => (
   <>
     <div class="heading">
       <h2 class="mono">{server.name}</h2>
-      <State is={server.state} />
+      <State is={stateOf(server)} />
+      <span class="dim">{explanationOf(server)}</span>
     </div>
     {server.error && (
       <p class={server.state === "failed" ? "problem" : "reason"}>
@@ -55,7 +76,7 @@ const Servers = ({ rows, item }: { readonly rows: ReadonlyArray<Upstream>; reado
           {(row) => (
             <>
               <b class="mono">{row.name}</b>
-              <State is={row.state} />
+              <State is={stateOf(row)} />
               <span class="dim">
                 {[
                   row.transport,
@@ -70,13 +91,7 @@ const Servers = ({ rows, item }: { readonly rows: ReadonlyArray<Upstream>; reado
           )}
         </List>
       </div>
-      <div class="detail">
-        {chosen ? (
-          <Details server={chosen} />
-        ) : (
-          <Empty title="Its Signalbox process has ended">Pick another server.</Empty>
-        )}
-      </div>
+      <div class="detail">{chosen ? <Details server={chosen} /> : item && <Missing rows={rows} item={item} />}</div>
     </div>
   )
 }

@@ -87,7 +87,7 @@ export const opposite = (direction: Direction): Direction =>
   direction === "client-to-server" ? "server-to-client" : "client-to-server"
 
 /** One request or notification on its way through the pipeline, and all that has happened to it. */
-export class Message {
+export class Message implements TapeRecorder.InFlight {
   id: string
   readonly frame: number
   /** The interceptors in force when it entered. */
@@ -121,6 +121,9 @@ export class Message {
   asked: (Approval & { readonly answer: JsonObject }) | undefined
   /** The round has ended and the call has not, so it is recorded later. */
   isSuspended = false
+  isPaused = false
+  isJudged = false
+  progress: JsonObject | undefined
   /** How long its earlier rounds took, with the waits between them. */
   earlierMillis = 0
   readonly decisions: Array<Decision> = []
@@ -239,7 +242,13 @@ export class Message {
   recorded<A, E extends McpError>(kind: Entry["kind"], work: Effect.Effect<A, E>): Effect.Effect<A, E> {
     const { recorder } = this.shared
     if (recorder === undefined && this.observation === undefined) return work
-    return Effect.onExit(work, (exit) => {
+    const inFlight = kind === "call" ? recorder?.inFlight : undefined
+    const listed = () => {
+      inFlight?.add(this)
+      return work
+    }
+    return Effect.onExit(inFlight === undefined ? work : Effect.suspend(listed), (exit) => {
+      inFlight?.delete(this)
       if (exit._tag === "Failure") this.endWith(exit.cause)
       const entry = this.entry(kind)
       if (this.isSuspended) return Effect.sync(() => this.observation?.endRound?.(entry))

@@ -105,6 +105,7 @@ const build = ({ signsState, observer }: Options): Effect.Effect<Pipeline, never
       const isWatched = message.chain.length > 0
       let served: Mcp.Result | undefined
       if (admitted !== undefined || !isWatched || ((yield* intercept(message, "request")) && isAsJudged(message))) {
+        message.isJudged = true
         const answer = message.hasStrayed(project) ? strayed(message) : yield* run(message, reentry)
         if (isWhole && answer.result !== undefined && Mcp.isInputRequired(answer.result)) {
           message.admitted = { server: message.route?.server }
@@ -159,7 +160,11 @@ const build = ({ signsState, observer }: Options): Effect.Effect<Pipeline, never
     const reentry: Reentry = {
       request: send(false),
       complete: send(true),
-      notify: (parent, notification) => notify(parent.part(notification), (sent) => parent.requestor.notify(sent))
+      notify: (parent, notification) =>
+        notify(parent.part(notification), (sent) => {
+          if (sent.method === "notifications/progress") parent.progress = sent.params
+          return parent.requestor.notify(sent)
+        })
     }
 
     return {

@@ -144,9 +144,11 @@ export const makeIntercept = (pauses: PauseController.Service, project: string |
     const { phase } = context
     if (action === undefined || action._tag === "Continue") return goesOn
     if (action._tag === "Pause") {
-      return Effect.flatMap(hold(pauses, project, message, context, rule, action), (next) =>
-        apply(message, phase, rule, next)
-      )
+      message.isPaused = true
+      return Effect.flatMap(hold(pauses, project, message, context, rule, action), (next) => {
+        message.isPaused = false
+        return apply(message, phase, rule, next)
+      })
     }
     const reason = action._tag === "Block" ? action.reason : undefined
     message.decisions.push({ rule, phase, action: verbs[action._tag], reason })

@@ -11,6 +11,7 @@ import { number } from "../Rows.js"
 import { breathe } from "../realTime.js"
 import * as Sweep from "../Sweep.js"
 import { asKey, pack, processOf } from "./rows.js"
+import { makeRunning } from "./running.js"
 
 export interface Options {
   /** When the oldest entry that is still kept may have begun. */
@@ -106,7 +107,11 @@ export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, red
     write: append
   })
 
+  const flush = Effect.catchAll(batch.flush, ({ message }) => Effect.logWarning(`The history is behind. ${message}`))
+  const running = yield* makeRunning({ oldest, redaction, flush: batch.flush })
+
   const sweep = Effect.gen(function* () {
+    yield* running.sweep
     const overdue = () => sql`
       SELECT position FROM (SELECT position FROM history WHERE began_at < ${oldest()} LIMIT ${perDelete}) AS aged
       UNION SELECT position FROM (
@@ -137,6 +142,8 @@ export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, red
   return {
     record: offer(false),
     amend: offer(true),
-    flush: Effect.catchAll(batch.flush, ({ message }) => Effect.logWarning(`The history is behind. ${message}`))
+    flush,
+    inFlight: running.inFlight,
+    unfinished: running.unfinished
   }
 })

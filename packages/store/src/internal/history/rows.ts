@@ -58,9 +58,9 @@ const serialise = (entry: Entry): Packed => {
   return { summary, payload, size: overhead + summary.length + Buffer.byteLength(payload) }
 }
 
-type Payload = Pick<Entry, "params" | "modifiedParams" | "result" | "error" | "originalAnswer">
+export type Payload = Pick<Entry, "params" | "modifiedParams" | "result" | "error" | "originalAnswer">
 
-const Summary: Schema.Schema<Omit<Entry, keyof Payload>> = Schema.Struct({
+export const Summary: Schema.Schema<Omit<Entry, keyof Payload>> = Schema.Struct({
   id: text,
   parent: textOrAbsent,
   kind: Kind,

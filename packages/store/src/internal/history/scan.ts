@@ -16,6 +16,8 @@ export interface Scan {
   readonly since?: number | undefined
   readonly until?: number | undefined
   readonly principal?: string | undefined
+  /** Only entries on which a rule or an interceptor acted. */
+  readonly withDecisions?: true | undefined
   readonly method?: string | undefined
   readonly idPrefix?: string | undefined
   readonly ids?: ReadonlyArray<string> | undefined
@@ -44,6 +46,7 @@ export const scanner = ({ sql, read }: Database["Type"], oldest: () => number): 
       ...by(method, (name) =>
         name === "tools/call" ? sql`method = ${name}` : sql`method = ${name} AND method <> 'tools/call'`
       ),
+      ...by(scan.withDecisions, () => sql`summary LIKE ${'%"decisions":[{%'}`),
       ...by(idPrefix, (prefix) => sql`substr(id, 1, CAST(${prefix.length} AS INTEGER)) = ${prefix}`),
       ...by(ids, (some) => sql`id IN ${sql.in(some.map(asKey))}`),
       ...by(parents, (some) => sql`parent IN ${sql.in(some.map(asKey))}`)

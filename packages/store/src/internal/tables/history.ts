@@ -21,3 +21,16 @@ export const history: Tables = ({ int }) => [
   "INSERT INTO history_end VALUES (0)",
   `CREATE TABLE history_folders (process TEXT PRIMARY KEY, folder TEXT NOT NULL, noted_at ${int} NOT NULL)`
 ]
+
+/** Calls that have been in flight for a while. Those of a process that has died stay, as lost. */
+export const runningCalls: Tables = ({ int }) => [
+  `CREATE TABLE running_calls (
+    id TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    principal TEXT NOT NULL,
+    began_at ${int} NOT NULL,
+    status TEXT NOT NULL,
+    summary TEXT NOT NULL,
+    payload TEXT NOT NULL
+  )`
+]

@@ -3,11 +3,12 @@ import { conversations } from "./conversations.js"
 import { events } from "./events.js"
 import { fileIndex, fileProfiles } from "./fileIndex.js"
 import { grants } from "./grants.js"
-import { history } from "./history.js"
+import { history, runningCalls } from "./history.js"
 import { jobs } from "./jobs.js"
 import { leases } from "./leases.js"
 import { pauseBriefs, pauses } from "./pauses.js"
 import { pins } from "./pins.js"
+import { ruleSets } from "./ruleSets.js"
 import { secrets } from "./secrets.js"
 import { sessions } from "./sessions.js"
 import { signals } from "./signals.js"
@@ -38,6 +39,8 @@ export const versions: ReadonlyArray<ReadonlyArray<Tables>> = [
   // biome-ignore format: one feature per line
   [
     pauseBriefs,
+    runningCalls,
+    ruleSets,
     spendEstimates,
     fileProfiles,
     pins,

@@ -9,7 +9,7 @@ import { go, useParam } from "../../lib/route.js"
 import { tell } from "../../lib/toast.js"
 import { marked } from "./Table.js"
 
-const presets = { Tools: "tool != ''", Errors: "outcome != 'ok' || isError", Rules: "size(rules) > 0" }
+const presets = { Tools: "tool != ''", Errors: "!(outcome in ['ok', 'running']) || isError", Rules: "size(rules) > 0" }
 
 const markedUnder = new Cell("")
 

@@ -2,39 +2,15 @@
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import type { Entry } from "../../../api/Shapes.js"
-import { duration, pretty, time, visible } from "../../lib/format.js"
+import { duration, time, visible } from "../../lib/format.js"
 import { useKeys } from "../../lib/keys.js"
 import { hrefOf, select } from "../../lib/route.js"
-import { copy } from "../../lib/toast.js"
 import { nameOf } from "../../lib/waiting.js"
 import { Diff, Json } from "../../parts/Code.js"
-import { Dialog } from "../../parts/Dialog.js"
 import { Facts, Section, State, toneOf } from "../../parts/Labels.js"
 import { Result } from "../../parts/Result.js"
-import { type Action, argumentsOf, ruleFrom } from "./rules.js"
-
-const RuleDialog = ({ call, action, onClose }: { call: Entry; action: Action; onClose: () => void }) => {
-  const [withArguments, setWithArguments] = useState(false)
-  const rule = ruleFrom(call, action, withArguments)
-  return (
-    <Dialog title={`A ${action} rule`} onClose={onClose}>
-      <p class="dim">
-        Paste it into <code>rules</code> in your config. A running Signalbox applies it when you save.
-      </p>
-      <div class="actions">
-        <button type="button" class="primary" autofocus onClick={() => copy(pretty(rule))}>
-          Copy the rule
-        </button>
-        {Object.keys(argumentsOf(call)).length > 0 && (
-          <button type="button" aria-pressed={withArguments} onClick={() => setWithArguments(!withArguments)}>
-            Only for these arguments
-          </button>
-        )}
-      </div>
-      <Json value={rule} />
-    </Dialog>
-  )
-}
+import { RuleDialog } from "./RuleDialog.js"
+import type { Action } from "./rules.js"
 
 const Decisions = ({ call }: { readonly call: Entry }) => (
   <Section title="Rules">

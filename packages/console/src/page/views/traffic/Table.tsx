@@ -1,6 +1,5 @@
 import type { JSX } from "preact"
 import { useLayoutEffect, useMemo } from "preact/hooks"
-import type { Row } from "../../../api/Shapes.js"
 import { Cell, useCell } from "../../lib/cell.js"
 import { duration, time, visible } from "../../lib/format.js"
 import { useKeys } from "../../lib/keys.js"
@@ -10,7 +9,8 @@ import { nameOf } from "../../lib/waiting.js"
 import { State, toneOf } from "../../parts/Labels.js"
 import { List } from "../../parts/List.js"
 import type { ViewProps } from "../View.js"
-import { ancestorsOf, type Feed, unfold } from "./feed.js"
+import { ancestorsOf, type Feed, isUnfinished, type Listed, partsOf, unfold } from "./feed.js"
+import { progressOf, stateOf } from "./Unfinished.js"
 
 type Ids = Cell<ReadonlySet<string>>
 
@@ -25,11 +25,11 @@ const toggle = (ids: Ids, id: string) => {
   ids.set(next)
 }
 
-const keyOf = ({ id }: Row) => id
+const keyOf = ({ id }: Listed) => id
 
-const Name = ({ row, feed, isOpen }: { readonly row: Row; readonly feed: Feed; readonly isOpen: boolean }) => {
+const Name = ({ row, feed, isOpen }: { readonly row: Listed; readonly feed: Feed; readonly isOpen: boolean }) => {
   const depth = ancestorsOf(feed, row.id).length
-  const folds = feed.filter === "" && depth === 0 && feed.parts.has(row.id)
+  const folds = depth === 0 && partsOf(feed, row.id).length > 0
   return (
     <span class={row.tool ? "mono" : "mono dim"} style={{ paddingLeft: `${depth * 14}px` }}>
       {folds ? (
@@ -45,13 +45,15 @@ const Name = ({ row, feed, isOpen }: { readonly row: Row; readonly feed: Feed; r
         <span class="twist" />
       )}
       {nameOf(row)}
+      {isUnfinished(row) && <span class="dim"> {progressOf(row)}</span>}
     </span>
   )
 }
 
 export const Table = ({ feed, me, item }: ViewProps & { readonly feed: Feed }): JSX.Element => {
   const [state, open, marks] = [useCell(feed.state), useCell(opened), useCell(marked)]
-  const rows = useMemo(() => unfold(feed, open), [state, open])
+  const unfinished = useCell(feed.unfinished)
+  const rows = useMemo(() => unfold(feed, open), [state, unfinished, open])
   const top = ancestorsOf(feed, item).at(-1)
   const isDated = new Date(state.rows.at(-1)?.at ?? 0).toDateString() !== new Date().toDateString()
   // A link may name a part that is folded away.
@@ -63,7 +65,7 @@ export const Table = ({ feed, me, item }: ViewProps & { readonly feed: Feed }): 
     ArrowRight: () => item && include(opened, [item]),
     ArrowLeft: () => (top ? select(top) : item && open.has(item) && toggle(opened, item))
   })
-  const onClick = (row: Row, { ctrlKey, metaKey, shiftKey }: MouseEvent) => {
+  const onClick = (row: Listed, { ctrlKey, metaKey, shiftKey }: MouseEvent) => {
     const [from, to] = [rows.findIndex(({ id }) => id === item), rows.indexOf(row)]
     if (shiftKey && from >= 0) include(marked, rows.slice(Math.min(from, to), Math.max(from, to) + 1).map(keyOf))
     else if (ctrlKey || metaKey) toggle(marked, row.id)
@@ -91,8 +93,8 @@ export const Table = ({ feed, me, item }: ViewProps & { readonly feed: Feed }): 
           </span>
           <span>{row.server}</span>
           <Name row={row} feed={feed} isOpen={open.has(row.id)} />
-          <span class="dim">{row.kind === "call" && duration(row.durationMs)}</span>
-          <State is={row.outcome} />
+          <span class="dim">{row.kind === "call" && row.outcome !== "lost" && duration(row.durationMs)}</span>
+          <State is={isUnfinished(row) ? stateOf(row) : row.outcome} />
           <span>
             {row.rules.map((rule) => (
               <span key={rule} class={`tag ${row.outcome === "ok" ? "" : toneOf(row.outcome)}`}>

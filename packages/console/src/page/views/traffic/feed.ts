@@ -1,7 +1,12 @@
 /** The rows that the page holds for one filter: new ones as they come, and older ones as a person scrolls. */
-import type { Page, Row } from "../../../api/Shapes.js"
+import type { Page, Row, Running } from "../../../api/Shapes.js"
 import { ApiError, json, messageOf, type Query, sleep, withQuery } from "../../lib/api.js"
 import { Cell } from "../../lib/cell.js"
+
+/** A row of the table: a message of the history, or a call that has not ended. */
+export type Listed = Row | Running
+
+export const isUnfinished = (row: Listed): row is Running => !("cursor" in row)
 
 export interface State {
   /** The newest first. */
@@ -17,6 +22,8 @@ export const maxRows = 200_000
 
 export class Feed {
   readonly state = new Cell<State>({ rows: [], hasOlder: true })
+  /** The calls that are running or lost, the newest first. */
+  readonly unfinished = new Cell<ReadonlyMap<string, Running>>(new Map())
   readonly byId = new Map<string, Row>()
   /** Each call's parts, in the order in which they ended. */
   readonly parts = new Map<string, ReadonlyArray<Row>>()
@@ -24,7 +31,15 @@ export class Feed {
   private isReadingOlder = false
   private signal = AbortSignal.abort()
 
-  constructor(readonly filter: string) {}
+  constructor(
+    readonly filter: string,
+    /** Those of the person, which decide whose calls the rows are. */
+    readonly roles: string
+  ) {}
+
+  find(id: string | undefined): Listed | undefined {
+    return id === undefined ? undefined : (this.byId.get(id) ?? this.unfinished.value.get(id))
+  }
 
   /** Keeps up with the history until `signal` stops it. It can be taken up again later. */
   async follow(signal: AbortSignal): Promise<void> {
@@ -49,6 +64,8 @@ export class Feed {
   }
 
   private async readNewer(signal: AbortSignal): Promise<boolean> {
+    // Read first, so that a call which ends meanwhile is in one of the two answers.
+    const running = await json<ReadonlyArray<Running>>(withQuery("running", { filter: this.filter }), { signal })
     if (this.range === undefined) {
       const newest = (await json<Page>("traffic?limit=1", { signal })).rows[0]?.cursor ?? 0
       this.range = { newest, oldest: newest + 1 }
@@ -60,7 +77,13 @@ export class Feed {
     const page = await this.read({ after: this.range.newest }, signal)
     this.range.newest = page.next ?? this.range.newest
     if (page.rows.length > 0) this.prepend(page.rows, this.range)
+    this.replaceUnfinished(running.filter(({ id }) => !this.byId.has(id)))
     return page.more || (isShort() && this.range.oldest !== oldest)
+  }
+
+  private replaceUnfinished(calls: ReadonlyArray<Running>): void {
+    const isSame = JSON.stringify(calls) === JSON.stringify([...this.unfinished.value.values()])
+    if (!isSame) this.unfinished.set(new Map(calls.map((call) => [call.id, call])))
   }
 
   private prepend(fresh: ReadonlyArray<Row>, range: { oldest: number }): void {
@@ -98,29 +121,55 @@ export class Feed {
   }
 }
 
-let latest = new Feed("")
+let latest = new Feed("", "")
 
-/** The same Feed until the filter changes, so that leaving the view loses nothing. */
-export const feedFor = (text: string): Feed => {
-  if (latest.filter !== text) latest = new Feed(text)
+/** The same Feed until the filter or the person's roles change, so that leaving the view loses nothing. */
+export const feedFor = (filter: string, roles: string): Feed => {
+  if (latest.filter !== filter || latest.roles !== roles) latest = new Feed(filter, roles)
   return latest
 }
 
-/** The rows to show: parts stand under their call while that is open, and on their own until it has ended. */
-export const unfold = (feed: Feed, open: ReadonlySet<string>): ReadonlyArray<Row> => {
-  const { rows } = feed.state.value
-  if (feed.filter !== "") return rows
-  const shown: Array<Row> = []
-  const add = (row: Row, isOpen: boolean) => {
-    shown.push(row)
-    if (isOpen) for (const part of feed.parts.get(row.id) ?? []) add(part, true)
+/** The call that a row stands under. One that runs on after its call has ended, as a job does, stands alone. */
+const parentOf = (feed: Feed, row: Listed | undefined): Listed | undefined => {
+  if (row === undefined || feed.filter !== "") return undefined
+  const parent = feed.find(row.parent)
+  return row.outcome === "running" && parent?.outcome !== "running" ? undefined : parent
+}
+
+/** The rows that stand under a call: those that have ended, then the others. */
+export const partsOf = (feed: Feed, id: string): ReadonlyArray<Listed> => {
+  if (feed.filter !== "") return []
+  const others = [...feed.unfinished.value.values()].filter((call) => parentOf(feed, call)?.id === id)
+  return [...(feed.parts.get(id) ?? []), ...others.reverse()]
+}
+
+/** Running calls come first, and a lost one has the place of the time at which it began. */
+const inOrder = (feed: Feed): ReadonlyArray<Listed> => {
+  const { rows, hasOlder } = feed.state.value
+  if (feed.unfinished.value.size === 0) return rows
+  const unfinished = [...feed.unfinished.value.values()]
+  const all: Array<Listed> = unfinished.filter(({ outcome }) => outcome === "running")
+  const lost = unfinished.filter(({ outcome }) => outcome === "lost")
+  for (const row of rows) {
+    while (lost[0] !== undefined && lost[0].at >= row.at + row.durationMs) all.push(...lost.splice(0, 1))
+    all.push(row)
   }
-  for (const row of rows) if (row.parent === undefined || !feed.byId.has(row.parent)) add(row, open.has(row.id))
+  return hasOlder ? all : all.concat(lost)
+}
+
+/** The rows to show: parts stand under their call while that is open, and on their own if it is not listed. */
+export const unfold = (feed: Feed, open: ReadonlySet<string>): ReadonlyArray<Listed> => {
+  const shown: Array<Listed> = []
+  const add = (row: Listed, isOpen: boolean) => {
+    shown.push(row)
+    if (isOpen) for (const part of partsOf(feed, row.id)) add(part, true)
+  }
+  for (const row of inOrder(feed)) if (parentOf(feed, row) === undefined) add(row, open.has(row.id))
   return shown
 }
 
 /** The calls that a row stands under, the nearest first. */
 export const ancestorsOf = (feed: Feed, id: string | undefined): ReadonlyArray<string> => {
-  const parent = feed.filter === "" ? feed.byId.get(id ?? "")?.parent : undefined
-  return parent !== undefined && feed.byId.has(parent) ? [parent, ...ancestorsOf(feed, parent)] : []
+  const parent = parentOf(feed, feed.find(id))
+  return parent === undefined ? [] : [parent.id, ...ancestorsOf(feed, parent.id)]
 }
