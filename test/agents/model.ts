@@ -23,7 +23,7 @@ export interface Model {
 type Item = Readonly<Record<string, unknown>>
 type Body = Readonly<Record<string, ReadonlyArray<Item> | undefined>>
 
-interface Api {
+export interface Api {
   readonly path: RegExp
   readonly tools: (body: Body) => ReadonlyArray<Item>
   readonly history: (body: Body) => ReadonlyArray<Item> | undefined
@@ -33,7 +33,7 @@ interface Api {
 
 const LAST_WORDS = "Finished."
 
-const anthropic: Api = {
+export const anthropic: Api = {
   path: /\/messages(\?|$)/,
   tools: (body) => body.tools ?? [],
   history: (body) => body.messages,
@@ -54,13 +54,18 @@ const anthropic: Api = {
   }
 }
 
-const responses: Api = {
+const codexItem = (call_id: string, { input, name }: ToolCall): Item =>
+  typeof input === "string"
+    ? { type: "custom_tool_call", call_id, namespace: "functions", name, input }
+    : { type: "function_call", call_id, name, arguments: JSON.stringify(input) }
+
+export const responses: Api = {
   path: /\/responses$/,
   tools: (body) => [body, ...(body.input ?? [])].flatMap(({ tools }) => (tools ?? []) as ReadonlyArray<Item>),
   history: (body) => body.input,
   reply: (id, call) => {
     const item = call
-      ? { type: "custom_tool_call", call_id: id, namespace: "functions", ...call }
+      ? codexItem(id, call)
       : { type: "message", role: "assistant", content: [{ type: "output_text", text: LAST_WORDS }] }
     return [
       { type: "response.created", response: { id } },
@@ -102,7 +107,7 @@ const newsIn = (history: ReadonlyArray<Item>): string =>
     (key, value) => (key === "cache_control" ? undefined : value)
   )
 
-const framed = (event: Item | "[DONE]"): string => {
+export const framed = (event: Item | "[DONE]"): string => {
   if (event === "[DONE]") return "data: [DONE]\n\n"
   return `${event.type === undefined ? "" : `event: ${event.type}\n`}data: ${JSON.stringify(event)}\n\n`
 }

@@ -131,6 +131,7 @@ describe.each(databases.flatMap((database) => written.map((version) => ({ ...dat
       const found = await listed(box, "conversations", "search", "taken", "late", "--all")
       expect(found).toMatchObject([{ id: "review", principal: "token:agent", turns: 1, inputTokens: 1200 }])
       expect(found[0].cost).toBeGreaterThan(0)
+      expect(await listed(box, "conversations", "search", "locking", "src/", "--all")).toMatchObject([{ id: "review" }])
     })
 
     it("has the decisions on pauses", async () => {

@@ -112,6 +112,8 @@ export interface Adapter<P = unknown, C extends Capabilities = Capabilities> {
   readonly listed?: Effect.Effect<ReadonlyArray<string>, ProviderError> | undefined
   /** @internal Finds out what a listing could only assume of a model, just before that model is consulted. */
   inspect?(model: Blueprint<C>): Effect.Effect<Blueprint<C>>
+  /** @internal True when it uses the sign-in of the person who runs Signalbox. Nobody else may ask it. */
+  readonly isPersonal?: boolean | undefined
   /** Rules that no single route can state. Returns why the parameters are refused, before anything is sent. */
   validate?(params: ForAdapter<P>, model: Blueprint<C>): string | undefined
   /** Stops a background run that no process is waiting for. */

@@ -4,6 +4,7 @@ import { realpathSync } from "node:fs"
 import { isDeepStrictEqual } from "node:util"
 import type * as Handler from "@signalbox/core/Handler"
 import { forms, local, ofToken, ofUser } from "@signalbox/core/Principals"
+import * as AgentProviders from "@signalbox/models/AgentProviders"
 import * as Catalogue from "@signalbox/models/Catalogue"
 import * as Consult from "@signalbox/models/Consult"
 import type { Conversations } from "@signalbox/models/Conversations"
@@ -13,6 +14,7 @@ import type { InvalidBlueprint } from "@signalbox/models/ModelError"
 import * as ModelTools from "@signalbox/models/ModelTools"
 import * as Adapters from "@signalbox/models/Providers"
 import { howToEnable, type Place } from "@signalbox/models/Reports"
+import * as Subprocess from "@signalbox/node/Subprocess"
 import * as SqlConversations from "@signalbox/store/SqlConversations"
 import * as SqlJobs from "@signalbox/store/SqlJobs"
 import * as SqlLedger from "@signalbox/store/SqlLedger"
@@ -23,6 +25,7 @@ import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import type { Config } from "./Config.js"
 import { ConfigError } from "./Failure.js"
+import { Launch } from "./Launch.js"
 import * as Modules from "./Modules.js"
 import { projectOf } from "./Repository.js"
 import { InvalidSetting, Settings } from "./Settings.js"
@@ -98,11 +101,21 @@ const adaptersOf = Effect.fnUntraced(function* ({ adapters = [] }: NonNullable<C
   return loaded.flat()
 })
 
+/** Behind a proxy, a caller who did not sign in counts as the local user and may be anybody. */
+const agentAdapters = Effect.gen(function* () {
+  const { allowedHosts = [], auth, models } = yield* (yield* Settings).current
+  const adapters = AgentProviders.make(models?.agents ?? {}, Subprocess.run)
+  const isOpen = auth === undefined && allowedHosts.length > 0 && (yield* Launch).stdio !== true
+  const missing = "serve on stdio or remove allowedHosts, since an agent's sign-in is for its owner alone"
+  return isOpen ? adapters.map((adapter) => ({ ...adapter, missing })) : adapters
+})
+
 export const layerCatalogue: Layer.Layer<Catalogue.Catalogue, ConfigError, Settings> = Layer.unwrapEffect(
   Effect.gen(function* () {
     const models = yield* settings
     return (yield* OwnAdapters).pipe(
       Layer.provide(Catalogue.layerAdapter(adaptersOf(models))),
+      Layer.provide(Catalogue.layerAdapter(agentAdapters)),
       Layer.provide(Layer.provide(Adapters.layer(models), Adapters.layerHttpClient)),
       Layer.provideMerge(Catalogue.layer(models)),
       Layer.mapError(asConfigError),

@@ -14,8 +14,8 @@ export interface Place {
 
 type Finding<A> = Effect.Effect<A, StoreError, Conversations>
 
-export const includes = ({ project, projectOf }: Place, stored: string): boolean =>
-  stored === project || projectOf?.(stored) === project
+export const includes = (place: Place, stored: string): boolean =>
+  stored === place.project || place.projectOf?.(stored) === place.project
 
 /** Latest first. Each keeps the name that it is stored under, so an id may come twice. */
 export const listIn = (place: Place, filter: Omit<Filter, "project" | "limit">): Finding<ReadonlyArray<Summary>> =>

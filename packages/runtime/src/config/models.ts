@@ -1,5 +1,6 @@
 /** The config's `models`. */
 
+import * as AgentProviders from "@signalbox/models/AgentProviders"
 import { CustomModel } from "@signalbox/models/CustomModel"
 import { AzureOptions, BedrockOptions, EndpointOptions, VertexOptions } from "@signalbox/models/Providers"
 import * as Schema from "effect/Schema"
@@ -87,6 +88,7 @@ const Models = Schema.Struct({
   bedrock: optional(BedrockOptions, "Claude on Amazon Bedrock, as the provider bedrock"),
   vertex: optional(VertexOptions, "Claude on Vertex AI, as the provider vertex"),
   endpoints,
+  agents: optional(AgentProviders.Options, "Coding agents that you are signed in to, to consult in place of a key"),
   adapters: optional(Schema.Array(Module), "JavaScript modules with your own providers"),
   budget: optional(Budget, "US dollars that may be spent on models in a day, from midnight UTC. Default: no limit"),
   maxInputTokens: optional(

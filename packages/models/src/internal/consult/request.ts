@@ -1,6 +1,6 @@
 /** From validated arguments to a Request: CapabilityValidator, ParameterRouter, then the adapter's own rules. */
 
-import { Call } from "@signalbox/core/Call"
+import { Call, localPrincipal } from "@signalbox/core/Call"
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Effect from "effect/Effect"
 import type { Model } from "../../Catalogue.js"
@@ -32,6 +32,10 @@ export const prepare = Effect.fnUntraced(function* (
   const objection = adapter.validate?.(routed.adapter, blueprint)
   if (objection !== undefined) return yield* new InvalidParameter({ message: objection })
   const { principal } = (yield* Call).caller
+  if (adapter.isPersonal && principal !== localPrincipal) {
+    const message = `Model '${blueprint.id}' uses the sign-in of the person who runs this server, and is for that person alone. Choose another from list_models.`
+    return yield* new InvalidParameter({ message })
+  }
   const { session_id: named } = routed.session
   const key = named
     ? yield* keyOf(setting.options, principal, String(named))

@@ -82,10 +82,8 @@ export const start = async ({
 }
 
 /** Reads stderr, and returns a view of its last lines. */
-const watchStderr = (
-  { stderr }: ChildProcessWithoutNullStreams,
-  { onStderr, conceal = String }: StdioOptions
-): (() => string) => {
+export const watchStderr = ({ stderr }: ChildProcessWithoutNullStreams, options: StdioOptions): (() => string) => {
+  const { onStderr, conceal = String } = options
   const splitter = new LineSplitter(maxStderrLineBytes)
   const last: Array<string> = []
   const take = (frames: ReadonlyArray<Frame>) => {
