@@ -3,7 +3,7 @@ import { join } from "node:path"
 import type { Finding } from "@signalbox/agents/Doctor"
 import { parse } from "jsonc-parser"
 import { afterEach, beforeEach, expect, it } from "vitest"
-import { run, type Sandbox, sandbox, signalbox, start, until } from "../support/index.js"
+import { connect, run, type Sandbox, sandbox, signalbox, start, until } from "../support/index.js"
 
 let box: Sandbox
 beforeEach(() => {
@@ -44,6 +44,10 @@ it("judges by the config as it is now, records a call with its result, and refus
   expect(await hook(bash("ls"))).toEqual(refused("Unknown variable 'tol'"))
   box.configure({})
   expect(await hook(bash("git push"))).toEqual(passed)
+
+  expect(await run(box, ["tape", "export", "--here", "--out", "t.jsonl"])).toMatchObject({ code: 0 })
+  expect((await run(box, ["tape", "verify", "t.jsonl", "--writes"])).stdout).toContain("which no server ran")
+  expect(await (await connect(box, signalbox("replay", "t.jsonl"))).listTools()).toEqual([])
 })
 
 it("detaches a pause before the time-out, and cancels one whose hook is ended", async () => {

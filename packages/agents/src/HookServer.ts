@@ -91,7 +91,8 @@ const load = Effect.fnUntraced(function* (source: Settings.Source) {
       unchanged(() => identityOf(location)),
       ...modules.map((module) => unchanged(() => contentOf(module)))
     ]
-    const begin = yield* ExternalCall.make(config.history === false ? undefined : yield* History)
+    const history = config.history === false ? undefined : yield* History
+    const begin = yield* ExternalCall.make((project) => history?.recorderFor(project))
     return {
       judge: yield* Judge.make(begin),
       idleMillis: idleMillisFor(config),

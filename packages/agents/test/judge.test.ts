@@ -22,7 +22,12 @@ const setUp = Effect.fnUntraced(function* (rules: ReadonlyArray<Rules.Rule>) {
   const services = yield* Layer.build(Layer.provideMerge(Rules.layer(rules), Services.layerMemory))
   const history = new Map<string, Entry>()
   const keep = (entry: Entry) => Effect.sync(() => void history.set(entry.id, entry))
-  const judge = yield* Judge.make(yield* Effect.provide(ExternalCall.make({ record: keep, amend: keep }), services))
+  const judge = yield* Judge.make(
+    yield* Effect.provide(
+      ExternalCall.make(() => ({ record: keep, amend: keep })),
+      services
+    )
+  )
   const pauses = yield* Effect.provide(PauseController, services)
   const send = (agent: AgentId, tool_name: string, tool_input: unknown, more: object = {}, env = {}) => {
     const input = JSON.stringify({ session_id: "s", cwd: "/p", tool_name, tool_input, ...more })

@@ -134,7 +134,14 @@ describe("the starter rules", () => {
     ...["git push origin feature-fix", "git push --force-with-lease", "git push --follow-tags", "git add ."],
     ...["git commit -m 'never git push --force'", "git checkout -b a", "git clean -n", "dd if=a of=/dev/null"],
     ...["rm -rf node_modules dist/*", "rm -rf /tmp/build", "rm a", "cat .env.example", "echo .env >> .gitignore"],
-    ...["cat ~/.ssh/id_rsa.pub", "signalbox pauses list", "npm test 2>&1 | tail", "$CMD", ""]
+    ...[
+      "cat ~/.ssh/id_rsa.pub",
+      "signalbox pauses list",
+      "grep -r console signalbox",
+      "npm test 2>&1 | tail",
+      "$CMD",
+      ""
+    ]
   ])("let %j pass", (command) => {
     expect(acting("shell", parseShell(command))).toEqual([])
   })

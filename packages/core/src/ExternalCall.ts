@@ -46,19 +46,23 @@ export type Begin = (options: Options) => Effect.Effect<ExternalCall, McpError>
 const unreported: Answer = { result: { content: [{ type: "text", text: "(No result was reported.)" }] } }
 
 export const make = Effect.fnUntraced(function* (
-  recorder: Recorder | undefined
+  recorderFor: (project: string) => Recorder | undefined
 ): Effect.fn.Return<Begin, never, InterceptorChain | PauseController> {
   const pauses = yield* PauseController
+  // The history tells an entry's folder by the start of its id.
+  const idPrefixes = new Map<string, string>()
   let frames = 0
   const shared = {
     chain: yield* InterceptorChain,
     isTimed: true,
     clock: yield* Effect.clock,
-    idPrefix: shortId(),
     nextFrame: () => ++frames
   }
 
   return Effect.fnUntraced(function* ({ request, caller, project, answerBy, route }) {
+    const idPrefix = idPrefixes.get(project) ?? shortId()
+    idPrefixes.set(project, idPrefix)
+    const recorder = recorderFor(project)
     let isRecorded = false
     const record = (entry: Entry) => {
       const write = isRecorded ? recorder?.amend(entry) : recorder?.record(entry)
@@ -71,7 +75,7 @@ export const make = Effect.fnUntraced(function* (
     requestor.answerBy = answerBy
     const source = { requestor, router, direction: "client-to-server", origin: "client" } as const
     const message = new Message(
-      { ...shared, recorder: { record, flush: Effect.void, inFlight: recorder?.inFlight } },
+      { ...shared, idPrefix, recorder: { record, flush: Effect.void, inFlight: recorder?.inFlight } },
       request,
       source
     )

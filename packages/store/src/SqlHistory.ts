@@ -1,5 +1,6 @@
 /** Recent traffic, with its secrets taken out, bounded by age and size. */
 
+import type { Recorder } from "@signalbox/core/ExternalCall"
 import * as Redaction from "@signalbox/core/Redaction"
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as TapeRecorder from "@signalbox/core/TapeRecorder"
@@ -25,8 +26,8 @@ export type { Filter, Page, PageQuery, Row, Selection } from "./internal/history
 export interface Service extends TapeRecorder.Service, Queries {
   /** What a tape needs: `entries`, after the servers' descriptions and lists if they lack those. */
   forTape(selection: Selection): Stream.Stream<TapeRecorder.Entry, StoreError>
-  /** @internal Replaces the recorded entry that has the same id. It keeps its place in the order. */
-  amend(entry: TapeRecorder.Entry): Effect.Effect<void>
+  /** @internal For calls made in another folder than this process's. An amended entry keeps its place in the order. */
+  recorderFor(folder: string): Recorder
   /** @internal The calls that are running in any process, and those that were lost with one. The newest first. */
   unfinished(query: UnfinishedQuery): Effect.Effect<ReadonlyArray<Unfinished>, StoreError>
   /** @internal */

@@ -32,6 +32,19 @@ describe.each(backends)("History in $name", ({ layer: store }) => {
       }).pipe(Effect.provide(layer(options)))
     )
 
+  test("amends an entry in its place, and notes the folder that it was made in", [], (history) =>
+    Effect.gen(function* () {
+      const { record, amend } = history.recorderFor("/project")
+      const entries = numbered(3)
+      yield* Effect.forEach(entries, record)
+      yield* amend({ ...(entries[1] as Entry), outcome: "error" })
+      yield* history.flush
+      yield* amend({ ...(entries[0] as Entry), outcome: "blocked" })
+      expect((yield* history.page({})).rows.map(({ outcome }) => outcome)).toEqual(["ok", "error", "blocked"])
+      expect([...(yield* history.folders)]).toEqual([["p-", "/project"]])
+    })
+  )
+
   test("pages newest first, and gives what is newer than a cursor", numbered(5), (history) =>
     Effect.gen(function* () {
       const first = yield* history.page({ limit: 3 })

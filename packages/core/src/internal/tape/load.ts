@@ -4,7 +4,7 @@ import * as Redaction from "../../Redaction.js"
 import * as Tape from "../../Tape.js"
 import type { Ignores } from "./difference.js"
 import { RecordingIndex } from "./RecordingIndex.js"
-import { Assembler, type Recording } from "./recordings.js"
+import { Assembler, isBuiltin, type Recording } from "./recordings.js"
 
 export interface Loaded {
   readonly index: RecordingIndex
@@ -20,7 +20,7 @@ export const load = <E, R>(tape: Stream.Stream<Tape.Line, E, R>, ignores: Ignore
     const redaction = Redaction.make()
     const [index, assembler, roots] = [new RecordingIndex(ignores), new Assembler(), new Set<string>()]
     const append = (recording: Recording | undefined) =>
-      recording && index.add(redaction.value(recording.request), recording)
+      recording && !isBuiltin(recording.entry) && index.add(redaction.value(recording.request), recording)
     const noteRoot = (line: Tape.Line) => {
       if (line._tag === "Header" && line.root !== undefined) roots.add(line.root)
       return line

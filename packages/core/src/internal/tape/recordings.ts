@@ -118,3 +118,7 @@ export class Assembler {
     return earlier.rounds
   }
 }
+
+/** A call of an agent's own tool, which a hook reported and no server ran. A joined server's tools have its prefix. */
+export const isBuiltin = ({ server, tool }: Entry): boolean =>
+  server === "builtin" && tool?.startsWith("builtin__") === false

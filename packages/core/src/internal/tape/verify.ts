@@ -15,7 +15,7 @@ import type { Answer, Entry } from "../../TapeRecorder.js"
 import type { Line } from "./decode.js"
 import { type Difference, describe, differences, ignoring } from "./difference.js"
 import { rebase } from "./paths.js"
-import { Assembler, type Recording } from "./recordings.js"
+import { Assembler, isBuiltin, type Recording } from "./recordings.js"
 
 export interface VerifyOptions {
   /** Fields of the answers that need not match, each the end of a path such as `rows.*.id`. */
@@ -65,7 +65,7 @@ const refusal = ({ request, entry, rounds }: Recording, live: Mcp.Tool | undefin
   if (entry.outcome !== "ok" && entry.outcome !== "error") {
     return skipped(entry, "DidNotRun", `it was ${entry.outcome} when recorded`)
   }
-  if (entry.server === "builtin" && !entry.tool?.startsWith("builtin__")) {
+  if (isBuiltin(entry)) {
     return skipped(entry, "DidNotRun", "it is an agent's own tool, which no server ran")
   }
   // An approver may have made the call harmless, and nobody is there to do so again.

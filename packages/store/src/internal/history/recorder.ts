@@ -26,6 +26,7 @@ interface Waiting {
   readonly weight: number
   /** It replaces the row with its id. */
   readonly amends: boolean
+  readonly folder: string
 }
 
 const lock = "history"
@@ -58,8 +59,8 @@ export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, red
       SELECT position FROM history WHERE position <= ${position} ORDER BY position LIMIT ${limit})`
 
   const notedAt = new Map<string, number>()
-  const noteFolder = (process: string, now: number) => sql`
-    INSERT INTO history_folders (process, folder, noted_at) VALUES (${process}, ${folder}, ${now})
+  const noteFolder = (process: string, where: string, now: number) => sql`
+    INSERT INTO history_folders (process, folder, noted_at) VALUES (${process}, ${where}, ${now})
     ON CONFLICT (process) DO UPDATE SET noted_at = ${now}`
 
   const append = (waiting: ReadonlyArray<Waiting>) => {
@@ -91,11 +92,13 @@ export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, red
     )
     const now = clock.unsafeCurrentTimeMillis()
     const isDue = (process: string) => now >= (notedAt.get(process) ?? -noteEveryMillis) + noteEveryMillis
-    const due = [...new Set(rows.map(({ entry }) => processOf(entry)))].filter(isDue)
+    const due = [...new Map(waiting.map((each) => [processOf(each.entry), each.folder]))].filter(([process]) =>
+      isDue(process)
+    )
     if (due.length === 0) return write(lock, statements)
-    const notes = Effect.forEach(due, (process) => noteFolder(process, now))
+    const notes = Effect.forEach(due, ([process, where]) => noteFolder(process, where, now))
     return Effect.map(write(lock, Effect.zipRight(statements, notes)), () => {
-      for (const process of due) notedAt.set(process, now)
+      for (const [process] of due) notedAt.set(process, now)
     })
   }
 
@@ -135,13 +138,17 @@ export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, red
   yield* Effect.addFinalizer(() => reportDropped)
   yield* Sweep.every("1 minute", reportDropped)
 
-  const offer = (amends: boolean) => (entry: Entry) =>
+  const offer = (amends: boolean, where: string) => (entry: Entry) =>
     Effect.sync(() => {
-      if (!batch.unsafeOffer({ entry, amends, weight: weigh(entry) })) dropped++
+      if (!batch.unsafeOffer({ entry, amends, folder: where, weight: weigh(entry) })) dropped++
     })
   return {
-    record: offer(false),
-    amend: offer(true),
+    record: offer(false, folder),
+    recorderFor: (where: string) => ({
+      record: offer(false, where),
+      amend: offer(true, where),
+      inFlight: running.inFlight
+    }),
     flush,
     inFlight: running.inFlight,
     unfinished: running.unfinished
