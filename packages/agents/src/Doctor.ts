@@ -20,8 +20,7 @@ import { checkHooks } from "./internal/doctor/hooks.js"
 import { checkNames, type Known } from "./internal/doctor/names.js"
 import { askProviders, checkKeys } from "./internal/doctor/providers.js"
 import { examine, type Subject, together } from "./internal/doctor/servers.js"
-import { roleOf } from "./internal/entries.js"
-import { configVariables } from "./internal/variables.js"
+import { configVariables, roleOf } from "./internal/entries.js"
 
 export type { Finding }
 

@@ -12,14 +12,13 @@ import * as ClientFile from "./internal/ClientFile.js"
 import { type DiffLine, diff } from "./internal/diff.js"
 import { discover, projectFiles, type Scope, type Selection, serversIn } from "./internal/discover.js"
 import { valueAt } from "./internal/edit/Syntax.js"
-import { thisInstallation } from "./internal/entries.js"
+import { configVariables, providerVariables, thisInstallation } from "./internal/entries.js"
 import * as Files from "./internal/files.js"
 import * as HookRules from "./internal/hooks/rules.js"
 import * as HookSettings from "./internal/hooks/settings.js"
 import * as Journal from "./internal/Journal.js"
 import { type Plan, plan, type Wishes, wrappable } from "./internal/plan.js"
 import { revert } from "./internal/revert.js"
-import { configVariables, providerVariables } from "./internal/variables.js"
 
 export interface Options {
   readonly home: string | undefined
@@ -56,16 +55,15 @@ export interface Proposal {
 
 const ids = clients.map(({ id }) => id)
 
-const clientNamed = (id: string) =>
-  Effect.mapError(
-    Effect.fromNullable(clients.find((client) => client.id === id)),
-    () => new UsageError({ message: `Unknown client '${id}'.${didYouMean(id, ids)} The clients: ${ids.join(", ")}.` })
-  )
-
-const select = Effect.fnUntraced(function* ({ client, scope }: Options): Effect.fn.Return<Selection, UsageError> {
-  const named = yield* Effect.forEach(client, clientNamed)
-  return { clients: named.length === 0 ? undefined : named, scope }
-})
+const select = ({ client: names, scope }: Options): Effect.Effect<Selection, UsageError> => {
+  const unknown = names.find((name) => !ids.includes(name))
+  if (unknown !== undefined) {
+    const message = `Unknown client '${unknown}'.${didYouMean(unknown, ids)} The clients: ${ids.join(", ")}.`
+    return new UsageError({ message })
+  }
+  const named = names.flatMap((name) => clients.filter(({ id }) => id === name))
+  return Effect.succeed({ clients: named.length === 0 ? undefined : named, scope })
+}
 
 const writes = ({ before, after }: Plan): boolean => !Files.sameBytes(before.bytes, after.bytes)
 

@@ -58,22 +58,21 @@ const inputsOf = (usage: Usage.Usage, optional = false, repeated = false): Reado
 const blocksOf = (doc: HelpDoc.HelpDoc): ReadonlyArray<HelpDoc.HelpDoc> =>
   HelpDoc.isSequence(doc) ? [doc.left, doc.right].flatMap(blocksOf) : [doc]
 
+type Definition = HelpDoc.DescriptionList["definitions"][number]
+
 /** The term tells how often an input must be given, as in `<word> 1+`. Our description follows that of its type. */
-const toEntry = (input: Input, [term, about]: HelpDoc.DescriptionList["definitions"][number]) => ({
+const toArgument = ({ names, optional, repeated }: Input, [term, about]: Definition): Entry => ({
+  label: `${names.join().replace(/[<>]/g, "").toUpperCase()}${repeated ? "..." : ""}`,
   description: plain(blocksOf(about)[1] ?? HelpDoc.empty),
-  optional: input.optional || (input.repeated && !/ \d+\+$/.test(plain(HelpDoc.p(term))))
+  optional: optional || (repeated && !/ \d+\+$/.test(plain(HelpDoc.p(term))))
 })
 
-const toArgument = ({ names, repeated }: Input, entry: Omit<Entry, "label">): Entry => ({
-  ...entry,
-  label: `${names.join().replace(/[<>]/g, "").toUpperCase()}${repeated ? "..." : ""}`
-})
-
-const toOption = ({ names: flags, acceptedValues }: Input, entry: Omit<Entry, "label">): Page["options"][number] => {
-  const values = Option.getOrUndefined(acceptedValues)?.split(" | ")
-  if (values === undefined) return { ...entry, flags, label: flags.join(", "), takesValue: false, optional: true }
+const toOption = (input: Input, definition: Definition): Page["options"][number] => {
+  const entry = { ...toArgument(input, definition), flags: input.names, label: input.names.join(", ") }
+  const values = Option.getOrUndefined(input.acceptedValues)?.split(" | ")
+  if (values === undefined) return { ...entry, takesValue: false, optional: true }
   const choices = values.length > 1 ? values : undefined
-  return { ...entry, flags, label: `${flags.join(", ")} ${values.join("|")}`, takesValue: true, choices }
+  return { ...entry, label: `${entry.label} ${values.join("|")}`, takesValue: true, choices }
 }
 
 const withoutBuiltIns = CliConfig.make({ showBuiltIns: false })
@@ -97,10 +96,8 @@ const pageOf = <A>(
     name,
     path,
     description: plain(blocks.find(HelpDoc.isParagraph) ?? HelpDoc.empty),
-    arguments: Arr.zipWith(positional, definitions, (input, about) => toArgument(input, toEntry(input, about))),
-    options: Arr.zipWith(flags, definitions.slice(positional.length), (input, about) =>
-      toOption(input, toEntry(input, about))
-    ),
+    arguments: Arr.zipWith(positional, definitions, toArgument),
+    options: Arr.zipWith(flags, definitions.slice(positional.length), toOption),
     subcommands: subcommands.map((child) => pageOf(child, path))
   }
 }

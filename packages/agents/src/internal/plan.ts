@@ -6,10 +6,9 @@ import type { Client, Machine } from "../Clients.js"
 import * as ClientFile from "./ClientFile.js"
 import { type Server, serversIn } from "./discover.js"
 import { type Edit, valueAt } from "./edit/Syntax.js"
-import { type Installation, OWN_NAME, ownEntry, repaired, roleOf, withVariables } from "./entries.js"
+import { type Installation, NETWORK, OWN_NAME, ownEntry, repaired, roleOf, withVariables } from "./entries.js"
 import type { FileError } from "./files.js"
 import { obstaclesIn } from "./obstacles.js"
-import { NETWORK } from "./variables.js"
 import { wrap } from "./wrap.js"
 
 export interface Wishes {

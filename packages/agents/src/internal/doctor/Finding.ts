@@ -9,19 +9,12 @@ export interface Finding {
 
 export const ok = (check: string, message: string): Finding => ({ status: "ok", check, message })
 
-export const warning = (check: string, message: string, fix: string): Finding => ({
-  status: "warning",
-  check,
-  message,
-  fix
-})
+const withFix =
+  (status: Finding["status"]) =>
+  (check: string, message: string, fix: string): Finding => ({ status, check, message, fix })
 
-export const fault = (check: string, message: string, fix: string): Finding => ({
-  status: "fault",
-  check,
-  message,
-  fix
-})
+export const warning = withFix("warning")
+export const fault = withFix("fault")
 
 const LISTED = 5
 

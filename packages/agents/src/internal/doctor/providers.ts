@@ -11,7 +11,7 @@ import { GivesHandles, layerCatalogue } from "@signalbox/runtime/Models"
 import { Settings } from "@signalbox/runtime/Settings"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
-import { PROVIDER_KEYS } from "../variables.js"
+import { PROVIDER_KEYS } from "../entries.js"
 import { type Finding, fault, ok, warning } from "./Finding.js"
 
 const SLIPS: ReadonlyArray<readonly [RegExp, string]> = [
