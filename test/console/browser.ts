@@ -1,7 +1,7 @@
-/** Chromium for the tests named *.browser.ts, or the Firefox at the path in FIREFOX. Both are kept off the network. */
+/** Chromium for the tests named *.browser.ts, kept off the network. */
 import { existsSync } from "node:fs"
 import { delimiter, join } from "node:path"
-import { type BrowserContextOptions, chromium, firefox, type Locator, type Page } from "playwright-core"
+import { type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core"
 import type { Sandbox } from "../support/index.js"
 
 const findChromium = (): string => {
@@ -22,14 +22,6 @@ const args = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 ]
 
-const firefoxUserPrefs = { "network.dns.disabled": true, "network.proxy.type": 0, "network.trr.mode": 5 }
-
-/** The channel drives an ordinary Firefox by WebDriver BiDi, where Playwright's default needs its own build. */
-const launch = ({ env }: Sandbox) =>
-  process.env.FIREFOX
-    ? firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX, firefoxUserPrefs, env })
-    : chromium.launch({ executablePath: findChromium(), args, env })
-
 export interface Tab {
   readonly page: Page
   /** Uncaught errors, dialogs, breaches of the content security policy, and requests to anything but the console. */
@@ -39,7 +31,7 @@ export interface Tab {
 export type Open = (link: string, options?: BrowserContextOptions) => Promise<Tab>
 
 export const startBrowser = async (box: Sandbox): Promise<Open> => {
-  const browser = await launch(box)
+  const browser = await chromium.launch({ executablePath: findChromium(), args, env: box.env })
   box.defer(() => browser.close())
   return async (link, options) => {
     const page = await browser.newPage({ viewport: { width: 1360, height: 800 }, ...options })

@@ -152,6 +152,13 @@ describe("a conversation", () => {
     await sees(turn.locator("td mark"), "authentication")
     expect(await rows(page).count()).toBe(1)
   })
+
+  it("shows a match in another form of the word, and in a file's name", async () => {
+    await page.getByRole("searchbox").fill("pressing")
+    await sees(turn.locator(".match mark"), /^pressed$/)
+    await page.getByRole("searchbox").fill("part11")
+    await sees(turn.locator(".match"), "src/deep/part11.ts")
+  })
 })
 
 it("agrees with signalbox spend", async () => {
@@ -256,6 +263,10 @@ describe("every view", () => {
 
   it("does so with a call, a review, a draft and a dialog open", async () => {
     await show(page, "Traffic")
+    await rows(page, "db__write").click()
+    await inspect("Unfinished")
+    await page.getByRole("button", { name: "Export" }).click()
+    await sees(page, "running or lost has no answer")
     await rows(page, "db__query").click()
     await inspect("Call")
     await page.keyboard.press("m")
@@ -265,6 +276,9 @@ describe("every view", () => {
     await page.getByRole("searchbox").fill("released")
     await page.locator(".findings").waitFor()
     await inspect("Review")
+    await page.getByRole("searchbox").fill("authentication")
+    await turn.locator("table").scrollIntoViewIfNeeded()
+    await inspect("Markdown")
     await show(page, "Pauses")
     await page.getByRole("button", { name: "Edit" }).click()
     await inspect("Draft")

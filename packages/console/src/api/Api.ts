@@ -85,12 +85,12 @@ const rules = Group.make("rules")
 const conversations = Group.make("conversations")
   .add(
     get("list", "/conversations", "Conversations, the latest first")
-      .setUrlParams(Schema.Struct({ search: Schema.optional(Schema.String.pipe(Schema.maxLength(500))) }))
+      .setUrlParams(Shapes.Search)
       .addSuccess(Schema.Array(Shapes.Conversation))
   )
   .add(
     get("turns", "/conversations/turns", "The turns of one conversation")
-      .setUrlParams(Shapes.ConversationKey)
+      .setUrlParams(Schema.Struct({ ...Shapes.ConversationKey.fields, ...Shapes.Search.fields }))
       .addSuccess(Schema.Array(Shapes.Turn))
   )
   .add(

@@ -190,6 +190,8 @@ export type Pause = typeof Pause.Type
 export const ConversationKey = Struct({ principal: Text, project: Text, id: Text })
 export type ConversationKey = typeof ConversationKey.Type
 
+export const Search = Struct({ search: optional(Text.pipe(Schema.maxLength(500))) })
+
 export const Conversation = Struct({
   ...ConversationKey.fields,
   title: Text,
@@ -212,6 +214,10 @@ export const Turn = Struct({
   receipt: optional(Receipt),
   /** Present when the answer is incomplete. */
   stopReason: optional(Literal("length", "other")),
+  /** Present when it matches the search: the pieces of text that count as its words, and the files that have one. */
+  match: optional(Struct({ forms: List(Text), files: List(Text) })),
+  /** Of a panel's member: the conversation that it started from, and how many of its turns the model had. */
+  basis: optional(Struct({ id: Text, turns: Num })),
   references: optional(List(Reference)),
   findings: optional(List(Finding)),
   usage: Usage,

@@ -2,6 +2,7 @@ import * as HttpApiBuilder from "@effect/platform/HttpApiBuilder"
 import { maySee } from "@signalbox/core/Access"
 import { answerOf, questionOf } from "@signalbox/models/ConversationRecords"
 import { Conversations, type Turn } from "@signalbox/models/Conversations"
+import { filesOf, formsOf, hasWord, searchText, wordsOf } from "@signalbox/models/ConversationWords"
 import { Ledger } from "@signalbox/models/Ledger"
 import { withSpend } from "@signalbox/models/Reports"
 import * as Effect from "effect/Effect"
@@ -25,9 +26,20 @@ const callsOf = ({ messages }: Turn): Shapes.Turn["calls"] =>
     }))
   })
 
+const maxMatchedFiles = 5
+
+const matchOf = (turn: Turn, words: ReadonlyArray<string>): Shapes.Turn["match"] => {
+  if (words.length === 0) return undefined
+  const text = searchText(turn)
+  if (!words.every((word) => hasWord(text, word))) return undefined
+  const files = filesOf(turn).filter((file) => words.some((word) => hasWord(file.normalize().toLowerCase(), word)))
+  return { forms: words.flatMap(formsOf), files: files.slice(0, maxMatchedFiles) }
+}
+
 /** The files that a turn sent stay behind: its receipt names them. */
-const shown = (turn: Turn): Shapes.Turn => ({
+const shown = (turn: Turn, search: string | undefined): Shapes.Turn => ({
   ...turn,
+  match: matchOf(turn, wordsOf(search)),
   question: questionOf(turn),
   answer: answerOf(turn),
   receipt: turn.longReceipt ?? turn.receipt,
@@ -50,10 +62,10 @@ export const layer = HttpApiBuilder.group(
       )
       .handle(
         "turns",
-        Effect.fnUntraced(function* ({ urlParams: key }) {
+        Effect.fnUntraced(function* ({ urlParams: { search, ...key } }) {
           const turns = maySee(yield* Visitor, key.principal) ? yield* conversations.read(key) : []
           return turns.length > 0
-            ? exactResponse(Schema.Array(Shapes.Turn))(turns.map(shown))
+            ? exactResponse(Schema.Array(Shapes.Turn))(turns.map((turn) => shown(turn, search)))
             : yield* new NotFound({ message: "There is no such conversation." })
         })
       )

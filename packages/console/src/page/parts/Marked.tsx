@@ -7,11 +7,11 @@ export const Sought: Context<RegExp | undefined> = createContext<RegExp | undefi
 
 const escaped = (word: string) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
 
-/** Finds any of the words in any case, with its accents composed or not. */
+/** Finds any of the words in any case, with its accents composed or not, and with the letters that end it. */
 export const patternOf = (words: ReadonlyArray<string>): RegExp | undefined => {
   const forms = words.flatMap((word) => [word.normalize("NFC"), word.normalize("NFD")])
   const longestFirst = forms.toSorted((a, b) => b.length - a.length)
-  return words.length === 0 ? undefined : new RegExp(`(${longestFirst.map(escaped).join("|")})`, "iu")
+  return words.length === 0 ? undefined : new RegExp(`((?:${longestFirst.map(escaped).join("|")})[a-z]*)`, "iu")
 }
 
 const maxMarks = 500

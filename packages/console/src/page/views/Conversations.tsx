@@ -15,22 +15,18 @@ import type { ViewProps } from "./View.js"
 
 const keyOf = ({ principal, project, id }: Conversation) => JSON.stringify([id, project, principal])
 
-const fold = (text: string) => text.normalize().toLowerCase()
-
-const Turns = ({ turns, search }: { readonly turns: ReadonlyArray<Turn>; readonly search: string }) => {
-  useLayoutEffect(() => document.querySelector(".match")?.scrollIntoView({ block: "center" }), [search])
-  return useMemo(() => {
-    const words = search.split(/\s+/).filter(Boolean)
-    const isMatch = ({ question, answer }: Turn) =>
-      words.length > 0 && words.every((word) => fold(`${question} ${answer}`).includes(fold(word)))
-    return (
-      <Sought.Provider value={patternOf(words)}>
+const Turns = ({ turns }: { readonly turns: ReadonlyArray<Turn> }) => {
+  useLayoutEffect(() => document.querySelector(".match")?.scrollIntoView({ block: "center" }), [])
+  return useMemo(
+    () => (
+      <Sought.Provider value={patternOf(turns.find(({ match }) => match)?.match?.forms ?? [])}>
         {turns.map((turn) => (
-          <Exchange turn={turn} isMatch={isMatch(turn)} />
+          <Exchange turn={turn} />
         ))}
       </Sought.Provider>
-    )
-  }, [turns, search])
+    ),
+    [turns]
+  )
 }
 
 interface TranscriptProps {
@@ -41,9 +37,10 @@ interface TranscriptProps {
 
 const Transcript = ({ conversation, team, search }: TranscriptProps) => {
   const { principal, project, id, turns, cost } = conversation
-  const loaded = useLoad<ReadonlyArray<Turn>>(withQuery("conversations/turns", { principal, project, id }), {
+  const loaded = useLoad<ReadonlyArray<Turn>>(withQuery("conversations/turns", { principal, project, id, search }), {
     stamp: turns
   })
+  const basis = loaded.value?.findLast((turn) => turn.basis)?.basis
   const unanswered = loaded.value?.length === turns ? sum([cost, ...loaded.value.map((turn) => -(turn.cost ?? 0))]) : 0
   return (
     <>
@@ -52,12 +49,13 @@ const Transcript = ({ conversation, team, search }: TranscriptProps) => {
         of={{
           Project: project,
           Principal: team && principal,
+          "Builds on": basis && `${count(basis.turns, "turn")} of ${basis.id}`,
           Turns: number(turns),
           Cost: spentText([conversation]),
           "Of that, for turns that failed or still run": unanswered > 0 && dollars(unanswered)
         }}
       />
-      <Await loaded={loaded}>{(found) => <Turns turns={found} search={search} />}</Await>
+      <Await loaded={loaded}>{(found) => <Turns turns={found} />}</Await>
     </>
   )
 }
@@ -104,7 +102,9 @@ export const Conversations = ({ me, item }: ViewProps): JSX.Element => {
         )}
         {loaded.value?.length === 0 &&
           (search ? (
-            <Empty title="No conversation matches">All the words must be in one question or answer.</Empty>
+            <Empty title="No conversation matches">
+              All the words must be in one turn: its question, answer or names of files.
+            </Empty>
           ) : (
             <Empty title="No conversation yet">
               Start Signalbox with a provider's key, such as <code>OPENAI_API_KEY</code>. Then ask your agent for a

@@ -119,7 +119,8 @@ export const Pauses = ({ me, item }: ViewProps): JSX.Element => {
               <b class="mono">{nameOf(row)}</b>
               <State is={row.status} />
               <span class="dim">
-                {written.get(row.id)?.mode && <span class="tag">draft</span>} {me.team && `${row.principal} `}
+                {written.get(row.id)?.mode && <span class="tag">draft</span>}{" "}
+                {me.team && <span class="who">{row.principal}</span>}
                 {!me.team && row.project && <span title={row.project}>{visible(lastPartOf(row.project))} </span>}
                 <span class="mono">{visible(row.preview)}</span>
               </span>

@@ -147,11 +147,7 @@ export const Spend = ({ me }: ViewProps): JSX.Element => {
                 <h2>{spentText(totals)}</h2>
                 <span class="dim">Today: {spentText(totals.filter(({ day }) => day === days.at(-1)))}</span>
               </div>
-              {caveatsOf(totals).map((caveat) => (
-                <p key={caveat} class="dim">
-                  {caveat}
-                </p>
-              ))}
+              <p class="description">{caveatsOf(totals).join("\n")}</p>
               {sum(totals) > 0 && <Chart totals={totals} days={days} />}
               <Table totals={totals} by="model" />
               {me.team && <Table totals={totals} by="principal" />}

@@ -75,7 +75,7 @@ export const Traffic = ({ me, item }: ViewProps): JSX.Element => {
   useKeys({ Escape: () => (marks.size > 0 ? marked.set(new Set()) : select(undefined)) })
   return (
     <>
-      <Bar chosen={marks.size > 0 || item === undefined ? [...marks] : [item]} />
+      <Bar chosen={marks.size > 0 || item === undefined ? [...marks] : [item]} feed={feed} />
       {state.problem && (
         <p class="problem filter-problem" role="alert">
           {state.problem}

@@ -39,14 +39,13 @@ const around = 60
 const Match = ({ turn }: { readonly turn: Turn }) => {
   const pattern = useContext(Sought)
   const text = `${turn.question} ${turn.answer}`
+  const files = turn.match?.files ?? []
   const at = pattern ? text.search(pattern) : -1
-  if (at < 0) return null
   const [from, to] = [Math.max(0, at - around), at + 2 * around]
+  const excerpt = `${from > 0 ? "…" : ""}${text.slice(from, to)}${to < text.length ? "…" : ""}`
   return (
     <p class="match dim">
-      Matches: {from > 0 && "…"}
-      <Marked text={text.slice(from, to)} />
-      {to < text.length && "…"}
+      Matches: <Marked text={[...(at < 0 ? [] : [excerpt]), ...files.map(visible)].join(" · ")} />
     </p>
   )
 }
@@ -60,11 +59,11 @@ const billOf = ({ at, usage, cost, estimated }: Turn) =>
     ...(estimated ? ["estimated"] : [])
   ].join(" · ")
 
-export const Exchange = ({ turn, isMatch }: { readonly turn: Turn; readonly isMatch: boolean }): JSX.Element => {
+export const Exchange = ({ turn }: { readonly turn: Turn }): JSX.Element => {
   const [isRaw, setRaw] = useState(false)
   return (
     <article class="turn">
-      {isMatch && <Match turn={turn} />}
+      {turn.match && <Match turn={turn} />}
       <div class="question">
         <button type="button" class="quiet" aria-label="Copy the question" onClick={() => copy(turn.question)}>
           Copy

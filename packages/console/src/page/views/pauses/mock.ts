@@ -136,6 +136,8 @@ export const mockOf = ({ method, outputSchema, params }: Request): JsonObject =>
       return { role: "assistant", model: "mock", content: text }
     case "elicitation/create":
       return { action: "decline" }
+    case "completion/complete":
+      return { completion: { values: [] } }
     case "roots/list":
       return { roots: [] }
     default:

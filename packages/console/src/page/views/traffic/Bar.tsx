@@ -7,6 +7,7 @@ import { count, number } from "../../lib/format.js"
 import { useKeys } from "../../lib/keys.js"
 import { go, useParam } from "../../lib/route.js"
 import { tell } from "../../lib/toast.js"
+import type { Feed } from "./feed.js"
 import { marked } from "./Table.js"
 
 const presets = { Tools: "tool != ''", Errors: "!(outcome in ['ok', 'running']) || isError", Rules: "size(rules) > 0" }
@@ -38,8 +39,13 @@ const download = async (ids: ReadonlyArray<string>, filter: string) => {
   }
 }
 
-/** `chosen` are the calls to export. Without any, it is all that the filter matches. */
-export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX.Element => {
+interface Props {
+  /** The calls to export. Without any, it is all that the filter matches. */
+  readonly chosen: ReadonlyArray<string>
+  readonly feed: Feed
+}
+
+export const Bar = ({ chosen, feed }: Props): JSX.Element => {
   const applied = useParam("filter")
   const [text, setText] = useState(applied)
   useLayoutEffect(() => setText(applied), [applied])
@@ -48,6 +54,9 @@ export const Bar = ({ chosen }: { readonly chosen: ReadonlyArray<string> }): JSX
     if (filter !== applied) go("traffic", undefined, { filter })
   }
   const save = () => {
+    if (chosen.some((id) => feed.unfinished.value.has(id) && !feed.byId.has(id))) {
+      return tell("Nothing was saved: a call that is running or lost has no answer to put on a tape.")
+    }
     if (text.trim() === applied.trim()) return download(chosen, applied)
     // The field and the list disagree, so neither says what would be saved.
     applyFilter(text.trim())

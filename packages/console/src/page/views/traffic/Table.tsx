@@ -33,14 +33,8 @@ const Name = ({ row, feed, isOpen }: { readonly row: Listed; readonly feed: Feed
   return (
     <span class={row.tool ? "mono" : "mono dim"} style={{ paddingLeft: `${depth * 14}px` }}>
       {folds ? (
-        <button
-          type="button"
-          class="twist"
-          tabIndex={-1}
-          aria-label="Parts"
-          aria-expanded={isOpen}
-          onClick={() => toggle(opened, row.id)}
-        />
+        // An option may hold no button. The arrow keys do the same.
+        <span class={`twist ${isOpen ? "open" : "closed"}`} aria-hidden="true" onClick={() => toggle(opened, row.id)} />
       ) : (
         <span class="twist" />
       )}
@@ -88,7 +82,7 @@ export const Table = ({ feed, me, item }: ViewProps & { readonly feed: Feed }): 
         <>
           <span class="dim">{time(row.at)}</span>
           <span>
-            {me.team && <span class="dim">{row.principal} </span>}
+            {me.team && <span class="dim who">{row.principal} </span>}
             {row.origin === "model" ? <i>model</i> : visible(row.client ?? "")}
           </span>
           <span>{row.server}</span>
