@@ -130,7 +130,9 @@ it("completes an older entry of Codex's, and keeps the user's own choices", asyn
   const entry = '[mcp_servers.signalbox]\ncommand = "signalbox"\nargs = ["serve"]\n'
   const choice = '[mcp_servers.signalbox.tools.consult_panel]\napproval_mode = "prompt"\n'
   const file = own(".codex/config.toml", `mcp_optional_startup_grace_ms = 200\n${entry}${choice}`)
-  expect(await doctor()).toMatch(/'codex exec' refuses signalbox's chat, get_result[\s\S]*the first turn may begin/)
+  expect(await doctor()).toMatch(
+    /'codex exec' refuses signalbox's chat, review, get_result[\s\S]*the first turn may begin/
+  )
   await init()
   expect(parseToml(text(file))).toMatchObject({
     mcp_optional_startup_grace_ms: 200,

@@ -1,5 +1,6 @@
 /** What was piped or redirected into a command. */
 import { fstatSync } from "node:fs"
+import { setImmediate } from "node:timers/promises"
 import { UsageError } from "@signalbox/runtime/Failure"
 import * as Effect from "effect/Effect"
 import * as Output from "./Output.js"
@@ -45,5 +46,10 @@ export const isWaiting: Effect.Effect<boolean> = Effect.suspend(() => {
   const arrival = Effect.async<boolean>((resume) => {
     process.stdin.once("readable", () => resume(Effect.succeed(process.stdin.readableLength > 0)))
   })
-  return Effect.raceFirst(arrival, Effect.as(Effect.sleep("50 millis"), false))
+  // On a busy machine a timer can fire before the socket has been polled at all.
+  const silence = Effect.delay(
+    Effect.promise(() => setImmediate(false)),
+    "50 millis"
+  )
+  return Effect.raceFirst(arrival, silence)
 })
