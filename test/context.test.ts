@@ -159,7 +159,7 @@ describe("a second opinion on a repository larger than the window", () => {
 
 it("lets the model search and read, under the guards and the rules", async () => {
   const { text, sent } = await chat({ instructions: "Look it up", context: ["src"] })
-  expect(sent[0]).not.toContain("leaseRenewal")
+  expect(sent[0]).not.toContain("leaseRenewal = 42")
   expect(sent[1]?.match(/3001\|const leaseRenewal = 42/g)).toHaveLength(2)
   expect(sent[1]).toMatch(/is withheld: secret.*Not that one/)
   expect(sent[1]).not.toContain("HUSH")

@@ -11,9 +11,9 @@ import { survey } from "../../packages/models/src/internal/context/survey.js"
 import * as SqlFileIndex from "../../packages/store/src/SqlFileIndex.js"
 import * as Sqlite from "../../packages/store/src/Sqlite.js"
 
-const [root = "", database = "", rounds = "1"] = process.argv.slice(2)
+const [root = "", database = "", rounds = "1", fill = "150000"] = process.argv.slice(2)
 const question = "Is there a race between closing a stream and interrupting the fiber that reads its queue?"
-const budget = { room: 1_000_000, reserve: 100_000, fill: 1_000_000, topUp: true }
+const budget = { room: 1_000_000, reserve: 100_000, fill: Number(fill), topUp: true }
 
 /** The peer: the fastest plain way to walk a tree and read each file as text. */
 const readPlainly = (folder: string): void => {

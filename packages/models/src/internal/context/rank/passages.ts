@@ -34,6 +34,8 @@ const FRAME_REACH = 30
 /** Comments and annotations, which belong to the definition below them. */
 const PREAMBLE = /^\s*(?:\/[/*]|\*|#|@|--|\[\w)/
 const COMMENT = /^\s*(?:\/[/*]|\*|# |$)/
+const BRANCH = /^[\s}]*(?:if|else|elif|elsif|unless|case|when|except|catch)\b/
+const LONGEST_DEFINITION = 300
 
 const cut = (lines: ReadonlyArray<string>, found: ReadonlyArray<Definition>): Array<Passage> => {
   const starts = new Map<number, Definition>()
@@ -71,21 +73,22 @@ const tally = (text: string, question: Question) => {
   let [length, previous] = [0, 0]
   Terms.scan(text, (term, isWhole) => {
     length++
-    if (question.terms.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1)
+    if (question.sought.has(term) && question.terms.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1)
     if (isWhole) return
     const pair = Terms.pair(previous, term)
-    if (question.pairs.has(pair)) pairs.add(pair)
+    if (question.sought.has(pair) && question.pairs.has(pair)) pairs.add(pair)
     previous = term
   })
   return { counts, pairs, length }
 }
 
-/** Marks how much of each passage is comment, documentation string or blank. */
-const markProse = (lines: ReadonlyArray<string>, passages: ReadonlyArray<Passage>): void => {
+/** Marks how much of each passage is comment, documentation string or blank, and how much is branches. */
+const markLines = (lines: ReadonlyArray<string>, passages: ReadonlyArray<Passage>): void => {
   let inString = false
   for (const { first, last, signals } of passages) {
     for (const line of lines.slice(first - 1, last)) {
       if (inString || COMMENT.test(line)) signals.prose += 1 / (last - first + 1)
+      else if (BRANCH.test(line)) signals.branches += 1 / (last - first + 1)
       for (let at = line.indexOf('"""'); at >= 0; at = line.indexOf('"""', at + 3)) inString = !inString
     }
   }
@@ -120,7 +123,7 @@ export function* read(
 ): Work<Reading> {
   const found = definitions(name, lines)
   const passages = cut(lines, found)
-  markProse(lines, passages)
+  markLines(lines, passages)
   const tallies: Array<ReturnType<typeof tally>> = []
   const holders = new Map<Terms.Term, number>()
   for (const { text } of passages) {
@@ -155,6 +158,8 @@ export function* read(
       signals.frame = Math.max(signals.frame, 1 - Math.max(0, first - line, line - last) / FRAME_REACH)
     }
     signals.size = Math.log(20 + passage.text.length)
+    const { line = 0, end = 0 } = passage.about.at(-1) ?? {}
+    signals.inLong = Math.log1p(Math.min(LONGEST_DEFINITION, end - line)) / 5
     signals.head = Number(last < (found[0]?.line ?? 0) + MIN_LINES || index === 0)
     signals.tail = Number(index === passages.length - 1)
     own.bestPassage = Math.max(own.bestPassage, text)

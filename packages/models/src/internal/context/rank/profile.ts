@@ -82,19 +82,14 @@ export const decode = (stored: Uint8Array): Profile => {
   }
 }
 
-const SIEVE = 1 << 16
-
 /** Makes a function that gives a profile's postings of these terms. */
 export const finder = (terms: Iterable<Terms.Term>): ((profile: Profile) => Array<number>) => {
-  const sought = new Set(terms)
-  // Most postings are turned away by this table, which is several times faster than the set.
-  const sieve = new Uint8Array(SIEVE)
-  for (const term of sought) sieve[term & (SIEVE - 1)] = 1
+  const sought = new Terms.Sought(terms)
   return ({ postings }) => {
     const found: Array<number> = []
     for (let at = 0; at < postings.length; at++) {
       const term = termOf(postings[at] as number)
-      if (sieve[term & (SIEVE - 1)] === 1 && sought.has(term)) found.push(postings[at] as number)
+      if (sought.has(term)) found.push(postings[at] as number)
     }
     return found
   }

@@ -17,6 +17,8 @@ export interface Question {
   readonly titleTerms: ReadonlySet<Terms.Term>
   /** Terms that follow each other, as in a quoted message or line of code. */
   readonly pairs: ReadonlyMap<Terms.Term, readonly [Terms.Term, Terms.Term]>
+  /** The keys of `terms` and of `pairs`. */
+  readonly sought: Terms.Sought
   /** The exact term of each word, with a weight for how much it looks like a name in code. */
   readonly names: ReadonlyMap<Terms.Term, number>
   /** The innermost frame of a stack trace comes before the outer ones. */
@@ -101,12 +103,15 @@ export const parse = (asked: string, background = ""): Question => {
   const text = `${own}\n${shortened(background, MAX_BACKGROUND_LENGTH)}`
   const title = own.slice(0, MAX_TITLE_LENGTH).split("\n", 1)[0] ?? ""
   const titleTerms = new Set(Terms.of(title).filter((term) => !FILLER.has(term)))
+  const terms = weigh(text, titleTerms)
+  const pairs = pairsOf(text)
   return {
     text: own,
     title,
-    terms: weigh(text, titleTerms),
+    terms,
     titleTerms,
-    pairs: pairsOf(text),
+    pairs,
+    sought: new Terms.Sought([...terms.keys(), ...pairs.keys()]),
     names: namesOf(text, title),
     paths: pathsOf(text),
     modules: modulesOf(text)

@@ -21,7 +21,8 @@ export interface Input<F extends Files.File> {
   readonly load: (file: F) => ReadonlyArray<string> | undefined
 }
 
-export interface Ranked<F extends Files.File> extends Files.Candidate<F> {
+export interface Ranked<F extends Files.File> {
+  readonly file: F
   readonly chance: number
   /** Of the files that were read. `shares` divides the file's chance among its passages. */
   readonly reading: (Passages.Reading & { readonly shares: ReadonlyArray<number> }) | undefined
@@ -43,6 +44,16 @@ const byShare = <A>(all: ReadonlyArray<A>, score: (one: A) => number): Array<rea
   shares(all.map(score))
     .map((share, index) => [all[index] as A, share] as const)
     .sort(([, a], [, b]) => b - a)
+
+/** The `count` with the highest scores, in order. Only those are sorted, out of what may be a whole tree. */
+const highest = <A>(all: ReadonlyArray<A>, score: (one: A) => number, count: number): Array<A> => {
+  const scores = Float64Array.from(all, score)
+  const least = scores.toSorted().at(-Math.floor(count)) ?? Number.NEGATIVE_INFINITY
+  const some = all.filter((_, index) => (scores[index] as number) >= least)
+  return byShare(some, score)
+    .slice(0, count)
+    .map(([one]) => one)
+}
 
 const bestOf = ({ passages }: Passages.Reading) => byShare(passages, passageScore).slice(0, PASSAGES_PER_SEED)
 
@@ -79,14 +90,11 @@ export function* rank<F extends Files.File>(input: Input<F>): Work<Array<Ranked<
       yield
     }
   }
-  const best = (count: number) =>
-    byShare(candidates, scoreOf)
-      .slice(0, count)
-      .map(([candidate]) => candidate)
+  const best = (count: number) => highest(candidates, scoreOf, count)
 
   // A test or a page that matches well is seldom the answer, but it leads there, so seeds go by their text too.
-  const byText = byShare(candidates, ({ isLast, signals }) => (isLast ? -1 : signals.text)).slice(0, SEEDS / 2)
-  yield* read([...best(SEEDS), ...byText.map(([candidate]) => candidate)])
+  const byText = highest(candidates, ({ isLast, signals }) => (isLast ? -1 : signals.text), SEEDS / 2)
+  yield* read([...best(SEEDS), ...byText])
   const seeds = byShare([...readings], ([candidate]) => scoreOf(candidate) / 4 + 2 * candidate.signals.text).map(
     ([[candidate, reading], weight]) => ({ candidate, reading, weight, best: bestOf(reading) })
   )
@@ -104,10 +112,7 @@ export function* rank<F extends Files.File>(input: Input<F>): Work<Array<Ranked<
 
   return byShare(candidates, scoreOf).map(([candidate, chance]) => {
     const reading = readings.get(candidate)
-    return {
-      ...candidate,
-      chance,
-      reading: reading && { ...reading, shares: shares(reading.passages.map(passageScore)) }
-    }
+    const { file } = candidate
+    return { file, chance, reading: reading && { ...reading, shares: shares(reading.passages.map(passageScore)) } }
   })
 }

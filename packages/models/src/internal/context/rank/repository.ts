@@ -58,8 +58,10 @@ export const worktreesBelow = (folders: ReadonlyArray<string>): ((path: string) 
     return link !== undefined && !Disk.isWithheld(link) && /[/\\]worktrees[/\\][^/\\]+$/.test(link.toString())
   }
   const isInside = (folder: string): boolean => {
-    if (!folders.some((top) => folder.length > top.length && folder.startsWith(top))) return false
-    const answer = known.get(folder) ?? (isInside(Path.dirname(folder)) || isWorktree(folder))
+    const before = known.get(folder)
+    if (before !== undefined) return before
+    const isBelow = folders.some((top) => folder.length > top.length && folder.startsWith(top))
+    const answer = isBelow && (isInside(Path.dirname(folder)) || isWorktree(folder))
     known.set(folder, answer)
     return answer
   }

@@ -111,7 +111,9 @@ const MAX_MISFITS = 50
 
 /** The file that was chosen first comes first. The cost is reckoned without building frames, so it may be a little off. */
 export function* select(offers: ReadonlyArray<Offer>, room: number): Work<Array<Choice>> {
-  const lots = offers.flatMap((offer) => lotsOf(offer, room)).sort((a, b) => b.worth - a.worth)
+  const lots: Array<Lot> = []
+  for (const offer of offers) for (const lot of lotsOf(offer, room)) lots.push(lot)
+  lots.sort((a, b) => b.worth - a.worth)
   const baskets = new Map<Offer, Basket>()
   let [left, misfits] = [room, 0]
   for (const { offer, range } of lots) {

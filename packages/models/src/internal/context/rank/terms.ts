@@ -120,4 +120,21 @@ export const of = (text: string): Array<Term> => {
   return terms
 }
 
+const SIEVE = 1 << 16
+
+/** A set of terms for hot loops. Most terms are turned away by a table, which is several times faster than a Set. */
+export class Sought {
+  private readonly terms: ReadonlySet<Term>
+  private readonly sieve = new Uint8Array(SIEVE)
+
+  constructor(terms: Iterable<Term>) {
+    this.terms = new Set(terms)
+    for (const term of this.terms) this.sieve[term & (SIEVE - 1)] = 1
+  }
+
+  has(term: Term): boolean {
+    return this.sieve[term & (SIEVE - 1)] === 1 && this.terms.has(term)
+  }
+}
+
 export { rarity, saturation } from "@signalbox/shared/Bm25"

@@ -5,11 +5,11 @@
 
 const FILE = {
   // Words of the question, and of its first line: in the text, in defined names and in the path.
-  text: 1.5,
-  title: 2.4,
+  text: 1.2,
+  title: 1.6,
   nameWords: 0.5,
   fileName: 1.6,
-  folders: 1.5,
+  folders: 1.2,
   // What the question spells out: names that the file defines, its path, a frame of a trace, its dotted name.
   defines: 1.2,
   definesBest: 1,
@@ -19,23 +19,23 @@ const FILE = {
   // The file itself. `Asked` is for a kind that the first line asks about.
   importers: 0.3,
   size: 0.1,
-  test: -2.3,
-  testAsked: 3.3,
+  test: -3,
+  testAsked: 4,
   testMentioned: 0.4,
-  docs: -1.4,
-  docsAsked: 2.6,
+  docs: -2,
+  docsAsked: 3.2,
   config: -3.3,
-  aside: -1.4,
-  asideAsked: 1.2,
+  aside: -2,
+  asideAsked: 1.8,
   // History.
-  recent: 0.8,
+  recent: 1.1,
   similarCommit: 1.3,
   uncommitted: 1.5,
   // Links from the best matches.
-  imported: 1.4,
+  imported: 1.7,
   called: 0.1,
   caller: 0.3,
-  twin: 0.7,
+  twin: 0.4,
   neighbour: 1.7,
   // Known only once the file is read.
   bestPassage: 1.2,
@@ -45,7 +45,7 @@ const FILE = {
 
 const PASSAGE = {
   // Words of the question, of its first line, and pairs of them.
-  text: 2.2,
+  text: 1.8,
   title: 0.3,
   phrases: 1,
   nameWords: 0.8,
@@ -55,12 +55,15 @@ const PASSAGE = {
   frame: 2.2,
   // A good match lies beside it, or uses its definition.
   beside: 0.9,
-  called: 0.2,
-  // The passage itself: its length, its share of comments, and whether it starts or ends the file.
+  called: 1,
+  // The passage itself: its length and that of its definition, its shares of comments and of branches, and whether
+  // it starts or ends the file.
   size: 0.5,
-  prose: -2.4,
-  head: 0.3,
-  tail: 0.6
+  inLong: -0.4,
+  prose: -3,
+  branches: 1.5,
+  head: 0.8,
+  tail: 0.9
 }
 
 export type FileSignal = keyof typeof FILE
@@ -75,9 +78,14 @@ const zeros = <S extends string>(weights: Record<S, number>): (() => Record<S, n
   return () => ({ ...none })
 }
 
+/** Signals are made by `zeros`, so their values come in the order of the weights. Reading them by name is far slower. */
 const scorer = <S extends string>(weights: Record<S, number>): ((one: Signalled<S>) => number) => {
-  const names = Object.keys(weights) as Array<S>
-  return ({ signals }) => names.reduce((sum, signal) => sum + weights[signal] * signals[signal], 0)
+  const inOrder = Object.values<number>(weights)
+  return ({ signals }) => {
+    let [score, index] = [0, 0]
+    for (const name in signals) score += (inOrder[index++] as number) * signals[name]
+    return score
+  }
 }
 
 export const fileSignals: () => Record<FileSignal, number> = zeros(FILE)
