@@ -126,6 +126,17 @@ describe("approveIn, with a client that retries", () => {
     expect(ran).toEqual([{ ...args, token: "hunter2" }])
   })
 
+  scenario("shows no rule's secret after a rule that redacts", function* () {
+    const { call } = yield* rig([
+      { name: "key", action: "modify", args: { token: "hunter2" } },
+      { name: "hide", action: "redact", fields: ["pin"] },
+      asking
+    ])
+    const asked = JSON.stringify((yield* call("write", { pin: "1234", sql: "drop" })).inputRequests)
+    expect(asked).toContain("drop")
+    expect(asked).not.toContain("hunter2")
+  })
+
   scenario("asks for each of two rules in turn, and then the tool's own question", function* () {
     const { call, ran } = yield* rig([asking, { ...asking, name: "second" }])
     const second = yield* call("asks", {}, answering(yield* call("asks"), yes))

@@ -105,6 +105,8 @@ export class Message implements TapeRecorder.InFlight {
   observation: Observation | undefined
   /** The request as the first interceptor saw it. */
   original: Mcp.Request
+  /** The same, but never replaced by a rule that conceals. It holds only what the caller knows. */
+  sent: Mcp.Request
   /** Set by whatever answered: the Handler, or an interceptor in its place. */
   answer: Answer | undefined
   originalAnswer: Answer | undefined
@@ -149,7 +151,7 @@ export class Message implements TapeRecorder.InFlight {
     this.depth = source.parent === undefined ? 0 : source.parent.depth + 1
     this.at = shared.clock.unsafeCurrentTimeMillis()
     this.nanos = shared.isTimed ? shared.clock.unsafeCurrentTimeNanos() : 0n
-    this.original = request
+    this.original = this.sent = request
   }
 
   /** A message that this call sends towards its caller, and that runs nothing. */
@@ -167,7 +169,7 @@ export class Message implements TapeRecorder.InFlight {
   /** Follows the route on which the first interceptor will see the request. */
   setOut(route: Route): void {
     this.follow(route)
-    this.original = route.request
+    this.original = this.sent = route.request
     this.answer = this.stoppedAs = undefined
   }
 

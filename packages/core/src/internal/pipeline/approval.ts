@@ -43,7 +43,7 @@ export const questionFor = (
 ): Mcp.Request => {
   const server = message.route?.server
   const subject = `${message.tool ?? message.request.method}${server === undefined ? "" : ` on '${server}'`}`
-  const input = escapeInvisible(printJson(withoutEdits(inputOf(message.request), inputOf(message.original))))
+  const input = escapeInvisible(printJson(withoutEdits(inputOf(message.request), inputOf(message.sent))))
   const rest = input.length - maxShown
   const lines = [
     escapeInvisible(`Run ${subject}? Rule '${rule}' paused it${reason === undefined ? "." : `: ${reason}`}`),
