@@ -12,7 +12,17 @@ import { join } from "node:path"
 import { buffer } from "node:stream/consumers"
 import { stringify as toToml } from "smol-toml"
 import { describe, expect, it, onTestFinished } from "vitest"
-import { connectToSignalbox, type Sandbox, sandbox, signalbox, start, textOf } from "../support/index.js"
+import {
+  connect,
+  connectToSignalbox,
+  run,
+  type Sandbox,
+  sandbox,
+  serve,
+  signalbox,
+  start,
+  textOf
+} from "../support/index.js"
 import { programs } from "./agents.js"
 import { anthropic, framed, responses, type ToolCall } from "./model.js"
 
@@ -157,7 +167,7 @@ describe.each(agents)("$id, consulted", (agent) => {
     for (const name of ["AGENTS.md", "CLAUDE.md", "../AGENTS.md", "../CLAUDE.md"]) box.write(name, "PRIVATE rules")
     box.write(".env", "PASSWORD=PRIVATE-password")
     box.write("lock.ts", "export const lock = () => check() && take()\n")
-    return { box, calls, sent, signIn, temporary }
+    return { box, calls, sent, signIn, temporary, url }
   }
 
   it(
@@ -219,6 +229,21 @@ describe.each(agents)("$id, consulted", (agent) => {
       box.configure({ models: { default: agent.id, agents: { [agent.id]: { command: "/absent/agent" } } } })
       const without = await connectToSignalbox(box)
       expect(textOf(await without.callTool("chat", { instructions: "Why?" }))).toContain("no such command")
+    },
+    RUN_MILLIS
+  )
+
+  it(
+    "is off for callers behind a proxy, and still on at the terminal",
+    async () => {
+      const { box, sent, url } = await setUp()
+      box.configure({ allowedHosts: ["signalbox.example.com"], models: { agents: { [agent.id]: { url } } } })
+      const client = await connect(box, (await serve(box)).url)
+      expect(textOf(await client.callTool("chat", { model: agent.id, instructions: "Why?" }))).toContain(
+        "its owner alone"
+      )
+      expect(sent).toEqual([])
+      expect((await run(box, ["ask", "Why?", "-m", agent.id])).stdout).toContain("Finished.")
     },
     RUN_MILLIS
   )

@@ -105,7 +105,8 @@ const adaptersOf = Effect.fnUntraced(function* ({ adapters = [] }: NonNullable<C
 const agentAdapters = Effect.gen(function* () {
   const { allowedHosts = [], auth, models } = yield* (yield* Settings).current
   const adapters = AgentProviders.make(models?.agents ?? {}, Subprocess.run)
-  const isOpen = auth === undefined && allowedHosts.length > 0 && (yield* Launch).stdio !== true
+  const mayListen = (yield* GivesHandles) && (yield* Launch).stdio !== true
+  const isOpen = mayListen && auth === undefined && allowedHosts.length > 0
   const missing = "serve on stdio or remove allowedHosts, since an agent's sign-in is for its owner alone"
   return isOpen ? adapters.map((adapter) => ({ ...adapter, missing })) : adapters
 })
