@@ -26,10 +26,15 @@ const link = (href: string, content: ComponentChildren) =>
 
 type Render = (tokens: ReadonlyArray<Token> | undefined) => ComponentChildren
 
-/** A table wider than the page scrolls, and a cell of one word stays on one line. */
+/** A cell of one word stays on one line, and a long one is not pressed into a thin column. */
+const classOf = (cell: string) => {
+  if (!/\s/.test(cell)) return "word"
+  return cell.length > 60 ? "long" : undefined
+}
+
 const table = ({ header, rows }: Tokens.Table, inner: Render) => {
   const cell = (Tag: "th" | "td", { align, text, tokens }: Tokens.TableCell) => (
-    <Tag class={/\s/.test(text) ? undefined : "word"} style={{ textAlign: align ?? "" }}>
+    <Tag class={classOf(text)} style={{ textAlign: align ?? "" }}>
       {inner(tokens)}
     </Tag>
   )

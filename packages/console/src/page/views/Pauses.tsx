@@ -108,7 +108,7 @@ export const Pauses = ({ me, item }: ViewProps): JSX.Element => {
   if (rows.length === 0 && item === undefined) return ended ? nothing : <Loading />
   return (
     <div class="split">
-      <div class="side">
+      <div class="side steady">
         <div class="bar">
           <span class="grow">{open.length === 0 ? "None" : number(open.length)} waiting</span>
           <Notify />

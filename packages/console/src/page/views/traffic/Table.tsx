@@ -82,7 +82,7 @@ export const Table = ({ feed, me, item }: ViewProps & { readonly feed: Feed }): 
         <>
           <span class="dim">{time(row.at)}</span>
           <span>
-            {me.team && <span class="dim who">{row.principal} </span>}
+            {me.team && <span class="dim">{row.principal} </span>}
             {row.origin === "model" ? <i>model</i> : visible(row.client ?? "")}
           </span>
           <span>{row.server}</span>
