@@ -67,9 +67,9 @@ beforeAll(async () => {
   })
   for (let n = 0; n < 60; n++) box.write(`src/f${n}.ts`, `// marker${n}\n${body}`)
   box.write("src/race.ts", `function acquireSessionLock() {}\n${body}`)
-  // In the middle, since excerpts favour the start and the end of a file.
+  // In the middle and as long as its neighbours, so that no excerpt favours it.
   const padding = "let padding = compute(1)\n"
-  box.write("src/huge.ts", `${padding.repeat(3_000)}const leaseRenewal = 42\n${padding.repeat(200)}`)
+  box.write("src/huge.ts", `${padding.repeat(3_000)}const leaseRenewal = 42;\n${padding.repeat(200)}`)
   box.write("src/.env", "KEY=HUSH")
   box.write("src/out/built.js", "HUSH")
   box.write(".gitignore", "out/")

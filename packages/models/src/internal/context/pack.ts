@@ -396,14 +396,16 @@ const addLikeliest = Effect.fnUntraced(function* (packing: Packing, offers: Read
 const evened = (offers: ReadonlyArray<Offer>): Array<Offer> =>
   offers.map((offer) => ({ ...offer, chance: offer.chance + 1 / offers.length }))
 
-/** Makes the passages at these lines the likeliest of their file. */
+const FAVOUR = 1_000
+
+/** Makes the passages at these lines far likelier, and keeps their order among themselves. */
 const favouring = (offer: Offer, lines: ReadonlyArray<Range>): Offer => {
   const { reading } = offer
   if (reading === undefined) return offer
-  const shares = reading.passages.map(
-    ({ first, last }, index) =>
-      (reading.shares[index] ?? 0) + Number(lines.some(([from, to]) => from <= last && first <= to))
-  )
+  const shares = reading.passages.map(({ first, last }, index) => {
+    const wasShown = lines.some(([from, to]) => from <= last && first <= to)
+    return (reading.shares[index] ?? 0) * (wasShown ? FAVOUR : 1)
+  })
   return { ...offer, reading: { ...reading, shares } }
 }
 
