@@ -3,6 +3,7 @@
 import { join } from "node:path"
 import { afterAll, afterEach, describe, expect, it } from "vitest"
 import { connect, connectToSignalbox, node, root, sandbox, serve, textOf, until } from "../support/index.js"
+import { violations } from "./axe.js"
 import { filterBy, rows, section, sees, show, startBrowser } from "./browser.js"
 import { apiAt, createToken, linkOf, production, startConsole } from "./support.js"
 
@@ -21,8 +22,12 @@ const { page, faults } = await open(link)
 const detail = page.getByRole("complementary", { name: "Call" })
 afterEach(() => expect(faults).toEqual([]))
 
-const shot = (name: string, of = page) =>
-  process.env.SHOTS && of.screenshot({ path: `${process.env.SHOTS}/${name}.png` })
+const isAccessible = async (name: string) => {
+  expect.soft(await violations(page), name).toEqual([])
+  await page.setViewportSize({ width: 390, height: 800 })
+  expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(390)
+  await page.setViewportSize({ width: 1360, height: 800 })
+}
 
 const reloads = () => agent.stderr().split("Reloaded the config").length
 const reconfigure = async (config: object) => {
@@ -36,7 +41,7 @@ describe("a call in flight", () => {
     const calling = agent.callTool("ci__build", { until: join(box.cwd, "done") }, { onprogress: () => {} })
     await rows(page, /ci__build.*3 of 10 · Linking.*\d.*running/).click()
     await sees(section(page, "Request"), "done")
-    await shot("running")
+    await isAccessible("running")
     await page.reload()
     await sees(detail, "This call is still running")
     box.write("done", "")
@@ -68,7 +73,7 @@ describe("a call in flight", () => {
     await filterBy(page, "")
     await rows(page, /ci__build.*lost/).click()
     await sees(detail, "It may have had its effect")
-    await shot("lost")
+    await isAccessible("lost")
   })
 
   it("is not made up for a link to nothing", async () => {
@@ -87,7 +92,7 @@ describe("rules", () => {
     const dialog = page.getByRole("dialog")
     await dialog.getByRole("button", { name: "Only for these arguments" }).click()
     await sees(dialog, "It would have acted on 1 of")
-    await shot("dialog")
+    await isAccessible("dialog")
     const rule = JSON.parse(await dialog.locator("pre").innerText())
     await page.keyboard.press("Escape")
     return rule
@@ -123,7 +128,7 @@ describe("rules", () => {
     box.configure({ mcpServers, rules: [{ name: "typo", when: "tol == 'x'", action: "block" }] })
     await sees(page.getByRole("alert"), /config\.json:\d+:\d+.*Did you mean 'tool'/)
     await rows(page, "no-drop").click()
-    await shot("rules")
+    await isAccessible("rules")
     await reconfigure({})
     await page.getByRole("alert").waitFor({ state: "detached" })
   })
@@ -139,7 +144,7 @@ describe("rules", () => {
     await sees(page, "It would have acted on 1 of")
     await sees(page, "Its condition has no answer for 1 message")
     await sees(section(page, "Messages"), '{"sql":"select 2"}')
-    await shot("draft")
+    await isAccessible("draft")
   })
 })
 
@@ -151,7 +156,7 @@ it("tells a wrong fix of a server from a right one, and a new name from an ended
   await rows(page, /docs.*failed/).click()
   await reconfigure({ mcpServers: { ...mcpServers, docs: exiting(4) } })
   await sees(page, /^code 4$/)
-  await shot("upstreams")
+  await isAccessible("upstreams")
   await reconfigure({ mcpServers: { ...mcpServers, docs: mcpServers.ci } })
   await rows(page, /docs.*ready/).waitFor()
   await reconfigure({ mcpServers: { ...mcpServers, manual: mcpServers.ci } })
@@ -167,8 +172,10 @@ it("takes away what a removed role showed, and brings it back with the role", as
   await rows(tab, "db__query").first().waitFor()
   await show(tab, "Upstreams")
   await rows(tab, "manual").waitFor()
+  const stream = await apiAt(await linkOf(server), token).send("pauses/watch")
   team()
   await sees(tab, "needs the viewer role")
+  await stream.text()
   await show(tab, "Traffic")
   await sees(tab, "No traffic yet")
   team("token:vic")

@@ -16,7 +16,7 @@ import { Forbidden, Invalid, NotFound, TooLarge, Unauthorized, Unavailable } fro
 import * as Shapes from "./Shapes.js"
 
 export interface Visit extends Identity {
-  /** Completes when the token is no longer accepted. */
+  /** Completes when the token is no longer accepted, or has lost a role. */
   readonly lapsed: Effect.Effect<void>
 }
 

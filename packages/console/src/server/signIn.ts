@@ -16,6 +16,19 @@ const refusalOf = ({ reason, message }: Authenticator.SignInError) => {
   return reason === "InsufficientScope" ? new Forbidden({ message }) : new Unauthorized({ message })
 }
 
+/** A stream goes by the roles that it began with, so it must end with any of them, as it does with its token. */
+const lapsedOrDemoted = Effect.fnUntraced(function* (
+  authenticator: Authenticator.Service,
+  token: string,
+  { roles }: Authenticator.Identity
+) {
+  const demoted = yield* Effect.makeLatch()
+  const compare = (now: Authenticator.Identity) => {
+    if (!roles.every((role) => hasRole(now, role))) demoted.unsafeOpen()
+  }
+  yield* Effect.raceFirst(lapsed(authenticator, token, undefined, compare), demoted.await)
+})
+
 export const layer: Layer.Layer<SignIn, never, Setup> = Layer.effect(
   SignIn,
   Effect.map(Setup, ({ authenticator }) => ({
@@ -24,7 +37,7 @@ export const layer: Layer.Layer<SignIn, never, Setup> = Layer.effect(
       const token = yield* Effect.mapError(bearerOf(request.headers.authorization), refusalOf)
       const identity = yield* Effect.mapError(authenticator.authenticate(token), refusalOf)
       if (request.method === "POST") yield* checkBody(request)
-      return { ...identity, lapsed: lapsed(authenticator, token) }
+      return { ...identity, lapsed: lapsedOrDemoted(authenticator, token, identity) }
     })
   }))
 )

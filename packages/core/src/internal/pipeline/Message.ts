@@ -87,7 +87,7 @@ export const opposite = (direction: Direction): Direction =>
   direction === "client-to-server" ? "server-to-client" : "client-to-server"
 
 /** One request or notification on its way through the pipeline, and all that has happened to it. */
-export class Message implements TapeRecorder.InFlight {
+export class Message {
   id: string
   readonly frame: number
   /** The interceptors in force when it entered. */
