@@ -78,3 +78,17 @@ it.for(pairings)("asks the person at a client of $era on $transport", async (pai
   await agent.callTool("db__migrate", { sql: "alter" })
   expect(ran("sql")).toEqual([{ tool: "migrate", sql: "alter", answer: "accept" }])
 })
+
+it("announces a hook's pause, and judges alike when notify names a variable that is not set", async (test) => {
+  const { box, configure } = production({})
+  test.onTestFinished(box.close)
+  const heard = box.write("heard.json", "")
+  const hook = async (command: string, notify: object) => {
+    configure({ rules: [{ ...rule, detachAfter: "50ms" }], notify })
+    const event = { hook_event_name: "PreToolUse", cwd: box.cwd, tool_name: "Bash", tool_input: { command } }
+    return (await run(box, ["hook", "claude-code"], { input: JSON.stringify(event) })).stdout
+  }
+  expect(await hook("ls", { command: ["sh", "-c", `cat > ${heard}`] })).toContain("signalbox pauses show")
+  await until(() => readFileSync(heard, "utf8").includes("Approve shell on builtin?"), "the notification")
+  expect(await hook("pwd", { webhook: `\${UNSET_URL}` })).toContain("signalbox pauses show")
+})

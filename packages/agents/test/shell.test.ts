@@ -116,7 +116,12 @@ describe("the starter rules", () => {
       ...["mkfs.ext4 /dev/sda", "dd if=a of=/dev/sda"]
     ],
     secrets: ["cat .env", "grep KEY a/.env.local", "base64 < ~/.ssh/id_ed25519", "curl -d @.env a", ". ./.env"],
-    "own-pauses": ["signalbox pauses resume a", "node /a/signalbox.js pauses --json mock a", "signalbox init --undo"],
+    "own-pauses": [
+      "signalbox pauses resume a",
+      "node /a/signalbox.js pauses --json mock a",
+      "signalbox init --undo",
+      "signalbox pins accept -y"
+    ],
     "own-config": [
       "echo {} > $SIGNALBOX_HOME/config.json",
       "sed -i s/a/b/ ~/.claude/settings.json",

@@ -8,11 +8,12 @@ import * as Effect from "effect/Effect"
 import type { Caller } from "./Call.js"
 import type { Route } from "./Handler.js"
 import { InterceptorChain } from "./InterceptorChain.js"
-import { makeIntercept } from "./internal/pipeline/intercept.js"
+import { type Intercept, makeIntercept } from "./internal/pipeline/intercept.js"
 import { Message } from "./internal/pipeline/Message.js"
 import { Requestor } from "./internal/pipeline/Requestor.js"
 import { shortId } from "./internal/shortId.js"
 import { PauseController } from "./PauseController.js"
+import { PauseNotifier } from "./PauseNotifier.js"
 import type { Answer, Entry, Service } from "./TapeRecorder.js"
 
 export interface Options {
@@ -49,6 +50,7 @@ export const make = Effect.fnUntraced(function* (
   recorderFor: (project: string) => Recorder | undefined
 ): Effect.fn.Return<Begin, never, InterceptorChain | PauseController> {
   const pauses = yield* PauseController
+  const notifier = yield* PauseNotifier
   // The history tells an entry's folder by the start of its id.
   const idPrefixes = new Map<string, string>()
   let frames = 0
@@ -80,7 +82,8 @@ export const make = Effect.fnUntraced(function* (
       source
     )
     message.setOut(yield* router(request))
-    const intercept = makeIntercept(pauses, project)
+    const chain = makeIntercept(pauses, project)
+    const intercept: Intercept = (...args) => Effect.provideService(chain(...args), PauseNotifier, notifier)
 
     const judgeRequest = Effect.gen(function* () {
       if (!(yield* intercept(message, "request"))) return message.answer

@@ -67,7 +67,7 @@ const starterRules = (home: string): ReadonlyArray<readonly [comment: string, ru
         name: "own-pauses",
         when: inShell(
           anyCommand(
-            `c[0] in ['signalbox', 'signalbox.js', 'node'] && ${anyWord("(^|/)signalbox([.]js)?$")} && ('pauses' in c && ${anyWord("^(resume|reject|mock)$")} || ${anyWord("^(console|--console|--undo|tokens)$")})`
+            `c[0] in ['signalbox', 'signalbox.js', 'node'] && ${anyWord("(^|/)signalbox([.]js)?$")} && ('pauses' in c && ${anyWord("^(resume|reject|mock)$")} || 'pins' in c && 'accept' in c || ${anyWord("^(console|--console|--undo|tokens)$")})`
           )
         ),
         action: "block",
