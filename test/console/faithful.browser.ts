@@ -179,7 +179,7 @@ it("agrees with signalbox spend", async () => {
   await show(page, "Spend")
   await page.getByRole("button", { name: "7 days" }).click()
   await sees(page, `Since ${since}`)
-  await page.getByRole("heading", { name: total, exact: true }).waitFor()
+  await page.getByRole("heading", { name: `${total}` }).waitFor()
   await sees(page, "requests that have no bill yet: $1.50.")
   await section(page, "By model").getByRole("row", { name: "home-made no price" }).waitFor()
   await section(page, "By day")

@@ -27,13 +27,16 @@ const options = {
   json: Flags.json
 }
 
+/** A line of its own tells of estimates. */
+const spentIn = (totals: ReadonlyArray<Total>): string => spentText(totals.map(({ estimated: _, ...bill }) => bill))
+
 const summary = (totals: ReadonlyArray<Total>, since: string): string => {
   const principals = Arr.dedupe(totals.map(({ principal }) => principal)).sort()
-  const own = principals.map((name) => `  ${name}: ${spentText(totals.filter(({ principal }) => principal === name))}`)
+  const own = principals.map((name) => `  ${name}: ${spentIn(totals.filter(({ principal }) => principal === name))}`)
   const estimated = sum(totals.map((total) => total.estimated ?? 0))
   const unpriced = sum(totals.filter(isUnpriced).map((total) => total.requests))
   return [
-    `Spent since ${since}: ${spentText(totals)}`,
+    `Spent since ${since}: ${spentIn(totals)}`,
     ...(own.length > 1 ? own : []),
     ...(unpriced > 0 ? [`Not counted, because the model has no price: ${counted(unpriced, "request")}.`] : []),
     ...(estimated > 0
