@@ -28,7 +28,13 @@ describe("a rule made from a call", () => {
     expect(await holds(args, args, "another")).toBe(false)
     expect(await holds(args, {})).toBe(false)
     expect(await holds(args, { ...args, more: 1 })).toBe(false)
-    for (const key of Object.keys(args)) expect(await holds(args, { ...args, [key]: 7 }), key).toBe(false)
+    for (const [key, value] of Object.entries(args)) {
+      expect(await holds(args, { ...args, [key]: typeof value === "boolean" ? !value : 7 }), key).toBe(false)
+    }
+  })
+
+  it("refuses a value of another type that a server could take for its own, as any rule does", async () => {
+    await expect(holds({ force: true }, { force: 1 })).rejects.toThrow("Left")
   })
 
   it("takes any value where the history hid a secret", async () => {
