@@ -1,6 +1,6 @@
 // Does the first prompt show a model the lines that a real commit changed? Runs the built command on whole trees.
 // node bench/retrieval.mjs [--count 30] [--skip 0] [--cases FILE] [--windows 64000,200000] [NAME=]GIT_DIR...
-// Cases come from each repository's history, or from FILE, whose `repo` fields are the NAMEs. See docs/context.md.
+// Cases come from each repository's history, or from FILE, whose `repo` fields are the NAMEs. See docs/reference/context.md.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join, resolve } from "node:path"

@@ -1,6 +1,6 @@
 // How much of a real commit, and of the code that calls what it changed, is in the first prompt of `review`?
 // node bench/review.mjs [--count 20] [--skip 0] [--windows 32000,200000] [--prompts FOLDER] [NAME=]GIT_DIR...
-// Git says what changed and who calls it, so that a mistake in Signalbox's own reading shows. See docs/review.md.
+// Git says what changed and who calls it, so that a mistake in Signalbox's own reading shows. See docs/reference/review.md.
 import { spawnSync } from "node:child_process"
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"

@@ -6,9 +6,8 @@ import { marked, type Token } from "marked"
 import { describe, expect, it } from "vitest"
 import { root } from "./support/sandbox.js"
 
-const pages = [".", "docs", "docs/reference"].flatMap((folder) =>
-  readdirSync(join(root, folder)).flatMap((name) => (name.endsWith(".md") ? [join(folder, name)] : []))
-)
+const manual = readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" }).map((name) => join("docs", name))
+const pages = ["README.md", ...manual.filter((path) => path.endsWith(".md"))]
 
 const tokensOf = (file: string): ReadonlyArray<Token> => {
   const tokens: Array<Token> = []

@@ -114,7 +114,7 @@ it("reloads just the keys that the docs say it does", async () => {
   expect(["$schema", ...Object.keys(everyKey)].sort()).toEqual(Object.keys(Config.fields).sort())
   const server = await serve(box, ["--config", box.write("every.json", "{}")])
   box.write("every.json", JSON.stringify(everyKey))
-  const docs = readFileSync(join(root, "docs/configuration.md"), "utf8")
+  const docs = readFileSync(join(root, "docs/reference/configuration.md"), "utf8")
   for (const [row, line] of [
     [/^\| Applies at once .*/m, /Reloaded the config: (.*) changed\./],
     [/^\| Waits for a restart.*/m, /apply the change to (.*)\./]

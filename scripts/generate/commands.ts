@@ -49,7 +49,7 @@ export const commands = async (): Promise<Files> => {
       )
     ]),
     "docs/reference/commands.md": page("Command reference", [
-      "Every command, as `signalbox COMMAND --help` describes it. [The command](../command.md) has the exit codes and examples.",
+      "Every command, as `signalbox COMMAND --help` describes it. [The command](command-line.md) has the exit codes and examples.",
       table(
         ["Environment variable", "Meaning"],
         Help.environment.map(({ label, description }) => [code(label), prose(description)])

@@ -38,7 +38,7 @@ export const config = (): Files => {
   return {
     "api/config.schema.json": json(schema),
     "docs/reference/config.md": page("Config reference", [
-      "Every key of the [config file](../configuration.md). `NAME` stands for a name of your choice, and `[]` for each entry of a list. " +
+      "Every key of the [config file](configuration.md). `NAME` stands for a name of your choice, and `[]` for each entry of a list. " +
         'A key is optional unless it says otherwise. A length of time carries its unit, as in `"30s"` or `"7d"`.',
       ...keys.filter(({ path }) => !/[.[]/.test(path)).flatMap((top) => section(top, keys))
     ])

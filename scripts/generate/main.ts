@@ -7,11 +7,11 @@ import { commands } from "./commands.js"
 import { config } from "./config.js"
 import { consoleRoutes } from "./console.js"
 import { library } from "./library.js"
-import type { Files } from "./markdown.js"
+import { type Files, MARKER } from "./markdown.js"
 import { builtInAdapters, models } from "./models.js"
 import { tools } from "./tools.js"
 
-/** Everything in these folders is generated. */
+/** Everything in api/ is generated. In docs/reference/, only the pages that start with the marker are. */
 const folders = ["api", "docs/reference"]
 
 const ADVICE = `If you meant these changes, run 'npm run generate' and commit what it writes.
@@ -41,7 +41,12 @@ const committed = (): Files =>
       .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
       .filter((entry) => entry.isFile())
       .map((entry) => join(entry.parentPath, entry.name))
-      .map((file) => [relative(root, file).replaceAll("\\", "/"), readFileSync(file, "utf8").replaceAll("\r\n", "\n")])
+      .map((file) => ({
+        path: relative(root, file).replaceAll("\\", "/"),
+        text: readFileSync(file, "utf8").replaceAll("\r\n", "\n")
+      }))
+      .filter(({ path, text }) => path.startsWith("api/") || text.startsWith(MARKER))
+      .map(({ path, text }) => [path, text])
   )
 
 const write = (path: string, text: string | undefined): void => {

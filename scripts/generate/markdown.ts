@@ -21,7 +21,10 @@ const row = (cells: ReadonlyArray<string>): string =>
 export const table = (head: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string>>): string =>
   rows.length === 0 ? "" : [row(head), `|${"---|".repeat(head.length)}`, ...rows.map(row)].join("\n")
 
+/** The first line of every generated page. */
+export const MARKER = "<!-- Written by `npm run generate`. Change the source, not this file. -->"
+
 export const page = (title: string, blocks: ReadonlyArray<string>): string =>
-  `${["<!-- Written by `npm run generate`. Change the source, not this file. -->", `# ${title}`, ...blocks].filter(Boolean).join("\n\n")}\n`
+  `${[MARKER, `# ${title}`, ...blocks].filter(Boolean).join("\n\n")}\n`
 
 export const json = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`

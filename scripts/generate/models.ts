@@ -69,7 +69,7 @@ const section = ({ provider, models, parameters }: Adapter): ReadonlyArray<strin
 
 export const models = (adapters: ReadonlyArray<Adapter>): Files => ({
   "docs/reference/models.md": page("Model reference", [
-    "The built-in models. [Providers](../providers.md#the-catalogue) says where the figures come from, and how to add or correct a model.",
+    "The built-in models. [Providers](providers.md#the-catalogue) says where the figures come from, and how to add or correct a model.",
     "Windows and outputs are in tokens. Prices are US dollars per million tokens of input / cached input / output. The time-out is how long a model may work without calling a tool. " +
       "Each model takes the [parameters](tools.md#chat) that need no capability, and those listed for its tool.",
     ...adapters.flatMap(section)

@@ -66,8 +66,8 @@ export const tools = async (adapters: ReadonlyArray<Adapter>): Promise<Files> =>
   return {
     "api/tools.md": page("Tools", all.toSorted((a, b) => a.name.localeCompare(b.name, "en")).flatMap(signature)),
     "docs/reference/tools.md": page("Tool reference", [
-      "Signalbox's own tools, in the words that an agent gets. [Consulting models](../models.md) explains them. " +
-        "`find_tools` and `call_tool` are listed only with [`gateway.findTools`](../gateway.md), and `SERVER` stands for your servers' names.",
+      "Signalbox's own tools, in the words that an agent gets. [Consulting models](consulting.md) explains them. " +
+        "`find_tools` and `call_tool` are listed only with [`gateway.findTools`](gateway.md), and `SERVER` stands for your servers' names.",
       ...all
         .filter((tool) => !isGenerated(tool))
         .flatMap((tool) => (tool.name === "chat" ? chatSection(tool, adapters) : section(tool)))

@@ -192,7 +192,7 @@ it("warns, at the start and on a reload, of a rule that gives a fronted server's
 })
 
 it("does with the example rules of the docs what they say", async () => {
-  const example = /```jsonc\n(.*?)```/s.exec(readFileSync(join(root, "docs/rules.md"), "utf8"))?.[1] ?? ""
+  const example = /```jsonc\n(.*?)```/s.exec(readFileSync(join(root, "docs/reference/rules.md"), "utf8"))?.[1] ?? ""
   const { box, ran } = production({ rules: JSON.parse(example).rules })
   onTestFinished(box.close)
   const agent = await connectToSignalbox(box)
