@@ -8,8 +8,7 @@ import * as Layer from "effect/Layer"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
-import { verifyApiTokens } from "./internal/apiTokens.js"
-import { type Holder, invalid, type Verify } from "./internal/verify.js"
+import { type Holder, invalid, type Verify, verifyApiTokens } from "./internal/verify.js"
 import { Auth, type OAuth } from "./Options.js"
 
 /** The same as `auth` in the config: `tokens`, `oauth` and `roles`. */

@@ -13,7 +13,6 @@ import * as Layer from "effect/Layer"
 import { type AnyCommand, commands } from "./commands.js"
 import { AfterDashes, ToolHelp } from "./Flags.js"
 import * as Help from "./Help.js"
-import * as Hints from "./Hints.js"
 import * as Output from "./Output.js"
 import * as Words from "./Words.js"
 
@@ -81,6 +80,6 @@ export const dispatch = (args: ReadonlyArray<string>): Effect.Effect<void, unkno
   if (name.startsWith("-"))
     return usage([], `Name the command first: options such as '${name.split("=")[0]}' come after it.`)
   const load = Object.hasOwn(commands, name) ? commands[name] : undefined
-  if (load === undefined) return usage([], Hints.unknownCommand([], name, Object.keys(commands)))
+  if (load === undefined) return usage([], Words.noSuchCommand([], name, Object.keys(commands)))
   return Effect.flatMap(Effect.promise(load), (command) => Effect.provide(run(command, args), platform))
 }

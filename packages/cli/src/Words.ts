@@ -1,7 +1,32 @@
 /** Reads a command's words ahead of @effect/cli's parser, which is too lenient in some ways and too strict in others. */
+
+import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Either from "effect/Either"
 import { defaultOf, type Page, takesValue } from "./Help.js"
-import * as Hints from "./Hints.js"
+
+/** What somebody meant by a word that is no slip of the fingers. These are hints, not aliases. */
+const MEANT = new Map([
+  ["setup", "init"],
+  ["install", "init"],
+  ["budget", "spend"],
+  ["approve", "pauses resume"],
+  ["pauses approve", "pauses resume"],
+  ["pauses deny", "pauses reject"],
+  ["rules test", "rules check"],
+  ["tape replay", "replay"]
+])
+
+/** `path` is the group that lacks the command, and `known` are those that it has. */
+export const noSuchCommand = (path: ReadonlyArray<string>, word: string, known: ReadonlyArray<string>): string => {
+  const typed = [...path, word].join(" ")
+  const meant = MEANT.get(typed)
+  return `Unknown command '${typed}'.${meant ? ` Did you mean 'signalbox ${meant}'?` : didYouMean(word, known)}`
+}
+
+const unknownOption = (flag: string, known: ReadonlyArray<string>, tool: string | undefined): string => {
+  const asArgument = ` A tool's argument is written ${flag.slice(2).replaceAll("-", "_")}=VALUE.`
+  return `Unknown option '${flag}'.${didYouMean(flag, known)}${tool === undefined ? "" : asArgument}`
+}
 
 /** Where the first word is that is neither the page's own name, nor an option, nor an option's value. */
 const firstArgument = (page: Page, words: ReadonlyArray<string>): number =>
@@ -33,7 +58,7 @@ const unknownCommand = ({ path, subcommands, arguments: positional }: Page, word
   const next = words[path.length]
   if (subcommands.length === 0 || positional.length > 0 || next === undefined || next.startsWith("-")) return undefined
   const names = subcommands.map(({ name }) => name)
-  return Hints.unknownCommand(path, next, names)
+  return noSuchCommand(path, next, names)
 }
 
 /**
@@ -55,7 +80,7 @@ export const spellOut = (page: Page, words: ReadonlyArray<string>): Either.Eithe
       if (option.choices?.includes(value) === false)
         return Either.left(`${flag} takes one of ${option.choices.join(", ")}.`)
       spelt.push(flag, value)
-    } else if (flag.startsWith("--")) return Either.left(Hints.unknownOption(flag, known, toolIn(page, words)))
+    } else if (flag.startsWith("--")) return Either.left(unknownOption(flag, known, toolIn(page, words)))
     else spelt.push(word)
   }
   return Either.right(spelt)

@@ -7,7 +7,6 @@ import * as FiberSet from "effect/FiberSet"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import { logCrash } from "./CrashLog.js"
-import { Callbacks } from "./internal/client/Callbacks.js"
 
 /** The waits before a connection, a stream or a process that has ended is tried again. */
 export const backoff: Schedule.Schedule<unknown> = Schedule.union(
@@ -53,6 +52,27 @@ export class Alarm {
         this.ring()
       })
     )
+  }
+}
+
+const maxQueued = 10_000
+
+/** The notifications that wait for a slow callback. Past the limit they are dropped, and the log says how many. */
+export class Callbacks {
+  private readonly queued: Array<Effect.Effect<void>> = []
+  private dropped = 0
+
+  push(callback: Effect.Effect<void>): void {
+    if (this.queued.length < maxQueued) this.queued.push(callback)
+    else this.dropped++
+  }
+
+  /** Runs them in order. */
+  run(): Effect.Effect<void> {
+    const all = Effect.all(this.queued, { discard: true })
+    if (this.dropped === 0) return all
+    const warning = `${this.dropped} notifications from a server were dropped, because their callback could not keep up`
+    return Effect.zipRight(all, Effect.logWarning(warning))
   }
 }
 

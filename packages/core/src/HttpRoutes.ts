@@ -3,7 +3,7 @@ import type * as HttpApp from "@effect/platform/HttpApp"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Endpoint } from "./internal/http/Endpoint.js"
-import type { Head, Response } from "./internal/http/types.js"
+import type { Head, Response } from "./internal/http/messages.js"
 import type * as Server from "./Server.js"
 
 /** One path, for GET and HEAD. */

@@ -13,8 +13,7 @@ import { anonymous, identityOf } from "./Access.js"
 import type { Identity } from "./Authenticator.js"
 import { makePair } from "./Connection.js"
 import * as HttpRoutes from "./HttpRoutes.js"
-import { errorResponse } from "./internal/http/responses.js"
-import type { Responder, Response } from "./internal/http/types.js"
+import { errorResponse, type Responder, type Response } from "./internal/http/messages.js"
 import { type HttpOptions, Server } from "./Server.js"
 
 export interface Options<E, R> extends HttpOptions {

@@ -1,5 +1,5 @@
 /** Takes secrets out of what is recorded. */
-import { isNumber, isObject, type JsonObject } from "@signalbox/shared/Json"
+import { isNumber, isObject, type JsonObject, mapItems, mapMembers } from "@signalbox/shared/Json"
 import {
   endsInKey,
   findKeyLines,
@@ -13,7 +13,6 @@ import {
   labelOf,
   looksRandom
 } from "@signalbox/shared/Secrets"
-import { mapItems, mapMembers } from "./internal/mapJson.js"
 import { Fingerprinter } from "./internal/tape/fingerprints.js"
 import type { Entry } from "./TapeRecorder.js"
 

@@ -23,3 +23,6 @@ export class UnusableAnswer extends Data.TaggedError("UnusableAnswer")<Worded> {
 
 /** The server began to stop between two requests of one turn. */
 export class ServerStopping extends Data.TaggedError("ServerStopping")<Worded> {}
+
+/** The files of a call cannot be sent as asked. The message names the path and the fix, and is shown to the caller. */
+export class ContextError extends Data.TaggedError("ContextError")<Worded> {}

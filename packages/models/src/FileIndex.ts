@@ -2,7 +2,7 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import type { ContextError } from "./ContextError.js"
+import type { ContextError } from "./Errors.js"
 import { makeMemory } from "./internal/memoryIndex.js"
 
 /** @internal What is remembered of a file, so that an unchanged one need not be read again. */

@@ -15,8 +15,7 @@ import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
 import type * as Scope from "effect/Scope"
-import { type FrontOptions, HttpFront } from "./internal/HttpFront.js"
-import { IncomingRequest } from "./internal/IncomingRequest.js"
+import { type FrontOptions, HttpFront, IncomingRequest } from "./internal/HttpFront.js"
 import { streamConnection } from "./internal/streamConnection.js"
 
 export interface HttpOptions extends GuardOptions, FrontOptions {

@@ -6,7 +6,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import { type Authorizer, type Challenge, refusal } from "./internal/client/remote.js"
-import { bearerParameters } from "./internal/oauth/challenge.js"
+import { bearerParameters } from "./internal/oauth/discovery.js"
 import { type Options, unauthorized, words } from "./internal/oauth/types.js"
 
 export { type LoopbackOptions, loopback } from "./internal/oauth/loopback.js"

@@ -3,6 +3,7 @@
 import * as Gateway from "@signalbox/gateway/Gateway"
 import type { Upstream } from "@signalbox/gateway/Upstream"
 import { didYouMean } from "@signalbox/shared/Suggest"
+import * as SqlPins from "@signalbox/store/SqlPins"
 import * as SqlUpstreams from "@signalbox/store/SqlUpstreams"
 import type { Store } from "@signalbox/store/Store"
 import * as Duration from "effect/Duration"
@@ -13,8 +14,7 @@ import { isEnabled } from "./config/Entry.js"
 import { InvalidSetting } from "./config/Problem.js"
 import type { ConfigError } from "./Failure.js"
 import { Launch } from "./Launch.js"
-import type { Notifier } from "./Notifier.js"
-import * as Pins from "./Pins.js"
+import { commandLine, Notifier, shown } from "./Notifier.js"
 import { Settings } from "./Settings.js"
 import { projectOf, toUpstream } from "./Upstreams.js"
 
@@ -78,6 +78,29 @@ const report = Effect.fnUntraced(function* (gateway: Gateway.Service) {
   }
 })
 
+/** Joins the gateway's `pin` to the tools that people have accepted in the store. */
+const makePins: Effect.Effect<Gateway.Pins, never, Store | Settings | Notifier> = Effect.gen(function* () {
+  const store = yield* SqlPins.make
+  const settings = yield* Settings
+  const notifier = yield* Notifier
+  const command = commandLine(settings, yield* settings.current, "pins show")
+  const announce = (server: string, tools: ReadonlyArray<string>) => ({
+    title: `Review the tools of ${shown(server)}`,
+    message: `New or changed, and withheld: ${shown(tools.join(", "), 300)}\nSee the difference with \`${command}\``,
+    link: undefined,
+    details: { pins: { server, tools: tools.length } }
+  })
+  return {
+    command,
+    changes: store.changes,
+    withheld: Effect.fnUntraced(function* (server, tools) {
+      const { withheld, firstSeen } = yield* store.screen(server, tools)
+      if (firstSeen.length > 0) yield* notifier.send(`server '${server}'`, Effect.succeed(announce(server, firstSeen)))
+      return withheld
+    })
+  }
+})
+
 export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store | Notifier> = Layer.scoped(
   Gateway.Gateway,
   Effect.gen(function* () {
@@ -92,7 +115,7 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store |
       const message = "starts Signalbox with this same config, which would never end. Remove that entry."
       return yield* settings.reject({ path: ["mcpServers"], message })
     }
-    const pins = yield* Pins.make
+    const pins = yield* makePins
     const wanted = (config: Config) =>
       typeof front === "object"
         ? Effect.succeed([front])

@@ -280,3 +280,42 @@ export const mergePatch = (target: unknown, patch: JsonObject): JsonObject => {
 
 /** The JSON Schema keywords whose values are data, in which a walk must not look for schemas. */
 export const holdsData: ReadonlySet<string> = new Set(["const", "default", "enum", "examples"])
+
+/** Changes the items of an array. If none changed, it gives back the very same array. */
+export const mapItems = (
+  items: ReadonlyArray<unknown>,
+  change: (item: unknown, index: number) => unknown
+): ReadonlyArray<unknown> => {
+  const changed = items.map(change)
+  return changed.every((item, index) => Object.is(item, items[index])) ? items : keepSpelling(changed, items)
+}
+
+/** `mapItems` for an object. No member is lost: a new key that is taken gets a number, as in `[redacted] 2`. */
+export const mapMembers = (holder: JsonObject, change: (key: string) => readonly [string, unknown]): JsonObject => {
+  const keys = Object.keys(holder)
+  const changed = keys.map(change)
+  if (changed.every(([key, value], index) => key === keys[index] && Object.is(value, holder[key]))) return holder
+  const counts = new Map<string, number>()
+  const taken = new Set(keys.filter((key, index) => changed[index]?.[0] === key))
+  const unique = (wanted: string): string => {
+    let [key, count] = [wanted, counts.get(wanted) ?? 1]
+    while (taken.has(key)) key = `${wanted} ${++count}`
+    counts.set(wanted, count)
+    taken.add(key)
+    return key
+  }
+  const members = changed.map(([key, value], index) => [key === keys[index] ? key : unique(key), value])
+  return keepSpelling(Object.fromEntries(members), holder)
+}
+
+/** `parseJson`, or `undefined` for a text that is not JSON. */
+export const tryParseJson = (text: string): unknown => {
+  try {
+    return parseJson(text)
+  } catch {
+    return undefined
+  }
+}
+
+/** The object or array that a text holds, if any. Tools send their structured content so, in a text block. */
+export const embeddedJson = (text: string): unknown => (/^\s*[[{]/.test(text) ? tryParseJson(text) : undefined)

@@ -1,7 +1,7 @@
 /** The file index in the store. */
 
 import type { StoreError } from "@signalbox/core/StoreError"
-import { ContextError } from "@signalbox/models/ContextError"
+import { ContextError } from "@signalbox/models/Errors"
 import { type Entry, FileIndex } from "@signalbox/models/FileIndex"
 import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"

@@ -1,10 +1,14 @@
-/** What the two kinds of token have in common. */
+/** What the two kinds of token have in common, and the check of an API token. */
 import { type Identity, SignInError } from "@signalbox/core/Authenticator"
+import type * as ApiTokens from "@signalbox/store/ApiTokens"
+import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Fiber from "effect/Fiber"
+import * as FiberMap from "effect/FiberMap"
 import * as Runtime from "effect/Runtime"
+import type * as Scope from "effect/Scope"
 
 export interface Holder extends Identity {
   readonly groups: ReadonlyArray<string>
@@ -61,4 +65,24 @@ export const remember = Effect.fnUntraced(function* <A>(
       const { fiber } = known !== undefined && known.staleAt > clock.unsafeCurrentTimeMillis() ? known : start(key)
       return fiber.unsafePoll() ?? Effect.flatten(fiber.await)
     })
+})
+
+const lastUsedStepMillis = 60_000
+
+export const verifyApiTokens = Effect.fnUntraced(function* (
+  tokens: ApiTokens.Service
+): Effect.fn.Return<Verify, never, Scope.Scope> {
+  const marking = yield* FiberMap.make<string>()
+  return yield* remember(
+    freshFor,
+    Effect.fnUntraced(function* (secret) {
+      const token = yield* Effect.catchAll(tokens.find(secret), unavailable)
+      if (token === undefined) return yield* invalid("The token is unknown.")
+      if (token.revokedAt !== null) return yield* invalid("The token was revoked.")
+      if ((yield* Clock.currentTimeMillis) - (token.lastUsedAt ?? 0) > lastUsedStepMillis) {
+        yield* FiberMap.run(marking, token.id, Effect.ignoreLogged(tokens.markUsed(token.id)), { onlyIfMissing: true })
+      }
+      return { ...token, groups: [] }
+    })
+  )
 })

@@ -18,7 +18,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Mailbox from "effect/Mailbox"
 import * as Output from "../Output.js"
-import * as Progress from "../Progress.js"
+import * as Terminal from "../Terminal.js"
 
 /** The top of the repository that the command runs in. One that is the home folder holds far more than a project. */
 export const projectFolder = (): string => {
@@ -63,7 +63,7 @@ const printLive = Effect.fnUntraced(function* (pieces: Mailbox.ReadonlyMailbox<s
   let streamed = ""
   const isMidLine = () => streamed !== "" && !streamed.endsWith("\n")
   for (let isDone = false; !isDone; ) {
-    const [taken, done] = yield* isMidLine() ? pieces.takeAll : Progress.during(status)(pieces.takeAll)
+    const [taken, done] = yield* isMidLine() ? pieces.takeAll : Terminal.withProgress(status)(pieces.takeAll)
     const text = streamed === "" ? [...taken].join("").trimStart() : [...taken].join("")
     yield* Output.write(text)
     streamed += text

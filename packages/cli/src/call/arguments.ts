@@ -1,10 +1,12 @@
 /** A tool's arguments from the command line: JSON objects and NAME=VALUE pairs, later ones over earlier ones. */
 import { buffer } from "node:stream/consumers"
+import type * as Mcp from "@signalbox/protocol/Mcp"
 import { UsageError } from "@signalbox/runtime/Failure"
 import { isObject, type JsonObject, keepSpelling, objectOrEmpty, parseJson, setNumber } from "@signalbox/shared/Json"
 import * as Text from "@signalbox/shared/Text"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
+import type { Page } from "../Help.js"
 
 const tryJson = (text: string): Either.Either<unknown, unknown> => Either.try(() => parseJson(text))
 
@@ -48,3 +50,19 @@ export const read = (
     if (typeof next[name] === "number") setNumber(next, name, text.trim())
     return Effect.succeed(next)
   })
+
+/** A tool as a page of help. */
+export const pageOf = ({ name, description = "", inputSchema }: Mcp.Tool): Page => ({
+  path: ["call", name],
+  description,
+  arguments: Object.entries(objectOrEmpty(inputSchema.properties)).map(([parameter, value]) => {
+    const schema = objectOrEmpty(value)
+    return {
+      label: `${parameter}=${typesOf(schema).join("|").toUpperCase() || "VALUE"}`,
+      description: typeof schema.description === "string" ? schema.description : "",
+      optional: ![inputSchema.required].flat().includes(parameter)
+    }
+  }),
+  options: [],
+  subcommands: []
+})

@@ -6,16 +6,14 @@ import { connect } from "@signalbox/runtime/connect"
 import { CommandError, Reported } from "@signalbox/runtime/Failure"
 import { GivesHandles } from "@signalbox/runtime/Models"
 import type { Settings } from "@signalbox/runtime/Settings"
-import { type JsonObject, printJson } from "@signalbox/shared/Json"
+import { type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
 import * as Help from "../Help.js"
 import * as Output from "../Output.js"
-import * as Progress from "../Progress.js"
 import * as Stdin from "../Stdin.js"
+import * as Terminal from "../Terminal.js"
 import * as Arguments from "./arguments.js"
-import { untilAnswered } from "./follow.js"
-import { pageOf } from "./page.js"
 
 const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E>) =>
   Effect.scoped(Effect.flatMap(connect, use)).pipe(
@@ -23,7 +21,7 @@ const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E>) 
     Effect.provideService(GivesHandles, false)
   )
 
-const toolsOf = (client: Client.Service) => Progress.during(() => "Starting the servers")(client.listTools)
+const toolsOf = (client: Client.Service) => Terminal.withProgress(() => "Starting the servers")(client.listTools)
 
 const parametersOf = ({ inputSchema }: Mcp.Tool): string => {
   const required = Array.isArray(inputSchema.required) ? inputSchema.required : []
@@ -52,7 +50,7 @@ export const describeTool = (name: string): Effect.Effect<void, unknown, Setting
     Effect.fnUntraced(function* (client) {
       const tools = yield* toolsOf(client)
       const tool = tools.find((each) => each.name === name)
-      if (tool !== undefined) return yield* Output.print(Help.render(pageOf(tool)))
+      if (tool !== undefined) return yield* Output.print(Help.render(Arguments.pageOf(tool)))
       const names = tools.map((each) => each.name)
       return yield* new CommandError({ message: `Unknown tool '${name}'.${didYouMean(name, names)}` })
     })
@@ -78,12 +76,36 @@ const callWithProgress = (client: Client.Service, name: string, args: JsonObject
   let latest = ""
   const onProgress = (progress: Mcp.Progress) => {
     latest = describeProgress(progress)
-    return latest === "" || Progress.isShown() ? Effect.void : Output.note(Output.oneLine(latest))
+    return latest === "" || Terminal.showsProgress() ? Effect.void : Output.note(Output.oneLine(latest))
   }
   const call = (tool: string, given: JsonObject) => client.callTool(tool, given, { onProgress })
   return Effect.flatMap(call(name, args), (result) => untilAnswered(name, result, call)).pipe(
-    Progress.during(() => latest || `Waiting for ${name}`)
+    Terminal.withProgress(() => latest || `Waiting for ${name}`)
   )
+}
+
+const GET_RESULT = "get_result"
+
+const handleOf = ({ structuredContent }: Mcp.CallToolResult): string | undefined => {
+  const { status, job_id, next } = objectOrEmpty(structuredContent)
+  const isHandle = status === "running" && typeof next === "string" && next.includes(GET_RESULT)
+  return isHandle && typeof job_id === "string" ? job_id : undefined
+}
+
+/**
+ * Another Signalbox, behind this one, answers a slow consultation with a handle, but a person wants the answer. This
+ * asks the server of `tool` until the job has ended. Each asking waits there.
+ */
+const untilAnswered = (
+  tool: string,
+  first: Mcp.CallToolResult,
+  call: (tool: string, args: { job_id: string }) => Effect.Effect<Mcp.CallToolResult, Client.Failure>
+): Effect.Effect<Mcp.CallToolResult, Client.Failure> => {
+  const getResult = tool.replace(/^(.*?__)?.*$/, `$1${GET_RESULT}`)
+  const job_id = handleOf(first)
+  // Somebody who calls get_result may only want to look.
+  if (job_id === undefined || tool === getResult) return Effect.succeed(first)
+  return Effect.repeat(call(getResult, { job_id }), { while: (result) => handleOf(result) !== undefined })
 }
 
 const UNREAD =

@@ -12,9 +12,9 @@ import { escapeInvisible } from "@signalbox/shared/Visible"
 import * as SqlPins from "@signalbox/store/SqlPins"
 import { structuredPatch } from "diff"
 import * as Effect from "effect/Effect"
-import { confirm, hasTerminal } from "../Confirm.js"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
+import { confirm, hasTerminal } from "../Terminal.js"
 
 type Pin = SqlPins.Pin
 

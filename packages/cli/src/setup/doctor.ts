@@ -3,7 +3,7 @@ import * as Doctor from "@signalbox/agents/Doctor"
 import { Reported } from "@signalbox/runtime/Failure"
 import * as Effect from "effect/Effect"
 import * as Output from "../Output.js"
-import * as Progress from "../Progress.js"
+import * as Terminal from "../Terminal.js"
 
 const COLOURS = { ok: "green", warning: "yellow", fault: "red" } as const
 
@@ -24,7 +24,9 @@ export const doctor = Effect.fnUntraced(function* (args: Omit<Doctor.Options, "t
       () => check,
       () => Effect.sync(() => waiting.splice(waiting.indexOf(label), 1))
     )
-  const findings = yield* Doctor.check({ ...args, track }).pipe(Progress.during(() => `Checking ${waiting.join(", ")}`))
+  const findings = yield* Doctor.check({ ...args, track }).pipe(
+    Terminal.withProgress(() => `Checking ${waiting.join(", ")}`)
+  )
   const faults = findings.filter(({ status }) => status === "fault").length
   const warnings = findings.filter(({ status }) => status === "warning").length
   if (args.json) yield* Output.json({ ok: faults === 0, findings })

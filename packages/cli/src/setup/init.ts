@@ -2,8 +2,8 @@
 import * as Init from "@signalbox/agents/Init"
 import { CommandError, UsageError } from "@signalbox/runtime/Failure"
 import * as Effect from "effect/Effect"
-import { confirm, hasTerminal } from "../Confirm.js"
 import * as Output from "../Output.js"
+import { confirm, hasTerminal } from "../Terminal.js"
 
 export interface Arguments extends Init.Options {
   readonly wrap: boolean

@@ -1,16 +1,21 @@
 import * as Args from "@effect/cli/Args"
 import * as Command from "@effect/cli/Command"
 import * as Options from "@effect/cli/Options"
+import * as Tape from "@signalbox/core/Tape"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import { resolvePath } from "@signalbox/runtime/config/Fields"
 import { UsageError } from "@signalbox/runtime/Failure"
 import { frontOf, Launch } from "@signalbox/runtime/Launch"
-import { admits } from "@signalbox/store/HistoryRows"
-import { History } from "@signalbox/store/SqlHistory"
+import type { Source } from "@signalbox/runtime/Settings"
+import { storeNamedIn } from "@signalbox/runtime/Store"
+import { linesOf } from "@signalbox/runtime/Tapes"
+import { admits, type Filter } from "@signalbox/store/HistoryRows"
+import { History, layerReader } from "@signalbox/store/SqlHistory"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
-import type * as Stream from "effect/Stream"
+import * as Stream from "effect/Stream"
 import * as Flags from "../Flags.js"
 import { check as checkRules } from "./check.js"
 import { exportTape } from "./export.js"
@@ -18,7 +23,15 @@ import { follow } from "./follow.js"
 import { list, showOne } from "./history.js"
 import { filter, filterOf, ignore, ignoreText, tape as tapeFile, withoutMatches } from "./options.js"
 import { show as showEntries } from "./show.js"
-import { entriesOf, withHistory } from "./sources.js"
+
+const entriesOf = (tape: string, filter: Filter = {}): Stream.Stream<Entry, Tape.TapeError> =>
+  Stream.filter(Tape.entries(linesOf(tape)), (entry) => admits(filter, entry))
+
+/** Of the config, only `store` is read. */
+const withHistory =
+  (source: Source) =>
+  <A, E>(effect: Effect.Effect<A, E, History>): Effect.Effect<A, unknown> =>
+    Effect.provide(effect, Layer.provide(layerReader, storeNamedIn(source)))
 
 const { json, source } = Flags
 

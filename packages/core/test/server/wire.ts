@@ -6,7 +6,7 @@ import { Deferred, Effect, Fiber, Layer, Schema } from "effect"
 import { createParser, type EventSourceMessage } from "eventsource-parser"
 import { Call, Connection, Input, Server, Services, Tool, Toolbox } from "../../src/index.js"
 import type { Endpoint } from "../../src/internal/http/Endpoint.js"
-import type { Response } from "../../src/internal/http/types.js"
+import type { Response } from "../../src/internal/http/messages.js"
 
 export interface Wire {
   readonly id?: unknown

@@ -1,16 +1,15 @@
-import { type IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http"
+import { IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http"
 import type { Duplex, Writable } from "node:stream"
 import { anonymous } from "@signalbox/core/Access"
 import type { Identity } from "@signalbox/core/Authenticator"
-import type { Admitted, Endpoint, Head, Response } from "@signalbox/core/HttpEndpoint"
-import { errorResponse } from "@signalbox/core/HttpEndpoint"
+import { type Admitted, type Endpoint, errorResponse, type Head, type Response } from "@signalbox/core/HttpEndpoint"
 import * as HttpRoutes from "@signalbox/core/HttpRoutes"
 import type * as Server from "@signalbox/core/Server"
 import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import type { WebSocket } from "ws"
-import { NodeResponder } from "../NodeResponder.js"
 import { BodyReader } from "./BodyReader.js"
+import { NodeResponder } from "./NodeResponder.js"
 import { socketConnection } from "./socketConnection.js"
 
 export interface FrontOptions {
@@ -140,5 +139,22 @@ export class HttpFront {
 
   private notFound(): Response {
     return errorResponse(404, `Nothing is here. MCP is served at ${this.path}`)
+  }
+}
+
+/**
+ * A request that counts as an upgrade only to WebSocket. Java's HttpClient and `curl --http2` offer `h2c` on plain
+ * requests, which Node would hand to the "upgrade" listener unread. Node 20 has no `shouldUpgradeCallback`.
+ */
+export class IncomingRequest extends IncomingMessage {
+  // Not a field, since the constructor of the base class sets it.
+  declare private offersUpgrade: boolean
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && (this.method === "CONNECT" || this.headers.upgrade?.toLowerCase() === "websocket")
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered
   }
 }

@@ -2,13 +2,14 @@
 
 import * as Fs from "node:fs"
 import * as Os from "node:os"
+import type { SqlClient } from "@effect/sql/SqlClient"
+import type { Fragment } from "@effect/sql/Statement"
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { Database, type Service } from "../Database.js"
 import * as Patience from "../Patience.js"
-import { databaseTime } from "./databaseTime.js"
 import * as Rows from "./Rows.js"
 import { number, text } from "./Rows.js"
 import { atMost, pause } from "./realTime.js"
@@ -32,6 +33,15 @@ const graceMillis = 10_000
 const keepMillis = 7 * 24 * 3600_000
 
 const leases = Rows.of("leases", { id: text, machine: text, pid: number })
+
+/** Epoch milliseconds by the database's clock, the only one that all machines agree on. */
+export const databaseTime = (sql: SqlClient): Fragment =>
+  sql.literal(
+    sql.onDialectOrElse({
+      pg: () => "CAST(extract(epoch FROM clock_timestamp()) * 1000 AS BIGINT)",
+      orElse: () => "CAST(unixepoch('subsec') * 1000 AS INTEGER)"
+    })
+  )
 
 /** Names the space in which our pid means something. Containers can share a host name without sharing pids. */
 const thisMachine = (): string => {

@@ -1,7 +1,7 @@
 import type { Id } from "@signalbox/protocol/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Effect from "effect/Effect"
-import { Callbacks } from "./Callbacks.js"
+import { Callbacks } from "../../Background.js"
 import type { CallOptions, Failure } from "./types.js"
 
 export type Outcome = Effect.Effect<Mcp.Result, Failure>

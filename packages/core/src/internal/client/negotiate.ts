@@ -17,7 +17,7 @@ import * as Scope from "effect/Scope"
 import { ClientError } from "../../ClientError.js"
 import type { ClientTransport } from "../../ClientTransport.js"
 import type { Description } from "../../Handler.js"
-import { isHandshake } from "../isHandshake.js"
+import { isHandshake } from "../protocolChecks.js"
 import type { Failure, Options } from "./types.js"
 import { type Owner, Wire } from "./Wire.js"
 

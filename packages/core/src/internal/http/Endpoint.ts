@@ -6,23 +6,29 @@ import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Effect from "effect/Effect"
 import type { Identity } from "../../Authenticator.js"
-import { isHandshake } from "../isHandshake.js"
+import { isHandshake } from "../protocolChecks.js"
 import { serveDuplex } from "../server/duplex.js"
-import type { Host } from "../server/Host.js"
+import { type Host, stopping, tooLarge } from "../server/Host.js"
 import type { LiveSession } from "../server/LiveSession.js"
 import { type Legacy, needsAnswer } from "../server/legacy.js"
 import { isModern, serveModern } from "../server/modern.js"
 import type { ResponseWriter } from "../server/ResponseWriter.js"
-import { stopping, tooLarge } from "../server/refusals.js"
 import { callStream, parseEventId } from "./eventIds.js"
 import { checkAccept, checkHead, type GuardOptions, makeOriginCheck, notAllowed } from "./guard.js"
+import {
+  emptyResponse,
+  errorResponse,
+  type Head,
+  header,
+  jsonResponse,
+  type Responder,
+  type Response
+} from "./messages.js"
 import { checkStandardHeaders, makeParamHeaders } from "./mirrored.js"
 import { Replies } from "./Reply.js"
 import { ResumableStream, type Setting } from "./ResumableStream.js"
-import { emptyResponse, errorResponse, jsonResponse } from "./responses.js"
 import { SseConnections } from "./SseConnections.js"
 import { openStandalone, resume } from "./sessionStreams.js"
-import { type Head, header, type Responder, type Response } from "./types.js"
 
 export interface Incoming extends Head {
   readonly body: string

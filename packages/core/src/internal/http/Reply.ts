@@ -3,8 +3,7 @@ import type * as Scope from "effect/Scope"
 import type { Sink } from "../../Connection.js"
 import { keepPace, writeOrDrop } from "../backlog.js"
 import type { ResponseWriter } from "../server/ResponseWriter.js"
-import { jsonResponse } from "./responses.js"
-import type { Responder, Response } from "./types.js"
+import { jsonResponse, type Responder, type Response } from "./messages.js"
 
 const streamHeaders = { "content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no" }
 

@@ -3,10 +3,9 @@ import * as McpError from "@signalbox/protocol/McpError"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import type * as Authenticator from "../../Authenticator.js"
-import { logRedacted } from "../../CrashLog.js"
-import { bearerOf, lapsed } from "../bearer.js"
-import { errorResponse, jsonResponse } from "./responses.js"
-import { type Head, header, type Response } from "./types.js"
+import { type Identity, type Service, SignInError } from "../../Authenticator.js"
+import { logCrash, logRedacted } from "../../CrashLog.js"
+import { errorResponse, type Head, header, jsonResponse, type Response } from "./messages.js"
 
 export interface Admitted {
   /** Its roles and claims follow the Authenticator while `lapsed` runs, so that a connection loses a role in time. */
@@ -26,6 +25,31 @@ const metadataUrlOf = ({ url }: Authenticator.Resource): URL =>
   new URL(wellKnown + new URL(url).pathname.replace(/\/$/, ""), url)
 
 const quoted = (text: string): string => `"${text.replace(/[^ -~]|["\\]/g, "'")}"`
+
+/** The token of an `Authorization` header. */
+export const bearerOf = (header: unknown): Effect.Effect<string, SignInError> => {
+  const token = typeof header === "string" ? /^Bearer +(\S+) *$/i.exec(header)?.[1] : undefined
+  return token === undefined
+    ? Effect.fail(new SignInError({ reason: "Missing", message: "Sign in: send Authorization: Bearer TOKEN." }))
+    : Effect.succeed(token)
+}
+
+const recheckMillis = 2000
+
+/** Completes when a token is no longer accepted. Race it against whatever outlives a request, such as a stream. */
+export const lapsed = (
+  authenticator: Service,
+  token: string,
+  graceMillis?: number,
+  onAccepted: (identity: Identity) => void = () => {}
+): Effect.Effect<void> =>
+  Effect.suspend(() => authenticator.authenticate(token, { graceMillis })).pipe(
+    Effect.map(onAccepted),
+    Effect.delay(recheckMillis),
+    Effect.forever,
+    Effect.ignore,
+    Effect.catchAllDefect((defect) => logCrash("Checking a token failed", defect))
+  )
 
 export class SignIn {
   constructor(readonly authenticator: Authenticator.Service) {}

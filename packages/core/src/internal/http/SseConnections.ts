@@ -2,9 +2,8 @@ import type * as Effect from "effect/Effect"
 import type { Identity } from "../../Authenticator.js"
 import { type Connection, makePair } from "../../Connection.js"
 import type { Host } from "../server/Host.js"
+import { emptyResponse, errorResponse, type Response } from "./messages.js"
 import { type Reply, sseMessage } from "./Reply.js"
-import { emptyResponse, errorResponse } from "./responses.js"
-import type { Response } from "./types.js"
 
 /** The HTTP+SSE transport of revision 2024-11-05: one event stream out, and POSTs in. Together they are a Connection. */
 export class SseConnections {

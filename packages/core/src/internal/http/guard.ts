@@ -1,6 +1,5 @@
-import { tooLarge } from "../server/refusals.js"
-import { errorResponse } from "./responses.js"
-import { type Head, header, type Response } from "./types.js"
+import { tooLarge } from "../server/Host.js"
+import { errorResponse, type Head, header, type Response } from "./messages.js"
 
 export interface GuardOptions {
   /** Names by which clients may reach the server, besides localhost, 127.0.0.1 and [::1]. Without a port, any port. */

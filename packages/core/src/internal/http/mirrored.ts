@@ -6,7 +6,7 @@ import * as Meta from "@signalbox/protocol/Meta"
 import type { JsonObject } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import type { Route } from "../../Handler.js"
-import { type Headers, header } from "./types.js"
+import { type Headers, header } from "./messages.js"
 
 const mismatch = (name: string): McpError.McpError =>
   new McpError.McpError({

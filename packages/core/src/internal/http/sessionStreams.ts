@@ -8,9 +8,9 @@ import type { EventsLost } from "../../EventTracker.js"
 import type { LiveSession } from "../server/LiveSession.js"
 import type { Sessions } from "../server/Sessions.js"
 import { eventId, type Position, standaloneStream } from "./eventIds.js"
+import { emptyResponse } from "./messages.js"
 import { type Reply, sseMessage } from "./Reply.js"
 import { ResumableStream, type Setting, takeOver } from "./ResumableStream.js"
-import { emptyResponse } from "./responses.js"
 
 /** A second standalone stream replaces the first, in whichever process that is. */
 export const openStandalone = (

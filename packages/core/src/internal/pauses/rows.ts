@@ -1,7 +1,7 @@
 /** What a row means at a given moment, and which decisions it takes. */
 import { isObject } from "@signalbox/shared/Json"
 import type { Decision, Pause } from "../../PauseController.js"
-import { lacksContent, NEEDS_CONTENT } from "../toolResult.js"
+import { lacksContent, NEEDS_CONTENT } from "../results/forms.js"
 import { InvalidDecision, NotWaiting } from "./errors.js"
 import type { Course, Row } from "./Storage.js"
 

@@ -3,10 +3,9 @@
  * cannot be passed by with a long literal. What it hands back gets its digits again.
  */
 import { ExactNumber } from "@signalbox/shared/ExactNumber"
-import { isNumber, isObject, isSameJson, objectOrEmpty, rounded } from "@signalbox/shared/Json"
+import { isNumber, isObject, isSameJson, mapItems, mapMembers, objectOrEmpty, rounded } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import type { Action, Context, Message } from "../../Interceptor.js"
-import { mapItems, mapMembers } from "../mapJson.js"
 
 type Numbers = Map<number, Array<number | ExactNumber>>
 

@@ -4,10 +4,18 @@
  */
 
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { embeddedJson } from "@signalbox/shared/embeddedJson"
-import { isNumber, isObject, isSameJson, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import {
+  embeddedJson,
+  isNumber,
+  isObject,
+  isSameJson,
+  type JsonObject,
+  mapItems,
+  mapMembers,
+  objectOrEmpty,
+  printJson
+} from "@signalbox/shared/Json"
 import { placeholder } from "../../Redaction.js"
-import { mapItems, mapMembers } from "../mapJson.js"
 
 /** Values times characters. Past it, a form is made anew from the other instead of being searched. */
 const maxSearch = 200_000_000
@@ -15,6 +23,12 @@ const maxSearch = 200_000_000
 export const textBlock = (text: string): JsonObject => ({ type: "text", text })
 
 export const blocksOf = ({ content }: Mcp.Result): ReadonlyArray<unknown> => (Array.isArray(content) ? content : [])
+
+export const NEEDS_CONTENT = 'needs a "content" list, as in {"content": [{"type": "text", "text": "Done"}]}'
+
+/** For a tool result that a person wrote. Without `content`, some clients reject it and others show nothing. */
+export const lacksContent = (method: string, { content, resultType = "complete" }: JsonObject): boolean =>
+  method === "tools/call" && resultType === "complete" && !Array.isArray(content)
 
 /** The text of a text block or of an embedded resource. */
 const textIn = (block: unknown): string | undefined => {

@@ -1,8 +1,15 @@
 /** The official clients throw away a result that does not fit its tool's `outputSchema`. This keeps edited ones valid. */
 import type * as JsonSchema from "@cfworker/json-schema"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { embeddedJson } from "@signalbox/shared/embeddedJson"
-import { isObject, type JsonObject, keepSpelling, objectOrEmpty, printJson, rounded } from "@signalbox/shared/Json"
+import {
+  embeddedJson,
+  isObject,
+  type JsonObject,
+  keepSpelling,
+  objectOrEmpty,
+  printJson,
+  rounded
+} from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Message } from "../pipeline/Message.js"
 import { blocksOf, hasJsonText, textBlock, textOf, withoutStructured } from "./forms.js"

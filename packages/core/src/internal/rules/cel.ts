@@ -10,7 +10,6 @@ import type { Entry } from "../../TapeRecorder.js"
 import { countLoops, Meter, maxSteps } from "./cost.js"
 import { makeEnvironment } from "./environment.js"
 import { ConditionFailed, InvalidCondition } from "./errors.js"
-import { hintFor } from "./hints.js"
 import { refuseLookalikes } from "./lookalikes.js"
 import { ofEntry, ofMessage, type Variables } from "./variables.js"
 
@@ -34,6 +33,23 @@ const withoutStrings = (source: string): string =>
   source.replace(/("""|'''|"|')(?:\\.|.)*?\1/gs, (text, _, at: number) =>
     /\w\[$/.test(source.slice(0, at)) ? text : "'…'"
   )
+
+const habits: ReadonlyArray<readonly [RegExp, string]> = [
+  [/(?<![.\w])(and|or|not)\b/i, " CEL writes and, or and not as &&, || and !."],
+  [/(?<![=!<>])=(?!=)|[=!]==|<>/, " Compare with == or !=."]
+]
+
+const methods = ["matches", "contains", "startsWith", "endsWith", "lowerAscii", "upperAscii", "size", "exists", "all"]
+
+/**
+ * What somebody who knows another language meant by a condition that does not compile: a hint with its leading space,
+ * or empty. The condition comes without the text of its strings.
+ */
+const hintFor = (condition: string, summary: string): string => {
+  const method = /no matching overload for '[^(]*\.(\w+)\(/.exec(summary)?.[1]
+  if (method !== undefined) return methods.includes(method) ? "" : didYouMean(method, methods)
+  return habits.find(([habit]) => habit.test(condition))?.[1] ?? ""
+}
 
 const invalid = (source: string, names: ReadonlyArray<string>, { code, summary, message, range }: CelError) => {
   const offset = range?.start ?? 0

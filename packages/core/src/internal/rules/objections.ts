@@ -4,7 +4,7 @@ import { listings } from "@signalbox/protocol/Method"
 import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import { distance } from "fastest-levenshtein"
 import type { Modify, Pause, Rule } from "../../Rules.js"
-import { lacksContent, NEEDS_CONTENT } from "../toolResult.js"
+import { lacksContent, NEEDS_CONTENT } from "../results/forms.js"
 
 export interface Objection {
   readonly field: string

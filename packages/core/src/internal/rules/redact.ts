@@ -1,7 +1,6 @@
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import { messageOf } from "@signalbox/shared/Errors"
-import { embeddedJson } from "@signalbox/shared/embeddedJson"
-import { isObject, type JsonObject } from "@signalbox/shared/Json"
+import { embeddedJson, isObject, type JsonObject, mapItems, mapMembers } from "@signalbox/shared/Json"
 import {
   type Found,
   findMembers,
@@ -16,7 +15,6 @@ import { RE2JS } from "re2js"
 import * as Interceptor from "../../Interceptor.js"
 import { placeholder } from "../../Redaction.js"
 import type { Redact } from "../../Rules.js"
-import { mapItems, mapMembers } from "../mapJson.js"
 import type { Act } from "./actions.js"
 import type { Objection } from "./objections.js"
 

@@ -11,9 +11,9 @@ import * as Option from "effect/Option"
 import { logCrash } from "../../CrashLog.js"
 import { crash } from "../pipeline/Message.js"
 import type { Exchange } from "./Exchange.js"
+import { stopping } from "./Host.js"
 import type { Limit } from "./Limit.js"
 import { refuse } from "./ResponseWriter.js"
-import { stopping } from "./refusals.js"
 
 type Fork = <A, E>(work: Effect.Effect<A, E>) => Fiber.RuntimeFiber<A, E>
 type Work = Effect.Effect<Mcp.Result, McpError.McpError>

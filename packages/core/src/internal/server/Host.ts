@@ -1,3 +1,6 @@
+/** What the parts of a Server share, and the refusals that read the same in every dialect and on every transport. */
+
+import * as McpError from "@signalbox/protocol/McpError"
 import type { Revision } from "@signalbox/protocol/Revision"
 import type * as Clock from "effect/Clock"
 import type * as Effect from "effect/Effect"
@@ -24,3 +27,15 @@ export interface Host {
   /** Starts background work that ends with the Server. A failure is logged. */
   fork(work: Effect.Effect<unknown, unknown>): Fiber.RuntimeFiber<unknown, unknown>
 }
+
+export const tooLarge = (limit: number): McpError.McpError =>
+  McpError.invalidRequest(`The message is larger than ${limit} bytes. Send less, or raise maxMessageBytes.`)
+
+export const stopping = (): McpError.McpError => McpError.unavailable("The server is shutting down. Try again shortly.")
+
+export const unsupportedRevision = (host: Host, requested: string): McpError.McpError =>
+  new McpError.McpError({
+    code: McpError.Code.UnsupportedRevision,
+    message: `Unsupported protocol version. This server speaks ${host.revisions.join(", ")}.`,
+    data: { supported: host.revisions, requested }
+  })

@@ -10,12 +10,11 @@ import type { Connection } from "../../Connection.js"
 import { highWaterBytes } from "../backlog.js"
 import { cancel } from "./Calls.js"
 import type { Exchange } from "./Exchange.js"
-import type { Host } from "./Host.js"
+import { type Host, stopping, tooLarge } from "./Host.js"
 import type { LiveSession } from "./LiveSession.js"
 import type { Legacy } from "./legacy.js"
 import { isModern, serveModern } from "./modern.js"
 import { type ResponseWriter, refuse, writerOf } from "./ResponseWriter.js"
-import { stopping, tooLarge } from "./refusals.js"
 
 const maxEarlyMessages = 8
 

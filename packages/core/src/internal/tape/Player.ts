@@ -9,10 +9,9 @@ import type { Route } from "../../Handler.js"
 import type { Options } from "../../Replay.js"
 import { describe, differences } from "./difference.js"
 import type { Loaded } from "./load.js"
-import { rebase } from "./paths.js"
 import { type Answers, titleOf } from "./RecordingIndex.js"
 import { ReplayLists } from "./ReplayLists.js"
-import { dialogue, identityOf, type Recording, type Round } from "./recordings.js"
+import { dialogue, identityOf, type Recording, type Round, rebase } from "./recordings.js"
 
 const maxMisses = 1000
 

@@ -1,7 +1,6 @@
 /** How a value differs from a recorded one, in which a redacted part matches any other secret. */
 
-import { embeddedJson } from "@signalbox/shared/embeddedJson"
-import { asText, isNumber, isObject, isSameJson, printJson } from "@signalbox/shared/Json"
+import { asText, embeddedJson, isNumber, isObject, isSameJson, printJson } from "@signalbox/shared/Json"
 import { placeholder } from "@signalbox/shared/Secrets"
 import { distance } from "fastest-levenshtein"
 

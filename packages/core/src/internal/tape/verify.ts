@@ -10,12 +10,11 @@ import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import type * as Client from "../../Client.js"
 import * as Redaction from "../../Redaction.js"
-import { completeRounds } from "../../Rounds.js"
 import type { Answer, Entry } from "../../TapeRecorder.js"
+import { completeRounds } from "../Rounds.js"
 import type { Line } from "./decode.js"
 import { type Difference, describe, differences, ignoring } from "./difference.js"
-import { rebase } from "./paths.js"
-import { Assembler, isBuiltin, type Recording } from "./recordings.js"
+import { Assembler, isBuiltin, type Recording, rebase } from "./recordings.js"
 
 export interface VerifyOptions {
   /** Fields of the answers that need not match, each the end of a path such as `rows.*.id`. */

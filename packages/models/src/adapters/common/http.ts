@@ -4,7 +4,9 @@ import * as HttpClientRequest from "@effect/platform/HttpClientRequest"
 import type { HttpClientResponse } from "@effect/platform/HttpClientResponse"
 import { printJson } from "@signalbox/shared/Json"
 import * as Clock from "effect/Clock"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import type { CallContext } from "../../Adapter.js"
@@ -13,7 +15,6 @@ import type { Step } from "../../ToolLoop.js"
 import { type Activity, assemble, MAX_EVENT_CHARACTERS, type Reader, split } from "./events.js"
 import { type Blame, badResponse, classify, Fault, lostConnection, toError } from "./fault.js"
 import { isObject, type Json, object, parse, string } from "./json.js"
-import { retrying } from "./retry.js"
 
 /** One provider's server, and how to be let in. */
 export interface Endpoint extends Blame {
@@ -38,6 +39,31 @@ export interface Request {
 type Progress = (message: string) => Effect.Effect<void>
 
 const MAX_ERROR_CHARACTERS = 64 * 1024
+
+const MAX_RETRIES = 3
+/** Past this, the caller is better served by an error that names the wait. */
+const MAX_WAIT_MILLIS = 120_000
+
+const backoff = Schedule.exponential("500 millis").pipe(
+  Schedule.jitteredWith({ min: 0.75, max: 1 }),
+  Schedule.intersect(Schedule.recurs(MAX_RETRIES)),
+  Schedule.passthrough<unknown, Fault, never>,
+  Schedule.whileInput((fault: Fault) => fault.retry && (fault.waitMillis ?? 0) <= MAX_WAIT_MILLIS)
+)
+
+/** Tries again after a passing fault: as late as the provider asks, or else after a doubling, jittered wait. */
+export const retrying = <A>(
+  attempt: Effect.Effect<A, Fault>,
+  progress: (message: string) => Effect.Effect<void>
+): Effect.Effect<A, Fault> =>
+  Effect.retry(
+    attempt,
+    Schedule.modifyDelayEffect(backoff, (fault, delay) => {
+      const wait = fault.waitMillis ?? Duration.toMillis(delay)
+      const cause = fault.status ? `HTTP ${fault.status}` : fault.reason.replace(/\B(?=[A-Z])/g, " ").toLowerCase()
+      return Effect.as(progress(`Retrying in ${Math.ceil(wait / 1000)} s (${cause})`), wait)
+    })
+  )
 
 /** The system's own word, such as ECONNREFUSED. The errors around it hold the request, and with it the key. */
 const codeOf = (error: unknown, depth = 0): string =>

@@ -5,9 +5,9 @@ import type { AdapterError } from "../../ModelError.js"
 import type { Step } from "../../ToolLoop.js"
 import { badResponse, Fault, toError } from "../common/fault.js"
 import * as Http from "../common/http.js"
+import { retrying } from "../common/http.js"
 import { type Json, object, string } from "../common/json.js"
 import { failureOf, isRunning, stepOf, usageOf } from "../common/responses/reader.js"
-import { retrying } from "../common/retry.js"
 import type { Question } from "../common/turn.js"
 
 const polling = Schedule.recurWhile(isRunning).pipe(

@@ -1,8 +1,8 @@
 /** The part of `attach.ts` that deals with `diff`. */
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import type { ContextError } from "../../ContextError.js"
 import type { Turn } from "../../Conversations.js"
+import type { ContextError } from "../../Errors.js"
 import type { Options } from "../../FileAccess.js"
 import * as Change from "../context/change/Change.js"
 import type { Surveyed } from "../context/change/choose.js"

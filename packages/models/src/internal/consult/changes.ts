@@ -1,7 +1,7 @@
 /** The changes that one call reads from git. Its models share them, and so does each attempt to pack its prompt. */
 import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
-import type { ContextError } from "../../ContextError.js"
+import type { ContextError } from "../../Errors.js"
 import type { Change } from "../context/change/Change.js"
 
 type Reading = Effect.Effect<Change, ContextError>

@@ -1,7 +1,7 @@
 /** Tells the caller and the model what became of each file. */
 import * as Path from "node:path"
-import { ContextError } from "../../ContextError.js"
 import type { Turn } from "../../Conversations.js"
+import { ContextError } from "../../Errors.js"
 import { counted } from "../text.js"
 import { BARRED, type Guard, SECRET } from "./guard.js"
 import type { Seen } from "./lookup.js"

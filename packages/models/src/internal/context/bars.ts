@@ -1,7 +1,7 @@
 /** Keeps barred files from a provider that joins a conversation later. */
 import * as Effect from "effect/Effect"
-import { ContextError } from "../../ContextError.js"
 import type { Turn } from "../../Conversations.js"
+import { ContextError } from "../../Errors.js"
 import type { Options } from "../../FileAccess.js"
 import * as Guard from "./guard.js"
 import { makePause } from "./pace.js"

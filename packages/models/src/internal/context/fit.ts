@@ -2,9 +2,9 @@
 
 import * as Effect from "effect/Effect"
 import type { Model } from "../../Catalogue.js"
-import { ContextError } from "../../ContextError.js"
 import { questionOf } from "../../ConversationRecords.js"
 import type { Turn } from "../../Conversations.js"
+import { ContextError } from "../../Errors.js"
 import type { FileIndex } from "../../FileIndex.js"
 import type { ImagePart } from "../../Message.js"
 import { grouped } from "../text.js"

@@ -2,7 +2,7 @@
 
 import * as Effect from "effect/Effect"
 import type { Adapter } from "../../Adapter.js"
-import { ContextError } from "../../ContextError.js"
+import { ContextError } from "../../Errors.js"
 import type { ImagePart } from "../../Message.js"
 import * as Disk from "./disk.js"
 import type { Guard } from "./guard.js"

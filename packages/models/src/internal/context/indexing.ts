@@ -1,7 +1,7 @@
 /** Brings the index up to date for a set of files, reading only those that changed. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
-import type { ContextError } from "../../ContextError.js"
+import type { ContextError } from "../../Errors.js"
 import { type Entry, FileIndex } from "../../FileIndex.js"
 import * as Content from "./content.js"
 import * as Disk from "./disk.js"

@@ -3,7 +3,7 @@
  * written as a generator that yields between files, and run in slices so that other calls are served meanwhile.
  */
 import * as Effect from "effect/Effect"
-import { ContextError } from "../../ContextError.js"
+import { ContextError } from "../../Errors.js"
 
 /** Yields wherever it may be paused; throws `ContextError` to refuse. */
 export type Work<A> = Generator<void, A, void>

@@ -1,6 +1,6 @@
 /** Chooses what goes into the prompt: priority files whole, then the files asked for, then the likeliest of the rest. */
 import * as Effect from "effect/Effect"
-import type { ContextError } from "../../ContextError.js"
+import type { ContextError } from "../../Errors.js"
 import type { FileIndex } from "../../FileIndex.js"
 import { isInput } from "../../LocalCaller.js"
 import type { Message } from "../../Message.js"

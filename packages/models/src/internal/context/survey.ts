@@ -1,6 +1,6 @@
 /** What a conversation's attachments amount to on disk right now: this call's, and those of earlier turns. */
 import * as Effect from "effect/Effect"
-import { ContextError } from "../../ContextError.js"
+import { ContextError } from "../../Errors.js"
 import type { Surveyed } from "./change/choose.js"
 import * as Disk from "./disk.js"
 import * as Expand from "./expand.js"

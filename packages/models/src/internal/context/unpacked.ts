@@ -1,7 +1,7 @@
 /** What becomes of the attached files that are never packed: very large texts, and images. */
 import * as Effect from "effect/Effect"
 import type { Capabilities } from "../../Capabilities.js"
-import type { ContextError } from "../../ContextError.js"
+import type { ContextError } from "../../Errors.js"
 import * as Content from "./content.js"
 import type { Guard } from "./guard.js"
 import { priorityWithheld, type Survey } from "./survey.js"

@@ -2,7 +2,7 @@
  * Finds all the secrets in a text. Where it is JSON or has lines that are, each string is read as a text of its own, so
  * that nothing in one can be taken for the start or the end of another. The rest is read as it comes.
  */
-import { embeddedJson } from "../../embeddedJson.js"
+import { embeddedJson } from "../../Json.js"
 import { findManifestData } from "./blocks.js"
 import { findColumns } from "./columns.js"
 import { findKnown, shortest } from "./known.js"

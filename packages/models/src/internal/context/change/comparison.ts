@@ -1,7 +1,7 @@
 /** Reads `diff` as the two versions of a repository that it compares. */
 import { createHash } from "node:crypto"
 import * as Effect from "effect/Effect"
-import { ContextError } from "../../../ContextError.js"
+import { ContextError } from "../../../Errors.js"
 import { clipped, quote } from "../../text.js"
 import * as Git from "../git.js"
 import type { Comparison } from "../Receipt.js"

@@ -1,7 +1,7 @@
 /** What a conversation's change amounts to for one provider: this call's, or else the latest of an earlier turn. */
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
-import { ContextError } from "../../../ContextError.js"
+import { ContextError } from "../../../Errors.js"
 import * as Disk from "../disk.js"
 import type { Guard } from "../guard.js"
 import { inWords, outline } from "../outline.js"

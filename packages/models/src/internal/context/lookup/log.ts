@@ -5,7 +5,7 @@
 import * as Path from "node:path"
 import { structuredPatch } from "diff"
 import * as Effect from "effect/Effect"
-import type { ContextError } from "../../../ContextError.js"
+import type { ContextError } from "../../../Errors.js"
 import { clipped, counted, oneLine, quote } from "../../text.js"
 import * as Content from "../content.js"
 import * as Disk from "../disk.js"

@@ -1,7 +1,7 @@
 /** The ways to match a line. Each takes time in proportion to the line, whatever the model asks for. */
 import * as Effect from "effect/Effect"
 import { RE2JS } from "re2js"
-import type { ContextError } from "../../../ContextError.js"
+import type { ContextError } from "../../../Errors.js"
 import { grouped } from "../../text.js"
 import { limits } from "../limits.js"
 import { refuse } from "./shelf.js"

@@ -1,6 +1,6 @@
 /** `read_file`: lines of one file, from any point or from its end. */
 import * as Effect from "effect/Effect"
-import type { ContextError } from "../../../ContextError.js"
+import type { ContextError } from "../../../Errors.js"
 import { counted, quote, startOf } from "../../text.js"
 import * as Frame from "../frame.js"
 import type { Range } from "../ranges.js"

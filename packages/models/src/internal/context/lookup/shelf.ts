@@ -1,7 +1,7 @@
 /** The attached files as the model's tools reach them, and what those tools have in common. */
 import * as Suggest from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
-import { ContextError } from "../../../ContextError.js"
+import { ContextError } from "../../../Errors.js"
 import type { ToolDefinition } from "../../../ToolDispatcher.js"
 import { quote } from "../../text.js"
 import * as Content from "../content.js"

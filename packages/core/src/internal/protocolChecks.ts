@@ -1,4 +1,8 @@
+/** Tests of the protocol's revisions and log levels, which `protocol` does not publish. */
 import { type LogLevel, logLevels } from "@signalbox/protocol/Mcp"
+import { type Handshake, handshake } from "@signalbox/protocol/Revision"
+
+export const isHandshake = (value: unknown): value is Handshake => handshake.includes(value as Handshake)
 
 export const isLogLevel = (value: unknown): value is LogLevel => logLevels.includes(value as LogLevel)
 

@@ -1,3 +1,5 @@
+import * as JsonRpc from "@signalbox/protocol/JsonRpc"
+import * as McpError from "@signalbox/protocol/McpError"
 import type { Sink } from "../../Connection.js"
 
 /** By name in lower case. */
@@ -30,3 +32,17 @@ export const header = (headers: Headers, name: string): string | undefined => {
   const value = headers[name]
   return typeof value === "object" ? value.join(", ") : value
 }
+
+const json = { "content-type": "application/json" }
+const retrySoon = { ...json, "retry-after": "1" }
+
+export const jsonResponse = (status: number, body: string, more?: Response["headers"]): Response => {
+  const headers = status === 503 ? retrySoon : json
+  return { status, headers: more === undefined ? headers : { ...headers, ...more }, body }
+}
+
+export const emptyResponse = (status: number): Response => ({ status, headers: {}, body: "" })
+
+/** Text stands for an invalid request. */
+export const errorResponse = (status: number, error: McpError.McpError | string, id?: JsonRpc.PeerId): Response =>
+  jsonResponse(status, JsonRpc.encodeError(id, typeof error === "string" ? McpError.invalidRequest(error) : error))

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http"
 import type { Sink } from "@signalbox/core/Connection"
 import type { Responder, Response } from "@signalbox/core/HttpEndpoint"
-import { sinkOf } from "./internal/sinks.js"
+import { sinkOf } from "./sinks.js"
 
 /** Node never closes a response that waits behind another when their connection ends, so its call would never end. */
 const closeWithConnection = (response: ServerResponse): void => {
