@@ -44,14 +44,15 @@ if (wanted.length === 0 || !wanted.every((name) => name === "store" || name === 
   process.exit(2)
 }
 
-const says = (content: string) => ({ content, usage: { input_tokens: 1200, output_tokens: 30 } })
+const says = (content: string, input_tokens = 1200) => ({ content, usage: { input_tokens, output_tokens: 30 } })
 const calls = (name: string, sql: string) => ({ toolCalls: [{ name, arguments: { sql } }] })
 
 const providers = await mockProviders([
   { match: { userMessage: "Count", hasToolResult: true }, response: says("There are 3 orders.") },
   { match: { userMessage: "Count" }, response: calls("db__query", "count") },
   { match: { userMessage: "Sum up" }, response: says("Three, in short. ✓") },
-  { match: { userMessage: "Review" }, response: says("The lock is taken too late.") },
+  // Near enough to the estimate to correct it.
+  { match: { userMessage: "Review" }, response: says("The lock is taken too late.", 5000) },
   { match: { userMessage: "Explain" }, response: says(`${"It goes on.\n".repeat(400)}That is all.`) },
   { match: { userMessage: "Tidy", hasToolResult: true }, response: says("I was not allowed to.") },
   { match: { userMessage: "Tidy" }, response: calls("db__write", "vacuum") }

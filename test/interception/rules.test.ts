@@ -158,7 +158,7 @@ describe("users' own interceptors", () => {
     ["export default {", "Unexpected"],
     ["export const other = 1", "export default"],
     ["export default () => ({ name: 'x' })", "must return { name, intercept(context) }"],
-    ["export default () => ({ name: 'x', timeout: '5s', intercept() {} })", '"30 seconds"'],
+    ["export default () => ({ name: 'x', timeout: 'soon', intercept() {} })", '"30 seconds"'],
     ["export default () => ({ name: 'cap', intercept() {} })", "already named 'cap'"]
   ])("stop the start if the module is %s", async (source, words) => {
     const box = sandbox({ config: { rules, interceptors: ["../project/own.mjs"] } })
