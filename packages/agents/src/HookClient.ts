@@ -16,7 +16,7 @@ export type AgentId = (typeof agentIds)[number]
 export const DEFAULT_TIMEOUT_SECONDS = 60
 export const MAX_TIMEOUT_SECONDS = 86_400
 export const MAX_INPUT_BYTES = 32 * 1024 * 1024
-export const LOG_FILE = "hooks.log"
+const LOG_FILE = "hooks.log"
 
 const MAX_LOG_BYTES = 1024 * 1024
 const MAX_STARTS = 3

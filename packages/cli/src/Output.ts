@@ -1,21 +1,19 @@
 /** What commands print. Text from users, tools and models passes through `harmless` on its way to a terminal. */
 import { printJson } from "@signalbox/shared/Json"
+import { asEscapes } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 
 // Control characters but tab and newline, and the marks that reorder text on screen.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const UNSAFE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g
 
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
-
 /** Writes as `\uXXXX` whatever a terminal would obey instead of show. Newlines and tabs stay. */
-export const harmless = (text: string): string => text.replaceAll("\r\n", "\n").replace(UNSAFE, escaped)
+export const harmless = (text: string): string => text.replaceAll("\r\n", "\n").replace(UNSAFE, asEscapes)
 
 const INVISIBLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu
 
 /** For what a person approves: also writes out what would show as nothing. Elsewhere that would take emoji apart. */
-export const visible = (text: string): string =>
-  text.replace(INVISIBLE, (character) => character.split("").map(escaped).join(""))
+export const visible = (text: string): string => text.replace(INVISIBLE, asEscapes)
 
 /** `harmless`, on one line. */
 export const oneLine = (text: string): string => harmless(text).replace(/[\n\t]+/g, " ")

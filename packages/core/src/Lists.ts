@@ -1,6 +1,6 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { type Listing, listings } from "@signalbox/protocol/Method"
-import { isObject, type JsonObject } from "@signalbox/shared/Json"
+import { type JsonObject, objectsIn } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 
@@ -8,10 +8,7 @@ const maxPages = 1000
 /** Pages in a row that only repeat earlier items, under cursors that keep changing. */
 const maxRepeats = 3
 
-export const itemsOf = (page: Mcp.Result, listing: Listing): ReadonlyArray<JsonObject> => {
-  const items = page[listing.items]
-  return Array.isArray(items) ? items.filter(isObject) : []
-}
+export const itemsOf = (page: Mcp.Result, listing: Listing): ReadonlyArray<JsonObject> => objectsIn(page[listing.items])
 
 export interface Pages {
   readonly pages: ReadonlyArray<Mcp.Result>

@@ -7,7 +7,7 @@ const { optional, Literal, Struct } = Schema
 export const anyObject = <A extends object = JsonObject>(): Schema.Schema<A> =>
   Schema.declare((value): value is A => isObject(value), { identifier: "an object" })
 
-export const Phase = Literal("request", "response", "notification")
+const Phase = Literal("request", "response", "notification")
 export const Direction = Literal("client-to-server", "server-to-client")
 export const Origin = Literal("client", "model")
 export const Transport = Literal("stdio", "http", "sse", "websocket", "memory")

@@ -1,5 +1,5 @@
 /** A published name depends on its server and its own name alone, so no other tool can change or take it. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 
 /** Leaves room for a client's own prefix within 64 characters. */
 const maxNameLength = 48
@@ -23,9 +23,7 @@ export const prefixed = (server: string, name: string): string => {
   const room = maxNameLength - hashLength - 1
   const rest = separator + safe(name)
   const prefix = asPrefix(server).length + rest.length <= room ? asPrefix(server) : shortPrefix(server)
-  const digest = createHash("sha256")
-    .update(JSON.stringify([server, name]))
-    .digest("hex")
+  const digest = hash("sha256", JSON.stringify([server, name]))
   return `${(prefix + rest).slice(0, room)}_${digest.slice(0, hashLength)}`
 }
 

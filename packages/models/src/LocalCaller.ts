@@ -1,5 +1,5 @@
 /** What a caller in the same process, such as `signalbox ask`, can give and get beyond MCP. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import * as Context from "effect/Context"
 
 export interface Service {
@@ -14,7 +14,6 @@ export class LocalCaller extends Context.Reference<LocalCaller>()("signalbox/Loc
 }) {}
 
 /** It differs with the content, so that calls about different inputs never share a job. */
-export const inputName = (input: Buffer): string =>
-  `stdin-${createHash("sha256").update(input).digest("hex").slice(0, 12)}`
+export const inputName = (input: Buffer): string => `stdin-${hash("sha256", input).slice(0, 12)}`
 
 export const isInput = (path: string): boolean => /[/\\]stdin-[0-9a-f]{12}$/.test(path)

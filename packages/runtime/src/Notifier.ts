@@ -1,6 +1,6 @@
 /** The service that sends notifications, and what their texts have in common. `Notify.ts` has its Layer. */
 import type { Notification } from "@signalbox/node/Notifications"
-import { escapeInvisible } from "@signalbox/shared/Visible"
+import { escapeInvisible, shorten } from "@signalbox/shared/Wording"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { Config } from "./Config.js"
@@ -29,7 +29,4 @@ export const commandLine = ({ home, file }: Settings["Type"], { store, auth }: C
 }
 
 /** On one line, so that no text of a caller's can pass for a line of ours. */
-export const shown = (text: string, max = 100): string => {
-  const line = escapeInvisible(text.slice(0, max + 1))
-  return line.length > max ? `${line.slice(0, max)}…` : line
-}
+export const shown = (text: string, max = 100): string => shorten(escapeInvisible(text.slice(0, max + 1)), max)

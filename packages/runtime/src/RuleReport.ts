@@ -2,6 +2,7 @@
 import { InterceptorChain } from "@signalbox/core/InterceptorChain"
 import * as Redaction from "@signalbox/core/Redaction"
 import { objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import { shorten } from "@signalbox/shared/Wording"
 import * as SqlRuleSets from "@signalbox/store/SqlRuleSets"
 import type { Store } from "@signalbox/store/Store"
 import * as Effect from "effect/Effect"
@@ -15,8 +16,6 @@ import { type Reading, Settings } from "./Settings.js"
 const firstAfter = "500 millis"
 const maxRuleLength = 12_000
 const maxRefusalLength = 10_000
-
-const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length)}…` : text)
 
 /** A pattern may be the very text that its rule keeps out of the store. */
 const withoutPatterns = (written: unknown): unknown => {
@@ -36,9 +35,9 @@ const reportOf = Effect.fnUntraced(function* ({ loaded, refusal }: Reading) {
     const index = rules.findIndex((rule) => rule.name === name && rule.enabled !== false)
     if (index < 0) return { name }
     const json = printJson(redaction.value(withoutPatterns(written[index])), 2)
-    return { name: redaction.value(name), action: rules[index]?.action, json: cut(json, maxRuleLength) }
+    return { name: redaction.value(name), action: rules[index]?.action, json: shorten(json, maxRuleLength) }
   }
-  return { file, rules: names.map(describe), refusal: refusal && cut(redaction.value(refusal), maxRefusalLength) }
+  return { file, rules: names.map(describe), refusal: refusal && shorten(redaction.value(refusal), maxRefusalLength) }
 })
 
 const keepCurrent = Effect.gen(function* () {

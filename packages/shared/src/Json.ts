@@ -21,7 +21,7 @@ export const isNumber = (value: unknown): value is number | ExactNumber =>
 type Holder = { readonly [key: string]: unknown }
 type Path = ReadonlyArray<string>
 
-const isHolder = (value: unknown): value is Holder => Array.isArray(value) || isObject(value)
+export const isHolder = (value: unknown): value is Holder => Array.isArray(value) || isObject(value)
 
 type Literals = Record<string | number, string>
 
@@ -221,6 +221,12 @@ export const printJson = (value: unknown, indent?: number): string => {
 
 /** `value` if it is an object, and an empty one otherwise. */
 export const objectOrEmpty = (value: unknown): JsonObject => (isObject(value) ? value : {})
+
+/** `value` if it is an array, and an empty one otherwise. */
+export const listOrEmpty = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
+
+/** The items of `value` that are objects, if it is an array. */
+export const objectsIn = (value: unknown): Array<JsonObject> => listOrEmpty(value).filter(isObject)
 
 /** For JSON of unknown type. `String` throws on an object that has a "toString" key. */
 export const asText = (value: unknown): string => (typeof value === "object" ? printJson(value) : String(value))

@@ -1,6 +1,6 @@
 /** The tokens that callers sign in with, and the revocations of those that an OAuth issuer gave out. */
 
-import { createHash, randomBytes } from "node:crypto"
+import { hash, randomBytes } from "node:crypto"
 import { type Role, roles } from "@signalbox/core/Authenticator"
 import type { StoreError } from "@signalbox/core/StoreError"
 import * as Clock from "effect/Clock"
@@ -60,7 +60,7 @@ export class ApiTokens extends Context.Tag("signalbox/ApiTokens")<ApiTokens, Ser
 export const isSecret = (text: string): boolean => /^sbx_[\w-]{43}$/.test(text)
 
 /** A secret is 256 random bits, so a salt or a slow hash would add nothing. */
-const hashOf = (secret: string): string => createHash("sha256").update(secret).digest("hex")
+const hashOf = (secret: string): string => hash("sha256", secret)
 
 const tokens = Rows.of("api_tokens", {
   id: text,

@@ -1,5 +1,5 @@
 /** The definitions of tools that a person has accepted, and those that wait for one. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { anyObject } from "@signalbox/core/RecordSchemas"
 import type { StoreError } from "@signalbox/core/StoreError"
 import { canonical, type JsonObject, printSorted } from "@signalbox/shared/Json"
@@ -55,7 +55,7 @@ const pins = Rows.of("pins", {
   acceptedBy: textOrNull
 })
 
-const digestOf = (parts: ReadonlyArray<unknown>): string => createHash("sha256").update(canonical(parts)).digest("hex")
+const digestOf = (parts: ReadonlyArray<unknown>): string => hash("sha256", canonical(parts))
 
 export const make: Effect.Effect<Service, never, Store> = Effect.gen(function* () {
   const { sql, read, write } = yield* Database

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { Grant, TokenStore } from "@signalbox/core/TokenStore"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -16,7 +16,7 @@ const lockMillis = 30_000
 const Body = Schema.parseJson(Grant)
 const locks = Rows.of("grants", { lockedUntil: number })
 
-const keyOf = (server: string): string => createHash("sha256").update(server).digest("hex")
+const keyOf = (server: string): string => hash("sha256", server)
 
 const make = Effect.map(Database, ({ sql, read, write }) => {
   const tryLock = Effect.fnUntraced(function* (key: string) {

@@ -1,5 +1,5 @@
 /** What `init` has done to each file, for `--undo`. It holds copies of the files, so it is its owner's alone. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
@@ -37,7 +37,7 @@ export type Journal = typeof Journal.Type
 export const hookRuns = ({ runs, syntax, client }: Journal): ReadonlyArray<Run> =>
   syntax === "text" || client === "signalbox" ? runs : runs.filter(addsHooks)
 
-export const digestOf = (content: Buffer | string): string => createHash("sha256").update(content).digest("hex")
+export const digestOf = (content: Buffer | string): string => hash("sha256", content)
 
 const folderOf = (home: string): string => join(home, "init")
 

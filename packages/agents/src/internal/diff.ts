@@ -1,9 +1,16 @@
 /** The diff of a file, with what may be secret hidden. */
 import { concealer } from "@signalbox/gateway/Secrets"
 import { isObject } from "@signalbox/shared/Json"
-import type { Span } from "@signalbox/shared/Secrets"
-import { findPrivateKeys, findShapes, placeholder as HIDDEN, hide, soundsSecret } from "@signalbox/shared/Secrets"
+import {
+  findPrivateKeys,
+  findShapes,
+  placeholder as HIDDEN,
+  hide,
+  type Span,
+  soundsSecret
+} from "@signalbox/shared/Secrets"
 import * as Text from "@signalbox/shared/Text"
+import { shorten } from "@signalbox/shared/Wording"
 import { structuredPatch } from "diff"
 import type { Document } from "./edit/Syntax.js"
 
@@ -79,7 +86,7 @@ export const diff = (before: Document, after: Document): ReadonlyArray<DiffLine>
   const toLine = (line: string): DiffLine => {
     const text = mask(line.slice(0, 2 * LONGEST_CHANGE))
     if (line[0] !== " ") return { kind: line[0] === "+" ? "added" : "removed", text }
-    return { kind: "context", text: text.length > LONGEST_CONTEXT ? `${text.slice(0, LONGEST_CONTEXT)}…` : text }
+    return { kind: "context", text: shorten(text, LONGEST_CONTEXT) }
   }
   return hunks.flatMap(
     ({ oldStart, lines }): ReadonlyArray<DiffLine> => [

@@ -1,5 +1,5 @@
 /** The settings of a client, beside its entries' commands, that would keep its model from Signalbox's tools. */
-import { isObject } from "@signalbox/shared/Json"
+import { isObject, listOrEmpty } from "@signalbox/shared/Json"
 import type { Client } from "../Clients.js"
 import type { Server } from "./discover.js"
 import { type Edit, valueAt } from "./edit/Syntax.js"
@@ -59,10 +59,7 @@ const unapprovedTools = ({ entry, name, path }: Server): ReadonlyArray<Obstacle>
   ]
 }
 
-const listAt = (value: unknown, key: string): ReadonlyArray<unknown> => {
-  const list = valueAt(value, ["mcp", key])
-  return Array.isArray(list) ? list : []
-}
+const listAt = (value: unknown, key: string): ReadonlyArray<unknown> => listOrEmpty(valueAt(value, ["mcp", key]))
 
 /** Gemini CLI starts a server only if each list of allowed ones has it. An empty list allows all. */
 const notAllowed = ({ ownNames, value }: Situation): ReadonlyArray<Obstacle> => {

@@ -1,5 +1,6 @@
 /** What the two kinds of token have in common, and the check of an API token. */
 import { type Identity, SignInError } from "@signalbox/core/Authenticator"
+import { Recent } from "@signalbox/shared/Recent"
 import type * as ApiTokens from "@signalbox/store/ApiTokens"
 import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
@@ -47,10 +48,8 @@ export const remember = Effect.fnUntraced(function* <A>(
 ): Effect.fn.Return<(key: string) => Effect.Effect<A, SignInError>> {
   const clock = yield* Effect.clock
   const runFork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime()))
-  const lookups = new Map<string, Lookup<A>>()
+  const lookups = new Recent<string, Lookup<A>>(maxRemembered)
   const start = (key: string): Lookup<A> => {
-    lookups.delete(key)
-    if (lookups.size >= maxRemembered) lookups.delete(lookups.keys().next().value as string)
     const started = { fiber: runFork(lookup(key)), staleAt: Number.POSITIVE_INFINITY }
     lookups.set(key, started)
     started.fiber.addObserver((exit) => {

@@ -2,7 +2,15 @@
 import { buffer } from "node:stream/consumers"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { UsageError } from "@signalbox/runtime/Failure"
-import { isObject, type JsonObject, keepSpelling, objectOrEmpty, parseJson, setNumber } from "@signalbox/shared/Json"
+import {
+  isObject,
+  type JsonObject,
+  keepSpelling,
+  listOrEmpty,
+  objectOrEmpty,
+  parseJson,
+  setNumber
+} from "@signalbox/shared/Json"
 import * as Text from "@signalbox/shared/Text"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -27,7 +35,7 @@ const typed = (text: string, schema: JsonObject, earlier: unknown): unknown => {
   if (types.includes("string")) return text
   const value = Either.getOrElse(tryJson(text), () => text)
   if (!types.includes("array") || Array.isArray(value)) return value
-  return [...(Array.isArray(earlier) ? earlier : []), typed(text, objectOrEmpty(schema.items), undefined)]
+  return [...listOrEmpty(earlier), typed(text, objectOrEmpty(schema.items), undefined)]
 }
 
 const fromStdin = Effect.flatMap(

@@ -6,7 +6,7 @@ import { connect } from "@signalbox/runtime/connect"
 import { CommandError, Reported } from "@signalbox/runtime/Failure"
 import { GivesHandles } from "@signalbox/runtime/Models"
 import type { Settings } from "@signalbox/runtime/Settings"
-import { type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import { type JsonObject, listOrEmpty, objectOrEmpty, printJson } from "@signalbox/shared/Json"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
 import * as Help from "../Help.js"
@@ -24,7 +24,7 @@ const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E>) 
 const toolsOf = (client: Client.Service) => Terminal.withProgress(() => "Starting the servers")(client.listTools)
 
 const parametersOf = ({ inputSchema }: Mcp.Tool): string => {
-  const required = Array.isArray(inputSchema.required) ? inputSchema.required : []
+  const required = listOrEmpty(inputSchema.required)
   const names = Object.keys(inputSchema.properties ?? {})
   return [...required, ...names.filter((name) => !required.includes(name)).map((name) => `[${name}]`)].join(" ")
 }

@@ -5,6 +5,7 @@ import type { Description } from "@signalbox/core/Handler"
 import { itemsOf, type Pages, readPages } from "@signalbox/core/Lists"
 import * as McpError from "@signalbox/protocol/McpError"
 import type { JsonObject } from "@signalbox/shared/Json"
+import { Recent } from "@signalbox/shared/Recent"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import type { Health } from "../Health.js"
@@ -21,7 +22,6 @@ import {
   sameItems
 } from "./PublishedList.js"
 import { withholdUnaccepted } from "./pinning.js"
-import { Recent } from "./Recent.js"
 import { type Profile, profileOf } from "./sharing.js"
 
 const maxProfiles = 256

@@ -5,6 +5,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import { type Listing, listings } from "@signalbox/protocol/Method"
 import { matcherOf } from "@signalbox/protocol/UriTemplate"
 import { asText, isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import { firstFew } from "@signalbox/shared/Wording"
 import * as Either from "effect/Either"
 import { isSafe, prefixed } from "../Names.js"
 import type { Upstream } from "../Upstream.js"
@@ -65,8 +66,7 @@ const withoutTaskDemand = (tool: JsonObject): JsonObject => {
     : tool
 }
 
-export const some = (paths: ReadonlyArray<string>): string =>
-  paths.slice(0, 3).map(quoted).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "")
+export const some = (paths: ReadonlyArray<string>): string => firstFew(paths.map(quoted), 3)
 
 /** What `itemsOf` skips. */
 const strayIn = ({ pages }: Pages, { items }: Listing): ReadonlyArray<string> => {

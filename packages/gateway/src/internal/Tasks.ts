@@ -2,7 +2,7 @@
 import { unescape as percentDecode } from "node:querystring"
 import { type Caller, localPrincipal } from "@signalbox/core/Call"
 import type { JsonObject } from "@signalbox/shared/Json"
-import { Recent } from "./Recent.js"
+import { Recent } from "@signalbox/shared/Recent"
 
 const maxRemembered = 10_000
 

@@ -3,8 +3,8 @@
  * the newer refuses to call the tool. Without the schema, the tool works in both.
  */
 import { holdsData, isObject, type JsonObject, printJson } from "@signalbox/shared/Json"
+import { Recent } from "@signalbox/shared/Recent"
 import * as Effect from "effect/Effect"
-import { Recent } from "./Recent.js"
 
 /** Why the clients could not compile a schema, if they could not. */
 export type Check = (schema: JsonObject) => string | undefined

@@ -3,8 +3,8 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Bm25 from "@signalbox/shared/Bm25"
 import { objectOrEmpty } from "@signalbox/shared/Json"
+import { Recent } from "@signalbox/shared/Recent"
 import { ofQuery, termsOfWord, WORD } from "@signalbox/shared/Words"
-import { Recent } from "./Recent.js"
 
 const lengthBias = 0.5
 const maxFieldLength = 4000

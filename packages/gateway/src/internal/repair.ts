@@ -2,8 +2,7 @@
  * The official clients refuse a whole list for one malformed field, so in a joined list it would spoil the rest. A field
  * is put right where its meaning is plain, and dropped where it is optional.
  */
-import { isNumber, isObject, type JsonObject, keepSpelling, parseJson } from "@signalbox/shared/Json"
-import * as Either from "effect/Either"
+import { isNumber, isObject, type JsonObject, keepSpelling, tryParseJson } from "@signalbox/shared/Json"
 import type { Kind } from "./PublishedList.js"
 
 export interface Repair {
@@ -120,7 +119,7 @@ const asSchema = (value: unknown): JsonObject => {
 }
 
 const fromText = (value: unknown): unknown => {
-  const parsed = Either.getOrUndefined(Either.try(() => parseJson(isText(value) ? String(value) : "")))
+  const parsed = typeof value === "string" ? tryParseJson(value) : undefined
   return isObject(parsed) ? parsed : beyondRepair
 }
 

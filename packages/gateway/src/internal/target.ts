@@ -1,12 +1,12 @@
 /** Tells apart servers that share a name, so that an approval reaches only the one that a person was shown. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { resolve } from "node:path"
 import type { Target } from "@signalbox/core/Handler"
 import { canonical } from "@signalbox/shared/Json"
 import { concealer } from "../Secrets.js"
 import type { Program, Upstream } from "../Upstream.js"
 
-const digest = (value: unknown): string => createHash("sha256").update(canonical(value)).digest("hex")
+const digest = (value: unknown): string => hash("sha256", canonical(value))
 
 /** A key can stand anywhere in a command line or in a URL's path. */
 const withoutKeys = (text: string): string =>

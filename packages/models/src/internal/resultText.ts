@@ -1,6 +1,6 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Meta from "@signalbox/protocol/Meta"
-import { canonical, isObject, type JsonObject, objectOrEmpty, parseJson, printJson } from "@signalbox/shared/Json"
+import { canonical, type JsonObject, objectOrEmpty, objectsIn, parseJson, printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 
@@ -12,7 +12,7 @@ const blockText = (block: JsonObject): string => {
 
 /** A tool's result as a model can read it. What is not text is named, not dropped. */
 export const textOf = (result: Mcp.Result): string => {
-  const blocks = Array.isArray(result.content) ? result.content.filter(isObject) : []
+  const blocks = objectsIn(result.content)
   if (blocks.length > 0) return blocks.map(blockText).join("\n")
   return result.structuredContent === undefined ? "" : printJson(result.structuredContent)
 }
@@ -33,7 +33,7 @@ const isRepeated = (result: Mcp.Result, blocks: ReadonlyArray<JsonObject>): bool
 
 /** The text, and then the structured content if that says more. */
 const wholeOf = (result: Mcp.Result): string => {
-  const blocks = Array.isArray(result.content) ? result.content.filter(isObject) : []
+  const blocks = objectsIn(result.content)
   const isInText = result.structuredContent == null || blocks.length === 0 || Meta.of(result)[Meta.sameForms] === true
   if (isInText || isRepeated(result, blocks)) return textOf(result)
   return `${textOf(result)}\n${printJson(result.structuredContent)}`

@@ -1,4 +1,5 @@
 /** Wording and cutting of text for people and models. */
+import { asEscapes } from "@signalbox/shared/Wording"
 
 export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",")
 
@@ -16,8 +17,4 @@ export const clipped = (text: string, length: number): string =>
 export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").trim()
 
 /** A file name is text that others chose: on one line, in quotes, and unable to open or close a tag. */
-export const quote = (name: string): string =>
-  JSON.stringify(name).replace(
-    /[<>\u007f-\u009f\u2028\u2029]/g,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`
-  )
+export const quote = (name: string): string => JSON.stringify(name).replace(/[<>\u007f-\u009f\u2028\u2029]/g, asEscapes)

@@ -1,5 +1,6 @@
 /** A conversation as Markdown. */
 
+import { firstFew } from "@signalbox/shared/Wording"
 import { dollars } from "../Accounting.js"
 import { answerOf, questionOf } from "../ConversationRecords.js"
 import type { Summary, Turn } from "../Conversations.js"
@@ -17,10 +18,8 @@ const attached = ({ messages: [first], trail }: Turn): ReadonlyArray<string> =>
 const called = (turn: Turn): ReadonlyArray<string> =>
   turn.messages.flatMap((message) => (message.role === "assistant" ? message.toolCalls.map(({ name }) => name) : []))
 
-const listed = (label: string, names: ReadonlyArray<string>): ReadonlyArray<string> => {
-  const more = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : ""
-  return names.length === 0 ? [] : [`${label}: ${names.slice(0, MAX_LISTED).join(", ")}${more}`]
-}
+const listed = (label: string, names: ReadonlyArray<string>): ReadonlyArray<string> =>
+  names.length === 0 ? [] : [`${label}: ${firstFew(names, MAX_LISTED)}`]
 
 const section = (turn: Turn, index: number): ReadonlyArray<string> => [
   `## Question ${index + 1}`,

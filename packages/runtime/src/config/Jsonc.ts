@@ -11,7 +11,7 @@ import {
 } from "jsonc-parser"
 import type { KeyPath, Problem } from "./Problem.js"
 
-export const MAX_DEPTH = 64
+const MAX_DEPTH = 64
 
 export interface Document {
   /** `undefined` when the text holds only blanks and comments. */

@@ -1,5 +1,5 @@
 /** A span for each request, named as in OpenTelemetry's conventions for MCP and for generative AI. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import type { Route } from "@signalbox/core/Handler"
 import type { Observation, Service } from "@signalbox/core/Observer"
 import type { Entry } from "@signalbox/core/TapeRecorder"
@@ -68,7 +68,7 @@ const ofConsultation = (entry: Entry): Attributes | undefined => {
 const ofEntry = (entry: Entry): Attributes => ({
   ...(ofConsultation(entry) ?? ofRequest(entry)),
   // Without sign-in, a session's id is all it takes to use the session.
-  "mcp.session.id": entry.session && createHash("sha256").update(entry.session).digest("hex").slice(0, 32),
+  "mcp.session.id": entry.session && hash("sha256", entry.session).slice(0, 32),
   "network.transport": networks[entry.transport],
   "enduser.id": entry.principal,
   "signalbox.call.id": entry.id,

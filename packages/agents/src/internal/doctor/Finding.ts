@@ -1,3 +1,5 @@
+import { firstFew } from "@signalbox/shared/Wording"
+
 /** One result of `doctor`. Only a fault fails the command. */
 export interface Finding {
   readonly status: "ok" | "warning" | "fault"
@@ -16,7 +18,4 @@ const withFix =
 export const warning = withFix("warning")
 export const fault = withFix("fault")
 
-const LISTED = 5
-
-export const some = (names: ReadonlyArray<string>): string =>
-  names.slice(0, LISTED).join(", ") + (names.length > LISTED ? ` and ${names.length - LISTED} more` : "")
+export const some = (names: ReadonlyArray<string>): string => firstFew(names, 5)

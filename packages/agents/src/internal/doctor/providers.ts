@@ -10,6 +10,7 @@ import { connect } from "@signalbox/runtime/connect"
 import { GivesHandles, layerCatalogue } from "@signalbox/runtime/Models"
 import { Settings } from "@signalbox/runtime/Settings"
 import { didYouMean } from "@signalbox/shared/Suggest"
+import { firstFew } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import { PROVIDER_KEYS } from "../entries.js"
 import { type Finding, fault, ok, warning } from "./Finding.js"
@@ -80,8 +81,7 @@ const nameLacking = ({ adapter, models }: Provider): Effect.Effect<ReadonlyArray
       const undated = (name: string) => name.replace(/-(\d{4}-?\d\d-?\d\d|latest)$/, "")
       const known = new Set(models.map(({ blueprint }) => undated(apiName(blueprint))))
       const lacking = [...new Set(listed.map(undated))].filter((name) => !known.has(name))
-      const more = lacking.length > MAX_NAMED ? ` and ${lacking.length - MAX_NAMED} more` : ""
-      const names = `${lacking.slice(0, MAX_NAMED).join(", ")}${more}`
+      const names = firstFew(lacking, MAX_NAMED)
       const text = `${adapter.provider} also lists ${names}. To use one, add it under models.custom.`
       return lacking.length === 0 ? [] : [ok("catalogue", text)]
     })

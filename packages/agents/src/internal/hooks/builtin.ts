@@ -1,8 +1,7 @@
 /** An agent's own tools under the names and arguments that rules know in every agent, and the way back for an edit. */
-import { homedir } from "node:os"
-import { resolve } from "node:path"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { invalidParams, type McpError } from "@signalbox/protocol/McpError"
+import { resolvePath } from "@signalbox/runtime/config/Fields"
 import { isSameJson, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import * as Struct from "effect/Struct"
@@ -19,12 +18,6 @@ export interface Mapping {
   readonly source: string
   toArgs(value: string, cwd: string): JsonObject
 }
-
-const absolute = (cwd: string, path: string): string =>
-  resolve(
-    cwd,
-    path.replace(/^~(?=$|[\\/])/, () => homedir())
-  )
 
 export const shell = (field: string): Mapping => ({
   tool: "shell",
@@ -43,14 +36,14 @@ export const read = (field: string): Mapping => ({
   tool: "read",
   field,
   source: "path",
-  toArgs: (path, cwd) => ({ path: absolute(cwd, path) })
+  toArgs: (path, cwd) => ({ path: resolvePath(cwd, path) })
 })
 
 export const write = (field: string): Mapping => ({
   tool: "write",
   field,
   source: "paths",
-  toArgs: (path, cwd) => ({ paths: [absolute(cwd, path)] })
+  toArgs: (path, cwd) => ({ paths: [resolvePath(cwd, path)] })
 })
 
 const PATCH_HEADER = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.+)/gm
@@ -61,14 +54,14 @@ export const patch = (field: string): Mapping => ({
   field,
   source: "patch",
   toArgs: (text, cwd) => {
-    const paths = [...text.matchAll(PATCH_HEADER)].map(([, path = ""]) => absolute(cwd, path.trim()))
+    const paths = [...text.matchAll(PATCH_HEADER)].map(([, path = ""]) => resolvePath(cwd, path.trim()))
     return { paths: [...new Set(paths)], patch: text }
   }
 })
 
 export const fetch = (field: string): Mapping => ({ tool: "fetch", field, source: "url", toArgs: (url) => ({ url }) })
 
-export const urlsIn = (text: string): ReadonlyArray<string> => [
+const urlsIn = (text: string): ReadonlyArray<string> => [
   ...new Set(text.split(/\s+/).filter((word) => word.includes("://")))
 ]
 

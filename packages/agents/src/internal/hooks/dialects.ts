@@ -1,6 +1,5 @@
 /** What each agent sends its hook, and what it understands in return. No reply says "allow" or "ask". */
-import { asText, isObject, type JsonObject, objectOrEmpty, parseJson } from "@signalbox/shared/Json"
-import * as Option from "effect/Option"
+import { asText, isObject, type JsonObject, objectOrEmpty, tryParseJson } from "@signalbox/shared/Json"
 import * as Schema from "effect/Schema"
 import type { AgentId } from "../../HookClient.js"
 import * as Builtin from "./builtin.js"
@@ -88,7 +87,7 @@ const claudeOutput = ({ tool_name, tool_response: response }: Event, text: strin
     return { type: "text", file: { filePath, content: text, numLines, startLine, totalLines } }
   }
   if (typeof result === "string") return { ...response, result: text }
-  const edited = Option.getOrUndefined(Option.liftThrowable(parseJson)(text))
+  const edited = tryParseJson(text)
   const hasShape = isObject(edited) && Object.keys(response).every((key) => key in edited)
   return hasShape ? edited : filledWith(text, response)
 }

@@ -1,9 +1,9 @@
 /** Where each agent keeps its hooks, what ours looks like there, and what would keep it from running. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { existsSync } from "node:fs"
 import { dirname, isAbsolute, join } from "node:path"
 import { upToCheckout } from "@signalbox/runtime/Repository"
-import { isObject, type JsonObject, objectOrEmpty, printSorted } from "@signalbox/shared/Json"
+import { isObject, type JsonObject, listOrEmpty, objectOrEmpty, printSorted } from "@signalbox/shared/Json"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { type Client, clients, type Machine, opencodeFolder } from "../../Clients.js"
@@ -75,10 +75,8 @@ interface Hook {
   readonly words: ReadonlyArray<string>
 }
 
-const listAt = (value: unknown, ...path: ReadonlyArray<string>): ReadonlyArray<unknown> => {
-  const list = valueAt(value, path)
-  return Array.isArray(list) ? list : []
-}
+const listAt = (value: unknown, ...path: ReadonlyArray<string>): ReadonlyArray<unknown> =>
+  listOrEmpty(valueAt(value, path))
 
 const isOurs = (words: ReadonlyArray<string>): boolean =>
   words.some((word, index) => /(^|[\\/])signalbox(\.js|\.cmd)?$/.test(word) && words[index + 1] === "hook")
@@ -190,7 +188,7 @@ export type Flaw = readonly [problem: string, fix: string]
 const isTrusted = (config: unknown, { path, file }: HookFile, { event, at, matcher, handler }: Hook): boolean => {
   const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase()
   const identity = { event_name: name, matcher, hooks: [{ async: false, timeout: 600, ...handler }] }
-  const digest = `sha256:${createHash("sha256").update(printSorted(identity)).digest("hex")}`
+  const digest = `sha256:${hash("sha256", printSorted(identity))}`
   return [path, file.path].some((source) => {
     const state = objectOrEmpty(valueAt(config, ["hooks", "state", [source, name, ...at].join(":")]))
     return state.trusted_hash === digest && state.enabled !== false

@@ -1,6 +1,6 @@
 import * as Headers from "@signalbox/protocol/Headers"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import { isObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { objectOrEmpty, objectsIn } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 
 /** The parameters that each listed tool wants mirrored into HTTP headers. */
@@ -8,7 +8,7 @@ export class Mirrors {
   private readonly byTool = new Map<unknown, ReadonlyArray<Headers.Mirror>>()
 
   learn({ tools }: Mcp.Result): void {
-    for (const { name, inputSchema } of Array.isArray(tools) ? tools.filter(isObject) : []) {
+    for (const { name, inputSchema } of objectsIn(tools)) {
       const mirrors = Either.getOrElse(Headers.mirrorsOf(objectOrEmpty(inputSchema)), () => [])
       if (mirrors.length > 0) this.byTool.set(name, mirrors)
       else this.byTool.delete(name)

@@ -7,7 +7,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
 import { tasksExtension } from "@signalbox/protocol/Method"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { type JsonObject, objectOrEmpty, objectsIn } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Background } from "../../Background.js"
 import type { Outcome } from "./Pending.js"
@@ -46,7 +46,7 @@ export class TaskCalls {
 
   learn({ tools }: Mcp.Result): void {
     this.isInformed = true
-    for (const { name, execution } of Array.isArray(tools) ? tools.filter(isObject) : []) {
+    for (const { name, execution } of objectsIn(tools)) {
       if (objectOrEmpty(execution).taskSupport === "required") this.required.add(name)
       else this.required.delete(name)
     }

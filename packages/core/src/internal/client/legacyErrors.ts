@@ -2,7 +2,7 @@
 
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
-import { isObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { objectOrEmpty, objectsIn } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Outcome } from "./Pending.js"
 
@@ -13,7 +13,7 @@ const mayAsk: ReadonlySet<string> = new Set(["tools/call", "prompts/get", "resou
 
 const asVisits = ({ method }: Mcp.Request, { message, data }: McpError.McpError): Outcome => {
   const { elicitations } = objectOrEmpty(data)
-  const visits = Array.isArray(elicitations) ? elicitations.filter(isObject) : []
+  const visits = objectsIn(elicitations)
   if (visits.length === 0 || !mayAsk.has(method)) return McpError.invalidRequest(message, data)
   const questions = visits.map((params, index) => [`url-${index + 1}`, { method: "elicitation/create", params }])
   return Effect.succeed({

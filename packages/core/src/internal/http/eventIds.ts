@@ -1,5 +1,5 @@
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
-import { parseJson, printJson } from "@signalbox/shared/Json"
+import { printJson, tryParseJson } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import { shortId } from "../shortId.js"
@@ -21,12 +21,11 @@ export const callStream = (requestId: JsonRpc.PeerId | undefined): string =>
 
 export const eventId = (stream: string, seq: number): string => `${stream}.${seq}`
 
-const decodeRequestId = (encoded: string): JsonRpc.PeerId | undefined =>
-  Encoding.decodeBase64UrlString(encoded).pipe(
-    Either.flatMap((json) => Either.try((): unknown => parseJson(json))),
-    Either.map((id) => (JsonRpc.isId(id) ? id : undefined)),
-    Either.getOrUndefined
-  )
+const decodeRequestId = (encoded: string): JsonRpc.PeerId | undefined => {
+  const json = Either.getOrElse(Encoding.decodeBase64UrlString(encoded), () => "")
+  const id = tryParseJson(json)
+  return JsonRpc.isId(id) ? id : undefined
+}
 
 export const parseEventId = (id: string): Position | undefined => {
   const [, stream, encoded = "", seq] = /^([cs][0-9a-f]{12}\.([\w-]*))\.(\d{1,15})$/.exec(id) ?? []

@@ -64,24 +64,25 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
       if ((yield* storage.count(context.principal, at.now)) >= maxWaiting) {
         return yield* new CannotPause({ message: `${maxWaiting} pauses are waiting already` })
       }
-      const [id, expiresAt] = [shortId(), at.now + Math.ceil(Duration.toMillis(Duration.min(timeout, maxTimeout)))]
+      const id = shortId()
+      const expiresAt = at.now + Math.ceil(Duration.toMillis(Duration.min(timeout, maxTimeout)))
       yield* storage.insert({
-        ...{
-          id,
-          rule,
-          reason,
-          project,
-          target,
-          inputSchema,
-          outputSchema,
-          context,
-          key,
-          createdAt: at.now,
-          expiresAt,
-          owner: storage.self,
-          status: "waiting"
-        },
-        ...{ endedAt: undefined, decision: undefined, decidedBy: undefined }
+        id,
+        rule,
+        reason,
+        project,
+        target,
+        inputSchema,
+        outputSchema,
+        context,
+        key,
+        createdAt: at.now,
+        expiresAt,
+        owner: storage.self,
+        status: "waiting",
+        endedAt: undefined,
+        decision: undefined,
+        decidedBy: undefined
       })
       chosen(id)
       return { id, expiresAt, rejoined: false }

@@ -2,7 +2,7 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { lacking } from "@signalbox/protocol/Method"
 import { isObject, isSameJson, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
-import { escapeInvisible } from "@signalbox/shared/Visible"
+import { escapeInvisible } from "@signalbox/shared/Wording"
 import * as Record from "effect/Record"
 import type { Caller } from "../../Call.js"
 import type { Decision } from "../../PauseController.js"

@@ -3,13 +3,11 @@
  * cannot be passed by with a long literal. What it hands back gets its digits again.
  */
 import { ExactNumber } from "@signalbox/shared/ExactNumber"
-import { isNumber, isObject, isSameJson, mapItems, mapMembers, objectOrEmpty, rounded } from "@signalbox/shared/Json"
+import { isHolder, isNumber, isSameJson, mapItems, mapMembers, objectOrEmpty, rounded } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import type { Action, Context, Message } from "../../Interceptor.js"
 
 type Numbers = Map<number, Array<number | ExactNumber>>
-
-const isHolder = (value: unknown): value is Readonly<Record<string, unknown>> => isObject(value) || Array.isArray(value)
 
 /** The distinct numbers in `value`, by their nearest double. Two are enough to show that a double is ambiguous. */
 const numbersIn = (value: unknown, found: Numbers = new Map()): Numbers => {

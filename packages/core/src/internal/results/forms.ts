@@ -10,6 +10,7 @@ import {
   isObject,
   isSameJson,
   type JsonObject,
+  listOrEmpty,
   mapItems,
   mapMembers,
   objectOrEmpty,
@@ -22,7 +23,7 @@ const maxSearch = 200_000_000
 
 export const textBlock = (text: string): JsonObject => ({ type: "text", text })
 
-export const blocksOf = ({ content }: Mcp.Result): ReadonlyArray<unknown> => (Array.isArray(content) ? content : [])
+export const blocksOf = ({ content }: Mcp.Result): ReadonlyArray<unknown> => listOrEmpty(content)
 
 export const NEEDS_CONTENT = 'needs a "content" list, as in {"content": [{"type": "text", "text": "Done"}]}'
 

@@ -4,6 +4,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { isCacheable, tasksExtension } from "@signalbox/protocol/Method"
 import { asText, isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import { textBlock } from "../results/forms.js"
 
 /** The two eras' tasks do not translate, so neither kind is offered or accepted across a handshake. */
 export const withoutTasks = (capabilities: JsonObject): JsonObject => {
@@ -12,11 +13,9 @@ export const withoutTasks = (capabilities: JsonObject): JsonObject => {
   return Object.keys(others).length === 0 ? rest : { ...rest, extensions: others }
 }
 
-const text = (words: string): JsonObject => ({ type: "text", text: words })
-
 const downgradeBlock = (block: unknown, revision: string): unknown => {
   if (!isObject(block)) return block
-  if (block.type === "resource_link") return text(`Resource ${asText(block.name)}: ${asText(block.uri)}`)
+  if (block.type === "resource_link") return textBlock(`Resource ${asText(block.name)}: ${asText(block.uri)}`)
   if (block.type !== "audio" || revision >= "2025-03-26") return block
   return { type: "resource", resource: { uri: "audio:inline", mimeType: block.mimeType, blob: block.data } }
 }
@@ -29,7 +28,7 @@ const downgradeToolResult = (result: Mcp.Result, revision: string): Mcp.Result =
   const needsText = structuredContent !== undefined && !content.some((block) => block?.type === "text")
   return {
     ...result,
-    content: needsText ? [...blocks, text(printJson(structuredContent))] : blocks,
+    content: needsText ? [...blocks, textBlock(printJson(structuredContent))] : blocks,
     structuredContent: isUnfit ? undefined : structuredContent
   }
 }

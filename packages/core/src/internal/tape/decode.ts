@@ -1,4 +1,4 @@
-import { isDeeperThan, isObject, type JsonObject, parseJson } from "@signalbox/shared/Json"
+import { isDeeperThan, isObject, type JsonObject, tryParseJson } from "@signalbox/shared/Json"
 import * as Data from "effect/Data"
 import * as Either from "effect/Either"
 import * as ParseResult from "effect/ParseResult"
@@ -101,7 +101,7 @@ export class Decoder {
     this.line++
     const source = raw.trim()
     if (source === "" || source.startsWith("#") || source.startsWith("//")) return Either.right(undefined)
-    const value = Either.getOrUndefined(Either.try((): unknown => parseJson(source)))
+    const value = tryParseJson(source)
     if (isObject(value) && value.signalbox === "tape") return this.header(value)
     if (!this.hasHeader) return this.fail(notATape)
     if (value === undefined && !isWhole) return Either.right({ _tag: "Torn", line: this.line })

@@ -9,6 +9,7 @@
 
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { asText, canonical, isObject } from "@signalbox/shared/Json"
+import { Recent } from "@signalbox/shared/Recent"
 import { looksRandom, placeholder } from "@signalbox/shared/Secrets"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
@@ -80,7 +81,7 @@ const sharedBits = (a: string, b: string): number => Math.clz32(Number.parseInt(
 
 export class Fingerprinter {
   /** For each place in a call, the fingerprint that each value's hash was given. */
-  private readonly places = new Map<string, Map<string, string>>()
+  private readonly places = new Recent<string, Map<string, string>>(maxPlaces)
 
   /** One for each hidden value of the call, or `undefined` if all would be empty. */
   take(redacted: Entry, original: Entry): ReadonlyArray<string> | undefined {
@@ -97,9 +98,7 @@ export class Fingerprinter {
     const hash = hashOf(hidden.text)
     if (isUnguessable(hidden)) return hash
     const seen = this.places.get(place) ?? new Map<string, string>()
-    this.places.delete(place)
     this.places.set(place, seen)
-    if (this.places.size > maxPlaces) this.places.delete(this.places.keys().next().value as string)
     const fingerprint =
       seen.get(hash) ?? hash.slice(0, Math.max(0, ...Array.from(seen.keys(), (other) => sharedBits(hash, other) + 1)))
     if (seen.size < maxValuesInPlace) seen.set(hash, fingerprint)

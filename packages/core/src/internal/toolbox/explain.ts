@@ -1,14 +1,13 @@
 /** Says in words why a value does not fit a Schema. */
 import { objectOrEmpty } from "@signalbox/shared/Json"
 import { didYouMean } from "@signalbox/shared/Suggest"
+import { shorten } from "@signalbox/shared/Wording"
 import * as Arr from "effect/Array"
 import * as ParseResult from "effect/ParseResult"
 import * as AST from "effect/SchemaAST"
 
 const maxProblems = 10
 const maxLength = 300
-
-const shorten = (text: string): string => (text.length > maxLength ? `${text.slice(0, maxLength)}…` : text)
 
 /** The words for each JSON Schema keyword that a refinement can stand for. */
 const constraints: Readonly<Record<string, (limit: unknown) => string>> = {
@@ -103,11 +102,11 @@ export const explainAll = (
       if (_tag === "Unexpected" && path.length === 1) {
         const guess = didYouMean(name, known)
         needsList ||= guess === ""
-        return `Unknown parameter '${shorten(name)}'.${guess}`
+        return `Unknown parameter '${shorten(name, maxLength)}'.${guess}`
       }
       if (_tag === "Missing") return `Parameter '${name}' is required.`
-      const message = shorten(joinExpectations(issues.map((each) => each.message)))
-      return name === "" ? message : `Parameter '${shorten(name)}': ${message}`
+      const message = shorten(joinExpectations(issues.map((each) => each.message)), maxLength)
+      return name === "" ? message : `Parameter '${shorten(name, maxLength)}': ${message}`
     })
   return [...lines, ...(needsList ? [`The parameters are: ${known.join(", ") || "none"}.`] : [])].join("\n")
 }
@@ -119,5 +118,5 @@ export const explain = (issue: ParseResult.ParseIssue, known: ReadonlyArray<stri
 export const firstProblem = (issue: ParseResult.ParseIssue): string => {
   const [first] = problemsOf(issue)
   const place = first?.path.length ? ` at ${first.path.map(String).join(".")}` : ""
-  return `is not as expected${place}: ${shorten(first?.message ?? "")}`
+  return `is not as expected${place}: ${shorten(first?.message ?? "", maxLength)}`
 }

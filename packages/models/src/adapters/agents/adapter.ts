@@ -1,5 +1,5 @@
 /** What consulting through any coding agent takes: an empty folder, one prompt on stdin, and JSON lines on stdout. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { basename, isAbsolute, join } from "node:path"
@@ -140,7 +140,7 @@ const PREFACE =
 const inOneMessage = (messages: ReadonlyArray<Message>): string => {
   const framed = messages.map((message) => {
     const text = textOf(message)
-    const tag = `${message.role}-${createHash("sha256").update(text).digest("hex").slice(0, 16)}`
+    const tag = `${message.role}-${hash("sha256", text).slice(0, 16)}`
     return `<${tag}>\n${text}\n</${tag}>`
   })
   return [PREFACE, ...framed].join("\n\n")

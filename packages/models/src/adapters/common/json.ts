@@ -2,13 +2,16 @@
  * Lenient readers for what providers send. Providers add fields and stand-ins omit them, so each reader answers
  * for any value at all, and the objects themselves are kept whole for replay.
  */
-import { isObject, type JsonObject as Json, objectOrEmpty as object, parseJson } from "@signalbox/shared/Json"
+import {
+  isObject,
+  type JsonObject as Json,
+  listOrEmpty as list,
+  objectOrEmpty as object,
+  objectsIn as objects,
+  tryParseJson as parse
+} from "@signalbox/shared/Json"
 
-export { isObject, type Json, object }
-
-export const list = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
-
-export const objects = (value: unknown): Array<Json> => list(value).filter(isObject)
+export { isObject, type Json, list, object, objects, parse }
 
 export const string = (value: unknown): string => (typeof value === "string" ? value : "")
 
@@ -18,12 +21,3 @@ export const count = (value: unknown): number =>
   typeof value === "number" && Number.isFinite(value) && value > 0 ? Math.round(value) : 0
 
 export const ofType = (items: unknown, type: string): Array<Json> => objects(items).filter((item) => item.type === type)
-
-/** The value of a JSON text, or `undefined` when it is not one. */
-export const parse = (text: string): unknown => {
-  try {
-    return parseJson(text)
-  } catch {
-    return undefined
-  }
-}

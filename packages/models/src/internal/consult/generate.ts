@@ -1,5 +1,5 @@
 /** Runs the adapter, under the model's time-out and the budget, and prices what it used. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { Call } from "@signalbox/core/Call"
 import * as Arr from "effect/Array"
 import * as Clock from "effect/Clock"
@@ -64,7 +64,7 @@ export const generate = Effect.fnUntraced(function* (
   }
   const context: CallContext = {
     model: blueprint,
-    cacheKey: createHash("sha256").update(nameOf(request.key)).digest("hex").slice(0, 32),
+    cacheKey: hash("sha256", nameOf(request.key)).slice(0, 32),
     session: request.session,
     progress: status,
     billed: meter.billed,

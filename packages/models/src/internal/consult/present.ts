@@ -1,13 +1,26 @@
 /** An Answer as the caller gets it. */
 
-import { dollars } from "../../Accounting.js"
+import { dollars, sum } from "../../Accounting.js"
 import type { Report } from "../../Jobs.js"
+import * as Usage from "../../Usage.js"
 import * as Receipt from "../context/Receipt.js"
 import type { Answer, Spend } from "./Consultation.js"
 
 /** A report before it is paged. */
 export interface Whole extends Omit<Report, "pages"> {
   readonly answer: string
+}
+
+/** What several answers cost together. */
+export const spendOf = (answers: ReadonlyArray<Answer>): Spend & Pick<Answer, "maxCost"> => {
+  const costs = answers.flatMap(({ cost }) => cost ?? [])
+  const ceilings = answers.flatMap(({ maxCost }) => maxCost ?? [])
+  return {
+    usage: answers.map(({ usage }) => usage).reduce(Usage.add, Usage.zero),
+    ...(costs.length > 0 && { cost: sum(costs) }),
+    ...(answers.some(({ estimated }) => estimated) && { estimated: true }),
+    ...(ceilings.length > 0 && { maxCost: sum(ceilings) })
+  }
 }
 
 export const spendText = ({ cost, estimated, usage }: Spend): string => {

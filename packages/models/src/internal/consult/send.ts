@@ -1,5 +1,5 @@
 /** Sends a consultation through the pipeline as `signalbox/consult`, now that its files and cost are known. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { Call } from "@signalbox/core/Call"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
@@ -95,9 +95,6 @@ const paramsOf = ({ draft, request }: Plan): JsonObject => {
     tokens: usage.inputTokens,
     priced: cost !== undefined,
     // So that an approval, or a recording, of one consultation never stands for another of the same size.
-    digest: createHash("sha256")
-      .update(printJson([promptOf(draft), request.params]))
-      .digest("hex")
-      .slice(0, 32)
+    digest: hash("sha256", printJson([promptOf(draft), request.params])).slice(0, 32)
   }
 }

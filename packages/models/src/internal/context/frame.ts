@@ -1,12 +1,12 @@
 /** Frames a file's text for a prompt. */
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { clipped, oneLine, quote } from "../text.js"
 import type { Definition } from "./definitions.js"
 import type { Range } from "./ranges.js"
 import * as Ranges from "./ranges.js"
 import * as Tokens from "./tokens.js"
 
-export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16)
+export const digest = (text: string): string => hash("sha256", text).slice(0, 16)
 
 export const linesOf = (text: string): Array<string> => {
   const lines = text.split("\n")

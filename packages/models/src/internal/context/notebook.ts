@@ -1,6 +1,6 @@
 /** A Jupyter notebook as its cells: what was written, and what it printed. */
 import { stripVTControlCharacters } from "node:util"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { type JsonObject, objectOrEmpty, objectsIn } from "@signalbox/shared/Json"
 import { counted, oneLine, startOf } from "../text.js"
 
 /** Characters kept of one output. Its end is kept too, because that is where an error stands. */
@@ -10,8 +10,6 @@ const OUTPUT_LENGTH = 4_000
 const READABLE = ["text/markdown", "text/plain", "text/latex", "text/html"]
 
 export const hasNotebookName = (path: string): boolean => /\.ipynb$/i.test(path)
-
-const objectsIn = (list: unknown): Array<JsonObject> => (Array.isArray(list) ? list.filter(isObject) : [])
 
 /** The format allows a string, or a list of its lines. */
 const joined = (text: unknown, separator = ""): string =>

@@ -1,6 +1,6 @@
 /** What a caller is told about a job: its answer, a handle, or a task. */
 
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { Call, type Caller } from "@signalbox/core/Call"
 import { toObject } from "@signalbox/protocol/errorObject"
 import * as Mcp from "@signalbox/protocol/Mcp"
@@ -80,9 +80,7 @@ export const answer = Effect.fnUntraced(function* (
   // A model that asks its own question again, through another Signalbox, must not wait for itself.
   const nesting = [call.depth, Meta.of(call.request.params)[NESTING]]
   const roots = order.plan.clientRoots ?? (yield* configuredRoots(call.caller))
-  const key = createHash("sha256")
-    .update(canonical([order.plan.tool, order.plan.project, asked, nesting, ...roots]))
-    .digest("hex")
+  const key = hash("sha256", canonical([order.plan.tool, order.plan.project, asked, nesting, ...roots]))
   const { job, joined } = yield* runner.submit({ ...order, key })
   if (job.status === "running" && call.depth === 0 && takesTasks(call.caller))
     return { resultType: "task", ...taskOf(job) }

@@ -1,6 +1,5 @@
 /** Reads the findings out of a review. Models bend the form that they were asked for, and some answer in JSON. */
-import { isObject, objectOrEmpty, parseJson } from "@signalbox/shared/Json"
-import * as Option from "effect/Option"
+import { isObject, objectOrEmpty, tryParseJson } from "@signalbox/shared/Json"
 import type { Finding, Severity } from "../../Findings.js"
 import type { Checker, Cited } from "../context/references.js"
 import { clipped, oneLine } from "../text.js"
@@ -80,10 +79,8 @@ const fromMarkdown = (text: string, checker: Checker) => {
   return claims.length > 0 || NONE.test(text) ? { claims, summary: summary.join("\n").trim() } : undefined
 }
 
-const tryJson = Option.liftThrowable((text: string): unknown => parseJson(text))
-
 const fromJson = (text: string) => {
-  const value = Option.getOrUndefined(tryJson(/^```(?:json)?\n(.*)\n```$/s.exec(text.trim())?.[1] ?? text))
+  const value = tryParseJson(/^```(?:json)?\n(.*)\n```$/s.exec(text.trim())?.[1] ?? text)
   const { findings = value, summary = "" } = objectOrEmpty(value)
   if (!Array.isArray(findings) || !findings.every(isObject)) return undefined
   const claims = findings.map(

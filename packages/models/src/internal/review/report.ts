@@ -1,10 +1,8 @@
 /** The reviews of several models as one report. */
 import * as Either from "effect/Either"
-import { sum } from "../../Accounting.js"
 import { type Finding, merge, ofAll, placeOf, severities } from "../../Findings.js"
-import * as Usage from "../../Usage.js"
 import type { Answer } from "../consult/Consultation.js"
-import { estimateText, present, spendText, type Whole } from "../consult/present.js"
+import { estimateText, present, spendOf, spendText, type Whole } from "../consult/present.js"
 import { BARRED, OWN_STATE, SECRET } from "../context/guard.js"
 import { inWords } from "../context/outline.js"
 import * as Receipt from "../context/Receipt.js"
@@ -88,17 +86,6 @@ const footerOf = (answers: ReadonlyArray<Answer>): Array<string> => {
     ].map((line) => `${answer.model}: ${line}`)
   )
   return [...common, ...each]
-}
-
-const spendOf = (answers: ReadonlyArray<Answer>) => {
-  const costs = answers.flatMap(({ cost }) => cost ?? [])
-  const ceilings = answers.flatMap(({ maxCost }) => maxCost ?? [])
-  return {
-    usage: answers.map(({ usage }) => usage).reduce(Usage.add, Usage.zero),
-    ...(costs.length > 0 && { cost: sum(costs) }),
-    ...(answers.some(({ estimated }) => estimated) && { estimated: true }),
-    ...(ceilings.length > 0 && { maxCost: sum(ceilings) })
-  }
 }
 
 export const report = (sessionId: string, reviewers: ReadonlyArray<Reviewer>): Whole => {

@@ -9,7 +9,7 @@ import { ofAll } from "../../Findings.js"
 import * as Usage from "../../Usage.js"
 import type { Answer, Request } from "../consult/Consultation.js"
 import { withLimits } from "../consult/plan.js"
-import { estimateText, present, spendText, type Whole } from "../consult/present.js"
+import { estimateText, present, spendOf, spendText, type Whole } from "../consult/present.js"
 import { inWords } from "../context/outline.js"
 import type { Ask, Failure, Needs } from "../jobs/legs.js"
 import { clipped } from "../text.js"
@@ -169,15 +169,8 @@ const report = (
   const seats = combined === undefined ? members : [combined, ...members]
   const answers = answersOf(seats)
   const failed = members.filter(({ outcome }) => Either.isLeft(outcome)).map(modelOf)
-  const costs = answers.flatMap(({ cost }) => cost ?? [])
-  const ceilings = answers.flatMap(({ maxCost }) => maxCost ?? [])
   const isDryRun = answers.some((answer) => answer.isDryRun)
-  const spend = {
-    usage: answers.map(({ usage }) => usage).reduce(Usage.add, Usage.zero),
-    ...(costs.length > 0 && { cost: sum(costs) }),
-    ...(answers.some(({ estimated }) => estimated) && { estimated: true }),
-    ...(ceilings.length > 0 && { maxCost: sum(ceilings) })
-  }
+  const spend = spendOf(answers)
   const title = (seat: Seat) => (seat === combined ? `Combined by ${modelOf(seat)}` : modelOf(seat))
   return {
     answer: seats.map((seat) => section(title(seat), seat)).join("\n\n"),

@@ -1,6 +1,8 @@
 /** Queues entries, and writes them a moment later and a few at a time. */
 import { gap, weigh } from "@signalbox/core/TapeFormat"
 import type { Entry, Service } from "@signalbox/core/TapeRecorder"
+import * as Clock from "effect/Clock"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { failure } from "./read.js"
@@ -21,11 +23,7 @@ const maxSliceBytes = 256 * 1024
 const sliceLength = (waiting: number): number => Math.min(64, 3 + Math.floor(waiting / 32))
 
 /** By the wall clock, since a disk follows no TestClock. */
-const pause = (millis: number) =>
-  Effect.async<void>((resume) => {
-    const timer = setTimeout(() => resume(Effect.void), millis)
-    return Effect.sync(() => clearTimeout(timer))
-  })
+const pause = (millis: number) => Clock.make().sleep(Duration.millis(millis))
 
 export const make = (options: Options): Effect.Effect<Service, never, Scope.Scope> =>
   Effect.gen(function* () {

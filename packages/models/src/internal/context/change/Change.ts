@@ -2,7 +2,7 @@
  * Reads a change from git: both versions of each changed file, the commits, and the rest of the reviewed side. All of
  * it is read at once, so that edits made while a model works do not move its lines. Nothing here has passed the guards.
  */
-import { createHash } from "node:crypto"
+import { createHash, hash } from "node:crypto"
 import * as Fs from "node:fs"
 import * as Path from "node:path"
 import * as Effect from "effect/Effect"
@@ -303,9 +303,7 @@ const read = Effect.fnUntraced(function* (repository: Git.Repository, comparison
     pairs,
     commits: yield* readCommits(repository, comparison, folders, access),
     files,
-    digest: createHash("sha256")
-      .update([side, ...versions].join("\n"))
-      .digest("hex"),
+    digest: hash("sha256", [side, ...versions].join("\n")),
     notices: [
       ...(inside.length < all.length ? [`Left out of the change: ${outside}.`] : []),
       ...(unchanged.length > others.length
