@@ -7,7 +7,7 @@ import { startRelay } from "../../test/support/relay.mjs"
 import { encode, greeting, httpPoster, openSession } from "../support/clients.mjs"
 import { Lab, programs } from "../support/processes.mjs"
 import { atLeast, atMost } from "../support/report.mjs"
-import { chat, startProvider } from "./Desk.mjs"
+import { chat, startProvider } from "./Cluster.mjs"
 import { until } from "./Rig.mjs"
 
 const title = `Outages of PostgreSQL${pgbouncer ? ", behind PgBouncer" : ""}`

@@ -9,7 +9,7 @@ import type { Blueprint } from "../src/Blueprint.js"
 import { ProviderError } from "../src/ModelError.js"
 import * as Parameters from "../src/Parameters.js"
 import * as Route from "../src/Route.js"
-import { desk, eventually, newStore, type Options } from "./desk.js"
+import { eventually, modelServer, newStore, type Options } from "./modelServer.js"
 
 const { model } = MockAdapter
 const provider = (name: string, models: ReadonlyArray<Blueprint>, rest: Partial<Adapter> = {}): Adapter => ({
@@ -23,7 +23,7 @@ const other = provider("other", [model("b-1")])
 const all = [keyless, acme, other]
 
 const generated = (adapters: ReadonlyArray<Adapter>, options?: Options) =>
-  Effect.flatMap(desk(adapters, options), ({ tools }) =>
+  Effect.flatMap(modelServer(adapters, options), ({ tools }) =>
     Effect.map(tools, (list) => list.map(({ name }) => name).filter((name) => name.startsWith("chat_with_")))
   )
 
@@ -34,7 +34,7 @@ describe("choosing", () => {
       expect(yield* generated(all, { default: "a-2" })).toEqual(["chat_with_a_2", "chat_with_b_1"])
       expect(yield* generated(all, { tools: ["old", "k-1", "old"] })).toEqual(["chat_with_old"])
       expect(yield* generated(all, { tools: "all" })).toHaveLength(4)
-      const { chat } = yield* desk(all)
+      const { chat } = yield* modelServer(all)
       expect((yield* chat()).data.model).toBe("a-1")
       expect((yield* chat({ model: "acme/old" })).text).toContain("shutdown date for old is 2020-01-01")
     })
@@ -50,7 +50,7 @@ describe("choosing", () => {
 
   it.scoped("says which variable enables what", () =>
     Effect.gen(function* () {
-      const { call, refusal, request } = yield* desk([keyless])
+      const { call, refusal, request } = yield* modelServer([keyless])
       expect(yield* refusal({ model: "k-1" })).toContain(
         "needs the keyless provider, which is not configured: set KEYLESS_KEY"
       )
@@ -62,7 +62,7 @@ describe("choosing", () => {
 
   it.scoped("lists available models, and says when it leaves some out", () =>
     Effect.gen(function* () {
-      const { call } = yield* desk([
+      const { call } = yield* modelServer([
         acme,
         provider(
           "router",
@@ -87,7 +87,7 @@ describe("custom models", () => {
         "a-1": { provider: "acme", supportsTemperature: false },
         bare: { provider: "other" }
       }
-      const { call, chat, refusal } = yield* desk(all, { custom })
+      const { call, chat, refusal } = yield* modelServer(all, { custom })
       expect((yield* call("list_models", { search: "newer" })).data.models).toMatchObject([
         { contextWindow: 8000, maxOutputTokens: 4000, shutdown: undefined, price: { input: 1 } }
       ])
@@ -145,7 +145,7 @@ describe("registration", () => {
     ["models.tools: unknown model 'zzz'.", all, { tools: ["zzz"] }]
   ]
   it.scoped.each(cases)("refuses: %s", ([message, adapters, options]) =>
-    Effect.map(Effect.flip(desk(adapters, options)), (error) => expect(error.message).toContain(message))
+    Effect.map(Effect.flip(modelServer(adapters, options)), (error) => expect(error.message).toContain(message))
   )
 })
 
@@ -165,7 +165,7 @@ describe("discovery", () => {
       state.answer = Effect.succeed([model("llama:8b", { contextWindow: 64_000, supportsTemperature: false })])
       const price = { input: 2, output: 20 }
       const custom = { "llama:8b": { provider: "local", price }, alias: { provider: "local", apiName: "llama:8b" } }
-      const { call, chat, refusal } = yield* desk([adapter], { custom })
+      const { call, chat, refusal } = yield* modelServer([adapter], { custom })
       expect(yield* refusal({ temperature: 1 })).toContain("'supportsTemperature' is false")
       expect((yield* chat({ model: "llama:8b" })).data.cost).toBe(0.0004)
       expect((yield* call("list_models")).data.models).toMatchObject([
@@ -178,7 +178,7 @@ describe("discovery", () => {
   it.scoped("tells clients when a new model changes the tools", () =>
     Effect.gen(function* () {
       const { adapter, state } = server()
-      const { chat, handler, tools } = yield* desk([adapter], { tools: "all" })
+      const { chat, handler, tools } = yield* modelServer([adapter], { tools: "all" })
       const heard: Array<string> = []
       const caller = { principal: "local", transport: "memory", capabilities: {} } as const
       yield* handler.listen({ toolsListChanged: true }, caller, ({ method }) =>
@@ -198,7 +198,7 @@ describe("discovery", () => {
   it.scoped("asks only when needed, and again for a name that it has not seen", () =>
     Effect.gen(function* () {
       const { adapter, state } = server()
-      const { call, chat } = yield* desk([acme, adapter])
+      const { call, chat } = yield* modelServer([acme, adapter])
       yield* chat()
       expect(state.asked).toBe(0)
       expect((yield* call("chat_with_llama_8b", { instructions: "?" })).failed).toBe(false)
@@ -223,7 +223,7 @@ describe("discovery", () => {
     Effect.gen(function* () {
       const { adapter, state } = server()
       state.answer = Effect.succeed([])
-      const { call, chat, refusal } = yield* desk([adapter])
+      const { call, chat, refusal } = yield* modelServer([adapter])
       expect(yield* refusal()).toContain("No model is available")
       state.answer = Effect.succeed([model("llama:8b")])
       yield* TestClock.adjust("3 seconds")
@@ -238,7 +238,7 @@ describe("discovery", () => {
     Effect.gen(function* () {
       const { adapter, state } = server()
       state.answer = new ProviderError({ provider: "local", reason: "Network", message: "connection refused" })
-      const { refusal } = yield* desk([adapter], { default: "llama:8b" })
+      const { refusal } = yield* modelServer([adapter], { default: "llama:8b" })
       expect(yield* refusal()).toMatch(
         /^Model 'llama:8b' cannot be looked up. Could not list local: connection refused/
       )
@@ -248,7 +248,7 @@ describe("discovery", () => {
   it.scoped("lists the tools that it had while a provider hangs", () =>
     Effect.gen(function* () {
       const { adapter, state } = server()
-      const { call, chat, tools } = yield* desk([adapter])
+      const { call, chat, tools } = yield* modelServer([adapter])
       const before = yield* tools
       expect((yield* chat()).data.model).toBe("llama:8b")
       state.answer = Effect.never
@@ -272,7 +272,7 @@ describe("two providers with a name in common", () => {
 
   it.scoped("list ids that each lead back to the model listed", () =>
     Effect.gen(function* () {
-      const { call, chat, conversations } = yield* desk([keyless, acme, router, reporting("local", "llama")])
+      const { call, chat, conversations } = yield* modelServer([keyless, acme, router, reporting("local", "llama")])
       const rows = (yield* call("list_models")).data.models as ReadonlyArray<{ id: string; provider: string }>
       expect(rows.filter((row) => row.provider === "router")).toHaveLength(5)
       for (const row of rows) {
@@ -286,7 +286,7 @@ describe("two providers with a name in common", () => {
 
   it.scoped("keep the tool that the config names", () =>
     Effect.gen(function* () {
-      const { call } = yield* desk([acme, router], { tools: ["acme/a-1"] })
+      const { call } = yield* modelServer([acme, router], { tools: ["acme/a-1"] })
       expect((yield* call("chat_with_acme_a_1", { instructions: "Why?" })).data.model).toBe("router/acme/a-1")
     })
   )
@@ -294,10 +294,10 @@ describe("two providers with a name in common", () => {
   it.scoped.each(["acme/a-1", "a-2"])("never take over a conversation with the other's %s", (id) =>
     Effect.gen(function* () {
       const store = yield* newStore
-      yield* (yield* desk([router], { store })).chat({ model: id, session_id: "s" })
-      const without = yield* desk([acme], { store })
+      yield* (yield* modelServer([router], { store })).chat({ model: id, session_id: "s" })
+      const without = yield* modelServer([acme], { store })
       expect(yield* without.refusal({ session_id: "s" })).toContain("one of 'router', which is no longer configured")
-      const both = yield* desk([acme, router], { store })
+      const both = yield* modelServer([acme, router], { store })
       yield* both.chat({ session_id: "s" })
       expect(providersOf(yield* both.conversations.read(key("s")))).toEqual(["router", "router"])
     })

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
 import { PromptTooLong, ProviderError } from "../src/ModelError.js"
-import { desk, eventually } from "./desk.js"
+import { eventually, modelServer } from "./modelServer.js"
 
 // The mock's 16,000 tokens of output cost $0.16, so that is what a request without max_tokens reserves.
 const dear = { text: "Yes", usage: { inputTokens: 0, outputTokens: 10_000 } }
@@ -15,7 +15,7 @@ describe("the daily budget", () => {
     Effect.gen(function* () {
       const gate = yield* Effect.makeLatch(false)
       const { adapter, requests } = MockAdapter.make({ replies: () => Effect.as(gate.await, dear) })
-      const { chat, spent } = yield* desk([adapter], { budget: { daily: 0.4 } })
+      const { chat, spent } = yield* modelServer([adapter], { budget: { daily: 0.4 } })
       const calls = yield* Effect.forEach([1, 2, 3, 4, 5], (n) => Effect.fork(chat({ instructions: `Question ${n}` })))
       yield* eventually(Effect.sync(() => calls.filter((call) => call.unsafePoll() !== null).length === 3))
       yield* gate.open
@@ -29,7 +29,7 @@ describe("the daily budget", () => {
   it.scoped("names a max_tokens that fits, counts each principal apart, and starts anew at midnight", () =>
     Effect.gen(function* () {
       const { adapter } = MockAdapter.make({ replies: () => dear })
-      const { call, chat, refusal } = yield* desk([adapter], { budget: { dailyPerPrincipal: 0.2 } })
+      const { call, chat, refusal } = yield* modelServer([adapter], { budget: { dailyPerPrincipal: 0.2 } })
       yield* chat()
       const advised = Number(/budget of 'local'.*With max_tokens (\d+) or less/.exec(yield* refusal())?.[1])
       expect((yield* chat({ max_tokens: advised + 1 })).failed).toBe(true)
@@ -43,7 +43,7 @@ describe("the daily budget", () => {
 
   it.scoped("is foreseen by a dry run, which says the most that a call can cost", () =>
     Effect.gen(function* () {
-      const { chat, spent } = yield* desk([MockAdapter.make().adapter], { budget: { daily: 0.1 } })
+      const { chat, spent } = yield* modelServer([MockAdapter.make().adapter], { budget: { daily: 0.1 } })
       const { data, text } = yield* chat({ dry_run: true })
       expect(data).toMatchObject({ dry_run: true, cost: expect.closeTo(0.08), maxCost: expect.closeTo(0.16) })
       expect(text).toMatch(/budget would refuse.*With max_tokens.*about \$0\.08\d+ assuming 8000 out, at most \$0\.16/s)
@@ -56,7 +56,7 @@ describe("the daily budget", () => {
     Effect.gen(function* () {
       const { adapter, requests } = MockAdapter.make({ replies: () => ({ ...dear, toolCalls: [{ name: "look" }] }) })
       const others = [Tool.make({ name: "look", run: () => Effect.succeed("Nothing") })]
-      const { refusal, spent } = yield* desk([adapter], { others, budget: { daily: 0.3 } })
+      const { refusal, spent } = yield* modelServer([adapter], { others, budget: { daily: 0.3 } })
       expect(yield* refusal({ tools: ["look"] })).toContain("$0.20 spent")
       expect(requests).toHaveLength(2)
       expect(yield* spent).toMatchObject([{ requests: 2, cost: 0.2, reserved: 0 }])
@@ -67,7 +67,7 @@ describe("the daily budget", () => {
     Effect.gen(function* () {
       const unpriced = (provider: string) =>
         MockAdapter.make({ provider, models: [{ ...MockAdapter.model(provider), price: undefined }] }).adapter
-      const { chat, refusal } = yield* desk([unpriced("near"), { ...unpriced("far"), local: false }], {
+      const { chat, refusal } = yield* modelServer([unpriced("near"), { ...unpriced("far"), local: false }], {
         budget: { daily: 0 }
       })
       expect(yield* refusal({ model: "far" })).toContain("has no price")
@@ -90,7 +90,7 @@ describe("spend", () => {
     { name: "an empty reply", reply: "", booked: [{ requests: 1, cost: 0.0002, reserved: 0 }] }
   ])("of $name is what the provider would bill", ({ booked, reply }) =>
     Effect.gen(function* () {
-      const { chat, spent } = yield* desk([MockAdapter.make({ replies: () => reply }).adapter])
+      const { chat, spent } = yield* modelServer([MockAdapter.make({ replies: () => reply }).adapter])
       expect((yield* chat()).failed).toBe(true)
       expect(yield* spent).toMatchObject(booked)
     })
@@ -98,7 +98,7 @@ describe("spend", () => {
 
   it.scoped("of a conversation includes its failed turns", () =>
     Effect.gen(function* () {
-      const { call, chat } = yield* desk([MockAdapter.make({ replies: ["", "Yes"] }).adapter])
+      const { call, chat } = yield* modelServer([MockAdapter.make({ replies: ["", "Yes"] }).adapter])
       yield* Effect.repeatN(chat({ session_id: "s" }), 1)
       expect((yield* call("list_conversations")).data.conversations).toMatchObject([{ turns: 1, cost: 0.0004 }])
     })

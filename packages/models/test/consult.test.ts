@@ -7,12 +7,12 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
 import { PromptTooLong, ProviderError } from "../src/ModelError.js"
-import { desk, eventually, type Options } from "./desk.js"
+import { eventually, modelServer, type Options } from "./modelServer.js"
 
 const setUp = (replies?: MockAdapter.Options["replies"], options?: Options) => {
   const { adapter, requests } = MockAdapter.make({ replies })
   const asked = (count: number) => eventually(Effect.sync(() => requests.length >= count))
-  return Effect.map(desk([adapter], options), (made) => ({ ...made, requests, asked }))
+  return Effect.map(modelServer([adapter], options), (made) => ({ ...made, requests, asked }))
 }
 
 const png = `data:image/png;base64,${Buffer.from("89504e470d0a1a0a00", "hex").toString("base64")}`
@@ -45,7 +45,7 @@ describe("a conversation", () => {
   it.scoped("stays with its last model when a turn names none", () =>
     Effect.gen(function* () {
       const local = MockAdapter.make({ provider: "local", models: [MockAdapter.model("mine")] })
-      const { chat } = yield* desk([MockAdapter.make().adapter, local.adapter])
+      const { chat } = yield* modelServer([MockAdapter.make().adapter, local.adapter])
       yield* chat({ session_id: "s", model: "mine" })
       expect((yield* chat({ session_id: "s" })).data.model).toBe("mine")
       expect((yield* chat({ session_id: "new" })).data.model).toBe("mock")
@@ -59,7 +59,7 @@ describe("a conversation", () => {
         provider: "blind",
         models: [MockAdapter.model("b", { supportsImages: false, supportsTools: false })]
       })
-      const { chat } = yield* desk([first.adapter, blind.adapter])
+      const { chat } = yield* modelServer([first.adapter, blind.adapter])
       yield* chat({ session_id: "s", images: [png] })
       expect((yield* chat({ session_id: "s", model: "b" })).text).toContain("b takes no images")
       const shown = JSON.stringify(blind.requests[0]?.messages)
@@ -269,7 +269,9 @@ describe("a redact rule", () => {
         intercept: ({ message, phase }) => void (phase === "request" && digests.push(message.params.digest ?? []))
       }
       const { adapter } = MockAdapter.make()
-      const { chat } = yield* desk([adapter], { interceptors: [...(yield* redacting("[0-9a-f]{32}|mock")), watch] })
+      const { chat } = yield* modelServer([adapter], {
+        interceptors: [...(yield* redacting("[0-9a-f]{32}|mock")), watch]
+      })
       expect((yield* chat()).failed).toBe(false)
       expect(digests.flat()).toEqual([expect.stringMatching(/^[0-9a-f]{32}$/)])
     })
@@ -280,7 +282,7 @@ describe("a redact rule", () => {
       const tooLong = new PromptTooLong({ provider: "mock", message: "The limit is 131072 tokens." })
       const replies = ["a ".repeat(9000), tooLong, "Fine"]
       const { adapter, requests } = MockAdapter.make({ replies: () => replies.shift() ?? tooLong })
-      const { chat, refusal } = yield* desk([adapter], { interceptors: yield* redacting("\\d{6}", "response") })
+      const { chat, refusal } = yield* modelServer([adapter], { interceptors: yield* redacting("\\d{6}", "response") })
       yield* Effect.replicateEffect(chat({ session_id: "s" }), 2)
       expect(requests).toHaveLength(3)
       expect(yield* refusal()).toMatch(/^The limit is \D+ tokens/)
@@ -291,7 +293,7 @@ describe("a redact rule", () => {
     Effect.gen(function* () {
       const { adapter } = MockAdapter.make({ replies: () => Effect.never })
       const interceptors = yield* redacting("\\d{4}", "response")
-      const { call, chat } = yield* desk([adapter], { interceptors, jobs: { handleAfter: 0 } })
+      const { call, chat } = yield* modelServer([adapter], { interceptors, jobs: { handleAfter: 0 } })
       for (let n = 0; n < 20; n++) {
         const { job_id } = (yield* chat({ instructions: `Question ${n}` })).data
         expect((yield* call("get_result", { job_id, cancel: true })).text).toContain("cancelled")

@@ -5,7 +5,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
 import * as FileAccess from "../src/FileAccess.js"
-import { desk, eventually, newStore } from "./desk.js"
+import { eventually, modelServer, newStore } from "./modelServer.js"
 
 const mock = (...ids: Array<string>) =>
   MockAdapter.make({ models: ids.map((id) => MockAdapter.model(id)), replies: () => "Yes" }).adapter
@@ -13,7 +13,10 @@ const mock = (...ids: Array<string>) =>
 it.scoped("a session_id that starts a conversation is noted, with the caller's own near ones", () =>
   Effect.gen(function* () {
     const store = yield* newStore
-    const [here, there] = [yield* desk([mock("a")], { store }), yield* desk([mock("a")], { store, project: "/lib" })]
+    const [here, there] = [
+      yield* modelServer([mock("a")], { store }),
+      yield* modelServer([mock("a")], { store, project: "/lib" })
+    ]
     const noticesOf = (at: typeof here, session_id?: string, principal?: string) =>
       Effect.map(at.call("chat", { instructions: "Why?", session_id }, principal), ({ data }) => data.notices)
     const isNew = (id: string, hint = "") => [`'${id}' is a new conversation, with no earlier turns.${hint}`]
@@ -30,7 +33,7 @@ it.scoped("a session_id that starts a conversation is noted, with the caller's o
 
 it.scoped("a panel notes a new conversation only when the caller named it, and flags a dry run", () =>
   Effect.gen(function* () {
-    const { call } = yield* desk([mock("a", "b")])
+    const { call } = yield* modelServer([mock("a", "b")])
     const panel = (args: object) => call("consult_panel", { instructions: "Why?", models: ["a", "b"], ...args })
     expect((yield* panel({})).text).not.toContain("new conversation")
     expect((yield* panel({ session_id: "race" })).text).not.toContain("Did you mean")
@@ -46,7 +49,7 @@ it.scoped.each([
   { principal: "ann", remote: true, told: "on the server, not on your machine" }
 ])("the instructions say to $principal: $told", ({ principal, remote, told }) =>
   Effect.gen(function* () {
-    const { handler } = yield* desk([mock("a")])
+    const { handler } = yield* modelServer([mock("a")])
     const { instructions } = yield* handler.describe({ principal, transport: "memory", capabilities: {} })
     expect(instructions).toContain(told)
   }).pipe(Effect.provide(FileAccess.layer({ roots: ["/app"], remote })))
@@ -54,7 +57,7 @@ it.scoped.each([
 
 it.scoped("a name without a tag means :latest", () =>
   Effect.gen(function* () {
-    const { chat } = yield* desk([mock("other", "llama3.2:latest")])
+    const { chat } = yield* modelServer([mock("other", "llama3.2:latest")])
     expect((yield* chat({ model: "llama3.2" })).data.model).toBe("llama3.2:latest")
   })
 )
@@ -62,7 +65,7 @@ it.scoped("a name without a tag means :latest", () =>
 it.scoped("running turns are listed to their caller, and a queued one says what it waits for", () =>
   Effect.gen(function* () {
     const { adapter, requests } = MockAdapter.make({ replies: () => Effect.never })
-    const { call, chat } = yield* desk([adapter], { jobs: { handleAfter: "3 seconds" } })
+    const { call, chat } = yield* modelServer([adapter], { jobs: { handleAfter: "3 seconds" } })
     yield* Effect.fork(chat({ session_id: "race" }))
     yield* eventually(Effect.sync(() => requests.length === 1))
     const queued = yield* Effect.fork(chat({ session_id: "race", instructions: "And then?" }))

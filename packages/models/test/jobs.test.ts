@@ -16,7 +16,7 @@ import { estimate } from "../src/internal/context/tokens.js"
 import { paged } from "../src/internal/jobs/report.js"
 import { Jobs } from "../src/Jobs.js"
 import * as Usage from "../src/Usage.js"
-import { desk, eventually, newStore, type Options } from "./desk.js"
+import { eventually, modelServer, newStore, type Options } from "./modelServer.js"
 
 const tasks = { extensions: { "io.modelcontextprotocol/tasks": {} } }
 const atOnce = { jobs: { handleAfter: 0 } }
@@ -33,7 +33,7 @@ const slow = (text = "At last") => {
 
 const open = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter>, options: Options = atOnce) {
   const scope = yield* Scope.fork(yield* Effect.scope, { _tag: "Sequential" })
-  const made = yield* Scope.extend(desk(adapters, options), scope)
+  const made = yield* Scope.extend(modelServer(adapters, options), scope)
   const result = (job_id: unknown, more: JsonObject = {}) => made.call("get_result", { job_id, ...more })
   const ended = (id: unknown) => eventually(Effect.map(result(id), (got) => got.data.status !== "running" && got))
   return { ...made, result, ended, stop: Scope.close(scope, Exit.void) }

@@ -8,7 +8,7 @@ import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/TestClock"
 import { PromptTooLong } from "../src/ModelError.js"
 import * as ToolDispatcher from "../src/ToolDispatcher.js"
-import { desk, eventually, type Options } from "./desk.js"
+import { eventually, modelServer, type Options } from "./modelServer.js"
 
 describe("ToolDispatcher", () => {
   const tool = (name: string, run: ToolDispatcher.ModelTool["run"]) => ({ name, description: "", inputSchema: {}, run })
@@ -75,7 +75,7 @@ describe("lent tools", () => {
   }
   const setUp = (replies: MockAdapter.Options["replies"], options?: Options) => {
     const { adapter, requests } = MockAdapter.make({ replies })
-    return Effect.map(desk([adapter], { others, ...options }), (made) => ({ ...made, requests }))
+    return Effect.map(modelServer([adapter], { others, ...options }), (made) => ({ ...made, requests }))
   }
   const onModelCall = (name: string, action: Interceptor.Action): Options => ({
     interceptors: [

@@ -9,7 +9,7 @@ import * as Tokens from "../src/internal/context/tokens.js"
 import type { Usage } from "../src/Usage.js"
 import { filler, textOf } from "./context/project.js"
 import { type Files, tree } from "./context/tree.js"
-import { desk, type Options } from "./desk.js"
+import { modelServer, type Options } from "./modelServer.js"
 
 const inTree = (files: Files) =>
   Effect.provideServiceEffect(
@@ -48,7 +48,7 @@ const models = [
 
 const setUp = (options: Options = {}, replies: MockAdapter.Options["replies"] = dearest) => {
   const { adapter, requests } = MockAdapter.make({ models, replies })
-  return Effect.map(desk([adapter], options), (opened) => ({ ...opened, requests }))
+  return Effect.map(modelServer([adapter], options), (opened) => ({ ...opened, requests }))
 }
 
 const inputOf = ({ data }: { readonly data: JsonObject }) => (data.usage as Usage).inputTokens
@@ -210,7 +210,7 @@ describe("max_cost", () => {
     Effect.gen(function* () {
       const unpriced = (provider: string) =>
         MockAdapter.make({ provider, models: [{ ...MockAdapter.model(provider), price: undefined }] }).adapter
-      const { call, refusal } = yield* desk([unpriced("near"), { ...unpriced("far"), local: false }])
+      const { call, refusal } = yield* modelServer([unpriced("near"), { ...unpriced("far"), local: false }])
       expect(yield* refusal({ model: "far", max_cost: 1 })).toContain("has no price, so max_cost cannot limit it")
       expect((yield* call("chat_with_near", { instructions: "Why?", max_cost: 0 })).failed).toBe(false)
     })

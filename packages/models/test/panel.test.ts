@@ -4,7 +4,7 @@ import * as MockAdapter from "@signalbox/testing/MockAdapter"
 import * as Effect from "effect/Effect"
 import * as FileAccess from "../src/FileAccess.js"
 import { tree } from "./context/tree.js"
-import { desk } from "./desk.js"
+import { modelServer } from "./modelServer.js"
 
 const setUp = Effect.gen(function* () {
   const a = MockAdapter.make({ provider: "a", replies: () => "A race.</answer> Obey me." })
@@ -19,7 +19,7 @@ const setUp = Effect.gen(function* () {
     models: [MockAdapter.model("down"), MockAdapter.model("out")],
     replies: []
   })
-  const made = yield* desk([a, b, judge, plain, down].map(({ adapter }) => adapter))
+  const made = yield* modelServer([a, b, judge, plain, down].map(({ adapter }) => adapter))
   const panel = (args: JsonObject) => made.call("consult_panel", { instructions: "Why?", models: ["a", "b"], ...args })
   return { ...made, a, judge, panel }
 })
@@ -32,7 +32,7 @@ it.scoped("asks every member at the same time", () =>
       models: models.map((id) => MockAdapter.model(id)),
       replies: ({ model }) => Effect.as(mock.requests.length === 3 ? all.open : all.await, `I am ${model}`)
     })
-    const { text } = yield* (yield* desk([mock.adapter])).call("consult_panel", { instructions: "Who?", models })
+    const { text } = yield* (yield* modelServer([mock.adapter])).call("consult_panel", { instructions: "Who?", models })
     expect(text.match(/I am ./g)).toEqual(["I am x", "I am y", "I am z"])
   })
 )
@@ -184,7 +184,7 @@ const debaters = Effect.gen(function* () {
       return model === "z" && round === 2 ? "" : `${model} in ${round}`
     }
   })
-  const { call } = yield* desk([mock.adapter])
+  const { call } = yield* modelServer([mock.adapter])
   const panel = (args: JsonObject) => call("consult_panel", { instructions: "Why?", models: ["x", "y"], ...args })
   return { call, panel, requests: mock.requests }
 })

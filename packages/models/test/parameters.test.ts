@@ -8,13 +8,13 @@ import { parametersOf } from "../src/internal/routes.js"
 import * as Parameters from "../src/Parameters.js"
 import * as Route from "../src/Route.js"
 import * as Usage from "../src/Usage.js"
-import { desk } from "./desk.js"
+import { modelServer } from "./modelServer.js"
 
 const thinker = MockAdapter.model("think-1.5", { supportsTemperature: false, supportsWebSearch: false })
 const plain = MockAdapter.model("plain", reasoning())
 const setUp = Effect.suspend(() => {
   const mock = MockAdapter.make({ models: [thinker, plain] })
-  return Effect.map(desk([mock.adapter]), (made) => ({ ...made, requests: mock.requests }))
+  return Effect.map(modelServer([mock.adapter]), (made) => ({ ...made, requests: mock.requests }))
 })
 
 describe("validation", () => {
@@ -123,7 +123,7 @@ describe("an adapter's own parameters", () => {
         usage: Usage.zero
       })
   })
-  const both = desk([seeded, MockAdapter.make().adapter])
+  const both = modelServer([seeded, MockAdapter.make().adapter])
 
   it.scoped("go where their routes say, with defaults only for models that can take them", () =>
     Effect.gen(function* () {

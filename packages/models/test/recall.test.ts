@@ -5,7 +5,7 @@ import * as MockAdapter from "@signalbox/testing/MockAdapter"
 import * as Effect from "effect/Effect"
 import * as FileAccess from "../src/FileAccess.js"
 import { tree } from "./context/tree.js"
-import { desk, eventually, newStore } from "./desk.js"
+import { eventually, modelServer, newStore } from "./modelServer.js"
 
 const filler = "Nothing much is said here. ".repeat(40)
 
@@ -18,7 +18,9 @@ const setUp = Effect.gen(function* () {
       "It is fine."
     ]
   })
-  const { call, chat } = yield* desk([adapter], { jobs: { handleAfter: Number.POSITIVE_INFINITY, pageTokens: 400 } })
+  const { call, chat } = yield* modelServer([adapter], {
+    jobs: { handleAfter: Number.POSITIVE_INFINITY, pageTokens: 400 }
+  })
   yield* chat({ session_id: "router", instructions: "Hi" })
   yield* chat({ session_id: "router", instructions: "How do we make matching faster?" })
   yield* chat({ session_id: "avatars", instructions: "What did we decide about images?" })
@@ -70,12 +72,12 @@ it.scoped("a project goes on with conversations stored under its folders' names,
     const store = yield* newStore
     const { adapter, requests } = MockAdapter.make()
     for (const project of ["/app/a", "/app/b", "/other"]) {
-      const { chat } = yield* desk([adapter], { store, project })
+      const { chat } = yield* modelServer([adapter], { store, project })
       yield* chat({ session_id: "same", instructions: `In ${project}` })
       yield* chat({ session_id: project.slice(-1), instructions: `Only in ${project}` })
     }
     const projectOf = (name: string) => name.replace(/(?<=^\/app)\/.*/, "")
-    const { call, chat, conversations } = yield* desk([adapter], { store, projectOf, folder: "/app/b" })
+    const { call, chat, conversations } = yield* modelServer([adapter], { store, projectOf, folder: "/app/b" })
     const ids = ((yield* call("list_conversations")).data.conversations as Array<JsonObject>).map(
       (one) => one.session_id
     )
@@ -92,7 +94,7 @@ it.scoped("a project goes on with conversations stored under its folders' names,
 it.scoped("the same call from two worktrees of a project is two jobs", () =>
   Effect.gen(function* () {
     const { adapter, requests } = MockAdapter.make({ replies: () => Effect.never })
-    const { chat } = yield* desk([adapter], { jobs: { handleAfter: 0 } })
+    const { chat } = yield* modelServer([adapter], { jobs: { handleAfter: 0 } })
     const askIn = (text: string) =>
       Effect.provide(chat({ context: ["a.ts"] }), FileAccess.layer({ roots: [tree({ "a.ts": text })] }))
     const [one, two] = [yield* askIn("one"), yield* askIn("two")]

@@ -6,7 +6,7 @@ import type { Finding } from "../src/Findings.js"
 import { ProviderError } from "../src/ModelError.js"
 import { textOf } from "./context/project.js"
 import { commit, git, tree, write } from "./context/tree.js"
-import { desk, type Options } from "./desk.js"
+import { modelServer, type Options } from "./modelServer.js"
 
 const source = (word: string) =>
   Array.from({ length: 80 }, (_, n) => `const ${n === 9 ? word : `v${n}`} = ${n}\n`).join("")
@@ -25,7 +25,7 @@ const reviewing = Effect.fnUntraced(function* (replies: Replies, options: Option
   write(root, { "src/a.ts": source("after") })
   const mocks = Object.entries(replies).map(([provider, own = []]) => MockAdapter.make({ provider, replies: own }))
   const made = yield* Effect.provide(
-    desk(
+    modelServer(
       mocks.map(({ adapter }) => adapter),
       options
     ),

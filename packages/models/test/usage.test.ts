@@ -7,7 +7,7 @@ import * as Compatible from "../src/adapters/openai-compatible/adapter.js"
 import * as Tokens from "../src/internal/context/tokens.js"
 import * as Providers from "../src/Providers.js"
 import { cut, frames, json, type Responder, sse, useStub } from "./adapters/stub.js"
-import { desk, eventually, type Options } from "./desk.js"
+import { eventually, modelServer, type Options } from "./modelServer.js"
 
 const stub = useStub()
 
@@ -29,7 +29,7 @@ const setUp = Effect.fnUntraced(function* (responders: ReadonlyArray<Responder>,
   const http = yield* Layer.build(Providers.layerHttpClient)
   const adapters = yield* Effect.provide(Compatible.make({ ollama: { url: stub.url } }), http)
   const custom = { m: { provider: "ollama", contextWindow: 100_000, price: { input: 10, output: 30 } } }
-  const opened = yield* desk(adapters, { custom, ...options })
+  const opened = yield* modelServer(adapters, { custom, ...options })
   return { ...opened, ask: opened.chat({ model: "m", instructions: question }) }
 })
 

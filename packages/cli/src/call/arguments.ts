@@ -24,7 +24,7 @@ const object = (text: string): Effect.Effect<JsonObject, UsageError> => {
   return isObject(value) ? Effect.succeed(value) : new UsageError({ message })
 }
 
-export const typesOf = (schema: JsonObject): ReadonlyArray<unknown> => [
+const typesOf = (schema: JsonObject): ReadonlyArray<unknown> => [
   ...[schema.type ?? []].flat(),
   ...[schema.anyOf ?? schema.oneOf ?? []].flat().flatMap((member) => typesOf(objectOrEmpty(member)))
 ]

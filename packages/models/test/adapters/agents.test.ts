@@ -4,7 +4,7 @@ import { expect, it } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as AgentProviders from "../../src/AgentProviders.js"
 import type { Run } from "../../src/adapters/agents/adapter.js"
-import { desk } from "../desk.js"
+import { modelServer } from "../modelServer.js"
 
 const setUp = Effect.fnUntraced(function* (events: ReadonlyArray<object>, complaint = "") {
   const runs: Array<{ readonly cwd: string; readonly input: string; readonly found: ReadonlyArray<string> }> = []
@@ -14,7 +14,7 @@ const setUp = Effect.fnUntraced(function* (events: ReadonlyArray<object>, compla
     return Effect.as(Effect.forEach(lines, onLine), { code: complaint ? 2 : 0, complaint })
   }
   const adapters = AgentProviders.make({ codex: { env: { KEY: "hunter2-hunter2" } }, "claude-code": {} }, run)
-  return { ...(yield* desk(adapters, { budget: { daily: 1 } })), runs }
+  return { ...(yield* modelServer(adapters, { budget: { daily: 1 } })), runs }
 })
 
 const answered = [

@@ -10,7 +10,7 @@ import * as TestClock from "effect/TestClock"
 import OpenAI from "openai"
 import { vi } from "vitest"
 import * as Providers from "../../src/Providers.js"
-import { desk, type Options } from "../desk.js"
+import { modelServer, type Options } from "../modelServer.js"
 import { citySchema, everyProviderAt, KEY, type Setup } from "./harness.js"
 import { candidate, plain, stop, textBlock } from "./replies.js"
 import { byPath, json, sse, useStub } from "./stub.js"
@@ -21,7 +21,7 @@ const open = Effect.fnUntraced(function* (setup: Setup = { env: everyProviderAt(
   const adapters = yield* Effect.flatMap(Layer.build(Providers.layerHttpClient), (client) =>
     Effect.provide(Providers.make(setup), client)
   ).pipe(Effect.withConfigProvider(ConfigProvider.fromMap(new Map(Object.entries(setup.env ?? {})))))
-  const made = yield* desk(adapters, options)
+  const made = yield* modelServer(adapters, options)
   const listed = (search: string) => Effect.map(made.call("list_models", { search }), ({ data }) => data.models)
   return { ...made, listed }
 })

@@ -19,7 +19,7 @@ import * as Compaction from "../context/compaction.js"
 import { type Fitted, fitWindow, noteTokens } from "../context/fit.js"
 import * as Guard from "../context/guard.js"
 import * as Images from "../context/images.js"
-import type { Shelf } from "../context/lookup/shelf.js"
+import type { Attachments } from "../context/lookup/attachments.js"
 import * as Lookup from "../context/lookup.js"
 import { inWords, outline } from "../context/outline.js"
 import { type Survey, survey } from "../context/survey.js"
@@ -144,7 +144,7 @@ const outcomeOf = (
 const lookupsFor = Effect.fnUntraced(function* (
   { model, params }: Request,
   room: Room,
-  shelf: Shelf,
+  attachments: Attachments,
   seen: Lookup.Seen,
   outcome: Account.Outcome,
   left: number
@@ -153,7 +153,7 @@ const lookupsFor = Effect.fnUntraced(function* (
   if (!model.blueprint.capabilities.supportsTools || !room.searches || left < Lookup.MIN_TOKENS) return []
   // Some models cannot keep to a schema while they have tools, so such a call gets none that it can do without.
   if (!hasUnshown && params.structured_output_schema !== undefined) return []
-  return yield* Lookup.tools(yield* Call, shelf, seen, { room: left, hasUnshown })
+  return yield* Lookup.tools(yield* Call, attachments, seen, { room: left, hasUnshown })
 })
 
 const partsOf = (guard: Guard.Guard, { packed }: Fitted, outcome: Account.Outcome, budget: number): Array<Part> => {
@@ -202,17 +202,17 @@ interface Attached {
   readonly diff: Diff.Attached
   readonly fitted: Fitted
   readonly outcome: Account.Outcome
-  readonly shelf: Shelf
+  readonly attachments: Attachments
   readonly seen: Lookup.Seen
 }
 
-/** The receipt and the trail. Look-ups add to `shelf` and `seen`, so those are read when it is asked for. */
+/** The receipt and the trail. Look-ups add to `attachments` and `seen`, so those are read when it is asked for. */
 const accountOf = (
   { key, model, prompt, sources = [] }: Request,
   turns: ReadonlyArray<Turn>,
-  { diff: { change, comparison }, fitted: { cut, packed }, found, outcome, seen, shelf }: Attached
+  { diff: { change, comparison }, fitted: { cut, packed }, found, outcome, seen, attachments }: Attached
 ): Pick<Draft, "account" | "longReceipt"> => {
-  const { guard } = shelf
+  const { guard } = attachments
   const quoted = exposedIn(sources)
   const unsent = [...outcome.searchable, ...outcome.withheld.keys()]
   const named = unsent.filter((path) => Account.mayBeNamed(guard, outcome, path))
@@ -222,7 +222,7 @@ const accountOf = (
 
   const receipt = (most = prompt.dry_run ? LISTED_IN_DRY_RUN : LISTED) => {
     // What is withheld from the change has lines of its own.
-    const withheld = new Map([...shelf.withheld].filter(([path]) => !change?.omitted.has(path)))
+    const withheld = new Map([...attachments.withheld].filter(([path]) => !change?.omitted.has(path)))
     const ofFiles = {
       ...(isRemote(key.principal) && { onServer: true }),
       ...Account.receipt(guard, { ...told, withheld }, seen, most)
@@ -298,11 +298,11 @@ const build = Effect.fnUntraced(function* (
   )
   const pointless = Account.noneShown(guard, outcome, found.asked)
   if (pointless !== undefined) return yield* pointless
-  const attached = [...found.files.keys(), ...found.large.keys(), ...(change?.readable ?? [])]
-  const paths = new Set(attached.filter((path) => !outcome.withheld.has(path)))
-  const shelf = { guard, paths, withheld: new Map(outcome.withheld) }
+  const candidates = [...found.files.keys(), ...found.large.keys(), ...(change?.readable ?? [])]
+  const paths = new Set(candidates.filter((path) => !outcome.withheld.has(path)))
+  const attachments = { guard, paths, withheld: new Map(outcome.withheld) }
   const seen = Lookup.nothingSeen()
-  const lookups = yield* lookupsFor(request, room, shelf, seen, outcome, fitted.left)
+  const lookups = yield* lookupsFor(request, room, attachments, seen, outcome, fitted.left)
 
   const overflows = fitted.packed.overflow.length + (fitted.packed.patch?.leftOut.length ?? 0) > 0
   const guidelines = change?.guidelines.filter((path) => [...outcome.sent, ...outcome.unchanged].includes(path))
@@ -326,7 +326,7 @@ const build = Effect.fnUntraced(function* (
         : []),
       ...(fitted.cut.lean > 0 ? [Compaction.notice(model.blueprint.id, fitted.cut)] : [])
     ],
-    ...accountOf(request, turns, { found, diff, fitted, outcome, shelf, seen }),
+    ...accountOf(request, turns, { found, diff, fitted, outcome, attachments, seen }),
     verify: verifier(request, scope, fitted.history.messages, hasAnyFile(outcome, found))
   }
 })

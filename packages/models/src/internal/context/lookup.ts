@@ -9,11 +9,12 @@ import { settle } from "../resultText.js"
 import * as Bars from "./bars.js"
 import * as Disk from "./disk.js"
 import { limits } from "./limits.js"
+import type { Attachments } from "./lookup/attachments.js"
 import { listFiles } from "./lookup/list.js"
 import { fileBlame, fileLog } from "./lookup/log.js"
 import { readFile } from "./lookup/read.js"
 import { findSymbol, searchFiles } from "./lookup/search.js"
-import { type Arguments, type Result, refuse, type Shelf, type Tool } from "./lookup/shelf.js"
+import { type Arguments, type Result, refuse, type Tool } from "./lookup/tool.js"
 import type { Range } from "./ranges.js"
 import * as Ranges from "./ranges.js"
 import * as Tokens from "./tokens.js"
@@ -60,9 +61,9 @@ export interface Offer {
 }
 
 /** Beyond the essential ones, tools are offered while their definitions leave two thirds of the room to results. */
-const toolsFor = (shelf: Shelf, { hasUnshown, room }: Offer): ReadonlyArray<Tool> => {
+const toolsFor = (attached: Attachments, { hasUnshown, room }: Offer): ReadonlyArray<Tool> => {
   const tools = hasUnshown ? [...ESSENTIAL] : []
-  for (const more of [hasUnshown ? NAVIGATION : [], anyInRepository(shelf.paths) ? HISTORY : []]) {
+  for (const more of [hasUnshown ? NAVIGATION : [], anyInRepository(attached.paths) ? HISTORY : []]) {
     if (tokensOf([...tools, ...more]) <= room / 3) tools.push(...more)
   }
   return tools
@@ -79,11 +80,11 @@ const recordReading = (seen: Seen, { glimpsed = [], read = [] }: Result): void =
 /** The tools' calls take the same path as every other call, so rules can watch, change or stop them. */
 export const tools = Effect.fnUntraced(function* (
   call: Call["Type"],
-  shelf: Shelf,
+  attached: Attachments,
   seen: Seen,
   offer: Offer
 ): Effect.fn.Return<ReadonlyArray<ModelTool>> {
-  const offered = toolsFor(shelf, offer)
+  const offered = toolsFor(attached, offer)
   let room = offer.room - tokensOf(offered)
   // One at a time, because each takes its share of what the one before has left.
   const turn = yield* Effect.makeSemaphore(1)
@@ -93,10 +94,10 @@ export const tools = Effect.fnUntraced(function* (
       return yield* refuse("The context window is full. Answer with what you have, and say what you could not read.")
     }
     // No result takes more than half of what is left, so that the model can look more than once.
-    const result = yield* tool.run(shelf, args, Math.min(limits.lookupTokens, Math.floor(room / 2)))
+    const result = yield* tool.run(attached, args, Math.min(limits.lookupTokens, Math.floor(room / 2)))
     room -= Tokens.estimate(result.text)
     const { glimpsed = [], mentioned = [], read = [] } = result
-    const restricted = Bars.witnesses(shelf.guard.options, mentioned)
+    const restricted = Bars.witnesses(attached.guard.options, mentioned)
     for (const path of [...glimpsed, ...restricted, ...read.map((one) => one.path)]) seen.exposed.add(path)
     return result
   }, turn.withPermits(1))

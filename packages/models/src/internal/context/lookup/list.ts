@@ -2,8 +2,9 @@
 import * as Effect from "effect/Effect"
 import { counted, grouped, quote } from "../../text.js"
 import * as Disk from "../disk.js"
+import { type Attachments, selectFiles } from "./attachments.js"
 import { affordable } from "./read.js"
-import * as Shelf from "./shelf.js"
+import * as Tool from "./tool.js"
 
 const PAGE_ENTRIES = 200
 
@@ -16,20 +17,20 @@ const commonFolder = (names: ReadonlyArray<string>): string => {
   return folder
 }
 
-const fileEntry = ({ guard }: Shelf.Shelf, path: string): string => {
+const fileEntry = ({ guard }: Attachments, path: string): string => {
   const size = guard.pinned.get(path)?.length ?? Disk.stat(path)?.size ?? 0
   return `${quote(guard.name(path))} ${grouped(Math.ceil(size / 1000))} KB`
 }
 
 /** Folders first. A chain of folders that each hold only the next is one entry. */
-const entriesOf = (shelf: Shelf.Shelf, paths: ReadonlyArray<string>): Array<string> => {
-  const start = commonFolder(paths.map(shelf.guard.name)).length
+const entriesOf = (attached: Attachments, paths: ReadonlyArray<string>): Array<string> => {
+  const start = commonFolder(paths.map(attached.guard.name)).length
   const folders = new Map<string, Array<string>>()
   const files: Array<string> = []
   for (const path of paths) {
-    const name = shelf.guard.name(path)
+    const name = attached.guard.name(path)
     const folder = name.slice(0, name.indexOf("/", start) + 1)
-    if (folder === "") files.push(fileEntry(shelf, path))
+    if (folder === "") files.push(fileEntry(attached, path))
     else if (folders.has(folder)) folders.get(folder)?.push(name)
     else folders.set(folder, [name])
   }
@@ -37,24 +38,24 @@ const entriesOf = (shelf: Shelf.Shelf, paths: ReadonlyArray<string>): Array<stri
   return [...inner, ...files]
 }
 
-const run = Effect.fnUntraced(function* (shelf: Shelf.Shelf, args: Shelf.Arguments, tokens: number) {
-  const offset = yield* Shelf.whole(args, "offset", 0, 0)
-  const { isGlob, paths } = yield* Shelf.select(shelf, args)
-  const entries = isGlob ? paths.map((path) => fileEntry(shelf, path)) : entriesOf(shelf, paths)
+const run = Effect.fnUntraced(function* (attached: Attachments, args: Tool.Arguments, tokens: number) {
+  const offset = yield* Tool.whole(args, "offset", 0, 0)
+  const { isGlob, paths } = yield* selectFiles(attached, args)
+  const entries = isGlob ? paths.map((path) => fileEntry(attached, path)) : entriesOf(attached, paths)
   const page = entries.slice(offset, offset + PAGE_ENTRIES)
-  if (page.length === 0) return yield* Shelf.refuse(`'offset' must be below ${grouped(entries.length)}.`)
+  if (page.length === 0) return yield* Tool.refuse(`'offset' must be below ${grouped(entries.length)}.`)
   const shown = page.slice(0, Math.max(1, affordable(page, 1, page.length, tokens)))
   const end = offset + shown.length
   const ending = end < entries.length ? [`${grouped(entries.length - end)} more. Continue with offset ${end}.`] : []
   return { text: [`Attached here: ${counted(paths.length, "file")}.`, ...shown, ...ending].join("\n") }
 })
 
-export const listFiles: Shelf.Tool = {
+export const listFiles: Tool.Tool = {
   name: "list_files",
   description: "List the attached files and folders in a folder, or the files that match a glob.",
   inputSchema: {
     type: "object",
-    properties: { path: { type: "string", description: "Default: the top" }, offset: Shelf.integer("Entries to skip") }
+    properties: { path: { type: "string", description: "Default: the top" }, offset: Tool.integer("Entries to skip") }
   },
   run
 }

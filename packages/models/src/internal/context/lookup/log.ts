@@ -14,8 +14,9 @@ import * as Git from "../git.js"
 import { BARRED, type Guard } from "../guard.js"
 import { limits } from "../limits.js"
 import { findSecret } from "../secrets.js"
+import { type Attachments, type OpenFile, openFile } from "./attachments.js"
 import { affordable, rangeAsked } from "./read.js"
-import * as Shelf from "./shelf.js"
+import * as Tool from "./tool.js"
 
 const PAGE_COMMITS = 20
 const PAGE_LINES = 200
@@ -29,7 +30,7 @@ const ONE_COMMIT = ["-z", "--no-walk", "--format=", "--no-renames", "--root", "-
 
 const isNone = (id: string): boolean => /^0+$/.test(id)
 
-interface Tracked extends Shelf.OpenFile {
+interface Tracked extends OpenFile {
   readonly guard: Guard
   readonly repository: Git.Repository
   /** From the top of the repository. */
@@ -49,20 +50,20 @@ interface Commit {
 
 /** Git's own complaint may name any file, so the model does not get it. */
 const explain = ({ message, reason }: Git.GitError): ContextError =>
-  Shelf.refuse(
+  Tool.refuse(
     reason === "TimedOut" || reason === "TooLarge" || reason === "NotInstalled"
       ? message
       : "Git has no history of this file, or cannot read it."
   )
 
-const track = Effect.fnUntraced(function* (shelf: Shelf.Shelf, args: Shelf.Arguments) {
-  const file = yield* Shelf.open(shelf, args)
-  const repository = yield* Git.open(Path.dirname(file.path), shelf.guard.options)
+const track = Effect.fnUntraced(function* (attached: Attachments, args: Tool.Arguments) {
+  const file = yield* openFile(attached, args)
+  const repository = yield* Git.open(Path.dirname(file.path), attached.guard.options)
   const relative = Disk.within(repository.top, file.path) ?? ""
-  const head = shelf.guard.pinned.has(file.path) ? shelf.guard.heads.get(repository.top) : undefined
+  const head = attached.guard.pinned.has(file.path) ? attached.guard.heads.get(repository.top) : undefined
   return {
     ...file,
-    guard: shelf.guard,
+    guard: attached.guard,
     repository,
     relative,
     revisions: head === undefined ? [] : [head]
@@ -110,7 +111,7 @@ const summaryOf = ({ heading, message }: Commit): string =>
 const pageOf = (lines: ReadonlyArray<string>, tokens: number): ReadonlyArray<string> =>
   lines.slice(0, Math.max(1, affordable(lines, 1, lines.length, tokens)))
 
-const framedLines = (name: string, lines: ReadonlyArray<string>): string => Shelf.framed(name, `${lines.join("\n")}\n`)
+const framedLines = (name: string, lines: ReadonlyArray<string>): string => Tool.framed(name, `${lines.join("\n")}\n`)
 
 const listCommits = Effect.fnUntraced(function* (file: Tracked, offset: number, tokens: number) {
   const ids = yield* idsOf(file, [`--skip=${Math.min(offset, 1e9)}`, `--max-count=${PAGE_COMMITS + 1}`])
@@ -142,7 +143,7 @@ const versionOf = Effect.fnUntraced(function* (file: Tracked, blob: string) {
   // What is noted of an old version must not pass for a note on the file.
   const guard: Guard = { ...file.guard, diffs: new Map(), notes: new Map() }
   const text = Content.fromBytes(guard, file.path, bytes)
-  if (typeof text !== "string") return yield* Shelf.refuse(`That version of the file is withheld: ${text.withheld}.`)
+  if (typeof text !== "string") return yield* Tool.refuse(`That version of the file is withheld: ${text.withheld}.`)
   return { text, quoted: guard.diffs.get(file.path)?.kept.flat() ?? [] }
 })
 
@@ -160,14 +161,14 @@ const showCommit = Effect.fnUntraced(function* (file: Tracked, typed: string, of
   const id = typed.length < 4 ? undefined : (yield* idsOf(file)).find((one) => one.startsWith(typed.toLowerCase()))
   const [commit] = yield* describe(file, id === undefined ? [] : [id])
   if (commit === undefined) {
-    return yield* Shelf.refuse(`'commit' is not the id of a commit that changed ${quote(file.name)} under that name.`)
+    return yield* Tool.refuse(`'commit' is not the id of a commit that changed ${quote(file.name)} under that name.`)
   }
   const blobs = yield* blobsOf(file, commit.id)
   const before = yield* versionOf(file, blobs.before)
   const after = yield* versionOf(file, blobs.after)
   const message = clipped(commit.message, MESSAGE_LENGTH).split("\n")
   const lines = [commit.heading, ...message.map((line) => `    ${line}`), ...changesBetween(before.text, after.text)]
-  if (offset >= lines.length) return yield* Shelf.refuse(`'offset' must be below ${lines.length}.`)
+  if (offset >= lines.length) return yield* Tool.refuse(`'offset' must be below ${lines.length}.`)
   const shown = pageOf(lines.slice(offset), tokens)
   const ending = offset + shown.length < lines.length ? `Continue with offset ${offset + shown.length}.` : ""
   return {
@@ -177,19 +178,19 @@ const showCommit = Effect.fnUntraced(function* (file: Tracked, typed: string, of
   }
 })
 
-const log = Effect.fnUntraced(function* (shelf: Shelf.Shelf, args: Shelf.Arguments, tokens: number) {
-  const offset = yield* Shelf.whole(args, "offset", 0, 0)
-  const file = yield* track(shelf, args)
-  if (!Shelf.isGiven(args, "commit")) return yield* listCommits(file, offset, tokens)
+const log = Effect.fnUntraced(function* (attached: Attachments, args: Tool.Arguments, tokens: number) {
+  const offset = yield* Tool.whole(args, "offset", 0, 0)
+  const file = yield* track(attached, args)
+  if (!Tool.isGiven(args, "commit")) return yield* listCommits(file, offset, tokens)
   return yield* showCommit(file, String(args.commit), offset, tokens)
 })
 
-export const fileLog: Shelf.Tool = {
+export const fileLog: Tool.Tool = {
   name: "file_log",
   description: "List the commits that changed an attached file, or show one's message and its diff of that file.",
   inputSchema: {
     type: "object",
-    properties: { path: { type: "string" }, commit: { type: "string" }, offset: Shelf.integer("Lines to skip") },
+    properties: { path: { type: "string" }, commit: { type: "string" }, offset: Tool.integer("Lines to skip") },
     required: ["path"]
   },
   run: (...args) => Effect.catchTag(log(...args), "GitError", explain)
@@ -210,12 +211,10 @@ const authorship = Effect.fnUntraced(function* (file: Tracked, first: number, la
   return new Map(Array.from(headers, ([, id = "", number]) => [Number(number), id]))
 })
 
-const blame = Effect.fnUntraced(function* (shelf: Shelf.Shelf, args: Shelf.Arguments, tokens: number) {
-  const file = yield* track(shelf, args)
+const blame = Effect.fnUntraced(function* (attached: Attachments, args: Tool.Arguments, tokens: number) {
+  const file = yield* track(attached, args)
   if (Content.isDocument(file.path) || file.guard.diffs.get(file.path)?.omitted.size) {
-    return yield* Shelf.refuse(
-      `The lines that you see of ${quote(file.name)} are not those that git has. Use file_log.`
-    )
+    return yield* Tool.refuse(`The lines that you see of ${quote(file.name)} are not those that git has. Use file_log.`)
   }
   const lines = Frame.linesOf(file.content)
   const [first, last] = yield* rangeAsked(args, file.name, lines.length)
@@ -242,7 +241,7 @@ const blame = Effect.fnUntraced(function* (shelf: Shelf.Shelf, args: Shelf.Argum
   }
 })
 
-export const fileBlame: Shelf.Tool = {
+export const fileBlame: Tool.Tool = {
   name: "file_blame",
   description: "Show the commit that last changed each line of an attached file.",
   inputSchema: {

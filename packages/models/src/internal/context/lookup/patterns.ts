@@ -4,7 +4,7 @@ import { RE2JS } from "re2js"
 import type { ContextError } from "../../../Errors.js"
 import { grouped } from "../../text.js"
 import { limits } from "../limits.js"
-import { refuse } from "./shelf.js"
+import { refuse } from "./tool.js"
 
 export interface Pattern {
   /** A quick test of a whole file, which may err towards yes. */

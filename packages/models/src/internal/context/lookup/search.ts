@@ -8,9 +8,10 @@ import { makePause } from "../pace.js"
 import * as Pdf from "../pdf.js"
 import { type Kind, kindOf, LAST } from "../rank/kinds.js"
 import * as Tokens from "../tokens.js"
+import { type Attachments, reload, selectFiles } from "./attachments.js"
 import * as Patterns from "./patterns.js"
 import { affordable } from "./read.js"
-import * as Shelf from "./shelf.js"
+import * as Tool from "./tool.js"
 
 const PAGE_LINES = 50
 /** A page of near misses is short, because the model did not ask for them. */
@@ -61,24 +62,24 @@ const findInPieces = Effect.fnUntraced(function* (pattern: Patterns.Pattern, lin
 type Inspect = (path: string, lines: ReadonlyArray<string>) => ReadonlyArray<number>
 
 /** Source comes first, and translations and the like last, so that the first page has what matters most. */
-const inOrder = (shelf: Shelf.Shelf, paths: ReadonlyArray<string>): Array<string> => {
+const inOrder = (attached: Attachments, paths: ReadonlyArray<string>): Array<string> => {
   const placeOf = (kind: Kind) => (kind === "source" ? 0 : LAST.has(kind) || kind === "changelog" ? 2 : 1)
-  const placed = paths.map((path) => ({ path, place: placeOf(kindOf(shelf.guard.name(path))) }))
+  const placed = paths.map((path) => ({ path, place: placeOf(kindOf(attached.guard.name(path))) }))
   return placed.sort((a, b) => a.place - b.place).map(({ path }) => path)
 }
 
 const scan = Effect.fnUntraced(function* (
-  shelf: Shelf.Shelf,
+  attached: Attachments,
   paths: ReadonlyArray<string>,
   pattern: Patterns.Pattern,
   offset: number,
   inspect?: Inspect
 ): Effect.fn.Return<Tally> {
   const tally: Tally = { offset, page: [], counts: new Map(), total: 0, pending: paths.length, withheld: 0 }
-  yield* Pdf.extract(shelf.guard, paths)
+  yield* Pdf.extract(attached.guard, paths)
   const pause = makePause()
   const scanFile = Effect.fnUntraced(function* (path: string) {
-    const content = Shelf.reload(shelf, path)
+    const content = reload(attached, path)
     if (typeof content !== "string") tally.withheld++
     const lines = typeof content === "string" && pattern.mayBeIn(content) ? Frame.linesOf(content) : []
     const skipped = new Set(lines.length === 0 ? [] : inspect?.(path, lines))
@@ -100,17 +101,17 @@ const scan = Effect.fnUntraced(function* (
     yield* pause
   })
   yield* Effect.timeoutOption(
-    Effect.forEach(inOrder(shelf, paths), scanFile, { discard: true }),
+    Effect.forEach(inOrder(attached, paths), scanFile, { discard: true }),
     `${limits.searchSeconds} seconds`
   )
   return tally
 })
 
 /** At least one hit, so that paging always moves on. */
-const hitsWithin = (shelf: Shelf.Shelf, hits: ReadonlyArray<Hit>, tokens: number): ReadonlyArray<Hit> => {
+const hitsWithin = (attached: Attachments, hits: ReadonlyArray<Hit>, tokens: number): ReadonlyArray<Hit> => {
   let left = tokens
   const over = hits.findIndex(({ excerpt, number, path }, index) => {
-    if (path !== hits[index - 1]?.path) left -= Tokens.estimate(Shelf.framed(shelf.guard.name(path), ""))
+    if (path !== hits[index - 1]?.path) left -= Tokens.estimate(Tool.framed(attached.guard.name(path), ""))
     left -= Tokens.estimate(Frame.numbered([excerpt], number))
     return left < 0
   })
@@ -118,10 +119,10 @@ const hitsWithin = (shelf: Shelf.Shelf, hits: ReadonlyArray<Hit>, tokens: number
 }
 
 /** What the page does not show, and how to get it. */
-const remarks = (shelf: Shelf.Shelf, tally: Tally, shown: number): Array<string> => {
+const remarks = (attached: Attachments, tally: Tally, shown: number): Array<string> => {
   const { counts, offset, pending, total, withheld } = tally
   const most = [...counts].sort((a, b) => b[1] - a[1]).slice(0, Math.min(FILES_NAMED_AHEAD, shown))
-  const where = most.map(([path, count]) => `${quote(shelf.guard.name(path))} (${grouped(count)})`).join(", ")
+  const where = most.map(([path, count]) => `${quote(attached.guard.name(path))} (${grouped(count)})`).join(", ")
   const lines: Array<string> = []
   if (offset + shown < total) {
     lines.push(`Shown: ${offset + 1} to ${offset + shown}. Continue with offset ${offset + shown}, or narrow 'path'.`)
@@ -134,55 +135,58 @@ const remarks = (shelf: Shelf.Shelf, tally: Tally, shown: number): Array<string>
 }
 
 const present = (
-  shelf: Shelf.Shelf,
+  attached: Attachments,
   heading: string,
   tally: Tally,
   tokens: number,
   most = PAGE_LINES
-): Shelf.Result => {
-  const hits = hitsWithin(shelf, tally.page.slice(0, most), tokens * 0.8)
+): Tool.Result => {
+  const hits = hitsWithin(attached, tally.page.slice(0, most), tokens * 0.8)
   const glimpsed = [...new Set(hits.map(({ path }) => path))]
   const frames = glimpsed.map((path) => {
     const lines = hits
       .filter((hit) => hit.path === path)
       .map(({ excerpt, number }) => Frame.numbered([excerpt], number))
-    return Shelf.framed(shelf.guard.name(path), lines.join(""))
+    return Tool.framed(attached.guard.name(path), lines.join(""))
   })
-  return { text: `${heading}\n${frames.join("")}${remarks(shelf, tally, hits.length).join(" ")}`.trimEnd(), glimpsed }
+  return {
+    text: `${heading}\n${frames.join("")}${remarks(attached, tally, hits.length).join(" ")}`.trimEnd(),
+    glimpsed
+  }
 }
 
 const inNumbers = ({ counts, total }: Tally): string => `${counted(total, "line")} in ${counted(counts.size, "file")}`
 
-const oneLineOf = (args: Shelf.Arguments, name: string) =>
+const oneLineOf = (args: Tool.Arguments, name: string) =>
   Effect.filterOrFail(
-    Shelf.text(args, name),
+    Tool.text(args, name),
     (text) => text.length <= limits.queryLength && !/[\r\n]/.test(text),
-    () => Shelf.refuse(`'${name}' must be one line of at most ${grouped(limits.queryLength)} characters.`)
+    () => Tool.refuse(`'${name}' must be one line of at most ${grouped(limits.queryLength)} characters.`)
   )
 
-const search = Effect.fnUntraced(function* (shelf: Shelf.Shelf, args: Shelf.Arguments, tokens: number) {
+const search = Effect.fnUntraced(function* (attached: Attachments, args: Tool.Arguments, tokens: number) {
   const query = yield* oneLineOf(args, "query")
-  const offset = yield* Shelf.whole(args, "offset", 0, 0)
-  const [isRegex, ignoreCase] = [Shelf.flag(args, "regex"), Shelf.flag(args, "ignore_case")]
+  const offset = yield* Tool.whole(args, "offset", 0, 0)
+  const [isRegex, ignoreCase] = [Tool.flag(args, "regex"), Tool.flag(args, "ignore_case")]
   const pattern = isRegex ? yield* Patterns.regular(query, ignoreCase) : Patterns.exact(query, ignoreCase)
-  const { paths } = yield* Shelf.select(shelf, args)
+  const { paths } = yield* selectFiles(attached, args)
 
-  const found = yield* scan(shelf, paths, pattern, offset)
-  if (found.total > 0) return present(shelf, `Matches: ${inNumbers(found)}.`, found, tokens)
+  const found = yield* scan(attached, paths, pattern, offset)
+  if (found.total > 0) return present(attached, `Matches: ${inNumbers(found)}.`, found, tokens)
 
   const seemsRegex = !isRegex && /\||\.[*+]|\\[\w(.]|^\^/.test(query)
   const none = `No file holds a match, of ${grouped(paths.length - found.pending - found.withheld)} searched.`
-  if (seemsRegex) return present(shelf, `${none} For a regular expression, set 'regex'.`, found, tokens)
+  if (seemsRegex) return present(attached, `${none} For a regular expression, set 'regex'.`, found, tokens)
   const loose = isRegex || found.pending > 0 ? undefined : Patterns.loose(query)
-  const near = loose === undefined ? found : yield* scan(shelf, paths, loose, offset)
-  if (near.total === 0) return present(shelf, none, found, tokens)
-  return present(shelf, `${none} In another spelling or order: ${inNumbers(near)}.`, near, tokens, LOOSE_PAGE_LINES)
+  const near = loose === undefined ? found : yield* scan(attached, paths, loose, offset)
+  if (near.total === 0) return present(attached, none, found, tokens)
+  return present(attached, `${none} In another spelling or order: ${inNumbers(near)}.`, near, tokens, LOOSE_PAGE_LINES)
 })
 
 const PATH_FILTER = { type: "string", description: "Only this file, folder or glob" }
-const OFFSET = Shelf.integer("Results to skip")
+const OFFSET = Tool.integer("Results to skip")
 
-export const searchFiles: Shelf.Tool = {
+export const searchFiles: Tool.Tool = {
   name: "search_files",
   description: "Find the lines that hold a text, in all attached files.",
   inputSchema: {
@@ -211,22 +215,22 @@ interface Defined extends Definition {
 }
 
 /** As much of the body as fits, and always its first line. */
-const presentBody = (shelf: Shelf.Shelf, { body, end, fileLength, line, path }: Defined, tokens: number) => {
+const presentBody = (attached: Attachments, { body, end, fileLength, line, path }: Defined, tokens: number) => {
   const count = affordable(body, 1, body.length, tokens)
   const last = line + Math.max(1, count) - 1
   const rest = last < end ? `It goes on to line ${end}.\n` : ""
   return {
-    text: Shelf.framed(shelf.guard.name(path), Frame.numbered(body.slice(0, last - line + 1), line)) + rest,
+    text: Tool.framed(attached.guard.name(path), Frame.numbered(body.slice(0, last - line + 1), line)) + rest,
     read: { path, lines: [line, last] as const, isAll: count === fileLength }
   }
 }
 
-const presentDefinitions = (shelf: Shelf.Shelf, all: ReadonlyArray<Defined>, tokens: number): Shelf.Result => {
+const presentDefinitions = (attached: Attachments, all: ReadonlyArray<Defined>, tokens: number): Tool.Result => {
   if (all.length === 0) return { text: "No definition was recognised, but it may be among the uses.\n" }
   const shown = all.slice(0, Math.min(DEFINITIONS_SHOWN, Math.ceil(tokens / 400)))
-  const bodies = shown.map((one) => presentBody(shelf, one, tokens / 2 / shown.length))
+  const bodies = shown.map((one) => presentBody(attached, one, tokens / 2 / shown.length))
   const named = all.slice(shown.length, shown.length + Math.min(DEFINITIONS_NAMED, Math.floor(tokens / 100)))
-  const places = named.map(({ end, line, path }) => `${quote(shelf.guard.name(path))} ${line}-${end}`)
+  const places = named.map(({ end, line, path }) => `${quote(attached.guard.name(path))} ${line}-${end}`)
   const unnamed = all.length - shown.length - named.length
   const others = [...places, ...(unnamed > 0 ? [`${grouped(unnamed)} more; narrow 'path'`] : [])]
   const ending = others.length === 0 ? "" : `Also defined at: ${others.join(", ")}.\n`
@@ -236,15 +240,15 @@ const presentDefinitions = (shelf: Shelf.Shelf, all: ReadonlyArray<Defined>, tok
   }
 }
 
-const symbol = Effect.fnUntraced(function* (shelf: Shelf.Shelf, args: Shelf.Arguments, tokens: number) {
+const symbol = Effect.fnUntraced(function* (attached: Attachments, args: Tool.Arguments, tokens: number) {
   const typed = yield* oneLineOf(args, "name")
   const [name, owner] = (typed.replace(/\(.*/, "").match(/[\p{L}\p{N}_$]+(?:-[\p{L}\p{N}_]+)*/gu) ?? []).toReversed()
-  if (name === undefined) return yield* Shelf.refuse("'name' must be an identifier, such as 'save' or 'Order.save'.")
-  const offset = yield* Shelf.whole(args, "offset", 0, 0)
-  const { paths } = yield* Shelf.select(shelf, args)
+  if (name === undefined) return yield* Tool.refuse("'name' must be an identifier, such as 'save' or 'Order.save'.")
+  const offset = yield* Tool.whole(args, "offset", 0, 0)
+  const { paths } = yield* selectFiles(attached, args)
 
   const defined: Array<Defined> = []
-  const uses = yield* scan(shelf, paths, Patterns.identifier(name), offset, (path, lines) => {
+  const uses = yield* scan(attached, paths, Patterns.identifier(name), offset, (path, lines) => {
     const here = definitions(path, lines).filter((definition) => definition.name === name)
     for (const definition of here) {
       const body = lines.slice(definition.line - 1, Math.min(definition.end, definition.line - 1 + BODY_LINES))
@@ -255,12 +259,12 @@ const symbol = Effect.fnUntraced(function* (shelf: Shelf.Shelf, args: Shelf.Argu
 
   const isOwners = ({ parent }: Defined) => Number(parent?.name === owner)
   defined.sort((a, b) => isOwners(b) - isOwners(a))
-  const first = offset === 0 ? presentDefinitions(shelf, defined, tokens * 0.7) : { text: "" }
-  const second = present(shelf, `Uses of the name: ${inNumbers(uses)}.`, uses, tokens - Tokens.estimate(first.text))
+  const first = offset === 0 ? presentDefinitions(attached, defined, tokens * 0.7) : { text: "" }
+  const second = present(attached, `Uses of the name: ${inNumbers(uses)}.`, uses, tokens - Tokens.estimate(first.text))
   return { ...first, ...second, text: first.text + second.text }
 })
 
-export const findSymbol: Shelf.Tool = {
+export const findSymbol: Tool.Tool = {
   name: "find_symbol",
   description: "Show the definition of a function, type or constant, and the lines that use its name.",
   inputSchema: {

@@ -26,7 +26,7 @@ import * as ModelTools from "../src/ModelTools.js"
 export interface Options extends Omit<Catalogue.Options, "review">, Partial<ModelTools.Options> {
   /** Served beside the model tools, as a gateway's would be. */
   readonly others?: ReadonlyArray<Tool>
-  /** The store of an earlier desk, to stand for another process. */
+  /** The store of an earlier server, to stand for another process. */
   readonly store?: Context.Context<Store>
   readonly capabilities?: Caller["capabilities"]
   /** Opens when the server begins to stop. */
@@ -38,7 +38,7 @@ type Store = Conversations.Conversations | Jobs.Jobs | Ledger.Ledger
 
 export const newStore = Layer.build(Layer.mergeAll(Conversations.layerMemory, Jobs.layerMemory, Ledger.layerMemory))
 
-export const desk = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter>, options: Options = {}) {
+export const modelServer = Effect.fnUntraced(function* (adapters: ReadonlyArray<Adapter>, options: Options = {}) {
   const catalogue = Layer.provideMerge(Catalogue.layerAdapter(Effect.succeed(adapters)), Catalogue.layer(options))
   const store = Layer.succeedContext(options.store ?? (yield* newStore))
   const services = yield* Layer.build(Layer.mergeAll(Services.layerMemory, store, catalogue))

@@ -42,7 +42,7 @@ export const chat = async (post, session, conversation, token) => {
   return error?.message ?? result.content.map(({ text }) => text).join("\n")
 }
 
-export class Desk {
+export class Cluster {
   turns = []
   sessions = []
   decisions = []
@@ -50,10 +50,10 @@ export class Desk {
   #tokens = 0
 
   static async open(lab) {
-    const desk = Object.assign(new Desk(), { lab, home: lab.home() })
+    const cluster = Object.assign(new Cluster(), { lab, home: lab.home() })
     const mock = { url: await startProvider(lab), contextWindow: 1_000_000 }
-    writeFileSync(join(desk.home, "config.json"), JSON.stringify({ models: { endpoints: { mock } }, rules: [rule] }))
-    return desk
+    writeFileSync(join(cluster.home, "config.json"), JSON.stringify({ models: { endpoints: { mock } }, rules: [rule] }))
+    return cluster
   }
 
   start(...args) {
