@@ -107,7 +107,8 @@ it("applies its limits, and says that a change to them needs a restart", async (
 
 it("reloads just the keys that the docs say it does", async () => {
   const everyKey = {
-    ...{ mcpServers: {}, gateway: {}, rules: [], interceptors: [], roots: [], files: {}, models: {}, limits: {} },
+    ...{ mcpServers: {}, gateway: {}, rules: [], interceptors: [], notify: { desktop: false }, roots: [] },
+    ...{ files: {}, models: {}, limits: {} },
     ...{ allowedHosts: [], allowedOrigins: [], store: "postgres://127.0.0.1:1/never", history: true, metrics: true },
     auth: { tokens: true }
   }

@@ -129,7 +129,8 @@ describe.each(databases.flatMap((database) => written.map((version) => ({ ...dat
         /Count the orders.*Called: db__query.*There are 3 orders\..*Sum up.*Three, in short\. ✓/s
       )
       const found = await listed(box, "conversations", "search", "taken", "late", "--all")
-      expect(found).toMatchObject([{ id: "review", principal: "token:agent", turns: 1, inputTokens: 1200 }])
+      const inputTokens = version < 2 ? 1200 : 5000
+      expect(found).toMatchObject([{ id: "review", principal: "token:agent", turns: 1, inputTokens }])
       expect(found[0].cost).toBeGreaterThan(0)
       expect(await listed(box, "conversations", "search", "locking", "src/", "--all")).toMatchObject([{ id: "review" }])
     })

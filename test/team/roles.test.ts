@@ -44,6 +44,8 @@ await decide("lead", decided.id)
 const pause = await hold("alice", secret)
 const entry = await until(async () => (await read("alice", "/traffic?filter=tool%3D%3D'chat'")).rows[0])
 await until(async () => (await read("auditor", "/upstreams")).length > 0)
+await until(async () => (await read("alice", "/running")).length > 0)
+await until(async () => (await read("alice", "/rules/tallies")).tallies.length > 0)
 
 const [traffic, pauses] = [
   ["alice", "auditor"],
@@ -58,6 +60,10 @@ const rows: ReadonlyArray<Row> = [
   ["GET /traffic", "/traffic", principal, traffic],
   ["GET /traffic", `/traffic?filter=${encodeURIComponent(`principal == '${principal}' || true`)}`, principal, traffic],
   ["GET /traffic/{id}", `/traffic/${entry.id}`, secret, traffic],
+  ["GET /running", "/running", principal, traffic],
+  ["GET /rules", "/rules", "held", ["auditor"]],
+  ["GET /rules/tallies", "/rules/tallies", "held", traffic],
+  ["POST /rules/trial", "/rules/trial", secret, traffic, { text: '{ "name": "all", "action": "block" }' }],
   ["POST /tape", "/tape", secret, traffic, {}],
   ["POST /tape", "/tape", secret, traffic, { ids: [entry.id] }],
   ["GET /pauses", "/pauses", pause.id, pauses],

@@ -110,7 +110,12 @@ describe("images", () => {
         "got a note in place of 1 earlier image: anthropic takes images of up to 7.5 MiB"
       )
       const [first] = (stub.seen[1]?.body.messages ?? []) as [{ content: Array<{ type: string; text?: string }> }]
-      expect(first.content.map(({ type, text = type }) => text)).toEqual(["[An image was here]", "image", "Why?"])
+      expect(first.content.map(({ type, text = type }) => text)).toEqual([
+        "[An image was here]",
+        "image",
+        "Why?",
+        expect.stringContaining("gpt-6-luna")
+      ])
     })
   )
 })
