@@ -292,9 +292,6 @@ importers:
       '@signalbox/models':
         specifier: workspace:*
         version: link:../models
-      '@signalbox/node':
-        specifier: workspace:*
-        version: link:../node
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
@@ -316,9 +313,6 @@ importers:
       '@signalbox/node':
         specifier: workspace:*
         version: link:../node
-      '@signalbox/protocol':
-        specifier: workspace:*
-        version: link:../protocol
       '@signalbox/shared':
         specifier: workspace:*
         version: link:../shared
@@ -331,9 +325,6 @@ importers:
       '@signalbox/agents':
         specifier: workspace:*
         version: link:../agents
-      '@signalbox/auth':
-        specifier: workspace:*
-        version: link:../auth
       '@signalbox/console':
         specifier: workspace:*
         version: link:../console
@@ -361,12 +352,6 @@ importers:
       '@signalbox/store':
         specifier: workspace:*
         version: link:../store
-      '@signalbox/telemetry':
-        specifier: workspace:*
-        version: link:../telemetry
-      '@signalbox/testing':
-        specifier: workspace:*
-        version: link:../testing
 
   packages/console:
     dependencies:
@@ -504,18 +489,12 @@ importers:
       '@signalbox/models':
         specifier: workspace:*
         version: link:../models
-      '@signalbox/node':
-        specifier: workspace:*
-        version: link:../node
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
       '@signalbox/shared':
         specifier: workspace:*
         version: link:../shared
-      '@signalbox/store':
-        specifier: workspace:*
-        version: link:../store
 
   packages/testing:
     dependencies:
@@ -528,9 +507,6 @@ importers:
       '@signalbox/protocol':
         specifier: workspace:*
         version: link:../protocol
-      '@signalbox/shared':
-        specifier: workspace:*
-        version: link:../shared
 
 packages:
 
