@@ -115,5 +115,7 @@ const table = <Row>(rows: ReadonlyArray<Row>, columns: Columns<Row>): Effect.Eff
 export const list = <Row>(
   rows: ReadonlyArray<Row>,
   options: { readonly json: boolean; readonly columns: Columns<Row>; readonly empty: string }
-): Effect.Effect<void> =>
-  options.json ? json(rows) : rows.length === 0 ? note(options.empty) : table(rows, options.columns)
+): Effect.Effect<void> => {
+  if (options.json) return json(rows)
+  return rows.length === 0 ? note(options.empty) : table(rows, options.columns)
+}

@@ -24,12 +24,15 @@ const pairs = (part: string): Array<string> => {
   return characters.length < 2 ? characters : characters.slice(1).map((last, index) => characters[index] + last)
 }
 
+const termsOfPart = (part: string): Array<string> => {
+  if (UNSPACED.test(part)) return pairs(part)
+  return part.length > 1 ? [stem(part.toLowerCase())] : []
+}
+
 export const termsOfWord = (word: string): Array<string> => {
   const parts = word.match(PART) ?? []
   const whole = parts.length > 1 && !UNSPACED.test(word) ? [parts.join("")] : []
-  return [...whole, ...parts]
-    .flatMap((part) => (UNSPACED.test(part) ? pairs(part) : part.length > 1 ? [stem(part.toLowerCase())] : []))
-    .filter((term) => term.length <= MAX_TERM_LENGTH)
+  return [...whole, ...parts].flatMap(termsOfPart).filter((term) => term.length <= MAX_TERM_LENGTH)
 }
 
 /** The distinct terms of a question or a search, in order, without the words that every question has. */

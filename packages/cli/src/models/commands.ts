@@ -8,8 +8,9 @@ import * as Output from "../Output.js"
 
 const statusOf = (row: ListModels.ModelRow, day: string): string => {
   const isGone = ListModels.isShutDown(row, day)
+  const readiness = isGone ? [] : [row.available ? "ready" : "not configured"]
   return [
-    ...(row.default ? ["default"] : isGone ? [] : [row.available ? "ready" : "not configured"]),
+    ...(row.default ? ["default"] : readiness),
     ...(row.shutdown === undefined ? [] : [`${isGone ? "shut down on" : "shutdown"} ${row.shutdown}`])
   ].join(", ")
 }

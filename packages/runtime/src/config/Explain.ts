@@ -25,7 +25,8 @@ const alternatives = (ast: AST.AST): ReadonlyArray<AST.AST> => {
 const kindOf = (value: unknown): string => {
   if (value === null || typeof value === "boolean") return String(value)
   if (isNumber(value)) return "a number"
-  return Array.isArray(value) ? "a list" : typeof value === "object" ? "an object" : `a ${typeof value}`
+  if (Array.isArray(value)) return "a list"
+  return typeof value === "object" ? "an object" : `a ${typeof value}`
 }
 
 const mismatch = (ast: AST.AST, actual: unknown): string => {

@@ -27,8 +27,12 @@ const MAX_PROBLEMS = 20
 /** Finding a problem's place is a search, and a large file that is no config at all has very many. */
 const MAX_LOCATED = 200
 
-const showPath = (path: KeyPath): string =>
-  path.map((key, index) => (typeof key === "number" ? `[${key}]` : index === 0 ? key : `.${key}`)).join("")
+const showKey = (key: KeyPath[number], index: number): string => {
+  if (typeof key === "number") return `[${key}]`
+  return index === 0 ? key : `.${key}`
+}
+
+const showPath = (path: KeyPath): string => path.map(showKey).join("")
 
 const show = (source: Source, problem: Problem): string => {
   const at = problem.offset === undefined ? undefined : Text.position(source.text, problem.offset)

@@ -173,7 +173,8 @@ export const negotiate: (
 
   const { wanted, connectMillis } = terms
   const { fallback, needsHandshake } = transport
-  const first = wanted === Revision.modern ? discover : wanted === "auto" && !needsHandshake ? auto : handshake
+  const asNamed = wanted === Revision.modern ? discover : handshake
+  const first = wanted === "auto" && !needsHandshake ? auto : asNamed
   const agreement = yield* over(transport, first).pipe(
     Effect.catchIf(asksForFallback, (error) =>
       fallback === undefined || wanted === Revision.modern

@@ -98,7 +98,8 @@ const refusalOf = (response: HttpClientResponse): Effect.Effect<never, Fault> =>
       return yield* new Fault({ reason: "Network", detail, status, retry: false })
     }
     const text = yield* Effect.orElseSucceed(textOf(response, MAX_ERROR_CHARACTERS), () => "")
-    const body = status < 400 ? "a redirect, which is not followed" : isPage(response) ? "a web page" : text
+    const content = isPage(response) ? "a web page" : text
+    const body = status < 400 ? "a redirect, which is not followed" : content
     return yield* classify(parse(body) ?? body, { status, headers, now: yield* Clock.currentTimeMillis })
   })
 

@@ -101,7 +101,7 @@ export const keepOnly = (node: Json, known: (keyword: string, value: unknown) =>
 /** Says `oneOf` and `const` with `anyOf` and `enum`, which more providers know. */
 export const simplify = ({ oneOf, const: constant, ...node }: Json): Json => ({
   ...node,
-  ...(oneOf === undefined ? {} : node.anyOf === undefined ? { anyOf: oneOf } : { oneOf }),
+  ...(oneOf !== undefined && (node.anyOf === undefined ? { anyOf: oneOf } : { oneOf })),
   ...(constant === undefined ? {} : { enum: [constant] })
 })
 

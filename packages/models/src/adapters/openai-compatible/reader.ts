@@ -50,7 +50,7 @@ const addFragment = (calls: Array<CallDraft>, fragment: Json): void => {
 /** OpenRouter streams each reasoning block in pieces, and wants it back whole. */
 const addDetail = (details: Array<Json>, piece: Json): void => {
   const last = details.at(-1)
-  const field = piece.type === "reasoning.text" ? "text" : piece.type === "reasoning.summary" ? "summary" : undefined
+  const field = ["text", "summary"].find((name) => piece.type === `reasoning.${name}`)
   if (field === undefined || last === undefined || last.type !== piece.type || last.index !== piece.index)
     details.push(piece)
   else {

@@ -89,3 +89,12 @@ export const resolved = (path: string): string => {
   const parent = Path.dirname(path)
   return realPath(path) ?? (parent === path ? path : Path.join(resolved(parent), Path.basename(path)))
 }
+
+/** Every folder that holds one of these files, at any depth. */
+export const foldersAbove = (files: ReadonlyArray<{ readonly path: string }>): ReadonlySet<string> => {
+  const folders = new Set<string>()
+  for (const { path } of files) {
+    for (let folder = Path.dirname(path); !folders.has(folder); folder = Path.dirname(folder)) folders.add(folder)
+  }
+  return folders
+}

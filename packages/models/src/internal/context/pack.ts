@@ -366,7 +366,8 @@ const addLikeliest = Effect.fnUntraced(function* (packing: Packing, offers: Read
 
   const allFit = offers.reduce((sum, { file }) => sum + file.tokens, packing.used) <= budget.room
   const forWanted = allFit ? budget.room : budget.room - budget.reserve / 2
-  const forOthers = allFit ? budget.room : budget.topUp ? budget.room - budget.reserve : 0
+  const forTopUp = budget.topUp ? budget.room - budget.reserve : 0
+  const forOthers = allFit ? budget.room : forTopUp
 
   const wanted = unsent((path) => packing.isWanted(path))
   yield* addWhole(wanted, forWanted)

@@ -23,7 +23,8 @@ export const getResult = (runner: Runner): Tool.Tool<Needs> =>
           `There is no job '${job_id.slice(0, 100)}'. Give the job_id that a consultation returned, to the get_result of the same server. If it has expired, its answer is still in the conversation: see list_conversations.`
         )
       }
-      const seen = yield* cancel ? runner.cancel(job) : wait ? runner.wait(job) : runner.look(job)
+      const read = () => (wait ? runner.wait(job) : runner.look(job))
+      const seen = yield* cancel ? runner.cancel(job) : read()
       if (cancel && seen.status === "cancelled") {
         return {
           ...Mcp.textResult(`Job ${job.id} is cancelled.`),

@@ -35,8 +35,10 @@ export interface ProviderRow {
 }
 
 /** `1M`, `200k`. */
-export const tokens = (count: number): string =>
-  count >= 1e6 ? `${Math.floor(count / 1e5) / 10}M` : count >= 1e4 ? `${Math.floor(count / 1e3)}k` : String(count)
+export const tokens = (count: number): string => {
+  if (count >= 1e6) return `${Math.floor(count / 1e5) / 10}M`
+  return count >= 1e4 ? `${Math.floor(count / 1e3)}k` : String(count)
+}
 
 const rowOf = ({ adapter, blueprint, parameters }: Model, featured: ReadonlyArray<Model>, usual?: Model): ModelRow => ({
   id: blueprint.id,

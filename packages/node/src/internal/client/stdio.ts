@@ -132,12 +132,8 @@ const supervise = (child: ChildProcessWithoutNullStreams, options: StdioOptions)
     await within(500, silent)
     const { exitCode, signalCode } = child
     void stop()
-    const how =
-      exitCode !== null
-        ? `exited with code ${exitCode}`
-        : signalCode
-          ? `was ended by ${signalCode}`
-          : "closed its stdout"
+    const withoutCode = signalCode ? `was ended by ${signalCode}` : "closed its stdout"
+    const how = exitCode === null ? withoutCode : `exited with code ${exitCode}`
     return new ConnectionClosed({ message: `The process ${how}${lastLines()}` })
   }
   const read = Effect.catchAll(streams.read, () => Effect.flip(Effect.promise(explain)))

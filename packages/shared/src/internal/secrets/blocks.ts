@@ -24,7 +24,8 @@ export const linesUnder = (text: string, name: number, end: number, isText: bool
     const [, dash = "", key = "", quote = "", value = content] = (isText ? undefined : parts.exec(content)) ?? []
     if (spaces.length < indent + (dash === "" ? 1 : 0) || (!isText && lines.length === maxLines)) break
     const start = next.index + all.length - content.length + dash.length + key.length + quote.length
-    const form = key !== "" ? "member" : dash !== "" ? "item" : "text"
+    const unkeyed = dash === "" ? "text" : "item"
+    const form = key === "" ? unkeyed : "member"
     lines.push({ start, end: start + value.length, value, form })
   }
   return lines

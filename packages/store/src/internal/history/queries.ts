@@ -47,7 +47,7 @@ export const makeQueries = (scanOnce: Scanner, flush: Effect.Effect<void>): Quer
     const rows: Array<Row> = []
     let next: number | undefined
     for (let searched = 0; searched < maxSearched; searched += limit) {
-      const from = next === undefined ? {} : newestFirst ? { before: next } : { after: next }
+      const from = next !== undefined && (newestFirst ? { before: next } : { after: next })
       const found = yield* scanOnce({ ...query, ...from, newestFirst, limit, withPayload: isSearch })
       for (const { position, entry } of found) {
         if (rows.length === wanted) return { rows, next, more: true } satisfies Page

@@ -134,10 +134,7 @@ const listSide = Effect.fnUntraced(function* (repository: Git.Repository, { side
 
 /** Those that share the longest start of their path with a changed file come first. */
 const nearestFirst = (entries: ReadonlyArray<Entry>, changed: ReadonlyArray<Entry>): Array<Entry> => {
-  const folders = new Set<string>()
-  for (const { path } of changed) {
-    for (let folder = Path.dirname(path); !folders.has(folder); folder = Path.dirname(folder)) folders.add(folder)
-  }
+  const folders = Disk.foldersAbove(changed)
   const nearness = (folder: string): number =>
     folders.has(folder) || Path.dirname(folder) === folder ? folder.length : nearness(Path.dirname(folder)) - 0.01
   return entries

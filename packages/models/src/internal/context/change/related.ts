@@ -5,6 +5,7 @@
 import * as Path from "node:path"
 import * as Content from "../content.js"
 import { type Definition, definitions } from "../definitions.js"
+import * as Disk from "../disk.js"
 import * as Frame from "../frame.js"
 import type { Guard } from "../guard.js"
 import { limits } from "../limits.js"
@@ -244,10 +245,7 @@ const GUIDELINES = [
 
 /** The files that tell agents a project's conventions, in the folders of the changed files and above them. */
 export const guidelinesOf = ({ files, readable }: Screened): Array<string> => {
-  const folders = new Set<string>()
-  for (const { path } of files) {
-    for (let folder = Path.dirname(path); !folders.has(folder); folder = Path.dirname(folder)) folders.add(folder)
-  }
+  const folders = Disk.foldersAbove(files)
   const outermostFirst = [...folders].sort((a, b) => a.length - b.length)
   const paths = outermostFirst.flatMap((folder) => GUIDELINES.map((name) => Path.join(folder, name)))
   return paths.filter((path) => readable.has(path))

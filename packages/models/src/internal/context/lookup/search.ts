@@ -63,7 +63,10 @@ type Inspect = (path: string, lines: ReadonlyArray<string>) => ReadonlyArray<num
 
 /** Source comes first, and translations and the like last, so that the first page has what matters most. */
 const inOrder = (attached: Attachments, paths: ReadonlyArray<string>): Array<string> => {
-  const placeOf = (kind: Kind) => (kind === "source" ? 0 : LAST.has(kind) || kind === "changelog" ? 2 : 1)
+  const placeOf = (kind: Kind) => {
+    if (kind === "source") return 0
+    return LAST.has(kind) || kind === "changelog" ? 2 : 1
+  }
   const placed = paths.map((path) => ({ path, place: placeOf(kindOf(attached.guard.name(path))) }))
   return placed.sort((a, b) => a.place - b.place).map(({ path }) => path)
 }
