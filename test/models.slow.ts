@@ -280,7 +280,7 @@ describe("under auth", () => {
       { project: "team" }
     ])
     expect((await run(box, ["spend", "--since", "2d"])).stderr).toMatch(
-      /: ~\$.*\n {2}token:ann: ~\$.*\n {2}token:bob: ~\$/
+      /: \$.*\n {2}token:ann: \$.*\n {2}token:bob: \$/
     )
     expect((await run(box, ["spend", "--principal", "ann"])).stderr).toContain("must be token:NAME")
     expect((await run(box, ["spend", "--principal", "token:anne"])).stderr).toContain("Did you mean 'token:ann'?")

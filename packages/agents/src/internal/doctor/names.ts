@@ -64,7 +64,10 @@ const missedTool = (named: Named, servers: ReadonlyArray<Known>): Miss | undefin
       `Write ${form}.`
     ]
   }
-  const names = [...servers.flatMap(({ tools = [] }) => tools), ...OWN_TOOLS, ...TOOLS]
+  const served = servers.flatMap(({ tools = [] }) => tools)
+  // Beside a tool such as `db__write`, a bare `write` more likely lacks its prefix than means the agent's own.
+  const builtIn = TOOLS.filter((tool) => !served.some((name) => name.endsWith(`__${tool}`)))
+  const names = [...served, ...OWN_TOOLS, ...builtIn]
   const isUnlisted = (meant.length > 0 ? meant : servers).some(({ tools }) => tools === undefined)
   const isFound = [named, ...others].some((form) => names.some(form.fits))
   if (isUnlisted || isFound || /^\^?chat_/.test(text)) return undefined
