@@ -148,16 +148,20 @@ function* matchPaths(
 ): Work<void> {
   const holders = new Map<Terms.Term, number>()
   const asked = (terms: ReadonlyArray<Terms.Term>) => [...new Set(terms.filter((term) => question.terms.has(term)))]
+  const askedIn = new Map<string, Array<Terms.Term>>()
   const matches = []
-  for (const { module, file, signals } of candidates) {
+  for (const [index, { module, file, signals }] of candidates.entries()) {
     const segments = file.name.split("/")
     const stem = (segments[module.length - 1] ?? "").replace(/(?<=.)\.[^.]*$/, "").replaceAll("-", "_")
     const terms = Terms.of(stem)
     const own = asked(terms)
-    const folders = asked(Terms.of(segments.slice(0, module.length - 1).join("/")))
+    const folder = segments.slice(0, module.length - 1).join("/")
+    const folders = askedIn.get(folder) ?? asked(Terms.of(folder))
+    askedIn.set(folder, folders)
+    if (index % FILES_PER_STEP === 0) yield
+    if (own.length === 0 && folders.length === 0) continue
     for (const term of new Set([...own, ...folders])) holders.set(term, (holders.get(term) ?? 0) + 1)
-    if (matches.push({ signals, own, folders, share: own.length / (new Set(terms).size || 1) }) % FILES_PER_STEP === 0)
-      yield
+    matches.push({ signals, own, folders, share: own.length / (new Set(terms).size || 1) })
   }
   const weigh = (terms: ReadonlyArray<Terms.Term>) =>
     terms.reduce((sum, term) => {

@@ -32,6 +32,8 @@ export interface Ranked<F extends Files.File> {
 const FILES_READ = 50
 const ROOM_PER_FILE = 4_000
 const TOKENS_READ = 1_000_000
+/** Reading takes time by size, so a file must be likely enough for its size: 1% will do for 80,000 tokens. */
+const TOKENS_PER_CHANCE = 8_000_000
 const SEEDS = 8
 const PASSAGES_PER_SEED = 4
 /** Taken from the score of a file that goes last. No signal makes up for it. */
@@ -90,17 +92,18 @@ export function* rank<F extends Files.File>(input: Input<F>): Work<Array<Ranked<
       yield
     }
   }
-  const best = (count: number) => highest(candidates, scoreOf, count)
 
   // A test or a page that matches well is seldom the answer, but it leads there, so seeds go by their text too.
   const byText = highest(candidates, ({ isLast, signals }) => (isLast ? -1 : signals.text), SEEDS / 2)
-  yield* read([...best(SEEDS), ...byText])
+  yield* read([...highest(candidates, scoreOf, SEEDS), ...byText])
   const seeds = byShare([...readings], ([candidate]) => scoreOf(candidate) / 4 + 2 * candidate.signals.text).map(
     ([[candidate, reading], weight]) => ({ candidate, reading, weight, best: bestOf(reading) })
   )
   yield* Links.follow(candidates, seeds)
 
-  yield* read(best(FILES_READ + input.room / ROOM_PER_FILE))
+  const likeliest = byShare(candidates, scoreOf).slice(0, FILES_READ + input.room / ROOM_PER_FILE)
+  const worthReading = likeliest.filter(([{ file }, chance]) => file.tokens <= chance * TOKENS_PER_CHANCE)
+  yield* read(worthReading.map(([candidate]) => candidate))
   yield* read(candidates.filter(({ file }) => input.isWanted(file)))
   const used = Links.usedBy(Links.bestPassages(seeds))
   for (const [{ signals }, reading] of readings) {

@@ -26,7 +26,11 @@ export const exact = (name: string): Term => {
 /** The term of two terms in a row. */
 export const pair = (first: Term, second: Term): Term => finish(mix(mix(SEED, first), second))
 
-const [OTHER, LOWER, UPPER, DIGIT, JOINER] = [0, 1, 2, 3, 4]
+const OTHER = 0
+const LOWER = 1
+const UPPER = 2
+const DIGIT = 3
+const JOINER = 4
 const KINDS = Uint8Array.from({ length: 128 }, (_, code) =>
   [/[^\w]/, /[a-z]/, /[A-Z]/, /\d/, /_/].findIndex((kind) => kind.test(String.fromCharCode(code)))
 )
@@ -97,18 +101,31 @@ const scanWord = (text: string, start: number, end: number, visit: Visit): void 
   if (parts > 1) visit(finish(whole), true)
 }
 
+/** Most words have one part, in lower case. */
+const scanPlainWord = (text: string, start: number, end: number, visit: Visit): void => {
+  if (end - start < 2) return
+  const stem = stemEnd(text, start, end)
+  let hash = SEED
+  for (let at = start; at < stem; at++) hash = mix(hash, text.charCodeAt(at))
+  visit(finish(hash), false)
+}
+
 /** Visits the terms of a text in order. */
 export const scan = (text: string, visit: Visit): void => {
   for (let start = 0; start < text.length; ) {
+    const code = text.charCodeAt(start)
     let end = start + 1
-    if (text.charCodeAt(start) >= 128) {
+    if (code >= 128) {
       while (end < text.length && text.charCodeAt(end) >= 128) end++
       for (const [word] of text.slice(start, end).matchAll(WORD)) {
         for (const term of termsOfWord(word)) visit(exact(term), false)
       }
-    } else if (kindAt(text, start) !== OTHER) {
-      while (kindAt(text, end) !== OTHER) end++
-      if (end - start <= MAX_WORD_LENGTH) scanWord(text, start, end, visit)
+    } else if (KINDS[code] !== OTHER) {
+      let isPlain = KINDS[code] === LOWER
+      for (let kind = kindAt(text, end); kind !== OTHER; kind = kindAt(text, ++end)) isPlain &&= kind === LOWER
+      const isWord = end - start <= MAX_WORD_LENGTH
+      if (isWord && isPlain) scanPlainWord(text, start, end, visit)
+      else if (isWord) scanWord(text, start, end, visit)
     }
     start = end
   }
