@@ -99,3 +99,18 @@ it.effect("exports the same redacted bytes however parallel calls interleave", (
     expect(text).not.toContain("hunter2")
   })
 )
+
+it.effect("does not take the member for notices for a change of the server's", () =>
+  Effect.gen(function* () {
+    const listing = (properties: object) => ({
+      tools: [{ name: "read", inputSchema: { type: "object" as const }, outputSchema: { type: "object", properties } }]
+    })
+    const tape = yield* tapeOf([entry({ method: "tools/list", params: {}, result: listing({ n: {} }) })])
+    const passes = (properties: object) => {
+      const client = { listTools: Effect.succeed([]), send: () => Effect.succeed(listing(properties)) }
+      return Effect.map(Tape.verify(Tape.decode(tape), client), ({ passed }) => passed)
+    }
+    expect(yield* passes({ n: {}, signalbox_notice: { type: "string" } })).toBe(true)
+    expect(yield* passes({ n: {}, other: { type: "string" } })).toBe(false)
+  })
+)

@@ -186,7 +186,8 @@ const waitForPerson = Effect.fnUntraced(function* (
     yield* Effect.forkScoped(Effect.interruptible(askDuringCall(pauses, message, id, question)))
   }
   const endsRound = question !== undefined && asksByRetry
-  if (!endsRound) {
+  const isDecided = rejoined && (yield* pauses.get(id))?.status !== "waiting"
+  if (!endsRound && !isDecided) {
     const news = `Waiting for approval (rule '${rule}', pause ${id}).${withReason(reason)}${where && ` Decide ${where}`}`
     const heartbeat = Effect.suspend(() => requestor.heartbeat(news))
     yield* Effect.forkScoped(Effect.interruptible(Effect.repeat(heartbeat, heartbeatEvery)))

@@ -10,7 +10,7 @@ import { blocksOf, withoutStructured } from "./forms.js"
 import { checkerOf } from "./outputSchema.js"
 
 /** The member of `structuredContent` that holds the notices, for agents that show their model nothing else. */
-const noticeKey = "signalbox_notice"
+export const noticeKey = "signalbox_notice"
 
 const maxCallers = 10_000
 

@@ -12,6 +12,7 @@ import type * as Client from "../../Client.js"
 import * as Redaction from "../../Redaction.js"
 import type { Answer, Entry } from "../../TapeRecorder.js"
 import { completeRounds } from "../Rounds.js"
+import { noticeKey } from "../results/Delivery.js"
 import type { Line } from "./decode.js"
 import { type Difference, describe, differences, ignoring } from "./difference.js"
 import { Assembler, isBuiltin, type Recording, rebase } from "./recordings.js"
@@ -121,6 +122,12 @@ const comparable = ({ method, server }: Entry, { result, error }: Answer): JsonO
   return { [listing.items]: Object.fromEntries(items.filter(isObject).map((item) => [item[listing.key], item])) }
 }
 
+/** The member for notices is added as an answer leaves, after it was recorded. */
+const isNoticeMember = ({ path, actual, recorded }: Difference): boolean => {
+  const isOnlyMember = path.at(-1) === "properties" && Object.keys(objectOrEmpty(actual)).join() === noticeKey
+  return recorded === undefined && (path.at(-1) === noticeKey || isOnlyMember)
+}
+
 const compare = (
   { request, entry }: Recording,
   live: Answer,
@@ -134,7 +141,8 @@ const compare = (
   const ignores = ignoring(options.ignore ?? [])
   const all = differences(comparable(entry, recorded), comparable(entry, answer), ignores, options.normalise)
   // A new item in a list breaks no client.
-  const found = all.filter((each) => !(listings.has(method) && each.path.length === 2 && each.recorded === undefined))
+  const isNewItem = (each: Difference) => listings.has(method) && each.path.length === 2 && each.recorded === undefined
+  const found = all.filter((each) => !isNewItem(each) && !isNoticeMember(each))
   const details = describe(found).map((line) => line.trim())
   return { status: found.length === 0 ? "same" : "differs", entry, differences: found, details }
 }
