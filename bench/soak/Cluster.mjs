@@ -124,7 +124,7 @@ export class Cluster {
     await server.stop()
     const stored = query(
       this.home,
-      "SELECT id || ' ' || search FROM conversation_turns JOIN conversations ON ref = conversation"
+      "SELECT id || ' ' || ltrim(search, char(10)) FROM conversation_turns JOIN conversations ON ref = conversation"
     )
     const whole = new Set(stored)
     lost.turns = this.turns.filter(

@@ -107,7 +107,7 @@ export const outages = ({ faultRounds, random }) =>
     const held = await leftOver()
     let lost = 0
     for (const token of run.saved)
-      lost += Number((await count(`conversation_turns WHERE search LIKE '${token} %'`)) !== 1)
+      lost += Number((await count(`conversation_turns WHERE ltrim(search, chr(10)) LIKE '${token} %'`)) !== 1)
     relay.silence()
     const stopping = await secondsOf(Promise.all(instances.map(({ stop }) => stop())))
     return {

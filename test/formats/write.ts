@@ -14,7 +14,6 @@ import { protectedServer } from "../client/protected.js"
 import {
   connect,
   mockProviders,
-  node,
   root,
   run,
   type Sandbox,
@@ -70,12 +69,18 @@ const configure = async (store: string | undefined): Promise<string> => {
   const { url, issuer, robot } = await protectedServer(box)
   const oauth = { issuer, clientId: robot.client_id, clientSecret: robot.client_secret, grant: "client_credentials" }
   const onSql = (name: string, action: object) => ({ name, when: `has(args.sql) && args.sql == '${name}'`, ...action })
+  // A pause keeps its server's command line, which must not have the checkout's path.
+  const modules = ["test/support/loopback.cjs", "test/interception/upstream.mjs"].map((path) => join(root, path))
+  box.write("upstream.mjs", modules.map((path) => `import ${JSON.stringify(path)}\n`).join(""))
   box.configure({
     store,
     auth: { tokens: true },
     gateway: { pin: true, listWait: "1m" },
     roots: [box.cwd],
-    mcpServers: { db: node(join(root, "test/interception/upstream.mjs"), "ran.jsonl"), docs: { url, oauth } },
+    mcpServers: {
+      db: { command: process.execPath, args: ["upstream.mjs", "ran.jsonl"], cwd: box.cwd },
+      docs: { url, oauth }
+    },
     models: {
       project: "shop",
       jobs: { pageTokens: 1000 },

@@ -7,6 +7,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { Call, McpHttpApp, Server, Services, Tool, Toolbox } from "@signalbox/core"
 import * as Authenticator from "@signalbox/core/Authenticator"
 import * as HttpRoutes from "@signalbox/core/HttpRoutes"
+import { SessionManager } from "@signalbox/core/SessionManager"
 import { Deferred, Effect, Layer, Logger } from "effect"
 import { WebSocket } from "ws"
 import * as NodeServer from "../src/NodeServer.js"
@@ -47,6 +48,31 @@ const onlyAda: Authenticator.Service = {
 }
 
 describe("the Node listener", () => {
+  it.live("answers 503 to a handshake that waits on the store, once its token can no longer be checked", () => {
+    let isAway = false
+    const hang = () => {
+      isAway = true
+      return Effect.never
+    }
+    const sessions = Layer.effect(
+      SessionManager,
+      Effect.map(SessionManager, (real) => ({ ...real, create: hang }))
+    )
+    const unavailable = new Authenticator.SignInError({ reason: "Unavailable", message: "The store is away." })
+    const authenticator = Layer.succeed(Authenticator.Authenticator, {
+      authenticate: (token) => (isAway ? unavailable : onlyAda.authenticate(token))
+    })
+    const onStore = Server.layer({ name: "test", version: "1", limits: { shutdownGrace: 0 } }).pipe(
+      Layer.provide([Toolbox.layer({ tools: [] }), sessions, authenticator]),
+      Layer.provide(Services.layerMemory)
+    )
+    return Effect.gen(function* () {
+      const { url } = yield* NodeServer.listen({ port: 0 })
+      const { error } = yield* Effect.flip(connect(url, "legacy", { authorization: "Bearer ada's" }))
+      expect(String(error)).toContain("The token can no longer be checked")
+    }).pipe(Effect.scoped, Effect.provide(onStore))
+  })
+
   it.scopedLive("guards upgrades as it does requests, and closes on a frame past the limit", () =>
     Effect.gen(function* () {
       const { url } = yield* NodeServer.listen({ port: 0 })

@@ -1,4 +1,4 @@
-import { IncomingMessage, type ServerResponse, STATUS_CODES } from "node:http"
+import { IncomingMessage, ServerResponse, STATUS_CODES } from "node:http"
 import type { Duplex, Writable } from "node:stream"
 import { anonymous } from "@signalbox/core/Access"
 import type { Identity } from "@signalbox/core/Authenticator"
@@ -24,10 +24,17 @@ const maxUnsentPings = 8
 
 const headOf = ({ method = "", url = "", headers }: IncomingMessage): Head => ({ method, url, headers })
 
-const refuseUpgrade = (socket: Duplex, { status, headers, body }: Response): void => {
+const refuseOnSocket = (socket: Duplex, { status, headers, body }: Response): void => {
   const fields = Object.entries({ ...headers, "content-length": Buffer.byteLength(body), connection: "close" })
   const lines = [`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, ...fields.map(([name, value]) => `${name}: ${value}`)]
   socket.end(`${lines.join("\r\n")}\r\n\r\n${body}`, () => socket.destroy())
+}
+
+/** The answer goes past the ServerResponse, so that the call sees a lost connection and can write nothing more. */
+const cut = (line: Writable, answer: Response | undefined): void => {
+  const socket = line instanceof ServerResponse && !line.headersSent ? line.socket : null
+  if (answer !== undefined && socket !== null) refuseOnSocket(socket, answer)
+  else line.destroy()
 }
 
 /** The console's page asks twice a second, and a trace of that would bury the traces of calls. */
@@ -89,7 +96,7 @@ export class HttpFront {
       })
       sockets.handleUpgrade(request, socket, early, (opened) => this.serveSocket(opened, identity))
     }
-    this.admit(head, socket, refusal, (response) => refuseUpgrade(socket, response), upgrade)
+    this.admit(head, socket, refusal, (response) => refuseOnSocket(socket, response), upgrade)
   }
 
   private serveSocket(socket: WebSocket, identity: Identity): void {
@@ -122,9 +129,9 @@ export class HttpFront {
   }
 
   /** Most requests are over in a moment, and a timer costs them less than a fiber. */
-  private cutWhen(lapsed: Effect.Effect<void>, line: Writable): void {
+  private cutWhen(lapsed: Admitted["lapsed"], line: Writable): void {
     const timer = setTimeout(() => {
-      const fiber = this.fork(Effect.map(lapsed, () => void line.destroy()))
+      const fiber = this.fork(Effect.map(lapsed, (answer) => cut(line, answer)))
       line.once("close", () => fiber.unsafeInterruptAsFork(fiber.id()))
     }, briefMillis)
     line.once("close", () => clearTimeout(timer))

@@ -10,8 +10,8 @@ import { errorResponse, type Head, header, jsonResponse, type Response } from ".
 export interface Admitted {
   /** Its roles and claims follow the Authenticator while `lapsed` runs, so that a connection loses a role in time. */
   readonly identity: Authenticator.Identity
-  /** Completes when whatever the request left open must be cut. */
-  readonly lapsed: Effect.Effect<void>
+  /** Completes when whatever the request left open must be cut, with the answer for one that has had none yet. */
+  readonly lapsed: Effect.Effect<Response | undefined>
 }
 
 const wellKnown = "/.well-known/oauth-protected-resource"
@@ -42,14 +42,20 @@ export const lapsed = (
   token: string,
   graceMillis?: number,
   onAccepted: (identity: Identity) => void = () => {}
-): Effect.Effect<void> =>
+): Effect.Effect<SignInError | undefined> =>
   Effect.suspend(() => authenticator.authenticate(token, { graceMillis })).pipe(
     Effect.map(onAccepted),
     Effect.delay(recheckMillis),
     Effect.forever,
-    Effect.ignore,
-    Effect.catchAllDefect((defect) => logCrash("Checking a token failed", defect))
+    Effect.merge,
+    Effect.catchAllDefect((defect) => Effect.as(logCrash("Checking a token failed", defect), undefined))
   )
+
+const cutOff = "The token can no longer be checked, so the request was cut off. It may have run."
+
+/** A caller whose token may still be good is told to try again. Any other is only cut off. */
+const lastAnswer = (error: SignInError | undefined): Response | undefined =>
+  error?.reason === "Unavailable" ? errorResponse(503, McpError.unavailable(cutOff)) : undefined
 
 export class SignIn {
   constructor(readonly authenticator: Authenticator.Service) {}
@@ -72,7 +78,8 @@ export class SignIn {
             identity.roles = fresh.roles
             identity.claims = fresh.claims
           }
-          return { identity, lapsed: Effect.suspend(() => lapsed(authenticator, token, grace, update)) }
+          const lapsing = Effect.suspend(() => Effect.map(lapsed(authenticator, token, grace, update), lastAnswer))
+          return { identity, lapsed: lapsing }
         })
       ),
       Effect.catchAllCause((cause) =>
