@@ -9,9 +9,11 @@ export const redact = <A>(value: A): A => Redaction.make().value(value)
 export const withoutQueries = (text: string): string =>
   text.replace(/(\b(?:https?|wss?):\/\/[^\s?"']{1,2000}\?)[^\s"')\\]+/g, `$1${Redaction.placeholder}`)
 
+export const redactText = (text: string): string => redact(withoutQueries(text))
+
 /** Logs a cause with its stack and its inner causes, without the secrets that they show. */
 export const logRedacted = (heading: string, cause: Cause.Cause<unknown>): Effect.Effect<void> =>
-  Effect.logError(`${heading}\n${redact(withoutQueries(Cause.pretty(cause, { renderErrorCause: true })))}`)
+  Effect.logError(`${heading}\n${redactText(Cause.pretty(cause, { renderErrorCause: true }))}`)
 
 export const logCrash = (heading: string, thrown: unknown): Effect.Effect<void> =>
   logRedacted(heading, Cause.die(thrown))

@@ -287,6 +287,10 @@ export const mergePatch = (target: unknown, patch: JsonObject): JsonObject => {
 /** The JSON Schema keywords whose values are data, in which a walk must not look for schemas. */
 export const holdsData: ReadonlySet<string> = new Set(["const", "default", "enum", "examples"])
 
+/** A new object with the same keys. */
+export const mapValues = (object: JsonObject, change: (value: unknown, key: string) => unknown): JsonObject =>
+  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]))
+
 /** Changes the items of an array. If none changed, it gives back the very same array. */
 export const mapItems = (
   items: ReadonlyArray<unknown>,

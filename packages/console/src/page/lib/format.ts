@@ -1,4 +1,5 @@
 import { printJson } from "@signalbox/shared/Json"
+import { asEscapes } from "@signalbox/shared/Wording"
 
 const whole = new Intl.NumberFormat("en")
 const timeOfDay = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" })
@@ -42,13 +43,7 @@ const partsOfEmoji = [
 const hidden = new RegExp(`(?=${invisible.source})(?!${partsOfEmoji.map(({ source }) => source).join("|")}).`, "gsu")
 
 /** Writes as `\uXXXX` what would be invisible or would reorder the text, so that a person sees what they approve. */
-export const visible = (text: string): string =>
-  text.replaceAll("\r\n", "\n").replace(hidden, (character) =>
-    character
-      .split("")
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
-      .join("")
-  )
+export const visible = (text: string): string => text.replaceAll("\r\n", "\n").replace(hidden, asEscapes)
 
 /** Indented JSON that parses back to the same value. */
 export const pretty = (value: unknown): string => visible(printJson(value, 2) ?? "null")

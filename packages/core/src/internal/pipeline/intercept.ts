@@ -8,7 +8,7 @@ import * as Cause from "effect/Cause"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
-import { redact, withoutQueries } from "../../CrashLog.js"
+import { redactText } from "../../CrashLog.js"
 import type { Action, Context, Interceptor, Modify, Phase } from "../../Interceptor.js"
 import type * as PauseController from "../../PauseController.js"
 import { carryOver } from "../results/forms.js"
@@ -125,7 +125,7 @@ const apply = (message: Message, phase: Phase, rule: string, action: Settled): E
 }
 
 const failClosed = (message: Message, phase: Phase, rule: string, cause: Cause.Cause<unknown>) => {
-  const words = redact(withoutQueries(messageOf(Cause.squash(cause))))
+  const words = redactText(messageOf(Cause.squash(cause)))
   const reason = Cause.isFailure(cause) ? words : "it crashed. The server's log has the details."
   message.decisions.push({ rule, phase, action: "fail", reason })
   return Effect.zipRight(

@@ -1,13 +1,10 @@
-import { holdsData, isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { holdsData, isObject, type JsonObject, mapValues, objectOrEmpty } from "@signalbox/shared/Json"
 import * as JSONSchema from "effect/JSONSchema"
 import type * as Schema from "effect/Schema"
 
 /** Effect marks its own `Unknown`, `Object` and the like with these. They mean nothing to a client. */
 const isPlaceholder = (schema: JsonObject): boolean =>
   typeof schema.$id === "string" && schema.$id.startsWith("/schemas/")
-
-const mapValues = (object: JsonObject, change: (value: unknown, key: string) => unknown): JsonObject =>
-  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]))
 
 const nameIn = (ref: string): string =>
   decodeURIComponent(ref.slice("#/$defs/".length)).replaceAll("~1", "/").replaceAll("~0", "~")

@@ -1,4 +1,4 @@
-import { parseJson, printJson } from "@signalbox/shared/Json"
+import { mapValues, parseJson, printJson } from "@signalbox/shared/Json"
 import { isObject, type Json, list, object, objects, string, strings } from "./json.js"
 
 /** Deeper subschemas are passed on as they are, for the provider to judge. */
@@ -16,9 +16,6 @@ const SCHEMA_VALUES = new Set([
   "else",
   "contains"
 ])
-
-const mapValues = (json: Json, f: (value: unknown, key: string) => unknown): Json =>
-  Object.fromEntries(Object.entries(json).map(([key, value]) => [key, f(value, key)]))
 
 /** Rewrites every subschema, innermost first. Property names and example values are never taken for keywords. */
 export const rewrite = (schema: Json, f: (node: Json) => Json, depth = 0): Json => {

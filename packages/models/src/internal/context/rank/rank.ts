@@ -50,7 +50,7 @@ const byShare = <A>(all: ReadonlyArray<A>, score: (one: A) => number): Array<rea
 /** The `count` with the highest scores, in order. Only those are sorted, out of what may be a whole tree. */
 const highest = <A>(all: ReadonlyArray<A>, score: (one: A) => number, count: number): Array<A> => {
   const scores = Float64Array.from(all, score)
-  const least = scores.toSorted().at(-Math.floor(count)) ?? Number.NEGATIVE_INFINITY
+  const least = scores.toSorted().at(-count) ?? Number.NEGATIVE_INFINITY
   const some = all.filter((_, index) => (scores[index] as number) >= least)
   return byShare(some, score)
     .slice(0, count)
