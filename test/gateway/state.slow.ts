@@ -69,9 +69,9 @@ describe.each(ways)(
       const results = []
       for (const content of ["1", "2", "3", "4"])
         results.push(await client.callTool(`${prefix}write_file`, { path, content }))
-      expect(results.map((result) => /Successfully|rate limit/.exec(textOf(result))?.[0])).toEqual([
-        ...Array(3).fill("Successfully"),
-        "rate limit"
+      expect(results.map(textOf)).toEqual([
+        ...Array(3).fill(expect.stringContaining("Successfully")),
+        expect.stringContaining("rate limit")
       ])
       expect(readFileSync(path, "utf8")).toBe("3")
 

@@ -99,10 +99,27 @@ describe.each(["stdio", "http"] as const)("a client without a session, on %s,", 
       expect(replyTo(server.last, "r")).toBeUndefined()
       yield* callFrom(who, "a")
       expect(server.runs).toHaveLength(1)
-      expect(server.last.received.slice(-2)).toMatchObject([
+      expect(server.last.received.filter(({ method }) => method !== "ping").slice(-2)).toMatchObject([
         { id: "r", result: rootsAt("a") },
         { method: "tools/call" }
       ])
+    })
+  )
+
+  it.scoped("holds that call while the server is too busy to have applied them, and for 5 more seconds at most", () =>
+    Effect.gen(function* () {
+      const { server, request, begin } = yield* one()
+      yield* request("tools/list", {}, who)
+      server.last.say({ id: "r", method: "roots/list" })
+      yield* settled
+      server.state = "mute"
+      yield* begin("tools/call", retry(yield* request("tools/call", work, who), rootsAt("a")), who)
+      yield* pass("2 seconds")
+      server.last.answer("ping", {})
+      yield* pass("3 seconds")
+      expect(callsOf(server)).toEqual([0])
+      yield* pass("250 millis")
+      expect(callsOf(server)).toEqual([1])
     })
   )
 
@@ -125,6 +142,19 @@ describe.each(["stdio", "http"] as const)("a client without a session, on %s,", 
       yield* pass("250 millis")
       expect(replyTo(server.last, "again")?.result).toEqual(rootsAt("a"))
       expect(callsOf(server)).toEqual([1])
+    })
+  )
+
+  it.scoped("keeps one that is too busy to ask again at once", () =>
+    Effect.gen(function* () {
+      const { server, begin, request } = yield* gaveUpAsking()
+      server.state = "mute"
+      yield* begin("tools/call", retry(yield* request("tools/call", work, who), rootsAt("a")), who)
+      yield* pass("3 seconds")
+      server.state = "up"
+      server.last.say({ id: "again", method: "roots/list" })
+      yield* pass("250 millis")
+      expect([callsOf(server), replyTo(server.last, "again")?.result]).toEqual([[1], rootsAt("a")])
     })
   )
 

@@ -82,6 +82,7 @@ export class Scripted implements ClientTransport {
     run.received.push(message)
     if (this.state === "mute") return
     if (method.endsWith("/list")) run.say({ id, result: this.lists })
+    if (method === "ping") run.say({ id, result: {} })
     if (method === "initialize") run.say({ id, result: { protocolVersion: "2025-11-25", capabilities, instructions } })
     if (method !== "server/discover") return
     if (this.era === "modern") run.say({ id, result: { supportedVersions: ["2026-07-28"], capabilities } })

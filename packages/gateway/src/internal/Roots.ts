@@ -18,6 +18,21 @@ const settleMillis = 250
 const claimMillis = 5000
 /** A request that has taken this long may be waiting for roots that only a later call could bring. */
 const stuckMillis = 2000
+const pingEveryMillis = 50
+/** How much longer a server that answers no pings is given. */
+const stalledMillis = 5000
+
+/**
+ * Lets time pass in which the server runs. A ping comes back only when the server has read all that was sent before,
+ * so on a busy machine the wait grows as the server slows.
+ */
+const giveTime = (client: Client.Service, millis: number): Effect.Effect<void> =>
+  Effect.ignore(client.send({ method: "ping", params: {} })).pipe(
+    Effect.delay(pingEveryMillis),
+    Effect.repeatN(millis / pingEveryMillis - 1),
+    Effect.timeoutOption(millis + stalledMillis),
+    Effect.asVoid
+  )
 
 /** "taken": another client's roots came first. "missed": the server asked too early, and will not ask again. */
 export type Told = "told" | "taken" | "missed"
@@ -82,8 +97,8 @@ export class Roots {
         this.given = roots
         this.gotRoots.fire()
         if (mustNotify) yield* client.notify({ method: "notifications/roots/list_changed", params: {} })
-        if (!hasThem) yield* Effect.timeoutOption(answered, askMillis)
-        if (this.answered !== "nothing") yield* Effect.sleep(settleMillis)
+        if (!hasThem) yield* Effect.raceFirst(answered, giveTime(client, askMillis))
+        if (this.answered !== "nothing") yield* giveTime(client, settleMillis)
         this.settled = roots
         return this.answered === "no answer" ? "missed" : "told"
       })
