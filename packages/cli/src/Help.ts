@@ -31,6 +31,8 @@ export interface Page {
       readonly choices?: ReadonlyArray<string> | undefined
     }
   >
+  /** Options that are read, but that no help, completion or reference shows. */
+  readonly unlisted?: Page["options"]
   readonly subcommands: ReadonlyArray<Page & { readonly name: string }>
 }
 
@@ -75,6 +77,9 @@ const toOption = (input: Input, definition: Definition): Page["options"][number]
   return { ...entry, label: `${entry.label} ${values.join("|")}`, takesValue: true, choices }
 }
 
+/** The description of an option that only Signalbox passes to itself. */
+export const UNLISTED = "Unlisted"
+
 const withoutBuiltIns = CliConfig.make({ showBuiltIns: false })
 
 /** A command's Usage gives the shape of its inputs, and its HelpDoc their descriptions: arguments first, then options. */
@@ -92,12 +97,14 @@ const pageOf = <A>(
   const listed = blocks.filter(HelpDoc.isEnumeration).flatMap((list) => list.elements)
   const children = CommandDescriptor.getSubcommands(command)
   const subcommands = Arr.filterMap(listed, (item) => HashMap.get(children, plain(item).split(" ")[0] ?? ""))
+  const options = Arr.zipWith(flags, definitions.slice(positional.length), toOption)
   return {
     name,
     path,
     description: plain(blocks.find(HelpDoc.isParagraph) ?? HelpDoc.empty),
     arguments: Arr.zipWith(positional, definitions, toArgument),
-    options: Arr.zipWith(flags, definitions.slice(positional.length), toOption),
+    options: options.filter(({ description }) => description !== UNLISTED),
+    unlisted: options.filter(({ description }) => description === UNLISTED),
     subcommands: subcommands.map((child) => pageOf(child, path))
   }
 }

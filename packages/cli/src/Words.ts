@@ -73,7 +73,7 @@ export const spellOut = (page: Page, words: ReadonlyArray<string>): Either.Eithe
   const [rest, spelt] = [[...words], [] as Array<string>]
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const [, flag = word, attached] = /^(--[^=]*)=(.*)$/s.exec(word) ?? []
-    const option = page.options.find(({ flags }) => flags.includes(flag))
+    const option = [...page.options, ...(page.unlisted ?? [])].find(({ flags }) => flags.includes(flag))
     if (option !== undefined) {
       const value = attached ?? (option.takesValue ? rest.shift() : "true")
       if (!value) return Either.left(`${flag} needs a value.`)

@@ -12,7 +12,7 @@ import type { Entry } from "./TapeRecorder.js"
 export interface Observation {
   /** Wraps the interceptors and the Handler, as to make a span the parent of theirs. */
   around?<A, E>(work: Effect.Effect<A, E>): Effect.Effect<A, E>
-  /** Sends a request to another server as part of this one. `send` gets it with the trace's context in `_meta`. */
+  /** @internal Sends a request to another server as part of this one, with the trace's context in `_meta`. */
   forward?<E>(
     request: Mcp.Request,
     server: string,

@@ -72,10 +72,7 @@ export interface Held {
 /** With a `principal`, other principals' pauses do not exist. */
 export interface Filter {
   readonly principal?: string | undefined
-}
-
-export interface Listing extends Filter {
-  /** Lets long arguments and results come cut short, each cut marked with "…", so that no large message is read. */
+  /** @internal Lets a list cut long arguments and results short, marked with "…", so that no large message is read. */
   readonly brief?: boolean | undefined
 }
 
@@ -83,9 +80,9 @@ export interface Service {
   /** Opens or rejoins a pause. Closing the scope before `wait` has returned cancels it. */
   hold(request: Request): Effect.Effect<Held, CannotPause | StoreError, Scope.Scope>
   /** The pauses that can be decided, oldest first. */
-  waiting(filter?: Listing): Effect.Effect<ReadonlyArray<Pause>, StoreError>
+  waiting(filter?: Filter): Effect.Effect<ReadonlyArray<Pause>, StoreError>
   /** The pauses that have ended, newest first: 100 unless `limit` says otherwise. */
-  ended(filter?: Listing & { readonly limit?: number | undefined }): Effect.Effect<ReadonlyArray<Pause>, StoreError>
+  ended(filter?: Filter & { readonly limit?: number | undefined }): Effect.Effect<ReadonlyArray<Pause>, StoreError>
   get(id: string, filter?: Filter): Effect.Effect<Pause | undefined, StoreError>
   /**
    * The first decision wins, in any process. `by` names the person, and is kept. An edit or a mock that does not fit

@@ -12,3 +12,6 @@ export const isUser = (principal: string): boolean => principal.startsWith(ofUse
 
 /** Not a principal, but it stands beside them in the config's `roles`. */
 export const ofGroup = (name: string): string => `group:${name}`
+
+/** Whether a bearer token has the form of an API token. */
+export const isApiToken = (text: string): boolean => /^sbx_[\w-]{43}$/.test(text)

@@ -10,7 +10,7 @@ import type { Entry } from "./TapeRecorder.js"
 
 export { type Line, TapeError } from "./internal/tape/decode.js"
 export { type Options, version } from "./internal/tape/encode.js"
-export { type Finding, type Report, type VerifyOptions, verify, verifyEach } from "./internal/tape/verify.js"
+export { type Finding, type Report, type VerifyOptions, verify } from "./TapeVerifier.js"
 
 /** A tape's text, line by line. It redacts nothing: the history's entries are redacted already. */
 export const encode = <E, R>(entries: Stream.Stream<Entry, E, R>, options: Options = {}): Stream.Stream<string, E, R> =>

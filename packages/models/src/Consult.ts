@@ -13,7 +13,7 @@ import { Catalogue } from "./Catalogue.js"
 import { Conversations } from "./Conversations.js"
 import { FileAccess } from "./FileAccess.js"
 import { FileIndex } from "./FileIndex.js"
-import type { Options } from "./internal/consult/Consultation.js"
+import type * as Consultation from "./internal/consult/Consultation.js"
 import { consult } from "./internal/consult/consult.js"
 import { prepare } from "./internal/consult/request.js"
 import { askForRoots } from "./internal/context/access.js"
@@ -24,7 +24,7 @@ import type { Citation } from "./Message.js"
 import type * as Parameters from "./Parameters.js"
 import type { Usage } from "./Usage.js"
 
-export type { Options }
+export type Options = Omit<Consultation.Options, "review">
 
 /** The parameters of `chat`, under the same names. */
 export interface Question<A = undefined, I = A>

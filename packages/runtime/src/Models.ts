@@ -150,7 +150,7 @@ export const layer: Layer.Layer<ModelTools.Services, ConfigError, Settings | Sto
 )
 
 /** The budget is the one part of `models` that follows the config while the server runs. */
-const consultOptions: Effect.Effect<Consult.Options, never, Settings> = Effect.gen(function* () {
+const consultOptions: Effect.Effect<ModelTools.Options, never, Settings> = Effect.gen(function* () {
   const { maxInputTokens, maxParallelTools, maxToolRounds, review } = yield* settings
   const budget = Effect.map((yield* Settings).current, ({ models }) => models?.budget ?? {})
   return { ...(yield* place), budget, maxInputTokens, maxParallelTools, maxToolRounds, review }

@@ -1,6 +1,7 @@
 /** Verifies a tape against the config's servers, under its rules. */
 import * as PauseController from "@signalbox/core/PauseController"
 import * as Tape from "@signalbox/core/Tape"
+import { verifyEach } from "@signalbox/core/TapeVerifier"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
@@ -50,7 +51,7 @@ export const verify = Effect.fnUntraced(function* (
   yield* Effect.gen(function* () {
     const client = yield* connect
     const redaction = yield* knownSecrets
-    const findings = Tape.verifyEach(lines, client, { ...options, root: process.cwd(), redaction, whenPaused })
+    const findings = verifyEach(lines, client, { ...options, root: process.cwd(), redaction, whenPaused })
     yield* Stream.runForEach(findings, onFinding)
   }).pipe(Effect.scoped, Effect.provide(compose(services)))
 })

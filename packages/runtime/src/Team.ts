@@ -38,8 +38,8 @@ export const checkExposure = Effect.fnUntraced(function* (
 
 /** The config's Schema is that of the options, so they cannot be invalid here. */
 const authenticator = Effect.fnUntraced(function* (first: Auth) {
-  const { make } = yield* Effect.promise(() => import("@signalbox/auth/Auth"))
-  const service = yield* Effect.orDie(make(first))
+  const { make } = yield* Effect.promise(() => import("@signalbox/auth/SignIn"))
+  const service = yield* Effect.orDie(make(first, yield* ApiTokens.ApiTokens))
   // Sign-in cannot be switched off under a listener that was let beyond loopback because of it.
   yield* (yield* Settings).follow(["auth"], ({ auth }) =>
     auth === undefined || JSON.stringify(auth.oauth) !== JSON.stringify(first.oauth)

@@ -29,6 +29,7 @@ export interface Issued extends ApiToken {
   readonly secret: Redacted.Redacted
 }
 
+/** @internal */
 export interface RevokedUser {
   readonly principal: string
   readonly revokedAt: number
@@ -41,23 +42,23 @@ export interface Service {
   ): Effect.Effect<Issued, StoreError>
   /** Oldest first, revoked and expired ones included. */
   readonly list: Effect.Effect<ReadonlyArray<ApiToken>, StoreError>
+  /** @internal */
   find(secret: string): Effect.Effect<ApiToken | undefined, StoreError>
+  /** @internal */
   markUsed(id: string): Effect.Effect<void, StoreError>
   /** Revokes the token with this id, or all tokens of this principal, and returns those that it changed. */
   revoke(idOrPrincipal: string): Effect.Effect<ReadonlyArray<ApiToken>, StoreError>
   /** Voids the access tokens that an issuer has given this principal until now. */
   revokeUser(principal: string): Effect.Effect<void, StoreError>
+  /** @internal */
   userRevokedAt(principal: string): Effect.Effect<number | undefined, StoreError>
-  /** Oldest first. */
+  /** @internal Oldest first. */
   readonly revokedUsers: Effect.Effect<ReadonlyArray<RevokedUser>, StoreError>
   /** @internal The principals that the store has a call, a session, a pause or spend of. */
   readonly seen: Effect.Effect<ReadonlyArray<string>, StoreError>
 }
 
 export class ApiTokens extends Context.Tag("signalbox/ApiTokens")<ApiTokens, Service>() {}
-
-/** Whether a bearer token has the form of an API token. */
-export const isSecret = (text: string): boolean => /^sbx_[\w-]{43}$/.test(text)
 
 /** A secret is 256 random bits, so a salt or a slow hash would add nothing. */
 const hashOf = (secret: string): string => hash("sha256", secret)

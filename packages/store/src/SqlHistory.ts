@@ -24,7 +24,7 @@ import type { Store } from "./Store.js"
 export type { Filter, Page, PageQuery, Row, Selection } from "./internal/history/filters.js"
 
 export interface Service extends TapeRecorder.Service, Queries {
-  /** What a tape needs: `entries`, after the servers' descriptions and lists if they lack those. */
+  /** @internal What a tape needs: `entries`, after the servers' descriptions and lists if they lack those. */
   forTape(selection: Selection): Stream.Stream<TapeRecorder.Entry, StoreError>
   /** @internal For calls made in another folder than this process's. An amended entry keeps its place in the order. */
   recorderFor(folder: string): Recorder
@@ -45,7 +45,7 @@ export interface Options {
   readonly maxBytes?: number | undefined
   /** By default it knows no secret, and goes by keys and shapes alone. */
   readonly redaction?: Redaction.Redaction | undefined
-  /** The working directory by default. */
+  /** @internal The working directory by default. */
   readonly folder?: string | undefined
 }
 

@@ -1,5 +1,5 @@
 import type { Fragment } from "@effect/sql/Statement"
-import { type Listing, PauseController } from "@signalbox/core/PauseController"
+import { type Filter, PauseController } from "@signalbox/core/PauseController"
 import type { Course, Storage } from "@signalbox/core/PauseStorage"
 import { type Moment, makeController, settled } from "@signalbox/core/PauseStorage"
 import type { StoreError } from "@signalbox/core/StoreError"
@@ -70,7 +70,7 @@ const make = Effect.gen(function* () {
   const eventually = yield* Backlog.make("cancellations of pauses")
 
   const whose = (principal: string | undefined) => sql`principal = coalesce(${principal ?? null}, principal)`
-  const list = ({ brief }: Listing, which: Fragment) => (brief ? rows.brief(which) : rows.whole(which))
+  const list = ({ brief }: Filter, which: Fragment) => (brief ? rows.brief(which) : rows.whole(which))
   const announce = (id: string) => Effect.zipRight(signals.publish(topicOf(id)), signals.publish(topicOf(undefined)))
   const update = (row: Course) => write(null, Effect.zipRight(rows.update(row), announce(row.id)))
   const abandoned = read(tombstones.all)

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "@effect/vitest"
+import { isApiToken } from "@signalbox/core/Principals"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
@@ -14,7 +15,7 @@ describe.each(backends)("ApiTokens on $name", ({ layer }) => {
     Effect.gen(function* () {
       const tokens = yield* ApiTokens.ApiTokens
       const { secret, ...kept } = yield* tokens.create({ principal: "token:a", roles: ["viewer"], expiresAt: 2 ** 41 })
-      expect(ApiTokens.isSecret(Redacted.value(secret))).toBe(true)
+      expect(isApiToken(Redacted.value(secret))).toBe(true)
       expect(yield* tokens.find(Redacted.value(secret))).toEqual(kept)
       expect(yield* tokens.find(kept.id)).toBeUndefined()
       yield* TestClock.adjust(5)

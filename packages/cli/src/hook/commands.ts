@@ -5,6 +5,7 @@ import { UsageError } from "@signalbox/runtime/Failure"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
 import * as Flags from "../Flags.js"
+import { UNLISTED } from "../Help.js"
 import { untilStopped } from "../Program.js"
 
 const options = {
@@ -14,7 +15,8 @@ const options = {
     "SECONDS",
     `The agent's time-out for this hook, within which it answers. Default: ${DEFAULT_TIMEOUT_SECONDS}`
   ),
-  serve: Flags.text("serve", "SOCKET", "Be the background process. The hook starts that by itself"),
+  // The hook starts its background process with this.
+  serve: Flags.text("serve", "SOCKET", UNLISTED),
   agent: Args.text({ name: "agent" }).pipe(Args.withDescription(agentIds.join(", ")))
 }
 

@@ -6,7 +6,7 @@ import { SessionManager } from "@signalbox/core/SessionManager"
 import type { Word } from "@signalbox/core/SessionRelay"
 import { CommandError } from "@signalbox/runtime/Failure"
 import { didYouMean } from "@signalbox/shared/Suggest"
-import { type ApiToken, ApiTokens, isSecret } from "@signalbox/store/ApiTokens"
+import { type ApiToken, ApiTokens } from "@signalbox/store/ApiTokens"
 import * as Effect from "effect/Effect"
 
 export const statusOf = ({ expiresAt, revokedAt }: ApiToken): "active" | "expired" | "revoked" => {
@@ -38,7 +38,7 @@ const evict = Effect.fnUntraced(function* (principal: string) {
 const select = Effect.fnUntraced(function* (whom: string) {
   const tokens = yield* ApiTokens
   const all = yield* tokens.list
-  const byId = isSecret(whom) ? yield* tokens.find(whom) : all.find(({ id }) => id === whom)
+  const byId = Principals.isApiToken(whom) ? yield* tokens.find(whom) : all.find(({ id }) => id === whom)
   if (byId !== undefined) return { which: byId.id, principal: byId.principal }
   const named = all.find(({ principal }) => principal === whom || principal === Principals.ofToken(whom))
   if (named !== undefined) return { which: named.principal, principal: named.principal }

@@ -1,8 +1,9 @@
 /** The config's `models`. */
 
 import * as AgentProviders from "@signalbox/models/AgentProviders"
+import { AzureOptions, BedrockOptions, VertexOptions } from "@signalbox/models/CloudOptions"
 import { CustomModel } from "@signalbox/models/CustomModel"
-import { AzureOptions, BedrockOptions, EndpointOptions, VertexOptions } from "@signalbox/models/Providers"
+import { EndpointOptions } from "@signalbox/models/Providers"
 import * as Schema from "effect/Schema"
 import { Module, optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "./Fields.js"
 

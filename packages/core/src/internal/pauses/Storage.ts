@@ -2,7 +2,7 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Context } from "../../Interceptor.js"
-import type { Decision, Listing, Pause, Service, Status } from "../../PauseController.js"
+import type { Decision, Filter, Pause, Service, Status } from "../../PauseController.js"
 import type { StoreError } from "../../StoreError.js"
 
 /** The part of a row that changes. */
@@ -50,9 +50,9 @@ export interface Storage extends Pick<Service, "redeem"> {
   /** Oldest first, and perhaps in brief. */
   withKey(principal: string, key: string): Stored<ReadonlyArray<Row>>
   /** The rows that say "waiting", oldest first. */
-  open(listing: Listing): Stored<ReadonlyArray<Row>>
+  open(listing: Filter): Stored<ReadonlyArray<Row>>
   /** The other rows, the last to end first. */
-  closed(listing: Listing, limit: number): Stored<ReadonlyArray<Row>>
+  closed(listing: Filter, limit: number): Stored<ReadonlyArray<Row>>
   /** How many of a principal's rows say "waiting" and have not expired. */
   count(principal: string, now: number): Stored<number>
   /** Runs `wake` after each write to one row, or to any, and when the one row can no longer be read. */

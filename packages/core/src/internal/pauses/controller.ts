@@ -5,7 +5,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
 import * as Stream from "effect/Stream"
-import type { Decision, Filter, Held, Listing, Request, Service } from "../../PauseController.js"
+import type { Decision, Filter, Held, Request, Service } from "../../PauseController.js"
 import { StoreError } from "../../StoreError.js"
 import { shortId } from "../shortId.js"
 import { CannotPause } from "./errors.js"
@@ -202,7 +202,7 @@ export const makeController = (storage: Storage): Effect.Effect<Service> =>
     })
 
     /** The rows that have ended and still say "waiting". */
-    const unrecorded = Effect.fnUntraced(function* (listing: Listing) {
+    const unrecorded = Effect.fnUntraced(function* (listing: Filter) {
       const open = yield* storage.open({ ...listing, brief: true })
       const at = yield* moment
       const over = open.filter((row) => settled(row, at).status !== "waiting")

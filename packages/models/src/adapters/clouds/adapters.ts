@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import type { Adapter } from "../../Adapter.js"
 import type { Blueprint, Price } from "../../Blueprint.js"
 import type { Capabilities } from "../../Capabilities.js"
+import type { AzureOptions, BedrockOptions, VertexOptions } from "../../CloudOptions.js"
 import * as Anthropic from "../anthropic/adapter.js"
 import * as Claude from "../anthropic/definitions.js"
 import { VERSION, versionHeaders } from "../anthropic/request.js"
@@ -12,7 +13,6 @@ import { bearer, isHeaderValue, variable, withoutTrailingSlash } from "../common
 import { hostOf, makeAuthorizer, withToken } from "../google/vertex.js"
 import * as OpenAi from "../openai/adapter.js"
 import { models as openAiModels } from "../openai/definitions.js"
-import type { AzureOptions, BedrockOptions, VertexOptions } from "./options.js"
 
 type Made = Effect.Effect<Adapter, never, HttpClient.HttpClient>
 

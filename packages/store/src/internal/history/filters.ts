@@ -42,11 +42,11 @@ export interface Page {
 
 export interface Selection extends Filter {
   readonly ids?: ReadonlyArray<string> | undefined
-  /** Only the entries of these, as `folders` names them. */
+  /** @internal Only the entries of these, as `folders` names them. */
   readonly processes?: ReadonlySet<string> | undefined
 }
 
-/** Whether an entry passes a filter. */
+/** @internal Whether an entry passes a filter. */
 export const admits = ({ where, since, until, principal, processes }: Selection, entry: Entry): boolean =>
   entry.at >= (since ?? entry.at) &&
   entry.at <= (until ?? entry.at) &&

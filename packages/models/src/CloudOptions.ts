@@ -1,8 +1,8 @@
 /** What the config says of OpenAI's models on Azure, and of Claude on Bedrock and Vertex AI. */
 import * as Schema from "effect/Schema"
-import { field } from "../../internal/field.js"
-import { BaseUrl, checked, HeaderValue } from "../common/settings.js"
-import { models as openAiModels } from "../openai/definitions.js"
+import { BaseUrl, checked, HeaderValue } from "./adapters/common/settings.js"
+import { models as openAiModels } from "./adapters/openai/definitions.js"
+import { field } from "./internal/field.js"
 
 /** It becomes part of the host name that credentials are sent to. */
 const region = (example: string) => checked((text) => /^[a-z0-9-]+$/.test(text), `must be a region such as ${example}`)
