@@ -11,6 +11,7 @@ import { overhead } from "./suites/overhead.mjs"
 import { scaling } from "./suites/scaling.mjs"
 import { handshake, modern, stdio } from "./suites/servers.mjs"
 import { team } from "./suites/team.mjs"
+import { wrapperIdle, wrapperMemory, wrapperStart } from "./suites/wrapper.mjs"
 import { chartOf } from "./support/chart.mjs"
 import { format } from "./support/report.mjs"
 
@@ -23,6 +24,9 @@ const suites = {
   memory,
   startup,
   hook,
+  "wrapper-start": wrapperStart,
+  "wrapper-memory": wrapperMemory,
+  "wrapper-idle": wrapperIdle,
   scaling,
   packing: packing.run,
   team

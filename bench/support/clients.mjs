@@ -98,8 +98,10 @@ export const stdioRequester = async ({ child }) => {
   return send
 }
 
-export const stdioCaller = async (server) => {
+/** With `lists`, it asks for the tools first, as an agent does. */
+export const stdioCaller = async (server, { lists = false } = {}) => {
   const send = await stdioRequester(server)
+  if (lists && !((await send("tools/list")).result?.tools.length > 0)) throw new Error("No tools were listed")
   let calls = 0
   return async () => {
     const message = `${++calls} hello`
