@@ -4,6 +4,7 @@ import { cpus } from "node:os"
 import { parseArgs } from "node:util"
 import { bundlePrograms } from "../scripts/bundle.mjs"
 import * as packing from "./packing.mjs"
+import { effect4 } from "./suites/effect4.mjs"
 import { memory, startup } from "./suites/footprint.mjs"
 import { gateway } from "./suites/gateway.mjs"
 import { hook } from "./suites/hook.mjs"
@@ -19,6 +20,7 @@ const suites = {
   handshake,
   modern,
   stdio,
+  effect4,
   gateway,
   overhead,
   memory,

@@ -14,6 +14,7 @@ export const programs = {
   bare: join(root, "bench/servers/bare.mjs"),
   sdk1: join(root, "bench/servers/sdk1.mjs"),
   sdk2: join(root, "bench/servers/sdk2.mjs"),
+  effect4: join(root, "bench/servers/effect4/server.mjs"),
   proxy: join(root, "node_modules/mcp-proxy/dist/bin/mcp-proxy.mjs"),
   echo: join(root, "examples/dist/echo-server.js"),
   layered: join(root, "bench/dist/layered.js"),
@@ -50,9 +51,9 @@ export class Lab {
     this.#cleanUps.unshift(cleanUp)
   }
 
-  start(args, { config, home = this.home(config), env = {}, probe = true } = {}) {
+  start(args, { config, home = this.home(config), env = {}, probe = true, node = process.execPath } = {}) {
     const flags = probe ? ["--expose-gc", "--require", join(root, "bench/support/probe.cjs")] : []
-    const child = spawn(process.execPath, [...flags, ...args], {
+    const child = spawn(node, [...flags, ...args], {
       cwd: home,
       env: { PATH: process.env.PATH, HOME: home, SIGNALBOX_HOME: home, ...env },
       stdio: ["pipe", "pipe", "pipe", ...(probe ? ["ipc"] : [])]
