@@ -4,8 +4,17 @@ import { join, relative } from "node:path"
 import { pathToFileURL } from "node:url"
 import { isModuleNamespaceObject } from "node:util/types"
 import { type Node, SyntaxKind } from "typescript/ast"
-import { API, type Checker, ModuleKind, type Program, SymbolFlags, type Symbol as TsSymbol } from "typescript/sync"
+import {
+  API,
+  type Checker,
+  ModuleKind,
+  type Program,
+  SignatureKind,
+  SymbolFlags,
+  type Symbol as TsSymbol
+} from "typescript/sync"
 import { root } from "../../test/support/sandbox.js"
+import * as Examples from "./examples.js"
 import { type Files, fenced, page } from "./markdown.js"
 
 const built = join(root, "dist/lib")
@@ -113,15 +122,21 @@ const moduleOf = (symbol: TsSymbol): string =>
     .replaceAll("\\", "/")
     .replace(/src\/|\.d\.ts$/g, "")
 
-const examples = (): ReadonlyArray<string> =>
-  readdirSync(join(root, "examples")).flatMap((name) => (name.endsWith(".ts") ? [join(root, "examples", name)] : []))
+/** Those in examples/, and those in doc comments. */
+const allExamples = (): ReadonlyArray<string> => [
+  ...readdirSync(join(root, "examples")).flatMap((name) =>
+    name.endsWith(".ts") ? [join(root, "examples", name)] : []
+  ),
+  ...Examples.extract(built)
+]
 
 /**
  * Within the checkout, `tsc` reads the sources, where internal names still exist. A published declaration that uses one
  * would silently be `any`, and an example that uses one would not compile for whoever copies it.
  */
-const refuseUseOfInternals = (program: Program): void => {
-  const faults = program.getSemanticDiagnostics([...program.getSourceFileNames().filter(isOurs), ...examples()])
+const refuseUseOfInternals = (program: Program, examples: ReadonlyArray<string>): void => {
+  const files = [...program.getSourceFileNames().filter(isOurs), ...examples]
+  const faults = [...program.getSyntacticDiagnostics(files), ...program.getSemanticDiagnostics(files)]
   if (faults.length === 0) return
   const lines = faults.map(({ fileName = "", text }) => `${relative(root, fileName)}: ${text}`)
   throw new Error(
@@ -142,6 +157,25 @@ const refuseUndeclaredValues = async (file: string, declared: ReadonlySet<string
     `These are exported at run time but not in the types. Move them under internal/: ${undeclared.join(", ")}`
   )
 }
+
+const isFunctionOrLayer = (checker: Checker, symbol: TsSymbol): boolean => {
+  if (!(symbol.flags & (SymbolFlags.Function | SymbolFlags.Variable))) return false
+  const type = checker.getTypeOfSymbol(symbol)
+  if (type === undefined) return false
+  return type.getSymbol()?.name === "Layer" || checker.getSignaturesOfType(type, SignatureKind.Call).length > 0
+}
+
+/** What the doc comments of a namespace's functions and Layers lack. */
+const undocumentedIn = (checker: Checker, one: Export): ReadonlyArray<string> =>
+  membersOf(checker, one)
+    .filter(({ symbol }) => isFunctionOrLayer(checker, symbol))
+    .flatMap(({ name, symbol }) => {
+      const value = statementsOf(symbol).find((statement) =>
+        /^export declare (const|function) /.test(statement.getText())
+      )
+      const leading = value?.getFullText().slice(0, -value.getText().length) ?? ""
+      return Examples.lackOf(isModule(one.symbol) ? `${one.name}.${name}` : name, leading) ?? []
+    })
 
 const namesOf = (checker: Checker, module: TsSymbol): ReadonlySet<string> =>
   new Set(
@@ -166,12 +200,12 @@ const refuseWrongSubpaths = (namespaces: ReadonlyArray<Subpath>): void => {
 }
 
 const report = async (program: Program): Promise<Files> => {
-  refuseUseOfInternals(program)
   const { checker } = program.getProject()
   const { mentioned, declare } = printer(checker)
   const exported = new Set<TsSymbol>()
   const files: Record<string, string> = {}
   const namespaces: Array<Subpath> = []
+  const undocumented: Array<string> = []
   for (const { specifier, file } of entryPoints()) {
     const module = checker.getSymbolAtLocation(program.getSourceFile(file) as Node) as TsSymbol
     await refuseUndeclaredValues(file, namesOf(checker, module))
@@ -179,12 +213,14 @@ const report = async (program: Program): Promise<Files> => {
       const members = membersOf(checker, one)
       const source = isModule(one.symbol) ? one.symbol.declarations[0]?.path : undefined
       if (source !== undefined) namespaces.push({ specifier: `${specifier}/${one.name}`, file: source })
+      undocumented.push(...undocumentedIn(checker, one))
       for (const { symbol } of members) exported.add(symbol)
       return [`## ${one.name}${isModule(one.symbol) ? ".*" : ""}`, fenced("ts", members.flatMap(declare))]
     })
     files[`api/library/${specifier.split("/").at(-1)}.md`] = page(specifier, sections)
   }
   refuseWrongSubpaths(namespaces)
+  if (undocumented.length > 0) throw new Error(["Users call these, so say how:", ...undocumented].join("\n"))
 
   // A Set's iterator also visits what is added on the way, so this follows mentions to their end.
   const unnamed: Record<string, Array<string>> = {}
@@ -208,8 +244,11 @@ const report = async (program: Program): Promise<Files> => {
 export const library = async (): Promise<Files> => {
   const api = new API({ cwd: root })
   try {
-    const roots = [...entryPoints().map(({ file }) => file), ...examples()]
-    return await report(api.createProgram(roots, { module: ModuleKind.NodeNext, strict: true, types: ["node"] }))
+    const examples = allExamples()
+    const roots = [...entryPoints().map(({ file }) => file), ...examples]
+    const program = api.createProgram(roots, { module: ModuleKind.NodeNext, strict: true, types: ["node"] })
+    refuseUseOfInternals(program, examples)
+    return await report(program)
   } finally {
     api.close()
   }

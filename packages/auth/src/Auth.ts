@@ -18,7 +18,13 @@ export interface OAuthOptions extends OAuth, Pick<Options, "roles"> {}
  * the revocations of OAuth users.
  *
  * @example
- * Auth.layer({ tokens: true, roles: { admin: ["token:ops"] } }).pipe(Layer.provide(ApiTokens.layer))
+ * import { Layer } from "effect"
+ * import { Auth } from "signalbox/auth"
+ * import { Server } from "signalbox/core"
+ * import { ApiTokens } from "signalbox/store"
+ *
+ * const signIn = Auth.layer({ tokens: true, roles: { admin: ["token:ops"] } }).pipe(Layer.provide(ApiTokens.layer))
+ * const server = Server.layer({ name: "notes", version: "1.0.0" }).pipe(Layer.provide(signIn))
  */
 export const layer = (
   options: Options
@@ -32,7 +38,12 @@ export const layer = (
  * OAuth alone, which needs no store. A token is good until it expires.
  *
  * @example
- * Auth.layerOAuth({ issuer: "https://id.example.com", resource: "https://mcp.example.com/mcp" })
+ * import { Layer } from "effect"
+ * import { Auth } from "signalbox/auth"
+ * import { Server } from "signalbox/core"
+ *
+ * const signIn = Auth.layerOAuth({ issuer: "https://id.example.com", resource: "https://mcp.example.com/mcp" })
+ * const server = Server.layer({ name: "notes", version: "1.0.0" }).pipe(Layer.provide(signIn))
  */
 export const layerOAuth = ({
   roles,

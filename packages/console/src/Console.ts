@@ -43,6 +43,17 @@ const make = Effect.gen(function* () {
  * Server do. If it has no Authenticator, they need the link, which `NodeServer.serve` prints.
  *
  * @example
- * NodeServer.serve({ port: 3000 }).pipe(Effect.provide(Console.layer), Effect.provide(Server.layer(info)))
+ * import { Effect } from "effect"
+ * import { Console } from "signalbox/console"
+ * import { Server, Toolbox } from "signalbox/core"
+ * import { NodeServer } from "signalbox/node"
+ * import { SqlHistory, SqlServices, Sqlite } from "signalbox/store"
+ *
+ * const serving = NodeServer.serve({ port: 3000 }).pipe(
+ *   Effect.provide(Console.layer),
+ *   Effect.provide(Server.layer({ name: "notes", version: "1.0.0" })),
+ *   Effect.provide([Toolbox.layer({ tools: [] }), SqlHistory.layer()]),
+ *   Effect.provide(SqlServices.layer(Sqlite.layer({ file: "state.db" })))
+ * )
  */
 export const layer: Layer.Layer<Console, never, Server | Services> = Layer.scoped(Console, make)

@@ -80,8 +80,29 @@ export interface Service {
 /** The call being served: who made it, and how to talk to them meanwhile. */
 export class Call extends Context.Tag("signalbox/Call")<Call, Service>() {}
 
+/**
+ * Tells the caller how far the call is, if it asked for progress.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Call, Tool } from "signalbox/core"
+ *
+ * const build = Tool.make({
+ *   name: "build",
+ *   run: () => Effect.as(Call.progress({ progress: 1, total: 2, message: "Linking" }), "Built")
+ * })
+ */
 export const progress = (update: Mcp.Progress): Effect.Effect<void, never, Call> =>
   Effect.flatMap(Call, (call) => call.progress(update))
 
+/**
+ * Sends the caller a log message, if it wants that level.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Call, Tool } from "signalbox/core"
+ *
+ * const ping = Tool.make({ name: "ping", run: () => Effect.as(Call.log("info", "Pinged"), "Pong") })
+ */
 export const log = (level: Mcp.LogLevel, data: unknown, logger?: string): Effect.Effect<void, never, Call> =>
   Effect.flatMap(Call, (call) => call.log(level, data, logger))

@@ -47,17 +47,52 @@ const attempt = <R>(open: Effect.Effect<Sender, Failure, R>) =>
     return assemble(sender)
   })
 
-/** A Client on its own: no interceptor sees its messages and nothing records them. It closes with the scope. */
+/**
+ * A Client on its own: no interceptor sees its messages and nothing records them. It closes with the scope.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Client } from "signalbox/core"
+ * import { NodeClient } from "signalbox/node"
+ *
+ * const program = Effect.gen(function* () {
+ *   const client = yield* Client.connect(NodeClient.url({ url: "http://127.0.0.1:3000/mcp" }))
+ *   return yield* client.callTool("add", { a: 1, b: 2 })
+ * }).pipe(Effect.scoped)
+ */
 export const connect = (
   transport: ClientTransport,
   options: Options = {}
 ): Effect.Effect<Service, Failure, Scope.Scope> => attempt(Effect.map(Session.open(transport, options), direct))
 
-/** A Client whose messages pass through the InterceptorChain, and reach the TapeRecorder if there is one. */
+/**
+ * A Client whose messages pass through the InterceptorChain, and reach the TapeRecorder if there is one.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Client, Services } from "signalbox/core"
+ * import { NodeClient } from "signalbox/node"
+ *
+ * const program = Effect.gen(function* () {
+ *   const client = yield* Client.make(NodeClient.stdio({ command: "node", args: ["server.js"] }))
+ *   return yield* client.listTools
+ * }).pipe(Effect.scoped, Effect.provide(Services.layerMemory))
+ */
 export const make = (
   transport: ClientTransport,
   options: Options = {}
 ): Effect.Effect<Service, Failure, Requirements | Scope.Scope> => attempt(openIntercepted(transport, options))
 
+/**
+ * The Client of `make`, as a service.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Client, Services } from "signalbox/core"
+ * import { NodeClient } from "signalbox/node"
+ *
+ * const transport = NodeClient.url({ url: "http://127.0.0.1:3000/mcp" })
+ * const client = Client.layer(transport, { timeout: "30s" }).pipe(Layer.provide(Services.layerMemory))
+ */
 export const layer = (transport: ClientTransport, options?: Options): Layer.Layer<Client, Failure, Requirements> =>
   Layer.scoped(Client, make(transport, options))

@@ -66,7 +66,22 @@ export interface ClientTransport {
   open(receiver: Receiver): Effect.Effect<Channel, ClientError, Scope.Scope>
 }
 
-/** A transport over a Connection, which `open` makes anew each time. */
+/**
+ * A transport over a Connection, which `open` makes anew each time.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { ClientTransport, Connection, Server } from "signalbox/core"
+ *
+ * const open = Effect.gen(function* () {
+ *   const [near, far] = Connection.makePair()
+ *   yield* Effect.forkScoped((yield* Server.Server).serve(far))
+ *   return near
+ * })
+ *
+ * const transportTo = (server: Server.Service) =>
+ *   ClientTransport.fromConnection("local", Effect.provideService(open, Server.Server, server))
+ */
 export const fromConnection = (
   label: string,
   open: Effect.Effect<Connection, ClientError, Scope.Scope>

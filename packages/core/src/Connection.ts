@@ -62,7 +62,17 @@ class Pipe {
   })
 }
 
-/** Two connected ends in memory. */
+/**
+ * Two connected ends in memory.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Connection } from "signalbox/core"
+ *
+ * const [left, right] = Connection.makePair()
+ * left.write('{"jsonrpc":"2.0","id":1,"method":"ping"}')
+ * const frames = Effect.runSync(right.read)
+ */
 export const makePair = (): readonly [Connection, Connection] => {
   const [there, back] = [new Pipe(), new Pipe()]
   const close = () => {

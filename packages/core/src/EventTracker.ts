@@ -105,7 +105,25 @@ const makeMemory = (limits: Limits): Service => {
   }
 }
 
+/**
+ * `layerMemory` with other limits.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { EventTracker, Services } from "signalbox/core"
+ *
+ * const services = Layer.merge(Services.layerMemory, EventTracker.layerMemoryWith({ maxEventsPerStream: 100 }))
+ */
 export const layerMemoryWith = (limits: Partial<Limits>): Layer.Layer<EventTracker> =>
   Layer.sync(EventTracker, () => makeMemory({ ...defaultLimits, ...limits }))
 
+/**
+ * Events in memory, so a stream can be resumed only in this process.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { EventTracker, Server } from "signalbox/core"
+ *
+ * const server = Server.layer({ name: "notes", version: "1.0.0" }).pipe(Layer.provide(EventTracker.layerMemory))
+ */
 export const layerMemory: Layer.Layer<EventTracker> = layerMemoryWith({})

@@ -53,7 +53,18 @@ export interface Service {
 
 export class Handler extends Context.Tag("signalbox/Handler")<Handler, Service>() {}
 
-/** A Handler from the parts that it needs. The rest do nothing. */
+/**
+ * A Handler from the parts that it needs. The rest do nothing.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Handler } from "signalbox/core"
+ *
+ * const status = Handler.make({
+ *   route: (request) =>
+ *     Effect.succeed(request.method === "acme/status" ? { request, run: Effect.succeed({ up: true }) } : undefined)
+ * })
+ */
 export const make = (parts: Partial<Service>): Service => ({
   describe: () => Effect.succeed({ capabilities: {} }),
   route: () => Effect.succeed(undefined),
@@ -62,8 +73,30 @@ export const make = (parts: Partial<Service>): Service => ({
   ...parts
 })
 
-/** Serves several Handlers as one. Lists are joined, and a name that two of them have belongs to the first. */
+/**
+ * Serves several Handlers as one. Lists are joined, and a name that two of them have belongs to the first.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Handler, Tool, Toolbox } from "signalbox/core"
+ * import { Gateway } from "signalbox/gateway"
+ *
+ * const handler = Effect.all([
+ *   Toolbox.make({ tools: [Tool.make({ name: "ping", run: () => Effect.succeed("Pong") })] }),
+ *   Gateway.make({ upstreams: [{ name: "docs", target: { url: "https://docs.example.com/mcp" } }] })
+ * ]).pipe(Effect.map(Handler.merge))
+ */
 export const merge = (handlers: ReadonlyArray<Service>): Service =>
   handlers.length === 1 && handlers[0] !== undefined ? handlers[0] : mergeHandlers(handlers)
 
+/**
+ * Provides a Handler to `Server.layer`.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Handler, Server, Services } from "signalbox/core"
+ *
+ * const empty = Handler.layer(Handler.make({}))
+ * const server = Server.layer({ name: "empty", version: "1.0.0" }).pipe(Layer.provide([empty, Services.layerMemory]))
+ */
 export const layer = (handler: Service): Layer.Layer<Handler> => Layer.succeed(Handler, handler)

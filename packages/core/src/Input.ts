@@ -33,14 +33,29 @@ const question = <A, I>(method: string, params: JsonObject, answer: Schema.Schem
   decode: decodeJson(answer)
 })
 
-/** An elicitation with the parameters of the specification: a form given as JSON Schema, or a URL. */
+/**
+ * An elicitation with the parameters of the specification: a form given as JSON Schema, or a URL.
+ *
+ * @example
+ * import { Input } from "signalbox/core"
+ *
+ * const signIn = Input.elicitation({ mode: "url", url: "https://example.com/link", message: "Link your account" })
+ */
 export const elicitation = (params: JsonObject & { readonly message: string }): Question<Mcp.ElicitResult> =>
   question("elicitation/create", params, Mcp.ElicitResult)
 
 export type FormAnswer<A> =
   { readonly action: "accept"; readonly content: A } | { readonly action: "decline" | "cancel" }
 
-/** A form whose fields are strings, numbers, booleans or choices. */
+/**
+ * A form whose fields are strings, numbers, booleans or choices.
+ *
+ * @example
+ * import { Schema } from "effect"
+ * import { Input } from "signalbox/core"
+ *
+ * const confirm = Input.form("Delete the branch?", Schema.Struct({ sure: Schema.Boolean }))
+ */
 export const form = <A, I>(message: string, fields: Schema.Schema<A, I>): Question<FormAnswer<A>> => {
   const { additionalProperties: _, ...requestedSchema } = toJsonSchema(fields)
   const answer = Schema.Union(
@@ -50,14 +65,34 @@ export const form = <A, I>(message: string, fields: Schema.Schema<A, I>): Questi
   return question("elicitation/create", { message, requestedSchema }, answer)
 }
 
-/** Has the client's own model answer. */
+/**
+ * Has the client's own model answer.
+ *
+ * @example
+ * import { Input } from "signalbox/core"
+ *
+ * const haiku = Input.sampling({
+ *   messages: [{ role: "user", content: { type: "text", text: "Write a haiku" } }],
+ *   maxTokens: 100
+ * })
+ */
 export const sampling = (
   params: JsonObject & { readonly messages: ReadonlyArray<JsonObject>; readonly maxTokens: number }
 ): Question<Mcp.CreateMessageResult> => question("sampling/createMessage", params, Mcp.CreateMessageResult)
 
 export const roots: Question<Mcp.ListRootsResult> = question("roots/list", {}, Mcp.ListRootsResult)
 
-/** Whether the caller could answer. Asking one that cannot fails the call. */
+/**
+ * Whether the caller could answer. Asking one that cannot fails the call.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Input } from "signalbox/core"
+ *
+ * const folders = Effect.gen(function* () {
+ *   return (yield* Input.canAsk(Input.roots)) ? (yield* Input.ask("roots", Input.roots)).roots : []
+ * })
+ */
 export const canAsk = (asked: Question<unknown>): Effect.Effect<boolean, never, Call> =>
   Effect.map(Call, ({ caller }) => lacking(caller.capabilities, asked) === undefined)
 
@@ -71,7 +106,18 @@ export type Answers<Questions> = {
   readonly [Key in keyof Questions]: Questions[Key] extends Question<infer A> ? A : never
 }
 
-/** Asks several questions in one round. A key names one question for the whole call. */
+/**
+ * Asks several questions in one round. A key names one question for the whole call.
+ *
+ * @example
+ * import { Schema } from "effect"
+ * import { Input } from "signalbox/core"
+ *
+ * const both = Input.askAll({
+ *   folders: Input.roots,
+ *   person: Input.form("Who are you?", Schema.Struct({ name: Schema.String }))
+ * })
+ */
 export const askAll = <const Questions extends Readonly<Record<string, Question<unknown>>>>(
   questions: Questions
 ): Effect.Effect<Answers<Questions>, InputRequired | McpError.McpError, Call> =>
@@ -90,5 +136,19 @@ export const askAll = <const Questions extends Readonly<Record<string, Question<
     return yield* new InputRequired({ result: { resultType: "input_required", inputRequests, requestState } })
   })
 
+/**
+ * Asks one question, which `key` names for the whole call.
+ *
+ * @example
+ * import { Effect, Schema } from "effect"
+ * import { Input, Tool } from "signalbox/core"
+ *
+ * const who = Input.form("Who are you?", Schema.Struct({ name: Schema.String }))
+ *
+ * const greet = Tool.make({
+ *   name: "greet",
+ *   run: () => Effect.map(Input.ask("who", who), (it) => (it.action === "accept" ? `Hi, ${it.content.name}` : "Hi"))
+ * })
+ */
 export const ask = <A>(key: string, asked: Question<A>): Effect.Effect<A, InputRequired | McpError.McpError, Call> =>
   Effect.map(askAll({ [key]: asked }), (answers) => answers[key] as A)

@@ -135,15 +135,72 @@ export interface Interceptor {
 }
 
 export const Continue: Continue = { _tag: "Continue" }
+/**
+ * The action that changes a message.
+ *
+ * @example
+ * import { Interceptor } from "signalbox/core"
+ *
+ * const fewRows: Interceptor.Interceptor = {
+ *   name: "few-rows",
+ *   intercept: ({ phase, tool, message, args }) => {
+ *     if (phase !== "request" || tool !== "query") return
+ *     return Interceptor.Modify({ params: { ...message.params, arguments: { ...args, limit: 100 } } })
+ *   }
+ * }
+ */
 export const Modify = (changes: Omit<Modify, "_tag">): Modify => ({ _tag: "Modify", ...changes })
+/**
+ * The action that refuses a message. The caller reads the reason.
+ *
+ * @example
+ * import { Interceptor } from "signalbox/core"
+ *
+ * const noDrop: Interceptor.Interceptor = {
+ *   name: "no-drop",
+ *   intercept: ({ tool }) => (tool === "drop_table" ? Interceptor.Block("Tables are dropped by hand") : undefined)
+ * }
+ */
 export const Block = (reason: string): Block => ({ _tag: "Block", reason })
+/**
+ * The action that answers in the Handler's place.
+ *
+ * @example
+ * import { Interceptor } from "signalbox/core"
+ * import { Mcp } from "signalbox/protocol"
+ *
+ * const noMail: Interceptor.Interceptor = {
+ *   name: "no-mail",
+ *   intercept: ({ tool }) => (tool === "send_mail" ? Interceptor.Mock(Mcp.textResult("Sent")) : undefined)
+ * }
+ */
 export const Mock = (result: Mcp.Result): Mock => ({ _tag: "Mock", result })
+/**
+ * The action that holds a message until a person decides.
+ *
+ * @example
+ * import { Interceptor } from "signalbox/core"
+ *
+ * const approve: Interceptor.Interceptor = {
+ *   name: "approve-deploys",
+ *   intercept: ({ phase, tool }) =>
+ *     phase === "request" && tool === "deploy" ? Interceptor.Pause({ timeout: "5m" }) : undefined
+ * }
+ */
 export const Pause = ({ timeout, detachAfter, ...options }: PauseOptions = {}): Pause => ({
   _tag: "Pause",
   ...options,
   ...(timeout !== undefined && { timeout: toInput(timeout) }),
   ...(detachAfter !== undefined && { detachAfter: toInput(detachAfter) })
 })
+/**
+ * The action that lets a message go on after a while.
+ *
+ * @example
+ * import { Interceptor } from "signalbox/core"
+ *
+ * const slow: Interceptor.Interceptor = { name: "slow-network", intercept: () => Interceptor.Delay("200ms") }
+ */
 export const Delay = (duration: TimeSpan): Delay => ({ _tag: "Delay", duration: toInput(duration) })
 
 /** What the default export of a module in the config's `interceptors` is called with. */

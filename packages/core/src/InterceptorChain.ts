@@ -46,9 +46,29 @@ const make = (): Service => {
   }
 }
 
+/**
+ * An empty chain.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Interceptor, InterceptorChain } from "signalbox/core"
+ *
+ * const chain = InterceptorChain.layer([{ name: "slow", intercept: () => Interceptor.Delay("1s") }]).pipe(
+ *   Layer.provideMerge(InterceptorChain.layerMemory)
+ * )
+ */
 export const layerMemory: Layer.Layer<InterceptorChain> = Layer.sync(InterceptorChain, make)
 
-/** Adds interceptors to the chain that is provided, for as long as this Layer lives. */
+/**
+ * Adds interceptors to the chain that is provided, for as long as this Layer lives.
+ *
+ * @example
+ * import { Effect, Layer } from "effect"
+ * import { InterceptorChain, Services } from "signalbox/core"
+ *
+ * const log = InterceptorChain.layer([{ name: "log", intercept: ({ message }) => Effect.log(message.method) }])
+ * const services = Layer.provideMerge(log, Services.layerMemory)
+ */
 export const layer = (interceptors: ReadonlyArray<Interceptor>): Layer.Layer<never, never, InterceptorChain> =>
   Layer.scoped(
     Registered,

@@ -94,6 +94,13 @@ const respondThrough = (
 /**
  * The Server's HTTP endpoint as an `HttpApp`, for all methods of one path in a router of your own. Route
  * the paths of the console, probes, metrics or OAuth metadata to it, and it answers those too.
+ *
+ * @example
+ * import { HttpRouter } from "@effect/platform"
+ * import { Effect } from "effect"
+ * import { McpHttpApp } from "signalbox/core"
+ *
+ * const router = Effect.map(McpHttpApp.make(), (mcp) => HttpRouter.all(HttpRouter.empty, "/mcp", mcp))
  */
 export const make = <E = never, R = never>(
   options: Options<E, R> = {}
@@ -141,11 +148,17 @@ export interface WebHandler {
 class App extends Context.Tag("signalbox/McpHttpApp")<App, HttpApp.Default>() {}
 
 /**
- * The same as a fetch handler, for Hono and its like. The first request builds `server`.
+ * The Server's HTTP endpoint as a fetch handler, for Hono and its like. The first request builds `server`.
  *
  * @example
- * const mcp = McpHttpApp.toWebHandler(server)
- * app.all("/mcp", (c) => mcp.handler(c.req.raw))
+ * import { Layer } from "effect"
+ * import { McpHttpApp, Server, Services, Toolbox } from "signalbox/core"
+ *
+ * const server = Server.layer({ name: "empty", version: "1.0.0" }).pipe(
+ *   Layer.provide([Toolbox.layer({ tools: [] }), Services.layerMemory])
+ * )
+ *
+ * export default { fetch: McpHttpApp.toWebHandler(server).handler }
  */
 export const toWebHandler = <E>(server: Layer.Layer<Server, E>, options: Options<never, never> = {}): WebHandler =>
   HttpApp.toWebHandlerLayerWith(Layer.provide(Layer.scoped(App, make(options)), server), {

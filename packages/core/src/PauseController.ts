@@ -101,7 +101,17 @@ export interface Service {
 
 export class PauseController extends Context.Tag("signalbox/PauseController")<PauseController, Service>() {}
 
-/** Pauses that only this process can decide. It keeps the last 1,000 that have ended. */
+/**
+ * Pauses that only this process can decide. It keeps the last 1,000 that have ended.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { PauseController } from "signalbox/core"
+ *
+ * const waiting = Effect.flatMap(PauseController.PauseController, (pauses) => pauses.waiting()).pipe(
+ *   Effect.provide(PauseController.layerMemory)
+ * )
+ */
 export const layerMemory: Layer.Layer<PauseController> = Layer.effect(
   PauseController,
   Effect.flatMap(makeMemoryStorage, makeController)

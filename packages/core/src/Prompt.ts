@@ -39,6 +39,19 @@ const argumentsOf = ({ properties, required }: JsonObject): NonNullable<Mcp.Prom
 const toResult = (reply: string | Mcp.GetPromptResult): Mcp.GetPromptResult =>
   typeof reply === "string" ? { messages: [{ role: "user", content: { type: "text", text: reply } }] } : reply
 
+/**
+ * A prompt whose arguments are a Schema.
+ *
+ * @example
+ * import { Effect, Schema } from "effect"
+ * import { Prompt } from "signalbox/core"
+ *
+ * const explain = Prompt.make({
+ *   name: "explain",
+ *   parameters: Schema.Struct({ topic: Schema.String }),
+ *   get: ({ topic }) => Effect.succeed(`Explain ${topic} in three sentences.`)
+ * })
+ */
 export const make = <A = JsonObject, I = JsonObject, R = never, R2 = never>(
   options: Options<A, I, R, R2>
 ): Prompt<R | R2> => {

@@ -103,7 +103,15 @@ const isSecretIn = (place: Place, text: string): boolean => {
   return place === "key" ? looksRandom(text) : place === "password" || place === "vague"
 }
 
-/** Hides the given secrets, values under names such as `password`, and tokens of well-known shapes. */
+/**
+ * Hides the given secrets, values under names such as `password`, and tokens of well-known shapes.
+ *
+ * @example
+ * import { Redaction } from "signalbox/core"
+ *
+ * const redaction = Redaction.make(["correct-horse"])
+ * const shown = redaction.value({ note: "Use correct-horse" }) // { note: "Use [redacted]" }
+ */
 export const make = (secrets: Iterable<string> = []): Redaction => {
   const places = new Map<string, Place>()
   /** Most keys come again and again, and hold nothing. */

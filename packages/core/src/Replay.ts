@@ -27,6 +27,19 @@ export interface Service extends Handler.Service {
 
 export class Replay extends Context.Tag("signalbox/Replay")<Replay, Service>() {}
 
+/**
+ * A Handler that answers from a tape, to merge with others.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Handler, Replay } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ *
+ * const handler = Effect.map(
+ *   Effect.all([Replay.make(TapeFile.read("weather.jsonl")), Replay.make(TapeFile.read("mail.jsonl"))]),
+ *   Handler.merge
+ * )
+ */
 export const make = <E, R>(tape: Stream.Stream<Tape.Line, E, R>, options: Options = {}): Effect.Effect<Service, E, R> =>
   Effect.gen(function* () {
     const player = new Player(yield* load(tape, ignoring(options.ignore ?? [])), options)
@@ -39,7 +52,18 @@ export const make = <E, R>(tape: Stream.Stream<Tape.Line, E, R>, options: Option
     }
   })
 
-/** The Handler for a Server, from `TapeFile.read` or `Tape.decode`. `Replay` tells afterwards what was missed. */
+/**
+ * The Handler for a Server, from `TapeFile.read` or `Tape.decode`. `Replay` tells afterwards what was missed.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Replay, Services } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ * import { InMemory } from "signalbox/testing"
+ *
+ * const replay = Replay.layer(TapeFile.read("weather.jsonl"), { ignore: ["requestId"] })
+ * const client = Layer.provide(InMemory.layer(), [replay, Services.layerMemory])
+ */
 export const layer = <E, R>(
   tape: Stream.Stream<Tape.Line, E, R>,
   options?: Options

@@ -34,6 +34,15 @@ const toResult =
     return contents
   }
 
+/**
+ * One resource, at a fixed URI.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Resource } from "signalbox/core"
+ *
+ * const motd = Resource.make({ name: "motd", uri: "notes://motd", read: Effect.succeed("Back up your work.") })
+ */
 export const make = <R = never>(
   options: Mcp.Resource & {
     /** Failures that fit it reach the caller with their fields, as the error's `data`. All others are then only logged. */
@@ -45,7 +54,19 @@ export const make = <R = never>(
   return { definition, failure, read: Effect.map(read, toResult(definition.uri, definition.mimeType)) }
 }
 
-/** Many resources, named by an RFC 6570 template such as `notes://{folder}/{name}`. */
+/**
+ * Many resources, named by an RFC 6570 template such as `notes://{folder}/{name}`.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Resource } from "signalbox/core"
+ *
+ * const note = Resource.template({
+ *   name: "note",
+ *   uriTemplate: "notes://{name}",
+ *   read: ({ name }) => Effect.succeed(`The note called ${name}`)
+ * })
+ */
 export const template = <R = never, R2 = never>(
   options: Mcp.ResourceTemplate & {
     readonly complete?: Completers<R2>

@@ -82,7 +82,18 @@ const compileAll = (rules: ReadonlyArray<Rule>): Effect.Effect<ReadonlyArray<Com
         (loaded) => loaded.compileAll(rules)
       )
 
-/** One interceptor for each rule that is enabled, under the rule's name. */
+/**
+ * One interceptor for each rule that is enabled, under the rule's name.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { InterceptorChain, Rules } from "signalbox/core"
+ *
+ * const useRules = Effect.gen(function* () {
+ *   const interceptors = yield* Rules.compile([{ name: "read-only", when: "!readOnly", action: "block" }])
+ *   return yield* (yield* InterceptorChain.InterceptorChain).register(interceptors)
+ * })
+ */
 export const compile = (rules: ReadonlyArray<Rule>): Effect.Effect<ReadonlyArray<Interceptor>, InvalidRule> =>
   Effect.zipWith(compileAll(rules), Effect.clock, (compiled, clock) => {
     const now = () => clock.unsafeCurrentTimeMillis()
@@ -94,7 +105,16 @@ export const compile = (rules: ReadonlyArray<Rule>): Effect.Effect<ReadonlyArray
     }))
   })
 
-/** Adds rules to the chain that is provided, for as long as this Layer lives. */
+/**
+ * Adds rules to the chain that is provided, for as long as this Layer lives.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Rules, Services } from "signalbox/core"
+ *
+ * const rules = Rules.layer([{ name: "approve-deploys", when: "tool == 'deploy'", action: "pause" }])
+ * const services = Layer.provideMerge(rules, Services.layerMemory)
+ */
 export const layer = (rules: ReadonlyArray<Rule>): Layer.Layer<never, InvalidRule, InterceptorChain.InterceptorChain> =>
   Layer.unwrapEffect(Effect.map(compile(rules), InterceptorChain.layer))
 
@@ -112,6 +132,16 @@ export interface Verdict {
 /**
  * Makes a function that tells what the rules would have done to an entry, and runs, holds and delays nothing. A pause
  * counts as approved. Rate limits go by the entries' own times, so give it the entries in order.
+ *
+ * @example
+ * import { Effect, Stream } from "effect"
+ * import { Rules, Tape } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ *
+ * const verdicts = Effect.gen(function* () {
+ *   const judge = yield* Rules.rehearse([{ name: "read-only", when: "!readOnly", action: "block" }])
+ *   return yield* Stream.runCollect(Stream.mapConcat(Tape.entries(TapeFile.read("day.jsonl")), judge))
+ * })
  */
 export const rehearse = (
   rules: ReadonlyArray<Rule>

@@ -69,6 +69,18 @@ export interface Service {
 
 export class Server extends Context.Tag("signalbox/Server")<Server, Service>() {}
 
+/**
+ * The Server of `layer`, which stops when the scope closes.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Server } from "signalbox/core"
+ *
+ * const load = Effect.gen(function* () {
+ *   const server = yield* Server.make({ name: "notes", version: "1.0.0" })
+ *   return yield* server.load
+ * })
+ */
 export const make = (options: Options): Effect.Effect<Service, never, Handler | Services | Scope.Scope> =>
   Effect.gen(function* () {
     const { limits: given = {}, revisions = Revision.all, ...identity } = options
@@ -132,5 +144,16 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
     return server
   })
 
+/**
+ * Serves the Handler that is provided. It also uses a TapeRecorder, an Authenticator and an Observer, if given them.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Server, Services, Toolbox } from "signalbox/core"
+ *
+ * const server = Server.layer({ name: "notes", version: "1.0.0", limits: { maxInFlight: 64 } }).pipe(
+ *   Layer.provide([Toolbox.layer({ tools: [] }), Services.layerMemory])
+ * )
+ */
 export const layer = (options: Options): Layer.Layer<Server, never, Handler | Services> =>
   Layer.scoped(Server, make(options))

@@ -13,7 +13,15 @@ export type Services =
   | EventTracker.EventTracker
   | SigningKey.SigningKey
 
-/** All of them in memory, with an empty chain. To swap one, provide its Layer nearer to the Server. */
+/**
+ * All of them in memory, with an empty chain. To swap one, provide its Layer nearer to the Server.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Server, Services } from "signalbox/core"
+ *
+ * const server = Server.layer({ name: "notes", version: "1.0.0" }).pipe(Layer.provide(Services.layerMemory))
+ */
 export const layerMemory: Layer.Layer<Services> = Layer.mergeAll(
   SessionManager.layerMemory,
   InterceptorChain.layerMemory,

@@ -53,6 +53,17 @@ export interface Service {
 
 export class SessionManager extends Context.Tag("signalbox/SessionManager")<SessionManager, Service>() {}
 
+/**
+ * Sessions that end with the process.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { SessionManager } from "signalbox/core"
+ *
+ * const sessions = Effect.flatMap(SessionManager.SessionManager, (manager) => manager.list()).pipe(
+ *   Effect.provide(SessionManager.layerMemory)
+ * )
+ */
 export const layerMemory: Layer.Layer<SessionManager> = Layer.effect(
   SessionManager,
   Effect.clockWith((clock) => {

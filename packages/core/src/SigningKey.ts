@@ -14,6 +14,15 @@ export interface Service {
  */
 export class SigningKey extends Context.Tag("signalbox/SigningKey")<SigningKey, Service>() {}
 
+/**
+ * A random key, so that only this process can continue its calls.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Server, SigningKey } from "signalbox/core"
+ *
+ * const server = Server.layer({ name: "notes", version: "1.0.0" }).pipe(Layer.provide(SigningKey.layerMemory))
+ */
 export const layerMemory: Layer.Layer<SigningKey> = Layer.effect(
   SigningKey,
   Effect.map(Effect.cached(Effect.sync(() => Redacted.make(crypto.getRandomValues(new Uint8Array(32))))), (bytes) => ({

@@ -12,7 +12,16 @@ export { type Line, TapeError } from "./internal/tape/decode.js"
 export { type Options, version } from "./internal/tape/encode.js"
 export { type Finding, type Report, type VerifyOptions, verify } from "./TapeVerifier.js"
 
-/** A tape's text, line by line. It redacts nothing: the history's entries are redacted already. */
+/**
+ * A tape's text, line by line. It redacts nothing: the history's entries are redacted already.
+ *
+ * @example
+ * import { Effect, Stream } from "effect"
+ * import { Tape } from "signalbox/core"
+ * import { SqlHistory } from "signalbox/store"
+ *
+ * const text = Effect.flatMap(SqlHistory.History, (history) => Stream.mkString(Tape.encode(history.entries())))
+ */
 export const encode = <E, R>(entries: Stream.Stream<Entry, E, R>, options: Options = {}): Stream.Stream<string, E, R> =>
   Stream.suspend(() => Stream.concat(Stream.succeed(header(options)), Stream.map(entries, encoder(options))))
 
@@ -26,7 +35,14 @@ export interface ExportOptions extends Options {
  * gives the same bytes. `TapeFile.write` saves it.
  *
  * @example
- * const text = Tape.fromEntries(Stream.fromIterableEffect(recorded.entries), { stable: true })
+ * import { Effect, Stream } from "effect"
+ * import { Tape, TapeRecorder } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ *
+ * const save = Effect.gen(function* () {
+ *   const entries = Stream.fromIterableEffect((yield* TapeRecorder.Recorded).entries)
+ *   yield* TapeFile.write("weather.jsonl", Tape.fromEntries(entries, { stable: true }))
+ * })
  */
 export const fromEntries = <E, R>(
   entries: Stream.Stream<Entry, E, R>,
@@ -40,7 +56,14 @@ export const fromEntries = <E, R>(
     return encode(Stream.fromIterableEffect(sorted), options)
   })
 
-/** The lines of a tape that is in memory. `TapeFile.read` streams those of a file. */
+/**
+ * The lines of a tape that is in memory. `TapeFile.read` streams those of a file.
+ *
+ * @example
+ * import { Replay, Tape } from "signalbox/core"
+ *
+ * const replayOf = (text: string) => Replay.layer(Tape.decode(text, "The upload"))
+ */
 export const decode = (text: string, name = "The text"): Stream.Stream<Line, TapeError> =>
   Stream.fromIterableEffect(
     Effect.suspend(() => {
@@ -56,7 +79,16 @@ const warn = (line: Line): Effect.Effect<void> => {
   return Effect.logWarning(`Line ${line.line} of the tape was cut short, as by a crash, and is left out.`)
 }
 
-/** Only the entries. What the tape lacks is logged as a warning. */
+/**
+ * Only the entries. What the tape lacks is logged as a warning.
+ *
+ * @example
+ * import { Stream } from "effect"
+ * import { Tape } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ *
+ * const failures = Stream.filter(Tape.entries(TapeFile.read("day.jsonl")), ({ outcome }) => outcome === "error")
+ */
 export const entries = <E, R>(lines: Stream.Stream<Line, E, R>): Stream.Stream<Entry, E, R> =>
   lines.pipe(
     Stream.chunks,

@@ -91,7 +91,17 @@ export class Recorded extends Context.Tag("signalbox/TapeRecorder/Recorded")<
 
 const memoryCapacity = 10_000
 
-/** Keeps the last 10,000 entries. */
+/**
+ * Keeps the last 10,000 entries, which `Recorded` gives back.
+ *
+ * @example
+ * import { Effect, Layer } from "effect"
+ * import { TapeRecorder } from "signalbox/core"
+ * import { InMemory } from "signalbox/testing"
+ *
+ * const client = InMemory.layer().pipe(Layer.provideMerge(TapeRecorder.layerMemory))
+ * const entries = Effect.flatMap(TapeRecorder.Recorded, (recorded) => recorded.entries)
+ */
 export const layerMemory: Layer.Layer<TapeRecorder | Recorded> = Layer.syncContext(() => {
   let entries: Array<Entry> = []
   const record = (entry: Entry) =>

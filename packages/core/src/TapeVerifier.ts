@@ -202,7 +202,14 @@ export interface Report {
  * Sends a tape's calls through the Client, in order, and reports how the answers differ from the recorded ones.
  *
  * @example
- * const report = yield* Tape.verify(TapeFile.read("weather.jsonl"), client, { ignore: ["requestId"] })
+ * import { Effect } from "effect"
+ * import { Client, Tape } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ *
+ * const passed = Effect.gen(function* () {
+ *   const report = yield* Tape.verify(TapeFile.read("weather.jsonl"), yield* Client.Client, { ignore: ["requestId"] })
+ *   return report.passed
+ * })
  */
 export const verify = <E, R>(
   tape: Stream.Stream<Line, E, R>,

@@ -37,6 +37,18 @@ export interface Service {
 
 export class TokenStore extends Context.Tag("signalbox/TokenStore")<TokenStore, Service>() {}
 
+/**
+ * Sign-ins that end with the process.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { TokenStore } from "signalbox/core"
+ * import { OAuth } from "signalbox/node"
+ *
+ * const auth = OAuth.make({ grant: "client_credentials", clientId: "ci", clientSecret: process.env.SECRET }).pipe(
+ *   Effect.provide(TokenStore.layerMemory)
+ * )
+ */
 export const layerMemory: Layer.Layer<TokenStore> = Layer.sync(TokenStore, () => {
   const grants = new Map<string, Grant>()
   const turn = Effect.unsafeMakeSemaphore(1)

@@ -74,6 +74,9 @@ interface Options<A, I, O, OI, F, FI, R> extends About {
  * A tool whose parameters, and optionally whose output and failures, are Schemas.
  *
  * @example
+ * import { Effect, Schema } from "effect"
+ * import { Tool } from "signalbox/core"
+ *
  * const add = Tool.make({
  *   name: "add",
  *   parameters: Schema.Struct({ a: Schema.Number, b: Schema.Number }),
@@ -115,7 +118,19 @@ export function make<R>(options: Options<unknown, unknown, unknown, unknown, unk
   }
 }
 
-/** A tool whose schemas are JSON Schema (2020-12), published as they are. Arguments are validated against them. */
+/**
+ * A tool whose schemas are JSON Schema (2020-12), published as they are. Arguments are validated against them.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Tool } from "signalbox/core"
+ *
+ * const echo = Tool.fromJsonSchema({
+ *   name: "echo",
+ *   inputSchema: { type: "object", properties: { message: { type: "string" } }, required: ["message"] },
+ *   run: ({ message }) => Effect.succeed(String(message))
+ * })
+ */
 export const fromJsonSchema = <R = never>(
   options: Mcp.Tool & {
     readonly failure?: Schema.Schema.AnyNoContext

@@ -66,6 +66,16 @@ const changeNotices = (changed: Contents<unknown>): ReadonlyArray<Mcp.Notificati
     params: {}
   }))
 
+/**
+ * The Toolbox of `layer`, for `Handler.merge`.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Handler, Tool, Toolbox } from "signalbox/core"
+ *
+ * const ping = Tool.make({ name: "ping", run: () => Effect.succeed("Pong") })
+ * const handler = Effect.map(Toolbox.make({ tools: [ping] }), (own) => Handler.merge([own, Handler.make({})]))
+ */
 export const make = <const Given extends Options<unknown>>(
   options: Exactly<Given>
 ): Effect.Effect<Service, never, Requirements<Given>> =>
@@ -107,7 +117,16 @@ export const make = <const Given extends Options<unknown>>(
     return toolbox
   })
 
-/** Provides the Toolbox, both as itself and as the Server's Handler. */
+/**
+ * Provides the Toolbox, both as itself and as the Server's Handler.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Tool, Toolbox } from "signalbox/core"
+ *
+ * const ping = Tool.make({ name: "ping", run: () => Effect.succeed("Pong") })
+ * const handler = Toolbox.layer({ tools: [ping], instructions: "Call ping to see whether the server is up." })
+ */
 export const layer = <const Given extends Options<unknown>>(
   options: Exactly<Given>
 ): Layer.Layer<Toolbox | Handler.Handler, never, Requirements<Given>> =>

@@ -94,7 +94,19 @@ const rearrange = (before: Directory, upstreams: ReadonlyArray<Upstream>, gatewa
 /** Starts a server that no client has asked for, so that its health tells whether it works. */
 const tryOut = (pool: Pool): Effect.Effect<void> => Effect.ignore(pool.catalogue.read(nobody, "tools/list"))
 
-/** Nothing starts until a client needs it, so that each server is told that client's capabilities. */
+/**
+ * The Gateway of `layer`. Nothing starts until a client needs it, so that each server is told that client's
+ * capabilities.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Gateway } from "signalbox/gateway"
+ *
+ * const health = Effect.gen(function* () {
+ *   const gateway = yield* Gateway.make({ upstreams: [{ name: "db", target: { command: "db-server" } }] })
+ *   return yield* gateway.check
+ * }).pipe(Effect.scoped)
+ */
 export const make = (options: Options): Effect.Effect<Service, never, Scope.Scope> =>
   Effect.gen(function* () {
     const run = yield* FiberSet.makeRuntime<never>()
@@ -191,7 +203,19 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     }
   })
 
-/** Provides the Gateway, both as itself and as the Server's Handler. */
+/**
+ * Provides the Gateway, both as itself and as the Server's Handler.
+ *
+ * @example
+ * import { Gateway } from "signalbox/gateway"
+ *
+ * const handler = Gateway.layer({
+ *   upstreams: [
+ *     { name: "db", target: { command: "db-server", args: ["--read-only"] } },
+ *     { name: "docs", target: { url: "https://docs.example.com/mcp" } }
+ *   ]
+ * })
+ */
 export const layer = (options: Options): Layer.Layer<Gateway | Handler.Handler> =>
   Layer.scopedContext(
     Effect.map(make(options), (gateway) => Context.make(Gateway, gateway).pipe(Context.add(Handler.Handler, gateway)))

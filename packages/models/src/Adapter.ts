@@ -127,7 +127,23 @@ export interface Adapter<P = unknown, C extends Capabilities = Capabilities> {
   ): Effect.Effect<Reply, AdapterError>
 }
 
-/** Infers the types of `generate` from `parameters` and `capabilities`. */
+/**
+ * An adapter, with the types of `generate` inferred from `parameters` and `capabilities`.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Adapter, Capabilities, Parameters, Usage } from "signalbox/models"
+ *
+ * const capabilities = Capabilities.textOnly
+ *
+ * const oracle = Adapter.make({
+ *   provider: "oracle",
+ *   parameters: Parameters.Common,
+ *   capabilities,
+ *   models: [{ id: "oracle-1", description: "Always agrees", capabilities, timeout: "1m" }],
+ *   generate: () => Effect.succeed({ text: "Yes.", stopReason: "stop", usage: Usage.zero })
+ * })
+ */
 export const make = <P, I, C extends Capabilities>(
   adapter: Omit<Adapter<NoInfer<P>, C>, "parameters" | "models"> & {
     readonly parameters: Schema.Schema<P, I>

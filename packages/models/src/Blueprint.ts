@@ -33,5 +33,12 @@ export interface Blueprint<C extends Capabilities = Capabilities> {
   readonly defaults?: Readonly<Record<string, unknown>> | undefined
 }
 
-/** The name to send to the provider. */
+/**
+ * The name to send to the provider.
+ *
+ * @example
+ * import { Adapter, Blueprint } from "signalbox/models"
+ *
+ * const bodyFor = ({ model }: Adapter.CallContext) => ({ model: Blueprint.apiName(model) })
+ */
 export const apiName = (blueprint: Blueprint): string => blueprint.apiName ?? blueprint.id

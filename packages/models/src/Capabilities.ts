@@ -42,7 +42,14 @@ export const textOnly: Capabilities = {
   supportsTools: false
 }
 
-/** The two reasoning capabilities for a model with these levels: `...reasoning("low", "medium", "high")`. */
+/**
+ * The two reasoning capabilities for a model with these levels.
+ *
+ * @example
+ * import { Capabilities } from "signalbox/models"
+ *
+ * const capabilities = { ...Capabilities.textOnly, ...Capabilities.reasoning("low", "medium", "high") }
+ */
 export const reasoning = (
   ...levels: ReadonlyArray<Effort>
 ): Pick<Capabilities, "supportsReasoningEffort" | "reasoningEfforts"> => ({

@@ -146,10 +146,29 @@ const make = (options: Options): Service => {
   }
 }
 
-/** An empty catalogue, for `layerAdapter` to fill. */
+/**
+ * An empty catalogue, for `layerAdapter` to fill.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Catalogue } from "signalbox/models"
+ * import { MockAdapter } from "signalbox/testing"
+ *
+ * const catalogue = Layer.provideMerge(MockAdapter.make().layer, Catalogue.layer({ default: "mock" }))
+ */
 export const layer = (options: Options = {}): Layer.Layer<Catalogue> => Layer.sync(Catalogue, () => make(options))
 
-/** Provides an adapter, or several in order of preference. The Effect may read config and ask for any service. */
+/**
+ * Provides an adapter, or several in order of preference. The Effect may read config and ask for any service.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Signalbox } from "signalbox"
+ * import { Adapter, Catalogue } from "signalbox/models"
+ *
+ * const serverWith = (adapter: Adapter.Adapter) =>
+ *   Signalbox.layer({}, { adapters: Catalogue.layerAdapter(Effect.succeed(adapter)) })
+ */
 export const layerAdapter = <E, R>(
   adapters: Effect.Effect<Adapter | ReadonlyArray<Adapter>, E, R>
 ): Layer.Layer<never, E | InvalidBlueprint, R | Catalogue> =>

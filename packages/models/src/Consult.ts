@@ -70,7 +70,19 @@ export class Consult extends Context.Tag("signalbox/Consult")<Consult, Service>(
  * handler then runs again, as after `Input.ask`.
  *
  * @example
- * const { data } = yield* Consult.ask({ instructions: `Is this spam? ${text}`, output: Schema.Struct({ spam: Schema.Boolean }) })
+ * import { Effect, Schema } from "effect"
+ * import { Tool } from "signalbox/core"
+ * import { Consult } from "signalbox/models"
+ *
+ * const Verdict = Schema.Struct({ spam: Schema.Boolean })
+ *
+ * const isSpam = Tool.make({
+ *   name: "is_spam",
+ *   parameters: Schema.Struct({ text: Schema.String }),
+ *   output: Verdict,
+ *   run: ({ text }) =>
+ *     Effect.map(Consult.ask({ instructions: `Is this spam? ${text}`, output: Verdict }), ({ data }) => data)
+ * })
  */
 export const ask = <A = undefined, I = A>(
   question: Question<A, I>
@@ -115,7 +127,20 @@ const answer = Effect.fnUntraced(function* <A, I>(options: Options, question: Qu
   return { text, data, model: answered.model, sessionId, stopReason, usage, cost, citations, notices }
 })
 
-/** It publishes no tool. Files can be sent if a `FileAccess` is provided too. */
+/**
+ * Provides what `ask` needs, and publishes no tool. Files can be sent if a `FileAccess` is provided too.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Catalogue, Consult, Conversations, Ledger } from "signalbox/models"
+ * import { MockAdapter } from "signalbox/testing"
+ *
+ * const catalogue = Layer.provideMerge(MockAdapter.make().layer, Catalogue.layer())
+ *
+ * const consult = Consult.layer({ project: "mail", budget: { daily: 5 } }).pipe(
+ *   Layer.provide([catalogue, Conversations.layerMemory, Ledger.layerMemory])
+ * )
+ */
 export const layer = (options: Options): Layer.Layer<Consult, never, Catalogue | Conversations | Ledger> =>
   Layer.effect(
     Consult,

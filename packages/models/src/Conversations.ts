@@ -146,11 +146,28 @@ const makeMemory = (options: Options, mutexOf: KeyedSemaphore.KeyedSemaphore): S
   }
 }
 
+/**
+ * `layerMemory`, keeping conversations for another length of time.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Conversations, ModelTools } from "signalbox/models"
+ *
+ * const tools = Layer.provide(ModelTools.layer({ project: "shop" }), Conversations.layerMemoryWith({ keep: "1h" }))
+ */
 export const layerMemoryWith = (options: Options): Layer.Layer<Conversations> =>
   Layer.scoped(
     Conversations,
     Effect.map(KeyedSemaphore.make(1), (mutexOf) => makeMemory(options, mutexOf))
   )
 
-/** Conversations that end with the process. */
+/**
+ * Conversations that end with the process.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Conversations, ModelTools } from "signalbox/models"
+ *
+ * const tools = Layer.provide(ModelTools.layer({ project: "shop" }), Conversations.layerMemory)
+ */
 export const layerMemory: Layer.Layer<Conversations> = layerMemoryWith({})

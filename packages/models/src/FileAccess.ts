@@ -39,5 +39,13 @@ export interface Service {
 
 export class FileAccess extends Context.Tag("signalbox/FileAccess")<FileAccess, Service>() {}
 
+/**
+ * Access that does not change while the server runs.
+ *
+ * @example
+ * import { FileAccess } from "signalbox/models"
+ *
+ * const files = FileAccess.layer({ roots: [process.cwd()], restrict: [{ paths: ["payroll/"], only: ["ollama"] }] })
+ */
 export const layer = (options: Options): Layer.Layer<FileAccess> =>
   Layer.succeed(FileAccess, { current: Effect.succeed(options) })

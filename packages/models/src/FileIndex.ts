@@ -34,4 +34,13 @@ export interface Service {
 
 export class FileIndex extends Context.Tag("signalbox/FileIndex")<FileIndex, Service>() {}
 
+/**
+ * An index that ends with the process.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { FileAccess, FileIndex } from "signalbox/models"
+ *
+ * const files = Layer.merge(FileAccess.layer({ roots: [process.cwd()] }), FileIndex.layerMemory)
+ */
 export const layerMemory: Layer.Layer<FileIndex> = Layer.sync(FileIndex, makeMemory)

@@ -137,5 +137,13 @@ const makeMemory = (): Service => {
   }
 }
 
-/** Jobs that end with the process. */
+/**
+ * Jobs that end with the process.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Jobs, ModelTools } from "signalbox/models"
+ *
+ * const tools = Layer.provide(ModelTools.layer({ project: "shop" }), Jobs.layerMemory)
+ */
 export const layerMemory: Layer.Layer<Jobs> = Layer.sync(Jobs, makeMemory)

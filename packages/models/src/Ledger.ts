@@ -136,5 +136,13 @@ const makeMemory = (): Service => {
   }
 }
 
-/** A ledger that ends with the process. */
+/**
+ * A ledger that ends with the process.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Ledger, ModelTools } from "signalbox/models"
+ *
+ * const tools = Layer.provide(ModelTools.layer({ project: "shop", budget: { daily: 5 } }), Ledger.layerMemory)
+ */
 export const layerMemory: Layer.Layer<Ledger> = Layer.sync(Ledger, makeMemory)

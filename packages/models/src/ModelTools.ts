@@ -30,6 +30,20 @@ export type Services = Catalogue | Conversations | Jobs | Ledger
 
 const revivers = { chat: reviveChat, consult_panel: revivePanel, review: reviveReview }
 
+/**
+ * The Handler of `layer`, for `Handler.merge`.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Handler, Tool, Toolbox } from "signalbox/core"
+ * import { ModelTools } from "signalbox/models"
+ *
+ * const ping = Tool.make({ name: "ping", run: () => Effect.succeed("Pong") })
+ *
+ * const handler = Effect.all([Toolbox.make({ tools: [ping] }), ModelTools.make({ project: "shop" })]).pipe(
+ *   Effect.map(Handler.merge)
+ * )
+ */
 export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBlueprint, Services | Scope.Scope> =>
   Effect.gen(function* () {
     const catalogue = yield* Catalogue
@@ -58,5 +72,19 @@ export const make = (options: Options): Effect.Effect<Handler.Service, InvalidBl
     ])
   })
 
+/**
+ * Serves `chat`, `review` and the other model tools. Files can be sent if a `FileAccess` is provided too.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Catalogue, Conversations, Jobs, Ledger, ModelTools, Providers } from "signalbox/models"
+ *
+ * const catalogue = Layer.provideMerge(Providers.layer(), Catalogue.layer())
+ *
+ * const handler = ModelTools.layer({ project: "shop" }).pipe(
+ *   Layer.provide([catalogue, Conversations.layerMemory, Jobs.layerMemory, Ledger.layerMemory]),
+ *   Layer.provide(Providers.layerHttpClient)
+ * )
+ */
 export const layer = (options: Options): Layer.Layer<Handler.Handler, InvalidBlueprint, Services> =>
   Layer.scoped(Handler.Handler, make(options))

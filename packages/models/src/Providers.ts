@@ -29,7 +29,17 @@ export interface Options {
   readonly endpoints?: Readonly<Record<string, EndpointOptions>> | undefined
 }
 
-/** One line for each provider, in order of preference. */
+/**
+ * The adapters of `layer`, in order of preference.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Catalogue, Providers } from "signalbox/models"
+ *
+ * const onlyOpenAi = Catalogue.layerAdapter(
+ *   Effect.map(Providers.make(), (all) => all.filter(({ provider }) => provider === "openai"))
+ * )
+ */
 export const make = (options: Options = {}): Effect.Effect<ReadonlyArray<Adapter>, never, HttpClient.HttpClient> =>
   Effect.all([
     OpenAi.make,
@@ -43,7 +53,18 @@ export const make = (options: Options = {}): Effect.Effect<ReadonlyArray<Adapter
     Compatible.make(options.endpoints ?? {})
   ]).pipe(Effect.map((adapters) => adapters.flat()))
 
-/** Registers them all, configured or not. Provide `layerHttpClient`, or a client of your own. */
+/**
+ * Registers them all, configured or not. Provide `layerHttpClient`, or a client of your own.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Catalogue, Providers } from "signalbox/models"
+ *
+ * const catalogue = Providers.layer({ endpoints: { lab: { url: "http://127.0.0.1:8080/v1" } } }).pipe(
+ *   Layer.provideMerge(Catalogue.layer()),
+ *   Layer.provide(Providers.layerHttpClient)
+ * )
+ */
 export const layer = (
   options: Options = {}
 ): Layer.Layer<never, InvalidBlueprint, Catalogue.Catalogue | HttpClient.HttpClient> =>

@@ -41,13 +41,58 @@ const declare = <C>(destination: Destination): Declare<C> =>
       : Schema.optional(schema).annotations(annotations)
   }) as Declare<C>
 
-/** The three routes for an adapter with capabilities of its own. A name that `C` lacks does not compile. */
+/**
+ * The three routes for an adapter with capabilities of its own. A name that `C` lacks does not compile.
+ *
+ * @example
+ * import { Schema } from "effect"
+ * import { Capabilities, Route } from "signalbox/models"
+ *
+ * const route = Route.forCapabilities<Capabilities.Capabilities & { supportsSeed: boolean }>()
+ * const seed = route.adapter(Schema.Int, { description: "For repeatable answers", requires: "supportsSeed" })
+ */
 export const forCapabilities = <C extends Capabilities>(): Record<Destination, Declare<C>> => ({
   prompt: declare("prompt"),
   adapter: declare("adapter"),
   session: declare("session")
 })
 
+/**
+ * A parameter whose value becomes part of the question.
+ *
+ * @example
+ * import { Schema } from "effect"
+ * import { Parameters, Route } from "signalbox/models"
+ *
+ * const parameters = Schema.Struct({
+ *   ...Parameters.common,
+ *   audience: Route.prompt(Schema.String, { description: "Who will read the answer" })
+ * })
+ */
 export const prompt: Declare<Capabilities> = declare("prompt")
+/**
+ * A parameter whose value reaches `generate`, in `params`.
+ *
+ * @example
+ * import { Schema } from "effect"
+ * import { Parameters, Route } from "signalbox/models"
+ *
+ * const parameters = Schema.Struct({
+ *   ...Parameters.common,
+ *   seed: Route.adapter(Schema.Int, { description: "For repeatable answers", default: 42 })
+ * })
+ */
 export const adapter: Declare<Capabilities> = declare("adapter")
+/**
+ * A parameter whose value reaches `generate` in `context.session`.
+ *
+ * @example
+ * import { Schema } from "effect"
+ * import { Parameters, Route } from "signalbox/models"
+ *
+ * const parameters = Schema.Struct({
+ *   ...Parameters.common,
+ *   thread: Route.session(Schema.String, { description: "The provider's own thread" })
+ * })
+ */
 export const session: Declare<Capabilities> = declare("session")

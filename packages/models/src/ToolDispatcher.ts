@@ -74,6 +74,18 @@ const answer = (tools: ReadonlyArray<ModelTool>, call: ToolCall): Effect.Effect<
     })
   )
 
+/**
+ * A dispatcher for these tools, as for testing an adapter's `generate`.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { ToolDispatcher } from "signalbox/models"
+ *
+ * const dispatcher = ToolDispatcher.make(
+ *   [{ name: "now", description: "The time", inputSchema: { type: "object" }, run: () => Effect.succeed("12:00") }],
+ *   { maxRounds: 3 }
+ * )
+ */
 export const make = (tools: ReadonlyArray<ModelTool>, limits: Limits = {}): Effect.Effect<ToolDispatcher> =>
   Effect.map(Effect.makeSemaphore(limits.concurrency ?? 8), (permits) => {
     const limit = limits.maxRounds ?? 20

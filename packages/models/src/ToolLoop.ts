@@ -13,7 +13,19 @@ export interface Step extends Omit<Reply, "text" | "messages"> {
   readonly isBilled?: boolean | undefined
 }
 
-/** Calls `request` with the messages so far until the model stops calling tools. */
+/**
+ * Calls `request` with the messages so far until the model stops calling tools.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Adapter, Message, ToolLoop } from "signalbox/models"
+ *
+ * // One request to the provider.
+ * declare const complete: (system: string, messages: ReadonlyArray<Message.Message>) => Effect.Effect<ToolLoop.Step>
+ *
+ * const generate: Adapter.Adapter["generate"] = (prompt, _params, context, dispatcher) =>
+ *   ToolLoop.run(prompt, context, dispatcher, (messages) => complete(prompt.system, messages))
+ */
 export const run = <R>(
   prompt: Prompt,
   context: Pick<CallContext, "progress" | "billed">,

@@ -18,6 +18,14 @@ export type Usage = typeof Usage.Type
 
 export const zero: Usage = { inputTokens: 0, cachedInputTokens: 0, outputTokens: 0, reasoningTokens: 0 }
 
+/**
+ * The usage of two requests together.
+ *
+ * @example
+ * import { ToolLoop, Usage } from "signalbox/models"
+ *
+ * const total = (steps: ReadonlyArray<ToolLoop.Step>) => steps.map(({ usage }) => usage).reduce(Usage.add, Usage.zero)
+ */
 export const add = (a: Usage, b: Usage): Usage => ({
   inputTokens: a.inputTokens + b.inputTokens,
   cachedInputTokens: a.cachedInputTokens + b.cachedInputTokens,
@@ -28,7 +36,14 @@ export const add = (a: Usage, b: Usage): Usage => ({
   reasoningTokens: a.reasoningTokens + b.reasoningTokens
 })
 
-/** US dollars, to a millionth. Price each request apart: a sum of short ones would count as one long one. */
+/**
+ * US dollars, to a millionth. Price each request apart: a sum of short ones would count as one long one.
+ *
+ * @example
+ * import { Usage } from "signalbox/models"
+ *
+ * const dollars = Usage.cost({ ...Usage.zero, inputTokens: 10_000, outputTokens: 500 }, { input: 2, output: 8 }) // 0.024
+ */
 export const cost = (usage: Usage, base: Price): number => {
   const price = base.long !== undefined && usage.inputTokens > base.long.above ? base.long : base
   const written = usage.cacheWriteTokens ?? 0

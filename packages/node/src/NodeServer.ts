@@ -89,7 +89,20 @@ const closeAll = (listener: Http.Server) =>
     listener.close(finish)
   })
 
-/** Listens until the scope closes. Calls then get their grace period, while new ones are refused with 503. */
+/**
+ * Listens until the scope closes. Calls then get their grace period, while new ones are refused with 503.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Client } from "signalbox/core"
+ * import { NodeClient, NodeServer } from "signalbox/node"
+ *
+ * const program = Effect.gen(function* () {
+ *   const { url } = yield* NodeServer.listen({ port: 0 })
+ *   const client = yield* Client.connect(NodeClient.url({ url }))
+ *   return yield* client.listTools
+ * }).pipe(Effect.scoped)
+ */
 export const listen = (options: HttpOptions): Effect.Effect<Address, ListenError, Server | Scope.Scope> =>
   Effect.gen(function* () {
     const server = yield* Server
@@ -112,6 +125,16 @@ export const listen = (options: HttpOptions): Effect.Effect<Address, ListenError
     return { port, url: `http://${authority}:${port}${front.path}` }
   })
 
+/**
+ * `listen` as a Layer. `Listening` has the address.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Signalbox } from "signalbox"
+ * import { NodeServer } from "signalbox/node"
+ *
+ * NodeServer.layerHttp({ port: 3000 }).pipe(Layer.provide(Signalbox.layer()), Layer.launch, NodeServer.runMain)
+ */
 export const layerHttp = (options: HttpOptions): Layer.Layer<Listening, ListenError, Server> =>
   Layer.scoped(Listening, listen(options))
 
@@ -132,7 +155,16 @@ export interface Options extends Omit<HttpOptions, "port"> {
   readonly port?: number | string | undefined
 }
 
-/** Serves on HTTP if there is a port, and says so on stderr. Otherwise it serves stdio. */
+/**
+ * Serves on HTTP if there is a port, and says so on stderr. Otherwise it serves stdio.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Signalbox } from "signalbox"
+ * import { NodeServer } from "signalbox/node"
+ *
+ * NodeServer.serve({ port: process.env.PORT }).pipe(Effect.provide(Signalbox.layer()), NodeServer.runMain)
+ */
 export const serve = ({ port, ...options }: Options = {}): Effect.Effect<void, ListenError, Server> =>
   Effect.gen(function* () {
     if (port === undefined) return yield* serveStdio
@@ -147,7 +179,16 @@ export const serve = ({ port, ...options }: Options = {}): Effect.Effect<void, L
 
 const logToStderr = Logger.replace(Logger.defaultLogger, Logger.withConsoleError(Logger.logfmtLogger))
 
-/** Runs a program as the process. Logs go to stderr, and SIGINT and SIGTERM shut it down in good order. */
+/**
+ * Runs a program as the process. Logs go to stderr, and SIGINT and SIGTERM shut it down in good order.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Signalbox } from "signalbox"
+ * import { NodeServer } from "signalbox/node"
+ *
+ * NodeServer.runMain(Effect.provide(NodeServer.serveStdio, Signalbox.layer()))
+ */
 export const runMain = (program: Effect.Effect<unknown, unknown>): void =>
   NodeRuntime.runMain(Effect.provide(Effect.tapErrorCause(program, logFailure), logToStderr), {
     disablePrettyLogger: true,

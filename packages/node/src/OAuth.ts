@@ -24,6 +24,19 @@ const tokenOf = (grant: Grant | undefined): string | undefined => grant && Redac
 const explained = <A>(effect: Effect.Effect<A, ClientError | StoreError>): Effect.Effect<A, ClientError> =>
   Effect.catchTag(effect, "StoreError", ({ message }) => unauthorized(`Cannot keep the sign-in: ${message}`))
 
+/**
+ * Signs in when a server asks for it, keeps the tokens in the TokenStore, and renews them.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Client } from "signalbox/core"
+ * import { NodeClient, OAuth } from "signalbox/node"
+ *
+ * const client = Effect.gen(function* () {
+ *   const auth = yield* OAuth.make({ grant: "client_credentials", clientId: "ci", clientSecret: process.env.SECRET })
+ *   return yield* Client.connect(NodeClient.http({ url: "https://mcp.example.com/mcp", auth }))
+ * })
+ */
 export const make = (options: Options = {}): Effect.Effect<Authorizer, never, TokenStore> =>
   Effect.map(TokenStore, (store) => {
     const seen = new Map<string, { readonly grant: Grant | undefined; readonly at: number }>()

@@ -13,7 +13,17 @@ export interface Options<R> {
 const passes = <R>(check: Effect.Effect<unknown, unknown, R>) =>
   Effect.disconnect(check).pipe(Effect.timeout("2 seconds"), Effect.sandbox, Effect.isSuccess)
 
-/** Mounts the probes on the Server. It is ready while it is not stopping, and its store and `ready` answer in 2 s. */
+/**
+ * Mounts the probes on the Server. It is ready while it is not stopping, and its store and `ready` answer in 2 s.
+ *
+ * @example
+ * import { access } from "node:fs/promises"
+ * import { Effect } from "effect"
+ * import { NodeServer, Probes } from "signalbox/node"
+ *
+ * const probes = Probes.layer({ ready: Effect.tryPromise(() => access("/data")) })
+ * const serving = NodeServer.serve({ port: 3000 }).pipe(Effect.provide(probes))
+ */
 export const layer = <R = never>({
   ready
 }: Options<R> = {}): Layer.Layer<never, never, Server | PauseController | NoInfer<R>> =>

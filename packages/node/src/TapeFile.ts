@@ -14,7 +14,16 @@ import { openTape } from "./internal/tape/open.js"
 import { failure, readLines } from "./internal/tape/read.js"
 import * as Writer from "./internal/tape/Writer.js"
 
-/** The lines of a tape, of which only a few are in memory at once. */
+/**
+ * The lines of a tape, of which only a few are in memory at once.
+ *
+ * @example
+ * import { Stream } from "effect"
+ * import { Tape } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ *
+ * const count = Stream.runCount(Tape.entries(TapeFile.read("day.jsonl")))
+ */
 export const read = (file: string): Stream.Stream<Tape.Line, Tape.TapeError> =>
   Stream.flattenIterables(
     Stream.suspend(() => Stream.fromAsyncIterable(readLines(file), (error) => failure("read", file, error)))
@@ -23,6 +32,14 @@ export const read = (file: string): Stream.Stream<Tape.Line, Tape.TapeError> =>
 /**
  * Saves a tape's text, and tells whether a tape was there before. That is replaced only once the new one is whole, and
  * any other file is refused.
+ *
+ * @example
+ * import { Stream } from "effect"
+ * import { Tape } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ *
+ * const calls = Stream.filter(Tape.entries(TapeFile.read("day.jsonl")), ({ kind }) => kind === "call")
+ * const save = TapeFile.write("calls.jsonl", Tape.fromEntries(calls))
  */
 export const write = <E, R>(
   file: string,
@@ -59,7 +76,18 @@ export interface Options extends Tape.Options {
   readonly redaction?: Redaction.Redaction | undefined
 }
 
-/** Records to a new file, or adds to the tape that is there. The root is by default the working directory. */
+/**
+ * Records to a new file, or adds to the tape that is there. The root is by default the working directory.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Server, TapeRecorder } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ *
+ * const recorded = Effect.flatMap(TapeFile.makeRecorder("day.jsonl"), (recorder) =>
+ *   Effect.provideService(Server.make({ name: "notes", version: "1.0.0" }), TapeRecorder.TapeRecorder, recorder)
+ * )
+ */
 export const makeRecorder = (
   file: string,
   options: Options = {}
@@ -80,5 +108,17 @@ export const makeRecorder = (
     })
   })
 
+/**
+ * `makeRecorder` as the TapeRecorder of a Server or a Client.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Server } from "signalbox/core"
+ * import { TapeFile } from "signalbox/node"
+ *
+ * const server = Server.layer({ name: "notes", version: "1.0.0" }).pipe(
+ *   Layer.provide(TapeFile.layerRecorder("day.jsonl"))
+ * )
+ */
 export const layerRecorder = (file: string, options?: Options): Layer.Layer<TapeRecorder, Tape.TapeError> =>
   Layer.scoped(TapeRecorder, makeRecorder(file, options))

@@ -167,9 +167,36 @@ export type InputRequired = {
   readonly requestState?: string
 }
 
+/**
+ * Whether a result asks questions in place of answering.
+ *
+ * @example
+ * import { Mcp } from "signalbox/protocol"
+ *
+ * const questionsIn = (result: Mcp.Result) =>
+ *   Mcp.isInputRequired(result) ? Object.keys(result.inputRequests ?? {}) : []
+ */
 export const isInputRequired = (result: Result): result is InputRequired => result.resultType === "input_required"
 
+/**
+ * A tool's result that holds one text.
+ *
+ * @example
+ * import { Interceptor } from "signalbox/core"
+ * import { Mcp } from "signalbox/protocol"
+ *
+ * const answer = Interceptor.Mock(Mcp.textResult("Sent"))
+ */
 export const textResult = (message: string): CallToolResult => ({ content: [{ type: "text", text: message }] })
 
-/** A failed tool call. Unlike a JSON-RPC error, the calling model gets to read it. */
+/**
+ * A failed tool call. Unlike a JSON-RPC error, the calling model gets to read it.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Tool } from "signalbox/core"
+ * import { Mcp } from "signalbox/protocol"
+ *
+ * const send = Tool.make({ name: "send", run: () => Effect.succeed(Mcp.toolError("The mailbox is full.")) })
+ */
 export const toolError = (message: string): CallToolResult => ({ ...textResult(message), isError: true })

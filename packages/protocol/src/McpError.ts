@@ -40,17 +40,87 @@ const withCode =
 
 type Make = (message: string, data?: unknown) => McpError
 
+/**
+ * The message is not a request that can be served.
+ *
+ * @example
+ * import { McpError } from "signalbox/protocol"
+ *
+ * const error = McpError.invalidRequest("This server takes no batches")
+ */
 export const invalidRequest: Make = withCode(Code.InvalidRequest)
+/**
+ * The request's parameters are wrong.
+ *
+ * @example
+ * import { McpError } from "signalbox/protocol"
+ *
+ * const error = McpError.invalidParams("The cursor has expired", { cursor: "8" })
+ */
 export const invalidParams: Make = withCode(Code.InvalidParams)
+/**
+ * The server failed. The caller reads the message, so keep secrets out of it.
+ *
+ * @example
+ * import { McpError } from "signalbox/protocol"
+ *
+ * const error = McpError.internal("The index is damaged")
+ */
 export const internal: Make = withCode(Code.InternalError)
+/**
+ * The call did not run, and can be sent again.
+ *
+ * @example
+ * import { McpError } from "signalbox/protocol"
+ *
+ * const error = McpError.unavailable("The index is being rebuilt. Try again in a minute.")
+ */
 export const unavailable: Make = withCode(Code.Unavailable)
+/**
+ * An interceptor, a rule or a person refused the message.
+ *
+ * @example
+ * import { McpError } from "signalbox/protocol"
+ *
+ * const error = McpError.blocked("No deployments on Fridays")
+ */
 export const blocked: Make = withCode(Code.Blocked)
 
+/**
+ * Nothing here serves the method.
+ *
+ * @example
+ * import { Mcp, McpError } from "signalbox/protocol"
+ *
+ * const refuse = (request: Mcp.Request) => McpError.methodNotFound(request.method)
+ */
 export const methodNotFound = (method: string): McpError =>
   new McpError({ code: Code.MethodNotFound, message: `Method not found: ${method.slice(0, 200)}` })
 
+/**
+ * No resource has this URI. A client with a handshake gets its own revision's code.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Resource } from "signalbox/core"
+ * import { McpError } from "signalbox/protocol"
+ *
+ * const notes = Resource.template({
+ *   name: "note",
+ *   uriTemplate: "notes://{name}",
+ *   read: ({ name }, uri) => (name === "todo" ? Effect.succeed("Buy milk") : McpError.resourceNotFound(uri))
+ * })
+ */
 export const resourceNotFound = (uri: string): McpError => invalidParams(`Resource not found: ${uri}`, { uri })
 
+/**
+ * The call needs capabilities that the client has not declared.
+ *
+ * @example
+ * import { McpError } from "signalbox/protocol"
+ *
+ * const error = McpError.missingCapability({ elicitation: { form: {} } })
+ */
 export const missingCapability = (requiredCapabilities: { readonly [name: string]: unknown }): McpError =>
   new McpError({
     code: Code.MissingCapability,

@@ -41,7 +41,15 @@ export interface Options<A, E, R, E2 = never, R2 = never> {
  * what they are both given: the same `services`, or the same `home` or `store`.
  *
  * @example
- * const server = Signalbox.layer({ metrics: true }, { name: "notes", version: "1.0.0", handler, modelTools: false })
+ * import { Effect } from "effect"
+ * import { Signalbox } from "signalbox"
+ * import { Tool, Toolbox } from "signalbox/core"
+ * import { NodeServer } from "signalbox/node"
+ *
+ * const now = Tool.make({ name: "now", run: () => Effect.sync(() => new Date().toISOString()) })
+ * const handler = Toolbox.layer({ tools: [now] })
+ * const server = Signalbox.layer({ metrics: true }, { name: "clock", version: "1.0.0", handler, modelTools: false })
+ *
  * NodeServer.serve({ port: 3000 }).pipe(Effect.provide(server), NodeServer.runMain)
  */
 export const layer = <A = never, E = never, R = never, E2 = never, R2 = never>(

@@ -8,7 +8,9 @@ import { isNumber } from "lossless-json"
  * double.
  *
  * @example
- * const row = args.row instanceof ExactNumber ? BigInt(args.row.text) : args.row
+ * import { ExactNumber } from "signalbox/protocol"
+ *
+ * const rowId = (value: unknown) => (value instanceof ExactNumber ? BigInt(value.text) : value)
  */
 export class ExactNumber extends Number {
   /** The number as JSON writes it. */

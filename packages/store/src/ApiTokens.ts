@@ -127,4 +127,15 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
   })
 })
 
+/**
+ * API tokens in the store, where every process finds them.
+ *
+ * @example
+ * import { Effect, Layer } from "effect"
+ * import { ApiTokens, Sqlite } from "signalbox/store"
+ *
+ * const issue = Effect.flatMap(ApiTokens.ApiTokens, (tokens) => tokens.create({ principal: "token:ci" })).pipe(
+ *   Effect.provide(Layer.provide(ApiTokens.layer, Sqlite.layer({ file: "state.db" })))
+ * )
+ */
 export const layer: Layer.Layer<ApiTokens, never, Store> = Layer.effect(ApiTokens, make)

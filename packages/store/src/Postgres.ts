@@ -12,7 +12,14 @@ export interface Options {
   readonly maxConnections?: number
 }
 
-/** The store in PostgreSQL, which processes on several machines may share. The driver loads when this is built. */
+/**
+ * The store in PostgreSQL, which processes on several machines may share. The driver loads when this is built.
+ *
+ * @example
+ * import { Postgres, SqlServices } from "signalbox/store"
+ *
+ * const services = SqlServices.layer(Postgres.layer({ url: "postgres://signalbox@db.example.com/signalbox" }))
+ */
 export const layer = ({ url, maxConnections = 10 }: Options): Layer.Layer<Store.Store, StoreError> =>
   Store.over(
     Layer.scoped(

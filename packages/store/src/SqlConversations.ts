@@ -206,7 +206,25 @@ const make = Effect.fnUntraced(function* (options: Options) {
   })
 })
 
+/**
+ * `layer`, keeping conversations for another length of time.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { SqlConversations, Sqlite } from "signalbox/store"
+ *
+ * const conversations = Layer.provide(SqlConversations.layerWith({ keep: "30d" }), Sqlite.layer({ file: "state.db" }))
+ */
 export const layerWith = (options: Options): Layer.Layer<Conversations, never, Store> =>
   Layer.scoped(Conversations, make(options))
 
+/**
+ * Conversations that any process on the store can continue.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { SqlConversations, Sqlite } from "signalbox/store"
+ *
+ * const conversations = Layer.provide(SqlConversations.layer, Sqlite.layer({ file: "state.db" }))
+ */
 export const layer: Layer.Layer<Conversations, never, Store> = layerWith({})

@@ -146,8 +146,25 @@ const make = Effect.fnUntraced(function* ({ maxBytes = 64 * 1024 * 1024, ...limi
   })
 })
 
-/** Events are written in batches, so a stream can be resumed after a restart, or in another process. */
+/**
+ * `layer` with other limits.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { SqlEventTracker, Sqlite } from "signalbox/store"
+ *
+ * const events = Layer.provide(SqlEventTracker.layerWith({ maxBytes: 16_000_000 }), Sqlite.layer({ file: "state.db" }))
+ */
 export const layerWith = (options: Options): Layer.Layer<EventTracker, never, Store> =>
   Layer.scoped(EventTracker, make(options))
 
+/**
+ * Events are written in batches, so a stream can be resumed after a restart, or in another process.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { SqlEventTracker, Sqlite } from "signalbox/store"
+ *
+ * const events = Layer.provide(SqlEventTracker.layer, Sqlite.layer({ file: "state.db" }))
+ */
 export const layer: Layer.Layer<EventTracker, never, Store> = layerWith({})

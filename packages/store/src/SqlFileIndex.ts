@@ -32,6 +32,15 @@ const scales = Rows.of("token_scales", { scale: number })
 const explained = <A>(effect: Effect.Effect<A, StoreError>): Effect.Effect<A, ContextError> =>
   Effect.mapError(effect, ({ message }) => new ContextError({ message: `The file index failed. ${message}` }))
 
+/**
+ * An index that outlives the process, so that an unchanged file is not read again to be ranked.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { SqlFileIndex, Sqlite } from "signalbox/store"
+ *
+ * const index = Layer.provide(SqlFileIndex.layer, Sqlite.layer({ file: "state.db" }))
+ */
 export const layer: Layer.Layer<FileIndex, never, Database> = Layer.scoped(
   FileIndex,
   Effect.gen(function* () {

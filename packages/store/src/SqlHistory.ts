@@ -84,6 +84,16 @@ const make = Effect.fnUntraced(function* (options: Options) {
 /**
  * The history, and a TapeRecorder that fills it: provide this to `Server.layer`. Recording only queues. Entries are
  * redacted and stored a moment later, a few at a time.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Server } from "signalbox/core"
+ * import { SqlHistory, SqlServices, Sqlite } from "signalbox/store"
+ *
+ * const server = Server.layer({ name: "notes", version: "1.0.0" }).pipe(
+ *   Layer.provideMerge(SqlHistory.layer({ keep: "30d" })),
+ *   Layer.provide(SqlServices.layer(Sqlite.layer({ file: "state.db" })))
+ * )
  */
 export const layer = (options: Options = {}): Layer.Layer<History | TapeRecorder.TapeRecorder, never, Store> =>
   Layer.scopedContext(
@@ -92,7 +102,17 @@ export const layer = (options: Options = {}): Layer.Layer<History | TapeRecorder
     )
   )
 
-/** For a process that only reads. It hides and clears nothing, since it may not know the recording process's limits. */
+/**
+ * For a process that only reads. It hides and clears nothing, since it may not know the recording process's limits.
+ *
+ * @example
+ * import { Effect, Layer } from "effect"
+ * import { SqlHistory, Sqlite } from "signalbox/store"
+ *
+ * const latest = Effect.flatMap(SqlHistory.History, (history) => history.page({ limit: 20 })).pipe(
+ *   Effect.provide(Layer.provide(SqlHistory.layerReader, Sqlite.layer({ file: "state.db" })))
+ * )
+ */
 export const layerReader: Layer.Layer<History, never, Store> = Layer.scoped(
   History,
   make({ keep: "36500 days", maxBytes: Number.MAX_SAFE_INTEGER })

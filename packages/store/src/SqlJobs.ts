@@ -101,5 +101,13 @@ const make = Effect.gen(function* () {
   })
 })
 
-/** Jobs that any process on the store can join, fetch, cancel and resume. */
+/**
+ * Jobs that any process on the store can join, fetch, cancel and resume.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { SqlJobs, Sqlite } from "signalbox/store"
+ *
+ * const jobs = Layer.provide(SqlJobs.layer, Sqlite.layer({ file: "state.db" }))
+ */
 export const layer: Layer.Layer<Jobs, never, Store> = Layer.scoped(Jobs, make)

@@ -112,5 +112,16 @@ const make = Effect.gen(function* () {
   })
 })
 
-/** A ledger that all processes on the store share. Entries are kept for 400 days. */
+/**
+ * A ledger that all processes on the store share. Entries are kept for 400 days.
+ *
+ * @example
+ * import { Effect, Layer } from "effect"
+ * import { Ledger } from "signalbox/models"
+ * import { SqlLedger, Sqlite } from "signalbox/store"
+ *
+ * const spend = Effect.flatMap(Ledger.Ledger, (ledger) => ledger.totals({ since: "2027-01-01" })).pipe(
+ *   Effect.provide(Layer.provide(SqlLedger.layer, Sqlite.layer({ file: "state.db" })))
+ * )
+ */
 export const layer: Layer.Layer<Ledger, never, Store> = Layer.scoped(Ledger, make)

@@ -160,5 +160,17 @@ const make = Effect.gen(function* () {
   return yield* makeController(storage)
 })
 
-/** Pauses that any process on the store can list and decide. Those that have ended are kept for 90 days, in 64 MiB. */
+/**
+ * Pauses that any process on the store can list and decide. Those that have ended are kept for 90 days, in 64 MiB.
+ *
+ * @example
+ * import { Effect, Layer } from "effect"
+ * import { PauseController } from "signalbox/core"
+ * import { SqlPauseController, Sqlite } from "signalbox/store"
+ *
+ * const approve = (id: string) =>
+ *   Effect.flatMap(PauseController.PauseController, (pauses) => pauses.decide(id, { _tag: "Resume" }, { by: "ops" }))
+ *
+ * const pauses = Layer.provide(SqlPauseController.layer, Sqlite.layer({ file: "state.db" }))
+ */
 export const layer: Layer.Layer<PauseController, never, Store> = Layer.scoped(PauseController, make)

@@ -155,5 +155,13 @@ const make = Effect.gen(function* () {
   })
 })
 
-/** Sessions that outlive the process, and that any process on the store can serve. */
+/**
+ * Sessions that outlive the process, and that any process on the store can serve.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { SqlSessionManager, Sqlite } from "signalbox/store"
+ *
+ * const sessions = Layer.provide(SqlSessionManager.layer, Sqlite.layer({ file: "state.db" }))
+ */
 export const layer: Layer.Layer<SessionManager, never, Store> = Layer.scoped(SessionManager, make)

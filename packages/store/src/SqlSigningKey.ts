@@ -31,5 +31,13 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
   return SigningKey.of({ bytes: Effect.suspend(() => (key === undefined ? loadOrOwn : Effect.succeed(key))) })
 })
 
-/** One key for all processes on the store, so that any of them can continue a call that another began. */
+/**
+ * One key for all processes on the store, so that any of them can continue a call that another began.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { SqlSigningKey, Sqlite } from "signalbox/store"
+ *
+ * const key = Layer.provide(SqlSigningKey.layer, Sqlite.layer({ file: "state.db" }))
+ */
 export const layer: Layer.Layer<SigningKey, never, Store> = Layer.effect(SigningKey, make)

@@ -61,5 +61,13 @@ const make = Effect.map(Database, ({ sql, read, write }) => {
   })
 })
 
-/** One sign-in serves all processes on the store. Tokens are kept as they are, so guard the store like a key. */
+/**
+ * One sign-in serves all processes on the store. Tokens are kept as they are, so guard the store like a key.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { SqlTokenStore, Sqlite } from "signalbox/store"
+ *
+ * const signIns = Layer.provide(SqlTokenStore.layer, Sqlite.layer({ file: "state.db" }))
+ */
 export const layer: Layer.Layer<TokenStore, never, Store> = Layer.effect(TokenStore, make)

@@ -72,6 +72,13 @@ const open = Effect.fnUntraced(function* (file: string) {
   return yield* upgraded(database, { ...version(sql, file), afterDelay: reopen })
 })
 
-/** The store in one SQLite file, which any number of processes on one machine may share. */
+/**
+ * The store in one SQLite file, which any number of processes on one machine may share.
+ *
+ * @example
+ * import { SqlServices, Sqlite } from "signalbox/store"
+ *
+ * const services = SqlServices.layer(Sqlite.layer({ file: "state.db" }))
+ */
 export const layer = (options: Options): Layer.Layer<Store.Store, StoreError> =>
   Store.over(Layer.provide(Layer.scoped(Database, open(Path.resolve(options.file))), Reactivity.layer))

@@ -44,9 +44,14 @@ const make = Effect.fnUntraced(function* (options: Options): Effect.fn.Return<Se
 })
 
 /**
- * Provide it to `Server.layer`.
+ * Provided to `Server.layer`, it measures each request.
  *
  * @example
- * Server.layer(info).pipe(Layer.provide(Telemetry.layer({ metrics: true, traces: "otlp" })))
+ * import { Layer } from "effect"
+ * import { Server } from "signalbox/core"
+ * import { Telemetry } from "signalbox/telemetry"
+ *
+ * const telemetry = Telemetry.layer({ metrics: true, traces: "otlp" })
+ * const server = Server.layer({ name: "notes", version: "1.0.0" }).pipe(Layer.provide(telemetry))
  */
 export const layer = (options: Options): Layer.Layer<Observer> => Layer.scoped(Observer, make(options))

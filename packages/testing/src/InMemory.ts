@@ -9,7 +9,18 @@ import type { Services } from "@signalbox/core/Services"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 
-/** Each connection is a new client of `server`, signed in as `principal`: a name, or one with roles and claims. */
+/**
+ * Each connection is a new client of `server`, signed in as `principal`: a name, or one with roles and claims.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Client, Server } from "signalbox/core"
+ * import { InMemory } from "signalbox/testing"
+ *
+ * const asViewer = Effect.flatMap(Server.Server, (server) =>
+ *   Client.connect(InMemory.transport(server, { principal: "token:audit", roles: ["viewer"] }))
+ * )
+ */
 export const transport: (server: Server.Service, principal?: string | Identity) => ClientTransport = inProcess
 
 export interface Options {
@@ -18,7 +29,20 @@ export interface Options {
   readonly principal?: string | Identity | undefined
 }
 
-/** Serves the Handler to a connected Client. The services are the Server's, so an interceptor sees a message once. */
+/**
+ * Serves the Handler to a connected Client. The services are the Server's, so an interceptor sees a message once.
+ *
+ * @example
+ * import { Effect, Layer } from "effect"
+ * import { Client, Services, Tool, Toolbox } from "signalbox/core"
+ * import { InMemory } from "signalbox/testing"
+ *
+ * const ping = Tool.make({ name: "ping", run: () => Effect.succeed("Pong") })
+ *
+ * const result = Effect.flatMap(Client.Client, (client) => client.callTool("ping")).pipe(
+ *   Effect.provide(Layer.provide(InMemory.layer(), [Toolbox.layer({ tools: [ping] }), Services.layerMemory]))
+ * )
+ */
 export const layer = ({
   server,
   client,

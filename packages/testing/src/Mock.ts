@@ -29,7 +29,16 @@ const mock = <Id, Service, Seen>(
   }
 }
 
-/** Sees each session that is created. `replaced` takes the place of some methods, to make them fail for instance. */
+/**
+ * Sees each session that is created. `replaced` takes the place of some methods, to make them fail for instance.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { Mock } from "signalbox/testing"
+ *
+ * const sessions = Mock.sessionManager({ get: () => Effect.succeed(undefined) })
+ * const forgetful = Mock.services(sessions)
+ */
 export const sessionManager = (
   replaced: Partial<SessionManager.Service> = {}
 ): Mock<SessionManager.SessionManager, SessionManager.Session> =>
@@ -39,7 +48,16 @@ export const sessionManager = (
     create: (session) => Effect.zipRight(note(session), (replaced.create ?? memory.create)(session))
   }))
 
-/** Sees each event that is appended. `replaced` takes the place of some methods. */
+/**
+ * Sees each event that is appended. `replaced` takes the place of some methods.
+ *
+ * @example
+ * import { Mock } from "signalbox/testing"
+ *
+ * const events = Mock.eventTracker()
+ * const services = Mock.services(events)
+ * const sent = () => events.seen.map(({ data }) => data)
+ */
 export const eventTracker = (
   replaced: Partial<EventTracker.Service> = {}
 ): Mock<EventTracker.EventTracker, EventTracker.Event> =>
@@ -49,7 +67,17 @@ export const eventTracker = (
     append: (event) => Effect.zipRight(note(event), (replaced.append ?? memory.append)(event))
   }))
 
-/** Sees each message before `interceptors` do. */
+/**
+ * Sees each message before `interceptors` do.
+ *
+ * @example
+ * import { Interceptor } from "signalbox/core"
+ * import { Mock } from "signalbox/testing"
+ *
+ * const chain = Mock.interceptorChain([{ name: "closed", intercept: () => Interceptor.Block("Closed") }])
+ * const services = Mock.services(chain)
+ * const methods = () => chain.seen.map(({ message }) => message.method)
+ */
 export const interceptorChain = (
   interceptors: ReadonlyArray<Interceptor.Interceptor> = []
 ): Mock<InterceptorChain.InterceptorChain, Interceptor.Context> => {
@@ -64,7 +92,15 @@ export const interceptorChain = (
   return { seen, layer: Layer.scopedContext(Layer.build(chain)) }
 }
 
-/** Sees each pause and decides it at once, as a person would: by default with a yes. `undefined` leaves it waiting. */
+/**
+ * Sees each pause and decides it at once, as a person would: by default with a yes. `undefined` leaves it waiting.
+ *
+ * @example
+ * import { Mock } from "signalbox/testing"
+ *
+ * const person = Mock.pauseController(({ args }) => (args.force ? { _tag: "Reject" } : { _tag: "Resume" }))
+ * const services = Mock.services(person)
+ */
 export const pauseController = (
   decide: (pause: PauseController.Pause) => PauseController.Decision | undefined = () => ({ _tag: "Resume" })
 ): Mock<PauseController.PauseController, PauseController.Pause> =>
@@ -81,11 +117,28 @@ export const pauseController = (
     })
   }))
 
-/** Sees each finished call and each notification. */
+/**
+ * Sees each finished call and each notification.
+ *
+ * @example
+ * import { Mock } from "signalbox/testing"
+ *
+ * const tape = Mock.tapeRecorder()
+ * const services = Mock.services(tape)
+ * const outcomes = () => tape.seen.map(({ outcome }) => outcome)
+ */
 export const tapeRecorder = (): Mock<TapeRecorder.TapeRecorder, TapeRecorder.Entry> =>
   mock(TapeRecorder.TapeRecorder, TapeRecorder.layerMemory, (memory, record) => ({ ...memory, record }))
 
-/** These mocks, and the plain memory Layer of every service that none of them stands for. */
+/**
+ * These mocks, and the plain memory Layer of every service that none of them stands for.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { InMemory, Mock } from "signalbox/testing"
+ *
+ * const client = Layer.provide(InMemory.layer(), Mock.services(Mock.pauseController(), Mock.tapeRecorder()))
+ */
 export const services = (
   ...mocks: ReadonlyArray<{ readonly layer: Layer.Layer<never> }>
 ): Layer.Layer<Services.Services> =>

@@ -61,7 +61,14 @@ const everything: Capabilities.Capabilities = {
   supportsTools: true
 }
 
-/** A model that can do everything but what `capabilities` takes away. */
+/**
+ * A model that can do everything but what `capabilities` takes away.
+ *
+ * @example
+ * import { MockAdapter } from "signalbox/testing"
+ *
+ * const mock = MockAdapter.make({ models: [MockAdapter.model("small", { contextWindow: 4096, maxOutputTokens: 512 })] })
+ */
 export const model = (id: string, capabilities: Partial<Capabilities.Capabilities> = {}): Blueprint => ({
   id,
   description: "A mock model",
@@ -99,6 +106,16 @@ const toStep = (reply: Reply, provider: string, request: Request): ToolLoop.Step
   }
 }
 
+/**
+ * An adapter with a script. Its `layer` adds it to the Catalogue.
+ *
+ * @example
+ * import { Signalbox } from "signalbox"
+ * import { MockAdapter } from "signalbox/testing"
+ *
+ * const mock = MockAdapter.make({ replies: ["Looks right to me."] })
+ * const server = Signalbox.layer({ models: { default: "mock" } }, { adapters: mock.layer })
+ */
 export const make = ({ provider = "mock", models = [model(provider)], replies = echo }: Options = {}): MockAdapter => {
   const requests: Array<Request> = []
   const answer = (request: Request): Effect.Effect<Reply, AdapterError> => {

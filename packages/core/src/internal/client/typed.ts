@@ -62,8 +62,17 @@ const methodFor = (client: Pick<Helpers, "callTool">, { definition: { name }, sc
  * Any other tool error is a `ToolFailed`. The tools' `run` is not used.
  *
  * @example
- * const library = Client.typed(client, { borrow })
- * const { due } = yield* library.borrow({ title: "Emma" })
+ * import { Effect, Schema } from "effect"
+ * import { Client, Tool } from "signalbox/core"
+ *
+ * const add = Tool.make({
+ *   name: "add",
+ *   parameters: Schema.Struct({ a: Schema.Number, b: Schema.Number }),
+ *   output: Schema.Struct({ sum: Schema.Number }),
+ *   run: ({ a, b }) => Effect.succeed({ sum: a + b })
+ * })
+ *
+ * const sum = Effect.flatMap(Client.Client, (client) => Client.typed(client, { add }).add({ a: 1, b: 2 }))
  */
 export const typed = <Tools extends Readonly<Record<string, Tool.Tool<unknown>>>>(
   client: Pick<Helpers, "callTool">,

@@ -45,6 +45,12 @@ const withOrdinaryHeaders = (request: Request): Request =>
 /**
  * The client to reach providers with. Node's `fetch` gives up on a model that thinks silently for five minutes,
  * follows redirects to other hosts with the key in hand, and ignores HTTPS_PROXY. This one loads on the first request.
+ *
+ * @example
+ * import { Layer } from "effect"
+ * import { Providers } from "signalbox/models"
+ *
+ * const providers = Layer.provide(Providers.layer(), Providers.layerHttpClient)
  */
 export const layerHttpClient: Layer.Layer<HttpClient.HttpClient> = Layer.scoped(
   HttpClient.HttpClient,

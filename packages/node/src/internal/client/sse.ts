@@ -20,7 +20,15 @@ const endpointOf = (data: Frame, base: URL): Effect.Effect<URL, ClientError> => 
     : invalid("It named an endpoint on another origin")
 }
 
-/** The HTTP+SSE transport of revision 2024-11-05. */
+/**
+ * The HTTP+SSE transport of revision 2024-11-05.
+ *
+ * @example
+ * import { Client } from "signalbox/core"
+ * import { NodeClient } from "signalbox/node"
+ *
+ * const client = Client.connect(NodeClient.sse({ url: "https://mcp.example.com/sse" }))
+ */
 export const sse = (options: RemoteOptions): ClientTransport => ({
   label: labelOf(options),
   needsHandshake: true,

@@ -145,7 +145,15 @@ const supervise = (child: ChildProcessWithoutNullStreams, options: StdioOptions)
   return { connection: { ...streams, read } satisfies Connection, release }
 }
 
-/** Starts a child process, which ends with the Client, as do its descendants. */
+/**
+ * Starts a child process, which ends with the Client, as do its descendants.
+ *
+ * @example
+ * import { Client } from "signalbox/core"
+ * import { NodeClient } from "signalbox/node"
+ *
+ * const client = Client.connect(NodeClient.stdio({ command: "node", args: ["server.js"], env: { DEBUG: "1" } }))
+ */
 export const stdio = (options: StdioOptions): ClientTransport =>
   fromConnection(
     basename(options.command),

@@ -224,7 +224,16 @@ class StreamableHttp implements Channel {
   }
 }
 
-/** Streamable HTTP. */
+/**
+ * Streamable HTTP.
+ *
+ * @example
+ * import { Client } from "signalbox/core"
+ * import { NodeClient } from "signalbox/node"
+ *
+ * const headers = { authorization: `Bearer ${process.env.TOKEN}` }
+ * const client = Client.connect(NodeClient.http({ url: "https://mcp.example.com/mcp", headers }))
+ */
 export const http = (options: RemoteOptions): ClientTransport => ({
   label: labelOf(options),
   open: Effect.fnUntraced(function* (receiver) {

@@ -55,6 +55,15 @@ const upgrade = Effect.fnUntraced(function* (
   })
 })
 
+/**
+ * One WebSocket, with a message in each frame.
+ *
+ * @example
+ * import { Client } from "signalbox/core"
+ * import { NodeClient } from "signalbox/node"
+ *
+ * const client = Client.connect(NodeClient.webSocket({ url: "wss://mcp.example.com/mcp" }))
+ */
 export const webSocket = (options: RemoteOptions): ClientTransport =>
   fromConnection(
     labelOf(options),

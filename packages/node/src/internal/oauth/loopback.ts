@@ -15,7 +15,16 @@ export interface LoopbackOptions {
 
 const path = "/callback"
 
-/** Has the person's browser come back to `http://127.0.0.1:PORT/callback`. */
+/**
+ * Has the person's browser come back to `http://127.0.0.1:PORT/callback`.
+ *
+ * @example
+ * import { Effect } from "effect"
+ * import { OAuth } from "signalbox/node"
+ *
+ * const browser = OAuth.loopback({ open: (url) => Effect.log(`Sign in at ${url}`) })
+ * const auth = OAuth.make({ browser })
+ */
 export const loopback = ({ open, port = 0 }: LoopbackOptions): Effect.Effect<Browser, ClientError, Scope.Scope> =>
   Effect.gen(function* () {
     const returned = yield* Deferred.make<URL>()
