@@ -35,11 +35,15 @@ const section = (one: Help.Page): ReadonlyArray<string> => [
   )
 ]
 
-export const commands = async (): Promise<Files> => {
+export const helpPages = async (): Promise<ReadonlyArray<Help.Page>> => {
   const loaded = await Promise.all(
     Object.entries(declared).map(async ([name, load]) => pagesOf((await load()).descriptor, [name]))
   )
-  const pages = [...loaded.flat(), Help.completions]
+  return [...loaded.flat(), Help.completions]
+}
+
+export const commands = async (): Promise<Files> => {
+  const pages = await helpPages()
   return {
     "api/commands.md": page("Commands", [
       fenced("text", pages.map(usage).sort()),

@@ -4,9 +4,9 @@ import { Api } from "@signalbox/console/api/Api"
 import { type JsonSchema, keysOf, typeCell, typeOf } from "./jsonSchema.js"
 import { code, type Files, page } from "./markdown.js"
 
-type Content = Readonly<Record<string, { readonly schema: JsonSchema }>>
+export type Content = Readonly<Record<string, { readonly schema: JsonSchema }>>
 
-interface Operation {
+export interface Operation {
   readonly parameters: ReadonlyArray<{ name: string; in: string; required: boolean; schema: JsonSchema }>
   readonly requestBody?: { readonly content: Content }
   readonly responses: Readonly<Record<string, { readonly content?: Content }>>

@@ -1,44 +1,31 @@
 /** The library's exports, read by the compiler from the declarations that are published. */
-import { readdirSync, readFileSync } from "node:fs"
+import { readdirSync } from "node:fs"
 import { join, relative } from "node:path"
 import { pathToFileURL } from "node:url"
 import { isModuleNamespaceObject } from "node:util/types"
 import { type Node, SyntaxKind } from "typescript/ast"
-import {
-  API,
-  type Checker,
-  ModuleKind,
-  type Program,
-  SignatureKind,
-  SymbolFlags,
-  type Symbol as TsSymbol
-} from "typescript/sync"
+import { type Checker, type Program, SignatureKind, SymbolFlags, type Symbol as TsSymbol } from "typescript/sync"
 import { root } from "../../test/support/sandbox.js"
+import {
+  type Export,
+  exportsOf,
+  identifiersIn,
+  isModule,
+  type Subpath,
+  subpathsOf,
+  target,
+  withProgram
+} from "./compiler.js"
 import * as Examples from "./examples.js"
 import { type Files, fenced, page } from "./markdown.js"
 
 const built = join(root, "dist/lib")
 
-interface Subpath {
-  readonly specifier: string
-  readonly file: string
-}
-
-const subpaths = (): ReadonlyArray<Subpath> =>
-  Object.entries<string>(JSON.parse(readFileSync(join(root, "package.json"), "utf8")).exports)
-    .filter(([, file]) => file.endsWith(".js"))
-    .map(([path, file]) => ({ specifier: `signalbox${path.slice(1)}`, file: join(root, file.replace(/js$/, "d.ts")) }))
-
 const isEntryPoint = ({ specifier }: Subpath): boolean => !/\/[A-Z]/.test(specifier)
 
-const entryPoints = (): ReadonlyArray<Subpath> => subpaths().filter(isEntryPoint)
+const entryPoints = (): ReadonlyArray<Subpath> => subpathsOf(root).filter(isEntryPoint)
 
 const isOurs = (file: string): boolean => !relative(built, file).startsWith("..")
-
-const target = (checker: Checker, symbol: TsSymbol): TsSymbol =>
-  symbol.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol
-
-const isModule = (symbol: TsSymbol): boolean => symbol.declarations.some(({ kind }) => kind === SyntaxKind.SourceFile)
 
 /** The statements of ours that declare a symbol. A member or a type parameter has none. */
 const statementsOf = (symbol: TsSymbol): ReadonlyArray<Node> =>
@@ -47,12 +34,6 @@ const statementsOf = (symbol: TsSymbol): ReadonlyArray<Node> =>
     .flatMap((handle) => handle.resolve() ?? [])
     .map((node): Node => (node.kind === SyntaxKind.VariableDeclaration ? node.parent.parent : node))
     .filter((node) => node.parent?.kind === SyntaxKind.SourceFile)
-
-const identifiersIn = (node: Node): ReadonlyArray<Node> => {
-  const found: Array<Node> = node.kind === SyntaxKind.Identifier ? [node] : []
-  node.forEachChild((child) => void found.push(...identifiersIn(child)))
-  return found
-}
 
 /** Without what may change freely: comments, and the paths of modules. */
 const print = (statement: Node): string =>
@@ -77,17 +58,6 @@ const asWritten = (base: string): string =>
       "Data.TaggedError($1)"
     )
     .replace(/\{\n {2}readonly _tag: Schema\.tag<"\w+">\n\} & /, "")
-
-interface Export {
-  readonly name: string
-  readonly symbol: TsSymbol
-}
-
-const exportsOf = (checker: Checker, module: TsSymbol): ReadonlyArray<Export> =>
-  checker
-    .getExportsOfModule(module)
-    .map((symbol) => ({ name: symbol.name, symbol: target(checker, symbol) }))
-    .sort((a, b) => a.name.localeCompare(b.name, "en"))
 
 const membersOf = (checker: Checker, one: Export): ReadonlyArray<Export> =>
   isModule(one.symbol) ? exportsOf(checker, one.symbol) : [one]
@@ -191,7 +161,7 @@ const refuseWrongSubpaths = (namespaces: ReadonlyArray<Subpath>): void => {
       .replaceAll("\\", "/")
       .replace(/d\.ts$/, "js")}"`
   const wanted = namespaces.map(line)
-  const listed = subpaths().flatMap((one) => (isEntryPoint(one) ? [] : [line(one)]))
+  const listed = subpathsOf(root).flatMap((one) => (isEntryPoint(one) ? [] : [line(one)]))
   const faults = [
     ...wanted.filter((one) => !listed.includes(one)).map((one) => `add ${one}`),
     ...listed.filter((one) => !wanted.includes(one)).map((one) => `remove ${one}`)
@@ -199,8 +169,7 @@ const refuseWrongSubpaths = (namespaces: ReadonlyArray<Subpath>): void => {
   if (faults.length > 0) throw new Error(["In the exports of package.json:", ...faults].join("\n"))
 }
 
-const report = async (program: Program): Promise<Files> => {
-  const { checker } = program.getProject()
+const report = async (program: Program, checker: Checker): Promise<Files> => {
   const { mentioned, declare } = printer(checker)
   const exported = new Set<TsSymbol>()
   const files: Record<string, string> = {}
@@ -241,15 +210,10 @@ const report = async (program: Program): Promise<Files> => {
   return files
 }
 
-export const library = async (): Promise<Files> => {
-  const api = new API({ cwd: root })
-  try {
-    const examples = allExamples()
-    const roots = [...entryPoints().map(({ file }) => file), ...examples]
-    const program = api.createProgram(roots, { module: ModuleKind.NodeNext, strict: true, types: ["node"] })
+export const library = (): Promise<Files> => {
+  const examples = allExamples()
+  return withProgram([...entryPoints().map(({ file }) => file), ...examples], (program, checker) => {
     refuseUseOfInternals(program, examples)
-    return await report(program)
-  } finally {
-    api.close()
-  }
+    return report(program, checker)
+  })
 }

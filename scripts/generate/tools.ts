@@ -11,7 +11,7 @@ interface Tool {
   readonly inputSchema: JsonSchema
 }
 
-const listTools = async (): Promise<ReadonlyArray<Tool>> => {
+export const listTools = async (): Promise<ReadonlyArray<Tool>> => {
   const providers = await mockProviders()
   const box = sandbox({
     env: providers.env,

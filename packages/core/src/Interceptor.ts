@@ -118,8 +118,8 @@ export interface Interceptor {
   readonly name: string
   /** Lower runs first, and equals run as they were registered. 0 by default. */
   readonly order?: number | undefined
-  /** The time limit for an Effect or a Promise, five seconds by default. */
-  readonly timeout?: TimeSpan | undefined
+  /** The time limit for an Effect or a Promise: `"5 seconds"` by default. */
+  readonly timeout?: DurationInput | undefined
   /**
    * Whether a number that a double would round comes as an `ExactNumber`. By default it comes as the nearest double,
    * and gets its digits back where the interceptor passes it on.

@@ -89,5 +89,8 @@ export const common = { ...base, ...standard }
 /** The parameter Schema of an adapter that adds none of its own. */
 export const Common: Schema.Struct<typeof common> = Schema.Struct(common)
 
-/** What `generate` receives of a parameter type: everything but the prompt and session routes of `base`. */
-export type ForAdapter<P> = Omit<P, keyof typeof base>
+/**
+ * What `generate` receives of a parameter type: everything but the prompt and session routes of `base`. An adapter may
+ * have a `diff`, `max_input_tokens` or `max_cost` of its own, so those stay in the type, and are otherwise undefined.
+ */
+export type ForAdapter<P> = Omit<P, Exclude<keyof typeof base, "diff" | "max_input_tokens" | "max_cost">>

@@ -38,6 +38,7 @@ const at90Seconds = Effect.fnUntraced(function* <A, E>(call: Effect.Effect<A, E>
 
 const onCalls = (answer: ReturnType<Interceptor.Interceptor["intercept"]>) =>
   InterceptorChain.layer([
+    // @ts-expect-error The type has Effect's spelling only, but a module in the config may write either.
     { name: "own", timeout: "90s", intercept: ({ tool, phase }) => (tool && phase === "request" ? answer : undefined) }
   ])
 
