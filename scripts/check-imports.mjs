@@ -9,14 +9,28 @@ const manifests = Object.fromEntries(packages.map((name) => [name, readJson(`pac
 const portable = ["shared", "protocol", "core"]
 
 const barrels = ["effect", "@effect/cli", "@effect/platform", "@effect/platform-node", "@effect/sql"]
+const IS_BARREL = "is a barrel, which slows start-up; import the module itself"
 const installed = { ...manifest.dependencies, ...manifest.peerDependencies }
 
 const IMPORT = /^(?:import|export)\s+(type\s)?(?:[^"=()]*?\sfrom\s+)?"([^"]+)"|\bimport\(\s*"([^"]+)"/gm
+
+const COMMENT = /^[ \t]*(?:\/\*[\s\S]*?\*\/|\/\/.*)/gm
+
+/** Globals need no import. Code that first asks whether one is there reaches it through `globalThis`. */
+const NODE_GLOBAL = /(?<![.\w$])(?:(?:Buffer|process)(?=\.\w)|setImmediate(?=\())/g
+
+/** The examples in doc comments import as users do. */
+const importsIn = (text) =>
+  [...text.replace(COMMENT, "").matchAll(IMPORT)].map(([, typeOnly, imported, loaded]) => ({
+    specifier: imported ?? loaded,
+    typeOnly: typeOnly !== undefined
+  }))
 
 const packageOf = (specifier) => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/")
 
 const siblingFault = (owner, sibling, subpath) => {
   if (!manifests[owner].dependencies?.[`@signalbox/${sibling}`]) return `${owner} may not use ${sibling}`
+  if (subpath === "") return IS_BARREL
   const isExported = `.${subpath}` in manifests[sibling].exports && !subpath.includes("/internal/")
   return !isExported && `is internal to ${sibling}; use a module in the exports of packages/${sibling}/package.json`
 }
@@ -33,7 +47,7 @@ const sourceFault = (file, specifier, typeOnly) => {
   const needsNode = isBuiltin(specifier) || specifier.startsWith("@effect/platform-node")
   if (needsNode && portable.includes(owner)) return `${owner} must run without Node`
   if (isBuiltin(specifier)) return false
-  if (barrels.includes(specifier) && !typeOnly) return "is a barrel, which slows start-up; import the module itself"
+  if (barrels.includes(specifier) && !typeOnly) return IS_BARREL
   // Types leave no trace at run time, and the console's page and the OTLP exporter are bundled with their libraries.
   const isInlined = owner === "console" || file === "packages/telemetry/src/internal/otlp.ts"
   const bundled = (typeOnly || isInlined) && packageOf(specifier) in manifest.devDependencies
@@ -43,13 +57,20 @@ const sourceFault = (file, specifier, typeOnly) => {
 const exampleFault = (_, specifier) =>
   (specifier.startsWith("@signalbox/") || specifier.startsWith("../")) && "examples use the public signalbox/* only"
 
+const globalFaults = (file, text) => {
+  const [, owner] = file.split("/")
+  const used = portable.includes(owner) ? text.replace(COMMENT, "").match(NODE_GLOBAL) : undefined
+  return [...new Set(used)].map((name) => `${file}: ${name}: ${owner} must run without Node`)
+}
+
 /** What is wrong with the imports of a file, given its path from the root and its text. */
-export const faultsIn = (file, text) =>
-  [...text.matchAll(IMPORT)].flatMap(([, typeOnly, imported, loaded]) => {
-    const specifier = imported ?? loaded
-    const fault = (file.startsWith("examples/") ? exampleFault : sourceFault)(file, specifier, typeOnly !== undefined)
+export const faultsIn = (file, text) => [
+  ...importsIn(text).flatMap(({ specifier, typeOnly }) => {
+    const fault = (file.startsWith("examples/") ? exampleFault : sourceFault)(file, specifier, typeOnly)
     return fault ? [`${file}: "${specifier}": ${fault}`] : []
-  })
+  }),
+  ...globalFaults(file, text)
+]
 
 /** The circles in a Map from each node to those that it leads to. */
 const circlesOf = (edges) => {
@@ -69,10 +90,9 @@ const circlesOf = (edges) => {
 export const circlesIn = (texts) => {
   const moduleOf = (file) => file.replace(/\.[jt]sx?$/, "")
   const importsOf = (file, text) =>
-    [...text.matchAll(IMPORT)].flatMap(([, typeOnly, imported, loaded]) => {
-      const specifier = imported ?? loaded
-      return typeOnly || !specifier.startsWith(".") ? [] : moduleOf(posix.join(file, "..", specifier))
-    })
+    importsIn(text).flatMap(({ specifier, typeOnly }) =>
+      typeOnly || !specifier.startsWith(".") ? [] : moduleOf(posix.join(file, "..", specifier))
+    )
   return circlesOf(new Map([...texts].map(([file, text]) => [moduleOf(file), new Set(importsOf(file, text))])))
 }
 

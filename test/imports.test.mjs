@@ -10,6 +10,8 @@ it.each([
   ["packages/cli/src/A.ts", 'import { z } from "zod"', "not among the root package's dependencies"],
   ["packages/node/src/A.ts", 'import { B } from "@signalbox/core/internal/http/Endpoint"', "internal to core"],
   ["packages/cli/src/A.ts", 'import type { B } from "@signalbox/runtime/config/Explain"', "internal to runtime"],
+  ["packages/cli/src/A.ts", 'import { Tool } from "@signalbox/core"', "barrel"],
+  ["packages/core/src/A.ts", "const size = Buffer.byteLength(text)", "must run without Node"],
   ["examples/a.ts", 'import * as B from "@signalbox/core/B"', "public"]
 ])("%s may not have %j", (file, text, fault) => {
   expect(faultsIn(file, text)).toEqual([expect.stringContaining(fault)])
@@ -20,6 +22,11 @@ it("accepts imports that run the right way", () => {
     .map((name) => `import "${name}"`)
     .join("\n")
   expect(faultsIn("packages/gateway/src/A.ts", text)).toEqual([])
+})
+
+it("passes over comments", () => {
+  const text = 'export type A = 1\n/**\n * import { Effect } from "effect"\n */\n// See process.env\nexport const b = 2'
+  expect(faultsIn("packages/core/src/A.ts", text)).toEqual([])
 })
 
 it("finds modules that import each other, unless one takes only types", () => {
