@@ -1,5 +1,5 @@
 /** The config in force, where it came from, and its changes while the server runs. */
-import { existsSync, realpathSync, statSync, unwatchFile, watchFile } from "node:fs"
+import { existsSync, realpathSync, statSync } from "node:fs"
 import { dirname } from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import * as Cause from "effect/Cause"
@@ -16,22 +16,38 @@ import type { Problem } from "./config/Problem.js"
 import { ConfigError } from "./Failure.js"
 import * as Home from "./Home.js"
 
-const POLL_MILLIS = 500
+const POLL_MILLIS = 1000
 
 /** Lets an editor finish writing. */
 const SETTLE = "100 millis"
 
+/** Differs after any change to the file, or to where its path leads. */
+const stampOf = (file: string): string | undefined => {
+  try {
+    const found = statSync(file, { throwIfNoEntry: false })
+    return found && [found.dev, found.ino, found.size, found.mtimeMs, found.ctimeMs].join()
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code
+  }
+}
+
 /**
  * Runs `onChange` after each change, one run at a time, and once at the start for a change made before the watch.
  * It polls, since events get lost when an editor replaces the file, a symlink is swapped or the file is yet to exist.
+ * Node's `watchFile` would wake three threads for each look.
  */
 const watch = (file: string, onChange: Effect.Effect<void>): Effect.Effect<void, never, Scope.Scope> =>
   Effect.gen(function* () {
     const changed = yield* Effect.makeLatch(true)
-    const listener = () => changed.unsafeOpen()
+    let seen = stampOf(file)
+    const look = () => {
+      const stamp = stampOf(file)
+      if (stamp !== seen) changed.unsafeOpen()
+      seen = stamp
+    }
     yield* Effect.acquireRelease(
-      Effect.sync(() => watchFile(file, { interval: POLL_MILLIS, persistent: false }, listener)),
-      () => Effect.sync(() => unwatchFile(file, listener))
+      Effect.sync(() => setInterval(look, POLL_MILLIS).unref()),
+      (timer) => Effect.sync(() => clearInterval(timer))
     )
     const once = Effect.all([changed.await, Effect.sleep(SETTLE), changed.close, onChange], { discard: true })
     yield* Effect.forkScoped(Effect.interruptible(Effect.forever(once)))

@@ -8,14 +8,16 @@ import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Queue from "effect/Queue"
+import * as Schedule from "effect/Schedule"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { Database } from "../src/Database.js"
 import { Lease } from "../src/internal/Lease.js"
 import { Signals } from "../src/internal/Signals.js"
 import { types } from "../src/internal/tables/Tables.js"
+import * as Sqlite from "../src/Sqlite.js"
 import type { Store } from "../src/Store.js"
-import { backends } from "./support/backends.js"
+import { backends, temporaryFile } from "./support/backends.js"
 
 const start = (store: Layer.Layer<Store, StoreError>) =>
   Effect.map(Layer.build(store), (context) => ({
@@ -164,3 +166,30 @@ describe.each(backends)("the store on $name", ({ create }) => {
     })
   )
 })
+
+it.scopedLive("renews on SQLite the leases of the idle processes that run on its machine, and no others", () =>
+  Effect.gen(function* () {
+    const { sql, read, write, lease } = yield* start(Sqlite.layer({ file: yield* temporaryFile }))
+    const soon = Date.now() + 20_000
+    const neighbour = (id: string, pid = process.pid, expiresAt = soon) =>
+      sql`INSERT INTO leases SELECT ${id}, machine, ${pid}, ${expiresAt} FROM leases WHERE id = ${lease.id}`
+    const others = Effect.all([
+      ...["idle", "holding", "pausing", "calling", "streaming"].map((id) => neighbour(id)),
+      neighbour("dead", 2 ** 30),
+      neighbour("lapsed", process.pid, Date.now() - 60_000),
+      sql`INSERT INTO leases VALUES ('remote', 'elsewhere', ${process.pid}, ${soon})`,
+      sql`INSERT INTO conversation_holds VALUES ('name', 'holding')`,
+      sql`INSERT INTO pauses (id, principal, status, owner, created_at, expires_at, details)
+          VALUES ('id', 'local', 'waiting', 'pausing', 0, ${soon}, '{}')`,
+      sql`INSERT INTO running_calls VALUES ('id', 'calling', 'local', 0, '{}', '{}', '{}')`,
+      sql`INSERT INTO event_streams VALUES ('session', 'stream', 'streaming', 0, 0, 0, 0, 0)`
+    ])
+    yield* write(null, others)
+    const renewed = read(sql`SELECT id FROM leases WHERE id <> ${lease.id} AND expires_at > ${soon}`)
+    const found = yield* Effect.repeat(renewed, {
+      until: (rows) => rows.length > 0,
+      schedule: Schedule.passthrough(Schedule.spaced("100 millis"))
+    })
+    expect(found).toEqual([{ id: "idle" }])
+  })
+)

@@ -1,7 +1,18 @@
 import { expect, it } from "@effect/vitest"
 import { Effect, Layer, Stream, TestClock } from "effect"
 import { EventTracker, Services, SessionManager } from "../../src/index.js"
-import { call, fixtures, http, initialize, inMemory, notification, request, serverLayer, settle } from "./wire.js"
+import {
+  call,
+  connect,
+  fixtures,
+  http,
+  initialize,
+  inMemory,
+  notification,
+  request,
+  serverLayer,
+  settle
+} from "./wire.js"
 
 /** A server whose SessionManager is the memory one, with some of its operations changed. */
 const serverWith = (changes: (store: SessionManager.Service) => Partial<SessionManager.Service> = () => ({})) =>
@@ -100,3 +111,21 @@ it.each([{ maxInFlight: Number.NaN }, { maxClients: 0 }, { maxMessageBytes: -1 }
     await expect(starting).rejects.toThrow(`The limit ${Object.keys(limits)} is`)
   }
 )
+
+it.scoped("a connected session is written seldom while it is silent, soon after it speaks, and never expires", () => {
+  let writes = 0
+  const counting = (store: SessionManager.Service): Partial<SessionManager.Service> => ({
+    touch: (...args) => Effect.map(store.touch(...args), () => void writes++)
+  })
+  return Effect.gen(function* () {
+    const client = yield* connect("stdio")
+    yield* client.ask(initialize())
+    yield* TestClock.adjust("2 hours")
+    expect(writes).toBeLessThanOrEqual(17)
+    expect(yield* (yield* SessionManager.SessionManager).list()).toHaveLength(1)
+    writes = 0
+    yield* client.ask(request(1, "ping"))
+    yield* TestClock.adjust("1 minute")
+    expect(writes).toBe(1)
+  }).pipe(Effect.provide(serverWith(counting)))
+})

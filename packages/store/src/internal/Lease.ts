@@ -1,4 +1,9 @@
-/** Live work is stored with the lease id of its process, so that others can tell when it has been abandoned. */
+/**
+ * Live work is stored with the lease id of its process, so that others can tell when it has been abandoned.
+ *
+ * On SQLite each renewal writes a page to the user's disk. So a process also renews the leases of the idle ones on its
+ * machine, which then have nothing to write. One that has work must renew its own, and so lapses if it hangs.
+ */
 
 import * as Fs from "node:fs"
 import * as Os from "node:os"
@@ -19,7 +24,7 @@ export class Lease extends Context.Tag("signalbox/Lease")<
   {
     /** This process's id, new at each start. */
     readonly id: string
-    /** False once the owner has shut down, has died on this machine, or has missed its heartbeats for 30 seconds. */
+    /** False once the owner has shut down, has died on this machine, or has had no renewal for 30 seconds. */
     readonly isAlive: (owner: string) => Effect.Effect<boolean, StoreError>
     /** The ids of all owners that are alive, this one included. */
     readonly living: Effect.Effect<ReadonlySet<string>, StoreError>
@@ -29,10 +34,19 @@ export class Lease extends Context.Tag("signalbox/Lease")<
 const heartbeatMillis = 5_000
 const retryMillis = 500
 const lifetimeMillis = 30_000
+/** A lease with this long to run was renewed since its owner's last heartbeat, so by another process. */
+const freshMillis = lifetimeMillis - heartbeatMillis + 500
 const graceMillis = 10_000
 const keepMillis = 7 * 24 * 3600_000
 
 const leases = Rows.of("leases", { id: text, machine: text, pid: number })
+
+/** The owners of work that others wait for. A running job holds its conversations. */
+const busyOwners = `
+  SELECT owner FROM conversation_holds
+  UNION ALL SELECT owner FROM pauses WHERE status = 'waiting' AND owner IS NOT NULL
+  UNION ALL SELECT owner FROM running_calls
+  UNION ALL SELECT owner FROM event_streams WHERE finished = 0`
 
 /** Epoch milliseconds by the database's clock, the only one that all machines agree on. */
 export const databaseTime = (sql: SqlClient): Fragment =>
@@ -68,6 +82,7 @@ const make = Effect.gen(function* () {
   const id = crypto.randomUUID()
   const machine = thisMachine()
   const now = databaseTime(sql)
+  const sharesRenewals = database.dialect === "sqlite"
 
   /** False while a lock or a full disk has kept the lease out of the store since the start. */
   let isStored = false
@@ -87,11 +102,19 @@ const make = Effect.gen(function* () {
   const markStored = Effect.sync(() => {
     isStored = true
   })
+  const extendIdleNeighbours = Effect.gen(function* () {
+    const idle = yield* leases(sql`
+      SELECT id, machine, pid FROM leases
+      WHERE machine = ${machine} AND id <> ${id} AND expires_at > ${now} AND id NOT IN (${sql.literal(busyOwners)})`)
+    const running = idle.filter((row) => isRunning(row.pid)).map((row) => row.id)
+    yield* sql`UPDATE leases SET expires_at = ${now} + ${lifetimeMillis} WHERE ${sql.in("id", running)}`
+  })
   const renewal = Effect.gen(function* () {
     const isGone = isStored && (yield* sql`SELECT 1 FROM leases WHERE id = ${id}`).length === 0
     yield* sql`UPDATE leases SET expires_at = ${now} + ${graceMillis}
                WHERE expires_at < ${now} + ${graceMillis} AND ${aliveWithUs()}`
     yield* extend
+    if (sharesRenewals) yield* extendIdleNeighbours
     return isGone
   })
   const sayGone = Effect.logWarning(
@@ -118,9 +141,14 @@ const make = Effect.gen(function* () {
     () => (isStored ? atMost(1000, Effect.disconnect(Effect.ignore(release))) : Effect.void)
   )
 
+  const renewUnlessFresh = Effect.flatMap(
+    read(sql`SELECT 1 FROM leases WHERE id = ${id} AND expires_at > ${now} + ${freshMillis}`),
+    (fresh) => (fresh.length > 0 ? Effect.void : renew)
+  )
   const beat = Effect.gen(function* () {
     if (isFailing || isStored) yield* pause(isFailing ? retryMillis : heartbeatMillis)
-    yield* Patience.within(isStored ? heartbeatMillis : 2000, renew)
+    const maySkip = sharesRenewals && isStored && !isFailing
+    yield* Patience.within(isStored ? heartbeatMillis : 2000, maySkip ? renewUnlessFresh : renew)
     if (isFailing) yield* Effect.logInfo("The store can be written again.")
     isFailing = false
   })

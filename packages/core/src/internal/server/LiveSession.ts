@@ -42,6 +42,8 @@ export class LiveSession implements Peer, Dialect {
   private readonly subscriptions = new Map<string, Scope.CloseableScope>()
   /** Connections and streams that are open. With any of them, or a call, the session is not idle. */
   attachments = 0
+  /** Whether a message has come since its activity was last stored. */
+  hasSpoken = false
   line: Line | undefined
   /** What was sent while there was no line. */
   private held: Array<Offer | string> = []
@@ -72,6 +74,7 @@ export class LiveSession implements Peer, Dialect {
 
   /** Called before each message is received. A session outlives tokens, so its roles and claims are not stored. */
   identify({ roles, claims }: Identity): void {
+    this.hasSpoken = true
     if (roles !== this.caller.roles || claims !== this.caller.claims) this.caller = { ...this.caller, roles, claims }
   }
 

@@ -111,7 +111,7 @@ export class Sessions {
   /** Keeps busy sessions alive, and cleans up after those that have been idle for too long. */
   readonly sweep: Effect.Effect<void> = Effect.gen(this, function* () {
     const sessions = [...this.live.values()]
-    yield* this.touch(sessions.filter((session) => session.isBusy))
+    yield* this.touch(sessions.filter((session) => this.needsTouch(session)))
     const idle = sessions.filter((session) => this.isOverdue(session))
     for (const session of idle) if (this.isOverdue(session)) yield* this.takeDown(session)
     const expired = new Set(yield* this.store.expire)
@@ -197,7 +197,10 @@ export class Sessions {
   private touch(sessions: ReadonlyArray<LiveSession>): Effect.Effect<void> {
     if (sessions.length === 0) return Effect.void
     const activity = this.activity()
-    for (const session of sessions) session.stored = { ...session.stored, ...activity }
+    for (const session of sessions) {
+      session.stored = { ...session.stored, ...activity }
+      session.hasSpoken = false
+    }
     return logged(
       this.store.touch(
         sessions.map(({ id }) => id),
@@ -208,6 +211,12 @@ export class Sessions {
 
   private activity() {
     return { lastActiveAt: this.now(), expiresAt: Math.ceil(this.now() + this.idleMillis + this.sweepMillis) }
+  }
+
+  /** A connection keeps its session busy even when nothing is said, and is then written down less often. */
+  private needsTouch({ isBusy, stored, calls, hasSpoken }: LiveSession): boolean {
+    if (stored.transport === "http" || hasSpoken || calls.size > 0) return isBusy
+    return isBusy && this.now() - stored.lastActiveAt >= this.idleMillis / 8
   }
 
   private isOverdue(session: LiveSession): boolean {
