@@ -39,6 +39,15 @@ it.each([
   })
 })
 
+it("stops reading piped arguments at the size of a message", async () => {
+  const config = box.write("small.json", JSON.stringify({ limits: { maxMessageBytes: 100_000 } }))
+  const input = JSON.stringify({ search: "x".repeat(100_000) })
+  expect(await run(box, ["call", "list_models", "-", "--config", config], { input })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("larger than 100,000 bytes")
+  })
+})
+
 it("describes a tool on --help, and does not call it", async () => {
   const { command, args } = referenceServer("everything")
   const { stdout } = await run(box, ["call", "echo", "message=hi", "--help", "--", command, ...args])

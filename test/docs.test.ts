@@ -30,12 +30,10 @@ const anchorsOf = (file: string): ReadonlyArray<string> =>
       : []
   )
 
-const sampleValue = (name: string): string =>
-  /DATABASE|POSTGRES|STORE/.test(name)
-    ? "postgres://localhost/db"
-    : /URL|ISSUER/.test(name)
-      ? "https://example.com"
-      : "a-sample-value-that-is-long-enough-for-a-key"
+const sampleValue = (name: string): string => {
+  if (/DATABASE|POSTGRES|STORE/.test(name)) return "postgres://localhost/db"
+  return /URL|ISSUER/.test(name) ? "https://example.com" : "a-sample-value-that-is-long-enough-for-a-key"
+}
 
 /** Sets every variable that the text needs. */
 const environmentFor = (text: string) =>

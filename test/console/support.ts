@@ -1,7 +1,7 @@
 import { join } from "node:path"
 import { type Env, node, type Running, root, run, type Sandbox, signalbox, start, until } from "../support/index.js"
 
-export const linkPattern = /http:\/\/127\.0\.0\.1:\d+\/console\/(#token=[\w-]+)?/
+const linkPattern = /http:\/\/127\.0\.0\.1:\d+\/console\/(#token=[\w-]+)?/
 
 export const linkOf = async (server: Running): Promise<string> => (await server.logged(linkPattern))[0]
 

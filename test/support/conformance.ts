@@ -7,8 +7,6 @@ import { type Env, loopbackPreload, type Program, root, type Sandbox } from "./s
 
 export type Revision = "2025-11-25" | "2026-07-28"
 
-export const revisions: ReadonlyArray<Revision> = ["2025-11-25", "2026-07-28"]
-
 export interface Verdicts {
   readonly passed: ReadonlyArray<string>
   /** Why each failed scenario failed. One that left no result has failed. */

@@ -22,8 +22,8 @@ net.Server.prototype.listen = function (...args) {
 const { connect } = net.Socket.prototype
 net.Socket.prototype.connect = function (...args) {
   const [first, second] = Array.isArray(args[0]) ? args[0] : args
-  const host = typeof first === "object" ? (first.path ? undefined : first.host) : second
-  if (typeof host !== "string" || isLoopback(host)) return connect.apply(this, args)
+  const { host, path } = typeof first === "object" ? first : { host: second }
+  if (path || typeof host !== "string" || isLoopback(host)) return connect.apply(this, args)
   this.connecting = true
   process.nextTick(() => this.destroy(Object.assign(new Error(`Tests may not reach ${host}`), { code: "ENETUNREACH" })))
   return this

@@ -76,6 +76,12 @@ const claudeCodeKeys = ({ project }: Machine): ReadonlyArray<Path> => {
   return [...new Set(folders)].map((folder) => ["projects", folder, "mcpServers"])
 }
 
+export const codexHome = ({ env, userHome }: Machine): string => env.CODEX_HOME || join(userHome, ".codex")
+
+/** It holds both the servers and the hooks. */
+export const geminiSettings = ({ env, userHome }: Machine): string =>
+  join(env.GEMINI_CLI_HOME || userHome, ".gemini", "settings.json")
+
 const OPENCODE_NAMES = ["opencode.json", "opencode.jsonc"]
 
 /** opencode uses the XDG folder on every system. */
@@ -144,7 +150,7 @@ export const clients: ReadonlyArray<Client> = [
     name: "Codex",
     key: "mcp_servers",
     projectFiles: [".codex/config.toml"],
-    userFiles: ({ env, userHome }) => [join(env.CODEX_HOME || join(userHome, ".codex"), "config.toml")],
+    userFiles: (machine) => [join(codexHome(machine), "config.toml")],
     reference: "env_vars",
     withholdsEnvironment: true,
     toolName: { of: (server, tool) => `mcp__${server}__${tool}`, max: 64 }
@@ -154,7 +160,7 @@ export const clients: ReadonlyArray<Client> = [
     name: "Gemini CLI",
     key: "mcpServers",
     projectFiles: [".gemini/settings.json"],
-    userFiles: ({ env, userHome }) => [join(env.GEMINI_CLI_HOME || userHome, ".gemini", "settings.json")],
+    userFiles: (machine) => [geminiSettings(machine)],
     reference: (name) => `\${${name}}`,
     withholdsEnvironment: true,
     toolName: { of: (server, tool) => `mcp_${server}_${tool}`, max: 63 }

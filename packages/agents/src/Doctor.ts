@@ -53,14 +53,14 @@ const signIns = Layer.orElse(Layer.provide(SqlTokenStore.layer, Store.layer), ()
 
 const checkServers = Effect.fnUntraced(function* (agents: ReadonlyArray<Agent>, { track, wrapped }: Options) {
   const [invalid, ofConfig] = yield* configured
-  const fronts = agents.flatMap(({ client, ours }) =>
-    ours.filter(({ entry }) => roleOf(entry) === "front" && isEnabled(entry)).map((server) => ({ client, server }))
+  const wrappers = agents.flatMap(({ client, ours }) =>
+    ours.filter(({ entry }) => roleOf(entry) === "wrapper" && isEnabled(entry)).map((server) => ({ client, server }))
   )
-  const [skipped, ofAgents] = yield* Effect.partition(wrapped ? fronts : [], ({ client, server }) =>
+  const [skipped, ofAgents] = yield* Effect.partition(wrapped ? wrappers : [], ({ client, server }) =>
     behind(server, client, thisMachine())
   )
-  if (!wrapped && fronts.length > 0) {
-    skipped.push(ok("servers", `${fronts.length} wrapped; add --wrapped to start them too`))
+  if (!wrapped && wrappers.length > 0) {
+    skipped.push(ok("servers", `${wrappers.length} wrapped; add --wrapped to start them too`))
   }
   const inUse = clients.filter((client) => agents.length === 0 || agents.some((agent) => agent.client === client))
   const examined = yield* Effect.forEach(
@@ -76,7 +76,7 @@ const checkServers = Effect.fnUntraced(function* (agents: ReadonlyArray<Agent>, 
     ...Object.entries(mcpServers).flatMap(([name, entry]) =>
       isEnabled(entry) ? { name, isWrapped: false, tools: toolsOf(name) } : []
     ),
-    ...fronts.map(({ client, server }) => ({
+    ...wrappers.map(({ client, server }) => ({
       name: nameInRules(server),
       isWrapped: true,
       tools: toolsOf(server.name, client)

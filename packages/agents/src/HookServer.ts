@@ -33,12 +33,10 @@ import * as Option from "effect/Option"
 import * as Queue from "effect/Queue"
 import type { HookReply, HookRequest } from "./HookClient.js"
 import * as Judge from "./internal/hooks/judge.js"
+import { CONFIG_KEYS } from "./internal/hooks/rules.js"
 
 const IDLE_MILLIS = 10 * 60_000
 const CHECK_EVERY = "1 second"
-
-/** The rest of the config may name variables that a hook is not given. */
-const KEYS = ["rules", "interceptors", "store", "history"] as const
 
 const contentOf = (file: string): string | undefined =>
   Option.getOrUndefined(Option.liftThrowable(() => readFileSync(file, "latin1"))())
@@ -73,7 +71,7 @@ const layerFor = (source: Settings.Source) =>
     layerNotify(source)
   ).pipe(
     Layer.provideMerge(Layer.merge(InterceptorChain.layerMemory, Store.layer)),
-    Layer.provideMerge(Settings.layerFile({ ...source, only: KEYS }))
+    Layer.provideMerge(Settings.layerFile({ ...source, only: CONFIG_KEYS }))
   )
 
 const load = Effect.fnUntraced(function* (source: Settings.Source) {

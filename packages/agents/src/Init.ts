@@ -53,6 +53,8 @@ export interface Proposal {
   readonly advice: string
 }
 
+const NEXT_STEPS = "Restart your agents, then run 'signalbox doctor'. 'signalbox init --undo' takes it all back."
+
 const ids = clients.map(({ id }) => id)
 
 const select = ({ client: names, scope }: Options): Effect.Effect<Selection, UsageError> => {
@@ -118,7 +120,7 @@ const checkPublic = (open: ReadonlyArray<string>, files: ReadonlyArray<ClientFil
 const adviceFor = (files: ReadonlyArray<ClientFile.ClientFile & { readonly scope: Scope }>, wishes: Wishes): string => {
   const cutOff = files.find(({ client }) => client.withholdsEnvironment && client.reference === undefined)?.client
   const advice = [
-    "Restart your agents, then run 'signalbox doctor'. 'signalbox init --undo' takes it all back.",
+    NEXT_STEPS,
     providerVariables(wishes.machine.env).length === 0 &&
       "No provider key is set, so none is passed on. Set one, such as OPENAI_API_KEY, and run init again.",
     cutOff &&
@@ -182,7 +184,7 @@ const ourselves: Client = { id: "signalbox", name: "Signalbox", key: "mcpServers
 const notesOnRules = Effect.fnUntraced(
   function* (file: string) {
     if (!existsSync(file)) return []
-    const { config } = yield* Load.fromFile(file, ["rules", "interceptors", "store", "history"])
+    const { config } = yield* Load.fromFile(file, HookRules.CONFIG_KEYS)
     const reaches = yield* HookRules.reachOf(config.rules ?? [])
     const notes = reaches.map((reach) => `  ${HookRules.describeReach(reach)}.`)
     if (notes.length > 0) notes.unshift("These rules will now also see the agents' own tools:")
@@ -225,7 +227,7 @@ export const hooks = Effect.fnUntraced(function* (options: Options) {
       [...ofAgents, ...(starterRules ? [ofStarterRules] : [])],
       identity
     )
-    const advice = ["Restart your agents, then run 'signalbox doctor'. 'signalbox init --undo' takes it all back."]
+    const advice = [NEXT_STEPS]
     if (agents.some(({ id }) => id === "codex")) {
       advice.push(`Codex skips a hook that you have not reviewed. ${HookSettings.TRUST_IN_CODEX}`)
     }

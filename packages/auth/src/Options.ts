@@ -1,9 +1,8 @@
 /** The options of sign-in, which are also the config's `auth`. */
+
+import { optional } from "@signalbox/shared/Fields"
 import { isLoopback } from "@signalbox/shared/Hosts"
 import * as Schema from "effect/Schema"
-
-const optional = <S extends Schema.Schema.All>(schema: S, description: string): Schema.optional<S> =>
-  Schema.optional(schema).annotations({ description })
 
 const SafeUrl = Schema.String.pipe(
   Schema.filter((text) => {

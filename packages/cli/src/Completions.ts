@@ -2,6 +2,8 @@
  * Completion scripts, from the help pages. @effect/cli's own offer flags that this command does not have. Each script
  * first follows the words typed so far to a page, named like `/pauses/list`, then offers what that page takes.
  */
+
+import { shellWord } from "@signalbox/shared/Quoting"
 import { completions, type Page, sentence } from "./Help.js"
 
 type Option = Page["options"][number]
@@ -44,10 +46,8 @@ const valueCases = (stops: ReadonlyArray<Stop>, complete: (option: Option) => st
     )
     .join("\n")
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`
-
 const bash = (stops: ReadonlyArray<Stop>): string => {
-  const plain = (offers: ReadonlyArray<Offer>) => quoted(offers.map(([word]) => word).join(" "))
+  const plain = (offers: ReadonlyArray<Offer>) => shellWord(offers.map(([word]) => word).join(" "))
   const value = (option: Option) =>
     takesFile(option)
       ? ":"
@@ -72,7 +72,7 @@ complete -o default -F _signalbox signalbox`
 }
 
 const zsh = (stops: ReadonlyArray<Stop>): string => {
-  const described = (offers: ReadonlyArray<Offer>) => `(${offers.map((offer) => quoted(offer.join(":"))).join(" ")})`
+  const described = (offers: ReadonlyArray<Offer>) => `(${offers.map((offer) => shellWord(offer.join(":"))).join(" ")})`
   const value = (option: Option) => (takesFile(option) ? "_files" : `compadd -- ${choicesOf(option)}`)
   return `#compdef signalbox
 _signalbox() {

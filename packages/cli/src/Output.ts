@@ -73,8 +73,6 @@ export const localTime = (date: Date, now: Date = new Date()): string => {
 export const isoTime = <A extends number | null | undefined>(millis: A): string | Exclude<A, number> =>
   typeof millis === "number" ? new Date(millis).toISOString() : (millis as Exclude<A, number>)
 
-export const counted = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`
-
 const GAP = "  "
 const NARROWEST = 12
 

@@ -5,24 +5,26 @@ import { UsageError } from "@signalbox/runtime/Failure"
 import * as Effect from "effect/Effect"
 import * as Output from "./Output.js"
 
-const MAX_MEBIBYTES = 8
+/** Reads to the end. Past `maxBytes` it stops, and fails with `tooLarge`. */
+export const collect = (maxBytes: number, tooLarge: string): Effect.Effect<Buffer, UsageError> =>
+  Effect.async((resume) => {
+    const chunks: Array<Buffer> = []
+    let size = 0
+    const refuse = (message: string) => resume(Effect.fail(new UsageError({ message })))
+    process.stdin
+      .on("end", () => resume(Effect.succeed(Buffer.concat(chunks))))
+      .on("error", ({ message }) => refuse(`The piped input cannot be read: ${message}`))
+      .on("data", (chunk: Buffer) => {
+        size += chunk.length
+        if (size <= maxBytes) return void chunks.push(chunk)
+        process.stdin.destroy()
+        refuse(tooLarge)
+      })
+    if (process.stdin.readableEnded) resume(Effect.succeed(Buffer.alloc(0)))
+  })
 
-const collect = Effect.async<Buffer, UsageError>((resume) => {
-  const chunks: Array<Buffer> = []
-  let size = 0
-  const refuse = (message: string) => resume(Effect.fail(new UsageError({ message })))
-  process.stdin
-    .on("end", () => resume(Effect.succeed(Buffer.concat(chunks))))
-    .on("error", ({ message }) => refuse(`The piped input cannot be read: ${message}`))
-    .on("data", (chunk: Buffer) => {
-      size += chunk.length
-      if (size <= MAX_MEBIBYTES * 2 ** 20) return void chunks.push(chunk)
-      process.stdin.destroy()
-      refuse(
-        `The piped input is larger than ${MAX_MEBIBYTES} MiB, so nothing was sent. Save it, and name the file with -f.`
-      )
-    })
-})
+const MAX_MEBIBYTES = 8
+const TOO_LARGE = `The piped input is larger than ${MAX_MEBIBYTES} MiB, so nothing was sent. Save it, and name the file with -f.`
 
 const WAITING = "Waiting for the piped input to end. If there is none, add < /dev/null."
 
@@ -30,7 +32,7 @@ const WAITING = "Waiting for the piped input to end. If there is none, add < /de
 export const read: Effect.Effect<Buffer | undefined, UsageError> = Effect.gen(function* () {
   if (process.stdin.isTTY) return undefined
   const remind = Effect.zipRight(Effect.delay(Output.note(WAITING), "3 seconds"), Effect.never)
-  const bytes = yield* Effect.raceFirst(collect, remind)
+  const bytes = yield* Effect.raceFirst(collect(MAX_MEBIBYTES * 2 ** 20, TOO_LARGE), remind)
   if (bytes.length > 0) return bytes
   if (fstatSync(0).isFIFO()) yield* Output.note("signalbox: the piped input is empty.")
   return undefined

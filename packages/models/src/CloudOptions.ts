@@ -1,8 +1,9 @@
 /** What the config says of OpenAI's models on Azure, and of Claude on Bedrock and Vertex AI. */
+
+import { optional } from "@signalbox/shared/Fields"
 import * as Schema from "effect/Schema"
 import { BaseUrl, checked, HeaderValue } from "./adapters/common/settings.js"
 import { models as openAiModels } from "./adapters/openai/definitions.js"
-import { field } from "./internal/field.js"
 
 /** It becomes part of the host name that credentials are sent to. */
 const region = (example: string) => checked((text) => /^[a-z0-9-]+$/.test(text), `must be a region such as ${example}`)
@@ -21,14 +22,14 @@ export type AzureOptions = typeof AzureOptions.Type
 
 export const BedrockOptions = Schema.Struct({
   region: region("us-east-1").annotations({ description: "The AWS region" }),
-  apiKey: field(HeaderValue, "A Bedrock API key. Default: AWS_BEARER_TOKEN_BEDROCK, or else AWS access keys"),
-  url: field(BaseUrl, "Another address. Default: https://bedrock-mantle.REGION.api.aws/anthropic")
+  apiKey: optional(HeaderValue, "A Bedrock API key. Default: AWS_BEARER_TOKEN_BEDROCK, or else AWS access keys"),
+  url: optional(BaseUrl, "Another address. Default: https://bedrock-mantle.REGION.api.aws/anthropic")
 })
 export type BedrockOptions = typeof BedrockOptions.Type
 
 export const VertexOptions = Schema.Struct({
   project: Schema.NonEmptyString.annotations({ description: "The Google Cloud project" }),
-  location: field(region("us-east5, or global"), "A region, us, eu or global. Default: global"),
-  url: field(BaseUrl, "Another address, without a version. Default: Google's host for the location")
+  location: optional(region("us-east5, or global"), "A region, us, eu or global. Default: global"),
+  url: optional(BaseUrl, "Another address, without a version. Default: Google's host for the location")
 })
 export type VertexOptions = typeof VertexOptions.Type

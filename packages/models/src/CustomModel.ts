@@ -1,43 +1,44 @@
 /** A model that is newer than the catalogue, or a correction to one that is in it. */
+
+import { AnyTimeSpan, optional } from "@signalbox/shared/Fields"
 import * as TimeSpan from "@signalbox/shared/TimeSpan"
 import * as Schema from "effect/Schema"
 import type { Adapter } from "./Adapter.js"
 import type { Blueprint } from "./Blueprint.js"
 import { type Capabilities, efforts } from "./Capabilities.js"
-import { DurationInput, field } from "./internal/field.js"
 
 const Count = Schema.Int.pipe(Schema.positive())
 
 const rates = {
   input: Schema.NonNegative.annotations({ description: "For input" }),
   output: Schema.NonNegative.annotations({ description: "For output" }),
-  cachedInput: field(Schema.NonNegative, "For input read from the provider's cache")
+  cachedInput: optional(Schema.NonNegative, "For input read from the provider's cache")
 }
 
 export const CustomModel = Schema.Struct({
-  provider: field(
+  provider: optional(
     Schema.String,
     "The provider or endpoint that serves it. Default: that of the model it is like, or corrects"
   ),
-  like: field(Schema.String, "A model to copy capabilities, time-out and price from"),
-  apiName: field(Schema.String, "The name to send to the provider, when it is not the key"),
-  description: field(Schema.String, "What the model is good for"),
-  contextWindow: field(Count, "Tokens of input and output together"),
-  maxOutputTokens: field(Count, "The most tokens in one reply"),
-  reasoningEfforts: field(Schema.Array(Schema.Literal(...efforts)), "Levels of reasoning_effort; empty for none"),
-  supportsTemperature: field(Schema.Boolean, "Whether it takes temperature"),
-  supportsMaxTokens: field(Schema.Boolean, "Whether it takes max_tokens"),
-  supportsImages: field(Schema.Boolean, "Whether it takes images"),
-  supportsStructuredOutput: field(Schema.Boolean, "Whether it takes structured_output_schema"),
-  supportsWebSearch: field(Schema.Boolean, "Whether it takes web_search"),
-  supportsTools: field(Schema.Boolean, "Whether it can call tools"),
-  timeout: field(DurationInput, "How long it may work without calling a tool"),
-  price: field(Schema.Struct(rates), "US dollars per million tokens. Default: that of the model it is like"),
-  priceChanges: field(
+  like: optional(Schema.String, "A model to copy capabilities, time-out and price from"),
+  apiName: optional(Schema.String, "The name to send to the provider, when it is not the key"),
+  description: optional(Schema.String, "What the model is good for"),
+  contextWindow: optional(Count, "Tokens of input and output together"),
+  maxOutputTokens: optional(Count, "The most tokens in one reply"),
+  reasoningEfforts: optional(Schema.Array(Schema.Literal(...efforts)), "Levels of reasoning_effort; empty for none"),
+  supportsTemperature: optional(Schema.Boolean, "Whether it takes temperature"),
+  supportsMaxTokens: optional(Schema.Boolean, "Whether it takes max_tokens"),
+  supportsImages: optional(Schema.Boolean, "Whether it takes images"),
+  supportsStructuredOutput: optional(Schema.Boolean, "Whether it takes structured_output_schema"),
+  supportsWebSearch: optional(Schema.Boolean, "Whether it takes web_search"),
+  supportsTools: optional(Schema.Boolean, "Whether it can call tools"),
+  timeout: optional(AnyTimeSpan, "How long it may work without calling a tool"),
+  price: optional(Schema.Struct(rates), "US dollars per million tokens. Default: that of the model it is like"),
+  priceChanges: optional(
     Schema.Array(Schema.Struct({ from: Schema.String.annotations({ description: "YYYY-MM-DD, in UTC" }), ...rates })),
     "Prices that replace price, each from its day on"
   ),
-  defaults: field(Schema.Record({ key: Schema.String, value: Schema.Unknown }), "Default values of its parameters")
+  defaults: optional(Schema.Record({ key: Schema.String, value: Schema.Unknown }), "Default values of its parameters")
 })
 export type CustomModel = typeof CustomModel.Type
 

@@ -2,8 +2,9 @@
 
 import { logCrash } from "@signalbox/core/CrashLog"
 import { isObject } from "@signalbox/shared/Json"
+import { startOf } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
-import { startOf, wellFormed } from "./internal/text.js"
+import { wellFormed } from "./internal/text.js"
 import type { ToolCall, ToolResult } from "./Message.js"
 import { TooManyRounds } from "./ModelError.js"
 

@@ -2,7 +2,8 @@
  * The HTTP headers in which revision 2026-07-28 mirrors parts of a request. Names are in lower case.
  */
 
-import { asText, holdsData, isObject, type JsonObject } from "@signalbox/shared/Json"
+import { asText, isObject, type JsonObject } from "@signalbox/shared/Json"
+import { holdsData } from "@signalbox/shared/JsonSchema"
 import * as Either from "effect/Either"
 import * as Encoding from "effect/Encoding"
 import type * as Mcp from "./Mcp.js"

@@ -17,6 +17,9 @@ export const listings: ReadonlyMap<string, Listing> = new Map([
   ["resources/templates/list", { items: "resourceTemplates", key: "uriTemplate" }]
 ])
 
+/** The methods whose result may be `input_required`. */
+export const mayAsk: ReadonlySet<string> = new Set(["tools/call", "prompts/get", "resources/read"])
+
 /** Whether the result carries `ttlMs` and `cacheScope`. */
 export const isCacheable = (method: string): boolean =>
   listings.has(method) || method === "resources/read" || method === "server/discover"

@@ -1,5 +1,6 @@
 /** The service that sends notifications, and what their texts have in common. `Notify.ts` has its Layer. */
 import type { Notification } from "@signalbox/node/Notifications"
+import { shellWord } from "@signalbox/shared/Quoting"
 import { escapeInvisible, shorten } from "@signalbox/shared/Wording"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
@@ -16,8 +17,8 @@ export class Notifier extends Context.Tag("signalbox/Notifier")<
 >() {}
 
 const quoted = (word: string): string => {
-  if (/^[\w./:\\-]+$/.test(word)) return word
-  return process.platform === "win32" ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`
+  if (process.platform !== "win32") return shellWord(word)
+  return /^[\w./:\\-]+$/.test(word) ? word : `"${word}"`
 }
 
 /** A command that reaches this process's store from any terminal. A team's callers are not told the server's paths. */

@@ -284,9 +284,6 @@ export const mergePatch = (target: unknown, patch: JsonObject): JsonObject => {
   return keepSpelling(Object.fromEntries(merged), objectOrEmpty(target), patch)
 }
 
-/** The JSON Schema keywords whose values are data, in which a walk must not look for schemas. */
-export const holdsData: ReadonlySet<string> = new Set(["const", "default", "enum", "examples"])
-
 /** A new object with the same keys. */
 export const mapValues = (object: JsonObject, change: (value: unknown, key: string) => unknown): JsonObject =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]))

@@ -9,7 +9,7 @@ import * as Rows from "./internal/Rows.js"
 import { json, number, text } from "./internal/Rows.js"
 
 /** Nothing in it may be secret. */
-export const Report = Schema.Struct({
+const Report = Schema.Struct({
   /** The config file, unless the config was given in code. */
   file: Schema.optional(text),
   /** In the order in which they run. An interceptor written in code has only a name. */

@@ -1,4 +1,4 @@
-/** The entries that start Signalbox in a client's config: its own, and those that front another server, and their variables. */
+/** The entries that start Signalbox in a client's config: its own, and those that wrap another server, and their variables. */
 
 import { existsSync, realpathSync } from "node:fs"
 import { isAbsolute } from "node:path"
@@ -61,14 +61,17 @@ export const withEnv = (entry: JsonObject, added: JsonObject): JsonObject => ({
   [envKeyOf(entry)]: { ...objectOrEmpty(entry[envKeyOf(entry)]), ...added }
 })
 
-const scriptIndex = (line: ReadonlyArray<unknown>): number =>
-  line.findIndex((word, index) => /(^|[\\/])signalbox(\.js|\.cmd)?$/.test(String(word)) && line[index + 1] === "serve")
+/** Whether a word of a command line is Signalbox's command or its script. */
+export const isOurScript = (word: unknown): boolean => /(^|[\\/])signalbox(\.js|\.cmd)?$/.test(String(word))
 
-/** "own" serves the model tools, and "front" stands before one other server. */
-export const roleOf = (entry: JsonObject): "own" | "front" | undefined => {
+const scriptIndex = (line: ReadonlyArray<unknown>): number =>
+  line.findIndex((word, index) => isOurScript(word) && line[index + 1] === "serve")
+
+/** "own" serves the model tools, and "wrapper" is the proxy of one other server. */
+export const roleOf = (entry: JsonObject): "own" | "wrapper" | undefined => {
   const line = commandLineOf(entry)
   if (scriptIndex(line) < 0) return undefined
-  return line.some((word) => /^--((server|url)(=.*)?)?$/.test(String(word))) ? "front" : "own"
+  return line.some((word) => /^--((server|url)(=.*)?)?$/.test(String(word))) ? "wrapper" : "own"
 }
 
 /** The paths in an entry of Signalbox's that are gone, as after an upgrade of Node. */

@@ -1,8 +1,8 @@
 /** The settings of a client, beside its entries' commands, that would keep its model from Signalbox's tools. */
-import { isObject, listOrEmpty } from "@signalbox/shared/Json"
+import { isObject } from "@signalbox/shared/Json"
 import type { Client } from "../Clients.js"
 import type { Server } from "./discover.js"
-import { type Edit, valueAt } from "./edit/Syntax.js"
+import { type Edit, listAt, valueAt } from "./edit/Syntax.js"
 import { roleOf } from "./entries.js"
 
 export interface Obstacle {
@@ -41,7 +41,7 @@ const shortGrace = ({ servers, value }: Situation): ReadonlyArray<Obstacle> => {
   ]
 }
 
-/** Our tools that are not read-only. They are named one by one, so that a joined server's tools are still asked about. */
+/** Our tools that are not read-only. They are named one by one, so that an upstream's tools are still asked about. */
 const CONSULTING_TOOLS = ["chat", "consult_panel", "review", "get_result"]
 
 const unapprovedTools = ({ entry, name, path }: Server): ReadonlyArray<Obstacle> => {
@@ -59,12 +59,10 @@ const unapprovedTools = ({ entry, name, path }: Server): ReadonlyArray<Obstacle>
   ]
 }
 
-const listAt = (value: unknown, key: string): ReadonlyArray<unknown> => listOrEmpty(valueAt(value, ["mcp", key]))
-
 /** Gemini CLI starts a server only if each list of allowed ones has it. An empty list allows all. */
 const notAllowed = ({ ownNames, value }: Situation): ReadonlyArray<Obstacle> => {
-  const allowed = listAt(value, "allowed")
-  const missing = ownNames.filter((name) => !allowed.includes(name) && !listAt(value, "excluded").includes(name))
+  const allowed = listAt(value, "mcp", "allowed")
+  const missing = ownNames.filter((name) => !allowed.includes(name) && !listAt(value, "mcp", "excluded").includes(name))
   if (allowed.length === 0 || missing.length === 0) return []
   return [
     {
@@ -77,7 +75,7 @@ const notAllowed = ({ ownNames, value }: Situation): ReadonlyArray<Obstacle> => 
 
 const excluded = ({ ownNames, value }: Situation): ReadonlyArray<Obstacle> =>
   ownNames
-    .filter((name) => listAt(value, "excluded").includes(name))
+    .filter((name) => listAt(value, "mcp", "excluded").includes(name))
     .map((name) => ({
       problem: `"mcp.excluded" has ${name}, so Gemini CLI does not start it`,
       remedy: `take ${name} out of that list`

@@ -43,7 +43,7 @@ const URLS = ["httpUrl", "url", "serverUrl"]
 const REMOTE = [...URLS, "headers", "http_headers", "env_http_headers", "bearer_token_env_var", "oauth"]
 const CREDENTIAL = /auth|key|token|secret/i
 
-const front = (name: string, { installation }: Options): ReadonlyArray<string> => [
+const wrapperLine = (name: string, { installation }: Options): ReadonlyArray<string> => [
   ...serveLine(installation),
   ...(name.startsWith("-") ? [`--server=${name}`] : ["--server", name])
 ]
@@ -57,7 +57,9 @@ const wrapProgram = ({ name, entry }: Server, options: Options): Wrapped => {
   const line = options.client.id === "cursor" && written.length === 1 ? wordsOf(command, options.project) : written
   // Named, they are secret when in doubt, unlike the rest of the environment.
   const own = variablesOf(entry).filter((each) => typeof each === "string" && variableName.test(each))
-  return Either.right(withCommandLine(entry, [...front(name, options), "--env", ["all", ...own].join(), "--", ...line]))
+  return Either.right(
+    withCommandLine(entry, [...wrapperLine(name, options), "--env", ["all", ...own].join(), "--", ...line])
+  )
 }
 
 /** The URL and the headers travel in the environment, since anyone can read a process's arguments. */
@@ -84,7 +86,7 @@ const wrapRemote = ({ name, entry }: Server, url: string, options: Options): Wra
   }
   const flags = headers.length === 0 ? [] : ["--headers", headers.map((pair) => pair.join("=")).join(",")]
   const rest = { ...Struct.omit(entry, ...REMOTE), ...("type" in entry && { type: "stdio" }), ...options.client.blank }
-  const started = withCommandLine(rest, [...front(name, options), "--url", "SIGNALBOX_URL", ...flags])
+  const started = withCommandLine(rest, [...wrapperLine(name, options), "--url", "SIGNALBOX_URL", ...flags])
   const variables = [...byName.map(([, variable = ""]) => variable), ...bearer, ...(options.network ?? [])]
   return Either.right(withVariables(withEnv(started, env), options.client, variables))
 }

@@ -1,25 +1,24 @@
-/** A tool's arguments from the command line: JSON objects and NAME=VALUE pairs, later ones over earlier ones. */
-import { buffer } from "node:stream/consumers"
+import { defaults as defaultLimits } from "@signalbox/core/Limits"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { UsageError } from "@signalbox/runtime/Failure"
+import { Settings } from "@signalbox/runtime/Settings"
 import {
   isObject,
   type JsonObject,
   keepSpelling,
   listOrEmpty,
   objectOrEmpty,
-  parseJson,
-  setNumber
+  setNumber,
+  tryParseJson
 } from "@signalbox/shared/Json"
 import * as Text from "@signalbox/shared/Text"
+import { grouped } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 import type { Page } from "../Help.js"
-
-const tryJson = (text: string): Either.Either<unknown, unknown> => Either.try(() => parseJson(text))
+import * as Stdin from "../Stdin.js"
 
 const object = (text: string): Effect.Effect<JsonObject, UsageError> => {
-  const value = Either.getOrUndefined(tryJson(text))
+  const value = tryParseJson(text)
   const message = `Arguments are NAME=VALUE pairs or one JSON object, such as '{"name": "value"}'. Check the quoting.`
   return isObject(value) ? Effect.succeed(value) : new UsageError({ message })
 }
@@ -33,20 +32,23 @@ const typesOf = (schema: JsonObject): ReadonlyArray<unknown> => [
 const typed = (text: string, schema: JsonObject, earlier: unknown): unknown => {
   const types = typesOf(schema)
   if (types.includes("string")) return text
-  const value = Either.getOrElse(tryJson(text), () => text)
+  const parsed = tryParseJson(text)
+  const value = parsed === undefined ? text : parsed
   if (!types.includes("array") || Array.isArray(value)) return value
   return [...listOrEmpty(earlier), typed(text, objectOrEmpty(schema.items), undefined)]
 }
 
-const fromStdin = Effect.flatMap(
-  Effect.promise(() => buffer(process.stdin)),
-  (bytes) => object(Text.decode(bytes))
-)
+const fromStdin = Effect.gen(function* () {
+  const { limits } = yield* (yield* Settings).current
+  const most = limits?.maxMessageBytes ?? defaultLimits.maxMessageBytes
+  const tooLarge = `The piped arguments are larger than ${grouped(most)} bytes, so nothing was sent. Send less, or raise limits.maxMessageBytes.`
+  return yield* object(Text.decode(yield* Stdin.collect(most, tooLarge)))
+})
 
 export const read = (
   words: ReadonlyArray<string>,
   inputSchema: JsonObject = {}
-): Effect.Effect<JsonObject, UsageError> =>
+): Effect.Effect<JsonObject, UsageError, Settings> =>
   Effect.reduce(words, {} as JsonObject, (args, word) => {
     const [, name, text = ""] = /^([^={\s]+)=([\s\S]*)$/.exec(word) ?? []
     if (name === undefined)

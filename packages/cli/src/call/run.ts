@@ -15,7 +15,7 @@ import * as Stdin from "../Stdin.js"
 import * as Terminal from "../Terminal.js"
 import * as Arguments from "./arguments.js"
 
-const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E>) =>
+const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E, Settings>) =>
   Effect.scoped(Effect.flatMap(connect, use)).pipe(
     Effect.provide(compose()),
     Effect.provideService(GivesHandles, false)

@@ -13,8 +13,10 @@ import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Stream from "effect/Stream"
 import * as Flags from "../Flags.js"
 import * as Output from "../Output.js"
+import { printAsJson } from "../StreamOutput.js"
 
 const maxDepth = 64
 
@@ -89,16 +91,15 @@ const printTable = Effect.fnUntraced(function* (
 })
 
 /** A JSON array of whole pauses. Each may take megabytes, so they are read and printed one at a time. */
-const printWhole = Effect.fnUntraced(function* (pauses: PauseController["Type"], found: ReadonlyArray<Pause>) {
-  let last: string | undefined
-  for (const { id, status } of found) {
-    const pause = yield* pauses.get(id)
-    if (pause === undefined || (status === "waiting" && pause.status !== status)) continue
-    yield* Output.print(last === undefined ? "[" : `${last},`)
-    last = printJson(printable(pause), 2).replace(/^|(?<=\n)/g, "  ")
-  }
-  yield* Output.print(last === undefined ? "[]" : `${last}\n]`)
-})
+const printWhole = (pauses: PauseController["Type"], found: ReadonlyArray<Pause>) =>
+  Stream.fromIterable(found).pipe(
+    Stream.mapConcatEffect(({ id, status }) =>
+      Effect.map(pauses.get(id), (pause) =>
+        pause === undefined || (status === "waiting" && pause.status !== status) ? [] : [printable(pause)]
+      )
+    ),
+    printAsJson
+  )
 
 const list = Command.make("list", { ...source, json, principal }, (flags) =>
   withPauses(flags, (pauses) =>

@@ -8,7 +8,7 @@ import type { Source } from "@signalbox/runtime/Settings"
 import { storeNamedIn } from "@signalbox/runtime/Store"
 import { isSameJson, printJson } from "@signalbox/shared/Json"
 import { didYouMean } from "@signalbox/shared/Suggest"
-import { escapeInvisible } from "@signalbox/shared/Wording"
+import { counted, escapeInvisible } from "@signalbox/shared/Wording"
 import * as SqlPins from "@signalbox/store/SqlPins"
 import { structuredPatch } from "diff"
 import * as Effect from "effect/Effect"
@@ -134,7 +134,7 @@ const accept = Command.make("accept", { ...source, yes, names }, (flags) =>
       const chosen = (yield* named(all, flags.names)).filter(isWaiting)
       if (chosen.length === 0) return yield* Output.note(NOTHING)
       for (const pin of chosen) yield* printDifference(printable(all, pin))
-      const tools = Output.counted(chosen.length, "tool")
+      const tools = counted(chosen.length, "tool")
       if (!flags.yes && !hasTerminal()) {
         const message = "Nothing was accepted, because there is no terminal to ask on. Add --yes to accept these."
         return yield* new UsageError({ message })
@@ -153,7 +153,7 @@ const forget = Command.make("forget", { ...source, names }, (flags) =>
       if (flags.names.length === 0) return yield* new UsageError({ message: "Name a server, SERVER/TOOL or an id." })
       const chosen = yield* named(all, flags.names)
       yield* store.forget(chosen)
-      yield* Output.note(`Forgot ${Output.counted(chosen.length, "version")}. A tool that is still listed is withheld.`)
+      yield* Output.note(`Forgot ${counted(chosen.length, "version")}. A tool that is still listed is withheld.`)
     })
   )
 ).pipe(Command.withDescription("Take back what was accepted, or clear away a server that has gone"))

@@ -1,6 +1,7 @@
 /** Prints the findings of `signalbox doctor`. */
 import * as Doctor from "@signalbox/agents/Doctor"
 import { Reported } from "@signalbox/runtime/Failure"
+import { counted } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import * as Output from "../Output.js"
 import * as Terminal from "../Terminal.js"
@@ -32,7 +33,7 @@ export const doctor = Effect.fnUntraced(function* (args: Omit<Doctor.Options, "t
   if (args.json) yield* Output.json({ ok: faults === 0, findings })
   else {
     yield* Effect.forEach(findings, show)
-    yield* Output.print(`\n${Output.counted(faults, "fault")}, ${Output.counted(warnings, "warning")}.`)
+    yield* Output.print(`\n${counted(faults, "fault")}, ${counted(warnings, "warning")}.`)
   }
   if (faults > 0) return yield* new Reported()
 })

@@ -1,6 +1,7 @@
 /** `signalbox init`: shows what would change, asks, and applies it. One file's failure does not stop the rest. */
 import * as Init from "@signalbox/agents/Init"
 import { CommandError, UsageError } from "@signalbox/runtime/Failure"
+import { counted } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import * as Output from "../Output.js"
 import { confirm, hasTerminal } from "../Terminal.js"
@@ -20,7 +21,7 @@ const canAsk = ({ yes, dryRun }: Arguments): boolean => !yes && !dryRun && hasTe
 const offer = (args: Arguments, question: string, hint: string): Effect.Effect<boolean> =>
   canAsk(args) ? confirm(question) : Effect.as(Output.note(hint), false)
 
-const files = (count: number): string => Output.counted(count, "file")
+const files = (count: number): string => counted(count, "file")
 
 const STYLES = { heading: "dim", added: "green", removed: "red", context: "plain" } as const
 

@@ -2,7 +2,7 @@ import { placeholder } from "@signalbox/core/Redaction"
 import type * as Rules from "@signalbox/core/Rules"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import { isObject } from "@signalbox/shared/Json"
-import * as Output from "../Output.js"
+import { counted } from "@signalbox/shared/Wording"
 
 /** What the counts of `rules check` do not show, gathered as the entries go by. */
 export class Warnings {
@@ -25,7 +25,7 @@ export class Warnings {
   }
 
   get all(): ReadonlyArray<string> {
-    const hidden = `${Output.counted(this.redacted, "message")} held a redacted value, which a live rule would have seen.`
+    const hidden = `${counted(this.redacted, "message")} held a redacted value, which a live rule would have seen.`
     return [...this.broken, ...(this.redacted > 0 ? [hidden] : [])]
   }
 }

@@ -5,10 +5,11 @@ import type { Entry } from "@signalbox/core/TapeRecorder"
 import { CommandError } from "@signalbox/runtime/Failure"
 import { problemOf } from "@signalbox/runtime/Interception"
 import { Settings } from "@signalbox/runtime/Settings"
+import { counted } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import * as Output from "../Output.js"
-import { printAll, printAsJson } from "./show.js"
+import { printAll, printAsJson } from "../StreamOutput.js"
 import { brief, headline, requestText, withTimes } from "./timeline.js"
 import { Warnings } from "./Warnings.js"
 
@@ -58,7 +59,7 @@ export const check = Effect.fnUntraced(function* (
       empty: "The config has no rules.",
       columns: { rule: (r) => r.name, action: (r) => r.action, acts: (r) => r.acted, fails: (r) => r.failed }
     })
-    yield* Output.print(`The rules would have acted on ${count} of ${Output.counted(total, "message")}.`)
+    yield* Output.print(`The rules would have acted on ${count} of ${counted(total, "message")}.`)
   }
   yield* Effect.forEach(warnings.all, Output.note)
   const broken = [...tallies.values()].filter(({ failed }) => failed > 0).map(({ name }) => `'${name}'`)

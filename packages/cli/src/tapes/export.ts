@@ -1,12 +1,13 @@
 /** `signalbox tape export`. */
 import * as TapeFile from "@signalbox/node/TapeFile"
 import * as Tapes from "@signalbox/runtime/Tapes"
+import { counted } from "@signalbox/shared/Wording"
 import type { Filter } from "@signalbox/store/HistoryRows"
 import * as Effect from "effect/Effect"
 import * as Num from "effect/Number"
 import * as Stream from "effect/Stream"
 import * as Output from "../Output.js"
-import { printAll } from "./show.js"
+import { printAll } from "../StreamOutput.js"
 
 export const exportTape = Effect.fnUntraced(function* (
   filter: Filter,
@@ -22,7 +23,7 @@ export const exportTape = Effect.fnUntraced(function* (
   }
 
   const total = Num.sumAll([...sources.values()].flatMap(({ counts }) => [...counts.values()]))
-  const lines = [`Wrote ${Output.counted(total, "entry", "entries")}${where}:`]
+  const lines = [`Wrote ${counted(total, "entry", "entries")}${where}:`]
   for (const [folder = "an unknown folder", { counts }] of sources) {
     const servers = [...counts].map(([server, count]) => `${server} ${count}`)
     lines.push(Output.oneLine(`  from ${folder}: ${servers.join(", ")}`))

@@ -13,6 +13,7 @@ import * as Store from "@signalbox/runtime/Store"
 import { linesOfServer } from "@signalbox/runtime/Tapes"
 import { messageOf } from "@signalbox/shared/Errors"
 import { version } from "@signalbox/shared/version"
+import { counted } from "@signalbox/shared/Wording"
 import * as SqlPauseController from "@signalbox/store/SqlPauseController"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -65,7 +66,7 @@ const serve = Effect.fnUntraced(function* (flags: Arguments) {
   const server = Server.layer({ name: "signalbox", version }).pipe(
     Layer.provide([Replay.layer(lines, { ...flags, root: process.cwd(), onMiss }), services])
   )
-  const verdict = () => `The tape had no answer to ${Output.counted(missed, "call")}.`
+  const verdict = () => `The tape had no answer to ${counted(missed, "call")}.`
   yield* Effect.provide(port === undefined ? NodeServer.serveStdio : overHttp(flags.tape, port), server).pipe(
     // A signal is how a replay is meant to end, so the misses alone decide the exit status.
     Effect.onInterrupt(() => {

@@ -9,6 +9,7 @@ import {
   parseJson,
   setNumber
 } from "@signalbox/shared/Json"
+import { jsonTypes } from "@signalbox/shared/JsonSchema"
 
 const maxSchemaDepth = 16
 
@@ -103,8 +104,6 @@ export const decodeJsonStrings = (params: JsonObject, inputSchema: JsonObject): 
   const args = decode(params.arguments, inputSchema, inputSchema)
   return args === params.arguments ? params : { ...params, arguments: args }
 }
-
-const jsonTypes: ReadonlySet<unknown> = new Set(["string", "number", "integer", "boolean", "object", "array", "null"])
 
 /** As Go's decoder compares keys, for which "ſ" is an "s". */
 export const foldCase = (key: string): string => key.toUpperCase().toLowerCase()

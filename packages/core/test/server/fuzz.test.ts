@@ -185,7 +185,8 @@ describe("event ids", () => {
         const exchange = session.get(id)
         const { status } = yield* exchange.whole
         const requestId = parseEventId(id)?.requestId
-        expect(status, id).toBe(parseEventId(id) === undefined ? 400 : JsonRpc.isId(requestId) ? 200 : 204)
+        const ifWellFormed = JsonRpc.isId(requestId) ? 200 : 204
+        expect(status, id).toBe(parseEventId(id) === undefined ? 400 : ifWellFormed)
       }
     }).pipe(Effect.provide(server))
   )

@@ -2,7 +2,8 @@
  * The official clients compile a tool's output schema with Ajv. If that throws, the older refuses the whole list, and
  * the newer refuses to call the tool. Without the schema, the tool works in both.
  */
-import { holdsData, isObject, type JsonObject, printJson } from "@signalbox/shared/Json"
+import { isObject, type JsonObject, printJson } from "@signalbox/shared/Json"
+import { holdsData } from "@signalbox/shared/JsonSchema"
 import { Recent } from "@signalbox/shared/Recent"
 import * as Effect from "effect/Effect"
 

@@ -2,6 +2,7 @@
 import type * as Call from "@signalbox/core/Call"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { mayAsk } from "@signalbox/protocol/Method"
 import { isObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Answer } from "./Callers.js"
@@ -9,8 +10,6 @@ import type { Destination, Parking } from "./Parking.js"
 import type { Pool } from "./Pool.js"
 import { profileOf } from "./sharing.js"
 import { type Outcome, UpstreamCall } from "./UpstreamCall.js"
-
-const mayAsk: ReadonlySet<string> = new Set(["tools/call", "prompts/get", "resources/read"])
 
 /**
  * A server with a handshake asks for roots once and keeps them. A client without a session does not say when

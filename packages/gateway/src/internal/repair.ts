@@ -3,6 +3,7 @@
  * is put right where its meaning is plain, and dropped where it is optional.
  */
 import { isNumber, isObject, type JsonObject, keepSpelling, tryParseJson } from "@signalbox/shared/Json"
+import { jsonTypes } from "@signalbox/shared/JsonSchema"
 import type { Kind } from "./PublishedList.js"
 
 export interface Repair {
@@ -110,12 +111,10 @@ const text = optional(expecting(isText))
 const flag = optional(oneOf(true, false))
 const essentialText = expecting(isText, () => beyondRepair)
 
-const jsonTypes: ReadonlyArray<unknown> = ["string", "number", "integer", "boolean", "array", "object", "null"]
-
 /** `true` and `false` are valid JSON Schema, which the older client refuses as a property's all the same. */
 const asSchema = (value: unknown): JsonObject => {
   if (value === false) return { not: {} }
-  return jsonTypes.includes(value) ? { type: value } : {}
+  return jsonTypes.has(value) ? { type: value } : {}
 }
 
 const fromText = (value: unknown): unknown => {

@@ -1,12 +1,13 @@
 /** Finds the conversations that a question in plain words is about, each with the passage that fits it best. */
 import type { StoreError } from "@signalbox/core/StoreError"
+import { startOf } from "@signalbox/shared/Wording"
 import { ofQuery } from "@signalbox/shared/Words"
 import * as Effect from "effect/Effect"
 import { sum } from "../Accounting.js"
 import { answerOf, nameOf, questionOf } from "../ConversationRecords.js"
 import { Conversations, type Summary, type Turn } from "../Conversations.js"
 import { filesOf, formsOf, hasWord, wordsOf } from "../ConversationWords.js"
-import { oneLine, startOf } from "./text.js"
+import { oneLine } from "./text.js"
 
 export interface Match {
   /** From 1. */

@@ -9,7 +9,7 @@ import { adapterProblems, modelProblems } from "./blueprintChecks.js"
 import { find, idsOf, isAvailable, modelsOf } from "./choosing.js"
 import * as Discovery from "./discovery.js"
 import { type Parameter, parametersOf } from "./routes.js"
-import { chatToolName, shorten } from "./toolNames.js"
+import { chatToolName, withHash } from "./toolNames.js"
 
 export interface Registration extends Provider {
   readonly parameters: ReadonlyArray<Parameter>
@@ -77,7 +77,7 @@ const withFreeId = (blueprint: Blueprint, provider: string, taken: Taken): Pick<
   const hasFreeTool = (id: string) => !taken.toolNames.has(chatToolName(id))
   const isFree = (id: string) => hasFreeTool(id) && find(taken.declared, id) === undefined
   const qualified = `${provider}/${blueprint.id}`
-  const id = [blueprint.id, qualified].find(isFree) ?? shorten(qualified, Number.POSITIVE_INFINITY)
+  const id = [blueprint.id, qualified].find(isFree) ?? withHash(qualified, Number.POSITIVE_INFINITY)
   const shadowedId = id !== blueprint.id && hasFreeTool(blueprint.id) ? blueprint.id : undefined
   taken.toolNames.add(chatToolName(id)).add(chatToolName(shadowedId ?? id))
   return { blueprint: { ...blueprint, id, apiName: apiName(blueprint) }, ...(shadowedId && { shadowedId }) }

@@ -1,8 +1,7 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Meta from "@signalbox/protocol/Meta"
-import { canonical, type JsonObject, objectOrEmpty, objectsIn, parseJson, printJson } from "@signalbox/shared/Json"
+import { canonical, type JsonObject, objectOrEmpty, objectsIn, printJson, tryParseJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
-import * as Either from "effect/Either"
 
 const blockText = (block: JsonObject): string => {
   const { text, uri } = block.type === "resource" ? objectOrEmpty(block.resource) : block
@@ -22,12 +21,10 @@ const isRepeated = (result: Mcp.Result, blocks: ReadonlyArray<JsonObject>): bool
   const members = Object.values(objectOrEmpty(result.structuredContent))
   const forms = [result.structuredContent, ...(members.length === 1 ? members : [])].map((form) => canonical(form))
   const texts = blocks.map(blockText)
-  const values = texts.map((text) =>
-    Either.getOrElse(
-      Either.try((): unknown => parseJson(text)),
-      () => text
-    )
-  )
+  const values = texts.map((text) => {
+    const value = tryParseJson(text)
+    return value === undefined ? text : value
+  })
   return forms[0] === "{}" || [...texts, ...values, values, blocks].some((said) => forms.includes(canonical(said)))
 }
 

@@ -1,12 +1,11 @@
 /** A conversation as Markdown. */
 
-import { firstFew } from "@signalbox/shared/Wording"
+import { counted, firstFew } from "@signalbox/shared/Wording"
 import { dollars } from "../Accounting.js"
 import { answerOf, questionOf } from "../ConversationRecords.js"
 import type { Summary, Turn } from "../Conversations.js"
 import { spendText } from "./consult/present.js"
 import { nameIn } from "./context/disk.js"
-import { counted } from "./text.js"
 
 const MAX_LISTED = 100
 

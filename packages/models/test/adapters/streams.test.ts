@@ -38,15 +38,18 @@ const noise = fc.constantFrom(
   'event: new\ndata: {"type":"new"}\n\n'
 )
 
-/** The same JSON, with some of its values replaced by any other. */
-const damaged = (value: unknown): fc.Arbitrary<unknown> => {
-  const intact = Array.isArray(value)
-    ? fc.tuple(...value.map(damaged))
-    : typeof value === "object" && value !== null
-      ? fc.record(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, damaged(item)])))
-      : fc.constant(value)
-  return fc.oneof({ arbitrary: intact, weight: 12 }, { arbitrary: fc.jsonValue({ maxDepth: 1 }), weight: 1 })
+const withDamagedMembers = (value: unknown): fc.Arbitrary<unknown> => {
+  if (Array.isArray(value)) return fc.tuple(...value.map(damaged))
+  if (typeof value !== "object" || value === null) return fc.constant(value)
+  return fc.record(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, damaged(item)])))
 }
+
+/** The same JSON, with some of its values replaced by any other. */
+const damaged = (value: unknown): fc.Arbitrary<unknown> =>
+  fc.oneof(
+    { arbitrary: withDamagedMembers(value), weight: 12 },
+    { arbitrary: fc.jsonValue({ maxDepth: 1 }), weight: 1 }
+  )
 
 const call = { name: "wx", arguments: "{}" }
 const formats = [

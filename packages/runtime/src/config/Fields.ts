@@ -1,6 +1,7 @@
 /** The parts that a feature's `config.ts` builds its fields from. */
 import { homedir } from "node:os"
 import { resolve } from "node:path"
+import { optional } from "@signalbox/shared/Fields"
 import * as Span from "@signalbox/shared/TimeSpan"
 import * as Context from "effect/Context"
 import * as Duration from "effect/Duration"
@@ -51,9 +52,7 @@ export const PositiveTimeSpan: typeof TimeSpan = TimeSpan.pipe(
   Schema.filter((span) => !Duration.isZero(span) || "must be longer than 0")
 )
 
-/** An optional key with the description that editors show. */
-export const optional = <S extends Schema.Schema.All>(schema: S, description: string): Schema.optional<S> =>
-  Schema.optional(schema).annotations({ description })
+export { optional }
 
 /** An entry of `interceptors` or `models.adapters`. */
 export const Module = Schema.Union(

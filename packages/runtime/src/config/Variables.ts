@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os"
 import { sep } from "node:path"
-import { isObject } from "@signalbox/shared/Json"
+import { isObject, mapValues } from "@signalbox/shared/Json"
 import * as Duration from "effect/Duration"
 import type { KeyPath, Problem } from "./Problem.js"
 
@@ -70,7 +70,7 @@ export const expand = (input: unknown, env: Environment): Expanded => {
     if (Array.isArray(value)) return value.map((item, index) => walk(item, [...path, index], off))
     if (!isObject(value)) return value
     const inside = off || isSwitchedOff(value)
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, walk(item, [...path, key], inside)]))
+    return mapValues(value, (item, key) => walk(item, [...path, key], inside))
   }
 
   return {

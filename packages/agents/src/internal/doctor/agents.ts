@@ -1,13 +1,13 @@
 /** The checks of the clients' own files. Reading them starts nothing. */
 
 import { basename } from "node:path"
-import { counted } from "@signalbox/models/Reports"
 import { Entry } from "@signalbox/runtime/config/Entry"
 import { expand } from "@signalbox/runtime/config/Variables"
 import { frontOf } from "@signalbox/runtime/Launch"
 import * as ServeFlags from "@signalbox/runtime/ServeFlags"
 import { toUpstream } from "@signalbox/runtime/Upstreams"
 import type { JsonObject } from "@signalbox/shared/Json"
+import { counted } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { capitalize } from "effect/String"
@@ -78,7 +78,7 @@ const inspect = (
   const { client, path, value } = file
   const servers = serversIn(value, client, machine)
   const ours = servers.filter(({ entry }) => roleOf(entry) !== undefined)
-  const wrapped = ours.filter(({ entry }) => roleOf(entry) === "front").length
+  const wrapped = ours.filter(({ entry }) => roleOf(entry) === "wrapper").length
   const own = ours.length - wrapped
   const others = servers.length === own ? "" : `; wraps ${wrapped} of ${counted(servers.length - own, "other server")}`
   const summary = `${path}: ${own > 0 ? "has" : "lacks"} Signalbox${others}`

@@ -6,10 +6,10 @@ import * as Services from "@signalbox/core/Services"
 import * as Gateway from "@signalbox/gateway/Gateway"
 import type { Health } from "@signalbox/gateway/Health"
 import type { Upstream } from "@signalbox/gateway/Upstream"
-import { counted } from "@signalbox/models/Reports"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { connect } from "@signalbox/runtime/connect"
 import { version } from "@signalbox/shared/version"
+import { counted } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import type { Client } from "../../Clients.js"
 import { type Finding, fault, ok, some, warning } from "./Finding.js"
@@ -73,9 +73,9 @@ export const examine = (subject: Subject, clients: ReadonlyArray<Client>): Effec
     Effect.catchAll(({ message }) => Effect.succeed(failure(subject, message)))
   )
 
-const collisions = (joined: ReadonlyArray<Examined>): ReadonlyArray<Finding> =>
-  joined.flatMap((later, index) =>
-    joined.slice(0, index).flatMap(({ tools = [], upstream }) => {
+const collisions = (ofConfig: ReadonlyArray<Examined>): ReadonlyArray<Finding> =>
+  ofConfig.flatMap((later, index) =>
+    ofConfig.slice(0, index).flatMap(({ tools = [], upstream }) => {
       const taken = new Set(tools.map(({ name }) => name))
       const names = (later.tools ?? []).map(({ name }) => name).filter((name) => taken.has(name))
       const message = `Hidden by the tools of the same name in ${upstream.name}: ${some(names)}.`
@@ -85,9 +85,9 @@ const collisions = (joined: ReadonlyArray<Examined>): ReadonlyArray<Finding> =>
 
 /** What shows only when the servers are taken together. */
 export const together = (all: ReadonlyArray<Examined>, clients: ReadonlyArray<Client>, findTools: boolean) => {
-  const joined = all.filter(({ client }) => client === undefined)
-  const listed = joined.filter(({ upstream }) => !findTools || upstream.alwaysLoad)
+  const ofConfig = all.filter(({ client }) => client === undefined)
+  const listed = ofConfig.filter(({ upstream }) => !findTools || upstream.alwaysLoad)
   const countFor = (client: Client) =>
     [...listed, ...all.filter((each) => each.client === client)].reduce((sum, { tools = [] }) => sum + tools.length, 0)
-  return [...collisions(joined), ...clients.flatMap((client) => lintCount(countFor(client), client))]
+  return [...collisions(ofConfig), ...clients.flatMap((client) => lintCount(countFor(client), client))]
 }

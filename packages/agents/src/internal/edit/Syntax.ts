@@ -1,7 +1,7 @@
 /** Edits to the text of a JSONC or TOML file that touch only the values that change. */
 import { isDeepStrictEqual } from "node:util"
 import type { Problem } from "@signalbox/runtime/config/Problem"
-import { isObject } from "@signalbox/shared/Json"
+import { isObject, listOrEmpty } from "@signalbox/shared/Json"
 import type * as Either from "effect/Either"
 import * as List from "./List.js"
 
@@ -33,6 +33,9 @@ export const isWithin = (path: Path, outer: Path): boolean => outer.every((key, 
 
 export const valueAt = (value: unknown, path: Path): unknown =>
   path.reduce((parent, key) => (isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined), value)
+
+/** The array at `path`, or an empty one. */
+export const listAt = (value: unknown, ...path: Path): ReadonlyArray<unknown> => listOrEmpty(valueAt(value, path))
 
 const withValueAt = (parent: unknown, [key, ...rest]: Path, value: unknown): unknown => {
   if (key === undefined) return value

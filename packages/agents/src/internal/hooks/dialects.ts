@@ -1,5 +1,5 @@
 /** What each agent sends its hook, and what it understands in return. No reply says "allow" or "ask". */
-import { asText, isObject, type JsonObject, objectOrEmpty, tryParseJson } from "@signalbox/shared/Json"
+import { asText, isObject, type JsonObject, mapValues, objectOrEmpty, tryParseJson } from "@signalbox/shared/Json"
 import * as Schema from "effect/Schema"
 import type { AgentId } from "../../HookClient.js"
 import * as Builtin from "./builtin.js"
@@ -73,7 +73,7 @@ const filledWith = (text: string, value: unknown, key = ""): unknown => {
   if (typeof value === "string") return /^(type|mode|status)$/.test(key) ? value : text
   if (Array.isArray(value)) return []
   if (!isObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([name, each]) => [name, filledWith(text, each, name)]))
+  return mapValues(value, (each, name) => filledWith(text, each, name))
 }
 
 /** Claude Code ignores a replacement that lacks the shape of the tool's own result. */
@@ -108,7 +108,7 @@ const claudeCode: Dialect = {
   }
 }
 
-const joined = (...texts: ReadonlyArray<string | undefined>): string => texts.filter(Boolean).join("\n") || "(empty)"
+const asReason = (...texts: ReadonlyArray<string | undefined>): string => texts.filter(Boolean).join("\n") || "(empty)"
 
 const codex: Dialect = {
   events: ["PreToolUse", "PostToolUse"],
@@ -122,7 +122,7 @@ const codex: Dialect = {
   edit: () => undefined,
   textOf: ({ tool_response }) => plainText(tool_response),
   amend: (event, text, notice) =>
-    text === undefined ? withContext(event, notice) : { decision: "block", reason: joined(text, notice) }
+    text === undefined ? withContext(event, notice) : { decision: "block", reason: asReason(text, notice) }
 }
 
 const geminiTools = among({
@@ -142,7 +142,7 @@ const gemini: Dialect = {
     Object.keys(sent).every((key) => key in input) ? specific("BeforeTool", { tool_input: input }) : undefined,
   textOf: ({ tool_response }) => plainText(objectOrEmpty(tool_response).llmContent ?? tool_response),
   amend: (event, text, notice) =>
-    text === undefined ? withContext(event, notice) : { decision: "deny", reason: joined(text, notice) }
+    text === undefined ? withContext(event, notice) : { decision: "deny", reason: asReason(text, notice) }
 }
 
 const opencode: Dialect = {

@@ -11,6 +11,9 @@ import { type FileError, refuse } from "../files.js"
 import type { Plan } from "../plan.js"
 import { SERVER } from "./builtin.js"
 
+/** What a hook reads of the config. The rest may name variables that it is not given. */
+export const CONFIG_KEYS = ["rules", "interceptors", "store", "history"] as const
+
 const inShell = (condition: string) => `server == 'builtin' && tool == 'shell' && ${condition}`
 const anyCommand = (...conditions: ReadonlyArray<string>) => `args.commands.exists(c, ${conditions.join(" || ")})`
 const anyWord = (pattern: string) => `c.exists(w, w.matches('${pattern}'))`

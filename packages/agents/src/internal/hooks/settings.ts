@@ -3,15 +3,17 @@ import { hash } from "node:crypto"
 import { existsSync } from "node:fs"
 import { dirname, isAbsolute, join } from "node:path"
 import { upToCheckout } from "@signalbox/runtime/Repository"
-import { isObject, type JsonObject, listOrEmpty, objectOrEmpty, printSorted } from "@signalbox/shared/Json"
+import { isObject, type JsonObject, objectOrEmpty, printSorted } from "@signalbox/shared/Json"
+import { shellWord } from "@signalbox/shared/Quoting"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import { type Client, clients, type Machine, opencodeFolder } from "../../Clients.js"
+import { type Client, clients, codexHome, geminiSettings, type Machine, opencodeFolder } from "../../Clients.js"
 import * as HookClient from "../../HookClient.js"
 import * as ClientFile from "../ClientFile.js"
 import { discover, type Scope } from "../discover.js"
-import { type Edit, valueAt } from "../edit/Syntax.js"
+import { type Edit, listAt, valueAt } from "../edit/Syntax.js"
 import type { Installation } from "../entries.js"
+import { isOurScript } from "../entries.js"
 import { type FileError, refuse } from "../files.js"
 import type { Plan } from "../plan.js"
 import { dialects } from "./dialects.js"
@@ -28,8 +30,6 @@ interface Place {
   readonly ticksPerSecond?: number
 }
 
-const codexHome = ({ env, userHome }: Machine): string => env.CODEX_HOME || join(userHome, ".codex")
-
 const places: Readonly<Record<HookClient.AgentId, Place>> = {
   "claude-code": {
     userFile: ({ env, userHome }) => join(env.CLAUDE_CONFIG_DIR || join(userHome, ".claude"), "settings.json"),
@@ -42,7 +42,7 @@ const places: Readonly<Record<HookClient.AgentId, Place>> = {
     ticksPerSecond: 1
   },
   gemini: {
-    userFile: ({ env, userHome }) => join(env.GEMINI_CLI_HOME || userHome, ".gemini", "settings.json"),
+    userFile: geminiSettings,
     projectFile: ".gemini/settings.json",
     ticksPerSecond: 1000
   },
@@ -75,11 +75,8 @@ interface Hook {
   readonly words: ReadonlyArray<string>
 }
 
-const listAt = (value: unknown, ...path: ReadonlyArray<string>): ReadonlyArray<unknown> =>
-  listOrEmpty(valueAt(value, path))
-
 const isOurs = (words: ReadonlyArray<string>): boolean =>
-  words.some((word, index) => /(^|[\\/])signalbox(\.js|\.cmd)?$/.test(word) && words[index + 1] === "hook")
+  words.some((word, index) => isOurScript(word) && words[index + 1] === "hook")
 
 const hooksIn = ({ id, ticksPerSecond }: Agent, { text, value }: ClientFile.ClientFile): ReadonlyArray<Hook> =>
   dialects[id].events.flatMap((event): ReadonlyArray<Hook> => {
@@ -125,11 +122,9 @@ export const open = Effect.fnUntraced(function* (
   return readable.find(({ hooks }) => hooks.length > 0) ?? (yield* scope === "user" ? own : inFolder(machine.project))
 })
 
-const quoted = (word: string): string => (/^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)
-
 /** The agent would run the tool if Node or the script were gone, or the hook were killed. Exit code 2 refuses it. */
 const commandOf = (words: ReadonlyArray<string>, { id }: Agent, { platform }: Machine): string => {
-  if (platform !== "win32") return `${words.map(quoted).join(" ")} || exit 2`
+  if (platform !== "win32") return `${words.map(shellWord).join(" ")} || exit 2`
   const line = words.map((word) => (/^[\w-]+$/.test(word) ? word : `"${word.replaceAll("\\", "/")}"`)).join(" ")
   return id === "gemini" ? `& ${line}` : line
 }

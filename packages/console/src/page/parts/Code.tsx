@@ -11,7 +11,10 @@ const diffMillis = 200
 
 const jsonToken = /("(?:[^"\\]|\\.)*"(?:: )?|-?\d[\d.e+-]*|true|false|null)/
 
-const classOf = (token: string) => (token.endsWith(": ") ? "key" : token.startsWith('"') ? "string" : "literal")
+const classOf = (token: string) => {
+  if (token.endsWith(": ")) return "key"
+  return token.startsWith('"') ? "string" : "literal"
+}
 
 const coloured = (text: string): ComponentChildren =>
   text.length > shownAtFirst
@@ -61,7 +64,8 @@ export const Diff = ({ before, after }: { readonly before: unknown; readonly aft
     <div class="code diff">
       <pre>
         {parts.map(({ value, added, removed }) => {
-          const Tag = added ? "ins" : removed ? "del" : "div"
+          if (added) return <ins>{coloured(value)}</ins>
+          const Tag = removed ? "del" : "div"
           return <Tag>{coloured(value)}</Tag>
         })}
       </pre>

@@ -1,17 +1,17 @@
 /** The words of a search, marked wherever they stand in a text. */
+
+import { escapeRegExp } from "@signalbox/shared/Quoting"
 import { type ComponentChildren, type Context, createContext } from "preact"
 import { useContext } from "preact/hooks"
 
 /** What to mark in all the text below. */
 export const Sought: Context<RegExp | undefined> = createContext<RegExp | undefined>(undefined)
 
-const escaped = (word: string) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-
 /** Finds any of the words in any case, with its accents composed or not, and with the letters that end it. */
 export const patternOf = (words: ReadonlyArray<string>): RegExp | undefined => {
   const forms = words.flatMap((word) => [word.normalize("NFC"), word.normalize("NFD")])
   const longestFirst = forms.toSorted((a, b) => b.length - a.length)
-  return words.length === 0 ? undefined : new RegExp(`((?:${longestFirst.map(escaped).join("|")})[a-z]*)`, "iu")
+  return words.length === 0 ? undefined : new RegExp(`((?:${longestFirst.map(escapeRegExp).join("|")})[a-z]*)`, "iu")
 }
 
 const maxMarks = 500

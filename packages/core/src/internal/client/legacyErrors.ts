@@ -2,14 +2,13 @@
 
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { mayAsk } from "@signalbox/protocol/Method"
 import { objectOrEmpty, objectsIn } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Outcome } from "./Pending.js"
 
 /** Marks the round after error -32042. The server never made this state, so it is not sent. */
 const visitState = "signalbox/url-elicitation"
-
-const mayAsk: ReadonlySet<string> = new Set(["tools/call", "prompts/get", "resources/read"])
 
 const asVisits = ({ method }: Mcp.Request, { message, data }: McpError.McpError): Outcome => {
   const { elicitations } = objectOrEmpty(data)

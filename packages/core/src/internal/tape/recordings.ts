@@ -5,6 +5,7 @@
 
 import * as Mcp from "@signalbox/protocol/Mcp"
 import { canonical, isObject, type JsonObject, objectOrEmpty, parseJson, printJson } from "@signalbox/shared/Json"
+import { escapeRegExp } from "@signalbox/shared/Quoting"
 import type { Entry, Outcome } from "../../TapeRecorder.js"
 
 export interface Round {
@@ -123,8 +124,6 @@ export class Assembler {
 export const isBuiltin = ({ server, tool }: Entry): boolean =>
   server === "builtin" && tool?.startsWith("builtin__") === false
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-
 const inJson = (folder: string): string => JSON.stringify(folder.replace(/[\\/]+$/, "")).slice(1, -1)
 
 /** The value with every path under the folder `from` moved under `to`. The root of a disk is no checkout, and stays. */
@@ -132,6 +131,6 @@ export const rebase = <A>(value: A, from: string, to: string): A => {
   const [old, now] = [inJson(from), inJson(to)]
   if (old === now || !/[\\/]/.test(old) || now === "") return value
   // Escapes are matched too, and kept, so that no path is found in the middle of one.
-  const paths = new RegExp(String.raw`(?:(?<![\w.-])|(?<=\\[nrt]))${escaped(old)}(?![\w-]|\.\w)|(\\.)`, "g")
+  const paths = new RegExp(String.raw`(?:(?<![\w.-])|(?<=\\[nrt]))${escapeRegExp(old)}(?![\w-]|\.\w)|(\\.)`, "g")
   return parseJson(printJson(value).replace(paths, (_, kept: string | undefined) => kept ?? now))
 }

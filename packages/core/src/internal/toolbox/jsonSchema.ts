@@ -1,4 +1,5 @@
-import { holdsData, isObject, type JsonObject, mapValues, objectOrEmpty } from "@signalbox/shared/Json"
+import { isObject, type JsonObject, mapValues, objectOrEmpty } from "@signalbox/shared/Json"
+import { holdsData } from "@signalbox/shared/JsonSchema"
 import * as JSONSchema from "effect/JSONSchema"
 import type * as Schema from "effect/Schema"
 

@@ -3,12 +3,12 @@ import { hash } from "node:crypto"
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { basename, isAbsolute, join } from "node:path"
+import { optional } from "@signalbox/shared/Fields"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Adapter from "../../Adapter.js"
 import type { Blueprint } from "../../Blueprint.js"
 import { type Capabilities, type Effort, textOnly } from "../../Capabilities.js"
-import { field } from "../../internal/field.js"
 import type { Message } from "../../Message.js"
 import { type AdapterError, ProviderError } from "../../ModelError.js"
 import * as Parameters from "../../Parameters.js"
@@ -27,9 +27,9 @@ const Command = Schema.NonEmptyString.pipe(
 )
 
 export const AgentOptions = Schema.Struct({
-  command: field(Command, "Its program: a name on PATH, or an absolute path. Default: codex, or claude"),
-  url: field(BaseUrl, "Another address for its maker's API. The agent sends its sign-in there"),
-  env: field(Schema.Record({ key: Schema.String, value: Schema.String }), "More environment variables for it")
+  command: optional(Command, "Its program: a name on PATH, or an absolute path. Default: codex, or claude"),
+  url: optional(BaseUrl, "Another address for its maker's API. The agent sends its sign-in there"),
+  env: optional(Schema.Record({ key: Schema.String, value: Schema.String }), "More environment variables for it")
 })
 export type AgentOptions = typeof AgentOptions.Type
 

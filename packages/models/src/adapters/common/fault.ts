@@ -1,6 +1,7 @@
 import { hider } from "@signalbox/shared/Secrets"
+import { shorten } from "@signalbox/shared/Wording"
 import * as Data from "effect/Data"
-import { clipped, oneLine } from "../../internal/text.js"
+import { oneLine } from "../../internal/text.js"
 import { type AdapterError, PromptTooLong, ProviderError } from "../../ModelError.js"
 import { count, isObject, type Json, list, object, objects, parse, string } from "./json.js"
 
@@ -159,7 +160,7 @@ const HEADLINE: Record<Fault["reason"], string> = {
 }
 
 const printable = (detail: string, secrets: ReadonlyArray<string>): string =>
-  clipped(oneLine(hider(secrets)(detail)), MAX_DETAIL)
+  shorten(oneLine(hider(secrets)(detail)), MAX_DETAIL)
 
 export interface Blame {
   readonly provider: string

@@ -1,7 +1,7 @@
 /** Offers a lent tool under property names that every provider takes, and gives the tool its own names back. */
 import { unescape as percentDecoded } from "node:querystring"
 import { keepSpelling } from "@signalbox/shared/Json"
-import { shorten } from "../../internal/toolNames.js"
+import { withHash } from "../../internal/toolNames.js"
 import type { ToolCall } from "../../Message.js"
 import type { ToolDefinition, ToolDispatcher } from "../../ToolDispatcher.js"
 import { isObject, type Json, list, object, objects, string, strings } from "./json.js"
@@ -20,7 +20,7 @@ const aliasesOf = (schema: Json): ReadonlyMap<string, string> => {
   const aliases = new Map<string, string>()
   for (const name of [...names].filter((name) => !ACCEPTED.test(name))) {
     const plain = name.replace(/[^\w.-]/g, "_")
-    const alias = ACCEPTED.test(plain) && !names.has(plain) ? plain : shorten(plain, 64, name)
+    const alias = ACCEPTED.test(plain) && !names.has(plain) ? plain : withHash(plain, 64, name)
     names.add(alias)
     aliases.set(name, alias)
   }

@@ -1,6 +1,6 @@
+import { AnyTimeSpan, optional } from "@signalbox/shared/Fields"
 import * as Schema from "effect/Schema"
 import { type Capabilities, textOnly } from "../../Capabilities.js"
-import { DurationInput, field } from "../../internal/field.js"
 import * as Parameters from "../../Parameters.js"
 import { BaseUrl, HeaderValue } from "../common/settings.js"
 
@@ -25,8 +25,8 @@ export const EndpointOptions = Schema.Struct({
   url: BaseUrl.annotations({
     description: "The base URL, usually ending in /v1"
   }),
-  apiKey: field(HeaderValue, "Sent as a Bearer token"),
-  headers: field(
+  apiKey: optional(HeaderValue, "Sent as a Bearer token"),
+  headers: optional(
     Schema.Record({ key: Schema.String, value: HeaderValue }).pipe(
       Schema.filter(
         (headers) =>
@@ -36,12 +36,12 @@ export const EndpointOptions = Schema.Struct({
     ),
     "More headers for every request"
   ),
-  models: field(
+  models: optional(
     Schema.Array(Schema.NonEmptyString),
     "Offer only these models, the default first. Default: all it lists"
   ),
-  contextWindow: field(Schema.Int.pipe(Schema.positive()), "The window of its models, in place of what it reports"),
-  timeout: field(DurationInput, "How long its models may work without calling a tool. Default: 30 minutes"),
-  local: field(Schema.Boolean, "Whether prompts stay with you. Default: true for a loopback address")
+  contextWindow: optional(Schema.Int.pipe(Schema.positive()), "The window of its models, in place of what it reports"),
+  timeout: optional(AnyTimeSpan, "How long its models may work without calling a tool. Default: 30 minutes"),
+  local: optional(Schema.Boolean, "Whether prompts stay with you. Default: true for a loopback address")
 })
 export type EndpointOptions = typeof EndpointOptions.Type

@@ -1,4 +1,6 @@
 /** The part of `attach.ts` that deals with `diff`. */
+
+import { counted } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import type { Turn } from "../../Conversations.js"
@@ -16,7 +18,6 @@ import type { Packed } from "../context/pack.js"
 import { CHANGE, type Comparison, type Receipt } from "../context/Receipt.js"
 import { groupBy } from "../context/rank/files.js"
 import type { Scope } from "../context/references.js"
-import { counted } from "../text.js"
 import type { Request } from "./Consultation.js"
 import * as Changes from "./changes.js"
 

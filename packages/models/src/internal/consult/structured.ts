@@ -3,6 +3,7 @@ import { runInNewContext } from "node:vm"
 import type * as JsonSchema from "@cfworker/json-schema"
 import { messageOf } from "@signalbox/shared/Errors"
 import { isDeeperThan, type JsonObject, parseJson, rounded } from "@signalbox/shared/Json"
+import { jsonTypes } from "@signalbox/shared/JsonSchema"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { InvalidParameter } from "../../Errors.js"
@@ -13,7 +14,6 @@ export type Check = (text: string) => Either.Either<unknown, string>
 const MAX_DEPTH = 64
 const MAX_CHARACTERS = 100_000
 const MAX_CHECK_MILLIS = 1000
-const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"]
 
 /** The validator finds these faults only when a value reaches them, which would be after the model has answered. */
 const assertSound = (parts: Record<string, JsonSchema.Schema | boolean>): void => {
@@ -22,8 +22,9 @@ const assertSound = (parts: Record<string, JsonSchema.Schema | boolean>): void =
     if (part.__absolute_ref__ !== undefined && !(part.__absolute_ref__ in parts)) {
       throw new Error(`the $ref '${part.$ref}' points to nothing in the schema`)
     }
-    const unknown = [part.type ?? []].flat().find((type) => !TYPES.includes(type))
-    if (unknown !== undefined) throw new Error(`${JSON.stringify(unknown)} is not a type; use ${TYPES.join(", ")}`)
+    const unknown = [part.type ?? []].flat().find((type) => !jsonTypes.has(type))
+    if (unknown !== undefined)
+      throw new Error(`${JSON.stringify(unknown)} is not a type; use ${[...jsonTypes].join(", ")}`)
     if (![part.required, part.enum].every((list) => Array.isArray(list ?? []))) {
       throw new Error("'required' and 'enum' must be arrays")
     }

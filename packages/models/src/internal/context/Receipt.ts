@@ -1,6 +1,7 @@
 /** What a model was shown, as the caller is told it and as a turn remembers it. Schemas, because both are stored. */
+
+import { counted, grouped } from "@signalbox/shared/Wording"
 import * as Schema from "effect/Schema"
-import { counted, grouped } from "../text.js"
 import { consultedOf, excerptsOf, inWords, withheldLabel } from "./outline.js"
 
 const Strings = Schema.Array(Schema.String)

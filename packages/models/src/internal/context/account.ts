@@ -1,8 +1,8 @@
 /** Tells the caller and the model what became of each file. */
 import * as Path from "node:path"
+import { counted } from "@signalbox/shared/Wording"
 import type { Turn } from "../../Conversations.js"
 import { ContextError } from "../../Errors.js"
-import { counted } from "../text.js"
 import { BARRED, type Guard, SECRET } from "./guard.js"
 import type { Seen } from "./lookup.js"
 import { inWords, outline, withheldLabel } from "./outline.js"

@@ -3,11 +3,12 @@
  * The stored turns stay whole.
  */
 
+import { counted, shorten } from "@signalbox/shared/Wording"
 import type { Model } from "../../Catalogue.js"
 import { answerOf, questionOf } from "../../ConversationRecords.js"
 import type { Turn } from "../../Conversations.js"
 import type { Message } from "../../Message.js"
-import { clipped, counted, quote } from "../text.js"
+import { quote } from "../text.js"
 import { isBy } from "./history.js"
 import type { Cut } from "./Receipt.js"
 import * as Tokens from "./tokens.js"
@@ -23,7 +24,7 @@ const exchange = (question: string, answer: string): Array<Message> => [
   { role: "assistant", text: answer, toolCalls: [] }
 ]
 
-const excerpt = (text: string): string => clipped(text, EXCERPT_LENGTH)
+const excerpt = (text: string): string => shorten(text, EXCERPT_LENGTH)
 
 /** The start of each question and answer; of the latest turns, when there is no room for all. */
 const digest = (turns: ReadonlyArray<Turn>, budget: number, reader: Model): string => {

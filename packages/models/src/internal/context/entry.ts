@@ -1,8 +1,9 @@
 /** Reads one entry of `context` as a caller typed it: a file, some of its lines, a folder or a glob. */
+
+import { counted } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import picomatch from "picomatch"
 import { ContextError } from "../../Errors.js"
-import { counted } from "../text.js"
 import * as Content from "./content.js"
 import * as Disk from "./disk.js"
 import { linesOf } from "./frame.js"

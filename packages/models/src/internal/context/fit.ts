@@ -1,5 +1,6 @@
 /** Shares a model's window between the history and the files, compacting the history when it must. */
 
+import { grouped } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import type { Model } from "../../Catalogue.js"
 import { questionOf } from "../../ConversationRecords.js"
@@ -7,7 +8,6 @@ import type { Turn } from "../../Conversations.js"
 import { ContextError } from "../../Errors.js"
 import type { FileIndex } from "../../FileIndex.js"
 import type { ImagePart } from "../../Message.js"
-import { grouped } from "../text.js"
 import * as Compaction from "./compaction.js"
 import type { Guard } from "./guard.js"
 import { type History, history } from "./history.js"

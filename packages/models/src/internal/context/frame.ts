@@ -1,6 +1,7 @@
 /** Frames a file's text for a prompt. */
 import { hash } from "node:crypto"
-import { clipped, oneLine, quote } from "../text.js"
+import { shorten } from "@signalbox/shared/Wording"
+import { oneLine, quote } from "../text.js"
 import type { Definition } from "./definitions.js"
 import type { Range } from "./ranges.js"
 import * as Ranges from "./ranges.js"
@@ -55,7 +56,7 @@ export const excerpts = (
     const names = outline
       .filter(({ line }) => first <= line && line <= last)
       .map(
-        ({ end, line, name }) => `${clipped(oneLine(name), MAX_NAME_LENGTH)} ${end > last ? `${line}-${end}` : line}`
+        ({ end, line, name }) => `${shorten(oneLine(name), MAX_NAME_LENGTH)} ${end > last ? `${line}-${end}` : line}`
       )
     return `… ${Ranges.inWords([[first, last]])} not shown${names.length === 0 ? "" : `, with ${names.join(", ")}`}\n`
   }

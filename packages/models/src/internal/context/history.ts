@@ -1,10 +1,11 @@
 /** Stored turns, in the form that the model of this turn can take. */
 
 import { printJson } from "@signalbox/shared/Json"
+import { counted } from "@signalbox/shared/Wording"
 import type { Model } from "../../Catalogue.js"
 import type { Turn } from "../../Conversations.js"
 import type { ImagePart, Message, Part } from "../../Message.js"
-import { counted, quote } from "../text.js"
+import { quote } from "../text.js"
 import { makeAdmitter } from "./imageLimits.js"
 
 export interface History {

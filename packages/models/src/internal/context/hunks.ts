@@ -1,6 +1,6 @@
 /** A diff quotes other files, so the guards of those files hold for their hunks. */
 import * as Path from "node:path"
-import { counted } from "../text.js"
+import { counted } from "@signalbox/shared/Wording"
 import * as Diff from "./diff.js"
 import * as Disk from "./disk.js"
 import { BARRED, type Guard, OWN_STATE, SECRET } from "./guard.js"

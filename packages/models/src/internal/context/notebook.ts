@@ -1,7 +1,8 @@
 /** A Jupyter notebook as its cells: what was written, and what it printed. */
 import { stripVTControlCharacters } from "node:util"
 import { type JsonObject, objectOrEmpty, objectsIn } from "@signalbox/shared/Json"
-import { counted, oneLine, startOf } from "../text.js"
+import { counted, startOf } from "@signalbox/shared/Wording"
+import { oneLine } from "../text.js"
 
 /** Characters kept of one output. Its end is kept too, because that is where an error stands. */
 const OUTPUT_LENGTH = 4_000

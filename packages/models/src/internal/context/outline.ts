@@ -1,5 +1,7 @@
 /** Long lists of files, made short and put in words. The console's page uses it too. */
-import { counted, grouped, quote } from "../text.js"
+
+import { counted, grouped } from "@signalbox/shared/Wording"
+import { quote } from "../text.js"
 import type { Listing, Receipt } from "./Receipt.js"
 
 const folderAt = (name: string, depth: number): string => {

@@ -3,9 +3,9 @@
  * results, compaction and rules are all accounted for.
  */
 import * as Path from "node:path"
+import { counted, grouped } from "@signalbox/shared/Wording"
 import type { Reference } from "../../Findings.js"
 import type { Message } from "../../Message.js"
-import { counted, grouped } from "../text.js"
 import * as Content from "./content.js"
 import * as Disk from "./disk.js"
 import * as Frame from "./frame.js"

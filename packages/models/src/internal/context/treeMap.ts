@@ -1,5 +1,6 @@
 /** Draws files as a tree of folders, in more or less detail. */
-import { counted, grouped } from "../text.js"
+
+import { counted, grouped } from "@signalbox/shared/Wording"
 import { shown } from "./outline.js"
 
 interface Folder {

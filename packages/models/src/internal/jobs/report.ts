@@ -3,10 +3,10 @@
 import * as Mcp from "@signalbox/protocol/Mcp"
 import * as Meta from "@signalbox/protocol/Meta"
 import { type JsonObject, printJson } from "@signalbox/shared/Json"
+import { startOf } from "@signalbox/shared/Wording"
 import type { Report } from "../../Jobs.js"
 import type { Whole } from "../consult/present.js"
 import * as Tokens from "../context/tokens.js"
-import { startOf } from "../text.js"
 
 /** Behind a gateway the tools have a prefix, and a bare `get_result` may be another server's. */
 export const SAME_PREFIX = "If this tool's name has a prefix, get_result has the same."

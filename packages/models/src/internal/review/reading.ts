@@ -1,8 +1,9 @@
 /** Reads the findings out of a review. Models bend the form that they were asked for, and some answer in JSON. */
 import { isObject, objectOrEmpty, tryParseJson } from "@signalbox/shared/Json"
+import { shorten } from "@signalbox/shared/Wording"
 import type { Finding, Severity } from "../../Findings.js"
 import type { Checker, Cited } from "../context/references.js"
-import { clipped, oneLine } from "../text.js"
+import { oneLine } from "../text.js"
 
 export interface Review {
   readonly findings: ReadonlyArray<Finding>
@@ -110,7 +111,7 @@ export const read = (model: string, text: string, checker: Checker): Review | un
       path,
       line,
       severity,
-      title: clipped(title || oneLine(detail), TITLE_LENGTH),
+      title: shorten(title || oneLine(detail), TITLE_LENGTH),
       detail,
       models: [model],
       ...verdict

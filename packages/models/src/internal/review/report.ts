@@ -1,4 +1,6 @@
 /** The reviews of several models as one report. */
+
+import { counted } from "@signalbox/shared/Wording"
 import * as Either from "effect/Either"
 import { type Finding, merge, ofAll, placeOf, severities } from "../../Findings.js"
 import type { Answer } from "../consult/Consultation.js"
@@ -8,7 +10,6 @@ import { inWords } from "../context/outline.js"
 import * as Receipt from "../context/Receipt.js"
 import { kindOf, LAST } from "../context/rank/kinds.js"
 import type { Failure } from "../jobs/legs.js"
-import { counted } from "../text.js"
 
 export interface Reviewer {
   readonly model: string

@@ -1,4 +1,6 @@
 /** Asks the members of a panel at once, lets them reply to each other, has their answers combined, and reports on each. */
+
+import { shorten } from "@signalbox/shared/Wording"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
@@ -12,7 +14,6 @@ import { withLimits } from "../consult/plan.js"
 import { estimateText, present, spendOf, spendText, type Whole } from "../consult/present.js"
 import { inWords } from "../context/outline.js"
 import type { Ask, Failure, Needs } from "../jobs/legs.js"
-import { clipped } from "../text.js"
 import { membersOf } from "./panelLimits.js"
 
 export interface Panel {
@@ -89,7 +90,7 @@ const RECALLED_LENGTH = 2000
 /** The files and images are in the member's conversation already. */
 const reply = Effect.fnUntraced(function* (request: Request, others: ReadonlyArray<Seat>, name: string, ask: Ask) {
   const { instructions: question, max_cost, max_input_tokens, output_format } = request.prompt
-  const recalled = `Question: ${clipped(question, RECALLED_LENGTH)}`
+  const recalled = `Question: ${shorten(question, RECALLED_LENGTH)}`
   const instructions = [REPLY_TASK, recalled, ...answersOf(others).map(framed)].join("\n\n")
   const { images: _, ...params } = request.params
   const prompt = { instructions, max_cost, max_input_tokens, output_format }

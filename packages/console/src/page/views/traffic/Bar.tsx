@@ -68,6 +68,7 @@ export const Bar = ({ chosen, feed }: Props): JSX.Element => {
     applyFilter(text.trim())
     document.querySelector<HTMLElement>("[role=listbox]")?.focus()
   }
+  const unmarked = applied ? "the matches" : "all"
   return (
     <form class="bar" onSubmit={submit}>
       <input
@@ -95,7 +96,7 @@ export const Bar = ({ chosen, feed }: Props): JSX.Element => {
         </button>
       ))}
       <button type="button" class="export" title="Save as a tape" onClick={save}>
-        Export {chosen.length > 0 ? count(chosen.length, "call") : applied ? "the matches" : "all"} <kbd>e</kbd>
+        Export {chosen.length > 0 ? count(chosen.length, "call") : unmarked} <kbd>e</kbd>
       </button>
     </form>
   )

@@ -1,6 +1,15 @@
 /** A rule for the config, made from a call in the traffic. */
 import { ExactNumber } from "@signalbox/shared/ExactNumber"
-import { bigIntOf, isObject, type JsonObject, keepSpellingDeep, objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import {
+  bigIntOf,
+  isObject,
+  type JsonObject,
+  keepSpellingDeep,
+  mapValues,
+  objectOrEmpty,
+  printJson
+} from "@signalbox/shared/Json"
+import { escapeRegExp } from "@signalbox/shared/Quoting"
 import type { Entry } from "../../../api/Shapes.js"
 
 export type Action = "mock" | "pause"
@@ -34,7 +43,7 @@ const literal = (value: unknown): string => {
 /** Holds for the same text around any secrets. */
 const alike = (path: string, text: string): ReadonlyArray<string> => {
   if (text === hidden) return []
-  const pattern = text.split(hidden).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"))
+  const pattern = text.split(hidden).map(escapeRegExp)
   return [`type(${path}) == string`, `${path}.matches(${quoted(`(?s)^${pattern.join(".*")}$`)})`]
 }
 
@@ -118,7 +127,7 @@ const unexpandable = (value: unknown): unknown => {
   if (typeof value === "string") return value.replaceAll("${", () => "$${")
   if (Array.isArray(value)) return value.map(unexpandable)
   if (!isObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, unexpandable(item)]))
+  return mapValues(value, unexpandable)
 }
 
 /** A config refuses two rules of one name, so each rule's name ends with a digest of it and its call. */

@@ -30,10 +30,15 @@ const kindOf = ({ type, items }: JsonObject): Field["kind"] => {
   return type === "array" && objectOrEmpty(items).type === "string" ? "lines" : "json"
 }
 
+const choicesOf = ({ enum: listed, type }: JsonObject): ReadonlyArray<unknown> => {
+  if (Array.isArray(listed)) return listed
+  return type === "boolean" ? [true, false] : []
+}
+
 export const fieldsOf = ({ properties, required }: JsonObject): ReadonlyArray<Field> =>
   Object.entries(objectOrEmpty(properties)).map(([name, given]) => {
     const schema = withoutNull(objectOrEmpty(given))
-    const choices = Array.isArray(schema.enum) ? schema.enum : schema.type === "boolean" ? [true, false] : []
+    const choices = choicesOf(schema)
     return {
       name,
       description: typeof schema.description === "string" ? schema.description : undefined,

@@ -1,8 +1,9 @@
 /** Reads `diff` as the two versions of a repository that it compares. */
 import { createHash } from "node:crypto"
+import { shorten } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import { ContextError } from "../../../Errors.js"
-import { clipped, quote } from "../../text.js"
+import { quote } from "../../text.js"
 import * as Git from "../git.js"
 import type { Comparison } from "../Receipt.js"
 
@@ -43,7 +44,7 @@ const isShallow = (repository: Git.Repository) =>
 const commitOf = Effect.fnUntraced(function* (repository: Git.Repository, revision: string) {
   const id = yield* findCommit(repository, revision)
   if (id !== undefined) return id
-  const unknown = `Unknown revision ${quote(clipped(revision, 200))} in ${repository.top}.`
+  const unknown = `Unknown revision ${quote(shorten(revision, 200))} in ${repository.top}.`
   if ((yield* findCommit(repository, "HEAD")) === undefined) {
     return yield* new ContextError({ message: `${unknown} It has no commit yet: give "uncommitted" or "staged".` })
   }

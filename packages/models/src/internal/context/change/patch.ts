@@ -1,6 +1,8 @@
 /** Writes a change for a model: each line under the number that it has in its file. */
+
+import { counted, grouped, shorten } from "@signalbox/shared/Wording"
 import { diffArrays } from "diff"
-import { clipped, counted, grouped, oneLine, quote } from "../../text.js"
+import { oneLine, quote } from "../../text.js"
 import type { Definition } from "../definitions.js"
 import * as Frame from "../frame.js"
 import { inWords, outline } from "../outline.js"
@@ -144,7 +146,7 @@ const qualified = ({ name, parent }: Definition): string =>
 const headingOf = ({ after }: ChangedFile, hunk: ReadonlyArray<Row>): string => {
   const first = hunk.find(({ mark }) => mark !== " ")?.after ?? 1
   const inside = innermost(after?.definitions ?? [], first)
-  return inside === undefined || inside.line >= first ? "…\n" : `… in ${clipped(oneLine(qualified(inside)), 160)}\n`
+  return inside === undefined || inside.line >= first ? "…\n" : `… in ${shorten(oneLine(qualified(inside)), 160)}\n`
 }
 
 const rowsOf = (file: ChangedFile): Array<string> =>
@@ -176,7 +178,7 @@ const commitsWithin = ({ commits }: Patch, tokens: number): string => {
   const indented = (text: string) => `${text.replace(/\n(?=.)/g, "\n    ")}\n`
   let lines = commits.map(indented)
   if (Tokens.estimate(lines.join("")) > tokens)
-    lines = commits.map((text) => `${clipped(text.split("\n")[0] ?? "", 160)}\n`)
+    lines = commits.map((text) => `${shorten(text.split("\n")[0] ?? "", 160)}\n`)
   while (Tokens.estimate(lines.join("")) > tokens && lines.length > 0) lines.shift()
   const body =
     (lines.length < commits.length ? `… ${counted(commits.length - lines.length, "earlier commit")}\n` : "") +

@@ -1,5 +1,6 @@
 /** Passes a change through one provider's guards. They hold for both versions of a file, under both of its names. */
-import { clipped, counted } from "../../text.js"
+
+import { counted, shorten } from "@signalbox/shared/Wording"
 import * as Bars from "../bars.js"
 import * as Content from "../content.js"
 import { definitions } from "../definitions.js"
@@ -31,7 +32,7 @@ const refusalOfCommit = (guard: Guard, { text, touched }: Commit): string | unde
   touched.some((path) => guard.reservedFor(path) !== undefined) ? BARRED : findSecret(text)
 
 const targetOf = ({ content, mode }: Version): string => {
-  const target = Disk.isWithheld(content) ? "" : clipped(content.toString(), 200)
+  const target = Disk.isWithheld(content) ? "" : shorten(content.toString(), 200)
   if (mode === LINK) return `a link to ${target}`
   if (mode !== SUBMODULE) return "a file"
   return `a submodule at ${target.slice(0, 10) || "a commit not yet recorded"}`
@@ -124,7 +125,7 @@ export function* screen(guard: Guard, change: Change): Work<Screened> {
     const refusal = refusalOfCommit(guard, commit)
     if (refusal !== undefined) return `${commit.text.split(" ", 1)[0]} (message withheld: ${refusal})`
     exposed.push(...Bars.witnesses(guard.options, commit.touched))
-    return clipped(commit.text.replace(/\r\n?/g, "\n"), MESSAGE_LENGTH)
+    return shorten(commit.text.replace(/\r\n?/g, "\n"), MESSAGE_LENGTH)
   })
   const quoted = [...ofOld.diffs.values()].flatMap(({ kept }) => kept.flat())
   return {

@@ -1,6 +1,8 @@
 /** `list_files`: what one folder holds of the attached files, or the names that match a glob. */
+
+import { counted, grouped } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
-import { counted, grouped, quote } from "../../text.js"
+import { quote } from "../../text.js"
 import * as Disk from "../disk.js"
 import { type Attachments, selectFiles } from "./attachments.js"
 import { affordable } from "./read.js"

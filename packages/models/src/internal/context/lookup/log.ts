@@ -3,10 +3,11 @@
  * file pass the guards first, and no other file is named.
  */
 import * as Path from "node:path"
+import { counted, shorten } from "@signalbox/shared/Wording"
 import { structuredPatch } from "diff"
 import * as Effect from "effect/Effect"
 import type { ContextError } from "../../../Errors.js"
-import { clipped, counted, oneLine, quote } from "../../text.js"
+import { oneLine, quote } from "../../text.js"
 import * as Content from "../content.js"
 import * as Disk from "../disk.js"
 import * as Frame from "../frame.js"
@@ -97,7 +98,7 @@ const describe = Effect.fnUntraced(function* (file: Tracked, ids: ReadonlyArray<
     const reason = touched.some((path) => file.guard.reservedFor(path) !== undefined) ? BARRED : findSecret(record)
     commits.push(
       reason === undefined
-        ? { id, heading: clipped(oneLine(heading), SUBJECT_LENGTH), message: body.join("\n").trim(), touched }
+        ? { id, heading: shorten(oneLine(heading), SUBJECT_LENGTH), message: body.join("\n").trim(), touched }
         : { id, heading: heading.split(" ", 2).join(" "), message: `(message withheld: ${reason})`, touched: [] }
     )
   }
@@ -105,7 +106,7 @@ const describe = Effect.fnUntraced(function* (file: Tracked, ids: ReadonlyArray<
 })
 
 const summaryOf = ({ heading, message }: Commit): string =>
-  `${heading}: ${clipped(oneLine(message.split("\n")[0] ?? ""), SUBJECT_LENGTH)}`
+  `${heading}: ${shorten(oneLine(message.split("\n")[0] ?? ""), SUBJECT_LENGTH)}`
 
 /** The first lines that fit, and at least one. */
 const pageOf = (lines: ReadonlyArray<string>, tokens: number): ReadonlyArray<string> =>
@@ -152,7 +153,7 @@ const changesBetween = (before: string, after: string): Array<string> => {
   if (patch === undefined) return [`(more than ${counted(MAX_EDITS, "line")} changed)`]
   return patch.hunks.flatMap(({ lines, newLines, newStart, oldLines, oldStart }) => [
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-    ...lines.map((line) => clipped(line, MESSAGE_LENGTH))
+    ...lines.map((line) => shorten(line, MESSAGE_LENGTH))
   ])
 }
 
@@ -166,7 +167,7 @@ const showCommit = Effect.fnUntraced(function* (file: Tracked, typed: string, of
   const blobs = yield* blobsOf(file, commit.id)
   const before = yield* versionOf(file, blobs.before)
   const after = yield* versionOf(file, blobs.after)
-  const message = clipped(commit.message, MESSAGE_LENGTH).split("\n")
+  const message = shorten(commit.message, MESSAGE_LENGTH).split("\n")
   const lines = [commit.heading, ...message.map((line) => `    ${line}`), ...changesBetween(before.text, after.text)]
   if (offset >= lines.length) return yield* Tool.refuse(`'offset' must be below ${lines.length}.`)
   const shown = pageOf(lines.slice(offset), tokens)
@@ -230,7 +231,7 @@ const blame = Effect.fnUntraced(function* (attached: Attachments, args: Tool.Arg
     const commit = commits.find(({ id }) => id === ids.get(number))
     const isNewRun = ids.get(number) !== ids.get(number - 1)
     const heading = isNewRun ? `[${commit === undefined ? "not committed" : summaryOf(commit)}]\n` : ""
-    return `${heading}${number}|${clipped(line, MESSAGE_LENGTH)}`
+    return `${heading}${number}|${shorten(line, MESSAGE_LENGTH)}`
   })
   const shown = pageOf(annotated, tokens)
   const end = first + shown.length - 1

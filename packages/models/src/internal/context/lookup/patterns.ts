@@ -1,8 +1,10 @@
 /** The ways to match a line. Each takes time in proportion to the line, whatever the model asks for. */
+
+import { escapeRegExp } from "@signalbox/shared/Quoting"
+import { grouped } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import { RE2JS } from "re2js"
 import type { ContextError } from "../../../Errors.js"
-import { grouped } from "../../text.js"
 import { limits } from "../limits.js"
 import { refuse } from "./tool.js"
 
@@ -13,8 +15,6 @@ export interface Pattern {
   readonly find: (line: string) => number
 }
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-
 /** Only for expressions that we write, which repeat nothing and so cannot backtrack far. */
 const native = (expression: RegExp): Pattern => ({
   mayBeIn: (text) => expression.test(text),
@@ -22,11 +22,11 @@ const native = (expression: RegExp): Pattern => ({
 })
 
 export const exact = (text: string, ignoreCase: boolean): Pattern =>
-  native(new RegExp(escaped(text), ignoreCase ? "iu" : ""))
+  native(new RegExp(escapeRegExp(text), ignoreCase ? "iu" : ""))
 
 /** The name where it is not part of a longer one. */
 export const identifier = (name: string): Pattern => ({
-  ...native(new RegExp(`(?<![\\p{L}\\p{N}_])${escaped(name)}(?![\\p{L}\\p{N}_])`, "u")),
+  ...native(new RegExp(`(?<![\\p{L}\\p{N}_])${escapeRegExp(name)}(?![\\p{L}\\p{N}_])`, "u")),
   mayBeIn: (text) => text.includes(name)
 })
 

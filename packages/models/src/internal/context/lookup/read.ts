@@ -1,7 +1,9 @@
 /** `read_file`: lines of one file, from any point or from its end. */
+
+import { counted, startOf } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import type { ContextError } from "../../../Errors.js"
-import { counted, quote, startOf } from "../../text.js"
+import { quote } from "../../text.js"
 import * as Frame from "../frame.js"
 import type { Range } from "../ranges.js"
 import * as Tokens from "../tokens.js"

@@ -1,6 +1,8 @@
 /** `search_files` and `find_symbol`. Both read the files themselves and no index, so their counts are exact. */
+
+import { counted, grouped } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
-import { counted, grouped, quote } from "../../text.js"
+import { quote } from "../../text.js"
 import { type Definition, definitions } from "../definitions.js"
 import * as Frame from "../frame.js"
 import { limits } from "../limits.js"
