@@ -6,7 +6,7 @@ import { upstreamsOf } from "@signalbox/runtime/Gateway"
 import * as Home from "@signalbox/runtime/Home"
 import * as Settings from "@signalbox/runtime/Settings"
 import * as Store from "@signalbox/runtime/Store"
-import { projectOf } from "@signalbox/runtime/Upstreams"
+import { projectFolderOf } from "@signalbox/runtime/Upstreams"
 import * as SqlTokenStore from "@signalbox/store/SqlTokenStore"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -41,7 +41,7 @@ const configured = Effect.gen(function* () {
   const config = yield* current
   const entries = Object.entries(config.mcpServers ?? {}).filter(([, entry]) => isEnabled(entry))
   return yield* Effect.partition(entries, ([name]) =>
-    Effect.mapBoth(upstreamsOf(config, directory, name, projectOf(settings, config)), {
+    Effect.mapBoth(upstreamsOf(config, directory, name, projectFolderOf(settings, config)), {
       onSuccess: (found) => found.map((upstream): Subject => ({ upstream })),
       onFailure: (problem) => fault(`server ${name}`, reject(problem).message, "Correct it there.")
     })

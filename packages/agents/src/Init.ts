@@ -14,6 +14,7 @@ import { discover, projectFiles, type Scope, type Selection, serversIn } from ".
 import { valueAt } from "./internal/edit/Syntax.js"
 import { configVariables, providerVariables, thisInstallation } from "./internal/entries.js"
 import * as Files from "./internal/files.js"
+import { TRUST_IN_CODEX } from "./internal/hooks/flaws.js"
 import * as HookRules from "./internal/hooks/rules.js"
 import * as HookSettings from "./internal/hooks/settings.js"
 import * as Journal from "./internal/Journal.js"
@@ -229,7 +230,7 @@ export const hooks = Effect.fnUntraced(function* (options: Options) {
     )
     const advice = [NEXT_STEPS]
     if (agents.some(({ id }) => id === "codex")) {
-      advice.push(`Codex skips a hook that you have not reviewed. ${HookSettings.TRUST_IN_CODEX}`)
+      advice.push(`Codex skips a hook that you have not reviewed. ${TRUST_IN_CODEX}`)
     }
     return { changes, skipped, notes: yield* notesOnRules(Home.configFile(home)), advice: advice.join("\n") }
   })

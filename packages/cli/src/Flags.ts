@@ -56,7 +56,7 @@ export const home: Options.Options<string | undefined> = text("home", ...ofServe
 /** For every command that reads the config or the store. Parsed, they are a `Settings.Source`. */
 export const source = { config: text("config", ...ofServe.config), home }
 
-/** For a command that can talk to one server alone, as `serve` fronts it. */
+/** For a command that can talk to one server alone, as `serve` proxies it. */
 export const front = {
   server: text("server", "NAME", "Only this server of mcpServers. With a command, the name that rules know it by"),
   env: list("env", ...ofServe.env)

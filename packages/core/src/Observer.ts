@@ -18,9 +18,12 @@ export interface Observation {
     server: string,
     send: (request: Mcp.Request) => Effect.Effect<Mcp.Result, E>
   ): Effect.Effect<Mcp.Result, E>
-  /** The caller was asked for input. Its retry has an observation of its own, and only the last round has an `end`. */
+  /** @internal The caller was asked for input. Its retry has an observation of its own. */
   endRound?(entry: Entry): void
-  /** Called once for each call, before the caller is answered. Nothing in `entry` is redacted. */
+  /**
+   * Called once for each call, before the caller is answered. Nothing in `entry` is redacted. A call that is sent
+   * again with answers to its questions begins an observation each time, and only the last one ends.
+   */
   end(entry: Entry, route: Route | undefined): void
 }
 

@@ -55,7 +55,7 @@ export interface Entry extends Answer {
   readonly originalAnswer: Answer | undefined
   readonly outcome: Outcome
   readonly decisions: ReadonlyArray<Decision>
-  /** Set by redaction: a few bits for each secret in `params`, by which a replay tells calls with other secrets apart. */
+  /** @internal Set by redaction: a few bits of each secret in `params`, by which a replay tells calls apart. */
   readonly fingerprints?: ReadonlyArray<string> | undefined
 }
 

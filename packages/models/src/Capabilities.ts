@@ -10,7 +10,7 @@ export interface Capabilities {
   /** Tokens of input and output together. */
   readonly contextWindow: number
   readonly maxOutputTokens: number
-  /** The highest `max_tokens`, where a reply can go on past `maxOutputTokens` in further requests. */
+  /** @internal The highest `max_tokens`, where a reply can go on past `maxOutputTokens` in further requests. */
   readonly maxContinuedTokens?: number | undefined
   /** @internal The server did not say which window it will use. */
   readonly isWindowAssumed?: boolean | undefined

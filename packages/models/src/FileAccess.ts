@@ -6,14 +6,14 @@ import * as Layer from "effect/Layer"
 export interface Restriction {
   /** Patterns as in `.gitignore`, relative to each root, or absolute. */
   readonly paths: ReadonlyArray<string>
-  /** The providers that may see these paths. Every other is barred. */
+  /** The providers that may see these paths. No other may. */
   readonly only: ReadonlyArray<string>
 }
 
 export interface Options {
   /** Absolute folders. Relative paths in a call are tried against each in turn. */
   readonly roots: ReadonlyArray<string>
-  /** Whether a local client's own roots are used: before `roots` on stdio, and else in their place. Off by default. */
+  /** @internal Whether a local client's own roots are used: before `roots` on stdio, and else in their place. */
   readonly clientRoots?: boolean | undefined
   /** @internal The `roots` that a client's have replaced. Restrictions are relative to them too. */
   readonly replacedRoots?: ReadonlyArray<string> | undefined

@@ -68,7 +68,7 @@ const likeness = (a: Finding, b: Finding): number => {
 }
 
 /**
- * Joins the findings that different models made of one fault. A joined finding has the gravest severity, and keeps
+ * Merges the findings that different models made of one fault. A merged finding has the gravest severity, and keeps
  * the others' words. The gravest come first, and among equals those that more models raised.
  */
 export const merge = (findings: ReadonlyArray<Finding>): Array<Finding> => {
@@ -77,9 +77,9 @@ export const merge = (findings: ReadonlyArray<Finding>): Array<Finding> => {
   )
   const groups = new Map(findings.map((finding) => [finding, [finding]]))
   for (const { a, b } of links.filter((link) => link.likeness >= 0).sort((x, y) => y.likeness - x.likeness)) {
-    const joined = [...(groups.get(b) ?? []), ...(groups.get(a) ?? [])]
-    const models = joined.flatMap((finding) => finding.models)
-    if (new Set(models).size === models.length) for (const finding of joined) groups.set(finding, joined)
+    const together = [...(groups.get(b) ?? []), ...(groups.get(a) ?? [])]
+    const models = together.flatMap((finding) => finding.models)
+    if (new Set(models).size === models.length) for (const finding of together) groups.set(finding, together)
   }
 
   const merged = [...new Set(groups.values())].flatMap((group): Array<Finding> => {

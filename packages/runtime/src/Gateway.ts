@@ -16,7 +16,7 @@ import type { ConfigError } from "./Failure.js"
 import { Launch } from "./Launch.js"
 import { commandLine, Notifier, shown } from "./Notifier.js"
 import { Settings } from "./Settings.js"
-import { projectOf, toUpstream } from "./Upstreams.js"
+import { projectFolderOf, toUpstream } from "./Upstreams.js"
 
 /**
  * What each Signalbox above this process serves, one on a line. A client's config usually lists Signalbox itself, and
@@ -78,7 +78,7 @@ const report = Effect.fnUntraced(function* (gateway: Gateway.Service) {
   }
 })
 
-/** Joins the gateway's `pin` to the tools that people have accepted in the store. */
+/** Connects the gateway's `pin` to the tools that people have accepted in the store. */
 const makePins: Effect.Effect<Gateway.Pins, never, Store | Settings | Notifier> = Effect.gen(function* () {
   const store = yield* SqlPins.make
   const settings = yield* Settings
@@ -119,7 +119,7 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store |
     const wanted = (config: Config) =>
       typeof front === "object"
         ? Effect.succeed([front])
-        : Effect.map(upstreamsOf(config, settings.directory, front, projectOf(settings, config)), (all) =>
+        : Effect.map(upstreamsOf(config, settings.directory, front, projectFolderOf(settings, config)), (all) =>
             all.map((each) => withLineage(each, source))
           )
     let checksChanges = false

@@ -8,7 +8,7 @@ import * as Layer from "effect/Layer"
 import type { Config } from "./Config.js"
 import type { Problem } from "./config/Problem.js"
 import type { ConfigError } from "./Failure.js"
-import { frontedName } from "./Launch.js"
+import { proxiedName } from "./Launch.js"
 import * as Modules from "./Modules.js"
 import { Settings } from "./Settings.js"
 
@@ -43,7 +43,7 @@ const build = Effect.fnUntraced(function* ({ rules = [], interceptors = [] }: Co
   return built
 })
 
-/** A rule that is written for a joined server lets every call through once that server is fronted. */
+/** A rule that is written for an aggregated server lets every call through once that server is proxied. */
 const warnOfPrefixes = Effect.fnUntraced(function* (
   front: string | undefined,
   config: Config,
@@ -59,7 +59,7 @@ const warnOfPrefixes = Effect.fnUntraced(function* (
 export const layer: Layer.Layer<never, ConfigError, Settings | InterceptorChain> = Layer.scopedDiscard(
   Effect.gen(function* () {
     const registration = yield* (yield* InterceptorChain).register([])
-    const [settings, front] = [yield* Settings, yield* frontedName]
+    const [settings, front] = [yield* Settings, yield* proxiedName]
     let current: Built = new Map()
     yield* settings.follow(["rules", "interceptors"], (config) =>
       Effect.map(build(config, current), (next) =>

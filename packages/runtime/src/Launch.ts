@@ -10,7 +10,7 @@ import { UsageError } from "./Failure.js"
 import type { Arguments } from "./ServeFlags.js"
 
 export interface Options {
-  /** Front this one server and serve nothing else: the name of a configured one, or one from the command line. */
+  /** Proxy this one server and serve nothing else: the name of a configured one, or one from the command line. */
   readonly front?: string | Upstream | undefined
   /** `--record TAPE`. */
   readonly record?: string | undefined
@@ -26,8 +26,8 @@ export interface Options {
 
 export class Launch extends Context.Reference<Launch>()("signalbox/Launch", { defaultValue: (): Options => ({}) }) {}
 
-/** The name of the one server that is fronted, if one is. */
-export const frontedName: Effect.Effect<string | undefined> = Effect.map(Launch, ({ front }) =>
+/** The name of the one server that is proxied, if one is. */
+export const proxiedName: Effect.Effect<string | undefined> = Effect.map(Launch, ({ front }) =>
   typeof front === "object" ? front.name : front
 )
 

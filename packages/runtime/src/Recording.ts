@@ -15,7 +15,7 @@ import type { Config } from "./Config.js"
 import { resolvePath } from "./config/Fields.js"
 import type { ConfigError } from "./Failure.js"
 import { upstreamsOf } from "./Gateway.js"
-import { frontedName, Launch } from "./Launch.js"
+import { Launch, proxiedName } from "./Launch.js"
 import { Settings } from "./Settings.js"
 
 const ofEnvironment = (): ReadonlyArray<string> =>
@@ -56,7 +56,7 @@ const both = (first: Service, second: Service): Service => ({
   inFlight: first.inFlight ?? second.inFlight
 })
 
-/** A fronted server's description is that server's own, though no route leads to it. */
+/** A proxied server's description is that server's own, though no route leads to it. */
 const naming = (server: string, { record, flush, inFlight }: Service): Service => ({
   record: (entry) => record(entry.method === "server/discover" ? { ...entry, server } : entry),
   flush,
@@ -66,7 +66,7 @@ const naming = (server: string, { record, flush, inFlight }: Service): Service =
 /** The history can be read even where this process adds nothing to it. */
 export const layer: Layer.Layer<SqlHistory.History, ConfigError | TapeError, Settings | Store> = Layer.scopedContext(
   Effect.gen(function* () {
-    const [{ record }, front] = [yield* Launch, yield* frontedName]
+    const [{ record }, front] = [yield* Launch, yield* proxiedName]
     const { history = true } = yield* (yield* Settings).current
     if (history === false && record === undefined) return yield* Layer.build(SqlHistory.layerReader)
     const redaction = yield* knownSecrets

@@ -21,11 +21,11 @@ import * as Option from "effect/Option"
 import { parse } from "jsonc-parser"
 import * as Load from "./config/Load.js"
 import type { ConfigError } from "./Failure.js"
-import { frontedName } from "./Launch.js"
+import { proxiedName } from "./Launch.js"
 import * as Settings from "./Settings.js"
 
-/** Sessions say which server their process fronts. Without that, one agent's sessions all look alike. */
-const naming = Effect.zipWith(SessionManager, frontedName, (sessions, server) =>
+/** Sessions say which server their process is the proxy of. Without that, one agent's sessions all look alike. */
+const naming = Effect.zipWith(SessionManager, proxiedName, (sessions, server) =>
   SessionManager.of({ ...sessions, create: (session) => sessions.create({ ...session, server }) })
 )
 

@@ -23,7 +23,7 @@ export const linesOf = (tape: string): Lines =>
 
 export interface Servers {
   readonly names: ReadonlySet<string>
-  /** Who listed for a client: each wrapped server for itself, and `undefined` for Signalbox with joined ones. */
+  /** Who listed for a client: each wrapped server for itself, and `undefined` for Signalbox with aggregated ones. */
   readonly listers: ReadonlySet<string | undefined>
 }
 
@@ -37,8 +37,8 @@ export const serversOn = (entries: Stream.Stream<Entry, Tape.TapeError>): Effect
     })
   )
 
-/** A joined server's entry under the names that it has alone, or its share of a joined list. */
-const unjoined = (server: string, entry: Entry): Entry | undefined => {
+/** An aggregated server's entry under the names that it has alone, or its share of an aggregated list. */
+const unaggregated = (server: string, entry: Entry): Entry | undefined => {
   const own = (name: unknown) => unprefixed(server, asText(name))
   const listing = listings.get(entry.method)
   if (listing?.key === "name" && entry.server === undefined) {
@@ -71,7 +71,7 @@ export const linesOfServer = (
       // A part goes wherever its call does.
       if (line._tag !== "Entry" || line.entry.parent !== undefined) return [line]
       if (isWrapped && line.entry.server === server) return [line]
-      const entry = unjoined(server, line.entry)
+      const entry = unaggregated(server, line.entry)
       return entry === undefined ? [] : [{ _tag: "Entry", entry }]
     })
   })

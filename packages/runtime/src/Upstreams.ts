@@ -18,7 +18,7 @@ import type { Settings } from "./Settings.js"
  * The project, for a config in the home folder, which serves every project and is no place for their files.
  * A team's server has no project, and neither has one that its client started in `/`.
  */
-export const projectOf = ({ directory, home }: Settings["Type"], { auth }: Config): string | undefined => {
+export const projectFolderOf = ({ directory, home }: Settings["Type"], { auth }: Config): string | undefined => {
   const project = process.cwd()
   return directory === home && auth === undefined && dirname(project) !== project ? project : undefined
 }

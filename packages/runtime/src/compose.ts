@@ -54,8 +54,8 @@ const stacker =
   <A0, E0, R0>(below: Layer.Layer<A0, E0, R0>): Layer.Layer<A | A0, E | E0, R0 | Exclude<R, A0>> =>
     Layer.map(Layer.provideMerge(layer, below), (context) => Context.merge(context, swapped))
 
-/** The caller's tools, Signalbox's own, then the servers'. The clients of a fronted server see that server alone. */
-const joinHandlers = Effect.fnUntraced(function* (first: ReadonlyArray<Handler.Service>, modelTools: boolean) {
+/** The caller's tools, Signalbox's own, then the servers'. The clients of a proxied server see that server alone. */
+const mergeHandlers = Effect.fnUntraced(function* (first: ReadonlyArray<Handler.Service>, modelTools: boolean) {
   const own = modelTools && (yield* Launch).front === undefined ? [yield* Models.handler] : []
   return Handler.merge([...first, ...own, yield* Servers])
 })
@@ -105,7 +105,7 @@ export const compose = <E = never, R = never>(
   )
   const server = (first: ReadonlyArray<Handler.Service>) =>
     services.pipe(
-      add(Layer.scoped(Handler.Handler, joinHandlers(first, modelTools))),
+      add(Layer.scoped(Handler.Handler, mergeHandlers(first, modelTools))),
       add(Layer.scoped(Server.Server, makeServer(name, version))),
       add(Team.layerRoutes)
     )

@@ -14,7 +14,7 @@ export class Warnings {
     if (JSON.stringify(params).includes(placeholder)) this.redacted++
     const listed = method === "tools/list" && Array.isArray(result?.tools) ? result.tools.filter(isObject) : []
     for (const { name, outputSchema } of listed) if (outputSchema) this.structured.add(`${server}/${name}`)
-    // A wrapped server's list names it, and a joined list names none.
+    // A wrapped server's list names it, and an aggregated list names none.
     if (![server, undefined].some((lister) => this.structured.has(`${lister}/${tool}`))) return
     for (const { rule, action, message } of verdicts) {
       if (action !== "mock" || message?.result?.isError || message?.result?.structuredContent !== undefined) continue

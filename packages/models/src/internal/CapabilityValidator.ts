@@ -35,6 +35,16 @@ export const refusal = (model: Blueprint, parameter: Parameter, value: unknown):
 export const asksForNothing = (value: unknown): boolean =>
   value === false || (Array.isArray(value) && value.length === 0)
 
+/** The first parameter of these models that `args` uses, and that is not among `names`. */
+export const usedBeyond = (
+  names: ReadonlyArray<string>,
+  models: ReadonlyArray<{ readonly parameters: ReadonlyArray<Parameter> }>,
+  args: Readonly<Record<string, unknown>>
+): Parameter | undefined =>
+  models
+    .flatMap(({ parameters }) => parameters)
+    .find(({ name }) => !names.includes(name) && args[name] != null && !asksForNothing(args[name]))
+
 const advice = (model: Blueprint, parameter: Parameter): string =>
   supports(model, parameter) ? "" : " Leave it out, or choose another model from list_models."
 

@@ -38,7 +38,7 @@ export const restartPostgres: (() => Promise<unknown>) | undefined =
   postgresUrl && restartProgram ? () => promisify(execFile)(restartProgram) : undefined
 
 /** The path of a file that does not exist yet, in a folder that is removed with the scope. */
-const temporaryFile: Effect.Effect<string, never, Scope.Scope> = Effect.acquireRelease(
+export const temporaryFile: Effect.Effect<string, never, Scope.Scope> = Effect.acquireRelease(
   Effect.sync(() => Fs.mkdtempSync(Path.join(Os.tmpdir(), "signalbox-store-"))),
   (folder) => Effect.sync(() => Fs.rmSync(folder, { recursive: true, force: true }))
 ).pipe(Effect.map((folder) => Path.join(folder, "signalbox.db")))

@@ -2,6 +2,7 @@
 import { Settings } from "@signalbox/runtime/Settings"
 import * as Effect from "effect/Effect"
 import type { Machine } from "../../Clients.js"
+import { flawsOf } from "../hooks/flaws.js"
 import { describeReach, NARROW, reachOf } from "../hooks/rules.js"
 import * as HookSettings from "../hooks/settings.js"
 import * as Journal from "../Journal.js"
@@ -29,7 +30,7 @@ export const checkHooks = Effect.fnUntraced(function* (machine: Machine) {
       findings.push(warning(check, `${found.path}: the hook is missing, so no rule sees its own tools.`, ADD))
       continue
     }
-    const flaws = yield* HookSettings.flawsOf(found, machine)
+    const flaws = yield* flawsOf(found, machine)
     if (flaws.length === 0) findings.push(ok(check, found.path))
     for (const [problem, fix] of flaws) findings.push(fault(check, `${found.path}: ${problem}.`, fix))
   }

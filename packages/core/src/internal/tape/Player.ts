@@ -72,8 +72,8 @@ export class Player {
   private answer({ method, params }: Mcp.Request, wanted: Mcp.Request, match: Match | undefined): Route["run"] {
     const { lists } = this
     const listing = listings.get(method)
-    const joined = listing && lists.joined(method)
-    if (listing && joined) return Effect.succeed(lists.complete(method, listing, joined))
+    const aggregated = listing && lists.aggregated(method)
+    if (listing && aggregated) return Effect.succeed(lists.complete(method, listing, aggregated))
     const servers = this.tape.index.serversOf(wanted)
     if (servers.length > 1) {
       return this.miss(wanted, `Several servers on it have that name: ${servers.join(", ")}. Choose one with --server.`)

@@ -142,7 +142,7 @@ export class RecordingIndex {
 
   private noteServer({ request, entry: { server: named, result } }: Recording): void {
     const listing = listings.get(request.method)
-    // A joined list is nobody's, and nor is a call that found no server.
+    // An aggregated list is nobody's, and nor is a call that found no server.
     const server = named ?? (listing === undefined && result !== undefined ? "Signalbox itself" : undefined)
     if (server === undefined) return
     const targets = listing ? itemsOf(result ?? {}, listing).map((item) => item[listing.key]) : [targetOf(request)]

@@ -65,7 +65,7 @@ export class ReplayLists {
       this.listed.set(method, listed)
       this.unlisted.set(method, byKey(used.filter(({ [listing.key]: key }) => !listed.has(key))))
     }
-    const recorded = this.joined("server/discover") ?? this.recordingsOf("server/discover")[0]?.entry.result ?? {}
+    const recorded = this.aggregated("server/discover") ?? this.recordingsOf("server/discover")[0]?.entry.result ?? {}
     const used = Object.entries({ ...capabilityOf, completions: "completion/complete" })
       .filter(([name, method]) => index.of(method).length + index.of(`${name}/list`).length > 0)
       .map(([name]) => [name, {}])
@@ -82,7 +82,7 @@ export class ReplayLists {
   }
 
   /** Where several servers answered this method, each for itself: all that they said, as one answer. */
-  joined(method: string): Mcp.Result | undefined {
+  aggregated(method: string): Mcp.Result | undefined {
     const entries = this.recordingsOf(method).map(({ entry }) => entry)
     return new Set(entries.map(({ server }) => server)).size > 1 ? joinLists(method, entries) : undefined
   }

@@ -120,7 +120,7 @@ export class Assembler {
   }
 }
 
-/** A call of an agent's own tool, which a hook reported and no server ran. A joined server's tools have its prefix. */
+/** A call of an agent's own tool, which a hook reported and no server ran. An aggregated server's tools have its prefix. */
 export const isBuiltin = ({ server, tool }: Entry): boolean =>
   server === "builtin" && tool?.startsWith("builtin__") === false
 

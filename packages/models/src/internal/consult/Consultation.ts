@@ -59,7 +59,7 @@ export interface Request {
   readonly isOwnTool: (name: string) => boolean
   /** The folders that the caller works in, where they take the place of the configured roots. */
   readonly clientRoots?: ReadonlyArray<string> | undefined
-  /** Turns of other conversations whose answers the question quotes. Bars on their files hold here too. */
+  /** Turns of other conversations whose answers the question quotes. Restrictions on their files hold here too. */
   readonly sources?: ReadonlyArray<Turn> | undefined
   readonly isInPanel?: boolean | undefined
   /** The model is asked for findings. Without `diff`, they are of what is uncommitted, or else of the branch. */

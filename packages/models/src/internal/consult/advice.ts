@@ -24,13 +24,19 @@ export const foresee = (
   plan: Plan
 ): Effect.Effect<ReadonlyArray<string>, StoreError, Call | Ledger> =>
   rehearse(request, Cost.mostOf(plan)).pipe(
-    Effect.as([]),
-    Effect.catchTag("OverBudget", (refusal) =>
-      Effect.map(add(request, turns, lent, plan, refusal), (advised) => [wouldRefuse(advised)])
-    )
+    Effect.catchTag("OverBudget", (refusal) => Effect.flatMap(add(request, turns, lent, plan, refusal), Effect.fail)),
+    asNotices
   )
 
-export const wouldRefuse = ({ message }: OverBudget): string => `The budget would refuse this call. ${message}`
+/** For a dry run: the refusal of `check` by the budget, if any, as a notice. */
+export const asNotices = <E, R>(
+  check: Effect.Effect<unknown, E | OverBudget, R>
+): Effect.Effect<ReadonlyArray<string>, Exclude<E, OverBudget>, R> =>
+  Effect.catchIf(
+    Effect.as(check, []),
+    (error) => error instanceof OverBudget,
+    ({ message }) => Effect.succeed([`The budget would refuse this call. ${message}`])
+  )
 
 /** The refusal of `plan`, with the arguments that would let the call pass. */
 export const add = Effect.fnUntraced(function* (

@@ -11,7 +11,7 @@ import type { Request } from "./Consultation.js"
 type Turns = ReadonlyArray<Turn>
 
 export interface Based {
-  /** Bars on the files of the borrowed turns are among its `sources`, and so outlive those turns. */
+  /** The borrowed turns are among its `sources`, so the restrictions on their files outlive them. */
   readonly request: Request
   readonly turns: Turns
   /** For the next turn to keep. */

@@ -8,8 +8,8 @@ import { Catalogue, type Model } from "../../Catalogue.js"
 import { InvalidParameter } from "../../Errors.js"
 import * as Parameters from "../../Parameters.js"
 import * as Route from "../../Route.js"
-import { asksForNothing } from "../CapabilityValidator.js"
-import { wouldRefuse } from "../consult/advice.js"
+import { usedBeyond } from "../CapabilityValidator.js"
+import { asNotices } from "../consult/advice.js"
 import * as Changes from "../consult/changes.js"
 import { consult } from "../consult/consult.js"
 import { readChange } from "../consult/draft.js"
@@ -22,8 +22,8 @@ import { toResult } from "../jobs/report.js"
 import * as ParameterValidator from "../ParameterValidator.js"
 import { inputSchema } from "../publish.js"
 import { parametersOf } from "../routes.js"
+import { askPanel, type Panel } from "./askPanel.js"
 import type { ToolContext } from "./chat.js"
-import { convene, type Panel } from "./convene.js"
 import { checkBudget, checkLimits } from "./panelLimits.js"
 
 const MAX_MEMBERS = 8
@@ -67,15 +67,13 @@ const resolveAll = Effect.fnUntraced(function* ({ combine_with, models }: JsonOb
 })
 
 /** Checks the call against every model, so that a mistake is found before anything is paid for. */
-const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
+const panelOf = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
   const { members, combiner } = yield* resolveAll(args)
   const { models: _, combine_with: __, rounds: asked, session_id: given, ...shared } = args
   const rounds = asked ?? 1
   if (!isRounds(rounds)) return yield* refuse(`Parameter 'rounds' must be a whole number from 1 to ${MAX_ROUNDS}.`)
   if (given != null && typeof given !== "string") return yield* refuse("Parameter 'session_id' must be a string.")
-  const unpublished = members
-    .flatMap(({ parameters }) => parameters)
-    .find(({ name }) => !names.includes(name) && args[name] != null && !asksForNothing(args[name]))
+  const unpublished = usedBeyond(names, members, args)
   if (unpublished !== undefined) {
     return yield* refuse(`A panel does not take '${unpublished.name}'. Leave it out, or ask each model with chat.`)
   }
@@ -98,18 +96,15 @@ const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
   } satisfies Panel
 })
 
-const dryRun = Effect.fnUntraced(function* (seated: Panel) {
-  yield* checkLimits(seated)
-  const notices = yield* checkBudget(seated).pipe(
-    Effect.as([]),
-    Effect.catchTag("OverBudget", (refusal) => Effect.succeed([wouldRefuse(refusal)]))
-  )
-  return yield* convene(seated, (_, member) => consult(member), notices)
+const dryRun = Effect.fnUntraced(function* (prepared: Panel) {
+  yield* checkLimits(prepared)
+  const notices = yield* asNotices(checkBudget(prepared))
+  return yield* askPanel(prepared, (_, member) => consult(member), notices)
 })
 
 /** The work of a panel that another process began. */
 export const revivePanel = (args: JsonObject, setting: Setting): ReturnType<Revive> =>
-  Effect.map(seat(args, setting), (seated) => (ask) => convene(seated, ask))
+  Effect.map(panelOf(args, setting), (prepared) => (ask) => askPanel(prepared, ask))
 
 export const panel = ({ runner, ...setting }: ToolContext): Tool<Needs> => ({
   definition: {
@@ -119,10 +114,10 @@ export const panel = ({ runner, ...setting }: ToolContext): Tool<Needs> => ({
   },
   call: Effect.fnUntraced(function* (args) {
     const clientRoots = yield* askForRoots
-    const seated = yield* seat(args, { ...setting, clientRoots, changes: Changes.make() })
-    const { members, combiner, sessionId } = seated
+    const prepared = yield* panelOf(args, { ...setting, clientRoots, changes: Changes.make() })
+    const { members, combiner, sessionId } = prepared
     const asked = { ...args, ...Changes.identity(yield* readChange(members)) }
-    if (members.some(({ prompt }) => prompt.dry_run)) return toResult(yield* dryRun(seated))
+    if (members.some(({ prompt }) => prompt.dry_run)) return toResult(yield* dryRun(prepared))
     const requests = [...members, ...Arr.fromNullable(combiner)]
     const models = members.map(({ model }) => model.blueprint.id)
     return yield* answer(runner, asked, {
@@ -135,7 +130,8 @@ export const panel = ({ runner, ...setting }: ToolContext): Tool<Needs> => ({
       },
       label: models.join(", "),
       conversations: requests.map(({ key }) => key.id),
-      work: (ask) => Effect.all([checkLimits(seated), checkBudget(seated)]).pipe(Effect.zipRight(convene(seated, ask)))
+      work: (ask) =>
+        Effect.all([checkLimits(prepared), checkBudget(prepared)]).pipe(Effect.zipRight(askPanel(prepared, ask)))
     })
   })
 })

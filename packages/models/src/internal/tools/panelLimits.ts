@@ -9,7 +9,7 @@ import type { Limits, Request } from "../consult/Consultation.js"
 import * as Cost from "../consult/cost.js"
 import { rehearse } from "../consult/meter.js"
 import * as Planning from "../consult/plan.js"
-import type { Panel } from "./convene.js"
+import type { Panel } from "./askPanel.js"
 
 /** The input by which prices are compared. */
 const TYPICAL_INPUT_TOKENS = 50_000
@@ -24,7 +24,7 @@ const sharesOf = ({ combiner, members, rounds = 1 }: Panel): ReadonlyArray<numbe
 }
 
 /** The members' requests, each with its share of the panel's `max_cost`. */
-export const membersOf = (panel: Panel, maxCost: number | undefined = panel.maxCost): ReadonlyArray<Request> => {
+export const requestsOf = (panel: Panel, maxCost: number | undefined = panel.maxCost): ReadonlyArray<Request> => {
   if (maxCost === undefined) return panel.members
   const shares = sharesOf(panel)
   return panel.members.map((member, index) =>
@@ -42,7 +42,7 @@ export const checkLimits = Effect.fnUntraced(function* (panel: Panel) {
   const given: Limits = { max_input_tokens: panel.members[0]?.prompt.max_input_tokens, max_cost: panel.maxCost }
   if ((given.max_input_tokens ?? given.max_cost) === undefined) return
   const shares = sharesOf(panel)
-  const plans = yield* planAll(membersOf(panel))
+  const plans = yield* planAll(requestsOf(panel))
 
   let [tokens, cost] = [0, 0]
   for (const [index, plan] of plans.entries()) {
@@ -73,14 +73,14 @@ export const checkBudget = Effect.fnUntraced(function* (panel: Panel) {
   )
   if (Either.isRight(yield* afford(panel.maxCost ?? sum(ceilings)))) return
 
-  const plans = yield* planAll(membersOf(panel))
+  const plans = yield* planAll(requestsOf(panel))
   const verdict = yield* afford(sum(plans.map((plan) => (Either.isRight(plan) ? Cost.mostOf(plan.right) : 0))))
   if (Either.isRight(verdict)) return
   if (verdict.left._tag !== "OverBudget") return yield* verdict.left
 
   const { left, message } = verdict.left
   const advice = yield* fittingCost(left, (maxCost, amend) =>
-    Effect.flatMap(planAll(membersOf(panel, maxCost).map(amend)), Either.all)
+    Effect.flatMap(planAll(requestsOf(panel, maxCost).map(amend)), Either.all)
   )
   return yield* new OverBudget({ left, message: [message, ...advice].join(" ") })
 })

@@ -9,8 +9,8 @@ import { Catalogue } from "../../Catalogue.js"
 import { InvalidParameter } from "../../Errors.js"
 import * as Parameters from "../../Parameters.js"
 import * as Route from "../../Route.js"
-import { asksForNothing } from "../CapabilityValidator.js"
-import { wouldRefuse } from "../consult/advice.js"
+import { usedBeyond } from "../CapabilityValidator.js"
+import { asNotices } from "../consult/advice.js"
 import type { Request } from "../consult/Consultation.js"
 import * as Changes from "../consult/changes.js"
 import { consult } from "../consult/consult.js"
@@ -25,9 +25,9 @@ import * as ParameterValidator from "../ParameterValidator.js"
 import { inputSchema } from "../publish.js"
 import { report } from "../review/report.js"
 import { parametersOf } from "../routes.js"
+import type { Panel } from "./askPanel.js"
 import type { ToolContext } from "./chat.js"
-import type { Panel } from "./convene.js"
-import { checkBudget, checkLimits, membersOf } from "./panelLimits.js"
+import { checkBudget, checkLimits, requestsOf } from "./panelLimits.js"
 
 const MAX_REVIEWERS = 8
 
@@ -63,15 +63,13 @@ const resolveAll = Effect.fnUntraced(function* (given: unknown, { options }: Set
 })
 
 /** Checks the call against every model, so that a mistake is found before anything is paid for. */
-const seat = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
+const panelOf = Effect.fnUntraced(function* (args: JsonObject, setting: Setting) {
   const { models: ids, session_id: given, instructions, ...shared } = args
   const models = yield* resolveAll(ids, setting)
   if (typeof (given ?? "") !== "string" || typeof (instructions ?? "") !== "string") {
     return yield* refuse("Parameters 'instructions' and 'session_id' must be strings.")
   }
-  const foreign = models
-    .flatMap(({ parameters }) => parameters)
-    .find(({ name }) => !names.includes(name) && args[name] != null && !asksForNothing(args[name]))
+  const foreign = usedBeyond(names, models, args)
   if (foreign !== undefined)
     return yield* refuse(`A review does not take '${foreign.name}'. Leave it out, or give chat a 'diff'.`)
 
@@ -103,7 +101,7 @@ const asking = (panel: Panel, label: string, { instructions }: JsonObject): Pane
 }
 
 const askAll = Effect.fnUntraced(function* (panel: Panel, ask: Ask) {
-  const members = panel.members.length === 1 ? panel.members : membersOf(panel)
+  const members = panel.members.length === 1 ? panel.members : requestsOf(panel)
   const reviewers = yield* Effect.forEach(
     members,
     (one, index) =>
@@ -121,10 +119,7 @@ const checkTogether = (panel: Panel) =>
   Effect.when(Effect.zipRight(checkLimits(panel), checkBudget(panel)), () => panel.members.length > 1)
 
 const dryRun = Effect.fnUntraced(function* (panel: Panel) {
-  const refusals = yield* checkTogether(panel).pipe(
-    Effect.as([]),
-    Effect.catchTag("OverBudget", (refusal) => Effect.succeed([wouldRefuse(refusal)]))
-  )
+  const refusals = yield* asNotices(checkTogether(panel))
   const rehearse: Ask = (_, member) =>
     Effect.map(consult(member), (one) => ({ ...one, notices: [...refusals, ...one.notices] }))
   return yield* askAll(panel, rehearse)
@@ -132,7 +127,7 @@ const dryRun = Effect.fnUntraced(function* (panel: Panel) {
 
 /** The work of a review that another process began. */
 export const reviveReview = (args: JsonObject, setting: Setting): ReturnType<Revive> =>
-  Effect.map(seat(args, setting), (seated) => (ask) => askAll(seated, ask))
+  Effect.map(panelOf(args, setting), (panel) => (ask) => askAll(panel, ask))
 
 export const review = ({ runner, ...setting }: ToolContext): Tool<Needs> => ({
   definition: {
@@ -142,9 +137,9 @@ export const review = ({ runner, ...setting }: ToolContext): Tool<Needs> => ({
   },
   call: Effect.fnUntraced(function* (args) {
     const clientRoots = yield* askForRoots
-    const seated = yield* seat(args, { ...setting, clientRoots })
-    const change = yield* readChange(seated.members)
-    const panel = asking(seated, change?.comparison.label ?? "the change", args)
+    const prepared = yield* panelOf(args, { ...setting, clientRoots })
+    const change = yield* readChange(prepared.members)
+    const panel = asking(prepared, change?.comparison.label ?? "the change", args)
     if (panel.members.some(({ prompt }) => prompt.dry_run)) return toResult(yield* dryRun(panel))
     const models = panel.members.map(({ model }) => model.blueprint.id)
     return yield* answer(

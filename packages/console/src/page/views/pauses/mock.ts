@@ -1,5 +1,5 @@
 /** The answer that a person starts from when they mock a paused request. */
-import { isObject, type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import { isObject, type JsonObject, listOrEmpty, objectOrEmpty, printJson } from "@signalbox/shared/Json"
 
 const formats: Readonly<Record<string, string>> = {
   date: "2000-01-01",
@@ -19,8 +19,6 @@ const formats: Readonly<Record<string, string>> = {
 const maxSteps = 2000
 const maxDepth = 24
 const maxLength = 1000
-
-const listOf = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
 
 const numberOr = (value: unknown, otherwise: number) => (typeof value === "number" ? value : otherwise)
 
@@ -44,11 +42,11 @@ const blankNumber = (schema: JsonObject, isInteger: boolean): number => {
   return [0, ...(low >= 0 ? [up, up + step] : [down, down - step]), ...fractions].find(fits) ?? 0
 }
 
-const joined = (a: JsonObject, b: JsonObject): JsonObject => ({
+const merged = (a: JsonObject, b: JsonObject): JsonObject => ({
   ...a,
   ...b,
   properties: { ...objectOrEmpty(a.properties), ...objectOrEmpty(b.properties) },
-  required: [...listOf(a.required), ...listOf(b.required)]
+  required: [...listOrEmpty(a.required), ...listOrEmpty(b.required)]
 })
 
 /** The emptiest value that fits a JSON Schema. It does not try to meet a `pattern`, a `not` or a condition. */
@@ -59,21 +57,21 @@ export const blankOf = (root: JsonObject): unknown => {
   const flatten = (given: unknown, depth: number): JsonObject => {
     if (++steps > maxSteps || depth > maxDepth) return { type: "null" }
     const { $ref, allOf, anyOf, oneOf, ...own } = objectOrEmpty(given)
-    const options = listOf(anyOf ?? oneOf)
+    const options = listOrEmpty(anyOf ?? oneOf)
     const parts = [
       ...(typeof $ref === "string" ? [pointedAt(root, $ref)] : []),
-      ...listOf(allOf),
+      ...listOrEmpty(allOf),
       ...options
         .filter((option) => objectOrEmpty(option).type === "null")
         .concat(options)
         .slice(0, 1)
     ]
-    return parts.map((part) => flatten(part, depth + 1)).reduce(joined, own)
+    return parts.map((part) => flatten(part, depth + 1)).reduce(merged, own)
   }
 
   const blankObject = (schema: JsonObject, depth: number) => {
     const properties = objectOrEmpty(schema.properties)
-    const required = listOf(schema.required).map(String)
+    const required = listOrEmpty(schema.required).map(String)
     // With nothing required, {} would fit but tell the person nothing.
     const names = depth === 0 && required.length === 0 ? Object.keys(properties) : required
     return Object.fromEntries(
@@ -82,7 +80,7 @@ export const blankOf = (root: JsonObject): unknown => {
   }
 
   const blankArray = ({ items, minItems, prefixItems = items }: JsonObject, depth: number) => {
-    const leading = listOf(prefixItems)
+    const leading = listOrEmpty(prefixItems)
     const length = Math.min(Math.max(numberOr(minItems, 0), leading.length), maxLength, maxSteps - steps)
     return Array.from({ length }, (_, index) => blank(leading[index] ?? items, depth + 1))
   }

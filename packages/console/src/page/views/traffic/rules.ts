@@ -66,7 +66,7 @@ const equal = (path: string, value: unknown): ReadonlyArray<string> => {
 
 export const argumentsOf = (params: JsonObject): JsonObject => objectOrEmpty(params.arguments)
 
-/** Two wrapped servers, and an agent's own tools, can use one name. A joined server's name is in its tools'. */
+/** Two wrapped servers, and an agent's own tools, can use one name. An aggregated server's name is in its tools'. */
 const subjectOf = ({ tool, server, params }: Source): ReadonlyArray<string> => [
   ...(tool === undefined
     ? ["name", "uri", "model"].flatMap((key) => (key in params ? equal(`params.${key}`, params[key]) : []))
