@@ -1,4 +1,5 @@
 // Packs one tree as a consultation does, with the SQLite index, in a process of its own. Prints its figures as JSON.
+// Arguments: the tree, the store, and the calls to make, as a JSON list of `{ question, fill }`.
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { monitorEventLoopDelay } from "node:perf_hooks"
@@ -11,9 +12,12 @@ import { survey } from "../../packages/models/src/internal/context/survey.js"
 import * as SqlFileIndex from "../../packages/store/src/SqlFileIndex.js"
 import * as Sqlite from "../../packages/store/src/Sqlite.js"
 
-const [root = "", database = "", rounds = "1", fill = "150000"] = process.argv.slice(2)
-const question = "Is there a race between closing a stream and interrupting the fiber that reads its queue?"
-const budget = { room: 1_000_000, reserve: 100_000, fill: Number(fill), topUp: true }
+interface Call {
+  readonly question: string
+  readonly fill: number
+}
+
+const [root = "", database = "", calls = "[]"] = process.argv.slice(2)
 
 /** The peer: the fastest plain way to walk a tree and read each file as text. */
 const readPlainly = (folder: string): void => {
@@ -32,14 +36,22 @@ const cpuMs = (): number => {
 const timed = <A, E, R>(work: Effect.Effect<A, E, R>) =>
   Effect.suspend(() => {
     const [start, startCpu] = [performance.now(), cpuMs()]
-    return Effect.map(work, (value) => ({ value, ms: performance.now() - start, cpuMs: cpuMs() - startCpu }))
+    return Effect.map(work, (value) => ({ ...value, ms: performance.now() - start, cpuMs: cpuMs() - startCpu }))
   })
 
-const packOnce = Effect.gen(function* () {
+const packOnce = Effect.fnUntraced(function* ({ fill, question }: Call) {
+  const index = yield* FileIndex
+  let indexed = 0
+  const put: typeof index.put = (entries) => {
+    indexed += entries.length
+    return index.put(entries)
+  }
   const guard = Guard.make({ roots: [root] }, "bench")
   const found = yield* survey(guard, { context: ["."], priority: [], earlier: [] })
-  const { sent, overflow } = (yield* pack(guard, found, new Map(), { question, earlier: [] }, budget)) as Packed
-  return { sent: sent.length, searchable: overflow.length }
+  const budget = { room: 1_000_000, reserve: 100_000, fill, topUp: true }
+  const packing = pack(guard, found, new Map(), { question, earlier: [] }, budget)
+  const { sent, overflow } = (yield* Effect.provideService(packing, FileIndex, { ...index, put })) as Packed
+  return { sent: sent.length, searchable: overflow.length, indexed }
 })
 
 const watched = <A, E, R>(work: Effect.Effect<A, E, R>) =>
@@ -53,25 +65,12 @@ const watched = <A, E, R>(work: Effect.Effect<A, E, R>) =>
     return { ...result, stallMs: delays.max / 1e6 }
   })
 
-const main = Effect.gen(function* () {
-  const index = yield* FileIndex
-  let indexed = 0
-  const counting = Effect.provideService(packOnce, FileIndex, {
-    ...index,
-    put: (documents) => {
-      indexed += documents.length
-      return index.put(documents)
-    }
-  })
-  const first = yield* watched(counting)
-  const indexedFirst = indexed
-  const later = []
-  for (let round = 0; round < Number(rounds); round++) {
-    const plain = yield* timed(Effect.sync(() => readPlainly(root)))
-    later.push({ plainMs: plain.ms, plainCpuMs: plain.cpuMs, ...(yield* watched(counting)) })
-  }
-  const peakMegabytes = process.resourceUsage().maxRSS / 1024
-  console.log(JSON.stringify({ first, later, indexedAgain: indexed - indexedFirst, peakMegabytes }))
+const round = Effect.fnUntraced(function* (call: Call) {
+  const packed = yield* watched(packOnce(call))
+  const plain = yield* timed(Effect.sync(() => readPlainly(root)).pipe(Effect.as({})))
+  return { ...packed, plainMs: plain.ms, plainCpuMs: plain.cpuMs }
 })
 
-await Effect.runPromise(Effect.provide(main, Layer.provide(SqlFileIndex.layer, Sqlite.layer({ file: database }))))
+const store = Layer.provide(SqlFileIndex.layer, Sqlite.layer({ file: database }))
+const rounds = await Effect.runPromise(Effect.provide(Effect.forEach(JSON.parse(calls) as Array<Call>, round), store))
+console.log(JSON.stringify({ rounds, peakMegabytes: process.resourceUsage().maxRSS / 1024 }))

@@ -2,7 +2,9 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
 import type { ContextError } from "./Errors.js"
+import type { IndexCache } from "./IndexCache.js"
 import { makeMemory } from "./internal/memoryIndex.js"
 
 /** @internal What is remembered of a file, so that an unchanged one need not be read again. */
@@ -22,8 +24,10 @@ export interface Entry {
 export interface Service {
   /** @internal Held while many files are indexed, so that calls about the same tree do that work once between them. */
   readonly building: Effect.Semaphore
-  /** @internal The entries whose path starts with `prefix`. */
-  readonly entries: (prefix: string) => Effect.Effect<ReadonlyArray<Entry>, ContextError>
+  /** @internal What earlier calls of this process have made of the entries. */
+  readonly cache: Effect.Effect<IndexCache, never, Scope.Scope>
+  /** @internal The entries that there are for these paths, in any order. Ask for a thousand at most. */
+  readonly entries: (paths: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<Entry>, ContextError>
   /** @internal Adds entries, each replacing the one at its path. */
   readonly put: (entries: ReadonlyArray<Entry>) => Effect.Effect<void, ContextError>
   /** @internal What turns the `tokens` of entries, and other estimates, into this model's, once that is known. */

@@ -3,6 +3,7 @@
 import type { StoreError } from "@signalbox/core/StoreError"
 import { ContextError } from "@signalbox/models/Errors"
 import { type Entry, FileIndex } from "@signalbox/models/FileIndex"
+import * as IndexCache from "@signalbox/models/IndexCache"
 import * as Clock from "effect/Clock"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -11,14 +12,11 @@ import * as Schema from "effect/Schema"
 import { Database } from "./Database.js"
 import * as Rows from "./internal/Rows.js"
 import { number, text, textOrNull } from "./internal/Rows.js"
-import { breathe } from "./internal/realTime.js"
 import * as Sweep from "./internal/Sweep.js"
 
 /** Entries of files that are gone must not pile up. One that is still in use is simply made again. */
 const KEPT = Duration.days(30)
 const SWEPT_AT_ONCE = 200
-/** A read of SQLite blocks the event loop, so a large tree is read in pages. */
-const READ_AT_ONCE = 1_000
 
 const profiles = Rows.of("file_profiles", {
   path: text,
@@ -46,22 +44,10 @@ export const layer: Layer.Layer<FileIndex, never, Database> = Layer.scoped(
   Effect.gen(function* () {
     const { sql, read, write } = yield* Database
 
-    const entries = Effect.fnUntraced(function* (prefix: string) {
-      const all: Array<Entry> = []
-      while (true) {
-        const last = all.at(-1)
-        // A range, where LIKE would need escaping and could not use the index.
-        const page = yield* read(
-          profiles(sql`
-          SELECT path, stamp, tokens, withheld, profile FROM file_profiles
-          WHERE ${last === undefined ? sql`path >= ${prefix}` : sql`path > ${last.path}`} AND path < ${`${prefix}\u{10ffff}`}
-          ORDER BY path LIMIT ${READ_AT_ONCE}`)
-        )
-        all.push(...page)
-        if (page.length < READ_AT_ONCE) return all
-        yield* breathe
-      }
-    })
+    const entries = (paths: ReadonlyArray<string>) =>
+      read(
+        profiles(sql`SELECT path, stamp, tokens, withheld, profile FROM file_profiles WHERE ${sql.in("path", paths)}`)
+      )
 
     const put = Effect.fnUntraced(function* (batch: ReadonlyArray<Entry>) {
       if (batch.length === 0) return
@@ -86,7 +72,8 @@ export const layer: Layer.Layer<FileIndex, never, Database> = Layer.scoped(
 
     return FileIndex.of({
       building: yield* Effect.makeSemaphore(1),
-      entries: (prefix) => explained(entries(prefix)),
+      cache: yield* IndexCache.makeShared,
+      entries: (paths) => explained(entries(paths)),
       put: (batch) => explained(put(batch)),
       tokenScale: (model) =>
         explained(read(scales(sql`SELECT scale FROM token_scales WHERE model = ${model}`))).pipe(

@@ -27,12 +27,12 @@ describe.each([{ name: "memory", layer: layerMemory }, ...stored])("FileIndex on
   const test = (name: string, body: (index: FileIndex["Type"]) => Effect.Effect<void, unknown>) =>
     it.effect(name, () => Effect.provide(Effect.flatMap(FileIndex, body), layer), 30_000)
 
-  test("lists the entries under a prefix, taken literally", (index) =>
+  test("gives the entries of the paths that it has, taken literally", (index) =>
     Effect.gen(function* () {
       const binary = { ...entry("/a_%/é.bin", []), withheld: "binary" }
       yield* index.put([binary, entry("/a_%x/b"), entry("/abc/c")])
-      expect(plain(yield* index.entries("/a_%/"))).toEqual([binary])
-      expect(yield* index.entries("")).toHaveLength(3)
+      expect(plain(yield* index.entries([binary.path, "/a_%", "/ABC/c"]))).toEqual([binary])
+      expect(yield* index.entries([])).toEqual([])
     }))
 
   test("replaces an entry, and keeps every byte of its profile", (index) =>
@@ -45,7 +45,7 @@ describe.each([{ name: "memory", layer: layerMemory }, ...stored])("FileIndex on
       yield* index.put([entry("/r/a")])
       yield* index.put([after])
       yield* index.put([])
-      expect(plain(yield* index.entries("/r/"))).toEqual([after])
+      expect(plain(yield* index.entries(["/r/a"]))).toEqual([after])
     }))
 
   test("keeps the latest token scale of each model", (index) =>
@@ -55,11 +55,11 @@ describe.each([{ name: "memory", layer: layerMemory }, ...stored])("FileIndex on
       expect([yield* index.tokenScale("a"), yield* index.tokenScale("b")]).toEqual([1.35, undefined])
     }))
 
-  test("lists each entry of a large tree once", (index) =>
+  test("gives a thousand entries at once", (index) =>
     Effect.gen(function* () {
-      const paths = Array.from({ length: 2_000 }, (_, n) => `/r/${n}`)
+      const paths = Array.from({ length: 1_000 }, (_, n) => `/r/${n}`)
       for (const some of Arr.chunksOf(paths, 100)) yield* index.put(some.map((path) => entry(path)))
-      expect((yield* index.entries("/r/")).map(({ path }) => path).sort()).toEqual(paths.sort())
+      expect((yield* index.entries(paths)).map(({ path }) => path).sort()).toEqual(paths.sort())
     }))
 })
 
@@ -71,8 +71,9 @@ describe.each(backends)("stored FileIndex on $name", ({ layer }) => {
       yield* index.put([entry("/r/old"), entry("/r/new")])
       yield* write(null, sql`UPDATE file_profiles SET indexed_at = ${-31 * 86_400_000} WHERE path = '/r/old'`)
       const tick = Effect.zipRight(TestClock.adjust("11 seconds"), TestServices.provideLive(Effect.sleep(10)))
-      yield* Effect.repeat(Effect.zipRight(tick, index.entries("")), { until: (entries) => entries.length < 2 })
-      expect((yield* index.entries("")).map(({ path }) => path)).toEqual(["/r/new"])
+      const both = index.entries(["/r/old", "/r/new"])
+      yield* Effect.repeat(Effect.zipRight(tick, both), { until: (entries) => entries.length < 2 })
+      expect((yield* both).map(({ path }) => path)).toEqual(["/r/new"])
     }).pipe(Effect.provide(Layer.provideMerge(SqlFileIndex.layer, layer)))
   )
 })

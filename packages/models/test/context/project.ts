@@ -52,6 +52,11 @@ export const project = (files: Files, defaults: Ask = {}) => {
     indexed.push(...documents.map(({ path }) => path))
     return memory.put(documents)
   }
+  const fetched: Array<string> = []
+  const entries: typeof memory.entries = (paths) => {
+    fetched.push(...paths)
+    return memory.entries(paths)
+  }
   const requests: Array<MockAdapter.Request> = []
   const inner: Array<Mcp.Request> = []
   // Stands where the pipeline does, which the end-to-end tests use for real.
@@ -92,7 +97,7 @@ export const project = (files: Files, defaults: Ask = {}) => {
       Effect.provide(Ledger.layerMemory),
       Effect.provideService(Call, call),
       Effect.provideService(Conversations.Conversations, conversations),
-      Effect.provideService(FileIndex, { ...memory, put }),
+      Effect.provideService(FileIndex, { ...memory, entries, put }),
       Effect.provideService(FileAccess, { current: Effect.succeed({ roots: [root], ...ask.access }) }),
       Effect.either,
       Effect.runPromise
@@ -106,6 +111,8 @@ export const project = (files: Files, defaults: Ask = {}) => {
     requests,
     inner,
     indexed,
+    /** The paths whose entries were read from the index. */
+    fetched,
     /** The text of the latest request to a provider. */
     prompt: (): string => textOf(requests.at(-1)?.messages ?? []),
     turns: () => Effect.runPromise(conversations.read(keyOf({}))),

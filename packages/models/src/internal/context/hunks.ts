@@ -14,9 +14,6 @@ export interface Hunks {
   readonly omitted: ReadonlyMap<string, string>
 }
 
-const withParents = (folder: string): Array<string> =>
-  Path.dirname(folder) === folder ? [folder] : [folder, ...withParents(Path.dirname(folder))]
-
 /** A diff does not say which folder it was made in, or whether its names have a prefix such as `a/`. */
 const meaningsOf = (name: string, bases: ReadonlyArray<string>): Array<string> => {
   const stripped = name.slice(name.indexOf("/") + 1)
@@ -36,7 +33,8 @@ export const screen = (guard: Guard, path: string, text: string): string | Disk.
   const secret = guard.allowsSecret(path) ? undefined : findSecret(own)
   if (secret !== undefined) return { withheld: secret }
   if (!isDiff) return text
-  const bases = [...new Set([...guard.roots, ...[Path.dirname(path), ...guard.roots].flatMap(withParents)])]
+  const above = Disk.foldersAbove([path, ...guard.roots].map((path) => ({ path })))
+  const bases = [...new Set([...guard.roots, ...above])]
   const kept: Array<ReadonlyArray<string>> = []
   const omitted = new Map<string, string>()
 

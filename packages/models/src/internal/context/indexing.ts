@@ -1,6 +1,7 @@
 /** Brings the index up to date for a set of files, reading only those that changed. */
-import * as Path from "node:path"
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import type { ContextError } from "../../Errors.js"
 import { type Entry, FileIndex } from "../../FileIndex.js"
 import * as Content from "./content.js"
@@ -8,7 +9,8 @@ import * as Disk from "./disk.js"
 import type { File } from "./expand.js"
 import * as Frame from "./frame.js"
 import type { Guard } from "./guard.js"
-import { breathe, paced, type Work } from "./pace.js"
+import { breathe, makePause, paced, type Work } from "./pace.js"
+import * as Indexed from "./rank/file.js"
 import * as Profile from "./rank/profile.js"
 
 /** Raise when terms, token estimates or the content checks change, so that stored entries are made again. */
@@ -16,18 +18,8 @@ const FORMAT = 6
 /** One write blocks the event loop and holds the database's write lock, so batches stay small. */
 const BYTES_PER_BATCH = 500_000
 const FILES_PER_BATCH = 100
-
-/** The deepest folder of each root that holds all of that root's paths. */
-export const prefixesOf = (guard: Guard, paths: Iterable<string>): Array<string> => {
-  const prefixes = new Map<string | undefined, string>()
-  for (const path of paths) {
-    const root = guard.roots.length === 1 ? undefined : guard.rootOf(path)
-    let prefix = prefixes.get(root) ?? Disk.asFolder(Path.dirname(path))
-    while (!path.startsWith(prefix)) prefix = Disk.asFolder(Path.dirname(prefix))
-    prefixes.set(root, prefix)
-  }
-  return [...prefixes.values()]
-}
+/** A read of SQLite blocks the event loop too. */
+const FILES_PER_READ = 500
 
 /** Tells a version from git from the one on the disk, where they differ. */
 const versionOf = (guard: Guard, { path }: File): string => {
@@ -64,33 +56,49 @@ function* nextBatch(guard: Guard, stale: Array<File>): Work<Array<Entry>> {
   return batch
 }
 
-/** The index's entry for each of the files, by path. */
+/** What the index has of each of the files, in their order. Only those that are not in its cache are read from it. */
 export const refresh = Effect.fnUntraced(function* (
   guard: Guard,
   files: ReadonlyArray<File>
-): Effect.fn.Return<ReadonlyMap<string, Entry>, ContextError, FileIndex> {
+): Effect.fn.Return<ReadonlyArray<Indexed.File>, ContextError, FileIndex | Scope.Scope> {
   const index = yield* FileIndex
-  const entries = new Map<string, Entry>()
-  const paths = files.map(({ path }) => path)
-  const findStale = Effect.gen(function* () {
-    for (const prefix of prefixesOf(guard, paths)) {
-      for (const entry of yield* index.entries(prefix)) entries.set(entry.path, entry)
-    }
-    yield* breathe
-    return files.filter((file) => entries.get(file.path)?.stamp !== stampOf(guard, file))
+  const cache = yield* index.cache
+  const cached = files.map((file) => {
+    const known = cache.get(file.path)
+    return known?.stamp === stampOf(guard, file) && known.name === guard.name(file.path) ? known : undefined
   })
-  const update = Effect.fnUntraced(function* (stale: Array<File>) {
+
+  const added = new Map<string, Indexed.File>()
+  const add = (entry: Entry) => added.set(entry.path, Indexed.make(guard.name(entry.path), entry))
+  const pause = makePause()
+  /** Returns the files of which the index has no current entry. */
+  const addStored = Effect.fnUntraced(function* (some: ReadonlyArray<File>) {
+    const stale: Array<File> = []
+    for (const page of Arr.chunksOf(some, FILES_PER_READ)) {
+      const entries = yield* index.entries(page.map(({ path }) => path))
+      const stored = new Map(entries.map((entry) => [entry.path, entry]))
+      for (const file of page) {
+        const entry = stored.get(file.path)
+        if (entry?.stamp === stampOf(guard, file)) add(entry)
+        else stale.push(file)
+      }
+      yield* pause
+    }
+    return stale
+  })
+  const addAnew = Effect.fnUntraced(function* (stale: Array<File>) {
     while (stale.length > 0) {
       const batch = yield* paced(nextBatch(guard, stale))
       yield* index.put(batch)
-      for (const entry of batch) entries.set(entry.path, entry)
+      batch.forEach(add)
       yield* breathe
     }
   })
 
-  const stale = yield* findStale
-  if (stale.length <= FILES_PER_BATCH) yield* update(stale)
+  const stale = yield* addStored(files.filter((_, at) => cached[at] === undefined))
+  if (stale.length <= FILES_PER_BATCH) yield* addAnew(stale)
   // Another call may have done the work while this one waited for the permit.
-  else yield* index.building.withPermits(1)(Effect.flatMap(findStale, update))
-  return entries
-})
+  else yield* index.building.withPermits(1)(Effect.flatMap(addStored(stale), addAnew))
+  cache.addAll(added.values())
+  return files.map(({ path }, at) => cached[at] ?? (added.get(path) as Indexed.File))
+}, Effect.scoped)

@@ -15,7 +15,6 @@ import * as Indexing from "./indexing.js"
 import { makePause, paced } from "./pace.js"
 import type { Range } from "./ranges.js"
 import * as Ranges from "./ranges.js"
-import * as Profile from "./rank/profile.js"
 import { rank } from "./rank/rank.js"
 import * as Repository from "./rank/repository.js"
 import { type Excerpt, type Offer, select } from "./rank/select.js"
@@ -298,33 +297,24 @@ const MAX_PRIORITY_READ = 8
 const offersOf = Effect.fnUntraced(function* (packing: Packing, { earlier, question }: Topic, budget: Budget) {
   const { guard, survey } = packing
   const attached = [...survey.files.values()]
-  const tops = Indexing.prefixesOf(guard, survey.files.keys())
-  const [entries, history] = yield* Effect.all([Indexing.refresh(guard, attached), Repository.history(guard, tops)], {
+  const tops = Repository.commonFolders(guard, survey.files.keys())
+  const [indexed, history] = yield* Effect.all([Indexing.refresh(guard, attached), Repository.history(guard, tops)], {
     concurrency: "unbounded"
   })
 
-  const isInWorktree = Repository.worktreesBelow(tops)
-  const files = attached.flatMap(({ path }) => {
-    const entry = entries.get(path)
-    if (entry?.withheld) packing.withheld.set(path, entry.withheld)
-    if (entry === undefined || entry.withheld) return []
-    const profile = Profile.decode(entry.profile)
-    return { path, name: guard.name(path), tokens: entry.tokens, profile, isInWorktree: isInWorktree(path) }
-  })
+  for (const { path, withheld } of indexed) if (withheld) packing.withheld.set(path, withheld)
   const priorityTexts = [...survey.priority].slice(0, MAX_PRIORITY_READ).map((path) => packing.load(path) ?? "")
   const ranked = yield* paced(
     rank({
-      files,
+      files: indexed.filter(({ withheld }) => !withheld),
+      isInWorktree: Repository.worktreesBelow(tops, survey.checkouts),
       question,
       background: [...earlier.toReversed(), ...priorityTexts].join("\n"),
       history,
       room: Math.min(budget.room, budget.fill),
       isWanted: ({ path }) =>
         packing.isPending(path) && (packing.hasChanged(path) || survey.files.get(path)?.named === true),
-      load: ({ path }) => {
-        const text = packing.load(path)
-        return text === undefined ? undefined : Frame.linesOf(text)
-      }
+      load: ({ path }) => packing.load(path)
     })
   )
   return ranked
@@ -346,8 +336,13 @@ const MIN_RENEWAL_TOKENS = 1_000
 const addLikeliest = Effect.fnUntraced(function* (packing: Packing, offers: ReadonlyArray<Offer>, budget: Budget) {
   const { survey } = packing
   const isNamed = (path: string) => survey.files.get(path)?.named === true
-  const unsent = (wants: (path: string) => boolean) =>
-    offers.filter(({ file: { path } }) => wants(path) && !packing.sent.has(path) && packing.isPending(path))
+  const isUnsent = ({ file: { path } }: Offer) => !packing.sent.has(path) && packing.isPending(path)
+  // Those that go before the rest: usually a few, out of what may be a whole tree.
+  const preferred = offers.filter(
+    ({ file: { path } }) =>
+      isNamed(path) || packing.isWanted(path) || packing.hasChanged(path) || survey.added.has(path)
+  )
+  const unsent = (wants: (path: string) => boolean) => preferred.filter(isUnsent).filter(({ file }) => wants(file.path))
   const addWhole = Effect.fnUntraced(function* (some: ReadonlyArray<Offer>, ceiling: number) {
     for (const { file } of some) {
       const mayFit = packing.used + file.tokens * 0.9 <= ceiling || survey.files.get(file.path)?.lines !== undefined
@@ -382,15 +377,12 @@ const addLikeliest = Effect.fnUntraced(function* (packing: Packing, offers: Read
 
   // Files that were asked for but are too large to go whole leave half of the room to the others, if there are any.
   const tooLarge = unsent((path) => packing.isWanted(path) || (isNamed(path) && forOthers > 0))
-  const isAlone = tooLarge.length === unsent(() => true).length || forOthers === 0
+  const isAlone = tooLarge.length === offers.filter(isUnsent).length || forOthers === 0
   yield* addBest(evened(tooLarge), isAlone ? forOthers || forWanted : (packing.used + forOthers) / 2)
 
   const added = unsent((path) => survey.added.has(path))
   yield* addBest(added, forWanted)
-  yield* addBest(
-    unsent(() => true),
-    Math.min(forOthers, budget.fill)
-  )
+  yield* addBest(offers.filter(isUnsent), Math.min(forOthers, budget.fill))
 })
 
 /** The caller chose these files, so each gets a part, whatever the question matches. */

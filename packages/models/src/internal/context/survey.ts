@@ -30,6 +30,8 @@ export interface Survey {
   readonly large: ReadonlyMap<string, Expand.File>
   /** The real paths of the images that this call names. */
   readonly images: ReadonlyArray<string>
+  /** The top folders of the git checkouts in which folders were walked. */
+  readonly checkouts: ReadonlyArray<string>
   /** For the caller. */
   readonly notices: ReadonlyArray<string>
   /** Reasons by absolute path. */
@@ -111,6 +113,7 @@ export const survey = Effect.fnUntraced(function* (
     added: new Set(known.size === 0 ? [] : [...found.files.keys()].filter((path) => !before.files.has(path))),
     large,
     images: [...found.images],
+    checkouts: [...found.git.repositories.keys()],
     notices: [...found.git.failures],
     withheld,
     attachments: attachments.filter((attachment) => !known.has(keyOf(attachment)))

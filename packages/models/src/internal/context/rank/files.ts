@@ -1,20 +1,11 @@
 /** What speaks for each file before any is read: its profile in the index, its path and its history. */
 import type { Work } from "../pace.js"
-import { askedAbout, type Kind, kindOf, LAST } from "./kinds.js"
+import { type Candidate, candidateOf, credit, Signal } from "./candidate.js"
+import type { File } from "./file.js"
+import { askedAbout } from "./kinds.js"
 import * as Profile from "./profile.js"
 import type { Mention, Question } from "./question.js"
 import * as Terms from "./terms.js"
-import { type FileSignal, fileSignals, scale } from "./weights.js"
-
-export interface File {
-  readonly path: string
-  /** Relative to the root, with forward slashes. */
-  readonly name: string
-  readonly tokens: number
-  readonly profile: Profile.Profile
-  /** It lies in a work tree of git's inside the attached folder, so it is a copy of another file. */
-  readonly isInWorktree: boolean
-}
 
 export interface Commit {
   readonly subject: string
@@ -27,34 +18,24 @@ export interface History {
   readonly uncommitted: ReadonlyArray<string>
 }
 
-export interface Candidate<F extends File = File> {
-  readonly file: F
-  readonly kind: Kind
-  /** The file's name in lower case, split at slashes, without its extension or a last part such as `index`. */
-  readonly module: ReadonlyArray<string>
-  readonly signals: Record<FileSignal, number>
-  /** The lines that the question points at. */
-  readonly lines: Array<number>
-  isLast: boolean
+export interface Tree {
+  readonly files: ReadonlyArray<File>
+  readonly history: History
+  /** Whether a file lies in a work tree of git's inside the attached folder, and so is a copy of another. */
+  readonly isInWorktree: (path: string) => boolean
 }
 
-export interface Corpus<F extends File = File> {
-  readonly candidates: ReadonlyArray<Candidate<F>>
+export interface Corpus {
+  readonly candidates: ReadonlyArray<Candidate>
+  /** By the last part of their modules. */
+  readonly byModule: ReadonlyMap<string, ReadonlyArray<Candidate>>
   /** Of each of the question's terms. */
   readonly rarities: ReadonlyMap<Terms.Term, number>
+  /** How well each file's text matches. */
+  readonly text: ReadonlyMap<Candidate, number>
 }
 
-const FILES_PER_STEP = 256
-/** Such a file stands for its folder. */
-const ENTRY_POINT = /^(?:index|__init__|mod)$/
-
-const moduleOf = (name: string): Array<string> => {
-  const segments = name
-    .toLowerCase()
-    .replace(/(?<=[^/])\.[^./]*$/, "")
-    .split("/")
-  return segments.length > 1 && ENTRY_POINT.test(segments.at(-1) ?? "") ? segments.slice(0, -1) : segments
-}
+export const FILES_PER_STEP = 256
 
 export const groupBy = <A, K>(items: Iterable<A>, keyOf: (item: A) => K): Map<K, Array<A>> => {
   const groups = new Map<K, Array<A>>()
@@ -67,25 +48,8 @@ export const groupBy = <A, K>(items: Iterable<A>, keyOf: (item: A) => K): Map<K,
   return groups
 }
 
-const candidateOf = <F extends File>(file: F, asked: ReturnType<typeof askedAbout>): Candidate<F> => {
-  const byContent = file.profile.isGenerated ? "generated" : undefined
-  const byName = kindOf(file.name)
-  const kind = file.isInWorktree ? "worktree" : LAST.has(byName) ? byName : (byContent ?? byName)
-  const signals = fileSignals()
-  signals.size = Math.log(50 + file.tokens)
-  if (kind === "test" || kind === "docs") {
-    signals[kind] = 1
-    signals[`${kind}Asked`] = Number(asked.get(kind) === "title")
-    signals.testMentioned = Number(kind === "test" && asked.get(kind) === "body")
-  } else if (kind !== "source") {
-    signals[kind === "config" ? "config" : "aside"] = 1
-    signals.asideAsked = Number(asked.get(kind) === "title")
-  }
-  return { file, kind, module: moduleOf(file.name), signals, lines: [], isLast: LAST.has(kind) && !asked.has(kind) }
-}
-
-/** Scores the text and the words of defined names with BM25. Returns the rarity of each of the question's terms. */
-function* matchText(candidates: ReadonlyArray<Candidate>, question: Question): Work<Map<Terms.Term, number>> {
+/** Scores the text and the words of defined names with BM25. */
+function* matchText(candidates: ReadonlyArray<Candidate>, question: Question): Work<Pick<Corpus, "rarities" | "text">> {
   const find = Profile.finder(question.terms.keys())
   const holders = new Map<Terms.Term, number>()
   const hits: Array<Array<number>> = []
@@ -102,76 +66,84 @@ function* matchText(candidates: ReadonlyArray<Candidate>, question: Question): W
     candidates.reduce((sum, { file }) => sum + sizeOf(file.profile), 1) / candidates.length
   const [meanLength, meanNames] = [mean(({ length }) => length), mean(({ names }) => names.length)]
   const rarities = new Map([...holders].map(([term, count]) => [term, Terms.rarity(count, candidates.length)]))
-  for (const [index, { file, signals }] of candidates.entries()) {
-    const inName = Terms.saturation(1, file.profile.names.length / meanNames / 4)
-    for (const posting of hits[index] ?? []) {
+  const [text, title, nameWords] = [new Signal(), new Signal(), new Signal()]
+  const weigh = (candidate: Candidate, postings: ReadonlyArray<number>) => {
+    const { length, names } = candidate.file.profile
+    const sums = { text: 0, title: 0, nameWords: 0 }
+    for (const posting of postings) {
       const term = Profile.termOf(posting)
       const weight = question.terms.get(term) ?? 0
       const rarity = rarities.get(term) ?? 0
-      const match = rarity * Terms.saturation(Profile.countOf(posting), file.profile.length / meanLength)
-      signals.text += weight * match
-      if (question.titleTerms.has(term)) signals.title += match
-      if (Profile.isInName(posting)) signals.nameWords += weight * rarity * inName
+      const match = rarity * Terms.saturation(Profile.countOf(posting), length / meanLength)
+      sums.text += weight * match
+      if (question.titleTerms.has(term)) sums.title += match
+      if (Profile.isInName(posting)) sums.nameWords += weight * rarity
     }
+    text.add(candidate, sums.text)
+    title.add(candidate, sums.title)
+    nameWords.add(candidate, sums.nameWords * Terms.saturation(1, names.length / meanNames / 4))
+  }
+  for (let index = 0; index < candidates.length; index++) {
+    weigh(candidates[index] as Candidate, hits[index] ?? [])
     if (index % FILES_PER_STEP === 0) yield
   }
-  return rarities
+  text.scale().creditAs("text")
+  title.scale().creditAs("title")
+  nameWords.scale().creditAs("nameWords")
+  return { rarities, text }
 }
 
-/** Shares the weight of each name among the files that define it. */
-export const creditDefiners = (
+/** Shares the weight of each name among the files that define it. Gives each file's sum, and its largest share. */
+export const shareAmongDefiners = (
   candidates: ReadonlyArray<Candidate>,
-  names: ReadonlyMap<Terms.Term, number>,
-  signal: FileSignal
-): void => {
-  const found: Array<readonly [Terms.Term, Candidate]> = []
+  names: ReadonlyMap<Terms.Term, number>
+): { readonly sum: Signal; readonly best: Signal } => {
+  const sought = new Terms.Sought(names.keys())
+  const found: Array<{ readonly name: Terms.Term; readonly candidate: Candidate }> = []
   for (const candidate of candidates) {
     if (candidate.isLast) continue
-    for (const name of candidate.file.profile.names) if (names.has(name)) found.push([name, candidate])
+    for (const name of sought.among(candidate.file.profile.names)) found.push({ name, candidate })
   }
-  for (const [name, definers] of groupBy(found, ([name]) => name)) {
+  const [sum, best] = [new Signal(), new Signal()]
+  for (const [name, definers] of groupBy(found, ({ name }) => name)) {
     // A test's stand-in for a name takes nothing from the real one.
-    const sources = definers.filter(([, { kind }]) => kind === "source").length
-    for (const [, { kind, signals }] of definers) {
-      const share = (names.get(name) ?? 0) / (kind === "source" ? sources : definers.length)
-      signals[signal] += share
-      if (signal === "defines") signals.definesBest = Math.max(signals.definesBest, Math.log1p(share))
+    const sources = definers.filter(({ candidate }) => candidate.kind === "source").length
+    for (const { candidate } of definers) {
+      const share = (names.get(name) ?? 0) / (candidate.kind === "source" ? sources : definers.length)
+      sum.add(candidate, share)
+      best.raise(candidate, share)
     }
   }
+  return { sum, best }
 }
 
 /** Scores the words of a file's own name, and those of its folders. */
-function* matchPaths(
-  candidates: ReadonlyArray<Candidate>,
-  question: Question,
-  rarities: Corpus["rarities"]
-): Work<void> {
+function* matchPaths({ candidates, rarities }: Corpus, question: Question): Work<void> {
   const holders = new Map<Terms.Term, number>()
-  const asked = (terms: ReadonlyArray<Terms.Term>) => [...new Set(terms.filter((term) => question.terms.has(term)))]
-  const askedIn = new Map<string, Array<Terms.Term>>()
+  const isAsked = (term: Terms.Term) => question.terms.has(term)
   const matches = []
-  for (const [index, { module, file, signals }] of candidates.entries()) {
-    const segments = file.name.split("/")
-    const stem = (segments[module.length - 1] ?? "").replace(/(?<=.)\.[^.]*$/, "").replaceAll("-", "_")
-    const terms = Terms.of(stem)
-    const own = asked(terms)
-    const folder = segments.slice(0, module.length - 1).join("/")
-    const folders = askedIn.get(folder) ?? asked(Terms.of(folder))
-    askedIn.set(folder, folders)
-    if (index % FILES_PER_STEP === 0) yield
-    if (own.length === 0 && folders.length === 0) continue
-    for (const term of new Set([...own, ...folders])) holders.set(term, (holders.get(term) ?? 0) + 1)
-    matches.push({ signals, own, folders, share: own.length / (new Set(terms).size || 1) })
+  for (const [folder, inFolder] of groupBy(candidates, ({ file }) => file.moduleFolder)) {
+    const folders = [...new Set(Terms.of(folder).filter(isAsked))]
+    for (const candidate of inFolder) {
+      const own = candidate.file.moduleTerms.filter(isAsked)
+      if (own.length === 0 && folders.length === 0) continue
+      for (const term of new Set([...own, ...folders])) holders.set(term, (holders.get(term) ?? 0) + 1)
+      matches.push({ candidate, own, folders })
+    }
+    yield
   }
   const weigh = (terms: ReadonlyArray<Terms.Term>) =>
     terms.reduce((sum, term) => {
       const rarity = Terms.rarity(holders.get(term) ?? 0, candidates.length) * (1 + (rarities.get(term) ?? 0))
       return sum + (question.terms.get(term) ?? 0) * Math.sqrt(rarity)
     }, 0)
-  for (const { folders, own, share, signals } of matches) {
-    signals.fileName = weigh(own) * Math.sqrt(share)
-    signals.folders = weigh(folders)
+  const [byName, byFolders] = [new Signal(), new Signal()]
+  for (const { candidate, folders, own } of matches) {
+    byName.add(candidate, weigh(own) * Math.sqrt(own.length / (candidate.file.moduleTerms.length || 1)))
+    byFolders.add(candidate, weigh(folders))
   }
+  byName.scale().creditAs("fileName")
+  byFolders.scale().creditAs("folders")
 }
 
 /** Of the files, those whose segments end most like the mention's, and in how many segments they agree. */
@@ -198,7 +170,10 @@ const MAX_MEANT = 3
 
 const matchQuotedPaths = (candidates: ReadonlyArray<Candidate>, paths: ReadonlyArray<Mention>): void => {
   const segmentsOf = ({ file }: Candidate) => file.name.toLowerCase().split("/")
-  const byName = groupBy(candidates, ({ file }) => file.name.slice(file.name.lastIndexOf("/") + 1).toLowerCase())
+  const bases = new Set(paths.flatMap(({ segments }) => [segments.at(-1), `${segments.at(-1)}.md`]))
+  const named = candidates.filter(({ file }) => bases.has(file.base))
+  const byName = groupBy(named, ({ file }) => file.base)
+  const [quoted, frame] = [new Signal(), new Signal()]
   let frames = 0
   for (const [, mentions] of groupBy(paths, ({ segments }) => segments.join("/"))) {
     const segments = mentions[0]?.segments ?? []
@@ -211,55 +186,66 @@ const matchQuotedPaths = (candidates: ReadonlyArray<Candidate>, paths: ReadonlyA
     const lines = mentions.flatMap(({ line }) => line ?? [])
     if (lines.length > 0) frames++
     for (const candidate of best) {
-      const { signals } = candidate
-      signals.quoted = Math.max(signals.quoted, 1 / best.length)
-      if (lines.length > 0) signals.frame = Math.max(signals.frame, 1 / frames / best.length)
+      quoted.raise(candidate, 1 / best.length)
+      if (lines.length > 0) frame.raise(candidate, 1 / frames / best.length)
       candidate.lines.push(...lines)
       if (best.length <= MAX_MEANT) candidate.isLast = false
     }
   }
+  quoted.creditAs("quoted")
+  frame.creditAs("frame")
 }
 
-/** Credits the files that dotted names or import paths lead to. The names may go on to something inside the file. */
-export const creditModules = (
-  byModule: ReadonlyMap<string | undefined, ReadonlyArray<Candidate>>,
+/** Raises the files that a dotted name or an import path leads to. The name may go on to something inside the file. */
+export const raiseModules = (
+  signal: Signal,
+  { byModule }: Corpus,
   segments: ReadonlyArray<string>,
-  minAgreed: number,
-  credit: (candidate: Candidate, share: number) => void
+  minAgreed: number
 ): void => {
   for (let end = segments.length; end >= minAgreed; end--) {
-    const { agreed, best } = closest(
-      segments.slice(0, end),
-      byModule.get(segments[end - 1]) ?? [],
-      ({ module }) => module
-    )
+    const namesakes = byModule.get(segments[end - 1] ?? "") ?? []
+    const { agreed, best } = closest(segments.slice(0, end), namesakes, ({ file }) => file.module)
     if (agreed < minAgreed) continue
-    for (const candidate of best) credit(candidate, 1 / best.length)
+    for (const candidate of best) signal.raise(candidate, 1 / best.length)
     return
   }
 }
 
-export const byModuleName = (candidates: ReadonlyArray<Candidate>): Map<string | undefined, Array<Candidate>> =>
-  groupBy(candidates, ({ module }) => module.at(-1))
+function* matchModules(corpus: Corpus, { modules }: Question): Work<void> {
+  const meant = new Signal()
+  for (const { segments } of modules) {
+    raiseModules(meant, corpus, segments, 2)
+    yield
+  }
+  meant.creditAs("module")
+}
+
+const matchDefinedNames = ({ candidates }: Corpus, { names }: Question): void => {
+  const { best, sum } = shareAmongDefiners(candidates, names)
+  sum.creditAs("defines", Math.log1p)
+  best.creditAs("definesBest", Math.log1p)
+}
 
 /** Code that much else imports is behind many faults, and explains the rest. */
-const weighImporters = (candidates: ReadonlyArray<Candidate>, byModule: ReturnType<typeof byModuleName>): void => {
+const weighImporters = ({ byModule, candidates }: Corpus): void => {
   const importers = new Map<Terms.Term, number>()
-  for (const { file } of candidates) {
-    for (const segment of file.profile.imported) importers.set(segment, (importers.get(segment) ?? 0) + 1)
-  }
-  for (const [name = "", namesakes] of byModule) {
+  const count = (segment: Terms.Term) => void importers.set(segment, (importers.get(segment) ?? 0) + 1)
+  for (const { file } of candidates) file.profile.imported.forEach(count)
+  byModule.forEach((namesakes, name) => {
     const sources = namesakes.filter(({ kind }) => kind === "source")
-    const count = (importers.get(Terms.exact(name)) ?? 0) / sources.length
-    for (const { signals } of sources) signals.importers = Math.log1p(count) / Math.log1p(candidates.length)
-  }
+    const each = (importers.get(Terms.exact(name)) ?? 0) / sources.length
+    for (const source of sources) credit(source, "importers", Math.log1p(each) / Math.log1p(candidates.length))
+  })
 }
 
 /** After this many commits, a change counts for half. */
 const HALF_AGE = 15
 
 const matchHistory = (corpus: Corpus, question: Question, { commits, uncommitted }: History): void => {
-  const byPath = new Map(corpus.candidates.map(({ file, signals }) => [file.path, signals]))
+  const byPath = new Map<string, Candidate>()
+  for (const candidate of corpus.candidates) byPath.set(candidate.file.path, candidate)
+  const [recent, similar, edited] = [new Signal(), new Signal(), new Signal()]
   for (const [age, { paths, subject }] of commits.entries()) {
     const terms = [...new Set(Terms.of(subject))]
     const shared = terms.reduce(
@@ -269,41 +255,36 @@ const matchHistory = (corpus: Corpus, question: Question, { commits, uncommitted
     // A commit that touches many files says little about each.
     const focus = 1 / Math.sqrt(paths.length)
     for (const path of paths) {
-      const signals = byPath.get(path)
-      if (signals === undefined) continue
-      signals.recent = Math.max(signals.recent, focus / (1 + age / HALF_AGE))
-      signals.similarCommit = Math.max(signals.similarCommit, (focus * shared) / Math.sqrt(terms.length + 4))
+      const candidate = byPath.get(path)
+      if (candidate === undefined) continue
+      recent.raise(candidate, focus / (1 + age / HALF_AGE))
+      similar.raise(candidate, (focus * shared) / Math.sqrt(terms.length + 4))
     }
   }
   for (const path of uncommitted) {
-    const signals = byPath.get(path)
-    if (signals !== undefined) signals.uncommitted = 1
+    const candidate = byPath.get(path)
+    if (candidate !== undefined) edited.raise(candidate, 1)
   }
+  recent.creditAs("recent")
+  similar.scale().creditAs("similarCommit")
+  edited.creditAs("uncommitted")
 }
 
-export function* assess<F extends File>(
-  files: ReadonlyArray<F>,
-  question: Question,
-  history: History
-): Work<Corpus<F>> {
+export function* assess({ files, history, isInWorktree }: Tree, question: Question): Work<Corpus> {
   const asked = askedAbout(question)
-  const candidates: Array<Candidate<F>> = []
-  for (const file of files) if (candidates.push(candidateOf(file, asked)) % FILES_PER_STEP === 0) yield
-
-  const rarities = yield* matchText(candidates, question)
-  yield* matchPaths(candidates, question, rarities)
+  const candidates = files.map((file) => candidateOf(file, isInWorktree(file.path) ? "worktree" : file.kind, asked))
+  // This settles which files go last, which the later steps go by.
   matchQuotedPaths(candidates, question.paths)
-  const byModule = byModuleName(candidates)
-  for (const { segments } of question.modules) {
-    creditModules(byModule, segments, 2, ({ signals }, share) => {
-      signals.module = Math.max(signals.module, share)
-    })
-    yield
-  }
-  weighImporters(candidates, byModule)
-  creditDefiners(candidates, question.names, "defines")
-  for (const { signals } of candidates) signals.defines = Math.log1p(signals.defines)
-  matchHistory({ candidates, rarities }, question, history)
-  scale(candidates, ["text", "title", "nameWords", "fileName", "folders", "similarCommit"], ({ isLast }) => !isLast)
-  return { candidates, rarities }
+  for (const candidate of candidates) if (candidate.isLast) credit(candidate, "last")
+  yield
+
+  const byModule = groupBy(candidates, ({ file }) => file.module.at(-1) ?? "")
+  const corpus = { candidates, byModule, ...(yield* matchText(candidates, question)) }
+  yield* matchPaths(corpus, question)
+  yield* matchModules(corpus, question)
+  matchDefinedNames(corpus, question)
+  yield
+  weighImporters(corpus)
+  matchHistory(corpus, question, history)
+  return corpus
 }

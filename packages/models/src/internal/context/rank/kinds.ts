@@ -66,7 +66,9 @@ const ASKED: Record<Kind, RegExp | undefined> = {
 }
 
 /** `title` when the first line asks about the kind, and `body` when only the rest does. */
-export const askedAbout = ({ text, title }: Question): ReadonlyMap<Kind, "title" | "body"> => {
+export type Asked = ReadonlyMap<Kind, "title" | "body">
+
+export const askedAbout = ({ text, title }: Question): Asked => {
   const asked = new Map<Kind, "title" | "body">()
   for (const [kind, words] of Object.entries(ASKED) as Array<[Kind, RegExp | undefined]>) {
     if (words?.test(text)) asked.set(kind, words.test(title) ? "title" : "body")

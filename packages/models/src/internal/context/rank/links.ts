@@ -1,6 +1,7 @@
 /** Follows the best matches to the code around them: what they import and call, what calls them, and their tests. */
 import type { Work } from "../pace.js"
-import { byModuleName, type Candidate, creditDefiners, creditModules, groupBy } from "./files.js"
+import { type Candidate, Signal } from "./candidate.js"
+import { type Corpus, FILES_PER_STEP, groupBy, raiseModules, shareAmongDefiners } from "./files.js"
 import { imports } from "./imports.js"
 import type { Passage, Reading } from "./passages.js"
 import * as Profile from "./profile.js"
@@ -15,7 +16,6 @@ export interface Seed {
 }
 
 const IDENTIFIER = /[A-Za-z_$][\w$]{2,79}/g
-const TEST_AFFIX = /^test[_-]?|[._-]?(?:tests?|spec)$/g
 
 /** The exact term of each name that the passages use but do not define, with the weight of those that use it. */
 export const usedBy = (passages: Iterable<readonly [Passage, number]>): Map<Terms.Term, number> => {
@@ -33,22 +33,21 @@ export const usedBy = (passages: Iterable<readonly [Passage, number]>): Map<Term
 export const bestPassages = (seeds: ReadonlyArray<Seed>): Array<readonly [Passage, number]> =>
   seeds.flatMap(({ best, weight }) => best.map(([passage, share]) => [passage, weight * share] as const))
 
-const creditImports = (candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Seed>): void => {
-  const byModule = byModuleName(candidates)
+const importedBy = (seeds: ReadonlyArray<Seed>, corpus: Corpus): Signal => {
+  const imported = new Signal()
   for (const { candidate, reading, weight } of seeds) {
-    const shares = new Map<Candidate, number>()
-    for (const segments of imports(reading.lines.join("\n"))) {
-      const keep = (imported: Candidate, share: number) =>
-        shares.set(imported, Math.max(share, shares.get(imported) ?? 0))
-      creditModules(byModule, segments, 1, keep)
+    const shares = new Signal()
+    for (const segments of imports(reading.text)) {
+      raiseModules(shares, corpus, segments, 1)
       // The same name, read as relative to the importing file.
-      creditModules(byModule, [...candidate.module.slice(0, -1), ...segments], segments.length + 1, keep)
+      raiseModules(shares, corpus, [...candidate.file.module.slice(0, -1), ...segments], segments.length + 1)
     }
-    for (const [imported, share] of shares) if (imported !== candidate) imported.signals.imported += weight * share
+    for (const [other, share] of shares) if (other !== candidate) imported.add(other, weight * share)
   }
+  return imported
 }
 
-function* creditCallers(candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Seed>): Work<void> {
+function* callersOf(seeds: ReadonlyArray<Seed>, { candidates }: Corpus): Work<Signal> {
   const defined = new Map<Terms.Term, number>()
   for (const [{ about }, weight] of bestPassages(seeds)) {
     for (const { name } of about) {
@@ -57,42 +56,40 @@ function* creditCallers(candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArr
     }
   }
   const find = Profile.finder(defined.keys())
-  const uses: Array<readonly [number, Candidate]> = []
-  for (const [index, candidate] of candidates.entries()) {
-    for (const posting of find(candidate.file.profile)) uses.push([posting, candidate])
-    if (index % 256 === 0) yield
+  const uses: Array<{ readonly posting: number; readonly candidate: Candidate }> = []
+  for (let index = 0; index < candidates.length; index++) {
+    const candidate = candidates[index] as Candidate
+    for (const posting of find(candidate.file.profile)) uses.push({ posting, candidate })
+    if (index % FILES_PER_STEP === 0) yield
   }
-  for (const [term, users] of groupBy(uses, ([posting]) => Profile.termOf(posting))) {
-    for (const [posting, { signals }] of users) {
-      if (!Profile.isInName(posting)) signals.caller += (defined.get(term) ?? 0) / users.length
-    }
+  const callers = new Signal()
+  for (const [term, users] of groupBy(uses, ({ posting }) => Profile.termOf(posting))) {
+    const share = (defined.get(term) ?? 0) / users.length
+    for (const { candidate, posting } of users) if (!Profile.isInName(posting)) callers.add(candidate, share)
   }
+  return callers
 }
 
-/** Credits the files beside a seed, and its twins: a test and its subject, or a header and its source. */
-const creditKin = (candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Seed>): void => {
-  const subjectOf = ({ module }: Candidate) => (module.at(-1) ?? "").replace(TEST_AFFIX, "")
-  const folderOf = ({ file }: Candidate) => file.name.slice(0, file.name.lastIndexOf("/") + 1)
-  for (const [signal, keyOf] of [
-    ["twin", subjectOf],
-    ["neighbour", folderOf]
-  ] as const) {
-    const groups = groupBy(candidates, keyOf)
-    for (const { candidate, weight } of seeds) {
-      const others = (groups.get(keyOf(candidate)) ?? []).filter((other) => other !== candidate)
-      for (const { signals } of others) signals[signal] += weight / Math.sqrt(others.length)
-    }
+/** The other files that have a seed's folder, or its subject: a test and what it tests, or a header and its source. */
+const kinOf = (seeds: ReadonlyArray<Seed>, { candidates }: Corpus, key: "folder" | "subject"): Signal => {
+  const keys = new Set(seeds.map(({ candidate }) => candidate.file[key]))
+  const related = candidates.filter(({ file }) => keys.has(file[key]))
+  const groups = groupBy(related, ({ file }) => file[key])
+  const kin = new Signal()
+  for (const { candidate, weight } of seeds) {
+    const others = (groups.get(candidate.file[key]) ?? []).filter((other) => other !== candidate)
+    for (const other of others) kin.add(other, weight / Math.sqrt(others.length))
   }
+  return kin
 }
 
-export function* follow(candidates: ReadonlyArray<Candidate>, seeds: ReadonlyArray<Seed>): Work<void> {
-  creditImports(candidates, seeds)
+/** `used` has the names that the seeds' best passages use. */
+export function* follow(corpus: Corpus, seeds: ReadonlyArray<Seed>, used: ReadonlyMap<Terms.Term, number>): Work<void> {
+  importedBy(seeds, corpus).creditAs("imported", Math.sqrt)
   yield
-  creditDefiners(candidates, usedBy(bestPassages(seeds)), "called")
-  yield* creditCallers(candidates, seeds)
-  creditKin(candidates, seeds)
-  for (const { signals } of candidates) {
-    for (const link of ["imported", "called", "caller", "twin", "neighbour"] as const)
-      signals[link] = Math.sqrt(signals[link])
-  }
+  shareAmongDefiners(corpus.candidates, used).sum.creditAs("called", Math.sqrt)
+  const callers = yield* callersOf(seeds, corpus)
+  callers.creditAs("caller", Math.sqrt)
+  kinOf(seeds, corpus, "subject").creditAs("twin", Math.sqrt)
+  kinOf(seeds, corpus, "folder").creditAs("neighbour", Math.sqrt)
 }

@@ -1,10 +1,11 @@
 /** Cuts a file into passages at its definitions, and finds what speaks for each. */
 import { type Definition, definitions } from "../definitions.js"
+import { linesOf } from "../frame.js"
 import type { Work } from "../pace.js"
 import type { Corpus } from "./files.js"
 import type { Question } from "./question.js"
 import * as Terms from "./terms.js"
-import { type PassageSignal, passageSignals, scale } from "./weights.js"
+import { type PassageSignals, passageSignals, scaled } from "./weights.js"
 
 export interface Passage {
   readonly first: number
@@ -12,10 +13,11 @@ export interface Passage {
   readonly text: string
   /** The definitions that start in it; or else the one that it continues. */
   readonly about: ReadonlyArray<Definition>
-  readonly signals: Record<PassageSignal, number>
+  readonly signals: PassageSignals
 }
 
 export interface Reading {
+  readonly text: string
   readonly lines: ReadonlyArray<string>
   readonly definitions: ReadonlyArray<Definition>
   readonly passages: ReadonlyArray<Passage>
@@ -37,7 +39,7 @@ const COMMENT = /^\s*(?:\/[/*]|\*|# |$)/
 const BRANCH = /^[\s}]*(?:if|else|elif|elsif|unless|case|when|except|catch)\b/
 const LONGEST_DEFINITION = 300
 
-const cut = (lines: ReadonlyArray<string>, found: ReadonlyArray<Definition>): Array<Passage> => {
+const cut = (text: string, lines: ReadonlyArray<string>, found: ReadonlyArray<Definition>): Array<Passage> => {
   const starts = new Map<number, Definition>()
   for (const definition of found) {
     let first = definition.line
@@ -45,7 +47,9 @@ const cut = (lines: ReadonlyArray<string>, found: ReadonlyArray<Definition>): Ar
     starts.set(first, definition)
   }
   const passages: Array<Passage> = []
-  let [first, characters] = [1, 0]
+  let first = 1
+  let offset = 0
+  let characters = 0
   let about: Array<Definition> = []
   let latest: Definition | undefined
   for (let last = 1; last <= lines.length; last++) {
@@ -60,8 +64,12 @@ const cut = (lines: ReadonlyArray<string>, found: ReadonlyArray<Definition>): Ar
     if (!isLong && last < lines.length && !(length >= MIN_LINES && starts.has(last + 1))) continue
     while (latest !== undefined && latest.end < first) latest = latest.parent
     if (about.length === 0 && latest !== undefined) about.push(latest)
-    passages.push({ first, last, about, text: lines.slice(first - 1, last).join("\n"), signals: passageSignals() })
-    ;[first, characters, about] = [last + 1, 0, []]
+    const end = offset + characters + length - 1
+    passages.push({ first, last, about, text: text.slice(offset, end), signals: passageSignals() })
+    first = last + 1
+    offset = end + 1
+    characters = 0
+    about = []
   }
   return passages
 }
@@ -106,6 +114,13 @@ const matchNames = ({ about, signals }: Passage, question: Question, weightOf: (
   }
 }
 
+const scale = (passages: ReadonlyArray<Passage>): void => {
+  for (const name of ["text", "title", "phrases", "nameWords"] as const) {
+    const most = passages.reduce((most, { signals }) => Math.max(most, signals[name]), 0)
+    for (const { signals } of passages) if (signals[name] > 0) signals[name] = scaled(signals[name], most)
+  }
+}
+
 /** A passage gains from a match beside it. */
 const spread = (passages: ReadonlyArray<Passage>): void => {
   for (const [index, { signals }] of passages.entries()) {
@@ -116,13 +131,14 @@ const spread = (passages: ReadonlyArray<Passage>): void => {
 /** `pointedAt` are the lines of this file that the question gives by number. */
 export function* read(
   name: string,
-  lines: ReadonlyArray<string>,
+  content: string,
   pointedAt: ReadonlyArray<number>,
   question: Question,
   { rarities }: Corpus
 ): Work<Reading> {
+  const lines = linesOf(content)
   const found = definitions(name, lines)
-  const passages = cut(lines, found)
+  const passages = cut(content, lines, found)
   markLines(lines, passages)
   const tallies: Array<ReturnType<typeof tally>> = []
   const holders = new Map<Terms.Term, number>()
@@ -166,7 +182,7 @@ export function* read(
     own.bestPhrases = Math.max(own.bestPhrases, phrases)
     own.bestName = Math.max(own.bestName, signals.nameWords)
   }
-  scale(passages, ["text", "title", "phrases", "nameWords"])
+  scale(passages)
   spread(passages)
-  return { lines, definitions: found, passages, best: own }
+  return { text: content, lines, definitions: found, passages, best: own }
 }

@@ -85,12 +85,5 @@ export const decode = (stored: Uint8Array): Profile => {
 /** Makes a function that gives a profile's postings of these terms. */
 export const finder = (terms: Iterable<Terms.Term>): ((profile: Profile) => Array<number>) => {
   const sought = new Terms.Sought(terms)
-  return ({ postings }) => {
-    const found: Array<number> = []
-    for (let at = 0; at < postings.length; at++) {
-      const term = termOf(postings[at] as number)
-      if (sought.has(term)) found.push(postings[at] as number)
-    }
-    return found
-  }
+  return ({ postings }) => sought.among(postings, 32 - Terms.BITS)
 }

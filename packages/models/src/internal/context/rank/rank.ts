@@ -1,28 +1,28 @@
 /** Estimates, for each file and each passage of the likeliest files, the chance that a question is about it. */
 import type { Work } from "../pace.js"
+import { type Candidate, Signal } from "./candidate.js"
+import type { File } from "./file.js"
 import * as Files from "./files.js"
 import * as Links from "./links.js"
 import * as Passages from "./passages.js"
 import * as Question from "./question.js"
 import * as Terms from "./terms.js"
-import { fileScore, passageScore, scale, shares } from "./weights.js"
+import { passageScore, shares } from "./weights.js"
 
-export interface Input<F extends Files.File> {
-  readonly files: ReadonlyArray<F>
+export interface Input extends Files.Tree {
   readonly question: string
   /** What the question may refer to without saying. */
   readonly background: string
-  readonly history: Files.History
   /** The tokens that will be sent. More files are read for a larger window. */
   readonly room: number
   /** These files are read however they score. */
-  readonly isWanted: (file: F) => boolean
-  /** A file's lines, or `undefined` when it may not be sent. */
-  readonly load: (file: F) => ReadonlyArray<string> | undefined
+  readonly isWanted: (file: File) => boolean
+  /** A file's text, or `undefined` when it may not be sent. */
+  readonly load: (file: File) => string | undefined
 }
 
-export interface Ranked<F extends Files.File> {
-  readonly file: F
+export interface Ranked {
+  readonly file: File
   readonly chance: number
   /** Of the files that were read. `shares` divides the file's chance among its passages. */
   readonly reading: (Passages.Reading & { readonly shares: ReadonlyArray<number> }) | undefined
@@ -36,21 +36,19 @@ const TOKENS_READ = 1_000_000
 const TOKENS_PER_CHANCE = 8_000_000
 const SEEDS = 8
 const PASSAGES_PER_SEED = 4
-/** Taken from the score of a file that goes last. No signal makes up for it. */
-const LAST = 40
 
-const scoreOf = (candidate: Files.Candidate): number => fileScore(candidate) - (candidate.isLast ? LAST : 0)
+const scoreOf = ({ score }: Candidate): number => score
 
 /** With each one's share, the largest first. */
 const byShare = <A>(all: ReadonlyArray<A>, score: (one: A) => number): Array<readonly [A, number]> =>
   shares(all.map(score))
     .map((share, index) => [all[index] as A, share] as const)
-    .sort(([, a], [, b]) => b - a)
+    .sort((a, b) => b[1] - a[1])
 
 /** The `count` with the highest scores, in order. Only those are sorted, out of what may be a whole tree. */
 const highest = <A>(all: ReadonlyArray<A>, score: (one: A) => number, count: number): Array<A> => {
-  const scores = Float64Array.from(all, score)
-  const least = scores.toSorted().at(-count) ?? Number.NEGATIVE_INFINITY
+  const scores = all.map(score)
+  const least = new Float64Array(scores).sort().at(-count) ?? Number.NEGATIVE_INFINITY
   const some = all.filter((_, index) => (scores[index] as number) >= least)
   return byShare(some, score)
     .slice(0, count)
@@ -72,50 +70,63 @@ const creditCalled = (reading: Passages.Reading, bySeeds: ReadonlyMap<Terms.Term
   }
 }
 
-const CLOSE_SIGNALS = ["bestPassage", "bestPhrases", "bestName"] as const
+/** Adds what is known only once a file is read. */
+const creditReadings = (readings: ReadonlyMap<Candidate, Passages.Reading>): void => {
+  for (const name of ["bestPassage", "bestPhrases", "bestName"] as const) {
+    const signal = new Signal()
+    for (const [candidate, { best }] of readings) signal.add(candidate, best[name])
+    signal.scale(() => true).creditAs(name)
+  }
+}
 
 /** The likeliest file comes first. */
-export function* rank<F extends Files.File>(input: Input<F>): Work<Array<Ranked<F>>> {
+export function* rank(input: Input): Work<Array<Ranked>> {
   const question = Question.parse(input.question, input.background)
-  const corpus = yield* Files.assess(input.files, question, input.history)
+  const corpus = yield* Files.assess(input, question)
   const { candidates } = corpus
 
-  const readings = new Map<Files.Candidate<F>, Passages.Reading>()
-  function* read(some: ReadonlyArray<Files.Candidate<F>>): Work<void> {
+  const readings = new Map<Candidate, Passages.Reading>()
+  function* read(some: ReadonlyArray<Candidate>): Work<void> {
     let left = TOKENS_READ
     for (const candidate of some) {
       if (left <= 0) return
       left -= candidate.file.tokens
-      const lines = readings.has(candidate) ? undefined : input.load(candidate.file)
-      if (lines !== undefined)
-        readings.set(candidate, yield* Passages.read(candidate.file.name, lines, candidate.lines, question, corpus))
+      const text = readings.has(candidate) ? undefined : input.load(candidate.file)
+      if (text !== undefined)
+        readings.set(candidate, yield* Passages.read(candidate.file.name, text, candidate.lines, question, corpus))
       yield
     }
   }
 
   // A test or a page that matches well is seldom the answer, but it leads there, so seeds go by their text too.
-  const byText = highest(candidates, ({ isLast, signals }) => (isLast ? -1 : signals.text), SEEDS / 2)
+  const textOf = (candidate: Candidate) => corpus.text.get(candidate) ?? 0
+  const byText = highest(candidates, (candidate) => (candidate.isLast ? -1 : textOf(candidate)), SEEDS / 2)
   yield* read([...highest(candidates, scoreOf, SEEDS), ...byText])
-  const seeds = byShare([...readings], ([candidate]) => scoreOf(candidate) / 4 + 2 * candidate.signals.text).map(
+  const seeds = byShare([...readings], ([candidate]) => candidate.score / 4 + 2 * textOf(candidate)).map(
     ([[candidate, reading], weight]) => ({ candidate, reading, weight, best: bestOf(reading) })
   )
-  yield* Links.follow(candidates, seeds)
-
-  const likeliest = byShare(candidates, scoreOf).slice(0, FILES_READ + input.room / ROOM_PER_FILE)
-  const worthReading = likeliest.filter(([{ file }, chance]) => file.tokens <= chance * TOKENS_PER_CHANCE)
-  yield* read(worthReading.map(([candidate]) => candidate))
-  yield* read(candidates.filter(({ file }) => input.isWanted(file)))
   const used = Links.usedBy(Links.bestPassages(seeds))
-  for (const [{ signals }, reading] of readings) {
-    Object.assign(signals, reading.best)
+  yield* Links.follow(corpus, seeds, used)
+
+  const inOrder = candidates.toSorted((a, b) => b.score - a.score)
+  const early = shares(inOrder.map(scoreOf))
+  const likeliest = inOrder.slice(0, FILES_READ + input.room / ROOM_PER_FILE)
+  yield* read(likeliest.filter(({ file }, index) => file.tokens <= (early[index] ?? 0) * TOKENS_PER_CHANCE))
+  yield* read(candidates.filter(({ file }) => input.isWanted(file)))
+  for (const reading of readings.values()) {
     creditCalled(reading, used)
     yield
   }
-  scale([...readings.keys()], CLOSE_SIGNALS)
+  creditReadings(readings)
 
-  return byShare(candidates, scoreOf).map(([candidate, chance]) => {
+  inOrder.sort((a, b) => b.score - a.score)
+  const chances = shares(inOrder.map(scoreOf))
+  return inOrder.map((candidate, index) => {
     const reading = readings.get(candidate)
-    const { file } = candidate
-    return { file, chance, reading: reading && { ...reading, shares: shares(reading.passages.map(passageScore)) } }
+    return {
+      file: candidate.file,
+      chance: chances[index] ?? 0,
+      reading: reading && { ...reading, shares: shares(reading.passages.map(passageScore)) }
+    }
   })
 }

@@ -9,6 +9,18 @@ import type { Commit, History } from "./files.js"
 const COMMITS = 500
 const LIMITS: Git.Limits = { maxBytes: 16 * 1024 * 1024, timeoutMs: 5_000 }
 
+/** The deepest folder of each root that holds all of that root's paths. */
+export const commonFolders = (guard: Guard, paths: Iterable<string>): Array<string> => {
+  const folders = new Map<string | undefined, string>()
+  for (const path of paths) {
+    const root = guard.roots.length === 1 ? undefined : guard.rootOf(path)
+    let folder = folders.get(root) ?? Disk.asFolder(Path.dirname(path))
+    while (!path.startsWith(folder)) folder = Disk.asFolder(Path.dirname(folder))
+    folders.set(root, folder)
+  }
+  return [...folders.values()]
+}
+
 const historyAt = Effect.fnUntraced(function* (guard: Guard, top: string) {
   const repository = yield* Git.open(top, guard.options, LIMITS)
   const absolute = (name: string) => Path.join(top, name)
@@ -48,22 +60,18 @@ export const history = Effect.fnUntraced(function* (
   }
 })
 
-/** Makes a test of whether a file lies in a linked work tree below one of the folders, which end in a separator. */
-export const worktreesBelow = (folders: ReadonlyArray<string>): ((path: string) => boolean) => {
-  const known = new Map<string, boolean>()
-  const isWorktree = (folder: string) => {
-    const marker = Path.join(folder, ".git")
-    const link = Disk.stat(marker)?.isFile() ? Disk.read(marker, 4096) : undefined
-    // A submodule has such a file too, which leads to `modules`.
-    return link !== undefined && !Disk.isWithheld(link) && /[/\\]worktrees[/\\][^/\\]+$/.test(link.toString())
-  }
-  const isInside = (folder: string): boolean => {
-    const before = known.get(folder)
-    if (before !== undefined) return before
-    const isBelow = folders.some((top) => folder.length > top.length && folder.startsWith(top))
-    const answer = isBelow && (isInside(Path.dirname(folder)) || isWorktree(folder))
-    known.set(folder, answer)
-    return answer
-  }
-  return (path) => isInside(Path.dirname(path))
+const isWorktree = (top: string): boolean => {
+  const link = Disk.read(Path.join(top, ".git"), 4096)
+  // A submodule has such a file too, which leads to `modules`.
+  return !Disk.isWithheld(link) && /[/\\]worktrees[/\\][^/\\]+$/.test(link.toString())
+}
+
+/** Makes a test of whether a file lies in one of the checkouts that is a linked work tree below one of the folders. */
+export const worktreesBelow = (
+  folders: ReadonlyArray<string>,
+  checkouts: ReadonlyArray<string>
+): ((path: string) => boolean) => {
+  const below = checkouts.filter((top) => folders.some((folder) => top.startsWith(folder)))
+  const worktrees = below.filter(isWorktree).map(Disk.asFolder)
+  return (path) => worktrees.some((worktree) => path.startsWith(worktree))
 }

@@ -5,10 +5,10 @@ import type { Work } from "../pace.js"
 import type { Range } from "../ranges.js"
 import * as Ranges from "../ranges.js"
 import * as Tokens from "../tokens.js"
-import type { File } from "./files.js"
+import type { File } from "./file.js"
 import type { Ranked } from "./rank.js"
 
-export interface Offer extends Pick<Ranked<File>, "file" | "chance" | "reading"> {
+export interface Offer extends Ranked {
   /** The merged lines that the model already has. */
   readonly held: ReadonlyArray<Range>
 }
@@ -76,7 +76,8 @@ const withRange = (basket: Basket | undefined, lines: ReadonlyArray<string>, [fi
   const before = basket === undefined || basket.ranges === "whole" ? [] : basket.ranges
   const padded: Range = [Math.max(1, first - CONTEXT_LINES), Math.min(lines.length, last + CONTEXT_LINES)]
   const ranges = Ranges.merge([...before, padded], MIN_GAP_LINES)
-  const added = Ranges.without(ranges, before).reduce(
+  const grown = ranges.filter((range) => range[0] <= last && first <= range[1])
+  const added = Ranges.without(grown, before).reduce(
     (sum, [from, to]) => sum + Frame.tokensOfLines(lines.slice(from - 1, to).join("\n"), to - from + 1, to),
     0
   )

@@ -75,59 +75,55 @@ const partEnd = (text: string, start: number): number => {
 /** `isWhole` marks the term of an identifier that has several parts. It comes after those of its parts. */
 export type Visit = (term: Term, isWhole: boolean) => void
 
-const scanWord = (text: string, start: number, end: number, visit: Visit): void => {
-  let joined = SEED
-  let whole = SEED
-  let parts = 0
-  for (let from = start; from < end; ) {
-    if (kindAt(text, from) === JOINER) {
-      from++
-      continue
-    }
-    const to = partEnd(text, from)
-    const stem = kindAt(text, from) === DIGIT ? to : stemEnd(text, from, to)
-    let part = SEED
-    for (let at = from; at < stem; at++) {
-      const code = lowerAt(text, at)
-      part = mix(part, code)
-      joined = mix(joined, code)
-    }
-    whole = joined
-    for (let at = stem; at < to; at++) joined = mix(joined, lowerAt(text, at))
-    if (to - from > 1) visit(finish(part), false)
-    parts++
-    from = to
+const UNDERSCORE = "_".charCodeAt(0)
+
+/** The term of these letters and digits, in lower case. */
+const termAt = (text: string, start: number, end: number): Term => {
+  let hash = SEED
+  for (let at = start; at < end; at++) {
+    const code = text.charCodeAt(at)
+    if (code !== UNDERSCORE) hash = mix(hash, code | 32)
   }
-  if (parts > 1) visit(finish(whole), true)
+  return finish(hash)
 }
 
-/** Most words have one part, in lower case. */
-const scanPlainWord = (text: string, start: number, end: number, visit: Visit): void => {
-  if (end - start < 2) return
-  const stem = stemEnd(text, start, end)
-  let hash = SEED
-  for (let at = start; at < stem; at++) hash = mix(hash, text.charCodeAt(at))
-  visit(finish(hash), false)
+/** Returns where the word ends. */
+const scanWord = (text: string, start: number, visit: Visit): number => {
+  let to = partEnd(text, start)
+  let end = to
+  while (kindAt(text, end) !== OTHER) end++
+  if (end - start > MAX_WORD_LENGTH) return end
+  let parts = 0
+  let stem = start
+  for (let from = start; from < end; from = to) {
+    if (from > start) to = partEnd(text, from)
+    const kind = kindAt(text, from)
+    if (kind === JOINER) continue
+    stem = kind === DIGIT ? to : stemEnd(text, from, to)
+    if (to - from > 1) visit(termAt(text, from, stem), false)
+    parts++
+  }
+  if (parts > 1) visit(termAt(text, start, stem), true)
+  return end
+}
+
+/** Returns where the run of characters beyond ASCII ends. */
+const scanBeyondAscii = (text: string, start: number, visit: Visit): number => {
+  let end = start + 1
+  while (end < text.length && text.charCodeAt(end) >= 128) end++
+  for (const [word] of text.slice(start, end).matchAll(WORD)) {
+    for (const term of termsOfWord(word)) visit(exact(term), false)
+  }
+  return end
 }
 
 /** Visits the terms of a text in order. */
 export const scan = (text: string, visit: Visit): void => {
-  for (let start = 0; start < text.length; ) {
-    const code = text.charCodeAt(start)
-    let end = start + 1
-    if (code >= 128) {
-      while (end < text.length && text.charCodeAt(end) >= 128) end++
-      for (const [word] of text.slice(start, end).matchAll(WORD)) {
-        for (const term of termsOfWord(word)) visit(exact(term), false)
-      }
-    } else if (KINDS[code] !== OTHER) {
-      let isPlain = KINDS[code] === LOWER
-      for (let kind = kindAt(text, end); kind !== OTHER; kind = kindAt(text, ++end)) isPlain &&= kind === LOWER
-      const isWord = end - start <= MAX_WORD_LENGTH
-      if (isWord && isPlain) scanPlainWord(text, start, end, visit)
-      else if (isWord) scanWord(text, start, end, visit)
-    }
-    start = end
+  for (let at = 0; at < text.length; ) {
+    const code = text.charCodeAt(at)
+    if (code >= 128) at = scanBeyondAscii(text, at, visit)
+    else if (KINDS[code] === OTHER) at++
+    else at = scanWord(text, at, visit)
   }
 }
 
@@ -137,20 +133,29 @@ export const of = (text: string): Array<Term> => {
   return terms
 }
 
-const SIEVE = 1 << 16
-
 /** A set of terms for hot loops. Most terms are turned away by a table, which is several times faster than a Set. */
 export class Sought {
   private readonly terms: ReadonlySet<Term>
-  private readonly sieve = new Uint8Array(SIEVE)
+  private readonly sieve = new Uint8Array(0x10000)
 
   constructor(terms: Iterable<Term>) {
     this.terms = new Set(terms)
-    for (const term of this.terms) this.sieve[term & (SIEVE - 1)] = 1
+    for (const term of this.terms) this.sieve[term & 0xffff] = 1
   }
 
   has(term: Term): boolean {
-    return this.sieve[term & (SIEVE - 1)] === 1 && this.terms.has(term)
+    return this.sieve[term & 0xffff] === 1 && this.terms.has(term)
+  }
+
+  /** The numbers that are one of the terms, but for their lowest `shift` bits. */
+  among(numbers: Int32Array, shift = 0): Array<number> {
+    const found: Array<number> = []
+    const { sieve, terms } = this
+    for (let at = 0; at < numbers.length; at++) {
+      const number = numbers[at] as number
+      if (sieve[(number >>> shift) & 0xffff] === 1 && terms.has(number >>> shift)) found.push(number)
+    }
+    return found
   }
 }
 

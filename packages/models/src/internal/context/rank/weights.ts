@@ -3,7 +3,7 @@
  * point more makes a file or passage e times as likely to be the one that is meant. Most signals lie between 0 and 1.
  */
 
-const FILE = {
+export const FILE = {
   // Words of the question, and of its first line: in the text, in defined names and in the path.
   text: 1.2,
   title: 1.6,
@@ -27,6 +27,8 @@ const FILE = {
   config: -3.3,
   aside: -2,
   asideAsked: 1.8,
+  // It goes last. No other signal makes up for that.
+  last: -40,
   // History.
   recent: 1.1,
   similarCommit: 1.3,
@@ -69,44 +71,26 @@ const PASSAGE = {
 export type FileSignal = keyof typeof FILE
 export type PassageSignal = keyof typeof PASSAGE
 
-export interface Signalled<S extends string> {
-  readonly signals: Record<S, number>
-}
+export type PassageSignals = Record<PassageSignal, number>
 
-const zeros = <S extends string>(weights: Record<S, number>): (() => Record<S, number>) => {
-  const none = Object.fromEntries(Object.keys(weights).map((signal) => [signal, 0])) as Record<S, number>
-  return () => ({ ...none })
-}
+const NO_SIGNALS = Object.fromEntries(Object.keys(PASSAGE).map((signal) => [signal, 0])) as PassageSignals
+const PASSAGE_WEIGHTS = Object.values(PASSAGE)
 
-/** Signals are made by `zeros`, so their values come in the order of the weights. Reading them by name is far slower. */
-const scorer = <S extends string>(weights: Record<S, number>): ((one: Signalled<S>) => number) => {
-  const inOrder = Object.values<number>(weights)
-  return ({ signals }) => {
-    let [score, index] = [0, 0]
-    for (const name in signals) score += (inOrder[index++] as number) * signals[name]
-    return score
-  }
-}
+export const passageSignals = (): PassageSignals => ({ ...NO_SIGNALS })
 
-export const fileSignals: () => Record<FileSignal, number> = zeros(FILE)
-export const passageSignals: () => Record<PassageSignal, number> = zeros(PASSAGE)
-export const fileScore: (file: Signalled<FileSignal>) => number = scorer(FILE)
-export const passageScore: (passage: Signalled<PassageSignal>) => number = scorer(PASSAGE)
+/** The signals come in the order of their weights. Reading the weights by name is far slower. */
+export const passageScore = ({ signals }: { readonly signals: PassageSignals }): number => {
+  let score = 0
+  let index = 0
+  for (const name in signals) score += (PASSAGE_WEIGHTS[index++] as number) * signals[name as PassageSignal]
+  return score
+}
 
 /** Added to the strongest signal, so that where even that one is faint, all stay near 0. */
 const FAINT = 0.5
 
-/** Brings signals between 0 and 1, in proportion to the strongest among those that `counts`. */
-export const scale = <S extends string, A extends Signalled<S>>(
-  all: ReadonlyArray<A & Signalled<S>>,
-  names: ReadonlyArray<NoInfer<S>>,
-  counts: (one: A) => boolean = () => true
-): void => {
-  for (const name of names) {
-    const most = all.reduce((most, one) => (counts(one) ? Math.max(most, one.signals[name]) : most), 0)
-    for (const { signals } of all) if (signals[name] > 0) signals[name] = Math.min(1, signals[name] / (most + FAINT))
-  }
-}
+/** A signal between 0 and 1, in proportion to the strongest. */
+export const scaled = (value: number, most: number): number => Math.min(1, value / (most + FAINT))
 
 /** Turns scores into shares of 1. */
 export const shares = (scores: ReadonlyArray<number>): Array<number> => {
