@@ -2,11 +2,13 @@
 import { describe, expect, it } from "@effect/vitest"
 import type { Caller } from "@signalbox/core/Call"
 import type * as Mcp from "@signalbox/protocol/Mcp"
-import type { JsonObject } from "@signalbox/shared/Json"
+import { type JsonObject, objectOrEmpty, objectsIn } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
+import * as Queue from "effect/Queue"
+import * as Stream from "effect/Stream"
 import type * as Gateway from "../src/Gateway.js"
-import { caller, Scripted, setUp } from "./support.js"
+import { caller, Scripted, settled, setUp } from "./support.js"
 
 const page = "ui://widget/index.html"
 const ui = { "io.modelcontextprotocol/ui": {} }
@@ -125,6 +127,64 @@ describe("find_tools", () => {
       expect(yield* said(find({}))).toContain("6 tools:\\na__show")
       expect(yield* said(find({ query: "weather" }))).toContain("No tool matches")
       expect(yield* said(find({ limit: 0 }))).toContain("from 1 to 50")
+    })
+  )
+
+  const searching = Effect.fnUntraced(function* (listChanged: boolean, options: Partial<Gateway.Options> = {}) {
+    const server = new Scripted()
+    server.capabilities = { tools: { listChanged } }
+    const { request } = yield* setUp({ upstreams: [{ name: "a", target: server }], findTools: true, ...options })
+    const offer = (name: string) => {
+      server.lists = { tools: [tool(name, { description: "Draws a chart" })] }
+    }
+    const found = (who = caller()) =>
+      Effect.map(request("tools/call", find({ query: "chart" }), who), ({ structuredContent }) =>
+        objectsIn(objectOrEmpty(structuredContent).tools).map(({ name }) => name)
+      )
+    offer("old")
+    expect(yield* found()).toEqual(["a__old"])
+    yield* settled
+    return { server, offer, found }
+  })
+
+  it.scoped("asks a server that announces changes only after one", () =>
+    Effect.gen(function* () {
+      const { server, offer, found } = yield* searching(true)
+      const asked = server.last.all("tools/list").length
+      expect([yield* found(), server.last.all("tools/list").length]).toEqual([["a__old"], asked])
+      offer("new")
+      server.last.say({ method: "notifications/tools/list_changed" })
+      yield* settled
+      expect(yield* found()).toEqual(["a__new"])
+    })
+  )
+
+  it.scoped("asks any other server each time", () =>
+    Effect.gen(function* () {
+      const { offer, found } = yield* searching(false)
+      offer("new")
+      expect(yield* found()).toEqual(["a__new"])
+    })
+  )
+
+  it.scoped("shows each principal only what its own instance lists", () =>
+    Effect.gen(function* () {
+      const { offer, found } = yield* searching(true)
+      offer("private")
+      expect(yield* found(caller({ principal: "ada" }))).toEqual(["a__private"])
+      expect(yield* found()).toEqual(["a__old"])
+    })
+  )
+
+  it.scoped("stops showing a tool when it is withheld", () =>
+    Effect.gen(function* () {
+      const withheld = new Set<string>()
+      const changes = yield* Queue.unbounded<void>()
+      const pins = { withheld: () => Effect.succeed(withheld), changes: Stream.fromQueue(changes), command: "pins" }
+      const { found } = yield* searching(true, { pins })
+      withheld.add("old")
+      yield* Effect.zipRight(changes.offer(), settled)
+      expect(yield* found()).toEqual([])
     })
   )
 

@@ -4,7 +4,7 @@ import type * as Client from "@signalbox/core/Client"
 import type { Description } from "@signalbox/core/Handler"
 import { itemsOf, type Pages, readPages } from "@signalbox/core/Lists"
 import * as McpError from "@signalbox/protocol/McpError"
-import type { JsonObject } from "@signalbox/shared/Json"
+import { type JsonObject, printJson } from "@signalbox/shared/Json"
 import { Recent } from "@signalbox/shared/Recent"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -49,6 +49,7 @@ export class Catalogue {
   private readonly remembered = new Recent<string, Partial<Record<Kind, PublishedList>>>(maxProfiles)
   /** For each profile, the lists that its clients may hold an old copy of, without the server knowing. */
   private readonly owed = new Recent<string, Set<Kind>>(maxProfiles)
+  private readonly published = new Map<Kind, { readonly answer: string; readonly list: PublishedList }>()
   private readonly outputSchemas = new OutputSchemas()
   /** The latest of any instance. Each principal has its own instances, so callers get `lastDescribed`. */
   lastDescription: Description | undefined
@@ -62,6 +63,12 @@ export class Catalogue {
   peek(caller: Caller, kind: Kind): PublishedList | undefined {
     const instance = this.pool.find(caller)
     return instance && this.slots.get(instance)?.get(profileOf(caller).key)?.[kind]?.list
+  }
+
+  /** The caller's tools, if a change since they were read would be known. Why one is withheld may pass unannounced. */
+  currentTools(caller: Caller): PublishedList | undefined {
+    const list = this.pool.find(caller)?.announcesTools ? this.peek(caller, "tools/list") : undefined
+    return list?.withheld === undefined ? list : undefined
   }
 
   lastKnown(caller: Caller, kind: Kind): PublishedList | undefined {
@@ -103,6 +110,7 @@ export class Catalogue {
   forget(): void {
     this.slots = new WeakMap()
     this.remembered.clear()
+    this.published.clear()
   }
 
   /** Reads the tools ahead of the first call, and whatever clients were not told or may have changed in a restart. */
@@ -191,14 +199,24 @@ export class Catalogue {
       failure._tag === "McpError" && failure.code === McpError.Code.MethodNotFound
     return Effect.gen(this, function* () {
       const read = yield* Effect.catchIf(reading, isMissing, () => nothing)
-      const isJoined = !this.pool.gateway.fronts
-      const checkOutput = yield* this.outputSchemas.checkFor(
-        isJoined ? read.pages.flatMap((page) => itemsOf(page, listingOf(method))) : []
-      )
-      // By the names and the filter in force now, which a reload may have changed during the reading.
-      const list = publish(this.pool.upstream, method, read, { isJoined, checkOutput })
+      const list = yield* this.publish(method, read)
       const pins = method === "tools/list" ? this.pool.gateway.pins() : undefined
       return pins === undefined ? list : yield* withholdUnaccepted(pins, this.pool.upstream.name, list)
+    })
+  }
+
+  /** Most answers are the same as the last, and need not be checked and mended again. */
+  private publish(kind: Kind, read: Pages): Effect.Effect<PublishedList> {
+    const answer = printJson(read)
+    const last = this.published.get(kind)
+    if (last?.answer === answer) return Effect.succeed(last.list)
+    const isJoined = !this.pool.gateway.fronts
+    const items = isJoined ? read.pages.flatMap((page) => itemsOf(page, listingOf(kind))) : []
+    return Effect.map(this.outputSchemas.checkFor(items), (checkOutput) => {
+      // By the names and the filter in force now, which a reload may have changed during the reading.
+      const list = publish(this.pool.upstream, kind, read, { isJoined, checkOutput })
+      this.published.set(kind, { answer, list })
+      return list
     })
   }
 

@@ -138,6 +138,17 @@ export class Directory {
     })
   }
 
+  /** The tools that a model may call. A server that would have told of a change is not asked again. */
+  searchable(caller: Caller): Effect.Effect<ReadonlyArray<Mcp.Tool>> {
+    const toolsOf = (pool: Pool): Effect.Effect<Lists> => {
+      const current = pool.catalogue.currentTools(caller)
+      return current === undefined ? this.lists([pool], caller, "tools/list", false) : Effect.succeed([[pool, current]])
+    }
+    return Effect.map(Effect.forEach(this.pools, toolsOf, { concurrency: "unbounded" }), (lists) =>
+      this.join(lists.flat(), "tools/list", false).flatMap(({ items }) => items as ReadonlyArray<Mcp.Tool>)
+    )
+  }
+
   /** Looks only at what has been read, so it starts nothing. */
   reportCollisions(caller: Caller): void {
     for (const kind of kinds) {

@@ -79,6 +79,8 @@ export class Instance {
   isRetired = false
   /** Whether it has had a call. Until then it has no state to lose. */
   hasServed = false
+  /** Whether the server has promised to tell when its tools change, on a connection that loses no message. */
+  announcesTools = false
   /** Written by `run` alone. */
   private readonly state = Effect.runSync(SubscriptionRef.make<State>({ _tag: "Waiting" }))
   private pid: number | undefined
@@ -279,9 +281,15 @@ export class Instance {
         onNotification
       })
       const filter = listChanges(client)
+      // Over HTTP, a server may be replaced unnoticed, or have no stream on which to tell.
+      const announces = client.server.capabilities.tools?.listChanged === true && client.transport !== "http"
+      this.announcesTools = false
       if (Object.values(filter).includes(true)) {
         yield* client.listen(filter, onNotification).pipe(
           Effect.timeout(startupTimeoutOf(upstream)),
+          Effect.tap(() => {
+            this.announcesTools = announces
+          }),
           Effect.catchAll(() => Effect.logWarning(`Server '${upstream.name}' will not tell when its lists change.`))
         )
       }

@@ -3,7 +3,6 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Bm25 from "@signalbox/shared/Bm25"
 import { objectOrEmpty } from "@signalbox/shared/Json"
-import { Recent } from "@signalbox/shared/Recent"
 import { ofQuery, termsOfWord, WORD } from "@signalbox/shared/Words"
 
 const lengthBias = 0.5
@@ -20,6 +19,7 @@ type Fields = ReadonlyArray<readonly [text: unknown, weight: number]>
 type Postings = Map<number, number>
 
 interface Index {
+  tools: ReadonlyArray<Mcp.Tool>
   readonly postings: ReadonlyMap<string, Postings>
   /** Each tool's length, as a multiple of the mean. */
   readonly lengths: ReadonlyArray<number>
@@ -36,21 +36,25 @@ const fieldsOf = (tool: Mcp.Tool): Fields => [
 
 const add = (postings: Postings, tool: number, weight: number) => postings.set(tool, (postings.get(tool) ?? 0) + weight)
 
-const indexOf = (tools: ReadonlyArray<Fields>): Index => {
+const indexOf = (tools: ReadonlyArray<Mcp.Tool>): Index => {
   const postings = new Map<string, Postings>()
-  const lengths = tools.map((fields, tool) => {
+  const terms = new Map<string, ReadonlyArray<string>>()
+  const lengths = tools.map((tool, position) => {
     let length = 0
-    for (const [text, weight] of fields) {
+    for (const [text, weight] of fieldsOf(tool)) {
       const words = typeof text === "string" ? (text.slice(0, maxFieldLength).match(WORD) ?? []) : []
-      for (const term of words.flatMap(termsOfWord)) {
-        postings.set(term, add(postings.get(term) ?? new Map(), tool, weight))
-        length += weight
+      for (const word of words) {
+        if (!terms.has(word)) terms.set(word, termsOfWord(word))
+        for (const term of terms.get(word) ?? []) {
+          postings.set(term, add(postings.get(term) ?? new Map(), position, weight))
+          length += weight
+        }
       }
     }
     return length
   })
   const mean = lengths.reduce((sum, length) => sum + length, 0) / lengths.length
-  return { postings, lengths: lengths.map((length) => length / mean) }
+  return { tools, postings, lengths: lengths.map((length) => length / mean) }
 }
 
 /** A tool that has the term itself gets nothing for longer ones. */
@@ -62,17 +66,17 @@ const holdersOf = ({ postings }: Index, term: string): Postings => {
   return new Map([...partial, ...(postings.get(term) ?? [])])
 }
 
-/** Servers are asked for their tools at each search, so an index is found again by the text that it was made from. */
+const readsAlike = (a: Mcp.Tool, b: Mcp.Tool | undefined): boolean =>
+  a === b || (b !== undefined && JSON.stringify(fieldsOf(a)) === JSON.stringify(fieldsOf(b)))
+
+/** An index serves only a list whose tools read just as those that it was made from, whoever asks. */
 export class ToolRanker {
-  private readonly indexes = new Recent<string, Index>(maxIndexes)
+  /** The last used first. */
+  private indexes: ReadonlyArray<Index> = []
 
   /** The tools that fit at all, best first. A tool that the query names comes before any other. */
   rank(tools: ReadonlyArray<Mcp.Tool>, query: string): ReadonlyArray<Mcp.Tool> {
-    const fields = tools.map(fieldsOf)
-    const key = JSON.stringify(fields)
-    const index = this.indexes.get(key) ?? indexOf(fields)
-    this.indexes.set(key, index)
-
+    const index = this.indexFor(tools)
     const scores: Postings = new Map()
     for (const term of ofQuery(query)) {
       const holders = holdersOf(index, term)
@@ -87,5 +91,15 @@ export class ToolRanker {
       .filter(({ score }) => score > 0)
       .sort((a, b) => b.score - a.score)
       .map(({ tool }) => tool)
+  }
+
+  private indexFor(tools: ReadonlyArray<Mcp.Tool>): Index {
+    const fits = ({ tools: known }: Index) =>
+      known.length === tools.length && known.every((tool, position) => readsAlike(tool, tools[position]))
+    const index = this.indexes.find(fits) ?? indexOf(tools)
+    // The very same objects are quicker to compare next time.
+    index.tools = tools
+    this.indexes = [index, ...this.indexes.filter((other) => other !== index)].slice(0, maxIndexes)
+    return index
   }
 }

@@ -78,11 +78,11 @@ const find = (router: Router, request: Mcp.Request, caller: Caller, tool: Mcp.To
   if (typeof query !== "string" || typeof limit !== "number" || limit < 1 || limit > maxLimit) {
     return refusal(request, `"query" must be text, and "limit" a number from 1 to ${maxLimit}.`)
   }
-  const all = Effect.suspend(() => router.directory.list(caller, "tools/list", { isForModel: true }))
+  const all = Effect.suspend(() => router.directory.searchable(caller))
   return {
     request,
     tool,
-    run: Effect.map(all, ({ tools }) => search(router.ranker, tools as Array<Mcp.Tool>, query, limit))
+    run: Effect.map(all, (tools) => search(router.ranker, tools, query, limit))
   }
 }
 
