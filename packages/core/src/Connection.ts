@@ -11,6 +11,8 @@ export class ConnectionClosed extends Schema.TaggedError<ConnectionClosed>()("Co
 export interface Sink {
   /** Does nothing once closed. */
   write(text: string): void
+  /** @internal `write`, for a text that is UTF-8 already. */
+  readonly writeBytes?: ((parts: ReadonlyArray<Uint8Array>) => void) | undefined
   /** The bytes written that the other side has not taken yet. */
   backlog(): number
   /** Returns when the backlog is gone, or the sink has closed. */

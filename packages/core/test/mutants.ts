@@ -1,7 +1,13 @@
-/** Well-formed JSON with the wrong things in it, for the tests that fuzz a reader. */
+/** Inputs for the tests that fuzz a reader: well-formed JSON with the wrong things in it, and spoilt text. */
 import { FastCheck } from "effect"
 
 type Path = ReadonlyArray<string>
+
+/** FastCheck's settings. `FUZZ_SEED` changes the seed, and `FUZZ_SCALE` multiplies the runs. */
+export const runs = (count: number): { readonly seed: number; readonly numRuns: number } => ({
+  seed: Number(process.env.FUZZ_SEED ?? 1),
+  numRuns: count * Number(process.env.FUZZ_SCALE ?? 1)
+})
 
 /** Among them are objects that cannot be made a string, and names that every object inherits. */
 export const oddValues: ReadonlyArray<unknown> = [
@@ -30,9 +36,27 @@ export const mutantsOf = <A>(valid: A, mixed = 30): ReadonlyArray<A> => {
   const edits = FastCheck.array(FastCheck.tuple(FastCheck.constantFrom(...paths), odd), { minLength: 2, maxLength: 4 })
   const all = [
     ...paths.flatMap((path) => oddValues.map((value) => [[path, value] as const])),
-    ...FastCheck.sample(edits, { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: mixed })
+    ...FastCheck.sample(edits, runs(mixed))
   ]
   return all.map((some) =>
     JSON.parse(JSON.stringify(some.reduce<unknown>((value, [path, to]) => replaced(value, path, to), valid)))
+  )
+}
+
+/** Texts made of these pieces, in any order. */
+export const soupOf = (pieces: ReadonlyArray<string>, maxLength = 30): FastCheck.Arbitrary<string> =>
+  FastCheck.string({ unit: FastCheck.constantFrom(...pieces, "\0", "\ud800", "é", "\r"), maxLength, size: "max" })
+
+/** Valid texts in which a few stretches are cut out, or replaced by one of the pieces. */
+export const spoilt = (
+  valid: FastCheck.Arbitrary<string>,
+  pieces: ReadonlyArray<string>
+): FastCheck.Arbitrary<string> => {
+  const edit = FastCheck.tuple(FastCheck.nat(), FastCheck.nat(3), FastCheck.constantFrom("", ...pieces))
+  return FastCheck.tuple(valid, FastCheck.array(edit, { minLength: 1, maxLength: 3 })).map(([whole, edits]) =>
+    edits.reduce((text, [place, length, piece]) => {
+      const at = place % (text.length + 1)
+      return text.slice(0, at) + piece + text.slice(at + length)
+    }, whole)
   )
 }

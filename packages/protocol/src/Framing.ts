@@ -12,13 +12,20 @@ export type Frame = string | Oversized
 
 const newline = 0x0a
 
+const addLine = (text: string, frames: Array<Frame>): void => {
+  const line = text.trim()
+  if (line !== "") frames.push(line)
+}
+
 /**
  * Cuts a byte stream into lines, wherever its chunks happen to end. Blank lines are skipped, and no more than
  * `limit` bytes are ever held. A longer line is reported as soon as its id is known, which may be at its end.
  */
 export class LineSplitter {
   private readonly decoder = new TextDecoder()
-  private held: Array<Uint8Array> = []
+  /** For a line of several chunks. Decoding a long one all at once would hold up everything else. */
+  private readonly streaming = new TextDecoder()
+  private held = ""
   private size = 0
   /** The ends so far of a line that is over the limit, and has not been reported. */
   private ends: string | undefined
@@ -29,8 +36,12 @@ export class LineSplitter {
     const frames: Array<Frame> = []
     let start = 0
     for (let end = chunk.indexOf(newline); end !== -1; end = chunk.indexOf(newline, start)) {
-      this.hold(chunk.subarray(start, end), frames)
-      this.finishLine(frames)
+      const bytes = chunk.subarray(start, end)
+      if (this.size === 0 && bytes.length <= this.limit) addLine(this.decoder.decode(bytes), frames)
+      else {
+        this.hold(bytes, frames)
+        this.finishLine(frames)
+      }
       start = end + 1
     }
     if (start < chunk.length) this.hold(chunk.subarray(start), frames)
@@ -45,16 +56,15 @@ export class LineSplitter {
   }
 
   private hold(bytes: Uint8Array, frames: Array<Frame>): void {
-    if (this.size + bytes.length <= this.limit) this.held.push(bytes)
+    if (this.size + bytes.length <= this.limit) this.held += this.streaming.decode(bytes, { stream: true })
     else if (this.size <= this.limit) this.overflow(bytes, frames)
     else if (this.ends !== undefined) this.ends = endsOf(this.ends + this.textAtEnds(bytes))
     this.size += bytes.length
   }
 
   private overflow(bytes: Uint8Array, frames: Array<Frame>): void {
-    const ends = [...this.held, bytes].reduce((text, part) => endsOf(text + this.textAtEnds(part)), "")
+    const ends = endsOf(this.takeHeld() + this.textAtEnds(bytes))
     const start = ends.slice(0, endLength)
-    this.held = []
     if (mayEndInId(start)) this.ends = ends
     else frames.push({ limit: this.limit, ends: start })
   }
@@ -67,22 +77,15 @@ export class LineSplitter {
   }
 
   private finishLine(frames: Array<Frame>): void {
-    const line = this.decoder.decode(this.heldBytes()).trim()
-    if (line !== "") frames.push(line)
+    addLine(this.takeHeld(), frames)
     if (this.ends !== undefined) frames.push({ limit: this.limit, ends: this.ends })
-    this.held = []
     this.size = 0
     this.ends = undefined
   }
 
-  private heldBytes(): Uint8Array | undefined {
-    if (this.held.length <= 1) return this.held[0]
-    const whole = new Uint8Array(this.size)
-    let offset = 0
-    for (const part of this.held) {
-      whole.set(part, offset)
-      offset += part.length
-    }
-    return whole
+  private takeHeld(): string {
+    const text = this.held + this.streaming.decode()
+    this.held = ""
+    return text
   }
 }

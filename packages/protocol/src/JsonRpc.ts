@@ -8,6 +8,8 @@ import {
   parseJson,
   printJson
 } from "@signalbox/shared/Json"
+import { inTurns, type LargeText, parseInSteps, printInSteps } from "@signalbox/shared/LargeJson"
+import * as Effect from "effect/Effect"
 import { toObject } from "./errorObject.js"
 import * as McpError from "./McpError.js"
 
@@ -99,6 +101,13 @@ export const parse = (text: string): Message | Batch => {
   return value.length === 0 ? invalid("a batch cannot be empty") : { _tag: "Batch", messages: value.map(classify) }
 }
 
+/** `parse`, during which other messages are served. */
+export const parseLarge = (text: string): Effect.Effect<Message | Batch> =>
+  Effect.match(inTurns(parseInSteps(text, maxDepth)), {
+    onSuccess: (value) => (Array.isArray(value) ? parse(text) : classify(value)),
+    onFailure: () => parse(text)
+  })
+
 const orNothing = (params: JsonObject): JsonObject | undefined => {
   for (const _ in params) return params
   return undefined
@@ -111,6 +120,10 @@ export const encodeNotification = (method: string, params: JsonObject): string =
   printJson({ jsonrpc: "2.0", method, params: orNothing(params) })
 
 export const encodeResult = (id: PeerId, result: JsonObject): string => printJson({ jsonrpc: "2.0", id, result })
+
+/** `encodeResult`, during which other messages are served. */
+export const encodeLargeResult = (id: PeerId, result: JsonObject): Effect.Effect<LargeText> =>
+  Effect.orDie(inTurns(printInSteps({ jsonrpc: "2.0", id, result })))
 
 export const encodeError = (id: PeerId | undefined, error: McpError.ErrorObject): string =>
   printJson({ jsonrpc: "2.0", id: id ?? null, error: toObject(error) })

@@ -124,14 +124,18 @@ const minus = 0x2d
 const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39
 const numberLiteral = /[-+.\deE]+/y
 /** Most numbers, told without converting them: up to 15 digits, no exponent, and no zero that JavaScript would drop. */
-const shortLiteral = /(?:0|-?[1-9]\d{0,14}|-?(?:[1-9]\d{0,6}\.|0\.(?!0{6}))\d{0,7}[1-9])(?![.\deE])/y
+const shortLiteral = /(?:0|-?[1-9]\d{0,14}|-?(?:[1-9]\d{0,6}\.|0\.(?!0{6}))\d{0,7}[1-9])(?![.\deE])/
+/** What needs no closer look: short numbers, short strings without escapes, and all that is neither. */
+const ordinary = new RegExp(String.raw`(?:[^"\d-]+|"[^"\\]{0,200}"|${shortLiteral.source}){0,500}`, "y")
 
-const closingQuote = (text: string, opening: number): number => {
-  for (let at = text.indexOf('"', opening + 1); ; at = text.indexOf('"', at + 1)) {
+/** The offset of the quote that ends the string which opens at `opening`, or else the text's length. */
+export const closingQuote = (text: string, opening: number): number => {
+  for (let at = text.indexOf('"', opening + 1); at !== -1; at = text.indexOf('"', at + 1)) {
     let before = at - 1
     while (text.charCodeAt(before) === backslash) before--
     if ((at - before) % 2 === 1) return at
   }
+  return text.length
 }
 
 const endOfMatch = (sticky: RegExp, text: string, start: number): number => {
@@ -150,12 +154,10 @@ const quoteNumbers = (text: string): string | undefined => {
   let copied = 0
   let at = 0
   while (at < text.length) {
-    const start = at++
+    const start = endOfMatch(ordinary, text, at)
     const code = text.charCodeAt(start)
-    if (code === quote) at = closingQuote(text, start) + 1
+    at = code === quote ? closingQuote(text, start) + 1 : start
     if (code !== minus && !isDigit(code)) continue
-    at = endOfMatch(shortLiteral, text, start)
-    if (at > start) continue
     at = endOfMatch(numberLiteral, text, start)
     const literal = text.slice(start, at)
     if (survives(literal)) continue
@@ -200,9 +202,26 @@ const needsLiterals = (value: unknown): boolean => {
 }
 
 /** The literal with which the number under `key` was read, if JavaScript would spell it otherwise. */
-const spellingOf = (holder: object, key: string, value: unknown): string | undefined => {
+const spellingOf = (holder: object, key: string | number, value: unknown): string | undefined => {
   const literal = Spellings.of(holder)?.[key]
   return typeof literal === "string" && Object.is(Number(literal), value) ? literal : undefined
+}
+
+/** Assigns as `JSON.parse` does, for which "__proto__" is a key like any other. */
+export const setMember = (holder: object, key: string | number, value: unknown): void => {
+  const members = holder as Record<string | number, unknown>
+  // Of two equal keys, the first must not leave its spelling to the second.
+  if (typeof key === "string") delete Spellings.of(holder)?.[key]
+  if (key !== "__proto__") members[key] = value
+  else Object.defineProperty(holder, key, { value, enumerable: true, writable: true, configurable: true })
+}
+
+/** Copies a member from one array or object to another, with its spelling. */
+export const copyMember = (from: object, key: string | number, to: object, newKey: string | number): void => {
+  const value = (from as Holder)[key]
+  setMember(to, newKey, value)
+  const literal = typeof value === "number" ? spellingOf(from, key, value) : undefined
+  if (literal !== undefined) Spellings.set(to, newKey, literal)
 }
 
 /** `JSON.stringify`, except that numbers are written as `parseJson` read them. */
@@ -235,10 +254,25 @@ export const asText = (value: unknown): string => (typeof value === "object" ? p
 export const isDeeperThan = (value: unknown, limit: number): boolean => {
   if (typeof value !== "object" || value === null || value instanceof ExactNumber) return false
   if (limit === 0) return true
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (isDeeperThan(child, limit - 1)) return true
-  }
+  if (Array.isArray(value)) return value.some((item) => isDeeperThan(item, limit - 1))
+  for (const key in value) if (isDeeperThan((value as Holder)[key], limit - 1)) return true
   return false
+}
+
+/** A Handler's result may even hold itself. */
+const maxSizedDepth = 300
+
+/** About how many characters `value` takes as JSON, found without writing it. The count stops soon after `most`. */
+export const sizeOf = (value: unknown, most: number, depth = 0): number => {
+  if (typeof value === "string") return value.length + 8
+  if (typeof value !== "object" || value === null) return 8
+  if (depth > maxSizedDepth) return most + 1
+  let size = 8
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    size += (typeof key === "string" ? key.length + 4 : 8) + sizeOf((value as Holder)[key], most - size, depth + 1)
+    if (size > most) break
+  }
+  return size
 }
 
 const byKey = ([a]: [string, unknown], [b]: [string, unknown]): number => (a < b ? -1 : 1)
@@ -302,6 +336,11 @@ export const mapMembers = (holder: JsonObject, change: (key: string) => readonly
   const keys = Object.keys(holder)
   const changed = keys.map(change)
   if (changed.every(([key, value], index) => key === keys[index] && Object.is(value, holder[key]))) return holder
+  if (changed.every(([key], index) => key === keys[index])) {
+    const copy = {}
+    for (const [key, value] of changed) setMember(copy, key, value)
+    return keepSpelling(copy, holder)
+  }
   const counts = new Map<string, number>()
   const taken = new Set(keys.filter((key, index) => changed[index]?.[0] === key))
   const unique = (wanted: string): string => {

@@ -17,6 +17,43 @@ const progress = (progressToken: unknown, at: number) => ({
   params: { progressToken, progress: at }
 })
 
+describe("a large answer", () => {
+  const text = "é\n".repeat(500_000)
+
+  it.scoped("lets a later answer overtake it", () =>
+    Effect.gen(function* () {
+      const { client, server } = yield* connected(modern)
+      const answers = collect<Mcp.Result>()
+      const calling = yield* Effect.fork(
+        Effect.replicateEffect(Effect.tap(client.send(call), answers.take), 2, { concurrency: 2 })
+      )
+      const [first, second] = [yield* server.got("tools/call"), yield* server.got("tools/call", 2)]
+      server.answer(first.id, { text })
+      server.answer(second.id, { text: "small" })
+      yield* calling
+      expect(answers.items.map((answer) => answer.text)).toEqual(["small", text])
+    })
+  )
+
+  it.scoped.each([
+    ['"error":{"code":7,"message":TEXT}', { _tag: "McpError", code: 7 }],
+    ['"result":{"a":TEXT,"b":NaN}', { reason: "Invalid", message: expect.stringContaining("not valid JSON") }],
+    ['"result":[TEXT]', { reason: "Invalid", message: expect.stringContaining("an object as its result") }],
+    [
+      `"result":{"a":TEXT,"b":${"[".repeat(300)}${"]".repeat(300)}}`,
+      { reason: "Invalid", message: expect.stringContaining("nests deeper") }
+    ]
+  ] as const)("fails its call as a small one would, case %#", ([rest, failure]) =>
+    Effect.gen(function* () {
+      const { client, server } = yield* connected(modern)
+      const calling = yield* Effect.fork(client.send(call))
+      const { id } = yield* server.got("tools/call")
+      server.receiver.message(`{"jsonrpc":"2.0","id":${id},${rest.replace("TEXT", JSON.stringify(text))}}`)
+      expect(yield* Effect.flip(calling)).toMatchObject(failure)
+    }).pipe(quiet)
+  )
+})
+
 describe("a call", () => {
   it.scoped("times out from its last progress, and is then cancelled", () =>
     Effect.gen(function* () {

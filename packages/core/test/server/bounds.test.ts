@@ -1,6 +1,9 @@
 import { expect, it } from "@effect/vitest"
 import { Effect, Layer, Stream, TestClock } from "effect"
+import { vi } from "vitest"
+import { makePair } from "../../src/Connection.js"
 import { EventTracker, Services, SessionManager } from "../../src/index.js"
+import { writerOf } from "../../src/internal/server/ResponseWriter.js"
 import {
   call,
   connect,
@@ -129,3 +132,17 @@ it.scoped("a connected session is written seldom while it is silent, soon after 
     expect(writes).toBe(1)
   }).pipe(Effect.provide(serverWith(counting)))
 })
+
+it.effect("a reader is dropped for the changes that it has not read, and not for one large answer", () =>
+  Effect.gen(function* () {
+    const [connection] = makePair()
+    const destroy = vi.fn()
+    const writer = writerOf({ ...connection, destroy })
+    const large = "x".repeat(9 * 1024 * 1024)
+    writer.finish(large, 200)
+    yield* writer.push(large)
+    expect(destroy).not.toHaveBeenCalled()
+    yield* writer.push("a change")
+    expect(destroy).toHaveBeenCalled()
+  })
+)

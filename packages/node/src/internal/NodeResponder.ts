@@ -16,10 +16,13 @@ export class NodeResponder implements Responder {
     if (response.socket === null) closeWithConnection(response)
   }
 
-  respond({ status, headers, body }: Response): void {
-    const fields: Array<string> = status === 204 ? [] : ["content-length", String(Buffer.byteLength(body))]
+  respond({ status, headers, body }: Response, bytes?: ReadonlyArray<Uint8Array>): void {
+    const length = bytes?.reduce((sum, part) => sum + part.length, 0) ?? Buffer.byteLength(body)
+    const fields: Array<string> = status === 204 ? [] : ["content-length", String(length)]
     for (const name in headers) fields.push(name, headers[name] as string)
-    this.response.writeHead(status, fields).end(body)
+    this.response.writeHead(status, fields)
+    for (const part of bytes ?? []) this.response.write(part)
+    this.response.end(bytes === undefined ? body : undefined)
   }
 
   stream(headers: Response["headers"]): Sink {

@@ -18,15 +18,20 @@ export const sinkOf = (output: Writable, suffix = "", defer: Defer = process.nex
     isCorked = false
     output.uncork()
   }
+  const write = (chunk: string | Uint8Array) => {
+    if (!isOpen(output)) return
+    if (!isCorked) {
+      isCorked = true
+      output.cork()
+      defer(uncork)
+    }
+    output.write(chunk)
+  }
   return {
-    write: (text) => {
-      if (!isOpen(output)) return
-      if (!isCorked) {
-        isCorked = true
-        output.cork()
-        defer(uncork)
-      }
-      output.write(text + suffix)
+    write: (text) => write(text + suffix),
+    writeBytes: (parts) => {
+      for (const part of parts) write(part)
+      write(suffix)
     },
     backlog: () => (output.destroyed ? 0 : output.writableLength),
     drained: Effect.async<void>((resume) => {

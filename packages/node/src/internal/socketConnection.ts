@@ -30,6 +30,13 @@ export const socketConnection = (socket: WebSocket, limit = Number.POSITIVE_INFI
       emptied.unsafeClose()
       socket.send(text, sent)
     },
+    writeBytes: (parts) => {
+      if (socket.readyState !== socket.OPEN) return
+      unsent++
+      emptied.unsafeClose()
+      for (const part of parts) socket.send(part, { binary: false, fin: false })
+      socket.send("", { fin: true }, sent)
+    },
     backlog: () => (socket.readyState === socket.OPEN ? socket.bufferedAmount : 0),
     drained: emptied.await,
     end: () => socket.close(1000),

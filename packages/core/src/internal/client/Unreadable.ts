@@ -23,6 +23,13 @@ export interface Calls {
   reply(text: string): void
 }
 
+export const problemOf = ({ error, answers }: JsonRpc.Invalid): string => {
+  if (answers !== undefined) return `Its answer is broken. ${error.message}`
+  return error.code === McpError.Code.ParseError
+    ? "It sent a message that is not valid JSON. JSON has no NaN or Infinity, and no raw line break in a string."
+    : `It sent a broken message. ${error.message}`
+}
+
 export class Unreadable {
   /** The calls that may have been answered by a message without an id, and how many such messages came. */
   private readonly suspects = new Set<Pending>()
@@ -45,13 +52,9 @@ export class Unreadable {
   }
 
   /** Text that shows no sign of JSON-RPC is skipped, since servers print their logs on stdout. */
-  malformed(text: string, { error }: JsonRpc.Invalid, during: Pending | undefined): void {
-    const problem =
-      error.code === McpError.Code.ParseError
-        ? "It sent a message that is not valid JSON. JSON has no NaN or Infinity, and no raw line break in a string."
-        : `It sent a broken message. ${error.message}`
+  malformed(text: string, message: JsonRpc.Invalid, during: Pending | undefined): void {
     const envelope = envelopeOf(text)
-    if (envelope !== undefined) this.attribute(envelope, problem, during)
+    if (envelope !== undefined) this.attribute(envelope, problemOf(message), during)
   }
 
   /** An error without an id may be about a notification, so no call is failed for it. */

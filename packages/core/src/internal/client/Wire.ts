@@ -1,3 +1,4 @@
+import { envelopeOf } from "@signalbox/protocol/Envelope"
 import { fromObject } from "@signalbox/protocol/errorObject"
 import type { Frame } from "@signalbox/protocol/Framing"
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
@@ -5,6 +6,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Meta from "@signalbox/protocol/Meta"
 import * as Revision from "@signalbox/protocol/Revision"
 import { isNumber, type JsonObject } from "@signalbox/shared/Json"
+import { largeSize } from "@signalbox/shared/LargeJson"
 import * as Deferred from "effect/Deferred"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -17,7 +19,7 @@ import type { Cursor } from "../../Cursor.js"
 import { type Outcome, Pending } from "./Pending.js"
 import { Questions } from "./Questions.js"
 import type { Ask, CallOptions, Failure, Log } from "./types.js"
-import { Unreadable } from "./Unreadable.js"
+import { problemOf, Unreadable } from "./Unreadable.js"
 
 /** Where a Wire takes what belongs to no call. */
 export interface Owner {
@@ -103,7 +105,7 @@ export class Wire implements Receiver {
 
   message(frame: Frame, during?: JsonRpc.Id): void {
     if (typeof frame !== "string") this.unreadable.oversized(frame.ends, frame.limit, this.pending.get(during))
-    else {
+    else if (frame.length <= largeSize || !this.takeLargeAnswer(frame)) {
       const parsed = JsonRpc.parse(frame)
       if (parsed._tag === "Invalid" && parsed.answers === undefined)
         this.unreadable.malformed(frame, parsed, this.pending.get(during))
@@ -133,6 +135,22 @@ export class Wire implements Receiver {
     Deferred.unsafeDone(this.whenClosed, Exit.succeed(error))
   }
 
+  /** Leaves a large answer for its call's own fiber to read, so that the messages after it need not wait. */
+  private takeLargeAnswer(text: string): boolean {
+    const envelope = envelopeOf(text)
+    const call = envelope?.hasMethod === false && !envelope.isEmbedded ? this.answeredBy(envelope.id) : undefined
+    if (call === undefined) return false
+    const read = Effect.flatMap(JsonRpc.parseLarge(text), (message): Outcome => {
+      if (message._tag === "Result" && message.id === envelope?.id) return Effect.succeed(message.result)
+      if (message._tag === "Error" && message.id === envelope?.id) return fromObject(message.error)
+      const problem = message._tag === "Invalid" ? problemOf(message) : "Its answer has two ids, or a method."
+      const error = this.error("Invalid", problem)
+      return Effect.zipRight(Effect.logWarning(error.message), error)
+    })
+    this.settle(call, read, true)
+    return true
+  }
+
   private dispatch(message: JsonRpc.Message, during: JsonRpc.Id | undefined): void {
     switch (message._tag) {
       case "Result":
@@ -152,7 +170,7 @@ export class Wire implements Receiver {
         break
       case "Invalid": {
         const call = this.answeredBy(message.answers)
-        const error = this.error("Invalid", `Its answer is broken. ${message.error.message}`)
+        const error = this.error("Invalid", problemOf(message))
         if (call !== undefined) this.owner.background.fork(Effect.logWarning(error.message))
         this.settle(call, error, true)
       }

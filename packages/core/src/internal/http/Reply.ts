@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Sink } from "../../Connection.js"
-import { keepPace, writeOrDrop } from "../backlog.js"
+import { type Bytes, keepPace, write, writeOrDrop } from "../backlog.js"
 import type { ResponseWriter } from "../server/ResponseWriter.js"
 import { jsonResponse, type Responder, type Response } from "./messages.js"
 
@@ -11,8 +11,14 @@ const tickMillis = 250
 const ticksHeld = 4
 const keepAliveMillis = 15_000
 
-export const sseMessage = (text: string, id?: string): string =>
-  `event: message\n${id === undefined ? "" : `id: ${id}\n`}data: ${text}\n\n`
+const eventStart = (id: string | undefined): string => `event: message\n${id === undefined ? "" : `id: ${id}\n`}data: `
+
+export const sseMessage = (text: string, id?: string): string => `${eventStart(id)}${text}\n\n`
+
+export const sseBytes = (bytes: Bytes, id?: string): Bytes => {
+  const encoder = new TextEncoder()
+  return [encoder.encode(eventStart(id)), ...bytes, encoder.encode("\n\n")]
+}
 
 /** The replies under way. Two fibers tend them all, so that a request needs no timer of its own. */
 export class Replies {
@@ -74,10 +80,10 @@ export class Reply implements ResponseWriter {
     return this.sink
   }
 
-  respond(response: Response): void {
+  respond(response: Response, bytes?: Bytes): void {
     if (this.isOver) return
     this.close()
-    this.responder.respond(response)
+    this.responder.respond(response, bytes)
   }
 
   end(): void {
@@ -95,9 +101,9 @@ export class Reply implements ResponseWriter {
     })
   }
 
-  writeOrDrop(event: string): void {
+  writeOrDrop(event: string, bytes?: Bytes): void {
     const sink = this.open()
-    if (sink !== undefined) writeOrDrop(sink, event)
+    if (sink !== undefined) writeOrDrop(sink, event, bytes)
   }
 
   send(text: string): Effect.Effect<void> {
@@ -108,10 +114,11 @@ export class Reply implements ResponseWriter {
     return Effect.sync(() => this.writeOrDrop(sseMessage(text)))
   }
 
-  finish(text: string | undefined, status: number): void {
-    if (text !== undefined && this.sink === undefined) this.respond(jsonResponse(status, text))
+  finish(text: string | undefined, status: number, bytes?: Bytes): void {
+    if (text !== undefined && this.sink === undefined) this.respond(jsonResponse(status, text), bytes)
     else {
-      if (text !== undefined) this.open()?.write(sseMessage(text))
+      const sink = this.open()
+      if (sink !== undefined && text !== undefined) write(sink, sseMessage(text), bytes && sseBytes(bytes))
       this.end()
     }
   }

@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect"
 import type * as EventTracker from "../../EventTracker.js"
-import { keepPace } from "../backlog.js"
+import { type Bytes, keepPace } from "../backlog.js"
 import type { Host } from "../server/Host.js"
 import type { Line, LiveSession } from "../server/LiveSession.js"
 import type { ResponseWriter } from "../server/ResponseWriter.js"
 import { eventId } from "./eventIds.js"
-import { type Reply, sseMessage } from "./Reply.js"
+import { type Reply, sseBytes, sseMessage } from "./Reply.js"
 
 const retryMillis = 500
 
@@ -70,11 +70,11 @@ export class ResumableStream implements ResponseWriter, Line {
     return Effect.suspend(() => this.emit(text, false))
   }
 
-  finish(text: string | undefined, status: number): void {
+  finish(text: string | undefined, status: number, bytes?: Bytes): void {
     if (this.name === undefined) {
       this.reply.onOpen = undefined
-      this.reply.finish(text, status)
-    } else this.setting.host.fork(this.end(text ?? ""))
+      this.reply.finish(text, status, bytes)
+    } else this.setting.host.fork(this.end(text ?? "", bytes))
   }
 
   closeStream(): Effect.Effect<void> {
@@ -85,19 +85,20 @@ export class ResumableStream implements ResponseWriter, Line {
     return Effect.suspend(() => this.end(""))
   }
 
-  private end(data: string): Effect.Effect<void> {
-    const kept = this.emit(data, true)
+  private end(data: string, bytes?: Bytes): Effect.Effect<void> {
+    const kept = this.emit(data, true, bytes)
     this.reply.end()
     return kept
   }
 
-  private emit(data: string, last: boolean): Effect.Effect<void> {
+  private emit(data: string, last: boolean, bytes?: Bytes): Effect.Effect<void> {
     this.reply.open()
     // A reader that left before the stream began has no id to come back with.
     if (this.name === undefined || this.isFinished) return Effect.void
     const seq = ++this.seq
     this.isFinished = last
-    if (data !== "") this.reply.writeOrDrop(sseMessage(data, eventId(this.name, seq)))
+    const id = eventId(this.name, seq)
+    if (data !== "") this.reply.writeOrDrop(sseMessage(data, id), bytes && sseBytes(bytes, id))
     return this.setting.events.append({ session: this.session.id, stream: this.name, seq, data, last })
   }
 }

@@ -1,9 +1,10 @@
 import type * as Effect from "effect/Effect"
 import type { Identity } from "../../Authenticator.js"
 import { type Connection, makePair } from "../../Connection.js"
+import type { Bytes } from "../backlog.js"
 import type { Host } from "../server/Host.js"
 import { emptyResponse, errorResponse, type Response } from "./messages.js"
-import { type Reply, sseMessage } from "./Reply.js"
+import { type Reply, sseBytes, sseMessage } from "./Reply.js"
 
 /** The HTTP+SSE transport of revision 2024-11-05: one event stream out, and POSTs in. Together they are a Connection. */
 export class SseConnections {
@@ -27,7 +28,8 @@ export class SseConnections {
     // Relative, so that it holds wherever the endpoint is mounted.
     sink.write(`event: endpoint\ndata: ?sessionId=${id}\n\n`)
     const write = (text: string) => sink.write(sseMessage(text))
-    this.host.fork(this.serve({ ...sink, transport: "sse", read: inbound.read, write }, identity))
+    const writeBytes = sink.writeBytes && ((bytes: Bytes) => sink.writeBytes?.(sseBytes(bytes)))
+    this.host.fork(this.serve({ ...sink, transport: "sse", read: inbound.read, write, writeBytes }, identity))
   }
 
   post(id: string, principal: string, body: string): Response {

@@ -21,7 +21,8 @@ export interface Response {
 
 /** How a listener answers one request: either `respond` or `stream`, once. */
 export interface Responder {
-  respond(response: Response): void
+  /** `bytes`, if given, are the UTF-8 of the body. */
+  respond(response: Response, bytes?: ReadonlyArray<Uint8Array>): void
   /** Sends status 200 and these headers now. */
   stream(headers: Readonly<Record<string, string>>): Sink
   /** Calls back when the response is over or the client has gone; at once if that is so already. */

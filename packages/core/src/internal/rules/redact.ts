@@ -11,12 +11,12 @@ import {
   type Span
 } from "@signalbox/shared/Secrets"
 import * as Either from "effect/Either"
-import { RE2JS } from "re2js"
 import * as Interceptor from "../../Interceptor.js"
 import { placeholder } from "../../Redaction.js"
 import type { Redact } from "../../Rules.js"
 import type { Act } from "./actions.js"
 import type { Objection } from "./objections.js"
+import { Pattern } from "./Pattern.js"
 
 /** Keys whose values are the user's data throughout. Outside them, an object is the protocol's own. */
 const dataKeys: ReadonlySet<string> = new Set(["arguments", "structuredContent", "data", "_meta"])
@@ -33,14 +33,6 @@ const isStructural = (holder: JsonObject, key: string): boolean =>
 const isMetaKey = (key: string): boolean => /^(?:io\.modelcontextprotocol|signalbox)\/|^progressToken$/.test(key)
 
 class TooDeep extends Error {}
-
-const matchesOf = (pattern: RE2JS, text: string): ReadonlyArray<Span> => {
-  if (!pattern.test(text)) return []
-  const spans: Array<Span> = []
-  const matcher = pattern.matcher(text)
-  while (matcher.find()) spans.push({ start: matcher.start(), end: matcher.end() })
-  return spans
-}
 
 const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g
 
@@ -64,8 +56,8 @@ const between = (quote: string, text: string): string => {
   return quote + escaped + quote
 }
 
-/** Makes a function that gives back the very same value where there is nothing to hide. */
-const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, replacement: string) => {
+/** Makes a function, for one message, that gives back the very same value where there is nothing to hide. */
+const scrubber = (patterns: ReadonlyArray<Pattern>, fields: ReadonlySet<string>, replacement: string) => {
   const isField = (key: string): boolean => fields.has(key.toLowerCase())
 
   const findFields = (text: string, depth: number): ReadonlyArray<Span> => {
@@ -78,8 +70,9 @@ const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, r
       ? text
       : replaceFound(text, findThroughEscapes(text, findFields), ({ quote }) => between(quote, replacement))
 
-  const withoutPattern = (text: string, pattern: RE2JS): string => {
-    const found = findThroughEscapes(text, (reading) => matchesOf(pattern, reading))
+  const withoutPattern = (text: string, pattern: Pattern): string => {
+    const found = findThroughEscapes(text, (reading) => pattern.findAll(reading))
+    if (found.length === 0) return text
     return replaceFound(text, withWholeNumbers(text, found), ({ quote }) =>
       quote === "" ? replacement : between(quote, replacement)
     )
@@ -87,9 +80,17 @@ const scrubber = (patterns: ReadonlyArray<RE2JS>, fields: ReadonlySet<string>, r
 
   const withoutPatterns = (text: string): string => patterns.reduce(withoutPattern, text)
 
+  /** Records repeat their keys. */
+  const keys = new Map<string, string>()
+  const scrubKey = (key: string): string => {
+    const scrubbed = keys.get(key) ?? (isMetaKey(key) ? key : withoutPatterns(key))
+    keys.set(key, scrubbed)
+    return scrubbed
+  }
+
   const scrubMember = (holder: JsonObject, key: string, isData: boolean): readonly [string, unknown] => {
     const value = holder[key]
-    if (isData) return [isMetaKey(key) ? key : withoutPatterns(key), isField(key) ? replacement : scrub(value, true)]
+    if (isData) return [scrubKey(key), isField(key) ? replacement : scrub(value, true)]
     if (isStructural(holder, key)) return [key, value]
     return [key, scrub(value, dataKeys.has(key) || (key === "content" && "action" in holder))]
   }
@@ -121,9 +122,10 @@ export const redact = ({
 }: Redact): Either.Either<Act, Objection> =>
   Either.try({
     try: (): Act => {
-      const compiled = patterns.map((pattern) => RE2JS.compile(pattern))
-      const scrub = scrubber(compiled, new Set(fields.map((field) => field.toLowerCase())), replacement)
+      const compiled = patterns.map((pattern) => new Pattern(pattern))
+      const names = new Set(fields.map((field) => field.toLowerCase()))
       return refusingTooDeep(({ phase, message }) => {
+        const scrub = scrubber(compiled, names, replacement)
         if (phase === "response") {
           const [result, error] = [message.result && scrub(message.result), message.error && scrub(message.error)]
           const isSame = result === message.result && error === message.error

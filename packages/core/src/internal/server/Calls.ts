@@ -1,7 +1,8 @@
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
-import { isSameJson } from "@signalbox/shared/Json"
+import { isSameJson, sizeOf } from "@signalbox/shared/Json"
+import { type LargeText, largeSize } from "@signalbox/shared/LargeJson"
 import * as Cause from "effect/Cause"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -19,6 +20,11 @@ type Fork = <A, E>(work: Effect.Effect<A, E>) => Fiber.RuntimeFiber<A, E>
 type Work = Effect.Effect<Mcp.Result, McpError.McpError>
 
 const interrupted = () => McpError.internal("The server stopped before this call finished. It may have run in part.")
+
+const encode = (id: JsonRpc.PeerId, result: Mcp.Result): Effect.Effect<string | LargeText> =>
+  sizeOf(result, largeSize) > largeSize
+    ? JsonRpc.encodeLargeResult(id, result)
+    : Effect.succeed(JsonRpc.encodeResult(id, result))
 
 const joinAll = (exchanges: ReadonlySet<Exchange>): Effect.Effect<unknown> =>
   Effect.suspend(() => Fiber.awaitAll([...exchanges].flatMap((exchange) => exchange.fiber ?? [])))
@@ -44,7 +50,8 @@ export class Calls {
     exchange.limit = this.limit
     this.all.add(exchange)
     group?.add(exchange)
-    const fiber = this.fork(this.limit.semaphore.withPermitsIfAvailable(1)(work))
+    const encoded = Effect.flatMap(work, (result) => encode(id, result))
+    const fiber = this.fork(this.limit.semaphore.withPermitsIfAvailable(1)(encoded))
     exchange.fiber = fiber
     fiber.addObserver((exit) => {
       const wasStopped = exchange.isOver
@@ -60,14 +67,15 @@ export class Calls {
 
   private answer(
     { id, writer, dialect }: Exchange,
-    exit: Exit.Exit<Option.Option<Mcp.Result>, McpError.McpError>
+    exit: Exit.Exit<Option.Option<string | LargeText>, McpError.McpError>
   ): void {
     try {
       if (Exit.isFailure(exit)) {
         const error = Option.getOrThrowWith(Cause.failureOption(exit.cause), () => Cause.squash(exit.cause))
         refuse(writer, id, error, dialect.statusOf?.(error) ?? 200)
-      } else if (Option.isSome(exit.value)) writer.finish(JsonRpc.encodeResult(id, exit.value.value), 200)
-      else refuse(writer, id, this.limit.refusal(), 503)
+      } else if (Option.isNone(exit.value)) refuse(writer, id, this.limit.refusal(), 503)
+      else if (typeof exit.value.value === "string") writer.finish(exit.value.value, 200)
+      else writer.finish(exit.value.value.text, 200, exit.value.value.bytes)
     } catch (defect) {
       this.fork(logCrash("A call could not be answered", defect))
       refuse(writer, id, crash, 200)

@@ -2,7 +2,7 @@ import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import * as Effect from "effect/Effect"
 import type { Sink } from "../../Connection.js"
-import { keepPace, writeOrDrop } from "../backlog.js"
+import { type Bytes, keepPace, pusherTo, write } from "../backlog.js"
 
 /** Where the messages of one request go. */
 export interface ResponseWriter {
@@ -11,7 +11,7 @@ export interface ResponseWriter {
   /** A message from a sender that serves many readers. It never waits: a reader too far behind is dropped. */
   push(text: string): Effect.Effect<void>
   /** The answer, or `undefined` after a cancellation. `status` counts on HTTP, while the headers are still held. */
-  finish(text: string | undefined, status: number): void
+  finish(text: string | undefined, status: number, bytes?: Bytes): void
   closeStream(): Effect.Effect<void>
 }
 
@@ -24,18 +24,21 @@ export const refuse = (
 ): void => writer.finish(JsonRpc.encodeError(id, error), status)
 
 /** All requests of a connection share this writer. */
-export const writerOf = (sink: Sink): ResponseWriter => ({
-  send: (text) =>
-    Effect.suspend(() => {
-      sink.write(text)
-      return keepPace(sink)
-    }),
-  push: (text) => Effect.sync(() => writeOrDrop(sink, text)),
-  finish: (text) => {
-    if (text !== undefined) sink.write(text)
-  },
-  closeStream: () => Effect.void
-})
+export const writerOf = (sink: Sink): ResponseWriter => {
+  const push = pusherTo(sink)
+  return {
+    send: (text) =>
+      Effect.suspend(() => {
+        sink.write(text)
+        return keepPace(sink)
+      }),
+    push: (text) => Effect.sync(() => push(text)),
+    finish: (text, _, bytes) => {
+      if (text !== undefined) write(sink, text, bytes)
+    },
+    closeStream: () => Effect.void
+  }
+}
 
 /** Gathers `count` answers into one array. */
 export const gathering = (writer: ResponseWriter, count: number): ResponseWriter => {

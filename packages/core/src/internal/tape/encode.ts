@@ -1,4 +1,4 @@
-import { printJson, printSorted } from "@signalbox/shared/Json"
+import { printJson, printSorted, sizeOf } from "@signalbox/shared/Json"
 import { localPrincipal } from "../../Call.js"
 import type { Entry } from "../../TapeRecorder.js"
 
@@ -85,22 +85,8 @@ export const encoder = (options: Options, idPrefix = ""): ((entry: Entry) => str
   }
 }
 
-/** A Handler's result may even hold itself. */
-const maxDepth = 300
 const heaviest = 64 * 1024 * 1024
 
-const sizeOf = (value: unknown, depth = 0): number => {
-  if (depth > maxDepth) return heaviest
-  if (typeof value === "string") return value.length + 8
-  if (typeof value !== "object" || value === null) return 8
-  let size = 8
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    size += 8 + sizeOf(child, depth + 1)
-    if (size > heaviest) break
-  }
-  return size
-}
-
-/** About how many bytes an entry takes when written, found without writing it. */
-export const weigh = ({ params, modifiedParams, result, error, originalAnswer }: Entry): number =>
-  300 + sizeOf(params) + sizeOf(modifiedParams) + sizeOf(result) + sizeOf(error) + sizeOf(originalAnswer)
+/** About how many bytes an entry takes when written, found without writing it. The count stops soon after `most`. */
+export const weigh = ({ params, modifiedParams, result, error, originalAnswer }: Entry, most = heaviest): number =>
+  250 + sizeOf([params, modifiedParams, result, error, originalAnswer], most)

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http"
 import type { Transform } from "node:stream"
+import { StringDecoder } from "node:string_decoder"
 import { createBrotliDecompress, createUnzip } from "node:zlib"
 import { ClientError } from "@signalbox/core/ClientError"
 import type { Cursor } from "@signalbox/core/Cursor"
@@ -42,16 +43,17 @@ const consume = (response: IncomingMessage, take: (chunk: Buffer) => boolean): E
   })
 
 export const readBody = (response: IncomingMessage, limit: number): Effect.Effect<Frame, ClientError> => {
-  const chunks: Array<Buffer> = []
+  const decoder = new StringDecoder()
+  let text = ""
   let size = 0
   const take = (chunk: Buffer) => {
-    chunks.push(chunk)
+    text += decoder.write(chunk)
     size += chunk.length
     return size <= limit
   }
   return Effect.flatMap(consume(response, take), (isWhole) => {
     if (!isWhole) return new ClientError({ reason: "Lost", message: "The connection was lost during its answer" })
-    return Effect.succeed(size > limit ? { limit } : Buffer.concat(chunks).toString())
+    return Effect.succeed(size > limit ? { limit } : text + decoder.end())
   })
 }
 

@@ -118,14 +118,14 @@ export const readings = (text: string): ReadonlyArray<string> => {
 }
 
 const replaceEach = <S extends Span>(text: string, spans: ReadonlyArray<S>, by: (span: S) => string): string => {
-  const merged: Array<S> = []
+  const parts: Array<string> = []
+  let copied = 0
   for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-    const last = merged.at(-1)
-    if (last === undefined || span.start >= last.end) merged.push(span)
-    else if (span.end > last.end) merged[merged.length - 1] = { ...last, end: span.end }
+    if (span.start >= copied) parts.push(text.slice(copied, span.start), by(span))
+    copied = Math.max(copied, span.end)
   }
-  const parts = merged.map((span, index) => text.slice(merged[index - 1]?.end ?? 0, span.start) + by(span))
-  return parts.join("") + text.slice(merged.at(-1)?.end ?? 0)
+  parts.push(text.slice(copied))
+  return parts.join("")
 }
 
 /** Spans that overlap are replaced as one. */
@@ -160,7 +160,8 @@ export const findThroughEscapes = (
   let text = original
   while (true) {
     const spans = find(text, layers.length).filter(({ start, end }) => end > start)
-    for (const { quoteAt, ...span } of spans) {
+    for (const span of spans) {
+      const { quoteAt } = span
       const [start, end] = back(span.start, span.end)
       found.push({ start, end, quote: quoteAt === undefined ? "" : original.slice(...back(quoteAt, quoteAt + 1)) })
     }
