@@ -9,7 +9,7 @@ import {
   parseJson,
   setNumber
 } from "@signalbox/shared/Json"
-import { jsonTypes } from "@signalbox/shared/JsonSchema"
+import { jsonTypes, resolveRef } from "@signalbox/shared/JsonSchema"
 
 const maxSchemaDepth = 16
 
@@ -19,20 +19,12 @@ const typeOf = (value: unknown): string => {
   return Array.isArray(value) ? "array" : typeof value
 }
 
-const resolve = (ref: string, root: JsonObject): unknown =>
-  ref.startsWith("#")
-    ? ref
-        .split("/")
-        .slice(1)
-        .reduce<unknown>((at, key) => (isObject(at) ? at[key.replaceAll("~1", "/").replaceAll("~0", "~")] : at), root)
-    : undefined
-
 /** The plain schemas behind local references and unions. One that says nothing stands for "anything". */
 const alternatives = (schema: unknown, root: JsonObject, seen: ReadonlyArray<unknown> = []): Array<JsonObject> => {
   if (!isObject(schema) || seen.length > maxSchemaDepth || seen.includes(schema)) return [{}]
   if (schema.type !== undefined) return [schema]
   const members =
-    typeof schema.$ref === "string" ? [resolve(schema.$ref, root)] : (schema.anyOf ?? schema.oneOf ?? schema.allOf)
+    typeof schema.$ref === "string" ? [resolveRef(root, schema.$ref)] : (schema.anyOf ?? schema.oneOf ?? schema.allOf)
   return Array.isArray(members) ? members.flatMap((member) => alternatives(member, root, [...seen, schema])) : [schema]
 }
 

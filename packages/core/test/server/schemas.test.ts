@@ -174,6 +174,11 @@ describe("a recursive Schema", () => {
   })
 })
 
+it("decodes a JSON string whose schema is a reference into a list", () => {
+  const properties = { wait: { anyOf: [{ type: "boolean" }] }, force: { $ref: "#/properties/wait/anyOf/0" } }
+  expect(decodeJsonStrings({ arguments: { force: "true" } }, { properties }).arguments).toEqual({ force: true })
+})
+
 it.effect.each<readonly [string, Schema.Schema.AnyNoContext, unknown]>([
   ["at least 1 and at most 5", Schema.Int.pipe(Schema.between(1, 5)), 9],
   ["more than 0", Schema.NumberFromString.pipe(Schema.positive()), 0],

@@ -96,7 +96,9 @@ describe("a lent tool", () => {
       a_b: { type: "string" },
       rows: { type: "array", items: { $ref: "#/$defs/row" } },
       same: { $ref: "#/properties/%24filter" },
-      free: { type: "object" }
+      free: { type: "object" },
+      either: { anyOf: [row, { type: "null" }] },
+      other: { $ref: "#/properties/either/anyOf/0" }
     }
     const tool: ModelTool = {
       name: "query",
@@ -109,7 +111,14 @@ describe("a lent tool", () => {
     stub.script(
       (response, request) => {
         const [filter = "", spaced = ""] = Object.keys(offered().properties)
-        const input = { [filter]: "x", [spaced]: "y", a_b: "z", rows: [{ _type: "t" }], free: { _filter: 1 } }
+        const input = {
+          [filter]: "x",
+          [spaced]: "y",
+          a_b: "z",
+          rows: [{ _type: "t" }],
+          free: { _filter: 1 },
+          other: { _type: "u" }
+        }
         return sse(...block(0, { type: "tool_use", id: "t", name: "query", input }), ...stop("tool_use"))(
           response,
           request
@@ -120,7 +129,9 @@ describe("a lent tool", () => {
     await anthropic.ask({ tools: [tool] })
     for (const name of Object.keys(offered().properties)) expect(name).toMatch(/^[\w.-]{1,64}$/)
     expect(offered()).toMatchObject({ required: ["_filter"], properties: { same: { $ref: "#/properties/_filter" } } })
-    expect(received).toEqual([{ $filter: "x", "a b": "y", a_b: "z", rows: [{ "@type": "t" }], free: { _filter: 1 } }])
+    expect(received).toEqual([
+      { $filter: "x", "a b": "y", a_b: "z", rows: [{ "@type": "t" }], free: { _filter: 1 }, other: { "@type": "u" } }
+    ])
   })
 
   it.each([

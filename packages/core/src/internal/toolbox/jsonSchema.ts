@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, mapValues, objectOrEmpty } from "@signalbox/shared/Json"
-import { holdsData } from "@signalbox/shared/JsonSchema"
+import { holdsData, keyOfStep } from "@signalbox/shared/JsonSchema"
 import * as JSONSchema from "effect/JSONSchema"
 import type * as Schema from "effect/Schema"
 
@@ -7,8 +7,7 @@ import type * as Schema from "effect/Schema"
 const isPlaceholder = (schema: JsonObject): boolean =>
   typeof schema.$id === "string" && schema.$id.startsWith("/schemas/")
 
-const nameIn = (ref: string): string =>
-  decodeURIComponent(ref.slice("#/$defs/".length)).replaceAll("~1", "/").replaceAll("~0", "~")
+const nameIn = (ref: string): string => keyOfStep(ref.slice("#/$defs/".length))
 
 /** Writes every reference out in place, except those by which a schema holds itself. These point into `$defs`. */
 const write = (source: Schema.Schema.All): JsonObject => {

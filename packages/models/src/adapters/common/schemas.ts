@@ -1,4 +1,5 @@
 import { mapValues, parseJson, printJson } from "@signalbox/shared/Json"
+import { resolveRef } from "@signalbox/shared/JsonSchema"
 import { isObject, type Json, list, object, objects, string, strings } from "./json.js"
 
 /** Deeper subschemas are passed on as they are, for the provider to judge. */
@@ -106,20 +107,17 @@ export const simplify = ({ oneOf, const: constant, ...node }: Json): Json => ({
 export const close = (node: Json): Json =>
   isObject(node.properties) && node.additionalProperties === undefined ? { ...node, additionalProperties: false } : node
 
-export const target = (root: Json, ref: string): Json =>
-  ref
-    .split("/")
-    .slice(1)
-    .reduce<Json>((node, step) => object(node[step.replaceAll("~1", "/").replaceAll("~0", "~")]), root)
+export const target = (root: Json, ref: string): Json => object(resolveRef(root, ref))
 
 const refsOf = ({ $defs: _, definitions: __, ...schema }: Json): Set<string> =>
   new Set(strings(nodesOf(schema).map((node) => node.$ref)))
 
+/** A reference that cannot be followed may be one that leads back. */
 export const isRecursive = (root: Json): boolean => {
   const cleared = new Set<string>()
   const loops = (ref: string, path: ReadonlyArray<string>): boolean => {
     if (cleared.has(ref)) return false
-    if (path.includes(ref) || path.length > MAX_DEPTH) return true
+    if (path.includes(ref) || path.length > MAX_DEPTH || resolveRef(root, ref) === undefined) return true
     if ([...refsOf(target(root, ref))].some((next) => loops(next, [...path, ref]))) return true
     cleared.add(ref)
     return false

@@ -1,6 +1,5 @@
-/** Offers a lent tool under property names that every provider takes, and gives the tool its own names back. */
-import { unescape as percentDecoded } from "node:querystring"
 import { keepSpelling } from "@signalbox/shared/Json"
+import { keyOfStep } from "@signalbox/shared/JsonSchema"
 import { withHash } from "../../internal/toolNames.js"
 import type { ToolCall } from "../../Message.js"
 import type { ToolDefinition, ToolDispatcher } from "../../ToolDispatcher.js"
@@ -35,10 +34,7 @@ const renamed = (schema: Json, aliases: ReadonlyMap<string, string>): Json => {
     return [aliasOf(name), { ...object(form), description }]
   }
   const pointer = (ref: string) =>
-    ref.replace(
-      /(?<=\/properties\/)[^/]*/g,
-      (step) => aliases.get(percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~")) ?? step
-    )
+    ref.replace(/(?<=\/properties\/)[^/]*/g, (step) => aliases.get(keyOfStep(step)) ?? step)
   return rewrite(schema, (node) => ({
     ...node,
     ...(isObject(node.properties) && { properties: Object.fromEntries(Object.entries(node.properties).map(property)) }),

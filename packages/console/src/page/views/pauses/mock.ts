@@ -1,5 +1,6 @@
 /** The answer that a person starts from when they mock a paused request. */
 import { isObject, type JsonObject, listOrEmpty, objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import { resolveRef } from "@signalbox/shared/JsonSchema"
 
 const formats: Readonly<Record<string, string>> = {
   date: "2000-01-01",
@@ -21,12 +22,6 @@ const maxDepth = 24
 const maxLength = 1000
 
 const numberOr = (value: unknown, otherwise: number) => (typeof value === "number" ? value : otherwise)
-
-const pointedAt = (root: JsonObject, ref: string): unknown =>
-  ref
-    .split("/")
-    .slice(1)
-    .reduce<unknown>((at, key) => objectOrEmpty(at)[key.replaceAll("~1", "/").replaceAll("~0", "~")], root)
 
 /** The number nearest to 0 that fits. */
 const blankNumber = (schema: JsonObject, isInteger: boolean): number => {
@@ -59,7 +54,7 @@ export const blankOf = (root: JsonObject): unknown => {
     const { $ref, allOf, anyOf, oneOf, ...own } = objectOrEmpty(given)
     const options = listOrEmpty(anyOf ?? oneOf)
     const parts = [
-      ...(typeof $ref === "string" ? [pointedAt(root, $ref)] : []),
+      ...(typeof $ref === "string" ? [resolveRef(root, $ref)] : []),
       ...listOrEmpty(allOf),
       ...options
         .filter((option) => objectOrEmpty(option).type === "null")
