@@ -37,12 +37,19 @@ const encodingOf = (bytes: Uint8Array): string => {
   return detected.startsWith("utf") || /[\u3000-\uffef]{2}/.test(decodeAs(bytes, detected)) ? detected : "windows-1252"
 }
 
-/** UTF-8 stays UTF-8 while most of its characters beyond ASCII are intact, so that a stray byte spoils only itself. */
+/** In UTF-16, every space and line end has a NUL byte. Fewer than this share of them are strays. */
+const STRAY_NULS = 0.01
+
+/**
+ * UTF-8 stays UTF-8 while most of its characters beyond ASCII are intact, so that a stray byte spoils only itself.
+ * The detector is asked last, since its tables take about 50 MB for the rest of the process.
+ */
 export const decodeWithEncoding = (bytes: Uint8Array): Decoded => {
   const text = utf8.decode(bytes)
   const damaged = text.includes("\ufffd") && !isValidUtf8(bytes)
   const isMostlyIntact = !damaged || count(text, /[\x80-\ufffc]+/g) >= count(text, /\ufffd+/g)
-  if (isMostlyIntact && !text.includes("\0")) return { text, encoding: "utf-8", damaged }
+  const mayBeWide = text.includes("\0") && (damaged || count(text, /\0+/g) >= text.length * STRAY_NULS)
+  if (isMostlyIntact && !mayBeWide) return { text, encoding: "utf-8", damaged }
   const encoding = encodingOf(bytes)
   const converted = decodeAs(bytes, encoding)
   return { text: converted, encoding, damaged: converted.includes("\ufffd") }

@@ -58,6 +58,17 @@ describe("decoding", () => {
 
   it("reads nothing as empty text", () => expect(Text.decode(new Uint8Array())).toBe(""))
 
+  it("keeps UTF-8 with a stray NUL as UTF-8, and calls it binary", () => {
+    const stray = `const größe = "\0"\n${"total = total + 1\n".repeat(10)}`
+    expect(Text.decodeWithEncoding(Buffer.from(stray))).toEqual({ text: stray, encoding: "utf-8", damaged: false })
+    expect(Text.isBinary(Buffer.from(stray))).toBe(true)
+  })
+
+  it("reads Cyrillic in UTF-16 without a mark, although its bytes are valid UTF-8", () => {
+    const russian = "Привет, это длинное предложение на русском языке.\n".repeat(5)
+    expect(Text.decode(utf16(russian))).toBe(russian)
+  })
+
   it("knows a PNG for binary", () => {
     expect(Text.isBinary(Buffer.from("one\0two\0three\0"))).toBe(true)
     expect(Text.isBinary(Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"))).toBe(true)
