@@ -1,6 +1,6 @@
 // Bundles the command and the examples. tsconfig.json's paths lead `signalbox/*` to the sources.
 import { createHash } from "node:crypto"
-import { chmodSync, readFileSync, rmSync } from "node:fs"
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { createRequire } from "node:module"
 import { join } from "node:path"
 import { build } from "esbuild"
@@ -69,38 +69,70 @@ const largeLibrariesApart = {
   }
 }
 
-/** The command is one script, in which a module runs when it is first imported, and packages/cli/src/launcher.ts. */
-export const bundleCommand = async () => {
-  const outfile = "dist/bin/main.cjs"
-  clear("dist/bin")
-  await build({
-    ...shared,
-    entryPoints: ["packages/cli/src/main.ts"],
+/** The driver's JavaScript is a dozen files for Node to find and compile. Only its binding has to stay outside. */
+const sqliteDriverInside = {
+  name: "sqlite-driver-inside",
+  setup: (plugin) => {
+    const driver = createRequire(import.meta.url).resolve("better-sqlite3")
+    plugin.onResolve({ filter: /^better-sqlite3$/ }, () => ({ path: driver }))
+    plugin.onResolve({ filter: /^bindings$/ }, ({ path }) => ({ path, namespace: "binding" }))
+    plugin.onResolve({ filter: /./, namespace: "binding" }, ({ path }) => ({ path, external: true }))
+    plugin.onLoad({ filter: /./, namespace: "binding" }, () => ({
+      contents: 'module.exports = () => require("better-sqlite3/build/Release/better_sqlite3.node")'
+    }))
+  }
+}
+
+const asScript = { ...shared, format: "cjs", supported: { "dynamic-import": false }, metafile: true }
+
+/**
+ * Writes a script for the launcher to run from V8's cache, and gives what was built. It is ASCII, since one character
+ * beyond Latin-1 doubles the memory that V8 keeps a source in. esbuild leaves such characters only in patterns.
+ */
+const bundleForLauncher = async (entry, outfile, plugins = []) => {
+  const built = await build({
+    ...asScript,
+    entryPoints: [entry],
     outfile,
-    format: "cjs",
-    banner: { js: '(function(require,__moduleUrl,__import){"use strict";' },
+    banner: { js: '(function(module,require,__moduleUrl,__import){"use strict";' },
     footer: { js: "})" },
     define: { "import.meta.url": "__moduleUrl" },
-    supported: { "dynamic-import": false },
-    plugins: [importThroughLauncher, withoutFastCheck, largeLibrariesApart]
+    plugins
   })
-  await build({
-    ...shared,
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
+  const text = readFileSync(join(root, outfile), "utf8").replace(/[\u0080-\uffff]/g, escaped)
+  writeFileSync(join(root, outfile), text)
+  return { ...built, text }
+}
+
+const refuseEffect = ({ metafile }) => {
+  const [{ entryPoint, inputs }] = Object.values(metafile.outputs)
+  const hasEffect = Object.keys(inputs).some((path) => path.includes("node_modules/effect/"))
+  if (hasEffect) throw new Error(`${entryPoint} must not load Effect, which takes longer than all that it does.`)
+}
+
+/** The command is packages/cli/src/launcher.ts and the scripts that it runs. In those, a module runs when first imported. */
+export const bundleCommand = async () => {
+  clear("dist/bin")
+  const plugins = [importThroughLauncher, withoutFastCheck, largeLibrariesApart, sqliteDriverInside]
+  const main = await bundleForLauncher("packages/cli/src/main.ts", "dist/bin/main.cjs", plugins)
+  const headStart = await bundleForLauncher("packages/runtime/src/HeadStart.ts", "dist/bin/head-start.cjs")
+  const hook = await build({
+    ...asScript,
     entryPoints: ["packages/cli/src/hook/main.ts"],
-    outfile: "dist/bin/hook.cjs",
-    format: "cjs",
-    supported: { "dynamic-import": false }
+    outfile: "dist/bin/hook.cjs"
   })
-  const hash = createHash("sha256")
-    .update(readFileSync(join(root, outfile)))
-    .digest("hex")
-    .slice(0, 16)
+  for (const small of [headStart, hook]) refuseEffect(small)
+  const hash = createHash("sha256").update(main.text).update(headStart.text).digest("hex").slice(0, 16)
   await build({
     ...shared,
     entryPoints: ["packages/cli/src/launcher.ts"],
     outfile: manifest.bin.signalbox,
+    format: "cjs",
+    external: ["./hook.cjs"],
     define: { BUNDLE_HASH: JSON.stringify(hash) }
   })
+  writeFileSync(join(root, "dist/bin/package.json"), '{ "type": "commonjs" }\n')
   chmodSync(join(root, manifest.bin.signalbox), 0o755)
 }
 

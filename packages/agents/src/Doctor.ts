@@ -1,12 +1,11 @@
 /** The checks of `signalbox doctor`. */
 import { existsSync } from "node:fs"
 import * as TokenStore from "@signalbox/core/TokenStore"
-import { isEnabled } from "@signalbox/runtime/config/Entry"
 import { upstreamsOf } from "@signalbox/runtime/Gateway"
 import * as Home from "@signalbox/runtime/Home"
+import { isEnabled, projectFolderOf } from "@signalbox/runtime/Programs"
 import * as Settings from "@signalbox/runtime/Settings"
 import * as Store from "@signalbox/runtime/Store"
-import { projectFolderOf } from "@signalbox/runtime/Upstreams"
 import * as SqlTokenStore from "@signalbox/store/SqlTokenStore"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"

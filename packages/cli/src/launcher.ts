@@ -2,18 +2,18 @@
 /**
  * The `signalbox` command. It runs the bundle of main.ts with V8's compiled code from an earlier `serve`, since
  * compiling is the larger part of a start and Node 20 keeps no such cache itself. Without a cache it is only slower.
+ *
+ * It is built as CommonJS, which Node starts sooner than a module.
  */
-import { createRequire } from "node:module"
-import { dirname, join } from "node:path"
+import * as fs from "node:fs"
+import { join } from "node:path"
+import { pathToFileURL } from "node:url"
+import { Script } from "node:vm"
+import type * as HeadStart from "@signalbox/runtime/HeadStart"
 import envPaths from "env-paths"
 
-/** A hash of the bundle, set by the build. V8 itself checks only the length of the source. */
+/** A hash of the bundles, set by the build. V8 itself checks only the length of the source. */
 declare const BUNDLE_HASH: string
-
-// Importing these instead would load every lazy part of each.
-const load = createRequire(import.meta.url)
-const fs: typeof import("node:fs") = load("node:fs")
-const { Script }: typeof import("node:vm") = load("node:vm")
 
 const SAVE_AFTER_MILLIS = 2000
 
@@ -25,23 +25,22 @@ const attempt = <A>(action: () => A): A | undefined => {
   }
 }
 
-const paths = envPaths("signalbox", { suffix: "" })
-const bundle = load.resolve("./main.cjs")
-const has = (flag: string) => process.argv.some((word) => word === flag || word.startsWith(`${flag}=`))
+const [command, ...words] = process.argv.slice(2)
+const has = (flag: string) => words.some((word) => word === flag || word.startsWith(`${flag}=`))
+
+// An agent waits only for stdio, and would have to read all that HTTP and the console add.
+const servesStdio = command === "serve" && !has("--port")
 
 // Fronting one server runs other code than the model tools do, so each has a cache of its own.
 const use = ["--", "--server", "--url"].some(has) ? "front" : "own"
-const name = `${BUNDLE_HASH}-${use}-${process.version}-${process.arch}.cache`
+
+const paths = envPaths("signalbox", { suffix: "" })
 
 /** The second serves an installation that is read-only. */
-const folders = [dirname(bundle), paths.cache]
+const folders = [__dirname, paths.cache]
 
-const runBundle = () => {
-  const read = (folder: string) => attempt(() => fs.readFileSync(join(folder, name)))
-
-  const cachedData = folders.reduce<Buffer | undefined>((found, folder) => found ?? read(folder), undefined)
-  const script = new Script(fs.readFileSync(bundle, "utf8"), { filename: bundle, cachedData })
-
+/** The cache holds the functions that have run by then, so it is saved once the server has been at work. */
+const saveSoon = (script: Script, name: string) => {
   const write = (folder: string) =>
     attempt(() => {
       const partial = join(folder, `${process.pid}-${name}`)
@@ -50,29 +49,39 @@ const runBundle = () => {
       fs.renameSync(partial, join(folder, name))
       return true
     })
-
   const save = () => {
     process.off("exit", saveOnSuccess)
     folders.some(write)
   }
   const saveOnSuccess = (code: number) => code === 0 && save()
+  setTimeout(save, SAVE_AFTER_MILLIS).unref()
+  process.once("exit", saveOnSuccess)
+}
 
-  // The cache holds the functions that have run by then, so it is saved once the server has been at work.
-  // An agent waits only for stdio, and would have to read all that HTTP and the console add.
+/** Runs a bundle, which the build has made ASCII and wrapped in a function, and gives its exports. */
+const run = (bundle: "head-start" | "main"): unknown => {
+  const filename = join(__dirname, `${bundle}.cjs`)
+  const name = `${BUNDLE_HASH}-${bundle}-${use}-${process.version}-${process.arch}.cache`
+  const read = (folder: string) => attempt(() => fs.readFileSync(join(folder, name)))
+  const cachedData = folders.reduce<Buffer | undefined>((found, folder) => found ?? read(folder), undefined)
+  const script = new Script(fs.readFileSync(filename, "latin1"), { filename, cachedData })
   // V8 rejects a cache that was made under other flags, and then it is made anew.
-  if (process.argv[2] === "serve" && !has("--port") && (cachedData === undefined || script.cachedDataRejected)) {
-    setTimeout(save, SAVE_AFTER_MILLIS).unref()
-    process.once("exit", saveOnSuccess)
-  }
+  if (servesStdio && (cachedData === undefined || script.cachedDataRejected)) saveSoon(script, name)
+  const loaded = { exports: {} }
+  script.runInThisContext()(loaded, require, pathToFileURL(__filename).href, (specifier: string) => import(specifier))
+  return loaded.exports
+}
 
-  script.runInThisContext()(load, import.meta.url, (specifier: string) => import(specifier))
+/** The servers to be served start first, and run while the rest loads. */
+const runMain = () => {
+  const early = servesStdio ? (run("head-start") as typeof HeadStart).begin(words, BUNDLE_HASH) : undefined
+  void (run("main") as typeof import("./main.js")).main(process.argv.slice(2), early)
 }
 
 /** An agent waits for its hook at every tool call, so that has a small script of its own. */
 const runHook = (): boolean => {
-  const hook: typeof import("./hook/main.js") = load("./hook.cjs")
-  const script = join(dirname(bundle), "signalbox.js")
-  return hook.start(process.argv.slice(3), { script, build: BUNDLE_HASH, defaultHome: paths.data })
+  const hook: typeof import("./hook/main.js") = require("./hook.cjs")
+  return hook.start(words, { script: __filename, build: BUNDLE_HASH, defaultHome: paths.data })
 }
 
-if (process.argv[2] !== "hook" || !runHook()) runBundle()
+if (command !== "hook" || !runHook()) runMain()

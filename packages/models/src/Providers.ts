@@ -9,14 +9,14 @@ import * as Clouds from "./adapters/clouds/adapters.js"
 import * as Google from "./adapters/google/adapter.js"
 import * as OpenAi from "./adapters/openai/adapter.js"
 import * as Compatible from "./adapters/openai-compatible/adapter.js"
-import type { EndpointOptions } from "./adapters/openai-compatible/definitions.js"
 import * as Xai from "./adapters/xai/adapter.js"
 import * as Catalogue from "./Catalogue.js"
 import type { AzureOptions, BedrockOptions, VertexOptions } from "./CloudOptions.js"
 import type { InvalidBlueprint } from "./ModelError.js"
+import type { EndpointOptions } from "./ProviderOptions.js"
 
 export { layerHttpClient } from "./adapters/common/nodeClient.js"
-export { EndpointOptions } from "./adapters/openai-compatible/definitions.js"
+export { EndpointOptions } from "./ProviderOptions.js"
 
 export interface Options {
   /** OpenAI's models on Azure. */

@@ -2,6 +2,7 @@
 
 import * as Gateway from "@signalbox/gateway/Gateway"
 import type { Upstream } from "@signalbox/gateway/Upstream"
+import { StartedEarly } from "@signalbox/node/StartedEarly"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import * as SqlPins from "@signalbox/store/SqlPins"
 import * as SqlUpstreams from "@signalbox/store/SqlUpstreams"
@@ -10,13 +11,13 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Config } from "./Config.js"
-import { isEnabled } from "./config/Entry.js"
 import { InvalidSetting } from "./config/Problem.js"
 import type { ConfigError } from "./Failure.js"
 import { Launch } from "./Launch.js"
 import { commandLine, Notifier, shown } from "./Notifier.js"
+import { isEnabled, projectFolderOf } from "./Programs.js"
 import { Settings } from "./Settings.js"
-import { projectFolderOf, toUpstream } from "./Upstreams.js"
+import { toUpstream } from "./Upstreams.js"
 
 /**
  * What each Signalbox above this process serves, one on a line. A client's config usually lists Signalbox itself, and
@@ -101,6 +102,12 @@ const makePins: Effect.Effect<Gateway.Pins, never, Store | Settings | Notifier> 
   }
 })
 
+/** Ends the programs that were started early for a config which has changed since. */
+const endEarlyBut = (upstreams: ReadonlyArray<Upstream>): Effect.Effect<void> =>
+  Effect.flatMap(StartedEarly, (early) =>
+    Effect.promise(async () => early?.keepOnly(upstreams.flatMap(({ target }) => ("command" in target ? target : []))))
+  )
+
 export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store | Notifier> = Layer.scoped(
   Gateway.Gateway,
   Effect.gen(function* () {
@@ -125,16 +132,19 @@ export const layer: Layer.Layer<Gateway.Gateway, ConfigError, Settings | Store |
     let checksChanges = false
     yield* settings.follow(["mcpServers", "gateway"], (config) =>
       Effect.map(wanted(config), (found) =>
-        gateway.configure({
-          ...(front === undefined && config.gateway),
-          pins: config.gateway?.pin ? pins : undefined,
-          checksChanges,
-          upstreams: found.map((each) => ({
-            ...each,
-            idleTimeout: each.idleTimeout ?? idleTimeout,
-            isPortable: config.auth !== undefined
-          }))
-        })
+        Effect.zipRight(
+          endEarlyBut(found),
+          gateway.configure({
+            ...(front === undefined && config.gateway),
+            pins: config.gateway?.pin ? pins : undefined,
+            checksChanges,
+            upstreams: found.map((each) => ({
+              ...each,
+              idleTimeout: each.idleTimeout ?? idleTimeout,
+              isPortable: config.auth !== undefined
+            }))
+          })
+        )
       )
     )
     // A client may be long in coming, and a server that cannot start should be named before it does.

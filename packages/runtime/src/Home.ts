@@ -4,7 +4,7 @@ import { homedir } from "node:os"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import envPaths from "env-paths"
-import { resolvePath } from "./config/Fields.js"
+import { resolvePath } from "./config/paths.js"
 import { ConfigError } from "./Failure.js"
 
 const STICKY = 0o1000

@@ -9,7 +9,6 @@ import type { Config } from "./Config.js"
 import type { Problem } from "./config/Problem.js"
 import type { ConfigError } from "./Failure.js"
 import { proxiedName } from "./Launch.js"
-import * as Modules from "./Modules.js"
 import { Settings } from "./Settings.js"
 
 /** Interceptors by the setting that made them. What a reload leaves unchanged keeps its state, such as a rate's count. */
@@ -32,6 +31,7 @@ const build = Effect.fnUntraced(function* ({ rules = [], interceptors = [] }: Co
   for (const [index, setting] of interceptors.entries()) {
     const problem = (message: string): Problem => ({ path: ["interceptors", index], message })
     const key = canonical(setting)
+    const Modules = yield* Effect.promise(() => import("./Modules.js"))
     const loaded = before.get(key) ?? (yield* Effect.mapError(Modules.loadInterceptors(setting), problem))
     for (const { name } of loaded) {
       // An approval is given to a name, so one must not stand for two.

@@ -7,6 +7,7 @@ import * as Effect from "effect/Effect"
 import { isServerUrl, signInOf } from "./config/Entry.js"
 import type { Environment } from "./config/Variables.js"
 import { UsageError } from "./Failure.js"
+import { ofCommandLine } from "./Programs.js"
 import type { Arguments } from "./ServeFlags.js"
 
 export interface Options {
@@ -35,14 +36,7 @@ const wrong = (message: string) => new UsageError({ message })
 
 export const variableName: RegExp = /^[A-Za-z_]\w*$/
 
-// Both flags take names, since the values would show in the list of processes. Nor is a wrong item quoted.
-const variablesOf = (list: ReadonlyArray<string>, env: Environment) => {
-  const names = list.includes("all") ? Object.keys(env) : list
-  return list.every((name) => variableName.test(name))
-    ? Effect.succeed(names.flatMap((name) => (env[name] === undefined ? [] : [[name, env[name]] as const])))
-    : wrong("--env takes the names of environment variables, such as --env GITHUB_TOKEN,DEBUG.")
-}
-
+// Like --env it takes names, since the values would show in the list of processes. Nor is a wrong item quoted.
 const headersOf = (list: ReadonlyArray<string>, env: Environment) =>
   Effect.forEach(list, (item) => {
     const [, header, bearer, name = "", optional] = /^([\w-]+)=(Bearer:)?([A-Za-z_]\w*)(\?)?$/.exec(item) ?? []
@@ -65,10 +59,10 @@ export const frontOf = (
     if (names.length > 0 && command === undefined) return yield* wrong("--env needs a command after --.")
     if (pairs.length > 0 && url === undefined) return yield* wrong("--headers needs --url.")
     if (command !== undefined) {
-      const variables = Object.fromEntries(yield* variablesOf(names, env))
-      const inherited = Object.keys(variables).filter((name) => !names.includes(name))
-      const target = { command, args, env: variables, ...(inherited.length > 0 && { inherited }) }
-      return { name: server ?? basename(command), target }
+      if (!names.every((name) => variableName.test(name))) {
+        return yield* wrong("--env takes the names of environment variables, such as --env GITHUB_TOKEN,DEBUG.")
+      }
+      return { name: server ?? basename(command), target: ofCommandLine(command, args, names, env) }
     }
     if (url === undefined) return server
     if (!isServerUrl(url)) return yield* wrong("--url must begin with http://, https://, ws:// or wss://.")

@@ -27,6 +27,7 @@ import type { Config } from "./Config.js"
 import { ConfigError } from "./Failure.js"
 import { Launch } from "./Launch.js"
 import * as Modules from "./Modules.js"
+import { namedProject } from "./Project.js"
 import { projectOf } from "./Repository.js"
 import { InvalidSetting, Settings } from "./Settings.js"
 
@@ -65,20 +66,6 @@ export class GivesHandles extends Context.Reference<GivesHandles>()("signalbox/G
 const settings = Effect.flatMap(Settings, ({ current }) => Effect.map(current, (config) => config.models ?? {}))
 
 const asConfigError = ({ message }: Pick<InvalidBlueprint, "message">) => new ConfigError({ message })
-
-/** A team's server is started from wherever its release lies, which must not move anybody's conversations. */
-const TEAM_PROJECT = "team"
-
-const namedProject = Effect.gen(function* () {
-  const { auth, models } = yield* (yield* Settings).current
-  return models?.project ?? (auth === undefined ? undefined : TEAM_PROJECT)
-})
-
-/** Where an approval counts. It is the folder and not its repository, since a call does something else in each. */
-export const approvalProject: Effect.Effect<string, never, Settings> = Effect.map(
-  namedProject,
-  (named) => named ?? realpathSync(process.cwd())
-)
 
 /** Where conversations are kept. Before format version 2 each was stored under the folder that Signalbox started in. */
 export const place: Effect.Effect<Place, never, Settings> = Effect.map(namedProject, (named) => {

@@ -14,9 +14,9 @@ import * as ConsoleAddress from "./ConsoleAddress.js"
 import type { Notify } from "./config/notify.js"
 import type { ConfigError } from "./Failure.js"
 import { commandLine, Notifier, shown } from "./Notifier.js"
+import { wordsOf } from "./Programs.js"
 import { knownSecrets } from "./Recording.js"
 import { Settings } from "./Settings.js"
-import { wordsOf } from "./Upstreams.js"
 
 const timeLimit = "10 seconds"
 const maxPerMinute = 30

@@ -13,7 +13,7 @@ import { History } from "@signalbox/store/SqlHistory"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
-import { resolvePath } from "./config/Fields.js"
+import { resolvePath } from "./config/paths.js"
 import { CommandError, UsageError } from "./Failure.js"
 
 type Lines = Stream.Stream<Tape.Line, Tape.TapeError>

@@ -21,12 +21,11 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { ConfigError } from "./Failure.js"
-import * as FileContext from "./FileContext.js"
 import * as Gateway from "./Gateway.js"
 import * as Interception from "./Interception.js"
 import { Launch } from "./Launch.js"
-import * as Models from "./Models.js"
 import * as Notify from "./Notify.js"
+import { approvalProject } from "./Project.js"
 import * as Recording from "./Recording.js"
 import * as RuleReport from "./RuleReport.js"
 import { Settings } from "./Settings.js"
@@ -54,19 +53,19 @@ const stacker =
   <A0, E0, R0>(below: Layer.Layer<A0, E0, R0>): Layer.Layer<A | A0, E | E0, R0 | Exclude<R, A0>> =>
     Layer.map(Layer.provideMerge(layer, below), (context) => Context.merge(context, swapped))
 
+// A proxy has no use for these, and they are a large part of what there is to load.
+const loadModels = Effect.promise(() => import("./Models.js"))
+const loadFileContext = Effect.promise(() => import("./FileContext.js"))
+
 /** The caller's tools, Signalbox's own, then the servers'. The clients of a proxied server see that server alone. */
 const mergeHandlers = Effect.fnUntraced(function* (first: ReadonlyArray<Handler.Service>, modelTools: boolean) {
-  const own = modelTools && (yield* Launch).front === undefined ? [yield* Models.handler] : []
+  const own = modelTools && (yield* Launch).front === undefined ? [yield* (yield* loadModels).handler] : []
   return Handler.merge([...first, ...own, yield* Servers])
 })
 
 const makeServer = Effect.fnUntraced(function* (name: string, version: string) {
   const { limits, allowedHosts = [], allowedOrigins = [] } = yield* (yield* Settings).current
-  const server = yield* Effect.provideServiceEffect(
-    Server.make({ name, version, limits }),
-    Project,
-    Models.approvalProject
-  )
+  const server = yield* Effect.provideServiceEffect(Server.make({ name, version, limits }), Project, approvalProject)
   // Here, so that they hold for whichever listener is given this Server.
   return Server.Server.of({
     ...server,
@@ -79,14 +78,11 @@ const makeServer = Effect.fnUntraced(function* (name: string, version: string) {
   })
 })
 
-/** Each Layer may use those on the lines above it, and Settings. */
-export const compose = <E = never, R = never>(
-  swapped: Context.Context<never> = Context.empty(),
-  { name = "signalbox", version = ownVersion, modelTools = true, handler }: Options<E, R> = {}
-): Layer.Layer<Server.Server | Handler.Handler | Services, StartError | E, Settings | Exclude<R, Services>> => {
+/** What every server runs on. Each Layer may use those on the lines above it, and Settings. */
+const common = (swapped: Context.Context<never>) => {
   const add = stacker(swapped)
   // biome-ignore format: one line for each feature
-  const services: Layer.Layer<Services, StartError, Settings> = Layer.succeedContext(swapped).pipe(
+  return Layer.succeedContext(swapped).pipe(
     add(layerOwnChain),
     add(Store.layerUnlessIn(swapped)),
     add(Store.layerSessions),
@@ -95,10 +91,21 @@ export const compose = <E = never, R = never>(
     add(Notify.layer),
     add(Recording.layer),
     add(RuleReport.layer),
-    add(FileContext.layer),
-    add(Models.layer),
-    add(Models.layerConsult),
-    add(SqlTokenStore.layer),
+    add(SqlTokenStore.layer)
+  )
+}
+
+/** The whole server. */
+export const compose = <E = never, R = never>(
+  swapped: Context.Context<never> = Context.empty(),
+  { name = "signalbox", version = ownVersion, modelTools = true, handler }: Options<E, R> = {}
+): Layer.Layer<Server.Server | Handler.Handler | Services, StartError | E, Settings | Exclude<R, Services>> => {
+  const add = stacker(swapped)
+  // biome-ignore format: one line for each feature
+  const services: Layer.Layer<Services, StartError, Settings> = common(swapped).pipe(
+    add(Layer.unwrapEffect(Effect.map(loadFileContext, ({ layer }) => layer))),
+    add(Layer.unwrapEffect(Effect.map(loadModels, ({ layer }) => layer))),
+    add(Layer.unwrapEffect(Effect.map(loadModels, ({ layerConsult }) => layerConsult))),
     add(Gateway.layer),
     add(Team.layerSignIn),
     add(Team.layerTelemetry)
@@ -112,4 +119,23 @@ export const compose = <E = never, R = never>(
   if (handler === undefined) return server([])
   // `services` is one value, so it is built once for both.
   return Layer.flatMap(Layer.provide(handler, services), (built) => server([Context.get(built, Handler.Handler)]))
+}
+
+/** The keys that only consultations use. A change to them needs no restart of a proxy. */
+const layerUnusedKeys = Layer.scopedDiscard(
+  Effect.flatMap(Settings, ({ follow }) => follow(["models", "roots", "files"], () => Effect.succeed(Effect.void)))
+)
+
+/** A server that passes for the one in `Launch`, on stdio. It has no models, files or routes. */
+export const composeProxy = (): Layer.Layer<Server.Server, StartError, Settings> => {
+  const add = stacker(Context.empty())
+  // biome-ignore format: one line for each feature
+  return common(Context.empty()).pipe(
+    add(layerUnusedKeys),
+    add(Gateway.layer),
+    add(Team.layerSignIn),
+    add(Team.layerTelemetry),
+    add(Layer.effect(Handler.Handler, Effect.map(Servers, (servers) => Handler.merge([servers])))),
+    add(Layer.scoped(Server.Server, makeServer("signalbox", ownVersion)))
+  )
 }

@@ -1,7 +1,7 @@
 /** Puts Signalbox in front of one server. The entry stays in the client's file, so the client still expands it. */
 
 import { variableName } from "@signalbox/runtime/Launch"
-import { wordsOf } from "@signalbox/runtime/Upstreams"
+import { wordsOf } from "@signalbox/runtime/Programs"
 import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import * as Struct from "effect/Struct"

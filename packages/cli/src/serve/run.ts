@@ -4,10 +4,12 @@ import { Console } from "node:console"
 import { existsSync } from "node:fs"
 import { announcements } from "@signalbox/core/HttpRoutes"
 import { Server } from "@signalbox/core/Server"
+import type { EarlyChildren } from "@signalbox/node/EarlyChildren"
 import * as NodeServer from "@signalbox/node/NodeServer"
+import { StartedEarly } from "@signalbox/node/StartedEarly"
 import type { Config } from "@signalbox/runtime/Config"
 import * as ConsoleAddress from "@signalbox/runtime/ConsoleAddress"
-import { compose } from "@signalbox/runtime/compose"
+import { compose, composeProxy } from "@signalbox/runtime/compose"
 import { UsageError } from "@signalbox/runtime/Failure"
 import * as Home from "@signalbox/runtime/Home"
 import { frontOf, Launch } from "@signalbox/runtime/Launch"
@@ -18,6 +20,7 @@ import * as Effect from "effect/Effect"
 import * as Log from "../Log.js"
 import * as Output from "../Output.js"
 import { untilStopped } from "../Program.js"
+import { releaseWhenIdle } from "./idleMemory.js"
 import { parsePort } from "./port.js"
 
 const announce = (url: string, { auth }: Config) => {
@@ -48,8 +51,9 @@ const overHttp = Effect.fnUntraced(function* (port: number, host: string | undef
 
 const overStdio = Effect.gen(function* () {
   if (process.stdin.isTTY) yield* Output.note("Signalbox is speaking MCP on stdio. To serve HTTP, add --port N.")
+  yield* releaseWhenIdle
   yield* NodeServer.serveStdio
-})
+}).pipe(Effect.scoped)
 
 const inPlaceOfOwn = (fallback: string | undefined, home?: string): Effect.Effect<string | undefined> => {
   const own = Home.configFile(Home.locate(home))
@@ -58,7 +62,7 @@ const inPlaceOfOwn = (fallback: string | undefined, home?: string): Effect.Effec
 }
 
 /** Serves until stdin closes or a signal comes. Either way, running calls get their grace period. */
-export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<void, unknown> =>
+export const serve = ({ config, command, ...flags }: Arguments, early?: EarlyChildren): Effect.Effect<void, unknown> =>
   Effect.gen(function* () {
     const { host } = flags
     const port = yield* parsePort(flags.port)
@@ -74,11 +78,15 @@ export const serve = ({ config, command, ...flags }: Arguments): Effect.Effect<v
       console: flags.console || undefined,
       front: yield* frontOf({ ...flags, command })
     }
-    yield* (port === undefined ? overStdio : overHttp(port, host)).pipe(
-      Effect.provide(compose()),
-      (serving) => Effect.andThen(checkExposure(host), serving),
+    const serving =
+      launch.stdio && launch.front !== undefined
+        ? Effect.provide(overStdio, composeProxy())
+        : Effect.provide(port === undefined ? overStdio : overHttp(port, host), compose())
+    yield* Effect.andThen(checkExposure(host), serving).pipe(
       Effect.provide(Settings.layerFile({ config: file, home: flags.home, watch: true })),
       Effect.provideService(Launch, launch),
+      Effect.provideService(StartedEarly, early),
+      Effect.ensuring(Effect.promise(async () => early?.keepOnly([]))),
       untilStopped
     )
   })

@@ -37,8 +37,17 @@ export const safetyHeaders: Readonly<Record<string, string>> = {
 }
 
 /** Found by the package's name, since this module runs from the library, the command or a user's own bundle. */
-const read = (name: string): Promise<Buffer> =>
-  readFile(join(createRequire(import.meta.url).resolve("signalbox/package.json"), "../dist/console", name))
+const manifest = (): string => {
+  const seenFrom = (url: string | URL) => createRequire(url).resolve("signalbox/package.json")
+  try {
+    return seenFrom(import.meta.url)
+  } catch {
+    // The command's folder has a package.json of its own, which hides ours.
+    return seenFrom(new URL("..", import.meta.url))
+  }
+}
+
+const read = async (name: string): Promise<Buffer> => readFile(join(manifest(), "../dist/console", name))
 
 const missing = "The console's page is missing. Run npm run setup, or install Signalbox again."
 

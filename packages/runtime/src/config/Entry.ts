@@ -2,6 +2,7 @@
 import type { SignIn } from "@signalbox/gateway/Upstream"
 import * as Revision from "@signalbox/protocol/Revision"
 import * as Schema from "effect/Schema"
+import { isEnabled } from "../Programs.js"
 import { optional, PositiveInt, TimeSpan } from "./Fields.js"
 
 const Scopes = Schema.Union(Schema.String, Schema.Array(Schema.String))
@@ -172,8 +173,6 @@ const refused = {
 const Fields = Schema.Struct({ ...program, ...remote, ...serving, ...ignored, ...refused })
 
 export type Entry = typeof Fields.Type
-
-export const isEnabled = (entry: Entry): boolean => entry.enabled !== false && entry.disabled !== true
 
 export const typeOf = (entry: Entry): Entry["type"] => entry.type ?? entry.transport ?? entry.transportType
 

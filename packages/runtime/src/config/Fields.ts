@@ -1,6 +1,4 @@
 /** The parts that a feature's `config.ts` builds its fields from. */
-import { homedir } from "node:os"
-import { resolve } from "node:path"
 import { optional } from "@signalbox/shared/Fields"
 import * as Span from "@signalbox/shared/TimeSpan"
 import * as Context from "effect/Context"
@@ -8,18 +6,12 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as ParseResult from "effect/ParseResult"
 import * as Schema from "effect/Schema"
+import { resolvePath } from "./paths.js"
 
 /** The folder of the config file being decoded. */
 export class BaseDirectory extends Context.Reference<BaseDirectory>()("signalbox/config/BaseDirectory", {
   defaultValue: () => "."
 }) {}
-
-/** An absolute path. No shell has seen a config or an agent's arguments, so `~` is expanded here. */
-export const resolvePath = (base: string, path: string): string =>
-  resolve(
-    base,
-    path.replace(/^~(?=$|[\\/])/, () => homedir())
-  )
 
 /** A path, written relative to the config file and decoded to an absolute one. */
 export const Path: Schema.Schema<string> = Schema.transformOrFail(Schema.NonEmptyString, Schema.String, {
@@ -41,7 +33,7 @@ const SpanText = Schema.String.annotations({ message: () => SPAN_HINT }).pipe(
 
 /**
  * A length of time such as `"10m"`. A bare number is refused, because clients disagree about its unit. A config in
- * code may hold a Duration, which `Variables.expand` has made text by now.
+ * code may hold a Duration, which `Load` has made text by now.
  */
 export const TimeSpan = Schema.transform(SpanText, Schema.DurationFromSelf, {
   decode: (text) => Span.decode(text as Span.TimeSpan),

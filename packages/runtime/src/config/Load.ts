@@ -4,6 +4,7 @@ import { dirname } from "node:path"
 import { decodeJson, strictly } from "@signalbox/core/SchemaJson"
 import { isObject, keepSpellingDeep, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Text from "@signalbox/shared/Text"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { Config } from "../Config.js"
@@ -28,8 +29,11 @@ export interface Loaded {
   readonly reject: (problems: ReadonlyArray<Problem>) => ConfigError
 }
 
+/** A config in code may hold a Duration. */
+const durationAsText = (value: unknown) => (Duration.isDuration(value) ? `${Duration.toMillis(value)}ms` : undefined)
+
 const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base: string, env: Variables.Environment) {
-  const expanded = Variables.expand(value === undefined ? {} : value, env)
+  const expanded = Variables.expand(value === undefined ? {} : value, env, durationAsText)
   const reject = (problems: ReadonlyArray<Problem>) =>
     toError(
       source,

@@ -3,7 +3,6 @@
 import { homedir } from "node:os"
 import { sep } from "node:path"
 import { isObject, mapValues } from "@signalbox/shared/Json"
-import * as Duration from "effect/Duration"
 import type { KeyPath, Problem } from "./Problem.js"
 
 export type Environment = Readonly<Record<string, string | undefined>>
@@ -33,7 +32,8 @@ const editorVariables = (): Environment => ({ userHome: homedir(), workspaceFold
 
 const isSwitchedOff = (value: Record<string, unknown>): boolean => value.enabled === false || value.disabled === true
 
-export const expand = (input: unknown, env: Environment): Expanded => {
+/** `asText` gives the text for a value that is not JSON, if it has one. */
+export const expand = (input: unknown, env: Environment, asText?: (value: unknown) => string | undefined): Expanded => {
   const variables = new Map(Object.entries({ ...editorVariables(), ...env }))
   const problems: Array<Problem> = []
   const unset = new Set<string>()
@@ -66,7 +66,8 @@ export const expand = (input: unknown, env: Environment): Expanded => {
         if (variable !== undefined) unset.add(variable)
       })
     }
-    if (Duration.isDuration(value)) return `${Duration.toMillis(value)}ms`
+    const written = asText?.(value)
+    if (written !== undefined) return written
     if (Array.isArray(value)) return value.map((item, index) => walk(item, [...path, index], off))
     if (!isObject(value)) return value
     const inside = off || isSwitchedOff(value)

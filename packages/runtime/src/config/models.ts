@@ -1,9 +1,8 @@
 /** The config's `models`. */
 
-import * as AgentProviders from "@signalbox/models/AgentProviders"
 import { AzureOptions, BedrockOptions, VertexOptions } from "@signalbox/models/CloudOptions"
 import { CustomModel } from "@signalbox/models/CustomModel"
-import { EndpointOptions } from "@signalbox/models/Providers"
+import { AgentsOptions, EndpointOptions } from "@signalbox/models/ProviderOptions"
 import * as Schema from "effect/Schema"
 import { Module, optional, PositiveInt, PositiveTimeSpan, TimeSpan } from "./Fields.js"
 
@@ -89,7 +88,7 @@ const Models = Schema.Struct({
   bedrock: optional(BedrockOptions, "Claude on Amazon Bedrock, as the provider bedrock"),
   vertex: optional(VertexOptions, "Claude on Vertex AI, as the provider vertex"),
   endpoints,
-  agents: optional(AgentProviders.Options, "Coding agents that you are signed in to, to consult in place of a key"),
+  agents: optional(AgentsOptions, "Coding agents that you are signed in to, to consult in place of a key"),
   adapters: optional(Schema.Array(Module), "JavaScript modules with your own providers"),
   budget: optional(Budget, "US dollars that may be spent on models in a day, from midnight UTC. Default: no limit"),
   maxInputTokens: optional(

@@ -1,7 +1,7 @@
 /** An agent's own tools under the names and arguments that rules know in every agent, and the way back for an edit. */
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { invalidParams, type McpError } from "@signalbox/protocol/McpError"
-import { resolvePath } from "@signalbox/runtime/config/Fields"
+import { resolvePath } from "@signalbox/runtime/config/paths"
 import { isSameJson, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import * as Struct from "effect/Struct"

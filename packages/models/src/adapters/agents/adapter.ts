@@ -2,36 +2,19 @@
 import { hash } from "node:crypto"
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises"
 import { tmpdir } from "node:os"
-import { basename, isAbsolute, join } from "node:path"
-import { optional } from "@signalbox/shared/Fields"
+import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
 import * as Adapter from "../../Adapter.js"
 import type { Blueprint } from "../../Blueprint.js"
 import { type Capabilities, type Effort, textOnly } from "../../Capabilities.js"
 import type { Message } from "../../Message.js"
 import { type AdapterError, ProviderError } from "../../ModelError.js"
 import * as Parameters from "../../Parameters.js"
+import type { AgentOptions } from "../../ProviderOptions.js"
 import * as Usage from "../../Usage.js"
 import { badResponse, classify, Fault, toError } from "../common/fault.js"
 import { type Json, object, parse } from "../common/json.js"
-import { BaseUrl, variable } from "../common/settings.js"
-
-const Command = Schema.NonEmptyString.pipe(
-  Schema.filter(
-    (name) => isAbsolute(name) || basename(name) === name || "must be a name on PATH, or an absolute path",
-    {
-      jsonSchema: {}
-    }
-  )
-)
-
-export const AgentOptions = Schema.Struct({
-  command: optional(Command, "Its program: a name on PATH, or an absolute path. Default: codex, or claude"),
-  url: optional(BaseUrl, "Another address for its maker's API. The agent sends its sign-in there"),
-  env: optional(Schema.Record({ key: Schema.String, value: Schema.String }), "More environment variables for it")
-})
-export type AgentOptions = typeof AgentOptions.Type
+import { variable } from "../common/settings.js"
 
 type Env = Readonly<Record<string, string>>
 

@@ -4,10 +4,11 @@ import * as Effect from "effect/Effect"
 import { apiName, type Blueprint, type Price } from "../../Blueprint.js"
 import { type Capabilities, reasoning } from "../../Capabilities.js"
 import type { ProviderError } from "../../ModelError.js"
+import type { EndpointOptions } from "../../ProviderOptions.js"
 import { badResponse, type Fault, toProviderError } from "../common/fault.js"
 import * as Http from "../common/http.js"
 import { count, type Json, object, objects, string, strings } from "../common/json.js"
-import { capabilities, DEFAULT_TIMEOUT, type EndpointOptions, OLLAMA_DEFAULT_WINDOW } from "./definitions.js"
+import { capabilities, DEFAULT_TIMEOUT, OLLAMA_DEFAULT_WINDOW } from "./definitions.js"
 
 const MAX_MODELS = 2000
 const MAX_OUTPUT_TOKENS = 32_768

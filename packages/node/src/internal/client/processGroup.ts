@@ -1,5 +1,5 @@
 /** Ends a child together with all that it started. Real time is used, since the processes know no other. */
-import { type ChildProcess, execFile, spawn } from "node:child_process"
+import { type ChildProcess, type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process"
 import { setTimeout as sleep } from "node:timers/promises"
 
 export const hasGroups: boolean = process.platform !== "win32"
@@ -28,6 +28,12 @@ export const terminate = async (child: ChildProcess, leader: number): Promise<vo
     isAlive = signalGroup(leader, 0)
   }
   if (isAlive) signalGroup(leader, "SIGKILL")
+}
+
+/** A running child, and how to call off its `guard`. */
+export interface Guarded {
+  readonly child: ChildProcessWithoutNullStreams
+  readonly callOff: () => void
 }
 
 const watchdog = 'read _; kill -s TERM -- "-$1" || exit; sleep 2; kill -s KILL -- "-$1"'

@@ -9,8 +9,10 @@ import { type Connection, ConnectionClosed } from "@signalbox/core/Connection"
 import * as Limits from "@signalbox/core/Limits"
 import { type Frame, LineSplitter } from "@signalbox/protocol/Framing"
 import * as Effect from "effect/Effect"
+import { StartedEarly } from "../../StartedEarly.js"
 import { streamConnection } from "../streamConnection.js"
-import { guard, hasGroups, terminate } from "./processGroup.js"
+import { type Guarded, guard, hasGroups, terminate } from "./processGroup.js"
+import { spawnOptions } from "./spawnOptions.js"
 
 export interface StdioOptions {
   readonly command: string
@@ -26,22 +28,6 @@ export interface StdioOptions {
   readonly onExit?: ((code: number | null, signal: string | null) => void) | undefined
   readonly maxMessageBytes?: number | undefined
 }
-
-const basics = hasGroups
-  ? "HOME LANG LANGUAGE LC_ALL LC_CTYPE LOGNAME PATH SHELL TERM TMPDIR TZ USER"
-  : "APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATH PATHEXT PROCESSOR_ARCHITECTURE PROGRAMDATA PROGRAMFILES " +
-    "PROGRAMFILES(X86) SYSTEMDRIVE SYSTEMROOT TEMP TMP USERNAME USERPROFILE WINDIR"
-
-/** How to reach the network and the desktop from this machine. Without them a server cannot fetch, or open a browser. */
-const inherited: ReadonlyArray<string> = [
-  basics,
-  "HTTP_PROXY HTTPS_PROXY ALL_PROXY FTP_PROXY NO_PROXY http_proxy https_proxy all_proxy ftp_proxy no_proxy",
-  "NODE_USE_ENV_PROXY NODE_EXTRA_CA_CERTS NODE_USE_SYSTEM_CA SSL_CERT_FILE SSL_CERT_DIR NIX_SSL_CERT_FILE",
-  "REQUESTS_CA_BUNDLE CURL_CA_BUNDLE AWS_CA_BUNDLE GIT_SSL_CAINFO GIT_SSL_CAPATH GRPC_DEFAULT_SSL_ROOTS_FILE_PATH",
-  "PIP_CERT CARGO_HTTP_CAINFO DENO_CERT DENO_TLS_CA_STORE UV_NATIVE_TLS UV_SYSTEM_CERTS NPM_CONFIG_CAFILE npm_config_cafile",
-  "DISPLAY WAYLAND_DISPLAY XAUTHORITY DBUS_SESSION_BUS_ADDRESS BROWSER XDG_RUNTIME_DIR XDG_SESSION_TYPE",
-  "XDG_CURRENT_DESKTOP XDG_CONFIG_HOME XDG_CACHE_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_CONFIG_DIRS XDG_DATA_DIRS"
-].flatMap((names) => names.split(" "))
 
 const keptLines = 10
 const keptLineLength = 500
@@ -64,19 +50,10 @@ export const cannotStart = ({ command, cwd }: StdioOptions, { code, message }: N
   return new ClientError({ reason: "Unreachable", message: `Cannot start '${command}': ${why}` })
 }
 
-export const start = async ({
-  command,
-  args = [],
-  env,
-  cwd
-}: StdioOptions): Promise<ChildProcessWithoutNullStreams> => {
+export const start = async (options: StdioOptions): Promise<ChildProcessWithoutNullStreams> => {
   // On Windows, commands such as npx are batch files, which Node's own spawn does not find.
   const { spawn } = hasGroups ? await import("node:child_process") : (await import("cross-spawn")).default
-  // Most programs prefer https_proxy to HTTPS_PROXY, so ours in one case must not outvote the child's own in the other.
-  const own = new Set(Object.keys(env ?? {}).map((name) => name.toUpperCase()))
-  const kept = inherited.filter((name) => !(/_proxy$/i.test(name) && own.has(name.toUpperCase())))
-  const base = Object.fromEntries(kept.map((name) => [name, process.env[name]]))
-  const child = spawn(command, [...args], { cwd, env: { ...base, ...env }, detached: hasGroups, windowsHide: true })
+  const child = spawn(options.command, [...(options.args ?? [])], spawnOptions(options))
   await new Promise((resolve, reject) => child.once("spawn", resolve).on("error", reject))
   return child as ChildProcessWithoutNullStreams
 }
@@ -100,9 +77,13 @@ export const watchStderr = ({ stderr }: ChildProcessWithoutNullStreams, options:
   }
 }
 
-const supervise = (child: ChildProcessWithoutNullStreams, options: StdioOptions) => {
+const startGuarded = async (options: StdioOptions): Promise<Guarded> => {
+  const child = await start(options)
+  return { child, callOff: guard(child.pid as number) }
+}
+
+const supervise = ({ child, callOff }: Guarded, options: StdioOptions) => {
   const leader = child.pid as number
-  const callOff = guard(leader)
   options.onSpawn?.(leader)
   child.once("exit", (code, signal) => options.onExit?.(code, signal))
   const lastLines = watchStderr(child, options)
@@ -158,8 +139,8 @@ export const stdio = (options: StdioOptions): ClientTransport =>
   fromConnection(
     basename(options.command),
     Effect.acquireRelease(
-      Effect.tryPromise({
-        try: async () => supervise(await start(options), options),
+      Effect.tryMapPromise(StartedEarly, {
+        try: async (early) => supervise((await early?.take(options)) ?? (await startGuarded(options)), options),
         catch: (error) => cannotStart(options, error as NodeJS.ErrnoException)
       }),
       ({ release }) => Effect.promise(release)
