@@ -1,6 +1,7 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import type { ErrorObject } from "@signalbox/protocol/McpError"
 import type { JsonObject } from "@signalbox/shared/Json"
+import type { Link } from "@signalbox/shared/LinkedList"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -72,8 +73,8 @@ export interface InFlight {
 }
 
 export interface Service {
-  /** @internal Holds each call from its start to its end. Every call passes here, so neither method may do work. */
-  readonly inFlight?: { add(call: InFlight): void; delete(call: InFlight): void } | undefined
+  /** @internal Holds each call from its start to its end. Every call passes here, so it may do no work. */
+  readonly inFlight?: { add(call: InFlight): Link } | undefined
   /** Runs before the caller is answered, so it should only queue the entry. */
   record(entry: Entry): Effect.Effect<void>
   /** Returns when everything recorded so far is written. */

@@ -40,8 +40,8 @@ describe.each(backends)("in $name", ({ create, layer }) => {
       const short = inFlight(entryOf("p-0"))
       const held = inFlight(entryOf("p-2", { card: "4111" }, { principal: "bob" }), { isJudged: false, isPaused: true })
       const large = inFlight(entryOf("p-3", { text: "large ".repeat(10_000) }))
-      for (const each of [short, long, held, large]) writer.inFlight?.add(each)
-      writer.inFlight?.delete(short)
+      const [ofShort, ofLong] = [short, long, held, large].map((each) => writer.inFlight?.add(each))
+      ofShort?.remove()
 
       expect(yield* until(reader.unfinished({}), (calls) => calls.length > 0)).toMatchObject([
         { id: "p-3", outcome: "running", withheld: "large" },
@@ -56,7 +56,7 @@ describe.each(backends)("in $name", ({ create, layer }) => {
       long.progress = { progress: 3, total: 10, message: "Copying" }
       const one = reader.unfinished({ id: "p-1" })
       expect(yield* until(one, ([first]) => first?.progress === 3)).toMatchObject([{ total: 10, message: "Copying" }])
-      writer.inFlight?.delete(long)
+      ofLong?.remove()
       yield* writer.record(long.entry("call"))
       yield* until(one, (calls) => calls.length === 0)
       expect(yield* reader.get("p-1")).toBeDefined()

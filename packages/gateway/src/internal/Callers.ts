@@ -5,6 +5,7 @@
 import type { Peer } from "@signalbox/core/Call"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { type Link, LinkedList } from "@signalbox/shared/LinkedList"
 import * as Effect from "effect/Effect"
 import { ChangeSignal } from "./ChangeSignal.js"
 
@@ -24,11 +25,17 @@ export interface ActiveCall {
   hear(notification: Mcp.Notification): Effect.Effect<void>
 }
 
+interface Served {
+  readonly call: ActiveCall
+  openQuestions: number
+  link: Link | undefined
+}
+
 const nobodyToAsk = ({ method }: Mcp.Request) => McpError.invalidRequest(`No client can be asked ${method} now`)
 
 export class Callers {
-  /** Each call with the number of its open questions, in the order in which they began or were last answered. */
-  private readonly calls = new Map<ActiveCall, number>()
+  /** In the order in which they began or were last answered. */
+  private readonly calls = new LinkedList<Served>()
   /** The sessions that have used the instance and not ended. */
   private readonly peers = new Set<Peer>()
   /** Questions that cannot be traced to a call yet, oldest first. */
@@ -65,17 +72,18 @@ export class Callers {
 
   /** Runs `work` as this call, when its turn has come. */
   serve<A, E>(call: ActiveCall, work: Effect.Effect<A, E>): Effect.Effect<A, E> {
+    const served: Served = { call, openQuestions: 0, link: undefined }
     const begin = () => {
       this.hasSessionless ||= !call.hasSession
-      this.calls.set(call, 0)
+      served.link = this.calls.add(served)
     }
     const end = Effect.sync(() => {
-      this.calls.delete(call)
+      served.link?.remove()
       this.changed.fire()
     })
     return Effect.ensuring(
       Effect.zipRight(
-        this.inTurn(() => this.calls.size === 0, begin),
+        this.inTurn(() => this.calls.isEmpty, begin),
         work
       ),
       end
@@ -86,7 +94,7 @@ export class Callers {
   ask(question: Mcp.Request, from?: ActiveCall): Answer {
     return Effect.suspend(() => {
       if (from !== undefined) return this.askCall(from, question)
-      if (this.calls.size === 0) return this.solePeer()?.request(question) ?? nobodyToAsk(question)
+      if (this.calls.isEmpty) return this.solePeer()?.request(question) ?? nobodyToAsk(question)
       if (this.takesTurns()) return this.trace(question)
       return this.askCall(this.soleClient(), question)
     })
@@ -106,7 +114,7 @@ export class Callers {
   private trace(question: Mcp.Request): Answer {
     const asker = (): ActiveCall | undefined => {
       const running = this.running()
-      if (running.length === 0) return [...this.calls.keys()].at(-1)
+      if (running.length === 0) return [...this.calls].at(-1)?.call
       // Any number of calls may be waiting for one answer about roots.
       if (running.length === 1 || question.method === "roots/list") return running[0]
       const areAllWaiting = this.held.size >= running.length
@@ -119,7 +127,7 @@ export class Callers {
     }
     this.held.add(question)
     this.changed.fire()
-    const traced = this.when(() => asker() !== undefined || this.calls.size === 0, holdMillis, put)
+    const traced = this.when(() => asker() !== undefined || this.calls.isEmpty, holdMillis, put)
     return Effect.ensuring(
       Effect.flatten(traced),
       Effect.sync(() => this.held.delete(question))
@@ -139,10 +147,11 @@ export class Callers {
   }
 
   private count(call: ActiveCall, questions: number): void {
-    const open = this.calls.get(call)
-    if (open === undefined) return
-    this.calls.delete(call)
-    this.calls.set(call, open + questions)
+    const served = [...this.calls].find((each) => each.call === call)
+    if (served === undefined) return
+    served.openQuestions += questions
+    served.link?.remove()
+    served.link = this.calls.add(served)
     this.changed.fire()
   }
 
@@ -163,18 +172,18 @@ export class Callers {
 
   /** The calls that wait for no answer. */
   private running(): ReadonlyArray<ActiveCall> {
-    return [...this.calls].flatMap(([call, questions]) => (questions === 0 ? [call] : []))
+    return [...this.calls].flatMap(({ call, openQuestions }) => (openQuestions === 0 ? [call] : []))
   }
 
   /** The newest call, if all calls in flight are one client's. */
   private soleClient(): ActiveCall | undefined {
-    const calls = [...this.calls.keys()]
+    const calls = [...this.calls].map(({ call }) => call)
     const newest = calls.at(-1)
     const isSole = calls.every((call) => call === newest || (call.identity ?? call) === newest?.identity)
     return isSole ? newest : undefined
   }
 
   private solePeer(): Peer | undefined {
-    return this.calls.size === 0 && this.peers.size === 1 && !this.hasSessionless ? [...this.peers][0] : undefined
+    return this.calls.isEmpty && this.peers.size === 1 && !this.hasSessionless ? [...this.peers][0] : undefined
   }
 }

@@ -6,6 +6,8 @@ import type { CallOptions, Failure } from "./types.js"
 
 export type Outcome = Effect.Effect<Mcp.Result, Failure>
 
+const noOptions: CallOptions = {}
+
 /** A request that awaits its answer. The fiber that sent it runs its callbacks, so a slow one delays no other call. */
 export class Pending {
   deadline = 0
@@ -17,7 +19,7 @@ export class Pending {
     readonly id: Id,
     readonly method: string,
     readonly timeoutMillis: number,
-    readonly options: CallOptions,
+    public options: CallOptions,
     private readonly abandon: (pending: Pending) => void
   ) {}
 
@@ -29,6 +31,8 @@ export class Pending {
 
   finish(outcome: Outcome): void {
     this.outcome = outcome
+    // The Map that held this request may keep it until a full garbage collection, and the callbacks reach the whole call.
+    this.options = noOptions
     this.wake()
   }
 

@@ -1,3 +1,4 @@
+import { type Link, LinkedList } from "@signalbox/shared/LinkedList"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Sink } from "../../Connection.js"
@@ -22,23 +23,21 @@ export const sseBytes = (bytes: Bytes, id?: string): Bytes => {
 
 /** The replies under way. Two fibers tend them all, so that a request needs no timer of its own. */
 export class Replies {
-  readonly held = new Set<Reply>()
-  readonly streaming = new Set<Reply>()
+  readonly held = new LinkedList<Reply>()
+  readonly streaming = new LinkedList<Reply>()
   private readonly anyHeld = Effect.unsafeMakeLatch()
 
   /** A reply whose headers wait for its first message, or for a second at most: some errors need their own status. */
   hold(responder: Responder): Reply {
     const reply = new Reply(responder, this)
-    if (reply.isOver) return reply
-    this.held.add(reply)
-    this.anyHeld.unsafeOpen()
+    if (!reply.isOver) this.anyHeld.unsafeOpen()
     return reply
   }
 
   readonly tend: Effect.Effect<void, never, Scope.Scope> = Effect.gen(this, function* () {
     const tick = Effect.sync(() => {
       for (const reply of this.held) if (++reply.age >= ticksHeld) reply.open()
-      if (this.held.size === 0) this.anyHeld.unsafeClose()
+      if (this.held.isEmpty) this.anyHeld.unsafeClose()
     })
     const keepAlive = Effect.sync(() => {
       for (const { sink } of this.streaming) if (sink?.backlog() === 0) sink.write(": keep-alive\n\n")
@@ -61,11 +60,14 @@ export class Reply implements ResponseWriter {
   isOver = false
   onOpen: (() => void) | undefined
   onClose: (() => void) | undefined
+  /** Among the held replies, and later among the streaming ones. */
+  private link: Link
 
   constructor(
     private readonly responder: Responder,
     private readonly replies: Replies
   ) {
+    this.link = replies.held.add(this)
     responder.onClose(() => this.close())
   }
 
@@ -74,8 +76,8 @@ export class Reply implements ResponseWriter {
     if (this.isOver) return undefined
     if (this.sink !== undefined) return this.sink
     this.sink = this.responder.stream(streamHeaders)
-    this.replies.held.delete(this)
-    this.replies.streaming.add(this)
+    this.link.remove()
+    this.link = this.replies.streaming.add(this)
     this.onOpen?.()
     return this.sink
   }
@@ -131,8 +133,7 @@ export class Reply implements ResponseWriter {
   private close(): void {
     if (this.isOver) return
     this.isOver = true
-    this.replies.held.delete(this)
-    this.replies.streaming.delete(this)
+    this.link.remove()
     this.onClose?.()
   }
 }

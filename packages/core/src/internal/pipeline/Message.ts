@@ -2,6 +2,7 @@ import { toObject } from "@signalbox/protocol/errorObject"
 import * as Mcp from "@signalbox/protocol/Mcp"
 import { Code, type ErrorObject, type McpError } from "@signalbox/protocol/McpError"
 import { type JsonObject, objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import type { Link } from "@signalbox/shared/LinkedList"
 import * as Cause from "effect/Cause"
 import type * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
@@ -245,12 +246,13 @@ export class Message {
     const { recorder } = this.shared
     if (recorder === undefined && this.observation === undefined) return work
     const inFlight = kind === "call" ? recorder?.inFlight : undefined
+    let link: Link | undefined
     const listed = () => {
-      inFlight?.add(this)
+      link = inFlight?.add(this)
       return work
     }
     return Effect.onExit(inFlight === undefined ? work : Effect.suspend(listed), (exit) => {
-      inFlight?.delete(this)
+      link?.remove()
       if (exit._tag === "Failure") this.endWith(exit.cause)
       const entry = this.entry(kind)
       if (this.isSuspended) return Effect.sync(() => this.observation?.endRound?.(entry))

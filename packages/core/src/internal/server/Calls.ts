@@ -3,6 +3,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { isSameJson, sizeOf } from "@signalbox/shared/Json"
 import { type LargeText, largeSize } from "@signalbox/shared/LargeJson"
+import { LinkedList } from "@signalbox/shared/LinkedList"
 import * as Cause from "effect/Cause"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
@@ -26,13 +27,13 @@ const encode = (id: JsonRpc.PeerId, result: Mcp.Result): Effect.Effect<string | 
     ? JsonRpc.encodeLargeResult(id, result)
     : Effect.succeed(JsonRpc.encodeResult(id, result))
 
-const joinAll = (exchanges: ReadonlySet<Exchange>): Effect.Effect<unknown> =>
+const joinAll = (exchanges: Iterable<Exchange>): Effect.Effect<unknown> =>
   Effect.suspend(() => Fiber.awaitAll([...exchanges].flatMap((exchange) => exchange.fiber ?? [])))
 
 /** The calls in flight: one fiber and one permit each, and exactly one ending. */
 export class Calls {
   isStopping = false
-  readonly all = new Set<Exchange>()
+  readonly all = new LinkedList<Exchange>()
 
   constructor(
     private readonly limit: Limit,
@@ -41,15 +42,15 @@ export class Calls {
   ) {}
 
   /** `group` holds the calls of one session or connection. */
-  start(exchange: Exchange, work: Work, group?: Set<Exchange>): void {
+  start(exchange: Exchange, work: Work, group?: LinkedList<Exchange>): void {
     const { id, writer } = exchange
     if (this.isStopping) {
       refuse(writer, id, stopping(), 503)
       return
     }
     exchange.limit = this.limit
-    this.all.add(exchange)
-    group?.add(exchange)
+    const inAll = this.all.add(exchange)
+    const inGroup = group?.add(exchange)
     const encoded = Effect.flatMap(work, (result) => encode(id, result))
     const fiber = this.fork(this.limit.semaphore.withPermitsIfAvailable(1)(encoded))
     exchange.fiber = fiber
@@ -58,8 +59,8 @@ export class Calls {
       exchange.isOver = true
       if (exchange.isLending) this.fork(this.limit.adjust(-1))
       exchange.isLending = false
-      this.all.delete(exchange)
-      group?.delete(exchange)
+      inAll.remove()
+      inGroup?.remove()
       if (wasStopped) writer.finish(exchange.lastWord, 200)
       else this.answer(exchange, exit)
     })
@@ -92,7 +93,7 @@ export class Calls {
   }
 
   /** Lets these calls finish for the grace period, then interrupts the rest with an error as their answer. */
-  drain(exchanges: ReadonlySet<Exchange>): Effect.Effect<void> {
+  drain(exchanges: Iterable<Exchange>): Effect.Effect<void> {
     const stop = (which: (exchange: Exchange) => boolean) =>
       Effect.sync(() => {
         for (const exchange of [...exchanges].filter(which)) exchange.stop(interrupted())
@@ -109,7 +110,7 @@ export class Calls {
 }
 
 /** Handles `notifications/cancelled`, and says whether the call was found. */
-export const cancel = (group: ReadonlySet<Exchange>, requestId: unknown): boolean => {
+export const cancel = (group: Iterable<Exchange>, requestId: unknown): boolean => {
   const found = [...group].filter((exchange) => isSameJson(exchange.id, requestId))
   for (const exchange of found) exchange.stop()
   return found.length > 0

@@ -2,6 +2,7 @@ import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { lacking } from "@signalbox/protocol/Method"
+import { LinkedList } from "@signalbox/shared/LinkedList"
 import * as Effect from "effect/Effect"
 import * as ExecutionStrategy from "effect/ExecutionStrategy"
 import * as Exit from "effect/Exit"
@@ -37,7 +38,7 @@ export interface Offer {
 export class LiveSession implements Peer, Dialect {
   /** With the roles and claims of the latest request. */
   caller: Caller
-  readonly calls = new Set<Exchange>()
+  readonly calls = new LinkedList<Exchange>()
   readonly questions: Questions
   private readonly subscriptions = new Map<string, Scope.CloseableScope>()
   /** Connections and streams that are open. With any of them, or a call, the session is not idle. */
@@ -69,7 +70,7 @@ export class LiveSession implements Peer, Dialect {
     return this.stored.logLevel ?? "debug"
   }
   get isBusy(): boolean {
-    return this.calls.size > 0 || this.attachments > 0
+    return !this.calls.isEmpty || this.attachments > 0
   }
 
   /** Called before each message is received. A session outlives tokens, so its roles and claims are not stored. */

@@ -215,7 +215,7 @@ export class Sessions {
 
   /** A connection keeps its session busy even when nothing is said, and is then written down less often. */
   private needsTouch({ isBusy, stored, calls, hasSpoken }: LiveSession): boolean {
-    if (stored.transport === "http" || hasSpoken || calls.size > 0) return isBusy
+    if (stored.transport === "http" || hasSpoken || !calls.isEmpty) return isBusy
     return isBusy && this.now() - stored.lastActiveAt >= this.idleMillis / 8
   }
 

@@ -3,6 +3,7 @@ import type { Frame } from "@signalbox/protocol/Framing"
 import * as JsonRpc from "@signalbox/protocol/JsonRpc"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
+import { LinkedList } from "@signalbox/shared/LinkedList"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import type { Identity } from "../../Authenticator.js"
@@ -24,7 +25,7 @@ const notInitialized = () =>
 /** One client on a two-way connection. It may shake hands, or name its revision in each request. */
 class Duplex {
   private session: LiveSession | undefined
-  private readonly sessionless = new Set<Exchange>()
+  private readonly sessionless = new LinkedList<Exchange>()
   private readonly writer: ResponseWriter
   /** What was read while `initialize` was being answered. */
   private readonly early: Array<Frame> = []
@@ -52,7 +53,7 @@ class Duplex {
   /** A closed stdin only says that no more is coming: the answers are still wanted. */
   readonly finishCalls = Effect.suspend(() => {
     this.session?.questions.abandon()
-    const calls = new Set([...this.sessionless, ...(this.session?.calls ?? [])])
+    const calls = [...this.sessionless, ...(this.session?.calls ?? [])]
     return this.connection.transport === "stdio" ? this.host.calls.drain(calls) : Effect.void
   })
 
@@ -111,7 +112,7 @@ class Duplex {
       return this.early.length < maxEarlyMessages ? readAhead : Effect.void
     })
     return Effect.andThen(
-      Effect.catchAll(readAhead, () => this.host.calls.drain(new Set([opening]))),
+      Effect.catchAll(readAhead, () => this.host.calls.drain([opening])),
       Effect.never
     )
   }

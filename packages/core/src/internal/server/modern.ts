@@ -7,6 +7,7 @@ import * as Meta from "@signalbox/protocol/Meta"
 import { isCacheable } from "@signalbox/protocol/Method"
 import * as Revision from "@signalbox/protocol/Revision"
 import { isObject, type JsonObject } from "@signalbox/shared/Json"
+import type { LinkedList } from "@signalbox/shared/LinkedList"
 import * as Effect from "effect/Effect"
 import type { Identity } from "../../Authenticator.js"
 import { type Caller, localPrincipal } from "../../Call.js"
@@ -106,7 +107,7 @@ const listenUntilStopped = Effect.fnUntraced(
 export interface Arrival extends Pick<Caller, "transport">, Pick<Dialect, "headers" | "check"> {
   readonly identity: Identity
   readonly writer: ResponseWriter
-  readonly group?: Set<Exchange> | undefined
+  readonly group?: LinkedList<Exchange> | undefined
 }
 
 /** Returns the exchange, unless the request was refused at the door. */

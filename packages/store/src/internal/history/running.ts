@@ -1,13 +1,15 @@
 /**
- * Calls in flight. A call costs one entry in a Set. While the Set has any, it is looked at twice a second, and only
- * a call that is found there twice is stored. A process without calls has no timer and writes nothing.
+ * Calls in flight. A call costs one place in a list. While the list has any, it is looked at twice a second, and
+ * only a call that is found there twice is stored. A process without calls has no timer and writes nothing.
  */
+
 import { anyObject } from "@signalbox/core/RecordSchemas"
 import type { Redaction } from "@signalbox/core/Redaction"
 import type { StoreError } from "@signalbox/core/StoreError"
 import { weigh } from "@signalbox/core/TapeFormat"
 import type { Entry, InFlight } from "@signalbox/core/TapeRecorder"
 import { isNumber, type JsonObject } from "@signalbox/shared/Json"
+import { type Link, LinkedList } from "@signalbox/shared/LinkedList"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Database } from "../../Database.js"
@@ -100,7 +102,7 @@ export const makeRunning = Effect.fnUntraced(function* ({ oldest, redaction, flu
   const { sql, read, write } = yield* Database
   const { id: owner, living } = yield* Lease
   const clock = yield* Effect.clock
-  const calls = new Set<InFlight>()
+  const calls = new LinkedList<InFlight>()
   const isBusy = Effect.unsafeMakeLatch(false)
   let seenBefore: ReadonlySet<InFlight> = new Set()
   /** By id, the version of each call that has a row. It is empty while a write may or may not have been committed. */
@@ -137,7 +139,7 @@ export const makeRunning = Effect.fnUntraced(function* ({ oldest, redaction, flu
     const lasting = [...calls].filter((call) => seenBefore.has(call)).slice(0, maxPerProcess)
     seenBefore = new Set(calls)
     yield* tryToStore(lasting)
-    if (calls.size > 0 || stored.size > 0) return
+    if (!calls.isEmpty || stored.size > 0) return
     seenBefore = new Set()
     isBusy.unsafeClose()
   })
@@ -184,11 +186,11 @@ export const makeRunning = Effect.fnUntraced(function* ({ oldest, redaction, flu
   })
 
   const inFlight = {
-    add: (call: InFlight): void => {
-      calls.add(call)
+    add: (call: InFlight): Link => {
+      const link = calls.add(call)
       isBusy.unsafeOpen()
-    },
-    delete: (call: InFlight): void => void calls.delete(call)
+      return link
+    }
   }
   return { inFlight, unfinished, sweep }
 })
