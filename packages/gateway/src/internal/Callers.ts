@@ -5,6 +5,7 @@
 import type { Peer } from "@signalbox/core/Call"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
+import { tryFinally } from "@signalbox/shared/Effects"
 import { type Link, LinkedList } from "@signalbox/shared/LinkedList"
 import * as Effect from "effect/Effect"
 import { ChangeSignal } from "./ChangeSignal.js"
@@ -71,23 +72,25 @@ export class Callers {
   }
 
   /** Runs `work` as this call, when its turn has come. */
-  serve<A, E>(call: ActiveCall, work: Effect.Effect<A, E>): Effect.Effect<A, E> {
+  serve<A, E>(call: ActiveCall, work: () => Effect.Effect<A, E>): Effect.Effect<A, E> {
     const served: Served = { call, openQuestions: 0, link: undefined }
     const begin = () => {
       this.hasSessionless ||= !call.hasSession
       served.link = this.calls.add(served)
     }
-    const end = Effect.sync(() => {
+    const start = () => {
+      if (this.takesTurns())
+        return Effect.flatMap(
+          this.when(() => this.calls.isEmpty, turnMillis, begin),
+          work
+        )
+      begin()
+      return work()
+    }
+    return tryFinally(start, () => {
       served.link?.remove()
       this.changed.fire()
     })
-    return Effect.ensuring(
-      Effect.zipRight(
-        this.inTurn(() => this.calls.isEmpty, begin),
-        work
-      ),
-      end
-    )
   }
 
   /** Puts a question to the client that it is for. `from` is its call, where the transport tells that. */

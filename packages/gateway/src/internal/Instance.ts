@@ -83,6 +83,8 @@ export class Instance {
   announcesTools = false
   /** Written by `run` alone. */
   private readonly state = Effect.runSync(SubscriptionRef.make<State>({ _tag: "Waiting" }))
+  /** The client in that state while it is Ready. Every call asks for it. */
+  private client: Client.Service | undefined
   private pid: number | undefined
   /** Its last request found nobody there, though it counts as connected. */
   private isAway = false
@@ -117,7 +119,11 @@ export class Instance {
   }
 
   /** Waits while it starts. If it is down, this fails at once and says why. */
-  readonly ready: Effect.Effect<Client.Service, McpError.McpError> = Effect.flatMap(this.state, (state) => {
+  ready(): Effect.Effect<Client.Service, McpError.McpError> {
+    return this.client === undefined ? this.whenReady : Effect.succeed(this.client)
+  }
+
+  private readonly whenReady: Effect.Effect<Client.Service, McpError.McpError> = Effect.flatMap(this.state, (state) => {
     if (state._tag === "Ready") return Effect.succeed(state.client)
     if (state._tag === "Stopped") return McpError.unavailable(state.reason)
     if (state._tag === "Down") {
@@ -126,7 +132,7 @@ export class Instance {
       this.wanted.fire()
     }
     const next = this.until((now) => now !== state)
-    return Effect.zipRight(next, this.ready)
+    return Effect.zipRight(next, this.whenReady)
   })
 
   /** Returns when its process has ended for good. */
@@ -162,7 +168,7 @@ export class Instance {
   /** Runs `work` as a call whose caller may be asked questions and sent logs. */
   serve<A, E>(call: ActiveCall, work: () => Effect.Effect<A, E>): Effect.Effect<A, E> {
     this.hasServed = true
-    return this.callers.serve(call, Effect.suspend(work))
+    return this.callers.serve(call, work)
   }
 
   /** Passes on a client's notification, unless the server is down. */
@@ -331,7 +337,11 @@ export class Instance {
   }
 
   private enter(state: State): Effect.Effect<void> {
-    return Effect.map(SubscriptionRef.set(this.state, state), () => this.owner.healthLog.changed())
+    const entered = SubscriptionRef.update(this.state, () => {
+      this.client = state._tag === "Ready" ? state.client : undefined
+      return state
+    })
+    return Effect.map(entered, () => this.owner.healthLog.changed())
   }
 
   /** The Client's errors name the server already. */

@@ -4,8 +4,8 @@ import type * as Client from "@signalbox/core/Client"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Revision from "@signalbox/protocol/Revision"
+import { tryFinally } from "@signalbox/shared/Effects"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
 import * as Scope from "effect/Scope"
 import type { Health } from "../Health.js"
 import type { Upstream } from "../Upstream.js"
@@ -83,29 +83,30 @@ export class Pool implements Owner {
 
   /** Works with the caller's instance, which is started if need be, and kept running meanwhile. */
   use<A, E, R>(caller: Caller, work: Work<A, E, R>, roots?: CallRoots): Effect.Effect<A, E | McpError.McpError, R> {
-    const acquire = Effect.suspend(() => {
-      if (this.isRetired) return McpError.unavailable(`Server '${this.upstream.name}' is no longer configured`)
-      this.isShared ||= caller.principal !== localPrincipal
-      const instance = this.choose(caller, roots)
-      instance.acquire()
-      this.makeRoom()
-      return Effect.succeed(instance)
-    })
-    const attempt = (instance: Instance) =>
-      Effect.flatMap(instance.ready, (client) =>
-        Effect.flatMap(this.prepare(instance, client, caller, roots), (fits) =>
-          fits ? Effect.asSome(work(instance, client)) : Effect.succeedNone
-        )
-      )
-    const release = (instance: Instance) =>
-      Effect.sync(() => {
-        instance.release()
+    return Effect.suspend(() => {
+      let held: Instance | undefined
+      const release = () => {
+        held?.release()
+        held = undefined
         this.makeRoom()
-      })
-    return Effect.flatMap(
-      Effect.acquireUseRelease(acquire, attempt, release),
-      Option.match({ onSome: Effect.succeed, onNone: () => this.use(caller, work, roots) })
-    )
+      }
+      const attempt = (): Effect.Effect<A, E | McpError.McpError, R> => {
+        if (this.isRetired) return McpError.unavailable(`Server '${this.upstream.name}' is no longer configured`)
+        this.isShared ||= caller.principal !== localPrincipal
+        const instance = this.choose(caller, roots)
+        instance.acquire()
+        held = instance
+        this.makeRoom()
+        return Effect.flatMap(instance.ready(), (client) =>
+          Effect.flatMap(this.prepare(instance, client, caller, roots), (fits) => {
+            if (fits) return work(instance, client)
+            release()
+            return attempt()
+          })
+        )
+      }
+      return tryFinally(attempt, release)
+    })
   }
 
   /** Takes settings with which the running instances can go on. */
@@ -149,12 +150,13 @@ export class Pool implements Owner {
   }
 
   private choose(caller: Caller, roots: CallRoots | undefined): Instance {
-    const live = [...this.instances].filter(({ isRetired }) => !isRetired)
-    // Who may share depends on the era, so all callers wait for the one instance that is finding it out.
-    const candidates = this.era === undefined ? live : live.filter((instance) => this.serves(instance, caller))
     // Clients that look alike are told apart by their roots.
     const byRoots = roots !== undefined && identityOf(caller) === undefined
     const given = roots === "unknown" ? undefined : roots
+    if (!byRoots && this.era !== undefined) return this.find(caller) ?? this.start(caller, given)
+    const live = [...this.instances].filter(({ isRetired }) => !isRetired)
+    // Who may share depends on the era, so all callers wait for the one instance that is finding it out.
+    const candidates = this.era === undefined ? live : live.filter((instance) => this.serves(instance, caller))
     const having = (wanted?: Mcp.Result) => candidates.find((instance) => instance.roots?.are(wanted) ?? true)
     return (byRoots ? (having(given) ?? having()) : candidates[0]) ?? this.start(caller, given)
   }

@@ -3,6 +3,7 @@
 import { Call, type Caller } from "@signalbox/core/Call"
 import type { Route, Target } from "@signalbox/core/Handler"
 import { decodeJsonStrings } from "@signalbox/core/SchemaJson"
+import { UsingCall } from "@signalbox/core/UsingCall"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import { listings, tasksExtension } from "@signalbox/protocol/Method"
@@ -12,15 +13,17 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { Upstream } from "../Upstream.js"
 import { pageOf, parseQualifiedPage, readAs } from "./apps.js"
+import type { Answer } from "./Callers.js"
 import { Directory, type Found, type Listed } from "./Directory.js"
 import { isTicket, Parking } from "./Parking.js"
 import type { Pool } from "./Pool.js"
 import type { Kind } from "./PublishedList.js"
 import { ToolRanker } from "./rank.js"
-import { failure, relay, settle } from "./relay.js"
+import { failure, relay } from "./relay.js"
 import { Tasks } from "./Tasks.js"
 import { targetOf } from "./target.js"
 import { hasFilter } from "./toolFilter.js"
+import type { Outcome } from "./UpstreamCall.js"
 
 const maxLinks = 10_000
 const maxLinkLength = 2048
@@ -182,14 +185,23 @@ export class Router {
     const { method } = request
     const { upstream } = pool
     const server = upstream.name
-    const target = this.targets.get(upstream) ?? targetOf(upstream)
-    this.targets.set(upstream, target)
-    const run = Effect.flatMap(Call, (call) => {
-      if (pool.isRetired || pool.upstream !== upstream) return this.routeAgain(request, call.caller, server, target)
-      const answer = settle(method, relay(this.parking, pool, { server, tool }, { method, params }, call))
-      return Effect.map(answer, (result) => this.received(method, call.caller, server, result))
+    const target = this.targetOf(upstream)
+    const run = new UsingCall((call) => {
+      if (pool.isRetired || pool.upstream !== upstream) {
+        return Effect.provideService(this.routeAgain(request, call.caller, server, target), Call, call)
+      }
+      const outcome = relay(this.parking, pool, { server, tool }, { method, params }, call)
+      return this.settle(method, call.caller, server, outcome)
     })
     return { request, server, target, tool, run }
+  }
+
+  private targetOf(upstream: Upstream): Target {
+    const known = this.targets.get(upstream)
+    if (known !== undefined) return known
+    const target = targetOf(upstream)
+    this.targets.set(upstream, target)
+    return target
   }
 
   /** The config changed while the request was paused. It may still go only where the rules saw it going. */
@@ -205,11 +217,16 @@ export class Router {
   private resume(request: Mcp.Request, ticket: string): Route {
     const { server, tool } = this.parking.destinationOf(ticket) ?? {}
     const run = Effect.flatMap(Call, (call) =>
-      Effect.map(settle(request.method, this.parking.resume(ticket, call)), (result) =>
-        this.received(request.method, call.caller, server ?? "", result)
-      )
+      this.settle(request.method, call.caller, server ?? "", this.parking.resume(ticket, call))
     )
     return { request: resolved(request, tool), server, tool, run }
+  }
+
+  private settle(method: string, caller: Caller, server: string, outcome: Outcome): Answer {
+    return Effect.matchEffect(outcome, {
+      onSuccess: (result) => Effect.succeed(this.received(method, caller, server, result)),
+      onFailure: (error) => (error._tag === "McpError" ? Effect.fail(error) : failure(method, error.message))
+    })
   }
 
   private received(method: string, caller: Caller, server: string, result: Mcp.Result): Mcp.Result {

@@ -81,13 +81,13 @@ export class UpstreamCall implements ActiveCall {
       client.revision === Revision.modern ? request : withoutTask(request),
       this.options(instance)
     )
-    const answered = Effect.mapBoth(instance.roots?.without(sent) ?? sent, {
+    const answered = Effect.matchEffect(instance.roots?.without(sent) ?? sent, {
       onFailure: (failure) =>
-        failure._tag === "McpError" ? failure : new NoAnswer(instance.unanswered(client, failure)),
+        Effect.fail(failure._tag === "McpError" ? failure : new NoAnswer(instance.unanswered(client, failure))),
       onSuccess: (result) => {
         instance.answered()
         if (result.resultType === "task") instance.keepFor(lifetimeOf(result))
-        return result
+        return Effect.succeed(result)
       }
     })
     return timeout === undefined ? answered : Effect.raceFirst(answered, this.deadline(TimeSpan.decode(timeout)))

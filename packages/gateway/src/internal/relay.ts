@@ -53,6 +53,3 @@ export const relay = (
 /** That a server is down is news for the agent, which gets to read a tool error but seldom a JSON-RPC one. */
 export const failure = (method: string, message: string): Answer =>
   method === "tools/call" ? Effect.succeed(Mcp.toolError(message)) : McpError.unavailable(message)
-
-export const settle = (method: string, outcome: Outcome): Answer =>
-  Effect.catchAll(outcome, (error) => (error._tag === "McpError" ? Effect.fail(error) : failure(method, error.message)))

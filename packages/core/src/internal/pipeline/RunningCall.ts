@@ -7,6 +7,7 @@ import * as Call from "../../Call.js"
 import { logRedacted } from "../../CrashLog.js"
 import type { Route } from "../../Handler.js"
 import type { Answer } from "../../TapeRecorder.js"
+import { UsingCall } from "../../UsingCall.js"
 import { reaches } from "../protocolChecks.js"
 import { withContext } from "../withContext.js"
 import type { Message, Router, Source } from "./Message.js"
@@ -27,15 +28,21 @@ export interface Reentry {
   notify(parent: Message, notification: Mcp.Notification): Effect.Effect<void>
 }
 
+const asAnswer = {
+  onSuccess: (result: Mcp.Result) => Effect.succeed<Answer>({ result }),
+  onFailure: (cause: Cause.Cause<McpError.McpError>) =>
+    Effect.as(Cause.isFailure(cause) ? Effect.void : logRedacted("A handler crashed", cause), answerTo(cause))
+}
+
 /** Runs a message's route, as its `Call`. Every ending but an interruption is an answer. */
 export const run = (message: Message, reentry: Reentry): Effect.Effect<Answer> => {
   const call = new RunningCall(message, reentry)
-  const withCall = (current: Context.Context<never>) => Context.add(current, Call.Call, call)
-  return Effect.matchCauseEffect(withContext((message.route as Route).run, withCall), {
-    onSuccess: (result) => Effect.succeed({ result }),
-    onFailure: (cause) =>
-      Effect.as(Cause.isFailure(cause) ? Effect.void : logRedacted("A handler crashed", cause), answerTo(cause))
-  })
+  const work = (message.route as Route).run
+  const running: Effect.Effect<Mcp.Result, McpError.McpError> =
+    work instanceof UsingCall
+      ? Effect.suspend(() => work.use(call))
+      : withContext(work, (current: Context.Context<never>) => Context.add(current, Call.Call, call))
+  return Effect.matchCauseEffect(running, asAnswer)
 }
 
 /** Puts a question to the caller, as a part of its call. */
