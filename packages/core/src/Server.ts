@@ -6,7 +6,6 @@ import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
-import * as Runtime from "effect/Runtime"
 import type * as Scope from "effect/Scope"
 import { identityOf } from "./Access.js"
 import { Authenticator, type Identity } from "./Authenticator.js"
@@ -27,6 +26,7 @@ import type { Host } from "./internal/server/Host.js"
 import { Limit } from "./internal/server/Limit.js"
 import { Legacy } from "./internal/server/legacy.js"
 import { type LimitOptions, limitsOf } from "./internal/server/limits.js"
+import { makeRunFork } from "./internal/server/runFork.js"
 import { Sessions } from "./internal/server/Sessions.js"
 import type { Limits } from "./Limits.js"
 import { Observer } from "./Observer.js"
@@ -85,8 +85,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Handler | 
   Effect.gen(function* () {
     const { limits: given = {}, revisions = Revision.all, ...identity } = options
     const limits = limitsOf(given)
-    // Layers are built uninterruptibly, and a forked fiber would inherit that.
-    const runFork = Runtime.runFork(yield* Effect.interruptible(Effect.runtime()))
+    const runFork = yield* makeRunFork
     const background = yield* FiberSet.make()
     const inFlight = new Limit("maxInFlight", limits.maxInFlight)
     const observer = Option.getOrUndefined(yield* Effect.serviceOption(Observer))

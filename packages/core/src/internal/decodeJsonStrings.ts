@@ -28,6 +28,10 @@ const alternatives = (schema: unknown, root: JsonObject, seen: ReadonlyArray<unk
   return Array.isArray(members) ? members.flatMap((member) => alternatives(member, root, [...seen, schema])) : [schema]
 }
 
+/** The members of a recursive union lead to the same schemas again, which would double at each level. */
+const distinctAlternatives = (schema: JsonObject, root: JsonObject): ReadonlyArray<JsonObject> =>
+  schema.type === undefined ? [...new Set(alternatives(schema, root))] : [schema]
+
 const covers = (declared: unknown, type: string): boolean =>
   declared === type || (declared === "integer" && type === "number")
 
@@ -60,8 +64,8 @@ const spelledLike = <A extends object>(copy: A, original: object): A => {
 const decode = (value: unknown, schema: unknown, root: JsonObject): unknown => {
   if (!isObject(schema) || schema.type === "string") return value
   if (typeof value !== "string" && !isObject(value) && !Array.isArray(value)) return value
-  // The members of a recursive union lead to the same schemas again, which would double at each level.
-  const schemas = [...new Set(alternatives(schema, root))]
+  if (schema.type === "object" && isObject(value)) return decodeProperties(value, [schema], root)
+  const schemas = distinctAlternatives(schema, root)
   const decoded = typeof value === "string" ? decodeString(value, schemas) : value
   const fitting = schemas.filter((each) => allows(each, typeOf(decoded)))
   if (Array.isArray(decoded)) {
@@ -126,7 +130,7 @@ export const contradictions = (args: unknown, root: JsonObject): ReadonlyArray<s
     if (value === null || value === undefined || !isObject(schema) || found.length >= maxContradictions) return
     const type = typeOf(value)
     if (schema.type === type && type !== "object" && type !== "array") return
-    const schemas = [...new Set(alternatives(schema, root))]
+    const schemas = distinctAlternatives(schema, root)
     const fitting = schemas.filter((each) => allows(each, type))
     if (fitting.length === 0) {
       const wanted = declaredTypes(schemas)?.join(" or ")
@@ -137,12 +141,19 @@ export const contradictions = (args: unknown, root: JsonObject): ReadonlyArray<s
     } else if (isObject(value)) visitMembers(value, fitting, path)
   }
   const visitMembers = (object: JsonObject, schemas: ReadonlyArray<JsonObject>, path: string): void => {
-    const listed = schemas.flatMap((schema) => Object.keys(objectOrEmpty(schema.properties)))
+    const only = schemas.length === 1 ? schemas[0] : undefined
+    let listed: ReadonlyArray<string> | undefined
     for (const key in object) {
       if (found.length >= maxContradictions) return
-      const meant = listed.includes(key) ? undefined : listed.find((name) => foldCase(name) === foldCase(key))
-      if (meant !== undefined) found.push(`'${`${path}.${key}`.slice(1, 200)}' must be written '${meant}'`)
-      visit(object[key], unionOf(schemas.map((each) => memberSchema(each, key)).filter(Boolean)), `${path}.${key}`)
+      if (!schemas.some(({ properties }) => isObject(properties) && Object.hasOwn(properties, key))) {
+        listed ??= schemas.flatMap((schema) => Object.keys(objectOrEmpty(schema.properties)))
+        const meant = listed.find((name) => foldCase(name) === foldCase(key))
+        if (meant !== undefined) found.push(`'${`${path}.${key}`.slice(1, 200)}' must be written '${meant}'`)
+      }
+      const schema = only
+        ? memberSchema(only, key)
+        : unionOf(schemas.map((each) => memberSchema(each, key)).filter(Boolean))
+      visit(object[key], schema, `${path}.${key}`)
     }
   }
   if (isObject(args)) visitMembers(args, alternatives(root, root), "")

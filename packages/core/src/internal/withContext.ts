@@ -1,6 +1,6 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import type * as Exit from "effect/Exit"
+import * as Exit from "effect/Exit"
 import * as FiberRef from "effect/FiberRef"
 
 /**
@@ -15,9 +15,13 @@ export const withContext = <A, E, R, R0>(
     const before = fiber.currentContext
     const after = change(before as Context.Context<R0>) as Context.Context<never>
     if (after === before) return work as Effect.Effect<A, E>
-    const enter = FiberRef.set(FiberRef.currentContext, after)
     const leave = (exit: Exit.Exit<A, E>) => Effect.flatMap(FiberRef.set(FiberRef.currentContext, before), () => exit)
-    return Effect.flatMap(enter, () => Effect.flatMap(Effect.exit(work as Effect.Effect<A, E>), leave))
+    return Effect.flatMap(FiberRef.set(FiberRef.currentContext, after), () =>
+      Effect.matchCauseEffect(work as Effect.Effect<A, E>, {
+        onFailure: (cause) => leave(Exit.failCause(cause)),
+        onSuccess: (value) => leave(Exit.succeed(value))
+      })
+    )
   })
 
 /** `Context.merge`, except that a context which has all of `services` already is returned as it is. */

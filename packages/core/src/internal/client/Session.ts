@@ -240,12 +240,16 @@ export class Session implements Core, Owner {
       return again(request, false)
     })
     const { logLevel } = options
-    const needsLevel = logLevel !== undefined && !reaches(logLevel, this.sessionLevel)
+    const needsLevel = logLevel !== undefined && this.takesLevel && !reaches(logLevel, this.sessionLevel)
     return needsLevel ? Effect.zipRight(Effect.ignore(this.tellLevel(logLevel)), sent) : sent
   }
 
+  private get takesLevel(): boolean {
+    return this.revision !== Revision.modern && this.server.capabilities.logging !== undefined
+  }
+
   private tellLevel(level: Mcp.LogLevel): Effect.Effect<void, Failure> {
-    if (this.revision === Revision.modern || this.server.capabilities.logging === undefined) return Effect.void
+    if (!this.takesLevel) return Effect.void
     this.sessionLevel = level
     return Effect.asVoid(this.send({ method: "logging/setLevel", params: { level } }))
   }

@@ -65,6 +65,8 @@ const isAsJudged = (message: Message): boolean => {
   return problem === undefined
 }
 
+type Served = Effect.Effect<Mcp.Result, McpError>
+
 type Needs = InterceptorChain | PauseController | Scope.Scope
 
 export function make(options: Options & { readonly signsState: false }): Effect.Effect<Pipeline, never, Needs>
@@ -124,22 +126,20 @@ const build = ({ signsState, observer }: Options): Effect.Effect<Pipeline, never
       return message.depth === 0 && delivery?.concerns(message, told) ? yield* delivery.deliver(message, told) : told
     })
 
-    const serve = Effect.fnUntraced(function* (message: Message, router: Router, asksCaller: boolean) {
+    const serve = (message: Message, router: Router, asksCaller: boolean): Served => {
       const incoming = message.request
       // A Client's `send` is one round, and knows nothing of the others.
       const isWhole = asksCaller || retries !== undefined
       message.isAskedInRounds = !asksCaller && retries !== undefined && message.depth === 0
-      const input = retries && incoming.params.requestState !== undefined ? yield* retries.resume(message) : undefined
-      const result = yield* round(message, router, isWhole, input)
-      if (!Mcp.isInputRequired(result)) return result
-      if (asksCaller) {
-        const retry = (next: Input) => round(message, router, isWhole, next)
-        return yield* finishRounds(result, retry, (question) => ask(message, question, reentry))
-      }
-      const malformed = checkQuestions(result)
-      if (malformed !== undefined) return yield* malformed
-      return retries ? yield* retries.suspend(message, incoming, result) : result
-    })
+      const runRound = (input?: Input) => round(message, router, isWhole, input)
+      const isRetry = retries !== undefined && incoming.params.requestState !== undefined
+      const first = isRetry ? Effect.flatMap(retries.resume(message), runRound) : runRound()
+      return Effect.flatMap(first, (result): Served => {
+        if (!Mcp.isInputRequired(result)) return Effect.succeed(result)
+        if (asksCaller) return finishRounds(result, runRound, (question) => ask(message, question, reentry))
+        return checkQuestions(result) ?? retries?.suspend(message, incoming, result) ?? Effect.succeed(result)
+      })
+    }
 
     const send =
       (asksCaller: boolean): Send =>

@@ -49,9 +49,10 @@ const unclaimed = (handler: Handler.Service, caller: Caller, { method, params }:
 export const routerOf =
   (handler: Handler.Service, caller: Caller): Router =>
   (request) =>
-    Effect.match(handler.route(request, caller), {
-      onSuccess: (route) => route ?? { request, run: Effect.suspend(() => unclaimed(handler, caller, request)) },
-      onFailure: (error) => ({ request, run: Effect.fail(error) })
+    Effect.matchEffect(handler.route(request, caller), {
+      onSuccess: (route) =>
+        Effect.succeed(route ?? { request, run: Effect.suspend(() => unclaimed(handler, caller, request)) }),
+      onFailure: (error) => Effect.succeed({ request, run: Effect.fail(error) })
     })
 
 /** For a request that has one place to go. */

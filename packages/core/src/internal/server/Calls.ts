@@ -16,8 +16,8 @@ import type { Exchange } from "./Exchange.js"
 import { stopping } from "./Host.js"
 import type { Limit } from "./Limit.js"
 import { refuse } from "./ResponseWriter.js"
+import type { RunFork } from "./runFork.js"
 
-type Fork = <A, E>(work: Effect.Effect<A, E>) => Fiber.RuntimeFiber<A, E>
 type Work = Effect.Effect<Mcp.Result, McpError.McpError>
 
 const interrupted = () => McpError.internal("The server stopped before this call finished. It may have run in part.")
@@ -37,7 +37,7 @@ export class Calls {
 
   constructor(
     private readonly limit: Limit,
-    private readonly fork: Fork,
+    private readonly fork: RunFork,
     private readonly grace: Duration.DurationInput
   ) {}
 
