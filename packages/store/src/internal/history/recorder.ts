@@ -106,7 +106,7 @@ export const makeRecorder = Effect.fnUntraced(function* ({ oldest, maxBytes, red
     name: "history entries",
     capacity: maxWaitingBytes,
     sizeOf: ({ weight }) => weight,
-    slice: { items: 32, size: 256 * 1024 },
+    slice: { items: 128, size: 256 * 1024 },
     write: append
   })
 

@@ -51,9 +51,17 @@ export const pack = (entry: Entry, weight: number, redaction: Redaction): Packed
   }
 }
 
+const noPayload: Record<keyof Payload, undefined> = {
+  params: undefined,
+  modifiedParams: undefined,
+  result: undefined,
+  error: undefined,
+  originalAnswer: undefined
+}
+
 const serialise = (entry: Entry): Packed => {
-  const { params, modifiedParams, result, error, originalAnswer, ...rest } = entry
-  const summary = printJson(rest)
+  const { params, modifiedParams, result, error, originalAnswer } = entry
+  const summary = JSON.stringify({ ...entry, ...noPayload })
   const payload = printJson({ params, modifiedParams, result, error, originalAnswer })
   return { summary, payload, size: overhead + summary.length + Buffer.byteLength(payload) }
 }
