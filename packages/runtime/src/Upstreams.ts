@@ -11,12 +11,27 @@ import { asStrings, ofEntry, type Place } from "./Programs.js"
 
 type Complain = (key: string, message: string) => InvalidSetting
 
-const toProgram = Effect.fnUntraced(function* (entry: Entry, place: Place, complain: Complain) {
-  if (entry.envFile === undefined) return ofEntry(entry, place)
-  const text = yield* Effect.mapError(readText(resolvePath(place.directory, entry.envFile)), ({ message }) =>
+/** dotenv passes over a line that it cannot read. The warning does not quote it, since it may hold a secret. */
+const readEnv = Effect.fnUntraced(function* (file: string, complain: Complain) {
+  const text = yield* Effect.mapError(readText(file), ({ message }) =>
     complain("envFile", message.replace("the config ", ""))
   )
-  return ofEntry(entry, place, parseEnv(text))
+  const variables = parseEnv(text)
+  const continued = Object.values(variables).flatMap((value) => value.split("\n").slice(1))
+  const isUnread = (line: string) =>
+    !/^\s*(#|["'`]?\s*$)/.test(line) &&
+    Object.keys(parseEnv(line)).length === 0 &&
+    !continued.some((part) => part !== "" && line.startsWith(part))
+  const unread = text.split(/\r\n?|\n/).findIndex(isUnread)
+  if (unread >= 0) {
+    yield* Effect.logWarning(`${file}:${unread + 1}: This line sets no variable. Write NAME=VALUE, in UTF-8.`)
+  }
+  return variables
+})
+
+const toProgram = Effect.fnUntraced(function* (entry: Entry, place: Place, complain: Complain) {
+  if (entry.envFile === undefined) return ofEntry(entry, place)
+  return ofEntry(entry, place, yield* readEnv(resolvePath(place.directory, entry.envFile), complain))
 })
 
 const toRemote = Effect.fnUntraced(function* (

@@ -2,6 +2,7 @@
 import { homedir } from "node:os"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
+import * as Logger from "effect/Logger"
 import { afterAll, expect, it } from "vitest"
 import { sandbox } from "../../../test/support/sandbox.js"
 import type { Entry } from "../src/config/Entry.js"
@@ -128,6 +129,20 @@ it.each([
 ])("reads an envFile with %s", async (_, content) => {
   const upstream = await Effect.runPromise(read({ command: "s", envFile: box.write("saved.env", content) }))
   expect(upstream.target).toHaveProperty("env", { A: "1", B: "2" })
+})
+
+it.each([
+  ["cmd's syntax", "A=1\r\nset B=secret\r\n", 2],
+  ["a value that goes on without quotes", "A=1\n\nB=one\nsecret\n", 4],
+  ["UTF-16 appended", Buffer.concat([Buffer.from("A=1\n"), Buffer.from("B=secret-secret\r\n", "utf16le")]), 1],
+  ["quoted values of several lines", "A=\"one\n\n  two\nthree\" # note\n  # note\nB='x\n'\nC=\n", undefined]
+])("warns of a line of an envFile that sets nothing, given %s", async (_, content, line) => {
+  const envFile = box.write("odd.env", content)
+  const logs: Array<string> = []
+  const logger = Logger.make(({ message }) => logs.push(String(message)))
+  await Effect.runPromise(Effect.provide(read({ command: "s", envFile }), Logger.replace(Logger.defaultLogger, logger)))
+  const warning = `${envFile}:${line}: This line sets no variable. Write NAME=VALUE, in UTF-8.`
+  expect(logs).toEqual(line === undefined ? [] : [warning])
 })
 
 it.each([{ enabled: false }, { disabled: true, command: "${UNSET}" }])("leaves out %j", async (entry) => {

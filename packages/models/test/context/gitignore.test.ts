@@ -162,8 +162,16 @@ describe("beyond git", () => {
     expect(await kept(root, ["a.log", "out"])).toEqual(["a.log", "out/b.js"])
   })
 
-  it("honours a .gitignore in UTF-16, which git cannot read", async () => {
-    const root = tree({ "src/.gitignore": Buffer.from("\ufeff*.log\r\n", "utf16le"), ...empty("src/a/b.log", "c.log") })
+  const wide = (text: string) => Buffer.from(text, "utf16le")
+
+  it.each([
+    ["in UTF-16", [wide("\ufeff*.log\r\n秘密\r\n")]],
+    ["with UTF-16 appended", [Buffer.from("秘密\n\n"), wide("b.log\r\n")]],
+    ["with UTF-16 appended to a long one", [Buffer.from(`${"# rules\n".repeat(20)}秘密\n`), wide("b.log\r\n")]],
+    ["in UTF-16 with UTF-8 appended", [wide("\ufeff*.log\r\n"), Buffer.from("秘密\n")]],
+    ["with CR for line ends", [Buffer.from("*.log\r秘密\r")]]
+  ])("honours a .gitignore %s, which git cannot read", async (_, parts) => {
+    const root = tree({ "src/.gitignore": Buffer.concat(parts), ...empty("src/a/b.log", "src/a/秘密", "c.log") })
     git(root, ["init", "-q"])
     expect(await kept(root)).toEqual(["c.log", "src/.gitignore"])
     expect(await kept(root, ["src/a"])).toEqual([])

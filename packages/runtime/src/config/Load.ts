@@ -125,7 +125,9 @@ export const readText = (file: string): Effect.Effect<string, ConfigError> => {
   }).pipe(
     Effect.flatMap((bytes) => {
       if (bytes.length > MAX_BYTES) return refuse("it is larger than the limit of 1 MiB")
-      return Text.isBinary(bytes) ? refuse("it is not a text file") : Effect.succeed(Text.decode(bytes))
+      return Text.isBinary(bytes)
+        ? refuse("it is not a text file. Save it as UTF-8")
+        : Effect.succeed(Text.decode(bytes))
     })
   )
 }

@@ -47,9 +47,16 @@ export interface Rules {
   readonly patterns: Patterns | undefined
 }
 
-const textOf = (path: string | undefined): string => {
+const bytesOf = (path: string | undefined): Buffer => {
   const bytes = path === undefined ? undefined : Disk.read(path, limits.fileBytes)
-  return bytes === undefined || Disk.isWithheld(bytes) ? "" : Text.normalizeNewlines(Text.decode(bytes))
+  return bytes === undefined || Disk.isWithheld(bytes) ? Buffer.alloc(0) : bytes
+}
+
+/** PowerShell's `>>` adds lines in UTF-16 to a file in UTF-8. No one decoding has both, so the file is read both ways. */
+const textOf = (path: string | undefined): string => {
+  const bytes = bytesOf(path)
+  const readings = bytes.includes(0) ? [bytes.filter((byte) => byte > 0 && byte < 0xfe), bytes] : [bytes]
+  return Text.normalizeNewlines(readings.map(Text.decode).join("\n"))
 }
 
 const linkedTextOf = (path: string | undefined): string => textOf(path && Disk.realPath(path))
@@ -160,10 +167,10 @@ const keptIn = Effect.fnUntraced(function* (answers: Answers, repository: Git.Re
 const pathTo = (outer: string, inner: string): Array<string> =>
   inner.length <= outer.length ? [] : [...pathTo(outer, Path.dirname(inner)), inner]
 
-/** PowerShell writes a `.gitignore` in UTF-16. Git then ignores nothing, but what its author meant is not sent. */
-const isWide = (folder: string): boolean => {
-  const start = Disk.readStart(Path.join(folder, ".gitignore"), 64)
-  return !Disk.isWithheld(start) && start.includes(0)
+/** Git passes over rules in UTF-16, and rules with only a CR between them. What their author meant is still not sent. */
+const isMisreadByGit = (folder: string): boolean => {
+  const bytes = bytesOf(Path.join(folder, ".gitignore"))
+  return bytes.includes(0) || (bytes.includes("\r") && !bytes.includes("\n"))
 }
 
 /** The rules inside a folder where a walk starts. They reach it from the top of its repository, or else from its root. */
@@ -175,7 +182,7 @@ export const inside = Effect.fnUntraced(function* (
   const top = Git.topOf(folder)
   const repository = top === undefined ? undefined : yield* repositoryAt(guard, answers, top)
   const start = top ?? guard.rootOf(folder) ?? folder
-  const canAsk = repository !== undefined && ![start, ...pathTo(start, folder)].some(isWide)
+  const canAsk = repository !== undefined && ![start, ...pathTo(start, folder)].some(isMisreadByGit)
   const kept = canAsk ? yield* keptIn(answers, repository, folder) : undefined
 
   const outermost =
@@ -197,7 +204,7 @@ export const enter = (
   folder: string,
   has: (name: string) => boolean
 ): Effect.Effect<Rules> => {
-  if (has(".git") || (has(".gitignore") && isWide(folder))) return inside(guard, answers, folder)
+  if (has(".git") || (has(".gitignore") && isMisreadByGit(folder))) return inside(guard, answers, folder)
   return Effect.succeed({ ...outer, patterns: outer.patterns && descend(outer.patterns, folder, has(".gitignore")) })
 }
 
