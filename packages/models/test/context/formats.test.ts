@@ -142,6 +142,14 @@ describe("notebooks", () => {
     ])
   })
 
+  it("go as cells when Python wrote NaN or Infinity into them", async () => {
+    const data = { "text/plain": "loss: NaN", "application/json": [101, 102] }
+    const text = notebook(code("x = NaN", { data })).replace("101", "NaN").replace("102", "-Infinity")
+    const { ask, prompt } = project({ "a.ipynb": text })
+    await ask({ context: ["a.ipynb"] })
+    expect(prompt()).toContain("2|x = NaN\n3|# Output:\n4|loss: NaN")
+  })
+
   it("keep both ends of a long output, stay under the guards, and go as text when damaged", async () => {
     const { ask, prompt } = project({
       "long.ipynb": notebook(code("train()", { text: `first\n${"epoch\n".repeat(9_000)}last` })),

@@ -59,9 +59,10 @@ const cellText = (cell: JsonObject, index: number): string => {
   ].join("\n")
 }
 
+/** Python writes NaN and Infinity into the data of a plot. Each value has its own line, and no string ends in one. */
 const parsed = (json: string): unknown => {
   try {
-    return JSON.parse(json)
+    return JSON.parse(json.replace(/(NaN|-?Infinity)(?=,?\r?\n)/g, "null"))
   } catch {
     return undefined
   }
