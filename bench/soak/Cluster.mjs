@@ -1,31 +1,11 @@
 // Processes of the command on one home, and a record of all that they acknowledged.
 import { once } from "node:events"
 import { writeFileSync } from "node:fs"
-import { createServer } from "node:http"
 import { join } from "node:path"
-import { text as readText } from "node:stream/consumers"
 import { encode, httpPoster, messagesIn, openSession } from "../support/clients.mjs"
 import { programs } from "../support/processes.mjs"
+import { model, startProvider } from "./provider.mjs"
 import { query } from "./Rig.mjs"
-
-const model = "mock/tiny"
-
-/** Speaks OpenAI's chat completions, and answers with the last token in the request. */
-export const startProvider = async (lab) => {
-  const server = createServer(async (request, response) => {
-    const body = await readText(request).catch(() => "")
-    if (request.method === "GET") {
-      const models = JSON.stringify({ data: [{ id: "tiny" }] })
-      return response.writeHead(request.url === "/v1/models" ? 200 : 404).end(models)
-    }
-    const content = `answer to ${body.match(/token\d+x/g)?.at(-1)}`
-    const chunk = JSON.stringify({ choices: [{ index: 0, delta: { content }, finish_reason: "stop" }] })
-    response.writeHead(200, { "content-type": "text/event-stream" }).end(`data: ${chunk}\n\ndata: [DONE]\n\n`)
-  }).listen(0, "127.0.0.1")
-  await once(server, "listening")
-  lab.defer(() => server.close().closeAllConnections())
-  return `http://127.0.0.1:${server.address().port}/v1`
-}
 
 const rule = {
   name: "ask",

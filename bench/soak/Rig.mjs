@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process"
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
@@ -5,6 +6,7 @@ import Database from "better-sqlite3"
 import { encode, httpPoster, messagesIn, modernHeaders, modernMeta } from "../support/clients.mjs"
 import { programs, root } from "../support/processes.mjs"
 import { rules, upstreams } from "./calls.mjs"
+import { startProvider } from "./provider.mjs"
 
 const upstream = join(root, "bench/soak/upstream.mjs")
 const megabyte = 2 ** 20
@@ -44,23 +46,44 @@ const crashOf = ({ child, stderr }) =>
     )
   )
 
+/** A repository with an uncommitted edit, for reviews. */
+const makeProject = (lab) => {
+  const cwd = lab.home()
+  const env = { PATH: process.env.PATH, HOME: cwd, GIT_CONFIG_NOSYSTEM: "1" }
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=T", "-c", "user.email=t@example.com", ...args], { cwd, env })
+  writeFileSync(join(cwd, "a.ts"), "one\ntwo\n")
+  git("init", "-q")
+  git("add", "-A")
+  git("commit", "-qm", "First")
+  writeFileSync(join(cwd, "a.ts"), "one\nedited\n")
+  return cwd
+}
+
 /** The command on HTTP and on stdio, sharing one home, with four upstreams behind each. */
 export class Rig {
   static async start(lab, tally) {
-    const rig = Object.assign(new Rig(), { lab, tally, home: lab.home() })
+    const rig = Object.assign(new Rig(), { lab, tally, home: lab.home(), project: makeProject(lab) })
     rig.pids = join(rig.home, "pids")
     mkdirSync(rig.pids)
     rig.remote = await rig.#startRemote()
+    rig.provider = await startProvider(lab)
     writeFileSync(join(rig.home, "config.json"), JSON.stringify(rig.#config()))
-    rig.http = rig.#watch(await lab.listen((port) => [programs.command, "serve", "--port", port], { home: rig.home }))
+    rig.http = rig.#watch(
+      await lab.listen((port) => [programs.command, "serve", "--port", port], { home: rig.home, cwd: rig.project })
+    )
     rig.stdio = rig.startStdio()
     rig.crash = Promise.race([rig.http, rig.stdio].map(crashOf))
     rig.post = httpPoster(lab, rig.http.port)
     return rig
   }
 
+  start(args, { cwd = this.project } = {}) {
+    return this.#watch(this.lab.start([programs.command, ...args], { home: this.home, cwd }))
+  }
+
   startStdio() {
-    return this.#watch(this.lab.start([programs.command, "serve"], { home: this.home }))
+    return this.start(["serve"])
   }
 
   /** Waits until the upstream answers. */
@@ -93,23 +116,30 @@ export class Rig {
   }
 
   /** What is held once the clients have gone and their sessions have expired. One stdio client stays. */
-  async sample() {
+  async sample(hooks) {
     const sessions = () => query(this.home, "SELECT count(*) FROM sessions")[0]
     const streams = () => query(this.home, "SELECT count(*) FROM event_streams")[0]
     if (!(await until(() => sessions() <= 1 && streams() === 0))) {
       this.tally.fault(`${sessions() - 1} sessions and ${streams()} streams outlived their clients`)
     }
     for (const name of upstreams) await this.pidOf(name)
-    const [http, stdio] = await Promise.all([this.http.read("heap"), this.stdio.read("heap")])
-    const sizeOf = (file) => statSync(join(this.home, file)).size / megabyte
+    const all = await Promise.all([this.http, this.stdio, hooks.server].map(({ read }) => read("heap")))
+    const [httpHeap, stdioHeap, hookHeap] = all.map((each) => (each.heapBytes + each.bufferBytes) / megabyte)
+    const sumOf = (key) => all.reduce((sum, each) => sum + each[key], 0)
+    // Not the file's size, which stays at whatever a few large results once took together.
+    const [used] = query(
+      this.home,
+      "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+    )
     return {
-      httpHeap: (http.heapBytes + http.bufferBytes) / megabyte,
-      stdioHeap: (stdio.heapBytes + stdio.bufferBytes) / megabyte,
-      fibers: http.fibers + stdio.fibers,
-      descriptors: http.descriptors + stdio.descriptors,
+      httpHeap,
+      stdioHeap,
+      hookHeap,
+      fibers: sumOf("fibers"),
+      descriptors: sumOf("descriptors"),
       children: this.children().length,
-      database: sizeOf("signalbox.db"),
-      log: sizeOf("signalbox.db-wal")
+      database: used / megabyte,
+      log: statSync(join(this.home, "signalbox.db-wal")).size / megabyte
     }
   }
 
@@ -119,6 +149,7 @@ export class Rig {
     const remote = { url: `http://127.0.0.1:${this.remote.port}/mcp` }
     return {
       mcpServers: { old: program("handshake"), older: program("handshake"), new: program("modern"), remote },
+      models: { endpoints: { mock: { url: this.provider, contextWindow: 1_000_000 } } },
       rules,
       history: { maxBytes: 4 * megabyte },
       limits: { sessionIdleTimeout: "2s", questionTimeout: "10s" }

@@ -14,6 +14,8 @@ const textOf = ({ result, error }) => error?.message ?? result?.content?.[0]?.te
 export class Tally {
   started = 0
   outcomes = {}
+  /** The right answers, by the kind of call. */
+  right = {}
   events = {}
   faults = []
   faultCount = 0
@@ -28,8 +30,17 @@ export class Tally {
   }
 
   /** `isRight` judges the answer. `ended` resolves to the outcome. */
-  begin({ label, isRight, steps }) {
-    const call = { id: ++this.started, label, isRight, steps, progress: 0, beganAt: Date.now(), outcome: undefined }
+  begin({ kind, label, isRight, steps }) {
+    const call = {
+      id: ++this.started,
+      kind,
+      label,
+      isRight,
+      steps,
+      progress: 0,
+      beganAt: Date.now(),
+      outcome: undefined
+    }
     call.ended = new Promise((resolve) => {
       call.resolve = resolve
     })
@@ -52,6 +63,7 @@ export class Tally {
     if (call.outcome !== undefined) return
     call.outcome = outcome
     this.outcomes[outcome] = (this.outcomes[outcome] ?? 0) + 1
+    if (outcome === "right answer") this.right[call.kind] = (this.right[call.kind] ?? 0) + 1
     this.#open.delete(call.id)
     call.resolve(outcome)
   }
@@ -76,6 +88,7 @@ export class Tally {
     const isError = answer.error !== undefined || answer.result.isError === true
     const clear = isError && Object.keys(clearErrors).find((name) => clearErrors[name].test(text))
     if (clear) this.end(call, clear)
+    else if (answer.result?.structuredContent?.status === "running") this.end(call, "handed over to a job")
     else if (!call.isRight(text, answer)) this.fail(call, `got a wrong answer: ${JSON.stringify(answer)}`)
     else if (call.progress < (call.steps ?? 0)) this.fail(call, `got ${call.progress} of ${call.steps} steps`)
     else this.end(call, "right answer")

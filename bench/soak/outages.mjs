@@ -7,7 +7,8 @@ import { startRelay } from "../../test/support/relay.mjs"
 import { encode, greeting, httpPoster, openSession } from "../support/clients.mjs"
 import { Lab, programs } from "../support/processes.mjs"
 import { atLeast, atMost } from "../support/report.mjs"
-import { chat, startProvider } from "./Cluster.mjs"
+import { chat } from "./Cluster.mjs"
+import { startProvider } from "./provider.mjs"
 import { until } from "./Rig.mjs"
 
 const title = `Outages of PostgreSQL${pgbouncer ? ", behind PgBouncer" : ""}`

@@ -4,12 +4,14 @@ import { Lab } from "../support/processes.mjs"
 import { atLeast, atMost } from "../support/report.mjs"
 import { makeCall, upstreams } from "./calls.mjs"
 import { overHttp, overStdio, overWebSocket } from "./clients.mjs"
+import { Hooks } from "./Hooks.mjs"
 import { levelRow } from "./level.mjs"
 import { Rig, until } from "./Rig.mjs"
 import { Tally } from "./Tally.mjs"
 
 const callsAtOnce = 16
 const callsBetweenKills = 2500
+const callsBetweenHooks = { socket: 50, command: 2000 }
 const manners = { plain: 970, cancel: 15, resume: 14, slow: 1 }
 const kindFor = { cancel: "steps", resume: "steps", slow: "flood" }
 
@@ -69,7 +71,23 @@ const killAtRandom = async (rig, resident, round, random) => {
   }
 }
 
-const playRound = async (rig, resident, round, random) => {
+const useHooks = async (hooks, how, { tally, goesOn }, random) => {
+  do {
+    const due = tally.started + callsBetweenHooks[how]
+    await hooks.use(random, how)
+    while (goesOn() && tally.started < due) await sleep(20)
+  } while (goesOn())
+}
+
+/** These are rare in the mix, and even a short round should have one. */
+const callOnce = ({ tally }, client, kind, random) => {
+  const request = makeCall(random, kind)
+  const call = tally.begin(request)
+  client.send(call, request, "plain")
+  return call.ended
+}
+
+const playRound = async (rig, hooks, resident, round, random) => {
   const { tally, goesOn } = round
   const http = (options) => overHttp(tally, rig.http.port, options)
   const websocket = (options) => overWebSocket(tally, rig.http.port, options)
@@ -81,6 +99,8 @@ const playRound = async (rig, resident, round, random) => {
     ...[http, http, http, websocket, websocket].map((connect) => visits(connect, random.fork())),
     visit(stdio, { tally, goesOn: () => true }, random.fork()),
     work(resident, round, random.fork(), Number.POSITIVE_INFINITY),
+    ...["records", "review"].map((kind) => callOnce(round, resident, kind, random.fork())),
+    ...["socket", "command"].map((how) => useHooks(hooks, how, round, random.fork())),
     killAtRandom(rig, resident, round, random.fork())
   ])
   // Its upstreams are then all running, as in every other sample.
@@ -92,34 +112,44 @@ const countRows = (counts) =>
     .sort()
     .map(([name, value]) => ({ name, value, unit: "" }))
 
+/** For each quantity in a sample: its name, its unit and its allowed growth. */
+const quantities = {
+  httpHeap: ["Heap on HTTP", "MiB", 2],
+  stdioHeap: ["Heap on stdio", "MiB", 2],
+  hookHeap: ["Heap for hooks", "MiB", 2],
+  fibers: ["Fibers", "", 4],
+  descriptors: ["Sockets, pipes and files", "", 8],
+  children: ["Children", "", 1],
+  database: ["Database", "MiB", 4],
+  log: ["Its write-ahead log", "MiB", 16]
+}
+
+/** A fault ends the run early, with too few samples to judge. */
+const levelsOf = (samples) =>
+  samples.length < 4
+    ? []
+    : Object.entries(quantities).map(([key, [name, unit, slack]]) =>
+        levelRow(
+          name,
+          samples.map((sample) => sample[key]),
+          unit,
+          slack
+        )
+      )
+
 const report = (tally, samples, orphans) => {
-  const level = (key, name, unit, slack) =>
-    levelRow(
-      name,
-      samples.map((sample) => sample[key]),
-      unit,
-      slack
-    )
   const rows = [
     ...countRows(tally.outcomes),
     ...countRows(tally.events),
+    atLeast("Large results", tally.right.records ?? 0, "", 1),
+    atLeast("Reviews", tally.right.review ?? 0, "", 1),
     atMost("Faults", tally.faultCount, "", 0),
     atLeast("Calls with the right answer", (100 * tally.outcomes["right answer"]) / tally.started, "%", 75),
     atMost("Children left after shutdown", orphans, "", 0)
   ]
-  // A fault ends the run early, with too few samples to judge.
-  const levels = [
-    level("httpHeap", "Heap on HTTP", "MiB", 2),
-    level("stdioHeap", "Heap on stdio", "MiB", 2),
-    level("fibers", "Fibers", "", 4),
-    level("descriptors", "Sockets, pipes and files", "", 8),
-    level("children", "Children", "", 1),
-    level("database", "Database", "MiB", 4),
-    level("log", "Its write-ahead log", "MiB", 16)
-  ]
   return {
     title: `${tally.started} mixed calls`,
-    rows: samples.length < 4 ? rows : [...rows, ...levels],
+    rows: [...rows, ...levelsOf(samples)],
     faults: tally.faults
   }
 }
@@ -131,14 +161,21 @@ export const traffic = ({ calls, rounds, random, log }) =>
     lab.defer(() => clearInterval(watchdog))
     const rig = await Rig.start(lab, tally)
     const resident = Object.assign(await overStdio(tally, rig.stdio, { isModern: false }), { name: "resident stdio" })
+    const hooks = await Hooks.start(rig)
     const samples = []
     const play = async () => {
       for (let round = 1; round <= rounds && tally.faultCount === 0; round++) {
         const goesOn = () => tally.started < (calls * round) / rounds && tally.faultCount === 0
-        await playRound(rig, resident, { tally, goesOn }, random.fork())
-        samples.push(await rig.sample())
+        await playRound(rig, hooks, resident, { tally, goesOn }, random.fork())
+        samples.push(await rig.sample(hooks))
         log({ calls: tally.started, ...samples.at(-1) })
       }
+      // Idle connections are kept for a while. What has leaked is still there after a minute.
+      await until(async () => {
+        if (levelsOf(samples).every(({ met }) => met)) return true
+        await sleep(1000)
+        samples[samples.length - 1] = await rig.sample(hooks)
+      })
     }
     await Promise.race([play(), rig.crash])
     const [[code]] = await Promise.all([rig.http.stop(), resident.leave()])

@@ -6,6 +6,7 @@ import { join } from "node:path"
 import { createInterface } from "node:readline"
 import { text as readText } from "node:stream/consumers"
 import { setTimeout as sleep } from "node:timers/promises"
+import { recordsResult } from "./records.mjs"
 
 const [era, folder, port] = process.argv.slice(2)
 const isModern = era === "modern"
@@ -20,6 +21,7 @@ const question = {
 const tools = {
   pid: () => said(String(process.pid)),
   echo: ({ arguments: { message } }) => said(message),
+  records: ({ arguments: args }) => recordsResult(args),
   fail: ({ arguments: { message } }) => ({ ...said(message), isError: true }),
   steps: async ({ arguments: { message, count, millis, padding = 0 }, _meta }, send) => {
     for (let progress = 1; progress <= count; progress++) {

@@ -51,10 +51,10 @@ export class Lab {
     this.#cleanUps.unshift(cleanUp)
   }
 
-  start(args, { config, home = this.home(config), env = {}, probe = true, node = process.execPath } = {}) {
+  start(args, { config, home = this.home(config), cwd = home, env = {}, probe = true, node = process.execPath } = {}) {
     const flags = probe ? ["--expose-gc", "--require", join(root, "bench/support/probe.cjs")] : []
     const child = spawn(node, [...flags, ...args], {
-      cwd: home,
+      cwd,
       env: { PATH: process.env.PATH, HOME: home, SIGNALBOX_HOME: home, ...env },
       stdio: ["pipe", "pipe", "pipe", ...(probe ? ["ipc"] : [])]
     })
