@@ -1,5 +1,6 @@
 /** What is checked in an answer: the places that it cites, and a review's findings. Both are stored with the turn. */
 import * as Words from "@signalbox/shared/Words"
+import * as Arr from "effect/Array"
 import * as Schema from "effect/Schema"
 
 /** `shown` to the model; `unseen` by it, although it exists; or `missing`, which means that it does not exist. */
@@ -49,20 +50,33 @@ export const placeOf = ({ line, path }: Pick<Finding, "path" | "line">): string 
 
 const gravestFirst = (a: Finding, b: Finding): number => severities.indexOf(a.severity) - severities.indexOf(b.severity)
 
-/** The share of the shorter text's terms that the other has too. */
-const overlap = (a: string, b: string): number => {
-  const [ours, theirs] = [Words.ofQuery(a), new Set(Words.ofQuery(b))]
-  return ours.filter((term) => theirs.has(term)).length / Math.max(1, Math.min(ours.length, theirs.size))
+/** A finding with the terms of its title, and those of all its text. */
+interface Worded {
+  readonly finding: Finding
+  readonly title: ReadonlySet<string>
+  readonly all: ReadonlySet<string>
 }
 
+const worded = (finding: Finding): Worded => ({
+  finding,
+  title: new Set(Words.ofQuery(finding.title)),
+  all: new Set(Words.ofQuery(`${finding.title} ${finding.detail}`))
+})
+
+/** The share of the shorter text's terms that the other has too. */
+const overlap = (ours: ReadonlySet<string>, theirs: ReadonlySet<string>): number =>
+  [...ours].filter((term) => theirs.has(term)).length / Math.max(1, Math.min(ours.size, theirs.size))
+
+/** Of each model. Each is compared with every other, and a model that loops can write thousands. */
+const MAX_COMPARED = 100
 const NEAR_LINES = 3
 const FAR_LINES = 40
 
 /** How far two findings are from passing for different ones. The nearer their places, the fewer words must agree. */
-const likeness = (a: Finding, b: Finding): number => {
-  const distance = Math.abs(a.line - b.line)
-  if (a.path !== b.path || distance > FAR_LINES) return -1
-  const words = (overlap(a.title, b.title) + overlap(`${a.title} ${a.detail}`, `${b.title} ${b.detail}`)) / 2
+const likeness = (a: Worded, b: Worded): number => {
+  const distance = Math.abs(a.finding.line - b.finding.line)
+  if (a.finding.path !== b.finding.path || distance > FAR_LINES) return -1
+  const words = (overlap(a.title, b.title) + overlap(a.all, b.all)) / 2
   if (distance === 0) return words - 0.15
   return words - (distance <= NEAR_LINES ? 0.25 : 0.55)
 }
@@ -72,8 +86,11 @@ const likeness = (a: Finding, b: Finding): number => {
  * the others' words. The gravest come first, and among equals those that more models raised.
  */
 export const merge = (findings: ReadonlyArray<Finding>): Array<Finding> => {
-  const links = findings.flatMap((a, index) =>
-    findings.slice(0, index).map((b) => ({ a, b, likeness: likeness(a, b) }))
+  const byModel = Object.values(Arr.groupBy(findings, ({ models }) => `by ${models}`))
+  const earliest = new Set(byModel.flatMap((own) => own.slice(0, MAX_COMPARED)))
+  const compared = findings.filter((finding) => earliest.has(finding)).map(worded)
+  const links = compared.flatMap((a, index) =>
+    compared.slice(0, index).map((b) => ({ a: a.finding, b: b.finding, likeness: likeness(a, b) }))
   )
   const groups = new Map(findings.map((finding) => [finding, [finding]]))
   for (const { a, b } of links.filter((link) => link.likeness >= 0).sort((x, y) => y.likeness - x.likeness)) {

@@ -1,6 +1,6 @@
 /** The diff of a file, with what may be secret hidden. */
 import { concealer } from "@signalbox/gateway/Secrets"
-import { isObject } from "@signalbox/shared/Json"
+import { asText, isObject } from "@signalbox/shared/Json"
 import {
   findPrivateKeys,
   findShapes,
@@ -32,7 +32,7 @@ const concealersIn = (value: unknown, key = "", parent = ""): ReadonlyArray<(tex
   if (isObject(value)) return Object.entries(value).flatMap(([name, each]) => concealersIn(each, name, key))
   if (Array.isArray(value) && (key === "args" || key === "command")) {
     // What follows --headers in an entry of ours is names.
-    const args = value.map(String).filter((_, index) => value[index - 1] !== "--headers" || !value.includes("--url"))
+    const args = value.map(asText).filter((_, index) => value[index - 1] !== "--headers" || !value.includes("--url"))
     return [concealer({ command: "", args: args.map((arg) => (isReference(arg) ? "" : arg)) })]
   }
   if (Array.isArray(value)) return value.flatMap((each) => concealersIn(each, key, parent))

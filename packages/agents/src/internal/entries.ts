@@ -8,7 +8,7 @@ import { readText } from "@signalbox/runtime/config/Load"
 import type { Environment } from "@signalbox/runtime/config/Variables"
 import { expand } from "@signalbox/runtime/config/Variables"
 import { proxyVariables } from "@signalbox/shared/Http"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { Client } from "../Clients.js"
@@ -62,7 +62,7 @@ export const withEnv = (entry: JsonObject, added: JsonObject): JsonObject => ({
 })
 
 /** Whether a word of a command line is Signalbox's command or its script. */
-export const isOurScript = (word: unknown): boolean => /(^|[\\/])signalbox(\.js|\.cmd)?$/.test(String(word))
+export const isOurScript = (word: unknown): boolean => /(^|[\\/])signalbox(\.js|\.cmd)?$/.test(asText(word))
 
 const scriptIndex = (line: ReadonlyArray<unknown>): number =>
   line.findIndex((word, index) => isOurScript(word) && line[index + 1] === "serve")
@@ -71,13 +71,13 @@ const scriptIndex = (line: ReadonlyArray<unknown>): number =>
 export const roleOf = (entry: JsonObject): "own" | "wrapper" | undefined => {
   const line = commandLineOf(entry)
   if (scriptIndex(line) < 0) return undefined
-  return line.some((word) => /^--((server|url)(=.*)?)?$/.test(String(word))) ? "wrapper" : "own"
+  return line.some((word) => /^--((server|url)(=.*)?)?$/.test(asText(word))) ? "wrapper" : "own"
 }
 
 /** The paths in an entry of Signalbox's that are gone, as after an upgrade of Node. */
 export const missingPaths = (entry: JsonObject): ReadonlyArray<string> => {
   const line = commandLineOf(entry)
-  const paths = scriptIndex(line) === 1 ? line.slice(0, 2).map(String) : []
+  const paths = scriptIndex(line) === 1 ? line.slice(0, 2).map(asText) : []
   return paths.filter((path) => isAbsolute(path) && !/[${]/.test(path) && !existsSync(path))
 }
 

@@ -2,7 +2,7 @@
 
 import { variableName } from "@signalbox/runtime/Launch"
 import { wordsOf } from "@signalbox/runtime/Programs"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import * as Struct from "effect/Struct"
 import type { Client } from "../Clients.js"
@@ -50,7 +50,7 @@ const wrapperLine = (name: string, { installation }: Options): ReadonlyArray<str
 
 const wrapProgram = ({ name, entry }: Server, options: Options): Wrapped => {
   const written = commandLineOf(entry)
-  const command = String(written[0] ?? "")
+  const command = asText(written[0] ?? "")
   if (command === "") return Either.left("it has no command or URL, so the client itself provides it")
   if (!Array.isArray(entry.args ?? [])) return Either.left('its "args" is not a list')
   if (command.startsWith("~")) return Either.left("only the client could expand the ~ in its command")
@@ -67,7 +67,7 @@ const wrapRemote = ({ name, entry }: Server, url: string, options: Options): Wra
   const signIn = SIGN_IN.find((key) => entry[key] !== undefined && entry[key] !== false)
   if (signIn !== undefined) return Either.left(`the client signs in to it ("${signIn}"), which would be lost`)
   const written = Object.entries({ ...objectOrEmpty(entry.http_headers), ...objectOrEmpty(entry.headers) })
-  const byName = Object.entries(objectOrEmpty(entry.env_http_headers)).map(([header, of]) => [header, String(of)])
+  const byName = Object.entries(objectOrEmpty(entry.env_http_headers)).map(([header, of]) => [header, asText(of)])
   const bearer = typeof entry.bearer_token_env_var === "string" ? [entry.bearer_token_env_var] : []
   // The client would start the server with a header empty or left out, so each is optional.
   const headers = [

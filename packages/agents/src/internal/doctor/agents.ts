@@ -7,6 +7,7 @@ import { frontOf } from "@signalbox/runtime/Launch"
 import * as ServeFlags from "@signalbox/runtime/ServeFlags"
 import { toUpstream } from "@signalbox/runtime/Upstreams"
 import type { JsonObject } from "@signalbox/shared/Json"
+import { asText } from "@signalbox/shared/Json"
 import { counted } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -103,7 +104,7 @@ const launchKeys = (entry: JsonObject) =>
   Struct.pick(entry, "command", "args", "env", "environment", "env_vars", "envFile", "cwd")
 
 const serveFlagsIn = (line: ReadonlyArray<unknown>) =>
-  ServeFlags.parse(line.slice(line.indexOf("serve") + 1).map(String))
+  ServeFlags.parse(line.slice(line.indexOf("serve") + 1).map(asText))
 
 /** The name by which rules know the server behind a wrapped entry. */
 export const nameInRules = ({ name, entry }: Server): string => {

@@ -2,7 +2,7 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { invalidParams, type McpError } from "@signalbox/protocol/McpError"
 import { resolvePath } from "@signalbox/runtime/config/paths"
-import { isSameJson, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { asText, isSameJson, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
 import * as Struct from "effect/Struct"
 import { parseShell } from "./shell.js"
@@ -124,6 +124,6 @@ export const withEdit = (use: Use, { params }: Mcp.Request): Either.Either<Use, 
   if (typeof value !== "string" || more.length > 0) return refuse(`'${source}' must be one text`)
   if (changed.includes(source)) return withValue(value)
   if (changed.length === 0) return withValue(sent)
-  if (changed.includes("url") && before.url !== "") return withValue(sent.split(`${before.url}`).join(`${args.url}`))
+  if (changed.includes("url") && before.url !== "") return withValue(sent.split(`${before.url}`).join(asText(args.url)))
   return refuse(`'${changed[0]}' is worked out from '${source}', which is the one to change`)
 }

@@ -47,7 +47,7 @@ const withContext = (event: Event, notice: string | undefined): JsonObject =>
 const plainText = (response: unknown): string => {
   const blocks = isObject(response) ? response.content : response
   const texts = Array.isArray(blocks) ? blocks.flatMap((block) => objectOrEmpty(block).text ?? []) : []
-  return texts.length > 0 ? texts.join("\n") : asText(response ?? "")
+  return texts.length > 0 ? texts.map(asText).join("\n") : asText(response ?? "")
 }
 
 const claudeTools = among({
@@ -63,7 +63,7 @@ const claudeTools = among({
 
 const claudeText = ({ tool_response: response, error }: Event): string => {
   const { stdout, stderr, file, result } = objectOrEmpty(response)
-  if (typeof stdout === "string") return [stdout, stderr].filter(Boolean).join("\n")
+  if (typeof stdout === "string") return [stdout, stderr].filter(Boolean).map(asText).join("\n")
   const text = [error, objectOrEmpty(file).content, result].find((each) => typeof each === "string")
   return text ?? plainText(response)
 }

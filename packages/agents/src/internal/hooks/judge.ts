@@ -51,7 +51,13 @@ const decode = Effect.fnUntraced(function* ({ agent, input }: HookRequest) {
 
 const textOf = ({ result, error }: Answer = {}): string => {
   const blocks = Array.isArray(result?.content) ? result.content : []
-  return error?.message ?? blocks.flatMap((block) => Json.objectOrEmpty(block).text ?? []).join("\n")
+  return (
+    error?.message ??
+    blocks
+      .flatMap((block) => Json.objectOrEmpty(block).text ?? [])
+      .map(Json.asText)
+      .join("\n")
+  )
 }
 
 /** Agents write `_` for what a tool's name cannot hold. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import { dirname, isAbsolute, join } from "node:path"
 import { upToCheckout } from "@signalbox/runtime/Repository"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import { shellWord } from "@signalbox/shared/Quoting"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
@@ -84,7 +84,7 @@ const hooksIn = ({ id, ticksPerSecond }: Agent, { text, value }: ClientFile.Clie
     return listAt(value, "hooks", event).flatMap((group, outer) =>
       listAt(group, "hooks").flatMap((each, inner): ReadonlyArray<Hook> => {
         const handler = objectOrEmpty(each)
-        const words = parseShell(String(handler.command)).commands.find(isOurs)
+        const words = parseShell(asText(handler.command)).commands.find(isOurs)
         return words ? [{ event, at: [outer, inner], matcher: valueAt(group, ["matcher"]), handler, words }] : []
       })
     )

@@ -7,7 +7,7 @@ import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as McpError from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
 import { tasksExtension } from "@signalbox/protocol/Method"
-import { type JsonObject, objectOrEmpty, objectsIn } from "@signalbox/shared/Json"
+import { asText, type JsonObject, objectOrEmpty, objectsIn } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { Background } from "../../Background.js"
 import type { Outcome } from "./Pending.js"
@@ -100,7 +100,7 @@ export class TaskCalls {
           if (answered.has(key)) continue
           answered.add(key)
           const { method, params } = objectOrEmpty(question)
-          const inputResponses = { [key]: yield* ask({ method: String(method), params: objectOrEmpty(params) }) }
+          const inputResponses = { [key]: yield* ask({ method: asText(method), params: objectOrEmpty(params) }) }
           yield* send({ method: "tasks/update", params: { taskId, inputResponses } }, quiet)
         }
         yield* Effect.sleep(pollMillis(task.pollIntervalMs))

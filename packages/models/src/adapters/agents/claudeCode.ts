@@ -1,4 +1,5 @@
 /** `claude --print`, without its tools and without all that the user has added. `test/agents` proves it. */
+import { asText } from "@signalbox/shared/Json"
 import type { StopReason } from "../../Adapter.js"
 import { apiName } from "../../Blueprint.js"
 import { models as claudeModels } from "../anthropic/definitions.js"
@@ -22,10 +23,13 @@ const ENV = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
 }
 
-const STOP_REASONS: Readonly<Record<string, StopReason>> = { max_tokens: "length", refusal: "refusal" }
+const STOP_REASONS: ReadonlyMap<unknown, StopReason> = new Map([
+  ["max_tokens", "length"],
+  ["refusal", "refusal"]
+])
 
 const readResult = (event: Json): Heard => {
-  const stopReason = STOP_REASONS[string(event.stop_reason)]
+  const stopReason = STOP_REASONS.get(event.stop_reason)
   if (event.is_error === true && stopReason !== "refusal") {
     const message = string(event.result) || list(event.errors).map(string).join(" ") || string(event.subtype)
     return { fault: faultOf(message, /run \/login/.test(message) ? 401 : count(event.api_error_status)) }
@@ -45,7 +49,7 @@ const read = (event: Json): Heard => {
   if (event.type === "result") return readResult(event)
   if (event.type === "system" && event.subtype === "init") {
     const names = [...list(event.tools), ...objects(event.mcp_servers).map(({ name }) => name)]
-    return names.length === 0 ? {} : { fault: hasTools(names.join(", ")) }
+    return names.length === 0 ? {} : { fault: hasTools(names.map(asText).join(", ")) }
   }
   const delta = object(object(event.event).delta)
   return delta.type === "text_delta" ? { piece: string(delta.text) } : {}

@@ -3,7 +3,7 @@
 import { Call } from "@signalbox/core/Call"
 import type { McpError } from "@signalbox/protocol/McpError"
 import * as Meta from "@signalbox/protocol/Meta"
-import { isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
+import { asText, isObject, type JsonObject, objectOrEmpty } from "@signalbox/shared/Json"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import { fits } from "@signalbox/shared/wildcards"
 import * as Effect from "effect/Effect"
@@ -44,7 +44,7 @@ const lent = (call: Call["Type"], tool: JsonObject, nesting: number): ModelTool 
   const name = String(tool.name)
   return {
     name,
-    description: String(tool.description ?? tool.title ?? ""),
+    description: asText(tool.description ?? tool.title ?? ""),
     inputSchema: { ...objectOrEmpty(tool.inputSchema), type: "object" },
     run: (args) => {
       const params = { name, arguments: args, _meta: { [NESTING]: nesting } }

@@ -1,5 +1,5 @@
 /** Reads the findings out of a review. Models bend the form that they were asked for, and some answer in JSON. */
-import { isObject, objectOrEmpty, tryParseJson } from "@signalbox/shared/Json"
+import { asText, isDeeperThan, isObject, objectOrEmpty, tryParseJson } from "@signalbox/shared/Json"
 import { shorten } from "@signalbox/shared/Wording"
 import type { Finding, Severity } from "../../Findings.js"
 import type { Checker, Cited } from "../context/references.js"
@@ -26,8 +26,11 @@ const severityOf = (word: string): Severity | undefined => WORDS.find(([, words]
 
 const HEADING = /^ {0,3}(#{1,6} *)?(?:\d+[.)] +|[-*] +)?[*_]{0,2}(?:\[(\w+)\]|(\w+)(?=[*_]{0,2}(?::| [-–—|]|$)))(.*)/
 const SUMMARY = /^ {0,3}(?:#{1,6} *|\*\*)summary\b[:*\s]*/i
-const NONE = /^[#*_\s]*no findings\b/im
+const NONE = /^[#*_ \t]*no findings\b/im
 const TITLE_LENGTH = 200
+/** Of a heading, only this much is searched for a place and a title. */
+const HEADING_LENGTH = 1000
+const MAX_DEPTH = 64
 
 /** The severity and the rest of a line that starts a finding. A word that is no severity counts only in the exact form. */
 const headingOf = (line: string): { readonly severity: Severity; readonly rest: string } | undefined => {
@@ -42,12 +45,13 @@ const headingOf = (line: string): { readonly severity: Severity; readonly rest: 
 }
 
 const trimmed = (text: string): string =>
-  oneLine(text.replaceAll("**", "").replace(/``|\(\)\s*$/g, "")).replace(/^[:|–—\s-]+|[:|–—\s-]+$/g, "")
+  oneLine(text.replaceAll("**", "").replace(/``|\(\)\s*$/g, "")).replace(/^[:|–—\s-]+|(?<![:|–—\s-])[:|–—\s-]+$/g, "")
 
 const claimOf = (severity: Severity, heading: string, detail: string, { citationsIn }: Checker): Claim => {
   const [cited] = citationsIn(heading)
   if (cited !== undefined) {
-    const title = heading.slice(0, cited.start).replace(/[`(]+$/, "") + heading.slice(cited.end).replace(/^[`)]+/, "")
+    const title =
+      heading.slice(0, cited.start).replace(/(?<![`(])[`(]+$/, "") + heading.slice(cited.end).replace(/^[`)]+/, "")
     return { severity, place: cited, title: trimmed(title), detail }
   }
   const [, path, line = "0", title = ""] =
@@ -75,7 +79,9 @@ const fromMarkdown = (text: string, checker: Checker) => {
     } else current.push(line)
   }
   const claims = sections
-    .map(({ body, rest, severity }) => claimOf(severity, rest, body.join("\n").trim(), checker))
+    .map(({ body, rest, severity }) =>
+      claimOf(severity, rest.slice(0, HEADING_LENGTH), body.join("\n").trim(), checker)
+    )
     .filter(({ detail, place, title }) => place ?? (title || detail))
   return claims.length > 0 || NONE.test(text) ? { claims, summary: summary.join("\n").trim() } : undefined
 }
@@ -83,19 +89,19 @@ const fromMarkdown = (text: string, checker: Checker) => {
 const fromJson = (text: string) => {
   const value = tryParseJson(/^```(?:json)?\n(.*)\n```$/s.exec(text.trim())?.[1] ?? text)
   const { findings = value, summary = "" } = objectOrEmpty(value)
-  if (!Array.isArray(findings) || !findings.every(isObject)) return undefined
+  if (!Array.isArray(findings) || !findings.every(isObject) || isDeeperThan(value, MAX_DEPTH)) return undefined
   const claims = findings.map(
     ({ file, path = file, line, severity, title = "", description = "", detail = description }): Claim => ({
-      severity: severityOf(String(severity)) ?? "medium",
+      severity: severityOf(asText(severity)) ?? "medium",
       place:
         typeof path === "string" && path !== ""
-          ? { path, line: Math.max(0, Number.parseInt(String(line), 10) || 0) }
+          ? { path, line: Math.max(0, Number.parseInt(asText(line), 10) || 0) }
           : undefined,
-      title: oneLine(String(title)),
-      detail: String(detail)
+      title: oneLine(asText(title)),
+      detail: asText(detail)
     })
   )
-  return { claims, summary: String(summary) }
+  return { claims, summary: asText(summary) }
 }
 
 /** `undefined` when the answer has no finding and does not say so, which must not pass for a clean review. */

@@ -2,7 +2,9 @@
  * `file_log` and `file_blame`. What git prints is never passed on as it is: commit messages and old versions of the
  * file pass the guards first, and no other file is named.
  */
+
 import * as Path from "node:path"
+import { asText } from "@signalbox/shared/Json"
 import { counted, shorten } from "@signalbox/shared/Wording"
 import { structuredPatch } from "diff"
 import * as Effect from "effect/Effect"
@@ -183,7 +185,7 @@ const log = Effect.fnUntraced(function* (attached: Attachments, args: Tool.Argum
   const offset = yield* Tool.whole(args, "offset", 0, 0)
   const file = yield* track(attached, args)
   if (!Tool.isGiven(args, "commit")) return yield* listCommits(file, offset, tokens)
-  return yield* showCommit(file, String(args.commit), offset, tokens)
+  return yield* showCommit(file, asText(args.commit), offset, tokens)
 })
 
 export const fileLog: Tool.Tool = {

@@ -1,4 +1,5 @@
 /** What the tools that look around the attached files have in common. */
+import { asText } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import { ContextError } from "../../../Errors.js"
 import type { ToolDefinition } from "../../../ToolDispatcher.js"
@@ -42,12 +43,12 @@ export const whole = (
   least = 1
 ): Effect.Effect<number, ContextError> => {
   if (!isGiven(args, name)) return Effect.succeed(otherwise)
-  const value = /^\d+$/.test(String(args[name])) ? Number(String(args[name])) : -1
+  const value = /^\d+$/.test(asText(args[name])) ? Number(asText(args[name])) : -1
   if (value < least) return refuse(`'${name}' must be a whole number from ${least}.`)
   return Effect.succeed(Math.min(value, Number.MAX_SAFE_INTEGER))
 }
 
-export const flag = (args: Arguments, name: string): boolean => String(args[name]) === "true"
+export const flag = (args: Arguments, name: string): boolean => asText(args[name]) === "true"
 
 export const integer = (description: string): object => ({ type: "integer", description })
 
