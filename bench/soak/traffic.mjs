@@ -62,12 +62,13 @@ const askPid = async ({ tally }, client, name) => {
 }
 
 const killAtRandom = async (rig, resident, round, random) => {
-  while (round.goesOn()) {
-    const due = round.tally.started + random.below(2 * callsBetweenKills)
+  for (let isFirst = true; round.goesOn(); isFirst = false) {
+    // Even a short round has one.
+    const due = round.tally.started + random.below(isFirst ? callsBetweenKills / 4 : 2 * callsBetweenKills)
     while (round.goesOn() && round.tally.started < due) await sleep(20)
     const name = random.pick(upstreams)
     const pid = await (random.chance(0.7) ? rig.pidOf(name) : askPid(round, resident, name))
-    if (round.goesOn()) await rig.kill(name, pid)
+    if (isFirst || round.goesOn()) await rig.kill(name, pid)
   }
 }
 
@@ -141,6 +142,7 @@ const report = (tally, samples, orphans) => {
   const rows = [
     ...countRows(tally.outcomes),
     ...countRows(tally.events),
+    atLeast("Kills", tally.events["upstreams killed"] ?? 0, "", 1),
     atLeast("Large results", tally.right.records ?? 0, "", 1),
     atLeast("Reviews", tally.right.review ?? 0, "", 1),
     atMost("Faults", tally.faultCount, "", 0),
