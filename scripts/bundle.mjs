@@ -39,6 +39,18 @@ const withoutFastCheck = {
     plugin.onLoad({ filter: /[\\/]effect[\\/]dist[\\/]esm[\\/]FastCheck\.js$/ }, () => ({ contents: "" }))
 }
 
+/**
+ * Effect reads a stack trace as it loads, to learn whether the engine keeps the frame of a tail call. V8 does, and to
+ * write the first trace it has to find every line of the bundle.
+ */
+const withoutStackProbe = {
+  name: "without-stack-probe",
+  setup: (plugin) =>
+    plugin.onLoad({ filter: /[\\/]effect[\\/]dist[\\/]esm[\\/]Utils\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/(?<=const isNotOptimizedAway = ).*/, "true;")
+    }))
+}
+
 /** The functions that we use of libraries which only a file that is not UTF-8 needs. The first call loads them. */
 const ON_FIRST_CALL = { jschardet: ["detect"], "iconv-lite": ["decode", "encode", "getDecoder"] }
 
@@ -100,7 +112,10 @@ const bundleForLauncher = async (entry, outfile, plugins = []) => {
     plugins
   })
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`
-  const text = readFileSync(join(root, outfile), "utf8").replace(/[\u0080-\uffff]/g, escaped)
+  const text = readFileSync(join(root, outfile), "utf8")
+    .replace(/[\u0080-\uffff]/g, escaped)
+    // Each module is an object with its path as the one key, and so many shapes of object take V8 long to make.
+    .replace(/\b(__esm|__commonJS)\(\{"[^"]+"\(/g, "$1({load(")
   writeFileSync(join(root, outfile), text)
   return { ...built, text }
 }
@@ -114,7 +129,7 @@ const refuseEffect = ({ metafile }) => {
 /** The command is packages/cli/src/launcher.ts and the scripts that it runs. In those, a module runs when first imported. */
 export const bundleCommand = async () => {
   clear("dist/bin")
-  const plugins = [importThroughLauncher, withoutFastCheck, largeLibrariesApart, sqliteDriverInside]
+  const plugins = [importThroughLauncher, withoutFastCheck, withoutStackProbe, largeLibrariesApart, sqliteDriverInside]
   const main = await bundleForLauncher("packages/cli/src/main.ts", "dist/bin/main.cjs", plugins)
   const headStart = await bundleForLauncher("packages/runtime/src/HeadStart.ts", "dist/bin/head-start.cjs")
   const hook = await build({

@@ -20,7 +20,7 @@ const config = {
   mcpServers: { echo: { command: server[0], args: server.slice(1), env: { ECHO_TOKEN: "$ECHO_TOKEN" } } }
 }
 
-const asInitWrites = (home) => ["--home", home, "--server", "echo", "--env", "ECHO_TOKEN", "--", ...server]
+const asInitWrites = (home) => ["--home", home, "--server", "echo", "--env", "all,ECHO_TOKEN", "--", ...server]
 
 const wrap = (lab, home, flags = asInitWrites(home)) =>
   lab.start([programs.command, "serve", ...flags], { home, env, probe: false })
@@ -31,7 +31,8 @@ const timeToList = async (start) => {
   const started = start()
   const { result } = await (await stdioRequester(started))("tools/list")
   const elapsed = performance.now() - began
-  if (result?.tools[0]?.name !== "echo") throw new Error(`The tool was not listed:\n${started.stderr()}`)
+  const isListed = result?.tools.some(({ name }) => name === "echo" || name === "echo__echo")
+  if (!isListed) throw new Error(`The tool was not listed:\n${started.stderr()}`)
   await started.stop()
   return elapsed
 }
@@ -43,7 +44,8 @@ export const wrapperStart = () =>
       "SDK 1.32, direct": () => lab.start([programs.sdk1], { home, env, probe: false }),
       "As init --wrap writes it": () => wrap(lab, home),
       "--server NAME": () => wrap(lab, home, ["--server", "echo"]),
-      "-- COMMAND": () => wrap(lab, home, ["--", ...server])
+      "-- COMMAND": () => wrap(lab, home, ["--", ...server]),
+      "All of mcpServers, beside the model tools": () => wrap(lab, home, [])
     })
     const times = contenders.map(() => [])
     for (let turn = 0; turn <= STARTS; turn++) {

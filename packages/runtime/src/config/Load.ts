@@ -1,5 +1,5 @@
 /** Reads a config: bytes to text, text to JSON, variables expanded, and the whole decoded by the Schema. */
-import { createReadStream } from "node:fs"
+import { createReadStream, readFileSync, statSync } from "node:fs"
 import { dirname } from "node:path"
 import { decodeJson, strictly } from "@signalbox/core/SchemaJson"
 import { isObject, keepSpellingDeep, objectOrEmpty } from "@signalbox/shared/Json"
@@ -113,11 +113,17 @@ const UNREADABLE: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file"
 }
 
-/** Reads as a stream, so that a pipe works and a huge file is never held. */
+/** A stream is slow to set up, so it is only for a pipe, or a file that is too large to hold. */
+const readBytes = async (file: string): Promise<Buffer> => {
+  const found = statSync(file)
+  if (found.isFile() && found.size <= MAX_BYTES) return readFileSync(file)
+  return Buffer.concat(await createReadStream(file, { end: MAX_BYTES }).toArray())
+}
+
 export const readText = (file: string): Effect.Effect<string, ConfigError> => {
   const refuse = (why: string) => new ConfigError({ message: `Cannot read the config ${file}: ${why}.` })
   return Effect.tryPromise({
-    try: async () => Buffer.concat(await createReadStream(file, { end: MAX_BYTES }).toArray()),
+    try: () => readBytes(file),
     catch: (error) => {
       const { code = "", message } = error as NodeJS.ErrnoException
       return refuse(UNREADABLE[code] ?? message)
