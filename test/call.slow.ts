@@ -76,7 +76,14 @@ it("calls a server named after --, with arguments typed by its schema", async ()
   expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringContaining("42") })
 })
 
-it.each(["call", "serve --port 0"])("gives a fronted server the variables of every --env of `%s`", async (line) => {
+it("keeps a server's stderr out of its output, unless the log level asks for it", async () => {
+  const { command, args } = referenceServer("everything")
+  const words = ["call", "get-sum", "a=2", "b=40", "--server", "sums", "--", command, ...args]
+  expect(await run(box, words)).toMatchObject({ code: 0, stderr: "" })
+  expect((await run(box, words, { env: { SIGNALBOX_LOG_LEVEL: "info" } })).stderr).toContain("INFO [sums] ")
+})
+
+it.each(["call", "serve --port 0"])("gives a proxied server the variables of every --env of `%s`", async (line) => {
   const name = `${line.length}.seen`
   const script = `require('fs').writeFileSync('${name}', Object.keys(process.env).filter((name) => /^ONE_/.test(name)).join(' '))`
   const flags = ["--env", "ONE_A,ONE_B", "--env", "ONE_C", "--", process.execPath, "-e", script]

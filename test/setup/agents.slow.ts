@@ -95,6 +95,18 @@ it("gets past each of Gemini CLI's lists of allowed servers", async () => {
   expect([json(user).mcp.allowed, json(project).mcp.allowed]).toEqual([["db"], ["db", "new"]])
 })
 
+it.each([[[]], [["--hooks"]]])("warns of a folder that Gemini CLI does not trust, after init %j", async (flags) => {
+  own(".gemini/settings.json", {})
+  const isWarned = async () => (await doctor()).includes("is not a trusted folder")
+  expect(await isWarned()).toBe(false)
+  await init(flags)
+  expect(await isWarned()).toBe(true)
+  own(".gemini/trustedFolders.json", { [join(box.cwd, "../x")]: "TRUST_PARENT" })
+  expect(await isWarned()).toBe(false)
+  own(".gemini/trustedFolders.json", { [join(box.cwd, "..")]: "TRUST_FOLDER", [box.cwd]: "DO_NOT_TRUST" })
+  expect(await isWarned()).toBe(true)
+})
+
 it("leaves an empty list of allowed servers, and reports an exclusion", async () => {
   const mcp = { allowed: [], excluded: ["signalbox"] }
   const file = own(".gemini/settings.json", { mcp })

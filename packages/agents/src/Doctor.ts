@@ -19,6 +19,7 @@ import { checkHooks } from "./internal/doctor/hooks.js"
 import { checkNames, type Known } from "./internal/doctor/names.js"
 import { askProviders, checkKeys } from "./internal/doctor/providers.js"
 import { examine, type Subject, together } from "./internal/doctor/servers.js"
+import { checkTrust } from "./internal/doctor/trust.js"
 import { configVariables, roleOf } from "./internal/entries.js"
 
 export type { Finding }
@@ -127,5 +128,6 @@ export const check = Effect.fnUntraced(function* (options: Options) {
     Effect.provide(Settings.layerFile(options)),
     Effect.catchAll(({ message }) => Effect.succeed([fault("config", message, fix)]))
   )
-  return [checkNode(process.versions.node), ...ofConfig, ...agents.flatMap(({ findings }) => findings)]
+  const trust = yield* checkTrust(agents, thisMachine())
+  return [checkNode(process.versions.node), ...ofConfig, ...agents.flatMap(({ findings }) => findings), ...trust]
 }, Logger.withMinimumLogLevel(LogLevel.None))

@@ -181,7 +181,10 @@ export const completions: Page = {
 
 export const environment: ReadonlyArray<Row> = [
   { label: "SIGNALBOX_HOME", description: "The folder for config.json and state. Default: your data directory" },
-  { label: "SIGNALBOX_LOG_LEVEL", description: "debug, info, warn, error or none. Default: info" },
+  {
+    label: "SIGNALBOX_LOG_LEVEL",
+    description: "debug, info, warn, error or none. Default: info; warn for call, ask, review and tape verify"
+  },
   { label: "SIGNALBOX_LOG_FORMAT", description: "json for one JSON object a line. Default: text" }
 ]
 

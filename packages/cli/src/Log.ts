@@ -1,5 +1,6 @@
 /** The command's logger. It writes to stderr, because on stdio stdout carries the protocol and nothing else. */
 import * as Cause from "effect/Cause"
+import type * as Effect from "effect/Effect"
 import * as Inspectable from "effect/Inspectable"
 import * as Layer from "effect/Layer"
 import * as Logger from "effect/Logger"
@@ -44,10 +45,16 @@ const jsonLogger = Logger.make(({ annotations, cause, date, logLevel, message })
 /** Whether `SIGNALBOX_LOG_FORMAT` asks for one JSON object a line. */
 export const isJson = (): boolean => process.env.SIGNALBOX_LOG_FORMAT?.toLowerCase() === "json"
 
+const chosenLevel = (): LogLevel.LogLevel | undefined => LEVELS[process.env.SIGNALBOX_LOG_LEVEL?.toLowerCase() ?? ""]
+
+/** For a command that prints one answer, which servers' chatter would bury: by default only warnings are logged. */
+export const quietly = <A, E, R>(command: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+  Logger.withMinimumLogLevel(command, chosenLevel() ?? LogLevel.Warning)
+
 /** Logs at the level named by `SIGNALBOX_LOG_LEVEL`, by default `info`. */
 export const layer: Layer.Layer<never> = Layer.suspend(() =>
   Layer.merge(
     Logger.replace(Logger.defaultLogger, isJson() ? jsonLogger : logger),
-    Logger.minimumLogLevel(LEVELS[process.env.SIGNALBOX_LOG_LEVEL?.toLowerCase() ?? ""] ?? LogLevel.Info)
+    Logger.minimumLogLevel(chosenLevel() ?? LogLevel.Info)
   )
 )

@@ -24,7 +24,8 @@ export interface Question<A> extends Mcp.Request {
 
 /** Ends a round. Let it through: the Toolbox turns it into the result that asks the questions. */
 export class InputRequired extends Data.TaggedError("InputRequired")<{ readonly result: Mcp.InputRequired }> {
-  override readonly message: string = "Input.ask ends a round with InputRequired, which must not be caught or changed."
+  override readonly message: string =
+    "Input.ask ends this run of the tool with InputRequired, which must not be caught or changed."
 }
 
 const question = <A, I>(method: string, params: JsonObject, answer: Schema.Schema<A, I>): Question<A> => ({

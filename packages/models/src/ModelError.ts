@@ -30,7 +30,7 @@ export class PromptTooLong extends Schema.TaggedError<PromptTooLong>()("PromptTo
 /** The model kept calling tools past the dispatcher's cap. */
 export class TooManyRounds extends Schema.TaggedError<TooManyRounds>()("TooManyRounds", { limit: Schema.Number }) {
   override get message(): string {
-    return `The model was still calling tools after ${this.limit} rounds. Narrow the question, or raise models.maxToolRounds.`
+    return `The model was still calling tools after ${this.limit} replies. Narrow the question, or raise models.maxToolRounds.`
   }
 }
 

@@ -80,7 +80,7 @@ export const standard = {
   }),
   web_search: Route.adapter(Schema.Boolean, { description: "Search the web", requires: "supportsWebSearch" }),
   /** An adapter finds these already resolved, in `dispatcher.tools`. */
-  tools: Route.adapter(Strings, { description: "Gateway tools to lend (names or globs)", requires: "supportsTools" })
+  tools: Route.adapter(Strings, { description: "Gateway tools it may call (names, globs)", requires: "supportsTools" })
 }
 
 /** Start an adapter's Schema from these: `Schema.Struct({ ...Parameters.common, seed: Route.adapter(…) })`. */

@@ -79,7 +79,7 @@ describe("a long call", () => {
       expect((yield* call("chat_with_mock", { instructions: "Why?" })).data.job_id).toBe(id)
       yield* model.release
       yield* eventually(Effect.map(jobs.get(id), (job) => job?.status === "done"))
-      expect((yield* chat()).text).toMatch(/^At last.*joined the same call.*not billed again/s)
+      expect((yield* chat()).text).toMatch(/^At last.*answer to the same call.*not billed again/s)
       expect(yield* spent).toMatchObject([{ requests: 1, cost: 0.0002, reserved: 0 }])
       yield* chat()
       yield* model.asked(2)

@@ -50,7 +50,7 @@ describe("ToolDispatcher", () => {
         { isError: true, text: "The arguments must be one JSON object." }
       ])
       expect((yield* dispatcher.execute(call("big"))).text).toMatch(/\[Cut after 200000 of 300000/)
-      expect((yield* Effect.flip(dispatcher.execute(call("big")))).message).toContain("after 2 rounds")
+      expect((yield* Effect.flip(dispatcher.execute(call("big")))).message).toContain("after 2 replies")
     })
   )
 })
@@ -164,7 +164,7 @@ describe("lent tools", () => {
       })
       yield* chat({ session_id: "s" })
       expect(yield* refusal({ session_id: "s", tools: ["db__drop"] })).toMatch(
-        /^Too long\. .*already called lent tools/
+        /^Too long\. .*already called other servers' tools/
       )
       expect(requests).toHaveLength(3)
     })
@@ -185,7 +185,7 @@ describe("lent tools", () => {
           arguments: { instructions: "?", tools: ["db__read"] },
           _meta: { "signalbox/nesting": level }
         })
-      expect(JSON.stringify(yield* nested(1))).toContain("still calling tools after 3 rounds")
+      expect(JSON.stringify(yield* nested(1))).toContain("still calling tools after 3 replies")
       expect(marks[0]).toEqual({ "signalbox/nesting": 2 })
       expect(JSON.stringify(yield* nested(2))).toContain("2 deep at most")
       expect(requests).toHaveLength(4)

@@ -96,9 +96,11 @@ it.scoped("keeps answers about barred files from a combiner that may not see the
   Effect.gen(function* () {
     const { chat, judge, panel } = yield* setUp
     const args = { context: ["customer"], session_id: "s" }
-    expect((yield* panel({ ...args, combine_with: "judge" })).text).toMatch(/Combined by judge: failed.*bars from/s)
+    expect((yield* panel({ ...args, combine_with: "judge" })).text).toMatch(/Combined by judge: failed.*keeps from/s)
     expect((yield* panel({ ...args, combine_with: "a" })).text).toContain("## Combined by a\n")
-    expect((yield* chat({ model: "judge", session_id: "s/combined" })).text).toContain("bars from the provider 'judge'")
+    expect((yield* chat({ model: "judge", session_id: "s/combined" })).text).toContain(
+      "keeps from the provider 'judge'"
+    )
     expect(judge.requests).toEqual([])
   }).pipe(
     Effect.provide(
@@ -157,14 +159,14 @@ it.scoped("gives members a chat's files, unless they are barred, and the bar out
     const { a, chat, conversations, judge, panel } = yield* setUp
     yield* chat({ model: "b", context: ["customer"], session_id: "s" })
     const { text } = yield* panel({ models: ["a", "judge"], session_id: "s", rounds: 2 })
-    expect(text).toMatch(/## judge: failed.*bars from.*no round 2/s)
+    expect(text).toMatch(/## judge: failed.*keeps from.*no round 2/s)
     expect(JSON.stringify(a.requests).match(/Names/g)).toHaveLength(1)
     yield* conversations.remove({ principal: "local", project: "/app", id: "s" })
-    expect((yield* chat({ model: "judge", session_id: "s/a" })).text).toContain("bars from the provider 'judge'")
+    expect((yield* chat({ model: "judge", session_id: "s/a" })).text).toContain("keeps from the provider 'judge'")
     expect(judge.requests).toEqual([])
 
     const rounds = yield* panel({ models: ["a", "judge"], context: ["customer", "open.txt"], rounds: 2 })
-    expect(rounds.text).toMatch(/## judge\n\nBoth.*Round 2 failed: .*bars from/s)
+    expect(rounds.text).toMatch(/## judge\n\nBoth.*Round 2 failed: .*keeps from/s)
     expect(JSON.stringify(judge.requests)).not.toContain("A race.")
   }).pipe(
     Effect.provide(

@@ -57,7 +57,7 @@ const Names = Schema.Array(Schema.NonEmptyString)
 export const Config = Schema.Struct({
   $schema: optional(Schema.String, "The JSON Schema for editors, as written by `signalbox config schema`"),
   mcpServers: optional(Servers, "The MCP servers to serve, by name, written as MCP clients write them"),
-  gateway: optional(Gateway, "How the servers are joined"),
+  gateway: optional(Gateway, "How the tools of mcpServers are listed"),
   ...context.fields,
   ...models.fields,
   ...interception.fields,

@@ -41,6 +41,6 @@ export const prefixedInVain = (server: string, config: Config): ReadonlyArray<Pr
   namesIn(config).flatMap((named) => {
     const tool = afterPrefix(server, named)
     if (tool === undefined || otherForms(server, named).length > 0) return []
-    const why = `'${named.text}' does not match here, since the tools of a fronted server have no prefix.`
+    const why = `'${named.text}' does not match here, since the tools of a wrapped or proxied server have no prefix.`
     return named.problem(`${why} Write ${frontedForm(server, named.isWhole ? tool : "")}.`)
   })

@@ -9,8 +9,8 @@ export const flags = {
   port: ["N", "Serve Streamable HTTP and WebSocket at /mcp on this port, instead of stdio. 0 picks a free one"],
   host: ["H", "The address to listen on. Default: 127.0.0.1"],
   record: ["TAPE", "Record all traffic to this file, or add to the tape that is there"],
-  server: ["NAME", "Front this one server of mcpServers. With a command or --url, the name that rules know it by"],
-  url: ["URL", "Front the one server at this URL, or at the one in the environment variable of this name"],
+  server: ["NAME", "Proxy this one server of mcpServers. With a command or --url, the name that rules know it by"],
+  url: ["URL", "Proxy the one server at this URL, or at the one in the environment variable of this name"],
   env: ["NAME,...", "The environment variables that the command gets, besides PATH, HOME and the like, or all"],
   headers: ["HEADER=NAME,...", "The headers to send to --url, each with the environment variable that holds it"]
 } as const

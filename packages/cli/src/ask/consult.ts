@@ -17,6 +17,7 @@ import { version } from "@signalbox/shared/version"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Mailbox from "effect/Mailbox"
+import * as Log from "../Log.js"
 import * as Output from "../Output.js"
 import * as Terminal from "../Terminal.js"
 
@@ -106,6 +107,7 @@ export const consult = Effect.fnUntraced(function* ({
     Effect.provide(compose()),
     Effect.provideService(GivesHandles, false),
     Effect.provideService(LocalCaller, { input, onText }),
+    Log.quietly,
     Effect.ensuring(Effect.zipRight(pieces.end, Fiber.await(printing)))
   )
 

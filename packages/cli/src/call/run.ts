@@ -10,6 +10,7 @@ import { type JsonObject, listOrEmpty, objectOrEmpty, printJson } from "@signalb
 import { didYouMean } from "@signalbox/shared/Suggest"
 import * as Effect from "effect/Effect"
 import * as Help from "../Help.js"
+import * as Log from "../Log.js"
 import * as Output from "../Output.js"
 import * as Stdin from "../Stdin.js"
 import * as Terminal from "../Terminal.js"
@@ -18,7 +19,8 @@ import * as Arguments from "./arguments.js"
 const withClient = <E>(use: (client: Client.Service) => Effect.Effect<void, E, Settings>) =>
   Effect.scoped(Effect.flatMap(connect, use)).pipe(
     Effect.provide(compose()),
-    Effect.provideService(GivesHandles, false)
+    Effect.provideService(GivesHandles, false),
+    Log.quietly
   )
 
 const toolsOf = (client: Client.Service) => Terminal.withProgress(() => "Starting the servers")(client.listTools)

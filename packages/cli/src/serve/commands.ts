@@ -17,7 +17,7 @@ const options = {
 }
 
 const command = Args.text({ name: "-- command" }).pipe(
-  Args.withDescription("Front this one server and nothing else: the same names, and no tools added"),
+  Args.withDescription("Proxy this one server and nothing else: the same names, and no tools added"),
   Args.repeated
 )
 

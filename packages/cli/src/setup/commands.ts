@@ -6,7 +6,10 @@ import * as Flags from "../Flags.js"
 
 const initOptions = {
   home: Flags.home,
-  wrap: Flags.toggle("wrap", "Also put Signalbox in front of the servers that are there. Their names and tools stay"),
+  wrap: Flags.toggle(
+    "wrap",
+    "Also wrap the agents' MCP servers, so that rules and history cover them. Their tools keep their names"
+  ),
   hooks: Flags.toggle(
     "hooks",
     "Instead, add the hook that brings an agent's own tools, such as its shell, under the rules"
@@ -44,10 +47,7 @@ export const init = Command.make("init", initOptions, (args) =>
 const doctorOptions = {
   ...Flags.source,
   json: Flags.json,
-  wrapped: Flags.toggle(
-    "wrapped",
-    "Also start the servers that Signalbox fronts in your agents' files, the project's included"
-  ),
+  wrapped: Flags.toggle("wrapped", "Also start the wrapped servers in your agents' files, the project's included"),
   online: Flags.toggle(
     "online",
     "Also fetch the OAuth issuer's keys, and send one short, billed prompt to each configured provider"

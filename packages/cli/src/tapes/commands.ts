@@ -46,7 +46,7 @@ export const history = Command.make(
     ...filter,
     limit: Flags.limit(50),
     follow: Options.withAlias(Flags.toggle("follow", "List oldest first, and go on as calls happen"), "f"),
-    id: optional("id", "Show this entry whole, with its parts")
+    id: optional("id", "Show this entry in full, with its progress, logs and inner calls")
   },
   (flags) =>
     Effect.gen(function* () {

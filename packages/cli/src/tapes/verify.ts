@@ -3,6 +3,7 @@ import type * as Tape from "@signalbox/core/Tape"
 import { CommandError, Reported } from "@signalbox/runtime/Failure"
 import * as TapeVerification from "@signalbox/runtime/TapeVerification"
 import * as Effect from "effect/Effect"
+import * as Log from "../Log.js"
 import * as Output from "../Output.js"
 import { headline } from "./timeline.js"
 
@@ -21,7 +22,7 @@ export const verify = Effect.fnUntraced(function* (tape: string, options: TapeVe
     report.push({ line, server, method, tool, status, details })
     return Effect.void
   }
-  yield* TapeVerification.verify(tape, options, show)
+  yield* Log.quietly(TapeVerification.verify(tape, options, show))
 
   const summary = `${counts.same} same, ${counts.differs} different, ${counts.skipped} skipped.`
   yield* json ? Output.json(report) : Output.print(summary)

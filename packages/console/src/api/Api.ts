@@ -49,7 +49,7 @@ const traffic = Group.make("traffic")
   )
   .add(
     Endpoint.post("tape", "/tape")
-      .annotateContext(summary("A tape of the chosen calls, with their parts"))
+      .annotateContext(summary("A tape of the chosen calls, with their child entries"))
       .setPayload(Shapes.Selection)
       .addSuccess(lines)
   )

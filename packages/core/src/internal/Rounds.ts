@@ -43,7 +43,7 @@ export const finishRounds = <E, R>(
   round = 1
 ): Effect.Effect<Mcp.Result, E | McpError.McpError, R> => {
   if (!Mcp.isInputRequired(result)) return Effect.succeed(result)
-  if (round === maxRounds) return McpError.internal(`The call still needed input after ${maxRounds} rounds`)
+  if (round === maxRounds) return McpError.internal(`The call still needed input after asking ${maxRounds} times`)
   const malformed = checkQuestions(result)
   if (malformed !== undefined) return malformed
   return Effect.forEach(

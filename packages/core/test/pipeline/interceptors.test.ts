@@ -191,7 +191,7 @@ describe("an interceptor that breaks refuses the message", () => {
     ["returns null", () => null, invalid],
     ["mocks with nothing", () => ({ _tag: "Mock" }), invalid],
     ["pauses for no length of time", () => ({ _tag: "Pause", timeout: "soon" }), invalid],
-    ["edits the result of a request", () => Modify({ result: {} }), "it changed a part that a request lacks."],
+    ["edits the result of a request", () => Modify({ result: {} }), "it changed a member that a request lacks."],
     ["never answers", () => new Promise(() => {}), "it took over 5s."],
     ["cannot be interrupted", () => Effect.uninterruptible(Effect.sleep("1 hour")), "it took over 5s."]
   ]

@@ -219,11 +219,11 @@ describe("diff", () => {
     ).toEqual([
       ["the change", "secret: holds an access token", "key.ts"],
       ["the change", "secret", "settings.txt"],
-      ["the change", "barred from this provider", "src/moved.ts"]
+      ["the change", "restricted from this provider", "src/moved.ts"]
     ])
 
     await one.ask({ diff: "HEAD~1", model: "local", session: "shared" })
-    expect(await one.refusal({ session: "shared" })).toContain("bars from the provider")
+    expect(await one.refusal({ session: "shared" })).toContain("keeps from the provider")
     write(one.root, { ".env": "PASSWORD=again\n" })
     expect(await one.refusal({ diff: "uncommitted" })).toContain("No file of the uncommitted change can be shown")
   })

@@ -156,7 +156,9 @@ const unsupported = (instead: string) =>
     `Not supported. ${instead}`
   )
 
-const noSandbox = unsupported("Signalbox has no sandbox: make one part of the command, or remove this key.")
+const noSandbox = unsupported(
+  "Signalbox has no sandbox: start the server in one through its command, or remove this key."
+)
 const noSignIn = unsupported('Give the server a token in "headers", or use "oauth" and signalbox login.')
 const noApprovals = unsupported('Use "include", or a rule with "action": "pause".')
 

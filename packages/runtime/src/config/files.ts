@@ -17,7 +17,7 @@ const Restriction = Schema.Struct({
     description: "Patterns as in .gitignore, relative to each root or absolute"
   }),
   only: Schema.Array(Schema.NonEmptyString).annotations({
-    description: "The providers or endpoints that may see these paths. An empty list bars them from all"
+    description: "The providers or endpoints that may see these paths. An empty list keeps them from all"
   })
 })
 

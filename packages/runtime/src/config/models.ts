@@ -102,7 +102,10 @@ const Models = Schema.Struct({
     "The name that conversations are kept under. Default: the top of the git repository, else the working directory, or team under auth"
   ),
   keepConversations: optional(TimeSpan, 'How long a conversation is kept after its last turn. Default: "180d"'),
-  maxToolRounds: optional(PositiveInt, "Rounds of tool calls in one consultation. Default: 20"),
+  maxToolRounds: optional(
+    PositiveInt,
+    "Replies with tool calls that a model may give in one consultation. Default: 20"
+  ),
   maxParallelTools: optional(PositiveInt, "Tool calls of one consultation that run at once. Default: 8")
 })
 

@@ -13,7 +13,7 @@ const sections: Readonly<Record<string, ReadonlyArray<readonly [keys: string, me
     ["?", "This help"]
   ],
   Traffic: [
-    ["→ ←", "Show or hide a call's parts"],
+    ["→ ←", "Unfold or fold a call"],
     ["x", "Mark, or Shift-click a range"],
     ["e", "Export as a tape"],
     ["m", "A mock rule from this call"],

@@ -48,7 +48,7 @@ const attempt = (interceptor: Interceptor, context: Context): unknown => {
 const settle = (returned: unknown, phase: Phase, { timeout = defaultTimeout }: Interceptor) => {
   const checked = (value: unknown): Effect.Effect<Action | undefined, unknown> => {
     if (!isAction(value)) return Effect.fail("it returned something that is not a valid action.")
-    return misses(value, phase) ? Effect.fail(`it changed a part that a ${phase} lacks.`) : Effect.succeed(value)
+    return misses(value, phase) ? Effect.fail(`it changed a member that a ${phase} lacks.`) : Effect.succeed(value)
   }
   const pending = Predicate.isPromiseLike(returned) ? Effect.promise(() => returned) : returned
   if (!Effect.isEffect(pending)) return checked(pending)

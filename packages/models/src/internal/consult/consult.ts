@@ -90,7 +90,7 @@ const attempt = Effect.fnUntraced(function* (plan: Plan, { check, held, status, 
   return yield* Answer.store(plan, sent, check, held)
 })
 
-const HAS_ACTED = "The model had already called lent tools, so it was not asked anew."
+const HAS_ACTED = "The model had already called other servers' tools, so it was not asked anew."
 
 const onUse = (tool: ModelTool, listener: () => void): ModelTool => ({
   ...tool,

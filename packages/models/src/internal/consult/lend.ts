@@ -23,7 +23,7 @@ const refuse = (why: string) => new InvalidParameter({ message: `Parameter 'tool
 const noMatch = (pattern: string, names: ReadonlyArray<string>): InvalidParameter => {
   const ofServer = names.some((name) => name.startsWith(`${pattern}__`))
   const hint = ofServer ? ` Did you mean '${pattern}__*'?` : didYouMean(pattern, names)
-  const none = names.length === 0 ? " There are none to lend: add servers under mcpServers in the config." : ""
+  const none = names.length === 0 ? " There are none: add servers under mcpServers in the config." : ""
   return refuse(`no gateway tool matches '${pattern.slice(0, 200)}'.${hint}${none}`)
 }
 
@@ -60,7 +60,8 @@ export const lend = Effect.fnUntraced(function* (
   if (patterns.length === 0) return []
   const call = yield* Call
   const above = Math.max(Number(Meta.of(call.request.params)[NESTING]) || 0, call.origin === "model" ? 1 : 0)
-  if (above >= MAX_NESTING) return yield* refuse(`models may lend tools to each other ${MAX_NESTING} deep at most.`)
+  if (above >= MAX_NESTING)
+    return yield* refuse(`models that consult models with tools may be nested ${MAX_NESTING} deep at most.`)
   const available = (yield* listAll(call)).filter((tool) => !request.isOwnTool(String(tool.name)))
   const names = available.map((tool) => String(tool.name))
   const unmatched = patterns.find((pattern) => !names.some((name) => fits(pattern, name)))

@@ -26,7 +26,7 @@ export const check = Effect.fnUntraced(function* (
       if (only === undefined) continue
       return yield* new ContextError({
         message:
-          `This conversation holds '${guard.name(path)}', which 'files.restrict' in the config bars from the provider ` +
+          `This conversation holds '${guard.name(path)}', which 'files.restrict' in the config keeps from the provider ` +
           `'${provider}', and its answers may quote that file. Nothing was sent. Use a new session_id` +
           (only.length === 0 ? "." : `, or continue with a model of ${only.join(" or ")}.`)
       })

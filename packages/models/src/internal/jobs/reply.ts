@@ -59,7 +59,7 @@ export const taskOf = (job: Seen): JsonObject => ({
 })
 
 const told = (job: Seen): Seen => {
-  const notice = `This call joined the same call of ${new Date(job.createdAt).toISOString()}, and was not billed again. Files are as they were then: if one has changed since, repeat the call to ask anew.`
+  const notice = `This is the answer to the same call of ${new Date(job.createdAt).toISOString()}, and was not billed again. Files are as they were then: if one has changed since, repeat the call to ask anew.`
   return job.report === undefined || job.report.failed ? job : { ...job, report: withNotice(job.report, notice) }
 }
 

@@ -92,7 +92,7 @@ export const Call = ({ call, team }: { readonly call: Entry; readonly team: bool
           Principal: team && call.principal
         }}
       />
-      {call.parent && <a href={hrefOf("traffic", call.parent)}>Show the call that this is part of</a>}
+      {call.parent && <a href={hrefOf("traffic", call.parent)}>Show the parent call</a>}
       {call.decisions.length > 0 && <Decisions call={call} />}
       <div class="pair">
         <Section title={`${isCall ? "Request" : "Notification"}${call.modifiedParams ? ", as changed" : ""}`}>

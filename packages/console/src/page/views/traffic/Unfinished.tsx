@@ -69,7 +69,7 @@ const Shown = ({ call, team }: { readonly call: Running; readonly team: boolean 
         Rules: call.rules.join(", ")
       }}
     />
-    {call.parent && <a href={hrefOf("traffic", call.parent)}>Show the call that this is part of</a>}
+    {call.parent && <a href={hrefOf("traffic", call.parent)}>Show the parent call</a>}
     {progressOf(call) && (
       <Section title="Progress">
         {Boolean(call.total) && <progress aria-label="Progress" value={call.progress} max={call.total} />}
