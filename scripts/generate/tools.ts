@@ -57,6 +57,7 @@ const chatSection = (tool: Tool, adapters: ReadonlyArray<Adapter>): ReadonlyArra
     `## ${tool.name}`,
     sentence(tool.description),
     table(["Parameter", "Type", "Meaning", "Route", "Needs"], keysOf(tool.inputSchema).map(routed)),
+    "*Route* is [where the value goes](adapters.md#add-a-parameter): into the prompt, to the conversation, or to the provider's adapter. *Needs* is the capability that a model must have to take it.",
     "A `chat_with_*` tool asks one model. It takes these parameters without `model`, and publishes only [those that its model supports](models.md)."
   ]
 }

@@ -181,3 +181,15 @@ it("takes away what a removed role showed, and brings it back with the role", as
   team("token:vic")
   await rows(tab, "db__query").first().waitFor()
 })
+
+it("says when more calls are running than a process lists, and shows what each is about", async () => {
+  await page.goto(link)
+  const calls = Array.from({ length: 201 }, () => agent.callTool("ci__build", { until: join(box.cwd, "all-done") }))
+  await page.getByText(/200 running · More may be running/).waitFor()
+  box.write("all-done", "")
+  await Promise.all(calls)
+  await page.getByText(/More may be running/).waitFor({ state: "hidden" })
+  await rows(page, /ci__build .*all-done.*ok/)
+    .first()
+    .waitFor()
+})

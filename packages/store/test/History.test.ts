@@ -93,6 +93,20 @@ describe.each(backends)("History in $name", ({ layer: store }) => {
   )
 
   test(
+    "lists a call with the start of its first text argument, less any secret",
+    [
+      call("login", { password: "correct-horse-battery" }, said(""), { id: "p-1" }),
+      call("write", { force: true, paths: ["/a.ts"], content: "text" }, said(""), { id: "p-2" }),
+      call("shell", { command: "x".repeat(1000) }, said(""), { id: "p-3" }),
+      call("sum", { a: 1 }, said(""), { id: "p-4" })
+    ],
+    (history) =>
+      Effect.map(history.page({}), ({ rows }) => {
+        expect(rows.map(({ subject }) => subject)).toEqual([undefined, `${"x".repeat(159)}…`, "/a.ts", "[redacted]"])
+      })
+  )
+
+  test(
     "drops the oldest entries past its size",
     numbered(300),
     (history) =>

@@ -117,9 +117,16 @@ const log = Command.make("log", { ...source, json, principal, limit: Flags.limit
   )
 ).pipe(Command.withDescription("List the pauses that have ended: who decided, when, and what changed"))
 
+/** A tool's name and arguments have fields of their own. */
+const otherParams = ({ tool, params }: Row): JsonObject | undefined => {
+  if (tool === null) return params
+  const { name: _, arguments: __, ...others } = params
+  return Object.keys(others).length > 0 ? others : undefined
+}
+
 /** A line for each field. Arguments and results are laid out as JSON, so that no text in them can pass for a field. */
 const inFull = (row: Row): string =>
-  Object.entries(row)
+  Object.entries({ ...row, params: otherParams(row) })
     .filter(([, value]) => value !== undefined && value !== null)
     .filter(([name]) => !name.endsWith("Schema"))
     .map(([name, value]) => `${name}: ${typeof value === "string" ? Output.oneLine(value) : printJson(value, 2)}`)

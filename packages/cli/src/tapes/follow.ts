@@ -27,7 +27,17 @@ const printRow = (row: Row, json: boolean): Effect.Effect<void> => {
   if (json) return Output.print(printJson(withTimes(entry)))
   const call = `${row.parent === undefined ? "" : "↳ "}${callOf(row, row.tool ?? row.method)}`
   const rules = row.rules.length === 0 ? undefined : `rules: ${row.rules.join(", ")}`
-  return Output.print(line(row.at, row.outcome, call, took(row.durationMs ?? 0), rules, row.id))
+  return Output.print(
+    line(
+      row.at,
+      row.outcome,
+      call,
+      took(row.durationMs ?? 0),
+      rules,
+      row.id,
+      row.subject && Output.visible(row.subject)
+    )
+  )
 }
 
 const printEntries = Effect.fnUntraced(function* (filter: Filter, json: boolean, earlier: number) {

@@ -35,7 +35,8 @@ export const list = Effect.fnUntraced(function* (filter: Filter, json: boolean, 
         message: (row) => `${row.parent === undefined ? "" : "↳ "}${row.tool ?? row.method}`,
         outcome: (row) => row.outcome,
         took: (row) => took(row.durationMs ?? 0),
-        rules: (row) => row.rules.join(", ") || undefined
+        rules: (row) => row.rules.join(", ") || undefined,
+        subject: (row) => row.subject && Output.visible(row.subject)
       }
     }
   )

@@ -34,7 +34,8 @@ const call = {
   outcome: Literal("ok", "error", "blocked", "mocked", "paused", "cancelled")
 }
 
-export const Row = Struct({ ...call, cursor: Num, rules: List(Text) })
+/** `subject` is the start of a tool call's first text argument. */
+export const Row = Struct({ ...call, subject: optional(Text), cursor: Num, rules: List(Text) })
 export type Row = typeof Row.Type
 
 const Cursor = Schema.NumberFromString.pipe(Schema.int(), Schema.nonNegative())
@@ -80,6 +81,7 @@ export const RunningQuery = Struct({ filter: Filter, id: optional(Text) })
 /** A call that has not ended. `durationMs` is how long it has run, and "lost" means that its process died. */
 export const Running = Struct({
   ...call,
+  subject: optional(Text),
   outcome: Literal("running", "lost"),
   rules: List(Text),
   isPaused: Flag,

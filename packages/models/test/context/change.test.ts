@@ -269,6 +269,8 @@ describe("diff", () => {
     commit(one.root, "Second", { "src/price.ts": price("return committed") })
     await one.ask({ diff: "HEAD" })
     write(one.root, { "src/price.ts": price("return fixed") })
+    expect((await one.ask({ instructions: "Fixed?" })).notices.join()).toContain("still reads the files as of commit")
+    expect(one.prompt()).not.toContain("return fixed")
     await one.ask({ context: ["src/price.ts"] })
     expect(one.prompt()).toContain("202|  return fixed")
     expect((await one.ask()).receipt?.sent.count).toBe(0)

@@ -29,8 +29,11 @@ export interface Agent {
   readonly findings: ReadonlyArray<Finding>
 }
 
+/** `init` can pass a variable on only in a client that has references. */
 const howToPass = ({ reference }: Client, names: ReadonlyArray<string>): string =>
-  `Add ${some(names)} to that entry's ${reference === "env_vars" ? "env_vars" : '"env"'}.`
+  reference === undefined
+    ? `Add ${some(names)} to that entry's "env".`
+    : `Run 'signalbox init' again, with ${some(names)} set.`
 
 const checkEntry = (
   { name, entry }: Server,

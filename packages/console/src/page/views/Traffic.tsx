@@ -48,15 +48,20 @@ const Nothing = ({ state, isFiltered }: { readonly state: State; readonly isFilt
   )
 }
 
+/** How many running calls each process reports. */
+const maxRunning = 200
+
 const Status = ({ feed, marks }: { readonly feed: Feed; readonly marks: number }) => {
   const { rows, hasOlder } = useCell(feed.state)
-  const running = [...useCell(feed.unfinished).values()].filter((call) => call.outcome === "running" && !call.isPaused)
+  const open = [...useCell(feed.unfinished).values()].filter((call) => call.outcome === "running")
+  const running = open.filter((call) => !call.isPaused)
   const paused = useCell(waiting)?.length ?? 0
   return (
     <p class="status">
       {count(rows.length, "row")}
       {hasOlder && (rows.length < maxRows ? ", and older ones as you scroll" : ". Filter to reach older ones")}
       {running.length > 0 && ` · ${number(running.length)} running`}
+      {open.length >= maxRunning && ` · More may be running: only the ${maxRunning} oldest of a process are listed`}
       {marks > 0 && ` · ${number(marks)} marked`}
       {paused > 0 && " · "}
       {paused > 0 && <a href={hrefOf("pauses")}>{number(paused)} paused</a>}

@@ -8,7 +8,7 @@ import type { ContextError } from "../../Errors.js"
 import type { Options } from "../../FileAccess.js"
 import * as Change from "../context/change/Change.js"
 import type { Surveyed } from "../context/change/choose.js"
-import { WORK_TREE } from "../context/change/comparison.js"
+import { isCommit, WORK_TREE } from "../context/change/comparison.js"
 import * as Patch from "../context/change/patch.js"
 import { survey } from "../context/change/survey.js"
 import * as Disk from "../context/disk.js"
@@ -39,6 +39,10 @@ export interface Attached {
 const unsearched = ({ unsearched }: Surveyed): Array<string> =>
   unsearched === 0 ? [] : [`Time ran out with ${counted(unsearched, "file")} not searched for callers.`]
 
+/** Somebody who has edited the code since, and asks whether it is fixed, must know that the model cannot tell. */
+const laterEditsUnseen = ({ label }: Comparison): string =>
+  `The model still reads the files as of ${label}. To show it later edits, give a new diff or attach the files.`
+
 /** `named` has the files of this call's `context`. A follow-up does not fail for a change that can no longer be read. */
 export const attach = Effect.fnUntraced(function* (
   request: Request,
@@ -68,7 +72,7 @@ export const attach = Effect.fnUntraced(function* (
   return {
     change: yield* survey(guard, earlier.right, { isAsked: false, wantsGuidelines: false, attachedSince }),
     comparison,
-    notices: []
+    notices: isCommit(comparison.side) && named.length === 0 ? [laterEditsUnseen(comparison)] : []
   }
 })
 

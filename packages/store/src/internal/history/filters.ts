@@ -10,6 +10,8 @@ type Light = "id" | "parent" | "kind" | "at" | "durationMs" | "principal" | "cli
 export interface Row extends Pick<Entry, Light | "method" | "server" | "tool"> {
   /** Rises with every entry stored, by any process, though not by one. */
   readonly cursor: number
+  /** The start of a tool call's first text argument, such as a command, a path or a query. */
+  readonly subject?: string | undefined
   /** The rules and interceptors that acted. */
   readonly rules: ReadonlyArray<string>
 }

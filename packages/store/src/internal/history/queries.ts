@@ -30,10 +30,26 @@ const maxChildren = 1000
 
 const entryOf = ({ entry }: Found): Entry => entry
 
-const rowOf = (cursor: number, entry: Entry): Row => {
+const rowOf = ({ position: cursor, subject, entry }: Found): Row => {
   const { id, parent, kind, at, durationMs, principal, client, origin, method, server, tool, outcome } = entry
   const rules = [...new Set(entry.decisions.map(({ rule }) => rule))]
-  return { cursor, id, parent, kind, at, durationMs, principal, client, origin, method, server, tool, outcome, rules }
+  return {
+    cursor,
+    id,
+    parent,
+    kind,
+    at,
+    durationMs,
+    principal,
+    client,
+    origin,
+    method,
+    server,
+    tool,
+    subject,
+    outcome,
+    rules
+  }
 }
 
 /** `flush` stores what this process has yet to, so that it reads its own entries. */
@@ -49,10 +65,10 @@ export const makeQueries = (scanOnce: Scanner, flush: Effect.Effect<void>): Quer
     for (let searched = 0; searched < maxSearched; searched += limit) {
       const from = next !== undefined && (newestFirst ? { before: next } : { after: next })
       const found = yield* scanOnce({ ...query, ...from, newestFirst, limit, withPayload: isSearch })
-      for (const { position, entry } of found) {
+      for (const each of found) {
         if (rows.length === wanted) return { rows, next, more: true } satisfies Page
-        if (admits(query, entry)) rows.push(rowOf(position, entry))
-        next = position
+        if (admits(query, each.entry)) rows.push(rowOf(each))
+        next = each.position
       }
       if (found.length < limit) return { rows, next: next ?? query.after, more: false }
       yield* breathe

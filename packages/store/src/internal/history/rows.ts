@@ -4,7 +4,7 @@ import { anyObject, Decision, Direction, Kind, Origin, Outcome, Transport } from
 import type { Redaction } from "@signalbox/core/Redaction"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import { Code } from "@signalbox/protocol/McpError"
-import { printJson } from "@signalbox/shared/Json"
+import { objectOrEmpty, printJson } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Rows from "../Rows.js"
@@ -13,6 +13,7 @@ import { json, number, text, textOrAbsent } from "../Rows.js"
 /** An entry that is read without its payload has no parameters and no answer. */
 export interface Found {
   readonly position: number
+  readonly subject: string | undefined
   readonly entry: Entry
 }
 
@@ -51,6 +52,18 @@ export const pack = (entry: Entry, weight: number, redaction: Redaction): Packed
   }
 }
 
+const maxSubject = 160
+
+/** Kept in the summary, so that a list can say which command or file a call was about without reading its payload. */
+const subjectOf = ({ tool, params }: Entry): string | undefined => {
+  if (tool === undefined) return undefined
+  for (const value of Object.values(objectOrEmpty(params.arguments))) {
+    const first: unknown = Array.isArray(value) ? value[0] : value
+    if (typeof first === "string") return first.length > maxSubject ? `${first.slice(0, maxSubject - 1)}…` : first
+  }
+  return undefined
+}
+
 const noPayload: Record<keyof Payload, undefined> = {
   params: undefined,
   modifiedParams: undefined,
@@ -61,14 +74,14 @@ const noPayload: Record<keyof Payload, undefined> = {
 
 const serialise = (entry: Entry): Packed => {
   const { params, modifiedParams, result, error, originalAnswer } = entry
-  const summary = JSON.stringify({ ...entry, ...noPayload })
+  const summary = JSON.stringify({ ...entry, ...noPayload, subject: subjectOf(entry) })
   const payload = printJson({ params, modifiedParams, result, error, originalAnswer })
   return { summary, payload, size: overhead + summary.length + Buffer.byteLength(payload) }
 }
 
 export type Payload = Pick<Entry, "params" | "modifiedParams" | "result" | "error" | "originalAnswer">
 
-export const Summary: Schema.Schema<Omit<Entry, keyof Payload>> = Schema.Struct({
+export const Summary: Schema.Schema<Omit<Entry, keyof Payload> & Pick<Found, "subject">> = Schema.Struct({
   id: text,
   parent: textOrAbsent,
   kind: Kind,
@@ -84,6 +97,7 @@ export const Summary: Schema.Schema<Omit<Entry, keyof Payload>> = Schema.Struct(
   method: text,
   server: textOrAbsent,
   tool: textOrAbsent,
+  subject: textOrAbsent,
   readOnly: Schema.Boolean,
   outcome: Outcome,
   decisions: Schema.Array(Decision)
@@ -93,7 +107,11 @@ const rows = Rows.of("history", { position: number, summary: json(Summary), payl
 
 export const unpack: Rows.Decoder<Found> = (statement) =>
   Effect.map(rows(statement), (found) =>
-    found.map(({ position, summary, payload }) => ({ position, entry: Object.assign(summary, payload) }))
+    found.map(({ position, summary: { subject, ...summary }, payload }) => ({
+      position,
+      subject,
+      entry: Object.assign(summary, payload)
+    }))
   )
 
 /** PostgreSQL refuses a NUL in text, and an index refuses a long one. */

@@ -42,6 +42,7 @@ type Status = typeof Status.Type
 /** A call that is not in the history: it is running, or was when its process died. */
 export interface Unfinished extends Omit<Entry, "outcome">, Status {
   readonly outcome: "running" | "lost"
+  readonly subject?: string | undefined
 }
 
 export interface UnfinishedQuery extends Filter {

@@ -30,6 +30,7 @@ const keyOf = ({ id }: Listed) => id
 const Name = ({ row, feed, isOpen }: { readonly row: Listed; readonly feed: Feed; readonly isOpen: boolean }) => {
   const depth = ancestorsOf(feed, row.id).length
   const folds = depth === 0 && partsOf(feed, row.id).length > 0
+  const remark = (isUnfinished(row) && progressOf(row)) || visible(row.subject ?? "")
   return (
     <span class={row.tool ? "mono" : "mono dim"} style={{ paddingLeft: `${depth * 14}px` }}>
       {folds ? (
@@ -39,7 +40,7 @@ const Name = ({ row, feed, isOpen }: { readonly row: Listed; readonly feed: Feed
         <span class="twist" />
       )}
       {nameOf(row)}
-      {isUnfinished(row) && <span class="dim"> {progressOf(row)}</span>}
+      {remark && <span class="dim"> {remark}</span>}
     </span>
   )
 }
