@@ -29,7 +29,7 @@ export const prepare = (box: Sandbox): Sandbox => {
 /** The folder in which `.ci/steps/70-agents.sh` installed the agents and servers. */
 export const programs = join(process.env.AGENTS ?? "", "node_modules/.bin")
 
-export type Mode = "direct" | "wrapped" | "joined" | "hooked"
+export type Mode = "direct" | "wrapped" | "aggregated" | "hooked"
 
 export type Servers = Readonly<Record<string, Program>>
 
@@ -94,12 +94,12 @@ const inCodex = (input: string): ToolCall => ({ name: "exec", input })
 const callInCodex = (tool: string, args: unknown): ToolCall =>
   inCodex(`// @exec: {"yield_time_ms": 120000}\ntext(await tools.${tool}(${JSON.stringify(args)}))`)
 
-/** What a user would have to add without `init`: time for the servers to start, or leave to call a joined tool or to write. */
+/** What a user would have to add without `init`: time for the servers to start, or leave to call an aggregated tool or to write. */
 const codexSettings: Record<Mode, ReadonlyArray<string>> = {
   direct: ["mcp_optional_startup_grace_ms=30000"],
   wrapped: [],
   hooked: ['sandbox_mode="danger-full-access"'],
-  joined: ['mcp_servers.signalbox.default_tools_approval_mode="approve"']
+  aggregated: ['mcp_servers.signalbox.default_tools_approval_mode="approve"']
 }
 
 const codex: Agent = {

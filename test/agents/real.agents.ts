@@ -1,6 +1,6 @@
 /**
  * Each real agent does one job against Playwright and server-filesystem: directly, with the servers wrapped by `init`,
- * and with them joined. What its model is shown must be the same. `.ci/steps/70-agents.sh` runs this.
+ * and with them aggregated. What its model is shown must be the same. `.ci/steps/70-agents.sh` runs this.
  */
 import { readdirSync, rmSync } from "node:fs"
 import { join, resolve } from "node:path"
@@ -62,7 +62,7 @@ type Shown = Record<string, string>
 
 function* job(agent: Agent, mode: Mode, site: string, shown: Shown): Script {
   const nameOf = (server: string, tool: string) =>
-    mode === "joined" && server !== "signalbox"
+    mode === "aggregated" && server !== "signalbox"
       ? (["signalbox", `${server}__${tool}`] as const)
       : ([server, tool] as const)
   const call = (...[server, tool, args]: Step) => agent.call(...nameOf(server, tool), args)
@@ -76,7 +76,7 @@ function* job(agent: Agent, mode: Mode, site: string, shown: Shown): Script {
   for (const n of [1, 2, 3, 4]) shown[`limited ${n}`] = yield call("fs", "create_directory", { path: `made/${n}` })
   shown.edited = yield call("fs", "read_text_file", { path: "list.txt" })
   shown.hidden = yield call("fs", "read_text_file", { path: "salary.txt" })
-  if (mode === "joined") return
+  if (mode === "aggregated") return
 
   for (const words of ["second opinion", "code review"]) if (agent.search) shown[words] = yield agent.search(words)
   const context = agent.id === "claude-code" ? ["lock.ts", "../lib"] : ["lock.ts"]
@@ -88,7 +88,7 @@ function* job(agent: Agent, mode: Mode, site: string, shown: Shown): Script {
   }
 }
 
-/** Without what differs between two runs of one job: the calls' ids, times, and the prefixes of joined tools. */
+/** Without what differs between two runs of one job: the calls' ids, times, and the prefixes of aggregated tools. */
 const steady = (text = ""): string =>
   text
     .replace(/call_\d+|[\da-f]{8}-[\da-f-]{27}|\w+-blob-\d+-\w+/g, "ID")
@@ -117,11 +117,11 @@ describe.each(agents)("$id", (agent) => {
     for (const path of ["note.txt", "made", ".playwright-mcp", box.home]) {
       rmSync(resolve(box.cwd, path), { recursive: true, force: true })
     }
-    for (const [path, text] of Object.entries(agent.files(mode === "joined" ? {} : servers, box.cwd))) {
+    for (const [path, text] of Object.entries(agent.files(mode === "aggregated" ? {} : servers, box.cwd))) {
       box.write(`../user/${path}`, text)
     }
     if (mode !== "direct") {
-      box.configure({ rules, ...(mode === "joined" && { mcpServers: servers, gateway: { listWait: "25s" } }) })
+      box.configure({ rules, ...(mode === "aggregated" && { mcpServers: servers, gateway: { listWait: "25s" } }) })
       const args = ["init", "--yes", "--wrap", "--client", agent.id]
       expect(await run(box, args, { env: providers.envOf.openai })).toMatchObject({ code: 0 })
     }
@@ -152,7 +152,7 @@ describe.each(agents)("$id", (agent) => {
     expect(`${direct.tools}${direct.definitions}`).toContain("Navigate to a URL")
   })
 
-  describe.each(["wrapped", "joined"] as const)("with its servers %s", (mode) => {
+  describe.each(["wrapped", "aggregated"] as const)("with its servers %s", (mode) => {
     let shown: Shown
     let consulted: string
     beforeAll(async () => {
@@ -187,7 +187,7 @@ describe.each(agents)("$id", (agent) => {
       expect(shown.hidden).not.toContain("123456")
     })
 
-    if (mode === "joined") return
+    if (mode === "aggregated") return
 
     it("shows the model the same tools, whose results may also hold a rule's notice", () => {
       expect(JSON.parse(shown.tools ?? "")).toEqual(JSON.parse(direct.tools ?? ""))

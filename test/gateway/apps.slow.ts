@@ -49,10 +49,10 @@ const show = async (client: Client, name: string): Promise<void> => {
 }
 
 it.each([
-  { mode: "fronted", args: ["--server", "debug"], name: "debug-tool", isModern: false },
-  { mode: "joined", name: "debug__debug-tool", isModern: false },
-  { mode: "joined, in 2026-07-28", name: "debug__debug-tool", isModern: true },
-  { mode: "joined without a prefix", prefix: false, name: "debug-tool", isModern: true },
+  { mode: "proxied", args: ["--server", "debug"], name: "debug-tool", isModern: false },
+  { mode: "aggregated", name: "debug__debug-tool", isModern: false },
+  { mode: "aggregated, in 2026-07-28", name: "debug__debug-tool", isModern: true },
+  { mode: "aggregated without a prefix", prefix: false, name: "debug-tool", isModern: true },
   { mode: "behind find_tools", findTools: true, name: "debug__debug-tool", isModern: false }
 ])("works $mode", async ({ args = [], name, isModern, prefix, findTools }) => {
   box.configure({ gateway: { listWait: "60s", findTools }, mcpServers: { ...mcpServers, debug: { ...debug, prefix } } })

@@ -1,4 +1,4 @@
-/** A server that the official clients would refuse, joined with Signalbox's own tools. */
+/** A server that the official clients would refuse, aggregated with Signalbox's own tools. */
 import { fileURLToPath } from "node:url"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { connectToSignalbox, eras, node, run, sandbox, type TestClient, textOf } from "../support/index.js"

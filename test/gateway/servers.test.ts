@@ -38,7 +38,7 @@ const fresh = (config: object = {}) => {
   return box
 }
 
-describe("joined servers", () => {
+describe("aggregated servers", () => {
   const box = sandbox({
     env: { OPENAI_API_KEY: "sk-never-leaves", OPENAI_BASE_URL: "http://127.0.0.1:9/v1", SECRET: "tok-123456789" },
     config: {
@@ -215,7 +215,7 @@ it("reloads without dropping a call or an unchanged server, and keeps the last g
   expect(await namesOf(client)).not.toContain("kept__about")
 })
 
-describe("one fronted server", () => {
+describe("one proxied server", () => {
   it("gets only the variables that --env names", async () => {
     const box = fresh()
     const client = await connectToSignalbox(box, { args: ["--env", "MINE,UNSET", ...fronting(fixture)] })

@@ -23,7 +23,7 @@ afterEach(() => box.close())
 
 const ways = pairings.flatMap((pairing) => [
   { ...pairing, mode: "wrapped", args: ["--server", "s"], prefix: "" },
-  { ...pairing, mode: "joined", args: [], prefix: "s__" }
+  { ...pairing, mode: "aggregated", args: [], prefix: "s__" }
 ])
 
 describe.each(ways)(

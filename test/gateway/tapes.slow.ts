@@ -111,7 +111,7 @@ describe("two wrapped servers with the same tools", () => {
   })
 })
 
-describe("a tape of joined servers", async () => {
+describe("a tape of aggregated servers", async () => {
   const providers = await mockProviders([{ match: { userMessage: "Why" }, response: { content: "A race." } }])
   const { box, configure, ran } = production({})
   const env = providers.envOf.openai

@@ -11,8 +11,8 @@ const box = sandbox({ config: { gateway: { listWait: "60s" }, mcpServers: { jobs
 afterAll(box.close)
 
 it.each([
-  { how: "fronted", args: ["--server", "jobs"], name: "greet" },
-  { how: "joined", args: [], name: "jobs__greet" }
+  { how: "proxied", args: ["--server", "jobs"], name: "greet" },
+  { how: "aggregated", args: [], name: "jobs__greet" }
 ])("passes through when the server is $how, and is not offered to a session", async ({ args, name }) => {
   const { url } = await serve(box, args)
   const tasks = new TasksClientExtension()

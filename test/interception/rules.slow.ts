@@ -179,7 +179,7 @@ describe("users' own interceptors", () => {
   })
 })
 
-it("warns, at the start and on a reload, of a rule that gives a fronted server's tool a prefix", async () => {
+it("warns, at the start and on a reload, of a rule that gives a proxied server's tool a prefix", async () => {
   const rule = (name: string, when: string) => ({ name, when, action: "block" })
   const fitting = [rule("both", "tool in ['db__query', 'query']"), rule("other", "tool == 'mail__send'")]
   const { box, configure } = production({ rules: [...fitting, rule("first", "tool == 'db__write'")] })

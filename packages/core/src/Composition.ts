@@ -72,13 +72,13 @@ export const layerOwnChain: Layer.Layer<Chain.InterceptorChain> = Layer.effect(
     if (given.length === 0) return own
     const chains = [...given, own]
     let parts: ReadonlyArray<ReadonlyArray<Interceptor>> = []
-    let joined: ReadonlyArray<Interceptor> = []
+    let merged: ReadonlyArray<Interceptor> = []
     const current = () => {
       if (chains.some((chain, index) => chain.current() !== parts[index])) {
         parts = chains.map((chain) => chain.current())
-        joined = [...new Set(parts.flat())].sort((a, b) => (a.order ?? 0) - (b.order ?? 0))
+        merged = [...new Set(parts.flat())].sort((a, b) => (a.order ?? 0) - (b.order ?? 0))
       }
-      return joined
+      return merged
     }
     return { ...own, current }
   })

@@ -26,7 +26,7 @@ export interface Session {
 
 export type Settings = Partial<Pick<Session, "logLevel" | "subscriptions">>
 
-/** Word for the other processes that serve the same session. Only the Server reads `text`. */
+/** A message for the other processes that serve the same session. Only the Server reads `text`. */
 export interface Relay {
   readonly session: string
   readonly text: string

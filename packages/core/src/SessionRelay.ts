@@ -1,2 +1,2 @@
 /** What one process tells the process that serves a session, through `SessionManager.relay`. */
-export type { Word } from "./internal/server/Sessions.js"
+export type { RelayMessage } from "./internal/server/Sessions.js"

@@ -3,7 +3,7 @@ import { EventTracker } from "@signalbox/core/EventTracker"
 import { PauseController } from "@signalbox/core/PauseController"
 import * as Principals from "@signalbox/core/Principals"
 import { SessionManager } from "@signalbox/core/SessionManager"
-import type { Word } from "@signalbox/core/SessionRelay"
+import type { RelayMessage } from "@signalbox/core/SessionRelay"
 import { CommandError } from "@signalbox/runtime/Failure"
 import { didYouMean } from "@signalbox/shared/Suggest"
 import { type ApiToken, ApiTokens } from "@signalbox/store/ApiTokens"
@@ -29,7 +29,7 @@ const evict = Effect.fnUntraced(function* (principal: string) {
   const open = yield* sessions.list({ principal })
   for (const { id } of open) {
     yield* sessions.remove(id)
-    yield* sessions.relay({ session: id, text: JSON.stringify({ _tag: "Changed" } satisfies Word) })
+    yield* sessions.relay({ session: id, text: JSON.stringify({ _tag: "Changed" } satisfies RelayMessage) })
   }
   if (open.length > 0) yield* (yield* EventTracker).drop(open.map(({ id }) => id))
   return `Sessions ended: ${open.length}. Pauses rejected: ${waiting.length}.`

@@ -6,6 +6,7 @@ import type { Course, Row, State } from "@signalbox/core/PauseStorage"
 import { inBrief } from "@signalbox/core/PauseStorage"
 import { anyObject } from "@signalbox/core/RecordSchemas"
 import { printJson } from "@signalbox/shared/Json"
+import { Recent } from "@signalbox/shared/Recent"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -113,14 +114,13 @@ export const make = Effect.gen(function* () {
     Effect.map(read(courseRows(sql`SELECT ${columns} FROM pauses WHERE ${which}`)), Arr.map(courseOf))
 
   /** For a large decision, and for a pause of format version 1, which has no brief. Each is read once, and alone. */
-  const remembered = new Map<string, Row>()
+  const remembered = new Recent<string, Row>(maxRemembered)
   const shorten = Effect.fnUntraced(function* (id: string, isDecided: boolean) {
     const known = remembered.get(id)
     if (known !== undefined && (known.decision !== undefined || !isDecided)) return known
     const [row] = yield* whole(sql`id = ${id}`)
     if (row === undefined) return undefined
     const short = { ...row, ...briefOf(detailsOf(row)), decision: row.decision && inBrief(row.decision) }
-    if (remembered.size >= maxRemembered) remembered.clear()
     remembered.set(id, short)
     return short
   })

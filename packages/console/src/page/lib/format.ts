@@ -7,8 +7,6 @@ const dayOfYear = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "sho
 
 export const number = (value: number): string => whole.format(value)
 
-export const count = (value: number, noun: string): string => `${number(value)} ${noun}${value === 1 ? "" : "s"}`
-
 /** With the day, unless it is today. */
 export const time = (at: number): string =>
   new Date(at).toDateString() === new Date().toDateString()

@@ -1,9 +1,10 @@
 import { dollars, spentText, sum } from "@signalbox/models/Amounts"
+import { counted } from "@signalbox/shared/Wording"
 import type { JSX } from "preact"
 import { useLayoutEffect, useMemo } from "preact/hooks"
 import type { Conversation, Turn } from "../../api/Shapes.js"
 import { withQuery } from "../lib/api.js"
-import { ago, count, number, visible } from "../lib/format.js"
+import { ago, number, visible } from "../lib/format.js"
 import { hrefOf, setParam, useParam } from "../lib/route.js"
 import { useLoad, useNow } from "../lib/useLoad.js"
 import { Facts } from "../parts/Labels.js"
@@ -49,7 +50,7 @@ const Transcript = ({ conversation, team, search }: TranscriptProps) => {
         of={{
           Project: project,
           Principal: team && principal,
-          "Builds on": basis && `${count(basis.turns, "turn")} of ${basis.id}`,
+          "Builds on": basis && `${counted(basis.turns, "turn")} of ${basis.id}`,
           Turns: number(turns),
           Cost: spentText([conversation]),
           "Of that, for turns that failed or still run": unanswered > 0 && dollars(unanswered)
@@ -86,7 +87,7 @@ export const Conversations = ({ me, item }: ViewProps): JSX.Element => {
                   <b>{visible(row.title)}</b>
                   <span class="dim">{spentText([row])}</span>
                   <span class="dim">
-                    {[row.model, count(row.turns, "turn"), ...(me.team ? [row.principal] : [])].join(" · ")}
+                    {[row.model, counted(row.turns, "turn"), ...(me.team ? [row.principal] : [])].join(" · ")}
                   </span>
                   <span class="dim">{ago(row.updatedAt, now)}</span>
                 </>

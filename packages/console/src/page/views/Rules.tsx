@@ -1,7 +1,9 @@
 /** The rules that running processes have in force, how often each acted, and a draft. */
+
+import { counted } from "@signalbox/shared/Wording"
 import type { JSX } from "preact"
 import type { RuleSet, Tally } from "../../api/Shapes.js"
-import { count, number, time, visible } from "../lib/format.js"
+import { number, time, visible } from "../lib/format.js"
 import { hrefOf } from "../lib/route.js"
 import { type Loaded, useLoad } from "../lib/useLoad.js"
 import { Code } from "../parts/Code.js"
@@ -54,7 +56,7 @@ type Tallies = ReadonlyMap<string, Tally> | undefined
 const summaryOf = (tallies: Tallies, { name }: Rule): string => {
   if (tallies === undefined) return "counting…"
   const { acted = 0, failed = 0 } = tallies.get(name) ?? {}
-  return `acted ${count(acted, "time")}${failed > 0 ? ` · failed ${count(failed, "time")}` : ""}`
+  return `acted ${counted(acted, "time")}${failed > 0 ? ` · failed ${counted(failed, "time")}` : ""}`
 }
 
 const Details = ({ rule, tallies }: { readonly rule: Rule; readonly tallies: Tallies }) => {
@@ -72,7 +74,7 @@ const Details = ({ rule, tallies }: { readonly rule: Rule; readonly tallies: Tal
         )}
       </div>
       {tally !== undefined && tally.failed > 0 && (
-        <p class="problem">It could not be evaluated for {count(tally.failed, "message")}, and so refused them.</p>
+        <p class="problem">It could not be evaluated for {counted(tally.failed, "message")}, and so refused them.</p>
       )}
       <Facts
         of={{
@@ -105,7 +107,7 @@ const Listing = ({
   const rules = rulesOf(loaded.value ?? [])
   const rows: ReadonlyArray<Row> = [...rules, draftKey]
   const chosen = useChosen(rows, keyOf, item)
-  const inForce = rules.length > 0 ? `${count(rules.length, "rule")} in force` : "No running Signalbox has a rule."
+  const inForce = rules.length > 0 ? `${counted(rules.length, "rule")} in force` : "No running Signalbox has a rule."
   return (
     <>
       <Refusals sets={loaded.value ?? []} />

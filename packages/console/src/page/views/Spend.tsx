@@ -1,8 +1,9 @@
 import { dayBefore, dollars, isUnpriced, spentText } from "@signalbox/models/Amounts"
+import { counted } from "@signalbox/shared/Wording"
 import type { JSX } from "preact"
 import type { Spend as Total } from "../../api/Shapes.js"
 import { withQuery } from "../lib/api.js"
-import { count, number, visible } from "../lib/format.js"
+import { number, visible } from "../lib/format.js"
 import { setParam, useParam } from "../lib/route.js"
 import { useLoad } from "../lib/useLoad.js"
 import { Section, Wide } from "../parts/Labels.js"
@@ -110,8 +111,8 @@ const caveatsOf = (totals: Totals): ReadonlyArray<string> => {
   const estimated = totals.reduce((all, total) => all + (total.estimated ?? 0), 0)
   return [
     reserved > 0 && `Reserved besides, for requests that have no bill yet: ${dollars(reserved)}.`,
-    unpriced > 0 && `Not counted, because the model has no price: ${count(unpriced, "request")}.`,
-    estimated > 0 && `Estimated, because the provider reported no usage: ${count(estimated, "request")} (~).`
+    unpriced > 0 && `Not counted, because the model has no price: ${counted(unpriced, "request")}.`,
+    estimated > 0 && `Estimated, because the provider reported no usage: ${counted(estimated, "request")} (~).`
   ].filter((caveat) => caveat !== false)
 }
 

@@ -1,8 +1,9 @@
+import { counted } from "@signalbox/shared/Wording"
 import type { JSX } from "preact"
 import { useEffect, useState } from "preact/hooks"
 import type { Entry } from "../../api/Shapes.js"
 import { useCell } from "../lib/cell.js"
-import { count, number } from "../lib/format.js"
+import { number } from "../lib/format.js"
 import { useKeys } from "../lib/keys.js"
 import { hrefOf, select, useParam } from "../lib/route.js"
 import { useLoad } from "../lib/useLoad.js"
@@ -58,7 +59,7 @@ const Status = ({ feed, marks }: { readonly feed: Feed; readonly marks: number }
   const paused = useCell(waiting)?.length ?? 0
   return (
     <p class="status">
-      {count(rows.length, "row")}
+      {counted(rows.length, "row")}
       {hasOlder && (rows.length < maxRows ? ", and older ones as you scroll" : ". Filter to reach older ones")}
       {running.length > 0 && ` · ${number(running.length)} running`}
       {open.length >= maxRunning && ` · More may be running: only the ${maxRunning} oldest of a process are listed`}

@@ -1,6 +1,7 @@
+import { counted } from "@signalbox/shared/Wording"
 import type { JSX } from "preact"
 import type { Upstream } from "../../api/Shapes.js"
-import { count, number, time, visible } from "../lib/format.js"
+import { number, time, visible } from "../lib/format.js"
 import { useLoad } from "../lib/useLoad.js"
 import { Code } from "../parts/Code.js"
 import { Facts, Section, State } from "../parts/Labels.js"
@@ -80,8 +81,8 @@ const Servers = ({ rows, item }: { readonly rows: ReadonlyArray<Upstream>; reado
               <span class="dim">
                 {[
                   row.transport,
-                  row.tools !== undefined && count(row.tools, "tool"),
-                  row.restarts > 0 && count(row.restarts, "restart")
+                  row.tools !== undefined && counted(row.tools, "tool"),
+                  row.restarts > 0 && counted(row.restarts, "restart")
                 ]
                   .filter(Boolean)
                   .join(" · ")}

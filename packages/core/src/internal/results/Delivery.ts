@@ -3,6 +3,7 @@
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Meta from "@signalbox/protocol/Meta"
 import { isObject, type JsonObject, keepSpelling, objectOrEmpty } from "@signalbox/shared/Json"
+import { Recent } from "@signalbox/shared/Recent"
 import * as Effect from "effect/Effect"
 import type { Caller } from "../../Call.js"
 import type { Message } from "../pipeline/Message.js"
@@ -65,7 +66,7 @@ const noticesOf = ({ notices, structuredNotice }: Message): ReadonlyArray<string
 
 export class Delivery {
   /** For each caller that has listed the tools here, whether every list allowed for notices. */
-  private readonly allowsNotices = new Map<string, boolean>()
+  private readonly allowsNotices = new Recent<string, boolean>(maxCallers)
 
   /** Most results go out as they are, which takes no Effect. */
   concerns(message: Message, result: Mcp.Result): boolean {
@@ -92,7 +93,6 @@ export class Delivery {
     if (readingOf(caller) === "text" || !Array.isArray(result.tools)) return result
     const mayNotice = chain.some((interceptor) => interceptor.givesNotices !== false)
     const key = keyOf(caller)
-    if (this.allowsNotices.size >= maxCallers) this.allowsNotices.clear()
     this.allowsNotices.set(key, mayNotice && this.allowsNotices.get(key) !== false)
     if (!mayNotice) return result
     const tools = result.tools.map((tool) =>

@@ -14,7 +14,7 @@ import { LiveSession, type Offer } from "./LiveSession.js"
 import { listen } from "./subscribe.js"
 
 /** What processes that serve the same session tell each other. */
-export type Word =
+export type RelayMessage =
   | { readonly _tag: "Cancel"; readonly requestId: unknown }
   | { readonly _tag: "Answer"; readonly response: JsonRpc.Response }
   | { readonly _tag: "Push"; readonly offer: Offer }
@@ -97,14 +97,14 @@ export class Sessions {
   }
 
   /** Only HTTP sessions can be served by several processes. */
-  tell(session: LiveSession, word: Word): Effect.Effect<void> {
-    return session.stored.transport === "http" ? this.relay(session.id, word) : Effect.void
+  tell(session: LiveSession, message: RelayMessage): Effect.Effect<void> {
+    return session.stored.transport === "http" ? this.relay(session.id, message) : Effect.void
   }
 
   readonly hearOthers: Effect.Effect<void, never, Scope.Scope> = Effect.suspend(() =>
     this.store.onRelay(({ session: id, text }) => {
       const session = this.live.get(id)
-      return session === undefined ? Effect.void : logged(this.heed(session, parseJson(text)))
+      return session === undefined ? Effect.void : logged(this.onRelayed(session, parseJson(text)))
     })
   )
 
@@ -125,24 +125,27 @@ export class Sessions {
     Effect.forEach([...this.live.values()], (session) => this.takeDown(session), { discard: true })
   )
 
-  private readonly relay = (session: string, word: Word): Effect.Effect<void> =>
-    logged(this.store.relay({ session, text: printJson(word) }))
+  private readonly relay = (session: string, message: RelayMessage): Effect.Effect<void> =>
+    logged(this.store.relay({ session, text: printJson(message) }))
 
   private readonly pushElsewhere = (session: string, offer: Offer) => this.relay(session, { _tag: "Push", offer })
 
-  private heed(session: LiveSession, word: Word): Effect.Effect<unknown, StoreError | McpError.McpError> {
-    switch (word._tag) {
+  private onRelayed(
+    session: LiveSession,
+    message: RelayMessage
+  ): Effect.Effect<unknown, StoreError | McpError.McpError> {
+    switch (message._tag) {
       case "Cancel":
-        return Effect.sync(() => cancel(session.calls, word.requestId))
+        return Effect.sync(() => cancel(session.calls, message.requestId))
       case "Answer":
-        return Effect.sync(() => session.questions.settle(word.response))
+        return Effect.sync(() => session.questions.settle(message.response))
       case "Push":
         return Effect.map(
-          session.take(word.offer),
-          (isTaken) => isTaken && this.host.fork(this.relay(session.id, { _tag: "Taken", id: word.offer.id }))
+          session.take(message.offer),
+          (isTaken) => isTaken && this.host.fork(this.relay(session.id, { _tag: "Taken", id: message.offer.id }))
         )
       case "Taken":
-        return Effect.sync(() => session.withdraw(word.id))
+        return Effect.sync(() => session.withdraw(message.id))
       case "LineTaken":
         this.host.fork(Effect.forEach(session.offers, (offer) => this.pushElsewhere(session.id, offer)))
         return session.disconnect()

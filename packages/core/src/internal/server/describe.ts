@@ -2,6 +2,7 @@
 
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import { isObject } from "@signalbox/shared/Json"
+import { Recent } from "@signalbox/shared/Recent"
 import type { Caller } from "../../Call.js"
 import type { Description } from "../../Handler.js"
 
@@ -15,8 +16,7 @@ const keyOf = ({ client, principal }: Caller): string => `${principal}\n${client
 
 /** The name that the Server goes by with each caller. A Handler or a rule may give each caller another. */
 export class Identities {
-  /** Oldest first. */
-  private readonly told = new Map<string, Mcp.Implementation>()
+  private readonly told = new Recent<string, Mcp.Implementation>(MAX_REMEMBERED)
 
   constructor(private readonly own: Mcp.Implementation) {}
 
@@ -27,10 +27,8 @@ export class Identities {
 
   /** Completes the answer to `server/discover`, which an interceptor may have mocked, and remembers its name. */
   describe(caller: Caller, result: Mcp.Result): Description & { readonly serverInfo: Mcp.Implementation } {
-    this.told.delete(keyOf(caller))
     if (isObject(result.serverInfo)) this.told.set(keyOf(caller), result.serverInfo as Mcp.Implementation)
-    const [oldest = ""] = this.told.keys()
-    if (this.told.size > MAX_REMEMBERED) this.told.delete(oldest)
+    else this.told.delete(keyOf(caller))
     return {
       ...result,
       capabilities: isObject(result.capabilities) ? result.capabilities : {},

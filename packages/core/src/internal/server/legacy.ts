@@ -21,7 +21,7 @@ import { type Host, unsupportedRevision } from "./Host.js"
 import type { LiveSession } from "./LiveSession.js"
 import { isQuestionId } from "./Questions.js"
 import { gathering, type ResponseWriter, refuse } from "./ResponseWriter.js"
-import type { Sessions, Word } from "./Sessions.js"
+import type { RelayMessage, Sessions } from "./Sessions.js"
 import { maxSubscriptions, subscribe, tooManySubscriptions } from "./subscribe.js"
 
 type Work = Effect.Effect<Mcp.Result, McpError.McpError>
@@ -120,8 +120,8 @@ export class Legacy {
   }
 
   /** For what may concern another process. It is written to the store, so it counts as a call while it waits. */
-  private passOn(session: LiveSession, word: Word): void {
-    if (session.stored.transport === "http") this.host.fork(this.host.calls.admit(this.sessions.tell(session, word)))
+  private passOn(session: LiveSession, message: RelayMessage): void {
+    if (session.stored.transport === "http") this.host.fork(this.host.calls.admit(this.sessions.tell(session, message)))
   }
 
   /** Why this session cannot send this batch, if it cannot. */

@@ -6,6 +6,7 @@
 import * as Mcp from "@signalbox/protocol/Mcp"
 import { canonical, isObject, type JsonObject, objectOrEmpty, parseJson, printJson } from "@signalbox/shared/Json"
 import { escapeRegExp } from "@signalbox/shared/Quoting"
+import { Recent } from "@signalbox/shared/Recent"
 import type { Entry, Outcome } from "../../TapeRecorder.js"
 
 export interface Round {
@@ -68,7 +69,7 @@ const stopped: ReadonlySet<Outcome> = new Set(["blocked", "mocked", "paused"])
 const maxUnfinished = 10_000
 
 export class Assembler {
-  private readonly parts = new Map<string, Array<Entry>>()
+  private readonly parts = new Recent<string, Array<Entry>>(maxUnfinished)
   private readonly asking = new Map<string, Array<{ readonly rounds: Array<Round>; readonly entry: Entry }>>()
 
   /** The recording that this entry completes, if it completes one. */
@@ -104,7 +105,6 @@ export class Assembler {
     const siblings = this.parts.get(parent) ?? []
     siblings.push(part)
     this.parts.set(parent, siblings)
-    if (this.parts.size > maxUnfinished) this.parts.delete(this.parts.keys().next().value as string)
   }
 
   private resume(request: Mcp.Request, { params }: Entry): Array<Round> | undefined {

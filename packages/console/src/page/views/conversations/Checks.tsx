@@ -1,7 +1,9 @@
 /** What Signalbox checked in an answer: a review's findings, and the places that it cites. */
+
+import { counted } from "@signalbox/shared/Wording"
 import type { JSX } from "preact"
 import type { Turn } from "../../../api/Shapes.js"
-import { count, number, visible } from "../../lib/format.js"
+import { number, visible } from "../../lib/format.js"
 import { Markdown } from "../../parts/Markdown.js"
 
 type Reference = NonNullable<Turn["references"]>[number]
@@ -27,7 +29,7 @@ const Place = ({ path, line, status, why }: Reference & { readonly why?: string 
 
 export const Findings = ({ findings }: { readonly findings: NonNullable<Turn["findings"]> }): JSX.Element => (
   <div class="findings">
-    <b>{findings.length === 0 ? "No findings" : count(findings.length, "finding")}</b>
+    <b>{findings.length === 0 ? "No findings" : counted(findings.length, "finding")}</b>
     {findings.map((finding) => (
       <details>
         <summary>
@@ -46,7 +48,7 @@ export const References = ({ references }: { readonly references: ReadonlyArray<
   return (
     <details class="references" open={doubtful > 0}>
       <summary>
-        {count(references.length, "reference")} checked{doubtful > 0 && `, ${number(doubtful)} in doubt`}
+        {counted(references.length, "reference")} checked{doubtful > 0 && `, ${number(doubtful)} in doubt`}
       </summary>
       {worstFirst.map((reference) => (
         <p>

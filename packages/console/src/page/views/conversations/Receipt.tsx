@@ -1,9 +1,10 @@
 /** What became of a turn's files. A long list is a tree, whose folders open. */
 import { consultedOf, excerptsOf, withheldLabel } from "@signalbox/models/Receipt"
+import { counted } from "@signalbox/shared/Wording"
 import type { JSX } from "preact"
 import { useState } from "preact/hooks"
 import type { Turn } from "../../../api/Shapes.js"
-import { count, number, visible } from "../../lib/format.js"
+import { number, visible } from "../../lib/format.js"
 
 type Files = NonNullable<Turn["receipt"]>
 type Listing = Files["sent"]
@@ -33,7 +34,7 @@ const byFolder = (entries: ReadonlyArray<Entry>, from: number) => {
 const Leaf = ({ entry }: { readonly entry: Entry }) => (
   <div>
     {visible(entry.path)}
-    {entry.count > 1 && <span class="dim"> ({count(entry.count, "file")}, whose names were not kept)</span>}
+    {entry.count > 1 && <span class="dim"> ({counted(entry.count, "file")}, whose names were not kept)</span>}
   </div>
 )
 
@@ -42,7 +43,7 @@ const Folder = ({ path, entries }: { readonly path: string; readonly entries: Re
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        {visible(path)} ({count(filesIn(entries), "file")})
+        {visible(path)} ({counted(filesIn(entries), "file")})
       </summary>
       {isOpen && <Tree entries={entries} from={path.length} />}
     </details>

@@ -1,10 +1,12 @@
 /** A rule that is not in the config, and what it would have done to the history. */
+
+import { counted } from "@signalbox/shared/Wording"
 import type { JSX } from "preact"
 import { useEffect, useState } from "preact/hooks"
 import type { Trial } from "../../../api/Shapes.js"
 import { json, messageOf } from "../../lib/api.js"
 import { Cell, useCell } from "../../lib/cell.js"
-import { count, number, time, visible } from "../../lib/format.js"
+import { number, time, visible } from "../../lib/format.js"
 import { go, hrefOf } from "../../lib/route.js"
 import { copy } from "../../lib/toast.js"
 import type { Loaded } from "../../lib/useLoad.js"
@@ -58,10 +60,12 @@ export const Summary = ({ trial: { value, error } }: { readonly trial: Loaded<Tr
   return (
     <>
       <p role="status">
-        It would have acted on {number(value.acted)} of the last {count(value.tried, "message")}.
+        It would have acted on {number(value.acted)} of the last {counted(value.tried, "message")}.
       </p>
       {value.failed > 0 && (
-        <p class="problem">Its condition has no answer for {count(value.failed, "message")}, which it would refuse.</p>
+        <p class="problem">
+          Its condition has no answer for {counted(value.failed, "message")}, which it would refuse.
+        </p>
       )}
     </>
   )

@@ -1,9 +1,10 @@
+import { counted } from "@signalbox/shared/Wording"
 import type { JSX } from "preact"
 import { useLayoutEffect, useState } from "preact/hooks"
 import { maxMarked } from "../../../api/constants.js"
 import { messageOf, request } from "../../lib/api.js"
 import { Cell } from "../../lib/cell.js"
-import { count, number } from "../../lib/format.js"
+import { number } from "../../lib/format.js"
 import { useKeys } from "../../lib/keys.js"
 import { go, useParam } from "../../lib/route.js"
 import { tell } from "../../lib/toast.js"
@@ -96,7 +97,7 @@ export const Bar = ({ chosen, feed }: Props): JSX.Element => {
         </button>
       ))}
       <button type="button" class="export" title="Save as a tape" onClick={save}>
-        Export {chosen.length > 0 ? count(chosen.length, "call") : unmarked} <kbd>e</kbd>
+        Export {chosen.length > 0 ? counted(chosen.length, "call") : unmarked} <kbd>e</kbd>
       </button>
     </form>
   )
