@@ -28,7 +28,8 @@ it.each([
   [['{"provider": "x"}'], undefined],
   [["--args", '{"provider": "x"}'], undefined],
   [["provider=x"], undefined],
-  [["-"], '\ufeff{"provider": "x"}\r\n']
+  [["-"], '\ufeff{"provider": "x"}\r\n'],
+  [["-"], '// Saved\n{"provider": "x",}']
 ])("passes %j through the rules, and fails with 1 when it is blocked", async (words, input) => {
   const rule = { name: "no-x", when: "args.provider == 'x'", action: "block", reason: "Not x" }
   const config = box.write("rules.json", JSON.stringify({ rules: [rule] }))
@@ -36,6 +37,16 @@ it.each([
     code: 1,
     stdout: "",
     stderr: expect.stringContaining("Not x")
+  })
+})
+
+it.each([
+  ['{\n  "limit": NaN\n}', "stdin:2:12: Not valid JSON"],
+  ["", "Pipe one JSON object"]
+])("says what is wrong with the piped arguments %j", async (input, words) => {
+  expect(await run(box, ["call", "list_models", "-"], { input })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(words)
   })
 })
 

@@ -1,5 +1,7 @@
 import { defaults as defaultLimits } from "@signalbox/core/Limits"
 import type * as Mcp from "@signalbox/protocol/Mcp"
+import * as Jsonc from "@signalbox/runtime/config/Jsonc"
+import { toError } from "@signalbox/runtime/config/Problem"
 import { UsageError } from "@signalbox/runtime/Failure"
 import { Settings } from "@signalbox/runtime/Settings"
 import {
@@ -38,11 +40,25 @@ const typed = (text: string, schema: JsonObject, earlier: unknown): unknown => {
   return [...listOrEmpty(earlier), typed(text, objectOrEmpty(schema.items), undefined)]
 }
 
+/** What is piped is often a saved file, so it may have comments as a config may, and a mistake is told with its place. */
+const asJsonc = (text: string): Effect.Effect<unknown, UsageError> =>
+  Effect.mapBoth(Jsonc.parse(text), {
+    onFailure: (problems) => {
+      const { message } = toError({ name: "stdin", text, offsetOf: () => undefined }, problems.slice(0, 1))
+      return new UsageError({ message })
+    },
+    onSuccess: ({ value }) => value
+  })
+
 const fromStdin = Effect.gen(function* () {
   const { limits } = yield* (yield* Settings).current
   const most = limits?.maxMessageBytes ?? defaultLimits.maxMessageBytes
   const tooLarge = `The piped arguments are larger than ${grouped(most)} bytes, so nothing was sent. Send less, or raise limits.maxMessageBytes.`
-  return yield* object(Text.decode(yield* Stdin.collect(most, tooLarge)))
+  const text = Text.decode(yield* Stdin.collect(most, tooLarge))
+  const value = tryParseJson(text) ?? (yield* asJsonc(text))
+  return isObject(value)
+    ? value
+    : yield* new UsageError({ message: `Pipe one JSON object, such as {"name": "value"}.` })
 })
 
 export const read = (

@@ -25,7 +25,7 @@ const SYNTAX: Readonly<Record<string, string>> = {
   CloseBracketExpected: "a closing ] is missing",
   ColonExpected: "a colon is missing after the key",
   CommaExpected: "a comma is missing before this",
-  EndOfFileExpected: "text follows the end of the config; wrap all of it in one pair of braces",
+  EndOfFileExpected: "text follows the end of the JSON; wrap all of it in one pair of braces",
   InvalidCharacter: "a string holds a raw tab or control character; write \\t",
   InvalidEscapeCharacter: "a string holds an unknown escape; in a Windows path write \\\\ or /",
   InvalidUnicode: "a string holds a broken \\u escape; in a Windows path write \\\\ or /",
