@@ -91,7 +91,7 @@ describe("an App", () => {
     })
   )
 
-  it.scoped.each([false, true])("lends a consulted model none of its pages' tools (findTools: %s)", (findTools) =>
+  it.scoped.each([false, true])("offers a consulted model none of its pages' tools (findTools: %s)", (findTools) =>
     Effect.gen(function* () {
       const { inner } = yield* join({ findTools })
       const { tools } = yield* inner({}, host, "tools/list")

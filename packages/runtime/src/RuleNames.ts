@@ -25,7 +25,7 @@ export const afterPrefix = (server: string, { variable, text }: Mention): string
   return variable === "tool" && prefixesOf(server).has(prefix) ? rest : undefined
 }
 
-/** The same name elsewhere in the rule, with the prefix or without. Such a rule fits the server joined and fronted. */
+/** The same name elsewhere in the rule, with the prefix or without. A rule with both fits aggregated and proxied. */
 export const otherForms = (server: string, named: Named): ReadonlyArray<Mention> =>
   named.beside.filter(
     (other) =>
@@ -33,14 +33,14 @@ export const otherForms = (server: string, named: Named): ReadonlyArray<Mention>
       (afterPrefix(server, named) === other.text || afterPrefix(server, other) === named.text)
   )
 
-export const frontedForm = (server: string, tool: string): string =>
+export const proxiedForm = (server: string, tool: string): string =>
   /^[\w.-]+$/.test(tool) ? `server == '${server}' && tool == '${tool}'` : `server == '${server}'`
 
-/** The rules that name a tool as if the fronted server were joined with others. */
+/** The rules that name a tool as if the proxied server were aggregated with others. */
 export const prefixedInVain = (server: string, config: Config): ReadonlyArray<Problem> =>
   namesIn(config).flatMap((named) => {
     const tool = afterPrefix(server, named)
     if (tool === undefined || otherForms(server, named).length > 0) return []
     const why = `'${named.text}' does not match here, since the tools of a wrapped or proxied server have no prefix.`
-    return named.problem(`${why} Write ${frontedForm(server, named.isWhole ? tool : "")}.`)
+    return named.problem(`${why} Write ${proxiedForm(server, named.isWhole ? tool : "")}.`)
   })

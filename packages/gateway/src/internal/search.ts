@@ -109,7 +109,7 @@ export const routeWithSearch = (router: Router, request: Mcp.Request, caller: Ca
     return Effect.succeed(find(router, request, caller, finder()))
   if (method !== "tools/list" || params.cursor !== undefined) return router.route(request, caller)
   const run = Effect.flatMap(Call, ({ depth }) => {
-    // A consulted model is lent tools by their real names.
+    // A consulted model is offered tools by their real names.
     if (depth > 0) return directory.list(caller, method, { isForModel: true })
     // A client shows a page only for a tool that it has in its list.
     const withApps = showsApps(caller)

@@ -68,7 +68,7 @@ describe("an endpoint's reply", () => {
   })
 })
 
-describe("a lent tool", () => {
+describe("a gateway tool", () => {
   it("has the schema of an older draft translated", () => {
     const pair = {
       type: "array",

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest"
 import { isRecursive, toolParameters } from "../../src/adapters/common/schemas.js"
 
-describe("a lent tool's schema", () => {
+describe("a gateway tool's schema", () => {
   it("gets the properties and items that providers insist on", () => {
     expect(toolParameters({ $schema: "draft" })).toEqual({ type: "object", properties: {} })
     expect(toolParameters({ properties: { tags: { type: ["array", "null"] } } }).properties).toEqual({

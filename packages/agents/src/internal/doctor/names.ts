@@ -2,7 +2,7 @@
 
 import type { Auth } from "@signalbox/auth/Options"
 import * as Principals from "@signalbox/core/Principals"
-import { afterPrefix, frontedForm, type Named, namesIn, otherForms } from "@signalbox/runtime/RuleNames"
+import { afterPrefix, type Named, namesIn, otherForms, proxiedForm } from "@signalbox/runtime/RuleNames"
 import { Settings } from "@signalbox/runtime/Settings"
 import * as Store from "@signalbox/runtime/Store"
 import { didYouMean, nearest } from "@signalbox/shared/Suggest"
@@ -58,7 +58,7 @@ const missedTool = (named: Named, servers: ReadonlyArray<Known>): Miss | undefin
   const wrapped = meant.find(({ isWrapped, tools }) => isWrapped && !tools?.some(fits))
   if (wrapped !== undefined && others.length === 0) {
     const tool = isWhole ? (afterPrefix(wrapped.name, named) ?? "") : ""
-    const form = frontedForm(wrapped.name, tool && (nearest(tool, wrapped.tools ?? []) ?? tool))
+    const form = proxiedForm(wrapped.name, tool && (nearest(tool, wrapped.tools ?? []) ?? tool))
     return [
       `'${text}' names no tool of the wrapped server ${wrapped.name}, whose tools have no prefix.`,
       `Write ${form}.`

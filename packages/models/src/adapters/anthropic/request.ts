@@ -29,7 +29,7 @@ export interface Features {
 }
 
 /**
- * Thinking is bound to the prompt and tools before it. A later turn may lend other tools, or be compacted;
+ * Thinking is bound to the prompt and tools before it. A later turn may offer other tools, or be compacted;
  * Anthropic is asked to drop the old thinking then, where it would otherwise refuse the request.
  */
 const THINKING = { type: "adaptive", block_binding: { prefix_mismatch_behavior: "drop_block" } }

@@ -174,7 +174,7 @@ const objectRoot = (schema: Json): Json => {
   }
 }
 
-/** A lent tool's schema in the form that every provider takes. The tool itself still checks its arguments. */
+/** A gateway tool's schema in the form that every provider takes. The tool itself still checks its arguments. */
 export const toolParameters = (schema: Json): Json =>
   parseJson(
     printJson(

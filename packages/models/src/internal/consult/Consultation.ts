@@ -55,7 +55,7 @@ export interface Request {
   readonly options: Options
   /** What token estimates for this model are multiplied by. Default: 1. */
   readonly tokenScale?: number | undefined
-  /** Tools that are never lent: the consulting tools themselves. */
+  /** Tools that are never offered to a model: the consulting tools themselves. */
   readonly isOwnTool: (name: string) => boolean
   /** The folders that the caller works in, where they take the place of the configured roots. */
   readonly clientRoots?: ReadonlyArray<string> | undefined

@@ -20,11 +20,13 @@ type Tools = ReadonlyArray<ModelTool>
 export const foresee = (
   request: Request,
   turns: Turns,
-  lent: Tools,
+  gatewayTools: Tools,
   plan: Plan
 ): Effect.Effect<ReadonlyArray<string>, StoreError, Call | Ledger> =>
   rehearse(request, Cost.mostOf(plan)).pipe(
-    Effect.catchTag("OverBudget", (refusal) => Effect.flatMap(add(request, turns, lent, plan, refusal), Effect.fail)),
+    Effect.catchTag("OverBudget", (refusal) =>
+      Effect.flatMap(add(request, turns, gatewayTools, plan, refusal), Effect.fail)
+    ),
     asNotices
   )
 
@@ -42,16 +44,16 @@ export const asNotices = <E, R>(
 export const add = Effect.fnUntraced(function* (
   request: Request,
   turns: Turns,
-  lent: Tools,
+  gatewayTools: Tools,
   plan: Plan,
   refusal: OverBudget
 ): Effect.fn.Return<OverBudget, never, Call> {
   // What one member could afford says nothing of a panel, which has advice of its own.
   if (request.isInPanel || request.model.blueprint.price === undefined) return refusal
   const { left } = refusal
-  const max_tokens = yield* fittingOutput(request, turns, lent, plan, left)
+  const max_tokens = yield* fittingOutput(request, turns, gatewayTools, plan, left)
   const packing = yield* fittingCost(left, (max_cost, amend) =>
-    Planning.pack(amend(Planning.withLimits(request, { max_cost })), turns, lent)
+    Planning.pack(amend(Planning.withLimits(request, { max_cost })), turns, gatewayTools)
   )
   const advice = [
     ...(max_tokens === undefined ? [] : [`With max_tokens ${max_tokens} or less it would fit.`]),
@@ -91,7 +93,7 @@ const withoutMaxTokens = (request: Request): Request => {
 const fittingOutput = Effect.fnUntraced(function* (
   request: Request,
   turns: Turns,
-  lent: Tools,
+  gatewayTools: Tools,
   refused: Plan,
   left: number
 ) {
@@ -110,7 +112,7 @@ const fittingOutput = Effect.fnUntraced(function* (
   let max_tokens = highestFor(refused)
   for (let tries = 0; tries < 3 && max_tokens >= Cost.MIN_OUTPUT_TOKENS; tries++) {
     const amended = { ...request, params: { ...request.params, max_tokens } }
-    const plan = yield* Effect.option(Planning.pack(amended, turns, lent))
+    const plan = yield* Effect.option(Planning.pack(amended, turns, gatewayTools))
     if (Option.isNone(plan)) return undefined
     const highest = highestFor(plan.value)
     if (highest === max_tokens) return max_tokens

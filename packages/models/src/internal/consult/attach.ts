@@ -331,7 +331,7 @@ const build = Effect.fnUntraced(function* (
   }
 })
 
-/** `bare` holds the system prompt, the question and the lent tools. Without a FileIndex, one lasts for this call. */
+/** `bare` holds the system prompt, the question and the gateway tools. Without a FileIndex, one lasts for this call. */
 export const attach = (
   request: Request,
   turns: ReadonlyArray<Turn>,

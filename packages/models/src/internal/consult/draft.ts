@@ -25,14 +25,14 @@ const attaching = Effect.promise(() => import("./attach.js"))
 export const draft = Effect.fnUntraced(function* (
   request: Request,
   turns: ReadonlyArray<Turn>,
-  lent: ReadonlyArray<ModelTool>,
+  gatewayTools: ReadonlyArray<ModelTool>,
   room: Room
 ) {
   const bare: Draft = {
     system: SYSTEM,
     history: [],
     message: { role: "user", parts: [{ type: "text", text: questionOf(request) }] },
-    tools: lent,
+    tools: gatewayTools,
     files: [],
     notices: []
   }

@@ -26,7 +26,7 @@ interface Squeeze {
 export const make = Effect.fnUntraced(function* (
   request: Request,
   turns: Turns,
-  lent: Tools
+  gatewayTools: Tools
 ): Effect.fn.Return<Plan, ContextError | InvalidParameter | OverLimit, Call> {
   const { adapter, blueprint } = request.model
   const { max_cost, max_input_tokens } = request.prompt
@@ -35,9 +35,9 @@ export const make = Effect.fnUntraced(function* (
       message: `Model '${blueprint.id}' has no price, so max_cost cannot limit it and nothing was sent. Give max_input_tokens and max_tokens instead, or give the model a price under models.custom.`
     })
   }
-  const fitted = yield* Effect.either(pack(request, turns, lent))
+  const fitted = yield* Effect.either(pack(request, turns, gatewayTools))
   if (Either.isRight(fitted)) return fitted.right
-  const needs = (max_cost ?? max_input_tokens) === undefined ? {} : yield* whatWouldFit(request, turns, lent)
+  const needs = (max_cost ?? max_input_tokens) === undefined ? {} : yield* whatWouldFit(request, turns, gatewayTools)
   return yield* Object.keys(needs).length === 0 ? fitted.left : overLimit(blueprint.id, request.prompt, needs)
 })
 
@@ -45,12 +45,12 @@ export const make = Effect.fnUntraced(function* (
 export const pack = Effect.fnUntraced(function* (
   request: Request,
   turns: Turns,
-  lent: Tools,
+  gatewayTools: Tools,
   squeeze?: Squeeze
 ): Effect.fn.Return<Plan, ContextError, Call> {
   const packInto = (room: Room) =>
-    Effect.map(draft(request, turns, lent, room), (drafted) => limitOutput({ request, draft: drafted }, room))
-  const { whole, rooms } = roomsFor(request, lent, squeeze)
+    Effect.map(draft(request, turns, gatewayTools, room), (drafted) => limitOutput({ request, draft: drafted }, room))
+  const { whole, rooms } = roomsFor(request, gatewayTools, squeeze)
   const [tighter, widest] = Arr.unappend(rooms)
 
   let withoutTools: Plan | undefined
@@ -65,7 +65,7 @@ export const pack = Effect.fnUntraced(function* (
   // Of a prompt that only seems too long for the window, the provider decides. The caller's limits are ours to keep.
   const plan = yield* packInto(widest)
   const input = Cost.inputTokens(plan)
-  const cost = mostOfTurn(request, lent.length > 0, input, Cost.outputLimit(plan.request))
+  const cost = mostOfTurn(request, gatewayTools.length > 0, input, Cost.outputLimit(plan.request))
   if (input <= (request.prompt.max_input_tokens ?? input) && cost <= moneyOf(request)) return plan
   return yield* new ContextError({
     message: `The prompt takes about ${grouped(input)} tokens without any file that could be left out, which is more than the call's limits allow. Nothing was sent.`
@@ -84,7 +84,7 @@ interface Rooms {
   readonly rooms: Arr.NonEmptyArray<Room>
 }
 
-const roomsFor = (request: Request, lent: Tools, squeeze: Squeeze | undefined): Rooms => {
+const roomsFor = (request: Request, gatewayTools: Tools, squeeze: Squeeze | undefined): Rooms => {
   const { model, options, params, prompt } = request
   const { maxOutputTokens, supportsMaxTokens, supportsTools } = model.blueprint.capabilities
   const cap = prompt.max_input_tokens ?? Number.POSITIVE_INFINITY
@@ -112,12 +112,12 @@ const roomsFor = (request: Request, lent: Tools, squeeze: Squeeze | undefined): 
     return { limit, fill: limit, searches, notice: limit < window ? heldBy(parameter) : undefined }
   }
 
-  const lends = lent.length > 0
-  const single = roomOf(inputFor(lends, outputFor(lends), window), money === Number.POSITIVE_INFINITY)
+  const hasTools = gatewayTools.length > 0
+  const single = roomOf(inputFor(hasTools, outputFor(hasTools), window), money === Number.POSITIVE_INFINITY)
   const usual = supportsTools ? roomOf(inputFor(true, outputFor(true), window), true) : single
-  const utmost = { ...single, limit: inputFor(lends, leastOutput, widest), isSoft: false }
-  const typicalOutput = Math.max(leastOutput, Math.min(outputFor(lends), Cost.TYPICAL_OUTPUT_TOKENS))
-  const whole = roomOf(inputFor(lends, params.max_tokens ?? typicalOutput, window), false)
+  const utmost = { ...single, limit: inputFor(hasTools, leastOutput, widest), isSoft: false }
+  const typicalOutput = Math.max(leastOutput, Math.min(outputFor(hasTools), Cost.TYPICAL_OUTPUT_TOKENS))
+  const whole = roomOf(inputFor(hasTools, params.max_tokens ?? typicalOutput, window), false)
 
   const isSame = (a: Room, b: Room) => a.limit === b.limit && a.searches === b.searches && !a.isSoft === !b.isSoft
   return { whole: whole.fill > usual.fill ? whole : undefined, rooms: Arr.dedupeWith([usual, single, utmost], isSame) }
@@ -167,22 +167,22 @@ const limitOutput = (plan: Plan, room: Room): Plan => {
 const LEAST_FILL = 8000
 
 /** Higher values for the call's limits, with which it fits. It fails as the call would fail without any. */
-const whatWouldFit = Effect.fnUntraced(function* (request: Request, turns: Turns, lent: Tools) {
+const whatWouldFit = Effect.fnUntraced(function* (request: Request, turns: Turns, gatewayTools: Tools) {
   const { max_cost, max_input_tokens } = request.prompt
   const { supportsMaxTokens } = request.model.blueprint.capabilities
   const window = windowFor(request, request.params.max_tokens)
-  const least = yield* draft(request, turns, lent, { limit: window, fill: LEAST_FILL, searches: true })
+  const least = yield* draft(request, turns, gatewayTools, { limit: window, fill: LEAST_FILL, searches: true })
   const { inputTokens, outputTokens } = Cost.estimate({ request, draft: least }).usage
   const output = request.params.max_tokens ?? (supportsMaxTokens ? outputTokens : Cost.outputLimit(request))
 
   for (let tokens = inputTokens * 1.05 + 300; tokens < Math.max(window, inputTokens) * 2; tokens *= 1.3) {
     const input = Math.ceil(tokens / 100) * 100
-    const cost = Cost.rounded(mostOfTurn(request, lent.length > 0, input, output), Math.ceil)
+    const cost = Cost.rounded(mostOfTurn(request, gatewayTools.length > 0, input, output), Math.ceil)
     const needs: Limits = {
       ...(max_input_tokens !== undefined && max_input_tokens < input && { max_input_tokens: input }),
       ...(max_cost !== undefined && max_cost < cost && { max_cost: cost })
     }
-    if (yield* Effect.isSuccess(pack(withLimits(request, needs), turns, lent))) return needs
+    if (yield* Effect.isSuccess(pack(withLimits(request, needs), turns, gatewayTools))) return needs
   }
   return {}
 })
@@ -209,13 +209,13 @@ const TIGHTER_SHARE = 0.6
 export const tighten = Effect.fnUntraced(function* (
   request: Request,
   turns: Turns,
-  lent: Tools,
+  gatewayTools: Tools,
   tooLong: Plan,
   error: PromptTooLong
 ): Effect.fn.Return<Plan, PromptTooLong, Call> {
   const size = Cost.inputTokens(tooLong)
   const squeeze = { window: error.limit, input: Math.floor(size * TIGHTER_SHARE) }
-  const tighter = Option.getOrUndefined(yield* Effect.option(pack(request, turns, lent, squeeze)))
+  const tighter = Option.getOrUndefined(yield* Effect.option(pack(request, turns, gatewayTools, squeeze)))
   if (tighter === undefined || Cost.inputTokens(tighter) >= size) return yield* error
   const notice = `${request.model.blueprint.id} found the prompt too long, so it was packed tighter and sent again.`
   return { ...tighter, draft: { ...tighter.draft, notices: [notice, ...tighter.draft.notices] } }
@@ -228,17 +228,17 @@ export const tighten = Effect.fnUntraced(function* (
 export const resume = Effect.fnUntraced(function* (
   request: Request,
   turns: Turns,
-  lent: Tools,
+  gatewayTools: Tools,
   { sent: { account, ...sent } }: Checkpoint
 ): Effect.fn.Return<Plan, never, Call> {
-  const fresh = Option.getOrUndefined(yield* Effect.option(pack(request, turns, lent)))
+  const fresh = Option.getOrUndefined(yield* Effect.option(pack(request, turns, gatewayTools)))
   return {
     request: fresh?.request ?? request,
     draft: {
       ...sent,
       system: SYSTEM,
       history: [],
-      tools: fresh?.draft.tools ?? lent,
+      tools: fresh?.draft.tools ?? gatewayTools,
       verify: fresh?.draft.verify ?? (yield* verifyAlone(request, turns)),
       notices: [...sent.notices, "Signalbox restarted meanwhile, and picked the provider's background run up again."],
       account: () => {

@@ -30,7 +30,7 @@ export interface Input {
    * would fit the budget. Priority, named and changed files, and what a later turn adds, may pass it.
    */
   readonly fill?: number | undefined
-  /** Tokens that are sent whatever happens: the system prompt, the question, its images and the lent tools. */
+  /** Tokens that are sent whatever happens: the system prompt, the question, its images and the gateway's tools. */
   readonly fixed: number
 }
 

@@ -55,7 +55,7 @@ describe("ToolDispatcher", () => {
   )
 })
 
-describe("lent tools", () => {
+describe("gateway tools", () => {
   const tool = (name: string, result: Mcp.Result = Mcp.textResult(`ran ${name}`)): Tool => ({
     definition: { name, inputSchema: { type: "object" } },
     call: () => Effect.succeed(result)

@@ -27,7 +27,7 @@ afterAll(box.close)
 afterAll(providers.close)
 const client = await connectToSignalbox(box, { era: "2026-07-28" })
 
-describe("a model that is lent an upstream's tools", () => {
+describe("a model that is offered an upstream's tools", () => {
   it.each(["gpt-6.2-sol", "gemini-4-neon", "grok-4.7", "claude-opus-5-6"])(
     "calls them under the rules: %s",
     async (model) => {

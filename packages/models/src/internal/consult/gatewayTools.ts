@@ -1,4 +1,4 @@
-/** Lends the server's other tools to the consulted model. Its calls take the same path as a client's. */
+/** Offers the server's other tools to the consulted model. Its calls take the same path as a client's. */
 
 import { Call } from "@signalbox/core/Call"
 import type { McpError } from "@signalbox/protocol/McpError"
@@ -40,7 +40,7 @@ const listAll = Effect.fnUntraced(function* (call: Call["Type"]) {
   return tools
 })
 
-const lent = (call: Call["Type"], tool: JsonObject, nesting: number): ModelTool => {
+const toModelTool = (call: Call["Type"], tool: JsonObject, nesting: number): ModelTool => {
   const name = String(tool.name)
   return {
     name,
@@ -53,7 +53,7 @@ const lent = (call: Call["Type"], tool: JsonObject, nesting: number): ModelTool 
   }
 }
 
-export const lend = Effect.fnUntraced(function* (
+export const selectGatewayTools = Effect.fnUntraced(function* (
   request: Request
 ): Effect.fn.Return<ReadonlyArray<ModelTool>, InvalidParameter | McpError, Call> {
   const patterns = request.params.tools ?? []
@@ -68,5 +68,5 @@ export const lend = Effect.fnUntraced(function* (
   if (unmatched !== undefined) return yield* noMatch(unmatched, names)
   const chosen = available.filter((tool) => patterns.some((pattern) => fits(pattern, String(tool.name))))
   if (chosen.length > MAX_TOOLS) return yield* refuse(`${chosen.length} tools match, and the limit is ${MAX_TOOLS}.`)
-  return chosen.map((tool) => lent(call, tool, above + 1))
+  return chosen.map((tool) => toModelTool(call, tool, above + 1))
 })
