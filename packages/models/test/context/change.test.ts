@@ -228,6 +228,18 @@ describe("diff", () => {
     expect(await one.refusal({ diff: "uncommitted" })).toContain("No file of the uncommitted change can be shown")
   })
 
+  it("withholds the message of a merge of restricted files, however git is set to show merges", async () => {
+    const one = repository(shop, { access: { restrict: [{ paths: ["customer"], only: ["local"] }] } })
+    git(one.root, ["config", "log.diffMerges", "combined"])
+    git(one.root, ["checkout", "-qb", "side"])
+    commit(one.root, "Add a customer", { "customer/a.ts": "1\n", "src/price.ts": price("return 0") })
+    git(one.root, ["checkout", "-q", "main"])
+    git(one.root, ["merge", "--no-ff", "-m", "Bring in Acme", "side"])
+    await one.ask({ diff: "HEAD" })
+    expect(one.prompt()).toContain("return 0")
+    expect(one.prompt()).not.toContain("Acme")
+  })
+
   it("keeps to the roots", async () => {
     const one = repository()
     commit(one.root, "About the licence", { LICENSE: "Outside\n" })

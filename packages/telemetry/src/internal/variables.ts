@@ -1,4 +1,5 @@
 /** The standard OTEL_* variables. Agents pass theirs on, so one that cannot be honoured must not stop the server. */
+import { unescape as percentDecode } from "node:querystring"
 import * as Either from "effect/Either"
 
 export type Env = Readonly<Record<string, string | undefined>>
@@ -21,18 +22,12 @@ export interface Tracing {
   readonly sampler: Sampler
 }
 
-const decoded = (text: string): string =>
-  Either.getOrElse(
-    Either.try(() => decodeURIComponent(text)),
-    () => text
-  )
-
 /** `a=1,b=2`, percent-encoded. */
 const pairs = (text = ""): Record<string, string> =>
   Object.fromEntries(
     text.split(",").flatMap((pair) => {
       const [, key, value = ""] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(pair) ?? []
-      return key === undefined ? [] : [[key, decoded(value.trim())]]
+      return key === undefined ? [] : [[key, percentDecode(value.trim())]]
     })
   )
 

@@ -74,6 +74,8 @@ const SETTINGS = [
   "gpg.program=",
   "gpg.ssh.program=",
   "gpg.x509.program=",
+  // It decides what `-m` shows of a merge, which could be none of its files.
+  "log.diffMerges=separate",
   "log.follow=false",
   // A mailmap may be any file on the disk.
   "mailmap.file=/dev/null",

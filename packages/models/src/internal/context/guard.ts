@@ -102,3 +102,6 @@ export const make = (options: Options, provider: string): Guard => {
     }
   }
 }
+
+/** What is noted while an old version is read must not pass for a note on the file. */
+export const forOldVersions = (guard: Guard): Guard => ({ ...guard, diffs: new Map(), notes: new Map() })

@@ -10,6 +10,7 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { ContextError } from "../../../Errors.js"
 import type { Options } from "../../../FileAccess.js"
+import { touchedBy } from "../commits.js"
 import * as Disk from "../disk.js"
 import * as Git from "../git.js"
 import { limits, mebibytes } from "../limits.js"
@@ -215,9 +216,9 @@ const withMoves = (pairs: ReadonlyArray<Pair>): Array<Pair> => {
 
 const readCommits = Effect.fnUntraced(function* (
   repository: Git.Repository,
-  { base, side, top }: Comparison,
+  { base, side }: Comparison,
   folders: ReadonlyArray<string>,
-  { restrict = [] }: Options
+  access: Options
 ) {
   if (!Comparing.isCommit(side)) return []
   const log = yield* Git.run(repository, {
@@ -229,10 +230,7 @@ const readCommits = Effect.fnUntraced(function* (
   const commits: Array<Commit> = []
   for (const record of Git.records(log)) {
     const id = record.slice(0, record.indexOf("\n"))
-    const options = ["-z", "--no-walk", "--format=", "--no-renames", "--root", "-m", "--name-only"]
-    const names =
-      restrict.length === 0 ? [] : Git.records(yield* Git.run(repository, { name: "log", options, revisions: [id] }))
-    commits.push({ text: record.slice(id.length).trim(), touched: names.map((name) => Path.join(top, name)) })
+    commits.push({ text: record.slice(id.length).trim(), touched: yield* touchedBy(repository, id, access) })
   }
   return commits
 })

@@ -2,17 +2,17 @@
 
 import { counted, shorten } from "@signalbox/shared/Wording"
 import * as Bars from "../bars.js"
+import { refusalOfMessage } from "../commits.js"
 import * as Content from "../content.js"
 import { definitions } from "../definitions.js"
 import * as Disk from "../disk.js"
 import * as Frame from "../frame.js"
-import { BARRED, type Guard } from "../guard.js"
+import { BARRED, forOldVersions, type Guard } from "../guard.js"
 import { inWords, outline } from "../outline.js"
 import type { Work } from "../pace.js"
 import { groupBy } from "../rank/files.js"
 import { kindOf } from "../rank/kinds.js"
-import { findSecret } from "../secrets.js"
-import { type Change, type Commit, isFile, LINK, type Pair, SUBMODULE, type Version } from "./Change.js"
+import { type Change, isFile, LINK, type Pair, SUBMODULE, type Version } from "./Change.js"
 import { type ChangedFile, hunksOf, type Patch, type Side } from "./patch.js"
 
 export interface Screened extends Patch {
@@ -26,10 +26,6 @@ export interface Screened extends Patch {
 
 const MESSAGE_LENGTH = 4_000
 const NAMED_OMISSIONS = 12
-
-/** A message tells of every file that its commit changed, so it is barred if one of those is. */
-const refusalOfCommit = (guard: Guard, { text, touched }: Commit): string | undefined =>
-  touched.some((path) => guard.reservedFor(path) !== undefined) ? BARRED : findSecret(text)
 
 const targetOf = ({ content, mode }: Version): string => {
   const target = Disk.isWithheld(content) ? "" : shorten(content.toString(), 200)
@@ -79,8 +75,7 @@ export function* screen(guard: Guard, change: Change): Work<Screened> {
   const omitted = new Map<string, string>()
   const withheld = new Map<string, string>()
   const exposed: Array<string> = []
-  // What is noted of an old version must not pass for a note on the file.
-  const ofOld: Guard = { ...guard, diffs: new Map(), notes: new Map() }
+  const ofOld = forOldVersions(guard)
 
   for (const pair of change.pairs) {
     yield
@@ -122,7 +117,7 @@ export function* screen(guard: Guard, change: Change): Work<Screened> {
   }
 
   const commits = change.commits.map((commit) => {
-    const refusal = refusalOfCommit(guard, commit)
+    const refusal = refusalOfMessage(guard, commit.text, commit.touched)
     if (refusal !== undefined) return `${commit.text.split(" ", 1)[0]} (message withheld: ${refusal})`
     exposed.push(...Bars.witnesses(guard.options, commit.touched))
     return shorten(commit.text.replace(/\r\n?/g, "\n"), MESSAGE_LENGTH)

@@ -10,13 +10,13 @@ import { structuredPatch } from "diff"
 import * as Effect from "effect/Effect"
 import type { ContextError } from "../../../Errors.js"
 import { oneLine, quote } from "../../text.js"
+import { ONE_COMMIT, refusalOfMessage, touchedBy } from "../commits.js"
 import * as Content from "../content.js"
 import * as Disk from "../disk.js"
 import * as Frame from "../frame.js"
 import * as Git from "../git.js"
-import { BARRED, type Guard } from "../guard.js"
+import { forOldVersions, type Guard } from "../guard.js"
 import { limits } from "../limits.js"
-import { findSecret } from "../secrets.js"
 import { type Attachments, type OpenFile, openFile } from "./attachments.js"
 import { affordable, rangeAsked } from "./read.js"
 import * as Tool from "./tool.js"
@@ -27,9 +27,6 @@ const SUBJECT_LENGTH = 160
 const MESSAGE_LENGTH = 2_000
 /** Lines added and removed. Comparing takes time that grows with their square. */
 const MAX_EDITS = 2_000
-
-/** Options for the changes of one commit, be it the first or a merge. */
-const ONE_COMMIT = ["-z", "--no-walk", "--format=", "--no-renames", "--root", "-m"]
 
 const isNone = (id: string): boolean => /^0+$/.test(id)
 
@@ -80,14 +77,6 @@ const idsOf = ({ relative, repository, revisions }: Tracked, options: ReadonlyAr
     Git.records
   )
 
-const touchedBy = Effect.fnUntraced(function* ({ guard, repository }: Tracked, id: string) {
-  if (!guard.options.restrict?.length) return []
-  const options = [...ONE_COMMIT, "--name-only"]
-  const names = Git.records(yield* Git.run(repository, { name: "log", options, revisions: [id] }))
-  return names.map((name) => Path.join(repository.top, name))
-})
-
-/** A message tells of every file that its commit changed, so it is barred if one of those is. */
 const describe = Effect.fnUntraced(function* (file: Tracked, ids: ReadonlyArray<string>) {
   const options = ["-z", "--no-walk=unsorted", "--no-notes", "--date=short", "--format=%H%n%h %ad %an%n%B"]
   const output =
@@ -96,8 +85,8 @@ const describe = Effect.fnUntraced(function* (file: Tracked, ids: ReadonlyArray<
   for (const record of output) {
     const [id = "", heading = "", ...body] = record.split("\n")
     if (!ids.includes(id)) continue
-    const touched = yield* touchedBy(file, id)
-    const reason = touched.some((path) => file.guard.reservedFor(path) !== undefined) ? BARRED : findSecret(record)
+    const touched = yield* touchedBy(file.repository, id, file.guard.options)
+    const reason = refusalOfMessage(file.guard, record, touched)
     commits.push(
       reason === undefined
         ? { id, heading: shorten(oneLine(heading), SUBJECT_LENGTH), message: body.join("\n").trim(), touched }
@@ -143,8 +132,7 @@ const blobsOf = Effect.fnUntraced(function* ({ relative, repository }: Tracked, 
 const versionOf = Effect.fnUntraced(function* (file: Tracked, blob: string) {
   if (isNone(blob)) return { text: "", quoted: [] }
   const bytes = yield* Git.run(file.repository, { name: "cat-file", revisions: [blob], maxBytes: limits.fileBytes })
-  // What is noted of an old version must not pass for a note on the file.
-  const guard: Guard = { ...file.guard, diffs: new Map(), notes: new Map() }
+  const guard = forOldVersions(file.guard)
   const text = Content.fromBytes(guard, file.path, bytes)
   if (typeof text !== "string") return yield* Tool.refuse(`That version of the file is withheld: ${text.withheld}.`)
   return { text, quoted: guard.diffs.get(file.path)?.kept.flat() ?? [] }
