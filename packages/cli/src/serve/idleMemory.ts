@@ -24,7 +24,6 @@ const collect = async (): Promise<void> => {
 export const releaseWhenIdle: Effect.Effect<void, never, Scope.Scope> = Effect.gen(function* () {
   let smallest = 0
   const release = async () => {
-    observer.observe({ type: "gc" })
     if (process.memoryUsage().heapTotal - smallest < WORTH_BYTES) return
     // A Node that was built without the inspector keeps its memory.
     await collect().catch(() => {})
@@ -32,6 +31,7 @@ export const releaseWhenIdle: Effect.Effect<void, never, Scope.Scope> = Effect.g
   }
   const timer = setTimeout(release, QUIET_MILLIS).unref()
   const observer = new PerformanceObserver(() => timer.refresh())
+  observer.observe({ type: "gc" })
   yield* Effect.addFinalizer(() =>
     Effect.sync(() => {
       observer.disconnect()
