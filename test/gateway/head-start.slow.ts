@@ -54,7 +54,7 @@ const gone = (pids: ReadonlyArray<number>) => until(() => !pids.some(isRunning),
 const named = ["--server", "db"]
 
 it.each<[string, (line: ReadonlyArray<string>) => ReadonlyArray<string>]>([
-  ["a command", (line) => ["--env", "TOKEN", "--", ...line]],
+  ["a command", (line) => ["--env", "TOKEN", "--", ...line, "--port"]],
   ["a command as init wraps it", (line) => [...named, "--env", "all,TOKEN", "--", ...line]],
   ["one server of the config", () => named],
   ["all servers of the config", () => []]

@@ -26,13 +26,12 @@ const attempt = <A>(action: () => A): A | undefined => {
 }
 
 const [command, ...words] = process.argv.slice(2)
-const has = (flag: string) => words.some((word) => word === flag || word.startsWith(`${flag}=`))
+/** What follows `--` is a server's own command line. */
+const ownWords = words.includes("--") ? words.slice(0, words.indexOf("--") + 1) : words
+const has = (flag: string) => ownWords.some((word) => word === flag || word.startsWith(`${flag}=`))
 
 // An agent waits only for stdio, and would have to read all that HTTP and the console add.
 const servesStdio = command === "serve" && !has("--port")
-
-// Fronting one server runs other code than the model tools do, so each has a cache of its own.
-const use = ["--", "--server", "--url"].some(has) ? "front" : "own"
 
 const paths = envPaths("signalbox", { suffix: "" })
 
@@ -58,8 +57,11 @@ const saveSoon = (script: Script, name: string) => {
   process.once("exit", saveOnSuccess)
 }
 
-/** Runs a bundle, which the build has made ASCII and wrapped in a function, and gives its exports. */
-const run = (bundle: "head-start" | "main"): unknown => {
+/**
+ * Runs a bundle, which the build has made ASCII and wrapped in a function, and gives its exports. Each `use` runs other
+ * code, and so has a cache of its own.
+ */
+const run = (bundle: "head-start" | "main", use: string): unknown => {
   const filename = join(__dirname, `${bundle}.cjs`)
   const name = `${BUNDLE_HASH}-${bundle}-${use}-${process.version}-${process.arch}.cache`
   const read = (folder: string) => attempt(() => fs.readFileSync(join(folder, name)))
@@ -74,8 +76,10 @@ const run = (bundle: "head-start" | "main"): unknown => {
 
 /** The servers to be served start first, and run while the rest loads. */
 const runMain = () => {
-  const early = servesStdio ? (run("head-start") as typeof HeadStart).begin(words, BUNDLE_HASH) : undefined
-  void (run("main") as typeof import("./main.js")).main(process.argv.slice(2), early)
+  const use = ["--", "--server", "--url"].some(has) ? "proxy" : "own"
+  const early = servesStdio ? (run("head-start", has("--") ? "command" : "config") as typeof HeadStart).begin(words, BUNDLE_HASH) : undefined
+  const mainUse = use === "own" && early !== undefined ? "gateway" : use
+  void (run("main", mainUse) as typeof import("./main.js")).main(process.argv.slice(2), early)
 }
 
 /** An agent waits for its hook at every tool call, so that has a small script of its own. */

@@ -23,7 +23,9 @@ export const identityOf = (program: Program): string =>
 const tryToStart = (program: Program): Guarded | undefined => {
   try {
     const child = spawn(program.command, program.args ?? [], spawnOptions(program)).on("error", () => {})
-    return child.pid === undefined ? undefined : { child, callOff: guard(child.pid) }
+    if (child.pid === undefined) return undefined
+    for (const stream of child.stdio) stream?.on("error", () => {})
+    return { child, callOff: guard(child.pid) }
   } catch {
     return undefined
   }

@@ -20,6 +20,7 @@ import type { Store as SqlStore } from "@signalbox/store/Store"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import type * as Scope from "effect/Scope"
 import type { ConfigError } from "./Failure.js"
 import * as Gateway from "./Gateway.js"
 import * as Interception from "./Interception.js"
@@ -46,12 +47,20 @@ export interface Options<E, R> {
   readonly handler?: Layer.Layer<Handler.Handler, E, R> | undefined
 }
 
-/** Stacks a Layer on those below it, then lets the user's services take the place of what it provides. */
+/** Builds the services so far. */
+type Stack<A, E, R> = Effect.Effect<Context.Context<A>, E, R | Scope.Scope>
+
+/**
+ * Builds a Layer on the services below it, then lets the user's take the place of what it provides.
+ * `Layer.provideMerge` does the same in several times as many steps, which an agent would wait for at each start.
+ */
 const stacker =
   (swapped: Context.Context<never>) =>
   <A, E, R>(layer: Layer.Layer<A, E, R>) =>
-  <A0, E0, R0>(below: Layer.Layer<A0, E0, R0>): Layer.Layer<A | A0, E | E0, R0 | Exclude<R, A0>> =>
-    Layer.map(Layer.provideMerge(layer, below), (context) => Context.merge(context, swapped))
+  <A0, E0, R0>(below: Stack<A0, E0, R0>): Stack<A | A0, E | E0, R0 | Exclude<R, A0>> =>
+    Effect.flatMap(below, (given) =>
+      Effect.map(Effect.provide(Layer.build(layer), given), (own) => Context.merge(Context.merge(given, own), swapped))
+    )
 
 // A proxy has no use for these, and they are a large part of what there is to load.
 const loadModels = Effect.promise(() => import("./Models.js"))
@@ -82,7 +91,7 @@ const makeServer = Effect.fnUntraced(function* (name: string, version: string) {
 const common = (swapped: Context.Context<never>) => {
   const add = stacker(swapped)
   // biome-ignore format: one line for each feature
-  return Layer.succeedContext(swapped).pipe(
+  return Effect.succeed(swapped).pipe(
     add(layerOwnChain),
     add(Store.layerUnlessIn(swapped)),
     add(Store.layerSessions),
@@ -108,13 +117,17 @@ export const compose = <E = never, R = never>(
     add(Layer.unwrapEffect(Effect.map(loadModels, ({ layerConsult }) => layerConsult))),
     add(Gateway.layer),
     add(Team.layerSignIn),
-    add(Team.layerTelemetry)
+    add(Team.layerTelemetry),
+    Layer.scopedContext
   )
   const server = (first: ReadonlyArray<Handler.Service>) =>
-    services.pipe(
-      add(Layer.scoped(Handler.Handler, mergeHandlers(first, modelTools))),
-      add(Layer.scoped(Server.Server, makeServer(name, version))),
-      add(Team.layerRoutes)
+    Layer.flatMap(services, (built) =>
+      Effect.succeed(built).pipe(
+        add(Layer.scoped(Handler.Handler, mergeHandlers(first, modelTools))),
+        add(Layer.scoped(Server.Server, makeServer(name, version))),
+        add(Team.layerRoutes),
+        Layer.scopedContext
+      )
     )
   if (handler === undefined) return server([])
   // `services` is one value, so it is built once for both.
@@ -136,6 +149,7 @@ export const composeProxy = (): Layer.Layer<Server.Server, StartError, Settings>
     add(Team.layerSignIn),
     add(Team.layerTelemetry),
     add(Layer.effect(Handler.Handler, Effect.map(Servers, (servers) => Handler.merge([servers])))),
-    add(Layer.scoped(Server.Server, makeServer("signalbox", ownVersion)))
+    add(Layer.scoped(Server.Server, makeServer("signalbox", ownVersion))),
+    Layer.scopedContext
   )
 }
