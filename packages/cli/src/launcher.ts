@@ -77,7 +77,9 @@ const run = (bundle: "head-start" | "main", use: string): unknown => {
 /** The servers to be served start first, and run while the rest loads. */
 const runMain = () => {
   const use = ["--", "--server", "--url"].some(has) ? "proxy" : "own"
-  const early = servesStdio ? (run("head-start", has("--") ? "command" : "config") as typeof HeadStart).begin(words, BUNDLE_HASH) : undefined
+  const early = servesStdio
+    ? (run("head-start", has("--") ? "command" : "config") as typeof HeadStart).begin(words, BUNDLE_HASH)
+    : undefined
   const mainUse = use === "own" && early !== undefined ? "gateway" : use
   void (run("main", mainUse) as typeof import("./main.js")).main(process.argv.slice(2), early)
 }

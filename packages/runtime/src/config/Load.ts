@@ -7,8 +7,10 @@ import * as Text from "@signalbox/shared/Text"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
-import { Config } from "../Config.js"
+import type * as Schema from "effect/Schema"
+import type { Config, Input } from "../Config.js"
 import { ConfigError } from "../Failure.js"
+import { Basics } from "./Basics.js"
 import { explain } from "./Explain.js"
 import { BaseDirectory } from "./Fields.js"
 import * as Jsonc from "./Jsonc.js"
@@ -32,6 +34,14 @@ export interface Loaded {
 /** A config in code may hold a Duration. */
 const durationAsText = (value: unknown) => (Duration.isDuration(value) ? `${Duration.toMillis(value)}ms` : undefined)
 
+const loadWhole = Effect.promise(async () => (await import("../Config.js")).Config)
+
+/** An unknown key takes the whole Schema too, which may know what was meant. */
+const schemaFor = (value: unknown): Effect.Effect<Schema.Schema<Config, Input>> =>
+  Object.keys(objectOrEmpty(value)).every((key) => Object.hasOwn(Basics.fields, key))
+    ? Effect.succeed(Basics)
+    : loadWhole
+
 const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base: string, env: Variables.Environment) {
   const expanded = Variables.expand(value === undefined ? {} : value, env, durationAsText)
   const reject = (problems: ReadonlyArray<Problem>) =>
@@ -41,7 +51,7 @@ const decode = Effect.fnUntraced(function* (source: Source, value: unknown, base
     )
   if (expanded.problems.length > 0) return yield* reject(expanded.problems)
   const config = yield* decodeJson(
-    Config,
+    yield* schemaFor(value),
     strictly
   )(expanded.value).pipe(
     Effect.provideService(BaseDirectory, base),
@@ -65,11 +75,11 @@ export const fromValue = (
   decode({ name: "config", text: "", offsetOf: () => undefined }, value, process.cwd(), env)
 
 /** Without the known keys that are not wanted. An unknown one stays, since it may be a wanted one misspelt. */
-const narrowed = (value: unknown, only: ReadonlyArray<string> | undefined): unknown =>
+const narrowed = (value: unknown, only: ReadonlyArray<string> | undefined): Effect.Effect<unknown> =>
   only === undefined || !isObject(value)
-    ? value
-    : Object.fromEntries(
-        Object.entries(value).filter(([key]) => only.includes(key) || !Object.hasOwn(Config.fields, key))
+    ? Effect.succeed(value)
+    : Effect.map(loadWhole, ({ fields }) =>
+        Object.fromEntries(Object.entries(value).filter(([key]) => only.includes(key) || !Object.hasOwn(fields, key)))
       )
 
 /** The text of the config file at the absolute path `file`. */
@@ -81,7 +91,8 @@ export const fromText = (
 ): Effect.Effect<Loaded, ConfigError> =>
   Either.match(Jsonc.parse(text), {
     onLeft: (problems) => Effect.fail(toError({ name: file, text, offsetOf: () => undefined }, problems)),
-    onRight: ({ value, offsetOf }) => decode({ name: file, text, offsetOf }, narrowed(value, only), dirname(file), env)
+    onRight: ({ value, offsetOf }) =>
+      Effect.flatMap(narrowed(value, only), (kept) => decode({ name: file, text, offsetOf }, kept, dirname(file), env))
   })
 
 /** Whoever writes a draft may not be allowed to learn anything of the server. */
