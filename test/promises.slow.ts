@@ -18,6 +18,8 @@ export declare class Thing extends Thing_base {
   const options = (members: string) =>
     `interface Options { ${members} }\n${value("(options?: Options) => void")}\nexport {};`
   const schema = (fields: string) => value(`Schema.Struct<{ ${fields} }>`)
+  const computed = (parameters: string) =>
+    value(`<T>(${parameters}) => { [K in keyof T]: T[K] extends Array<infer A> ? () => A : never }`)
 
   /** Each is a module, before and after. */
   const breaks: Record<string, readonly [string, string]> = {
@@ -27,6 +29,7 @@ export declare class Thing extends Thing_base {
     "a parameter is narrower": [value("(a: string | number) => void"), value("(a: string) => void")],
     "a parameter is newly required": [value("(a?: string) => void"), value("(a: string, b: 1) => void")],
     "an optional parameter is gone": [value("(a: 1, b?: 2) => void"), value("(a: 1) => void")],
+    "a function with a computed result takes less": [computed("a: T, b: 1 | 2"), computed("a: T, b: 1")],
     "an overload is gone": [value("{ (a: 1): 1; (a: 2): 2 }"), value("(a: 1) => 1")],
     "a result is wider": [value("() => string"), value("() => string | undefined")],
     "a result loses an optional member": [value("() => { a: 1; b?: 2 }"), value("() => { a: 1 }")],
@@ -63,6 +66,7 @@ export declare class Thing extends Thing_base {
   const additions: Record<string, readonly [string, string]> = {
     "an export": [value("1"), `${value("1")}\nexport type Y = 2;`],
     "an optional parameter": [value("(a: 1) => void"), value("(a: 1 | 2, b?: 2) => void")],
+    "a parameter beside a computed result": [computed("a: T"), computed("a: T, b?: 1")],
     "an option": [options("a?: 1"), options("a?: 1 | 2; b?: 2")],
     "a member of a result": [value("() => { a: 1 }"), value("() => { a: 1; b: 2 }")],
     "a Layer that needs and fails less": [value("Layer.Layer<1, 2 | 3, 4 | 5>"), value("Layer.Layer<1 | 6, 2, 4>")],

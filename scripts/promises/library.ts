@@ -49,10 +49,16 @@ interface Line {
   readonly isLenient?: boolean
 }
 
-/** Type parameters that no argument infers would be left as they are, and match nothing. */
+/**
+ * A type parameter that no argument infers matches nothing, and neither does a result that is computed from one, even
+ * if it is written the same. Such a function is compared with `any` for its type parameters.
+ */
 const fixedArguments = (type: Type): string => {
   const [signature] = type.getCallSignatures()
-  const open = signature?.parameters.length === 0 ? signature.getTypeParameters() : []
+  if (signature === undefined) return ""
+  const result = signature.getReturnType()
+  const isOpen = signature.parameters.length === 0 || result.isMappedType() || result.isConditionalType()
+  const open = isOpen ? signature.getTypeParameters() : []
   return open.length === 0 ? "" : `<${open.map(() => "any").join(", ")}>`
 }
 
