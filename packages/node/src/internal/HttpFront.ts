@@ -9,7 +9,7 @@ import * as Effect from "effect/Effect"
 import type * as Fiber from "effect/Fiber"
 import type { WebSocket } from "ws"
 import { BodyReader } from "./BodyReader.js"
-import { NodeResponder } from "./NodeResponder.js"
+import { NodeResponder, ResponseQueue } from "./NodeResponder.js"
 import { socketConnection } from "./socketConnection.js"
 
 export interface FrontOptions {
@@ -48,6 +48,7 @@ const handlerOf = ({ app }: HttpRoutes.App) =>
 export class HttpFront {
   readonly path: string
   private readonly bodies: BodyReader
+  private readonly responses = new ResponseQueue()
 
   constructor(
     private readonly server: Server.Service,
@@ -63,7 +64,7 @@ export class HttpFront {
     const { endpoint } = this
     const head = headOf(request)
     const { method, url, headers } = head
-    const responder = new NodeResponder(response)
+    const responder = new NodeResponder(response, this.responses)
     const refuse = (refusal: Response) => responder.respond(refusal)
     if (!this.isOurs(head.url)) {
       const route = HttpRoutes.find(this.server, endpoint, head)

@@ -11,8 +11,32 @@ const closeWithConnection = (response: ServerResponse): void => {
   response.once("socket", () => socket.off("close", close))
 }
 
+/** So that a long run of requests does not hold up its first answers. */
+const maxQueued = 32
+
+/**
+ * Sends the responses of one turn of the event loop together, at its end. Waking a client costs more than the write
+ * does, and a client with several calls in flight is then woken once.
+ */
+export class ResponseQueue {
+  private readonly queued: Array<{ readonly response: ServerResponse; readonly body: string }> = []
+
+  add(response: ServerResponse, body: string): void {
+    const count = this.queued.push({ response, body })
+    if (count === 1) setImmediate(this.flush)
+    else if (count === maxQueued) this.flush()
+  }
+
+  private readonly flush = (): void => {
+    for (const { response, body } of this.queued.splice(0)) response.end(body)
+  }
+}
+
 export class NodeResponder implements Responder {
-  constructor(private readonly response: ServerResponse) {
+  constructor(
+    private readonly response: ServerResponse,
+    private readonly queue: ResponseQueue
+  ) {
     if (response.socket === null) closeWithConnection(response)
   }
 
@@ -21,8 +45,11 @@ export class NodeResponder implements Responder {
     const fields: Array<string> = status === 204 ? [] : ["content-length", String(length)]
     for (const name in headers) fields.push(name, headers[name] as string)
     this.response.writeHead(status, fields)
-    for (const part of bytes ?? []) this.response.write(part)
-    this.response.end(bytes === undefined ? body : undefined)
+    if (bytes === undefined) this.queue.add(this.response, body)
+    else {
+      for (const part of bytes) this.response.write(part)
+      this.response.end()
+    }
   }
 
   stream(headers: Response["headers"]): Sink {
