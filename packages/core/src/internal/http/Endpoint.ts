@@ -12,7 +12,7 @@ import { type Host, stopping, tooLarge } from "../server/Host.js"
 import type { LiveSession } from "../server/LiveSession.js"
 import { type Legacy, needsAnswer } from "../server/legacy.js"
 import { isModern, serveModern } from "../server/modern.js"
-import type { ResponseWriter } from "../server/ResponseWriter.js"
+import { type ResponseWriter, silent } from "../server/ResponseWriter.js"
 import { callStream, parseEventId } from "./eventIds.js"
 import { checkAccept, checkHead, type GuardOptions, makeOriginCheck, notAllowed } from "./guard.js"
 import {
@@ -39,13 +39,6 @@ type Parsed = JsonRpc.Message | JsonRpc.Batch
 
 /** A response to give now, or nothing if the request has been taken on. */
 type Handled = Response | undefined
-
-const silent: ResponseWriter = {
-  send: () => Effect.void,
-  push: () => Effect.void,
-  finish: () => {},
-  closeStream: () => Effect.void
-}
 
 const idOf = (message?: Parsed): JsonRpc.PeerId | undefined => (message?._tag === "Request" ? message.id : undefined)
 

@@ -44,16 +44,10 @@ export class ResumableStream implements ResponseWriter, Line {
     private readonly setting: Setting,
     private readonly session: LiveSession,
     private readonly reply: Reply,
-    makeName: () => string
+    private readonly makeName: () => string
   ) {
-    reply.onOpen = () => {
-      this.name = makeName()
-      takeOver(setting, session, this.name, reply)
-      setting.host.fork(
-        setting.events.append({ session: session.id, stream: this.name, seq: 0, data: "", last: false })
-      )
-      if (this.canPoll) reply.sink?.write(`id: ${eventId(this.name, 0)}\nretry: ${retryMillis}\ndata: \n\n`)
-    }
+    // V8 allocates a function literal that is assigned to a property as long-lived, and it would keep the whole request.
+    reply.onOpen = this.begin.bind(this)
   }
 
   /** Older clients cannot parse an event without data, and do not come back for a stream that was closed on them. */
@@ -83,6 +77,14 @@ export class ResumableStream implements ResponseWriter, Line {
 
   close(): Effect.Effect<void> {
     return Effect.suspend(() => this.end(""))
+  }
+
+  private begin(): void {
+    const { setting, session, reply } = this
+    this.name = this.makeName()
+    takeOver(setting, session, this.name, reply)
+    setting.host.fork(setting.events.append({ session: session.id, stream: this.name, seq: 0, data: "", last: false }))
+    if (this.canPoll) reply.sink?.write(`id: ${eventId(this.name, 0)}\nretry: ${retryMillis}\ndata: \n\n`)
   }
 
   private end(data: string, bytes?: Bytes): Effect.Effect<void> {

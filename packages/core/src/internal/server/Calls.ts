@@ -43,15 +43,14 @@ export class Calls {
 
   /** `group` holds the calls of one session or connection. */
   start(exchange: Exchange, work: Work, group?: LinkedList<Exchange>): void {
-    const { id, writer } = exchange
     if (this.isStopping) {
-      refuse(writer, id, stopping(), 503)
+      refuse(exchange.writer, exchange.id, stopping(), 503)
       return
     }
     exchange.limit = this.limit
     const inAll = this.all.add(exchange)
     const inGroup = group?.add(exchange)
-    const encoded = Effect.flatMap(work, (result) => encode(id, result))
+    const encoded = Effect.flatMap(work, (result) => encode(exchange.id, result))
     const fiber = this.fork(this.limit.semaphore.withPermitsIfAvailable(1)(encoded))
     exchange.fiber = fiber
     fiber.addObserver((exit) => {
@@ -61,8 +60,9 @@ export class Calls {
       exchange.isLending = false
       inAll.remove()
       inGroup?.remove()
-      if (wasStopped) writer.finish(exchange.lastWord, 200)
+      if (wasStopped) exchange.writer.finish(exchange.lastWord, 200)
       else this.answer(exchange, exit)
+      exchange.detach()
     })
   }
 

@@ -9,7 +9,7 @@ import type { Caller } from "../../Call.js"
 import type { Route } from "../../Handler.js"
 import { Requestor } from "../pipeline/Requestor.js"
 import type { Limit } from "./Limit.js"
-import type { ResponseWriter } from "./ResponseWriter.js"
+import { type ResponseWriter, silent } from "./ResponseWriter.js"
 
 /** What the dialects add to an exchange. */
 export interface Dialect {
@@ -41,7 +41,7 @@ export class Exchange extends Requestor {
   constructor(
     request: JsonRpc.Request,
     caller: Caller,
-    readonly writer: ResponseWriter,
+    public writer: ResponseWriter,
     readonly dialect: Dialect
   ) {
     super(caller)
@@ -68,7 +68,8 @@ export class Exchange extends Requestor {
     if (this.dialect.ask === undefined || this.isOver) {
       return McpError.internal(`The client cannot be sent ${request.method} from this call`)
     }
-    return this.dialect.ask(request, (text) => this.writer.push(text))
+    const { writer } = this
+    return this.dialect.ask(request, (text) => writer.push(text))
   }
 
   override closeStream(): Effect.Effect<void> {
@@ -106,6 +107,15 @@ export class Exchange extends Requestor {
   announceStop(): void {
     this.stopLatch ??= Effect.unsafeMakeLatch(false)
     this.stopLatch.unsafeOpen()
+  }
+
+  /**
+   * Lets go of the fiber and the transport's objects, once the call is answered. Until V8 has optimised Effect, it keeps
+   * finished calls until a full garbage collection, and from then on allocates whatever they held as long-lived.
+   */
+  detach(): void {
+    this.fiber = undefined
+    this.writer = silent
   }
 
   /** Interrupts the call. Without an error it counts as cancelled. */

@@ -15,6 +15,14 @@ export interface ResponseWriter {
   closeStream(): Effect.Effect<void>
 }
 
+/** Drops all that it is given. */
+export const silent: ResponseWriter = {
+  send: () => Effect.void,
+  push: () => Effect.void,
+  finish: () => {},
+  closeStream: () => Effect.void
+}
+
 /** Answers at once, without admitting a call. */
 export const refuse = (
   writer: ResponseWriter,
