@@ -1,14 +1,14 @@
 import { httpCaller, stdioCaller } from "../support/clients.mjs"
 import { compare } from "../support/measure.mjs"
 import { Lab, programs } from "../support/processes.mjs"
-import { atLeast, costRow } from "../support/report.mjs"
+import { atLeast, atMost, costRow } from "../support/report.mjs"
 
 const overHttp = async (lab, program, sessions) => {
   const server = await lab.listen((port) => [program, port])
   return { server, call: await httpCaller(lab, server, { sessions }) }
 }
 
-const besidePeer = (title, peerName, peerProgram, sessions, goal) => () =>
+const besidePeer = (title, peerName, peerProgram, sessions, goals) => () =>
   Lab.use(async (lab) => {
     const { ours, peer, bare } = await compare(
       {
@@ -18,19 +18,23 @@ const besidePeer = (title, peerName, peerProgram, sessions, goal) => () =>
       },
       { warmUp: 12_000, calls: 6000, rounds: 7 }
     )
+    const overBare = { name: "Signalbox over bare node:http", value: ours.cpu / bare.cpu, unit: "x" }
     const rows = [
       costRow("Signalbox", ours),
       costRow(peerName, peer),
       costRow("Bare node:http", bare),
-      atLeast(`${peerName} over Signalbox`, peer.cpu / ours.cpu, "x", goal),
-      { name: "Signalbox over bare node:http", value: ours.cpu / bare.cpu, unit: "x" }
+      atLeast(`${peerName} over Signalbox`, peer.cpu / ours.cpu, "x", goals.peer),
+      goals.bare === undefined ? overBare : atMost(overBare.name, overBare.value, "x", goals.bare)
     ]
     return { title, rows }
   })
 
-export const handshake = besidePeer("HTTP, one handshake session", "SDK 1.32", programs.sdk1, 1, 2.5)
+export const handshake = besidePeer("HTTP, one handshake session", "SDK 1.32", programs.sdk1, 1, {
+  peer: 2.5,
+  bare: 1.7
+})
 
-export const modern = besidePeer("HTTP, revision 2026-07-28", "SDK 2.6", programs.sdk2, 0, 4)
+export const modern = besidePeer("HTTP, revision 2026-07-28", "SDK 2.6", programs.sdk2, 0, { peer: 4 })
 
 export const stdio = () =>
   Lab.use(async (lab) => {

@@ -12,6 +12,7 @@ export const root = fileURLToPath(new URL("../..", import.meta.url))
 
 export const programs = {
   bare: join(root, "bench/servers/bare.mjs"),
+  relay: join(root, "bench/servers/relay.mjs"),
   sdk1: join(root, "bench/servers/sdk1.mjs"),
   sdk2: join(root, "bench/servers/sdk2.mjs"),
   effect4: join(root, "bench/servers/effect4/server.mjs"),
