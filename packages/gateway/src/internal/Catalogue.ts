@@ -210,11 +210,11 @@ export class Catalogue {
     const answer = printJson(read)
     const last = this.published.get(kind)
     if (last?.answer === answer) return Effect.succeed(last.list)
-    const isJoined = !this.pool.gateway.fronts
-    const items = isJoined ? read.pages.flatMap((page) => itemsOf(page, listingOf(kind))) : []
+    const isAggregated = !this.pool.gateway.fronts
+    const items = isAggregated ? read.pages.flatMap((page) => itemsOf(page, listingOf(kind))) : []
     return Effect.map(this.outputSchemas.checkFor(items), (checkOutput) => {
       // By the names and the filter in force now, which a reload may have changed during the reading.
-      const list = publish(this.pool.upstream, kind, read, { isJoined, checkOutput })
+      const list = publish(this.pool.upstream, kind, read, { isAggregated, checkOutput })
       this.published.set(kind, { answer, list })
       return list
     })

@@ -6,8 +6,8 @@ import type { JsonObject } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import * as Either from "effect/Either"
 import { prefixesOf, prefixOf } from "../Names.js"
+import { AggregatedTools } from "./AggregatedTools.js"
 import { pageOf, renamedForPages, showsApps } from "./apps.js"
-import { JoinedTools } from "./JoinedTools.js"
 import type { Pool } from "./Pool.js"
 import { type Entry, fitsTemplate, type Kind, kinds, listingOf, type PublishedList, quoted } from "./PublishedList.js"
 
@@ -129,7 +129,7 @@ export class Directory {
   list(caller: Caller, kind: Kind, { isForModel = false, shows = () => true }: View = {}): Effect.Effect<Mcp.Result> {
     return Effect.map(this.lists(this.pools, caller, kind, false), (lists) => {
       const listing = listingOf(kind)
-      const pages = this.join(lists, kind, showsApps(caller) && !isForModel).map(({ pool, list, items }) => ({
+      const pages = this.aggregate(lists, kind, showsApps(caller) && !isForModel).map(({ pool, list, items }) => ({
         ttlMs: list?.page.ttlMs,
         cacheScope: list?.page.cacheScope,
         [listing.items]: items.filter((item) => shows(pool, item))
@@ -145,7 +145,7 @@ export class Directory {
       return current === undefined ? this.lists([pool], caller, "tools/list", false) : Effect.succeed([[pool, current]])
     }
     return Effect.map(Effect.forEach(this.pools, toolsOf, { concurrency: "unbounded" }), (lists) =>
-      this.join(lists.flat(), "tools/list", false).flatMap(({ items }) => items as ReadonlyArray<Mcp.Tool>)
+      this.aggregate(lists.flat(), "tools/list", false).flatMap(({ items }) => items as ReadonlyArray<Mcp.Tool>)
     )
   }
 
@@ -153,18 +153,18 @@ export class Directory {
   reportCollisions(caller: Caller): void {
     for (const kind of kinds) {
       const lists = this.pools.map((pool) => [pool, pool.catalogue.lastKnown(caller, kind)] as const)
-      this.join(lists, kind, false)
+      this.aggregate(lists, kind, false)
     }
   }
 
-  /** What each server adds to the joined list. What it loses there is reported. */
-  private join(lists: Lists, kind: Kind, withApps: boolean) {
+  /** What each server adds to the aggregated list. What it loses there is reported. */
+  private aggregate(lists: Lists, kind: Kind, withApps: boolean) {
     const owners = this.settleCollisions(lists, kind)
-    const joined = kind === "tools/list" ? new JoinedTools(new Set(owners.keys()), withApps) : undefined
+    const aggregated = kind === "tools/list" ? new AggregatedTools(new Set(owners.keys()), withApps) : undefined
     return lists.map(([pool, list]) => {
       const served = [...(list?.entries ?? [])].filter(([key]) => owners.get(key) === pool).map(([, { item }]) => item)
-      if (joined === undefined) return { pool, list, items: served }
-      const { tools, problems } = joined.add(pool.upstream.name, list, served)
+      if (aggregated === undefined) return { pool, list, items: served }
+      const { tools, problems } = aggregated.add(pool.upstream.name, list, served)
       pool.healthLog.report("output schemas", problems)
       return { pool, list, items: tools }
     })

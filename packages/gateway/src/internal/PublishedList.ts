@@ -76,8 +76,8 @@ const strayIn = ({ pages }: Pages, { items }: Listing): ReadonlyArray<string> =>
 }
 
 export interface Publishing {
-  /** Whether the list will be published together with others. A fronted one spoils no other, and is not mended. */
-  readonly isJoined: boolean
+  /** Whether the list will be published together with others. A proxied one spoils no other, and is not mended. */
+  readonly isAggregated: boolean
   readonly checkOutput?: Check | undefined
 }
 
@@ -85,7 +85,7 @@ export const publish = (
   upstream: Upstream,
   kind: Kind,
   read: Pages,
-  { isJoined, checkOutput }: Publishing
+  { isAggregated, checkOutput }: Publishing
 ): PublishedList => {
   const listing = listingOf(kind)
   const { key, items } = listing
@@ -103,10 +103,10 @@ export const publish = (
     const { item, faults } = repair(kind, given, own)
     if (faults.length === 0) return given
     const malformed = `a malformed ${some(faults)}`
-    if (!isJoined) problems.push(`Some clients refuse all its ${items}, since ${quoted(own)} has ${malformed}.`)
+    if (!isAggregated) problems.push(`Some clients refuse all its ${items}, since ${quoted(own)} has ${malformed}.`)
     else if (item === undefined) leaveOut(own, `it has ${malformed}`)
     else problems.push(`${quoted(own)} is mended in its ${items}: it had ${malformed}.`)
-    return isJoined ? item : given
+    return isAggregated ? item : given
   }
 
   const withUsableOutput = (tool: JsonObject, own: string): JsonObject => {

@@ -1,6 +1,6 @@
 /**
- * The official clients refuse a whole list for one malformed field, so in a joined list it would spoil the rest. A field
- * is put right where its meaning is plain, and dropped where it is optional.
+ * The official clients refuse a whole list for one malformed field, so in an aggregated list it would spoil the rest.
+ * A field is put right where its meaning is plain, and dropped where it is optional.
  */
 import { isNumber, isObject, type JsonObject, keepSpelling, tryParseJson } from "@signalbox/shared/Json"
 import { jsonTypes } from "@signalbox/shared/JsonSchema"

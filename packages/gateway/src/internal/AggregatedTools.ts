@@ -4,13 +4,13 @@ import { aliasOf, isVisibleTo, pageOf, renamedForPages, withQualifiedPage } from
 import { identifiedIn } from "./outputSchemas.js"
 import { type PublishedList, quoted } from "./PublishedList.js"
 
-export interface Joined {
+export interface Contribution {
   readonly tools: ReadonlyArray<JsonObject>
   readonly problems: ReadonlyArray<string>
 }
 
 /** Lasts for one listing. The servers are added in the order of the config, and the earlier keeps what both claim. */
-export class JoinedTools {
+export class AggregatedTools {
   private readonly schemas = new Map<unknown, string>()
   private readonly pages = new Map<string, string>()
 
@@ -21,7 +21,7 @@ export class JoinedTools {
   ) {}
 
   /** `served` are those of the list's tools whose names no other server has taken. */
-  add(server: string, list: PublishedList | undefined, served: ReadonlyArray<JsonObject>): Joined {
+  add(server: string, list: PublishedList | undefined, served: ReadonlyArray<JsonObject>): Contribution {
     const problems: Array<string> = []
     const offered = this.showsApps ? [...served, ...this.aliases(list)] : served
     const tools = offered.map((tool) => this.withOwnPage(server, this.withOwnSchema(tool, problems)))

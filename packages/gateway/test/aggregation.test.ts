@@ -28,7 +28,7 @@ const app = (name: string) => {
   return server
 }
 
-const join = Effect.fnUntraced(function* (options: Partial<Gateway.Options> = {}) {
+const aggregate = Effect.fnUntraced(function* (options: Partial<Gateway.Options> = {}) {
   const [a, b] = [app("a"), app("b")]
   const upstreams = [
     { name: "a", target: a },
@@ -48,7 +48,7 @@ const called = (server: Scripted) => server.last.all("tools/call").map(({ params
 describe("an App", () => {
   it.scoped("has its pages' tools listed, also under their own names, only to a client that shows Apps", () =>
     Effect.gen(function* () {
-      const { namesFor, listed } = yield* join()
+      const { namesFor, listed } = yield* aggregate()
       expect(yield* namesFor(caller())).toBe("a__show a__private a__only_a b__show b__private b__only_b")
       const aliases = (yield* listed(host)).filter(({ name }) => !name.includes("__"))
       expect(aliases).toMatchObject(
@@ -59,7 +59,7 @@ describe("an App", () => {
 
   it.scoped("has its unlisted page read from its own server, though another has the same URI", () =>
     Effect.gen(function* () {
-      const { a, b, begin, listed } = yield* join()
+      const { a, b, begin, listed } = yield* aggregate()
       const tools = yield* listed(host)
       for (const [name, server] of [
         ["a__show", a],
@@ -77,7 +77,7 @@ describe("an App", () => {
 
   it.scoped("gets the calls of its page, and never those that may be another's", () =>
     Effect.gen(function* () {
-      const { a, b, begin, said, request, gateway } = yield* join()
+      const { a, b, begin, said, request, gateway } = yield* aggregate()
       expect(yield* said({ name: "refresh" })).toContain("'a' and 'b' both have a tool 'refresh'")
       expect((yield* Effect.flip(request("tools/call", { name: "private" }))).message).toContain("Unknown tool")
       for (const name of ["only_a", "b__show", "refresh"]) yield* begin("tools/call", { name })
@@ -93,7 +93,7 @@ describe("an App", () => {
 
   it.scoped.each([false, true])("offers a consulted model none of its pages' tools (findTools: %s)", (findTools) =>
     Effect.gen(function* () {
-      const { inner } = yield* join({ findTools })
+      const { inner } = yield* aggregate({ findTools })
       const { tools } = yield* inner({}, host, "tools/list")
       expect((tools as Array<Mcp.Tool>).map(({ name }) => name).join(" ")).toBe(
         "a__show a__private a__only_a b__show b__private b__only_b"
@@ -107,7 +107,7 @@ describe("find_tools", () => {
 
   it.scoped("stands in for all tools but those that a client needs to show an App", () =>
     Effect.gen(function* () {
-      const { namesFor } = yield* join({ findTools: true })
+      const { namesFor } = yield* aggregate({ findTools: true })
       expect(yield* namesFor(caller())).toBe("find_tools call_tool")
       expect(yield* namesFor(host)).toBe(
         "find_tools call_tool a__show a__refresh show refresh only_a b__show b__refresh only_b"
@@ -117,7 +117,7 @@ describe("find_tools", () => {
 
   it.scoped("finds what a model may call, and says what to do otherwise", () =>
     Effect.gen(function* () {
-      const { request, said } = yield* join({ findTools: true })
+      const { request, said } = yield* aggregate({ findTools: true })
       expect(
         (yield* request("tools/call", find({ query: "chart", limit: "1" }), host)).structuredContent
       ).toMatchObject({
@@ -190,7 +190,7 @@ describe("find_tools", () => {
 
   it.scoped("has call_tool run the real tool, unless that is for pages", () =>
     Effect.gen(function* () {
-      const { a, begin, said } = yield* join({ findTools: true })
+      const { a, begin, said } = yield* aggregate({ findTools: true })
       const through = (args: JsonObject) => ({ name: "call_tool", arguments: args })
       expect(yield* said(through({ name: "a__refresh" }))).toContain("Unknown tool")
       expect(yield* said(through({ name: "a__only_a", n: 1 }))).toContain("all its arguments in the object")
@@ -203,7 +203,7 @@ describe("find_tools", () => {
 describe("the gateway", () => {
   it.scoped("declares the extensions that it can route", () =>
     Effect.gen(function* () {
-      const { gateway } = yield* join({ findTools: true })
+      const { gateway } = yield* aggregate({ findTools: true })
       const { capabilities, instructions } = yield* gateway.describe(caller())
       expect([capabilities.extensions, instructions]).toEqual([ui, expect.stringContaining("find_tools")])
     })
@@ -211,7 +211,7 @@ describe("the gateway", () => {
 
   it.scoped("sends a prompt, and its completion, to its server under its own name", () =>
     Effect.gen(function* () {
-      const { b, begin, request } = yield* join()
+      const { b, begin, request } = yield* aggregate()
       yield* begin("prompts/get", { name: "b__greet" })
       yield* begin("completion/complete", { ref: { type: "ref/prompt", name: "b__greet" } })
       expect(b.last.received.slice(-2)).toMatchObject([
@@ -222,9 +222,9 @@ describe("the gateway", () => {
     })
   )
 
-  it.scoped("passes for a fronted server, whose list it reports on and does not mend", () =>
+  it.scoped("passes for a proxied server, whose list it reports on and does not mend", () =>
     Effect.gen(function* () {
-      const { a, gateway, listed, begin } = yield* join({ front: true })
+      const { a, gateway, listed, begin } = yield* aggregate({ front: true })
       const php = tool("php", { inputSchema: { type: "object", properties: [] } })
       a.lists = { tools: [php, tool("long", { execution: { taskSupport: "required" } })] }
       expect((yield* gateway.describe(caller())).capabilities).toEqual(a.capabilities)
@@ -239,7 +239,7 @@ describe("the gateway", () => {
 
   it.scoped("drops an output schema that cannot be compiled, or whose $id another server has used", () =>
     Effect.gen(function* () {
-      const { a, b, listed, gateway } = yield* join()
+      const { a, b, listed, gateway } = yield* aggregate()
       const returning = (name: string, schema: JsonObject) =>
         tool(name, { outputSchema: { type: "object", ...schema } })
       a.lists = { tools: [returning("one", { $id: "urn:test:r" }), returning("broken", { $ref: "#/gone" })] }
