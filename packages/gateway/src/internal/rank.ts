@@ -59,11 +59,13 @@ const indexOf = (tools: ReadonlyArray<Mcp.Tool>): Index => {
 
 /** A tool that has the term itself gets nothing for longer ones. */
 const holdersOf = ({ postings }: Index, term: string): Postings => {
+  const own: Postings = postings.get(term) ?? new Map()
   const partial: Postings = new Map()
-  for (const [other, holders] of term.length < shortestPartial ? [] : postings) {
-    if (other.startsWith(term)) for (const [tool, weight] of holders) add(partial, tool, weight * partialWorth)
+  for (const other of term.length < shortestPartial ? [] : postings.keys()) {
+    if (other === term || !other.startsWith(term)) continue
+    for (const [tool, weight] of postings.get(other) ?? []) add(partial, tool, weight * partialWorth)
   }
-  return new Map([...partial, ...(postings.get(term) ?? [])])
+  return partial.size === 0 ? own : new Map([...partial, ...own])
 }
 
 const readsAlike = (a: Mcp.Tool, b: Mcp.Tool | undefined): boolean =>

@@ -41,9 +41,15 @@ const textsOf = (result: Mcp.Result): ReadonlyArray<string> => blocksOf(result).
 
 export const textOf = (result: Mcp.Result): string => textsOf(result).join("\n")
 
+const isJsonOf = (text: string, value: unknown): boolean => {
+  const json = embeddedJson(text)
+  // The keys are nearly always in the same order, and sorting them takes long.
+  return json !== undefined && (printJson(json) === printJson(value) || isSameJson(json, value))
+}
+
 /** Whether a text block is the structured content as JSON, as the specification recommends. */
 export const hasJsonText = (result: Mcp.Result): boolean =>
-  textsOf(result).some((text) => isSameJson(embeddedJson(text), result.structuredContent))
+  textsOf(result).some((text) => isJsonOf(text, result.structuredContent))
 
 export const withoutStructured = ({ structuredContent: _, ...rest }: Mcp.Result): Mcp.Result => rest
 
@@ -139,6 +145,12 @@ const hideInStructured = (before: Mcp.Result, after: Mcp.Result): Mcp.Result => 
   return { ...after, structuredContent: mapLeaves(after.structuredContent, hide) }
 }
 
+/** Whether each text is still there, and is the structured content as JSON. Then neither form holds what the other lost. */
+const saysNoMore = (before: Mcp.Result, after: Mcp.Result): boolean => {
+  const texts = textsOf(after)
+  return texts.length === textsOf(before).length && texts.every((text) => isJsonOf(text, after.structuredContent))
+}
+
 /** Whether `after` has all that `before` has, in the same places. */
 const onlyAdds = (before: unknown, after: unknown): boolean => {
   if (!isObject(before) || !isObject(after)) return isSameJson(before, after)
@@ -151,7 +163,7 @@ const onlyAdds = (before: unknown, after: unknown): boolean => {
  */
 export const carryOver = (before: Mcp.Result, after: Mcp.Result, conceals = false): Mcp.Result => {
   if (before.structuredContent === undefined || after.structuredContent === undefined) return after
-  if (conceals) return hideInStructured(before, hideInContent(before, after))
+  if (conceals) return saysNoMore(before, after) ? after : hideInStructured(before, hideInContent(before, after))
   const isContentEdited = !isSameJson(before.content, after.content)
   const isStructuredEdited = !isSameJson(before.structuredContent, after.structuredContent)
   if (isContentEdited === isStructuredEdited) return after
