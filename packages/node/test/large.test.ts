@@ -1,8 +1,10 @@
 /** A large result is written as bytes, which each transport frames in its own way. */
+import { PassThrough } from "node:stream"
 import { expect, it } from "@effect/vitest"
 import { Client as Official, SSEClientTransport } from "@modelcontextprotocol/client"
 import { Call, Client, Server, Services, Tool, Toolbox } from "@signalbox/core"
 import { Effect, Layer } from "effect"
+import { streamConnection } from "../src/internal/streamConnection.js"
 import * as NodeClient from "../src/NodeClient.js"
 import * as NodeServer from "../src/NodeServer.js"
 
@@ -45,4 +47,20 @@ it.scopedLive("carries a large result over HTTP+SSE", () =>
     const { content } = yield* Effect.promise(() => client.callTool({ name: "read" }))
     expect(content).toEqual([{ type: "text", text }])
   }).pipe(Effect.scoped, Effect.provide(server))
+)
+
+it.live("reads on past a large answer on stdio, but not past a large notification, and closes only after both", () =>
+  Effect.gen(function* () {
+    const input = new PassThrough()
+    const { read } = streamConnection(input, new PassThrough(), 32 * 1024 * 1024)
+    const [answer, notification, small] = [
+      { id: 1, result: { text } },
+      { method: "notifications/message", params: { text } },
+      { id: 2, result: {} }
+    ].map((message) => JSON.stringify({ jsonrpc: "2.0", ...message }))
+    input.end(`${answer}\r\n${notification}\n${small}\n`)
+    const frames: Array<unknown> = []
+    yield* Effect.ignore(Effect.forever(Effect.map(read, (some) => frames.push(...some))))
+    expect(frames).toEqual([notification, small, answer])
+  })
 )

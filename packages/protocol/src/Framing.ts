@@ -1,4 +1,5 @@
-import { endLength, endsOf, mayEndInId } from "./Envelope.js"
+import { largeSize } from "@signalbox/shared/LargeJson"
+import { endLength, endsOf, envelopeOf, mayEndInId } from "./Envelope.js"
 
 /** Stands in for a message that was longer than the limit, and was thrown away as it came. */
 export interface Oversized {
@@ -12,36 +13,29 @@ export type Frame = string | Oversized
 
 const newline = 0x0a
 
-const addLine = (text: string, frames: Array<Frame>): void => {
-  const line = text.trim()
-  if (line !== "") frames.push(line)
-}
-
 /**
  * Cuts a byte stream into lines, wherever its chunks happen to end. Blank lines are skipped, and no more than
  * `limit` bytes are ever held. A longer line is reported as soon as its id is known, which may be at its end.
  */
 export class LineSplitter {
   private readonly decoder = new TextDecoder()
-  /** For a line of several chunks. Decoding a long one all at once would hold up everything else. */
-  private readonly streaming = new TextDecoder()
-  private held = ""
+  private held: Array<Uint8Array> = []
   private size = 0
   /** The ends so far of a line that is over the limit, and has not been reported. */
   private ends: string | undefined
 
-  constructor(private readonly limit: number) {}
+  /** `takeAnswer` is offered the bytes of each large answer, and says whether it took them in place of a frame. */
+  constructor(
+    private readonly limit: number,
+    private readonly takeAnswer?: (bytes: ReadonlyArray<Uint8Array>) => boolean
+  ) {}
 
   push(chunk: Uint8Array): Array<Frame> {
     const frames: Array<Frame> = []
     let start = 0
     for (let end = chunk.indexOf(newline); end !== -1; end = chunk.indexOf(newline, start)) {
-      const bytes = chunk.subarray(start, end)
-      if (this.size === 0 && bytes.length <= this.limit) addLine(this.decoder.decode(bytes), frames)
-      else {
-        this.hold(bytes, frames)
-        this.finishLine(frames)
-      }
+      this.hold(chunk.subarray(start, end), frames)
+      this.finishLine(frames)
       start = end + 1
     }
     if (start < chunk.length) this.hold(chunk.subarray(start), frames)
@@ -56,17 +50,22 @@ export class LineSplitter {
   }
 
   private hold(bytes: Uint8Array, frames: Array<Frame>): void {
-    if (this.size + bytes.length <= this.limit) this.held += this.streaming.decode(bytes, { stream: true })
+    if (this.size + bytes.length <= this.limit) this.held.push(bytes)
     else if (this.size <= this.limit) this.overflow(bytes, frames)
     else if (this.ends !== undefined) this.ends = endsOf(this.ends + this.textAtEnds(bytes))
     this.size += bytes.length
   }
 
   private overflow(bytes: Uint8Array, frames: Array<Frame>): void {
-    const ends = endsOf(this.takeHeld() + this.textAtEnds(bytes))
+    const ends = this.endsOfAll([...this.held, bytes])
     const start = ends.slice(0, endLength)
+    this.held = []
     if (mayEndInId(start)) this.ends = ends
     else frames.push({ limit: this.limit, ends: start })
+  }
+
+  private endsOfAll(parts: ReadonlyArray<Uint8Array>): string {
+    return parts.reduce((text, part) => endsOf(text + this.textAtEnds(part)), "")
   }
 
   private textAtEnds(bytes: Uint8Array): string {
@@ -77,15 +76,28 @@ export class LineSplitter {
   }
 
   private finishLine(frames: Array<Frame>): void {
-    addLine(this.takeHeld(), frames)
+    const isTaken = this.size > largeSize && this.holdsAnswer() && this.takeAnswer?.(this.held)
+    const line = isTaken ? "" : this.decoder.decode(this.heldBytes()).trim()
+    if (line !== "") frames.push(line)
     if (this.ends !== undefined) frames.push({ limit: this.limit, ends: this.ends })
+    this.held = []
     this.size = 0
     this.ends = undefined
   }
 
-  private takeHeld(): string {
-    const text = this.held + this.streaming.decode()
-    this.held = ""
-    return text
+  private holdsAnswer(): boolean {
+    const envelope = envelopeOf(this.endsOfAll(this.held))
+    return envelope?.id !== undefined && !envelope.hasMethod
+  }
+
+  private heldBytes(): Uint8Array | undefined {
+    if (this.held.length <= 1) return this.held[0]
+    const whole = new Uint8Array(this.size)
+    let offset = 0
+    for (const part of this.held) {
+      whole.set(part, offset)
+      offset += part.length
+    }
+    return whole
   }
 }

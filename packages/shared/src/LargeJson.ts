@@ -45,6 +45,17 @@ export const inTurns = <A>(steps: Steps<A>): Effect.Effect<A, unknown> =>
     return Effect.sync(() => clearTimeout(timer))
   })
 
+/** The text that these parts of UTF-8 make together. */
+export function* decodeInSteps(bytes: ReadonlyArray<Uint8Array>): Steps<string> {
+  const decoder = new TextDecoder()
+  let text = ""
+  for (const part of bytes) {
+    text += decoder.decode(part, { stream: true })
+    yield
+  }
+  return text + decoder.decode()
+}
+
 const space = /[ \t\r\n]*/y
 const scalar = /[\w.+-]*/y
 
