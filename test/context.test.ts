@@ -176,7 +176,7 @@ it("packs tighter once when the provider says too long", async () => {
 it("keeps customer files to the local endpoint, also when the model changes", async () => {
   const cloud = await chat({ session_id: "customer", context: ["customer", "my.diff"] })
   expect(cloud.sent[0]).not.toMatch(/PRIVATE-ROW|acme/)
-  expect(cloud.text).toContain("Withheld, restricted from this provider (1): customer/acme.csv")
+  expect(cloud.text).toContain("Withheld, barred from this provider (1): customer/acme.csv")
   expect((await chat({ session_id: "customer", model: "home" })).sent[0]).toContain("PRIVATE-ROW")
   const back = await chat({ session_id: "customer" })
   expect([back.result.isError, back.sent]).toEqual([true, []])

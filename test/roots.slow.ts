@@ -68,7 +68,7 @@ it("holds a restriction when the client's root is the restricted folder", async 
   box.configure({ files: { restrict: [{ paths: ["customer/**"], only: [] }] } })
   box.write("customer/acme.csv", "PRIVATE-ROW")
   const client = await connectToSignalbox(box, { transport: "http", roots: rootsOf(join(box.cwd, "customer")) })
-  expect(await ask(client, ["acme.csv"])).toEqual({ said: expect.stringContaining("restricted from"), sent: "[]" })
+  expect(await ask(client, ["acme.csv"])).toEqual({ said: expect.stringContaining("barred from"), sent: "[]" })
 })
 
 it("passes over the whole disk, its own state, and what is no folder here", async () => {

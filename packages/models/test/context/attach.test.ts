@@ -232,7 +232,7 @@ describe("images", () => {
     ["../out.png", "outside the roots"],
     ["link.png", "outside the roots"],
     [".ssh/qr.png", "secret"],
-    ["customer/a.png", "restricted from this provider"],
+    ["customer/a.png", "barred from this provider"],
     ["text.png", "not a PNG, JPEG, GIF or WebP"],
     ["customer", "not a regular file"],
     ["test.png", "Did you mean 'text.png'?"],

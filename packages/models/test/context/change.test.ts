@@ -219,7 +219,7 @@ describe("diff", () => {
     ).toEqual([
       ["the change", "secret: holds an access token", "key.ts"],
       ["the change", "secret", "settings.txt"],
-      ["the change", "restricted from this provider", "src/moved.ts"]
+      ["the change", "barred from this provider", "src/moved.ts"]
     ])
 
     await one.ask({ diff: "HEAD~1", model: "local", session: "shared" })

@@ -43,7 +43,7 @@ describe("a diff that git made", () => {
       expect(prompt()).not.toMatch(/HUSH|customer|literal/)
       expect(receipt && lines(receipt)).toEqual([
         "Files sent (1): my.diff",
-        "Left out of my.diff, restricted from this provider (1): customer/é b.csv",
+        "Left out of my.diff, barred from this provider (1): customer/é b.csv",
         "Left out of my.diff, secret (3): .env, id.p12, moved.key"
       ])
     }

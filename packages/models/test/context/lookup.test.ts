@@ -171,7 +171,7 @@ describe("search_files and read_file", () => {
     expect(prompt()).not.toContain("HUSH")
     expect(results.map((text) => /withheld: [^.]+|not one of the attached|No file/.exec(text)?.[0])).toEqual([
       "withheld: secret",
-      "withheld: restricted from this provider",
+      "withheld: barred from this provider",
       "withheld: ignored by git",
       "not one of the attached",
       "not one of the attached",
@@ -241,13 +241,13 @@ describe("history", () => {
     expect(body(results[0])).toEqual([
       "ID Tester: Remove the key",
       "ID: (message withheld: secret: holds an access token)",
-      "ID: (message withheld: restricted from this provider)",
+      "ID: (message withheld: barred from this provider)",
       "ID Tester: Shout",
       "ID Tester: Add a"
     ])
     expect(body(results[1]).join(" ")).toBe(
       "[not committed] 1|zero [ID Tester: Add a] 2|one [ID Tester: Shout] 3|TWO [ID Tester: Add a] 4|three " +
-        "[ID: (message withheld: restricted from this provider)] 5|four"
+        "[ID: (message withheld: barred from this provider)] 5|four"
     )
     expect(prompt()).not.toMatch(/HUSH|example\.com/)
   })

@@ -106,7 +106,7 @@ describe("paths barred from providers", () => {
         access: { home: root, restrict: [{ paths: [pattern], only: [] }] }
       })
       expect(answer.receipt?.sent.paths).toEqual(["src/a.ts"])
-      expect(withheld(answer)["restricted from this provider"]).toContain("customer/acme.csv")
+      expect(withheld(answer)["barred from this provider"]).toContain("customer/acme.csv")
       expect(prompt()).not.toMatch(/HUSH|acme/)
     }
   )

@@ -7,7 +7,7 @@ import type { Hunks } from "./hunks.js"
 import { hasSecretName } from "./secrets.js"
 
 export const OUTSIDE = "link leads outside the roots"
-export const BARRED = "restricted from this provider"
+export const BARRED = "barred from this provider"
 export const OWN_STATE = "Signalbox's own state"
 export const SECRET = "secret"
 
