@@ -70,6 +70,8 @@ export interface Service extends Handler.Service {
   readonly health: Effect.Effect<ReadonlyArray<Health>>
   /** @internal Gives an Effect that returns once the health may have changed from what it is now. */
   readonly watchHealth: Effect.Effect<Effect.Effect<void>>
+  /** @internal Whether a server without a prefix has a tool or a prompt of this name. */
+  hasUnprefixed(caller: Caller, kind: "tools/list" | "prompts/list", name: string): Effect.Effect<boolean>
   /** Starts every upstream without waiting for a client, and tells how each is once it has listed or failed. */
   readonly check: Effect.Effect<ReadonlyArray<Health>>
 }
@@ -194,6 +196,7 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
       configure,
       health,
       watchHealth: Effect.sync(() => healthChanged.next()),
+      hasUnprefixed: (caller, kind, name) => Effect.suspend(() => router.directory.hasUnprefixed(caller, kind, name)),
       check: everyPool((pool) =>
         Effect.forEach(kinds, (kind) => Effect.ignore(pool.catalogue.read(nobody, kind)), { concurrency: "unbounded" })
       ).pipe(

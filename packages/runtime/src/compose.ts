@@ -23,6 +23,7 @@ import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import type { ConfigError } from "./Failure.js"
 import * as Gateway from "./Gateway.js"
+import { givingWay } from "./givingWay.js"
 import * as Interception from "./Interception.js"
 import { Launch } from "./Launch.js"
 import * as Notify from "./Notify.js"
@@ -68,8 +69,10 @@ const loadFileContext = Effect.promise(() => import("./FileContext.js"))
 
 /** The caller's tools, Signalbox's own, then the servers'. The clients of a proxied server see that server alone. */
 const mergeHandlers = Effect.fnUntraced(function* (first: ReadonlyArray<Handler.Service>, modelTools: boolean) {
-  const own = modelTools && (yield* Launch).front === undefined ? [yield* (yield* loadModels).handler] : []
-  return Handler.merge([...first, ...own, yield* Servers])
+  const servers = yield* Servers
+  const hasOwn = modelTools && (yield* Launch).front === undefined
+  const own = hasOwn ? [givingWay(yield* (yield* loadModels).handler, servers)] : []
+  return Handler.merge([...first, ...own, servers])
 })
 
 const makeServer = Effect.fnUntraced(function* (name: string, version: string) {

@@ -83,6 +83,11 @@ export class Directory {
     })
   }
 
+  /** Whether a server without a prefix lists this name. One that is slow to start counts as not listing it. */
+  hasUnprefixed(caller: Caller, kind: Kind, name: string): Effect.Effect<boolean> {
+    return Effect.map(this.lists(this.unprefixed, caller, kind, true), (lists) => firstWith(lists, name) !== undefined)
+  }
+
   /** The tools that an App's page may mean by this name, which is their own and not the published one. */
   meantByPages(caller: Caller, name: string): Effect.Effect<ReadonlyArray<Listed>> {
     return Effect.map(this.lists(this.pools, caller, "tools/list", true), (lists) =>
