@@ -14,7 +14,6 @@ import { inputName, LocalCaller } from "../../LocalCaller.js"
 import type { Part } from "../../Message.js"
 import { isRemote, mayRead, withRoots } from "../context/access.js"
 import * as Account from "../context/account.js"
-import * as Bars from "../context/bars.js"
 import * as Compaction from "../context/compaction.js"
 import { type Fitted, fitWindow, noteTokens } from "../context/fit.js"
 import * as Guard from "../context/guard.js"
@@ -22,6 +21,7 @@ import * as Images from "../context/images.js"
 import type { Attachments } from "../context/lookup/attachments.js"
 import * as Lookup from "../context/lookup.js"
 import { inWords, outline } from "../context/outline.js"
+import * as Restrictions from "../context/restrictions.js"
 import { type Survey, survey } from "../context/survey.js"
 import { IMAGE_TOKENS, ofMessage } from "../context/tokens.js"
 import { sortUnpacked, type Unpacked } from "../context/unpacked.js"
@@ -99,7 +99,7 @@ const emptyNotices = (guard: Guard.Guard, { files, priority }: Survey): Readonly
 /** The files that these diffs quote. Of the paths that a name may mean, restricted ones count beside the likeliest. */
 const quotedIn = (guard: Guard.Guard, diffs: ReadonlyArray<string>): ReadonlyArray<string> => {
   const kept = diffs.flatMap((path) => guard.diffs.get(path)?.kept ?? [])
-  return [...kept.flatMap(([likeliest]) => likeliest ?? []), ...Bars.witnesses(guard.options, kept.flat())]
+  return [...kept.flatMap(([likeliest]) => likeliest ?? []), ...Restrictions.witnesses(guard.options, kept.flat())]
 }
 
 const outcomeOf = (
@@ -231,7 +231,7 @@ const accountOf = (
   }
   const trail = () => {
     const shown = [...(change?.exposed ?? []), ...outcome.sent, ...seen.exposed]
-    const exposed = [...shown, ...quotedIn(guard, shown), ...quoted, ...Bars.witnesses(guard.options, named)]
+    const exposed = [...shown, ...quotedIn(guard, shown), ...quoted, ...Restrictions.witnesses(guard.options, named)]
     const { attachments } = found
     return {
       attachments,
@@ -260,7 +260,7 @@ const build = Effect.fnUntraced(function* (
   const access = yield* accessFor(request)
   const guard = Guard.make(access, model.adapter.provider)
   const { sources = [] } = request
-  yield* Bars.check(access, model.adapter.provider, [...turns, ...sources])
+  yield* Restrictions.check(access, model.adapter.provider, [...turns, ...sources])
   const earlier = turns.flatMap(({ trail }) => trail?.attachments ?? [])
   const surveyed = yield* locating(request, survey(guard, { ...(yield* entriesOf(request, guard)), earlier }))
   const diff = yield* Diff.attach(request, turns, guard, surveyed.asked)

@@ -66,11 +66,11 @@ export const make = (options: Options, provider: string): Guard => {
   const bases = [...roots, ...[options.base ?? [], options.replacedRoots ?? []].flat().map(Disk.resolved)]
   const withHome = (path: string) => path.replace(/^~(?=$|[/\\])/, () => options.home ?? "~")
   const allowsSecret = matcher(roots, (options.allowSecrets ?? []).map(withHome), false)
-  const bars = (options.restrict ?? [])
+  const restrictions = (options.restrict ?? [])
     .filter(({ only }) => !only.includes(provider))
     .map(({ paths, only }) => ({ only, matches: matcher(bases, paths.map(withHome), true) }))
   const rootOf = (path: string) => roots.find((root) => Disk.within(root, path) !== undefined)
-  const reservedFor = (path: string) => bars.find(({ matches }) => matches(path))?.only
+  const reservedFor = (path: string) => restrictions.find(({ matches }) => matches(path))?.only
   // A folder of state that holds a root cannot be meant to hide that whole root, so only its own files are hidden.
   const isOwn = (path: string) =>
     never.some((own) => {

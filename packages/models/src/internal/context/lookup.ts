@@ -6,7 +6,6 @@ import { objectOrEmpty } from "@signalbox/shared/Json"
 import * as Effect from "effect/Effect"
 import type { ModelTool } from "../../ToolDispatcher.js"
 import { settle } from "../resultText.js"
-import * as Bars from "./bars.js"
 import * as Disk from "./disk.js"
 import { limits } from "./limits.js"
 import type { Attachments } from "./lookup/attachments.js"
@@ -17,6 +16,7 @@ import { findSymbol, searchFiles } from "./lookup/search.js"
 import { type Arguments, type Result, refuse, type Tool } from "./lookup/tool.js"
 import type { Range } from "./ranges.js"
 import * as Ranges from "./ranges.js"
+import * as Restrictions from "./restrictions.js"
 import * as Tokens from "./tokens.js"
 
 /** Filled as the model calls its tools. Paths are real ones. */
@@ -97,7 +97,7 @@ export const tools = Effect.fnUntraced(function* (
     const result = yield* tool.run(attached, args, Math.min(limits.lookupTokens, Math.floor(room / 2)))
     room -= Tokens.estimate(result.text)
     const { glimpsed = [], mentioned = [], read = [] } = result
-    const restricted = Bars.witnesses(attached.guard.options, mentioned)
+    const restricted = Restrictions.witnesses(attached.guard.options, mentioned)
     for (const path of [...glimpsed, ...restricted, ...read.map((one) => one.path)]) seen.exposed.add(path)
     return result
   }, turn.withPermits(1))

@@ -1,7 +1,6 @@
 /** Passes a change through one provider's guards. They hold for both versions of a file, under both of its names. */
 
 import { counted, shorten } from "@signalbox/shared/Wording"
-import * as Bars from "../bars.js"
 import { refusalOfMessage } from "../commits.js"
 import * as Content from "../content.js"
 import { definitions } from "../definitions.js"
@@ -12,6 +11,7 @@ import { inWords, outline } from "../outline.js"
 import type { Work } from "../pace.js"
 import { groupBy } from "../rank/files.js"
 import { kindOf } from "../rank/kinds.js"
+import * as Restrictions from "../restrictions.js"
 import { type Change, isFile, LINK, type Pair, SUBMODULE, type Version } from "./Change.js"
 import { type ChangedFile, hunksOf, type Patch, type Side } from "./patch.js"
 
@@ -119,7 +119,7 @@ export function* screen(guard: Guard, change: Change): Work<Screened> {
   const commits = change.commits.map((commit) => {
     const refusal = refusalOfMessage(guard, commit.text, commit.touched)
     if (refusal !== undefined) return `${commit.text.split(" ", 1)[0]} (message withheld: ${refusal})`
-    exposed.push(...Bars.witnesses(guard.options, commit.touched))
+    exposed.push(...Restrictions.witnesses(guard.options, commit.touched))
     return shorten(commit.text.replace(/\r\n?/g, "\n"), MESSAGE_LENGTH)
   })
   const quoted = [...ofOld.diffs.values()].flatMap(({ kept }) => kept.flat())
@@ -131,6 +131,6 @@ export function* screen(guard: Guard, change: Change): Work<Screened> {
     omissions: omissionsOf(guard, omitted),
     readable,
     withheld,
-    exposed: [...new Set([...exposed, ...Bars.witnesses(guard.options, quoted)])]
+    exposed: [...new Set([...exposed, ...Restrictions.witnesses(guard.options, quoted)])]
   }
 }

@@ -1,4 +1,4 @@
-/** Keeps barred files from a provider that joins a conversation later. */
+/** Keeps restricted files from a provider that joins a conversation later. */
 import * as Effect from "effect/Effect"
 import type { Turn } from "../../Conversations.js"
 import { ContextError } from "../../Errors.js"
