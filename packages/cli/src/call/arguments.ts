@@ -1,3 +1,4 @@
+/** A tool's arguments from the command line: JSON objects and NAME=VALUE pairs, later ones over earlier ones. */
 import { defaults as defaultLimits } from "@signalbox/core/Limits"
 import type * as Mcp from "@signalbox/protocol/Mcp"
 import * as Jsonc from "@signalbox/runtime/config/Jsonc"

@@ -1,3 +1,4 @@
+/** Where each agent keeps its hooks, and what ours looks like there. */
 import { existsSync } from "node:fs"
 import { dirname, isAbsolute, join } from "node:path"
 import { upToCheckout } from "@signalbox/runtime/Repository"

@@ -1,3 +1,4 @@
+/** Offers a gateway tool under property names that every provider takes, and gives the tool its own names back. */
 import { keepSpelling } from "@signalbox/shared/Json"
 import { keyOfStep } from "@signalbox/shared/JsonSchema"
 import { withHash } from "../../internal/toolNames.js"

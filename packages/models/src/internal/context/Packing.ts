@@ -1,3 +1,4 @@
+/** The state of one packing: what the model has of each file already, and what is being added. */
 import type { Message } from "../../Message.js"
 import type * as Patch from "./change/patch.js"
 import * as Content from "./content.js"
