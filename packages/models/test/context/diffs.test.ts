@@ -39,7 +39,7 @@ describe("a diff that git made", () => {
       git("add", "-A")
       write(root, { "my.diff": git("diff", "--cached", ...flags, tree) })
       const { receipt } = await ask({ priority_context: ["my.diff"] })
-      expect(prompt()).toMatch(/withheld: secret.*FIRST.*withheld: restricted.*LAST/s)
+      expect(prompt()).toMatch(/withheld: secret.*FIRST.*withheld: barred.*LAST/s)
       expect(prompt()).not.toMatch(/HUSH|customer|literal/)
       expect(receipt && lines(receipt)).toEqual([
         "Files sent (1): my.diff",
@@ -104,7 +104,7 @@ describe("a diff", () => {
     const { ask, prompt } = project({ ...filler(2), "my.diff": text }, { ...small, access })
     const toolCalls = [{ name: "read_file", arguments: { path: "my.diff" } }]
     const { receipt } = await ask({ context: ["."], replies: [{ toolCalls }, "Fine."] })
-    expect(prompt()).toContain("withheld: restricted")
+    expect(prompt()).toContain("withheld: barred")
     expect(prompt()).not.toContain("HUSH")
     expect(receipt?.withheld).toMatchObject([{ diff: "my.diff", count: 1 }])
   })
