@@ -83,3 +83,11 @@ it("leaves long values around an edit as they are written", () => {
     `{ "x": ${long("x")}, "s": { "y": ${long("y")}, "a": { "command": "${command}", "args": ${long("a")} } }, "z": ${long("z")} }`
   expect(update(jsonc, open(jsonc, withCommand("1")), ["s", "a", "command"], "2").text).toBe(withCommand("2"))
 })
+
+it.each(["[__proto__]\na = 1", '"__proto__".a = 1', 'b = [{ "\\u005f_proto__".a = 1 }]', "[[b.__proto__.a]]"])(
+  "refuses the TOML %j, which would reach every object's prototype",
+  (text) => {
+    expect(toml.parse(text)).toMatchObject({ left: { message: "A key cannot be '__proto__'. Rename it." } })
+    expect({}).not.toHaveProperty("a")
+  }
+)

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util"
 import { isObject } from "@signalbox/shared/Json"
 import * as Either from "effect/Either"
-import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser"
+import { type AST, getStaticTOMLValue, ParseError, parseTOML, traverseNodes } from "toml-eslint-parser"
 import * as List from "./List.js"
 import { isWithin, type Path, type Syntax } from "./Syntax.js"
 
@@ -121,15 +121,30 @@ const remove = (text: string, path: Path): string => {
   return remove(/^(\r?\n|$)/.test(below) ? above.replace(/(?<=\n)\r?\n$/, "") + below : shorter, path)
 }
 
+/** `getStaticTOMLValue` would write what is under this key to the prototype of every object. */
+const findProtoKey = (program: AST.TOMLProgram): AST.TOMLNode | undefined => {
+  let found: AST.TOMLNode | undefined
+  const enterNode = (node: AST.TOMLNode) => {
+    if (node.type === "TOMLKey" && getStaticTOMLValue(node).includes("__proto__")) found ??= node
+  }
+  traverseNodes(program, { enterNode, leaveNode: () => {} })
+  return found
+}
+
+const parse: Syntax["parse"] = (text) => {
+  try {
+    const program = read(text)
+    const unsafe = findProtoKey(program)
+    if (unsafe === undefined) return Either.right(getStaticTOMLValue(program))
+    return Either.left({ path: [], offset: unsafe.range[0], message: "A key cannot be '__proto__'. Rename it." })
+  } catch (error) {
+    if (!(error instanceof ParseError)) return Either.left({ path: [], message: "Nested too deeply." })
+    return Either.left({ path: [], offset: error.index, message: `Not valid TOML: ${error.message}.` })
+  }
+}
+
 export const toml: Syntax = {
-  parse: (text) =>
-    Either.try({
-      try: () => getStaticTOMLValue(read(text)),
-      catch: (error) =>
-        error instanceof ParseError
-          ? { path: [], offset: error.index, message: `Not valid TOML: ${error.message}.` }
-          : { path: [], message: "Nested too deeply." }
-    }),
+  parse,
   set,
   remove,
   list: (text, path) => {
