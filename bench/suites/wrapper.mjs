@@ -10,6 +10,8 @@ const STARTS = 15
 const CALLS = 20
 const WRAPPERS = 24
 const SETTLE_SECONDS = 15
+/** The time of a session's last call is stored up to 30 seconds later. */
+const IDLE_AFTER_SECONDS = 35
 /** Long enough for two rounds of all that an idle wrapper does more often than once a minute. */
 const WATCH_SECONDS = 60
 
@@ -112,7 +114,7 @@ export const wrapperIdle = withProc(`${WRAPPERS} idle wrappers on one store, in 
     callers.push(await stdioCaller(wrappers.at(-1), { lists: true }))
     await callers.at(-1)()
   }
-  await sleep(SETTLE_SECONDS * 1000)
+  await sleep(IDLE_AFTER_SECONDS * 1000)
   const count = () => [wakeUps, bytesWritten].map((figure) => sum(wrappers.map(figure)))
   const before = count()
   await sleep(WATCH_SECONDS * 1000)

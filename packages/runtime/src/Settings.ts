@@ -15,8 +15,10 @@ import type { Problem } from "./config/Problem.js"
 import { resolvePath } from "./config/paths.js"
 import { ConfigError } from "./Failure.js"
 import * as Home from "./Home.js"
+import { Launch } from "./Launch.js"
 
-const POLL_MILLIS = 1000
+/** Agents start many copies on stdio, which are mostly idle. */
+const POLL_MILLIS = { stdio: 2000, other: 500 }
 
 /** Lets an editor finish writing. */
 const SETTLE = "100 millis"
@@ -39,6 +41,7 @@ const stampOf = (file: string): string | undefined => {
 const watch = (file: string, onChange: Effect.Effect<void>): Effect.Effect<void, never, Scope.Scope> =>
   Effect.gen(function* () {
     const changed = yield* Effect.makeLatch(true)
+    const interval = POLL_MILLIS[(yield* Launch).stdio ? "stdio" : "other"]
     let seen = stampOf(file)
     const look = () => {
       const stamp = stampOf(file)
@@ -46,7 +49,7 @@ const watch = (file: string, onChange: Effect.Effect<void>): Effect.Effect<void,
       seen = stamp
     }
     yield* Effect.acquireRelease(
-      Effect.sync(() => setInterval(look, POLL_MILLIS).unref()),
+      Effect.sync(() => setInterval(look, interval).unref()),
       (timer) => Effect.sync(() => clearInterval(timer))
     )
     const once = Effect.all([changed.await, Effect.sleep(SETTLE), changed.close, onChange], { discard: true })
