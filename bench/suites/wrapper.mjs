@@ -54,11 +54,12 @@ export const wrapperStart = () =>
       for (const [index, [, start]] of contenders.entries()) times[index].push(await timeToList(start))
     }
     const medians = times.map((all) => median(all.slice(1)))
-    const [direct, ...wrapped] = medians
+    const [direct, ...proxied] = medians.slice(0, -1)
     const rows = [
       ...contenders.map(([name], index) => ({ name, value: medians[index], unit: "ms" })),
       { name: "The very first wrapped start", value: times[1][0], unit: "ms" },
-      atMost("The slowest way over direct", Math.max(...wrapped) / direct, "x", 1.3)
+      atMost("The slowest proxy over direct", Math.max(...proxied) / direct, "x", 1.3),
+      atMost("All of mcpServers over direct", medians.at(-1) / direct, "x", 1.3)
     ]
     return { title: "A wrapped server, from spawn to the answer to tools/list", rows }
   })
