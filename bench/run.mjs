@@ -8,6 +8,7 @@ import { effect4 } from "./suites/effect4.mjs"
 import { memory, startup } from "./suites/footprint.mjs"
 import { gateway } from "./suites/gateway.mjs"
 import { hook } from "./suites/hook.mjs"
+import { redaction, search, waits } from "./suites/large.mjs"
 import { overhead } from "./suites/overhead.mjs"
 import { scaling } from "./suites/scaling.mjs"
 import { handshake, modern, stdio } from "./suites/servers.mjs"
@@ -30,6 +31,9 @@ const suites = {
   "wrapper-memory": wrapperMemory,
   "wrapper-idle": wrapperIdle,
   scaling,
+  waits,
+  redaction,
+  search,
   packing: packing.run,
   team
 }

@@ -335,11 +335,14 @@ export const mapItems = (
 export const mapMembers = (holder: JsonObject, change: (key: string) => readonly [string, unknown]): JsonObject => {
   const keys = Object.keys(holder)
   const changed = keys.map(change)
-  if (changed.every(([key, value], index) => key === keys[index] && Object.is(value, holder[key]))) return holder
-  if (changed.every(([key], index) => key === keys[index])) {
-    const copy = {}
-    for (const [key, value] of changed) setMember(copy, key, value)
-    return keepSpelling(copy, holder)
+  if (changed.every((member, index) => member[0] === keys[index])) {
+    let copy: object | undefined
+    for (const member of changed) {
+      if (Object.is(member[1], holder[member[0]])) continue
+      copy ??= { ...holder }
+      setMember(copy, member[0], member[1])
+    }
+    return copy === undefined ? holder : keepSpelling(copy as JsonObject, holder)
   }
   const counts = new Map<string, number>()
   const taken = new Set(keys.filter((key, index) => changed[index]?.[0] === key))

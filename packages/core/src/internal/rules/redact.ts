@@ -38,6 +38,7 @@ const stringOrNumber = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g
 
 /** In JSON, a number that a pattern has matched goes whole, and becomes a string. */
 const withWholeNumbers = (text: string, found: ReadonlyArray<Found>): ReadonlyArray<Found> => {
+  if (!/^\s*[[{]/.test(text)) return found
   const starts = found.filter(({ start, end }) => /^[\d.-]+$/.test(text.slice(start, end))).map(({ start }) => start)
   if (starts.length === 0 || embeddedJson(text) === undefined) return found
   const isStart = new Set(starts)
@@ -83,9 +84,8 @@ const scrubber = (patterns: ReadonlyArray<Pattern>, fields: ReadonlySet<string>,
   /** Records repeat their keys. */
   const keys = new Map<string, string>()
   const scrubKey = (key: string): string => {
-    const scrubbed = keys.get(key) ?? (isMetaKey(key) ? key : withoutPatterns(key))
-    keys.set(key, scrubbed)
-    return scrubbed
+    if (!keys.has(key)) keys.set(key, isMetaKey(key) ? key : withoutPatterns(key))
+    return keys.get(key) as string
   }
 
   const scrubMember = (holder: JsonObject, key: string, isData: boolean): readonly [string, unknown] => {

@@ -119,8 +119,9 @@ export const readings = (text: string): ReadonlyArray<string> => {
 
 const replaceEach = <S extends Span>(text: string, spans: ReadonlyArray<S>, by: (span: S) => string): string => {
   const parts: Array<string> = []
+  const inOrder = spans.length > 1 ? spans.toSorted((a, b) => a.start - b.start || b.end - a.end) : spans
   let copied = 0
-  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+  for (const span of inOrder) {
     if (span.start >= copied) parts.push(text.slice(copied, span.start), by(span))
     copied = Math.max(copied, span.end)
   }
