@@ -8,8 +8,8 @@ import { traffic } from "./soak/traffic.mjs"
 import { format } from "./support/report.mjs"
 
 const suites = { traffic, writers, kills, faults, outages }
-const full = { calls: 400_000, rounds: 20, turnsEach: 250, killCount: 200, faultRounds: 5 }
-const short = { calls: 16_000, rounds: 8, turnsEach: 10, killCount: 8, faultRounds: 1 }
+const full = { calls: 400_000, rounds: 20, heapGrowth: 2, turnsEach: 250, killCount: 200, faultRounds: 5 }
+const short = { calls: 16_000, rounds: 8, heapGrowth: 4, turnsEach: 10, killCount: 8, faultRounds: 1 }
 
 const refuse = (message) => {
   console.error(

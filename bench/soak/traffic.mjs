@@ -114,22 +114,22 @@ const countRows = (counts) =>
     .map(([name, value]) => ({ name, value, unit: "" }))
 
 /** For each quantity in a sample: its name, its unit and its allowed growth. */
-const quantities = {
-  httpHeap: ["Heap on HTTP", "MiB", 2],
-  stdioHeap: ["Heap on stdio", "MiB", 2],
-  hookHeap: ["Heap for hooks", "MiB", 2],
+const quantities = (heapGrowth) => ({
+  httpHeap: ["Heap on HTTP", "MiB", heapGrowth],
+  stdioHeap: ["Heap on stdio", "MiB", heapGrowth],
+  hookHeap: ["Heap for hooks", "MiB", heapGrowth],
   fibers: ["Fibers", "", 4],
   descriptors: ["Sockets, pipes and files", "", 8],
   children: ["Children", "", 1],
   database: ["Database", "MiB", 4],
   log: ["Its write-ahead log", "MiB", 16]
-}
+})
 
 /** A fault ends the run early, with too few samples to judge. */
-const levelsOf = (samples) =>
+const levelsOf = (samples, heapGrowth) =>
   samples.length < 4
     ? []
-    : Object.entries(quantities).map(([key, [name, unit, slack]]) =>
+    : Object.entries(quantities(heapGrowth)).map(([key, [name, unit, slack]]) =>
         levelRow(
           name,
           samples.map((sample) => sample[key]),
@@ -138,7 +138,7 @@ const levelsOf = (samples) =>
         )
       )
 
-const report = (tally, samples, orphans) => {
+const report = (tally, levels, orphans) => {
   const rows = [
     ...countRows(tally.outcomes),
     ...countRows(tally.events),
@@ -151,12 +151,12 @@ const report = (tally, samples, orphans) => {
   ]
   return {
     title: `${tally.started} mixed calls`,
-    rows: [...rows, ...levelsOf(samples)],
+    rows: [...rows, ...levels],
     faults: tally.faults
   }
 }
 
-export const traffic = ({ calls, rounds, random, log }) =>
+export const traffic = ({ calls, rounds, heapGrowth, random, log }) =>
   Lab.use(async (lab) => {
     const tally = new Tally()
     const watchdog = setInterval(() => tally.failOverdue(), 5000)
@@ -174,7 +174,7 @@ export const traffic = ({ calls, rounds, random, log }) =>
       }
       // Idle connections are kept for a while. What has leaked is still there after a minute.
       await until(async () => {
-        if (levelsOf(samples).every(({ met }) => met)) return true
+        if (levelsOf(samples, heapGrowth).every(({ met }) => met)) return true
         await sleep(1000)
         samples[samples.length - 1] = await rig.sample(hooks)
       })
@@ -183,5 +183,5 @@ export const traffic = ({ calls, rounds, random, log }) =>
     const [[code]] = await Promise.all([rig.http.stop(), resident.leave()])
     if (code !== 0) tally.fault(`The HTTP server exited with ${code}:\n${rig.http.stderr()}`)
     await until(() => rig.children().length === 0)
-    return report(tally, samples, rig.children().length)
+    return report(tally, levelsOf(samples, heapGrowth), rig.children().length)
   })
