@@ -19,7 +19,7 @@ import * as Stream from "effect/Stream"
 import type { Health } from "./Health.js"
 import { ChangeSignal } from "./internal/ChangeSignal.js"
 import { Directory } from "./internal/Directory.js"
-import { describeAll, describeFronted } from "./internal/describe.js"
+import { describeAll, describeProxied } from "./internal/describe.js"
 import type { GatewayContext } from "./internal/GatewayContext.js"
 import { nobody, Pool } from "./internal/Pool.js"
 import { changeOf, kinds } from "./internal/PublishedList.js"
@@ -184,9 +184,9 @@ export const make = (options: Options): Effect.Effect<Service, never, Scope.Scop
     return {
       describe: (caller) =>
         Effect.suspend(() =>
-          router.fronted === undefined
+          router.proxied === undefined
             ? describeAll(router.directory, caller, searches)
-            : Effect.map(describeFronted(router.fronted, caller), withListChanges)
+            : Effect.map(describeProxied(router.proxied, caller), withListChanges)
         ),
       route: (request, caller) =>
         Effect.suspend(() => (searches ? routeWithSearch(router, request, caller) : router.route(request, caller))),

@@ -60,7 +60,7 @@ export class Router {
   }
 
   /** The one server that gets whatever is asked, listed or not. */
-  get fronted(): Pool | undefined {
+  get proxied(): Pool | undefined {
     return this.fronts ? this.directory.pools[0] : undefined
   }
 
@@ -89,32 +89,32 @@ export class Router {
   }
 
   resourceOwner(caller: Caller, uri: string): Effect.Effect<Pool | undefined> {
-    if (this.fronted !== undefined) return Effect.succeed(this.fronted)
+    if (this.proxied !== undefined) return Effect.succeed(this.proxied)
     const server = this.links.get(`${caller.principal}\n${uri}`)
     return this.directory.resourceOwner(caller, uri, server === undefined ? undefined : this.directory.named(server))
   }
 
   taskOwner(caller: Caller, taskId: unknown): { readonly pool: Pool; readonly own: string } | undefined {
     const task = this.tasks.locate(caller, taskId)
-    const pool = task?.server === undefined ? this.fronted : this.directory.named(task.server)
+    const pool = task?.server === undefined ? this.proxied : this.directory.named(task.server)
     return task && pool && { pool, own: task.own }
   }
 
   private list(request: Mcp.Request, caller: Caller): Route {
-    const { fronted } = this
+    const { proxied } = this
     const kind = request.method as Kind
     const run = Effect.flatMap(Effect.serviceOption(Call), (call) => {
       if (request.params.cursor !== undefined) return McpError.invalidParams("Invalid cursor: this list has one page")
-      if (this.fronted === undefined)
+      if (this.proxied === undefined)
         return this.directory.list(caller, kind, { isForModel: Option.exists(call, ({ depth }) => depth > 0) })
-      return Effect.map(this.fronted.catalogue.read(caller, kind, request.params), ({ page }) => page)
+      return Effect.map(this.proxied.catalogue.read(caller, kind, request.params), ({ page }) => page)
     })
-    return { request, server: fronted?.upstream.name, run }
+    return { request, server: proxied?.upstream.name, run }
   }
 
   private byName(request: Mcp.Request, caller: Caller, kind: Kind, name: unknown, rename: (own: string) => JsonObject) {
     if (typeof name !== "string") return none
-    if (this.fronted !== undefined && kind !== "tools/list") return this.unlisted(request)
+    if (this.proxied !== undefined && kind !== "tools/list") return this.unlisted(request)
     return Effect.flatMap(this.directory.owner(caller, kind, name), (found) => {
       if (found?.entry !== undefined) {
         const { pool, entry } = found
@@ -151,8 +151,8 @@ export class Router {
 
   private unclaimed(request: Mcp.Request, found: Found | undefined): Routing {
     // A filter or a pin is kept by serving listed names only: a server may take other spellings of a hidden one.
-    const { fronted } = this
-    if (fronted !== undefined && !hasFilter(fronted.upstream) && !fronted.gateway.pins()) return this.unlisted(request)
+    const { proxied } = this
+    if (proxied !== undefined && !hasFilter(proxied.upstream) && !proxied.gateway.pins()) return this.unlisted(request)
     if (found?.trouble === undefined) return none
     return Effect.succeed({ request, server: found.pool.upstream.name, run: failure(request.method, found.trouble) })
   }
@@ -178,7 +178,7 @@ export class Router {
   }
 
   private unlisted(request: Mcp.Request): Routing {
-    return Effect.succeed(this.fronted && this.to(this.fronted, request, request.params))
+    return Effect.succeed(this.proxied && this.to(this.proxied, request, request.params))
   }
 
   private to(pool: Pool, request: Mcp.Request, params: JsonObject, tool?: Mcp.Tool): Route {

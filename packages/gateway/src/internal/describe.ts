@@ -27,7 +27,7 @@ const everything: Mcp.ServerCapabilities = {
  * A failed `initialize` shows its message. A failed `server/discover` is taken for a server of an older revision, so a
  * client without a session is answered even while the server is down, and learns the cause from its next request.
  */
-export const describeFronted = ({ catalogue }: Pool, caller: Caller): Effect.Effect<Description, McpError> =>
+export const describeProxied = ({ catalogue }: Pool, caller: Caller): Effect.Effect<Description, McpError> =>
   catalogue.describe(caller).pipe(
     Effect.catchIf(
       () => caller.peer === undefined,

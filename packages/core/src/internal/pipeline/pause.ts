@@ -83,7 +83,7 @@ const keyOf = (project: string | undefined, message: Message, rule: string): Eff
     (digest) => Encoding.encodeHex(new Uint8Array(digest))
   )
 
-/** A fronted server's list is passed on as it is, so its schemas may be anything. */
+/** A proxied server's list is passed on as it is, so its schemas may be anything. */
 const schemasOf = ({ route }: Message): Pick<PauseController.Request, "inputSchema" | "outputSchema"> => {
   const { inputSchema, outputSchema } = route?.tool ?? {}
   return { ...(isObject(inputSchema) && { inputSchema }), ...(isObject(outputSchema) && { outputSchema }) }
