@@ -1,5 +1,3 @@
-import { afterEach } from "vitest"
-
 // Runs before each test file.
 import { setImmediate } from "node:timers/promises"
 import { afterEach } from "vitest"
