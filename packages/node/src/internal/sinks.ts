@@ -6,6 +6,9 @@ const isOpen = (output: Writable): boolean => !output.destroyed && !output.writa
 
 export type Defer = (flush: () => void) => unknown
 
+/** Messages are joined up to this length, since each write to a stream costs about as much as printing a small one. */
+const maxJoinedLength = 64 * 1024
+
 /** A Node stream as a Sink. Writes go out in one system call when `defer` says, by default after each tick. */
 export const sinkOf = (output: Writable, suffix = "", defer: Defer = process.nextTick): Sink => {
   // Many calls may wait for one slow reader.
@@ -13,28 +16,40 @@ export const sinkOf = (output: Writable, suffix = "", defer: Defer = process.nex
   // A reader that went away shows as a closed stream; the error itself adds nothing.
   output.on("error", () => {})
   let isCorked = false
+  let joined = ""
+  const writeJoined = () => {
+    if (joined !== "" && isOpen(output)) output.write(joined)
+    joined = ""
+  }
   const uncork = () => {
     if (!isCorked) return
     isCorked = false
+    writeJoined()
     output.uncork()
   }
-  const write = (chunk: string | Uint8Array) => {
-    if (!isOpen(output)) return
-    if (!isCorked) {
-      isCorked = true
-      output.cork()
-      defer(uncork)
-    }
-    output.write(chunk)
+  const cork = () => {
+    if (isCorked) return
+    isCorked = true
+    output.cork()
+    defer(uncork)
   }
   return {
-    write: (text) => write(text + suffix),
-    writeBytes: (parts) => {
-      for (const part of parts) write(part)
-      write(suffix)
+    write: (text) => {
+      if (!isOpen(output)) return
+      cork()
+      joined += text + suffix
+      if (joined.length > maxJoinedLength) writeJoined()
     },
-    backlog: () => (output.destroyed ? 0 : output.writableLength),
+    writeBytes: (parts) => {
+      if (!isOpen(output)) return
+      cork()
+      writeJoined()
+      for (const part of parts) output.write(part)
+      joined = suffix
+    },
+    backlog: () => (output.destroyed ? 0 : output.writableLength + joined.length),
     drained: Effect.async<void>((resume) => {
+      writeJoined()
       if (!isOpen(output) || output.writableLength === 0) return resume(Effect.void)
       const done = () => {
         output.off("close", done)
