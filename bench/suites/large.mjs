@@ -136,9 +136,8 @@ export const redaction = () =>
           5,
           async () => (await cpuOf({ file, hides }, hidden)) - (await cpuOf({ file, hides: "" }, json))
         )
-        const goal = json.includes('"structuredContent"') ? 1.2 : 0.7
         const perMegabyte = added / (json.length / MB)
-        rows.push(atMost(`${hides}, ${name} (${perMegabyte.toFixed(0)} ms)`, perMegabyte / parsing, "x", goal))
+        rows.push(atMost(`${hides}, ${name} (${perMegabyte.toFixed(0)} ms)`, perMegabyte / parsing, "x", 0.7))
       }
     }
     return {
