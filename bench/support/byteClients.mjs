@@ -1,6 +1,6 @@
 // Clients that give each reply as the chunks in which it came. Reading a large one would hold up the other calls here.
 import { Agent, request } from "node:http"
-import { baseHeaders, encode, greeting, httpPoster, openSession } from "./clients.mjs"
+import { baseHeaders, encode, httpPoster, openSession, shakeHands } from "./clients.mjs"
 
 /** Shakes hands on stdio, and returns a function that calls a tool. */
 export const stdioBytes = async ({ child }) => {
@@ -18,14 +18,7 @@ export const stdioBytes = async ({ child }) => {
     }
     chunks.push(rest)
   })
-  let requests = 0
-  const send = (method, params) =>
-    new Promise((resolve) => {
-      waiting.set(++requests, resolve)
-      child.stdin.write(`${encode(requests, method, params)}\n`)
-    })
-  await send("initialize", greeting)
-  child.stdin.write(`${encode(undefined, "notifications/initialized")}\n`)
+  const send = await shakeHands(child, waiting)
   return (name, args) => send("tools/call", { name, arguments: args })
 }
 

@@ -79,14 +79,8 @@ export const httpCaller = async (lab, servers, { sessions = 1, tool = "echo", me
   }
 }
 
-/** Shakes hands on stdio, and returns a function that sends one request. */
-export const stdioRequester = async ({ child }) => {
-  const waiting = new Map()
-  createInterface({ input: child.stdout }).on("line", (line) => {
-    const reply = JSON.parse(line)
-    waiting.get(reply.id)?.(reply)
-    waiting.delete(reply.id)
-  })
+/** Returns a function that sends one request. Whoever reads the replies gives each to its entry in `waiting`. */
+export const shakeHands = async (child, waiting) => {
   let requests = 0
   const send = (method, params) =>
     new Promise((resolve) => {
@@ -96,6 +90,17 @@ export const stdioRequester = async ({ child }) => {
   await send("initialize", greeting)
   child.stdin.write(`${encode(undefined, "notifications/initialized")}\n`)
   return send
+}
+
+/** Shakes hands on stdio, and returns a function that sends one request. */
+export const stdioRequester = ({ child }) => {
+  const waiting = new Map()
+  createInterface({ input: child.stdout }).on("line", (line) => {
+    const reply = JSON.parse(line)
+    waiting.get(reply.id)?.(reply)
+    waiting.delete(reply.id)
+  })
+  return shakeHands(child, waiting)
 }
 
 /** With `lists`, it asks for the tools first, as an agent does. */
