@@ -5,6 +5,7 @@ import type { Redaction } from "@signalbox/core/Redaction"
 import type { Entry } from "@signalbox/core/TapeRecorder"
 import { Code } from "@signalbox/protocol/McpError"
 import { objectOrEmpty, printJson } from "@signalbox/shared/Json"
+import { shorten } from "@signalbox/shared/Wording"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Rows from "../Rows.js"
@@ -59,7 +60,7 @@ const subjectOf = ({ tool, params }: Entry): string | undefined => {
   if (tool === undefined) return undefined
   for (const value of Object.values(objectOrEmpty(params.arguments))) {
     const first: unknown = Array.isArray(value) ? value[0] : value
-    if (typeof first === "string") return first.length > maxSubject ? `${first.slice(0, maxSubject - 1)}…` : first
+    if (typeof first === "string") return first.length > maxSubject ? shorten(first, maxSubject - 1) : first
   }
   return undefined
 }
