@@ -10,20 +10,13 @@ import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { Script } from "node:vm"
 import type * as HeadStart from "@signalbox/runtime/HeadStart"
+import { attempt } from "@signalbox/shared/Attempt"
 import envPaths from "env-paths"
 
 /** A hash of the bundles, set by the build. V8 itself checks only the length of the source. */
 declare const BUNDLE_HASH: string
 
 const SAVE_AFTER_MILLIS = 2000
-
-const attempt = <A>(action: () => A): A | undefined => {
-  try {
-    return action()
-  } catch {
-    return undefined
-  }
-}
 
 const [command, ...words] = process.argv.slice(2)
 /** What follows `--` is a server's own command line. */

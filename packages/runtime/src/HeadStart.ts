@@ -9,6 +9,7 @@ import { hash } from "node:crypto"
 import { readFileSync, renameSync, statSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as EarlyChildren from "@signalbox/node/EarlyChildren"
+import { attempt } from "@signalbox/shared/Attempt"
 import { parse } from "jsonc-parser"
 import type { Input } from "./Config.js"
 import type { Entry } from "./config/Entry.js"
@@ -87,14 +88,6 @@ const digestOf = ({ flags, file, text }: Given, build: string): string => {
   const variables = Object.entries(process.env).filter(([name]) => OWN_VARIABLES.test(name) || text.includes(name))
   const folder = text.includes("workspaceFolder") ? process.cwd() : undefined
   return hash("sha256", JSON.stringify([build, flags, file, text, variables.sort(), folder]))
-}
-
-const attempt = <A>(action: () => A): A | undefined => {
-  try {
-    return action()
-  } catch {
-    return undefined
-  }
 }
 
 /** The newest digests, one on a line. Of two changes at once one may be lost, which costs one slower start. */

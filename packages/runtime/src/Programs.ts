@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from "node:fs"
 import { dirname } from "node:path"
 import type { Program } from "@signalbox/gateway/Upstream"
+import { attempt } from "@signalbox/shared/Attempt"
 import type { Entry } from "./config/Entry.js"
 import { resolvePath } from "./config/paths.js"
 import type { Environment } from "./config/Variables.js"
@@ -20,14 +21,6 @@ export const projectFolderOf = (
   return directory === home && auth === undefined && dirname(project) !== project ? project : undefined
 }
 
-const listFolder = (folder: string): ReadonlyArray<string> => {
-  try {
-    return readdirSync(folder)
-  } catch {
-    return []
-  }
-}
-
 /** These find their program through a file in the working directory, which the command line does not name. */
 const RUNNERS = /(^|[\\/])(npm|npx|pnpm|yarn|bunx?|deno|uv|poetry|cargo|go|make|compose)(\.\w+)?$/
 const MANIFESTS =
@@ -42,7 +35,7 @@ const firstSegment = (word: string): string =>
 
 /** Whether these words of an entry name something in the folder: as a path, as a module, or through a manifest. */
 const reliesOn = (folder: string, words: ReadonlyArray<string>): boolean => {
-  const names = listFolder(folder)
+  const names = attempt(() => readdirSync(folder)) ?? []
   if (words.some((word) => RUNNERS.test(word)) && names.some((name) => MANIFESTS.test(name))) return true
   const known = new Set(["..", ...names, ...names.map((name) => name.replace(/(?<=.)\.([cm]?[jt]s|py)$/, ""))])
   return words.flatMap((word) => [word, ...word.split(/\s+/)]).some((word) => known.has(firstSegment(word)))

@@ -1,4 +1,5 @@
 /** What every walk over a JSON Schema must know. */
+import { attempt } from "./Attempt.js"
 import { isHolder, type JsonObject } from "./Json.js"
 
 /** What `type` may name. */
@@ -15,13 +16,7 @@ export const jsonTypes: ReadonlySet<unknown> = new Set([
 /** The keywords whose values are data, in which a walk must not look for schemas. */
 export const holdsData: ReadonlySet<string> = new Set(["const", "default", "enum", "examples"])
 
-const percentDecoded = (text: string): string => {
-  try {
-    return decodeURIComponent(text)
-  } catch {
-    return text
-  }
-}
+const percentDecoded = (text: string): string => attempt(() => decodeURIComponent(text)) ?? text
 
 /** The key that one step of a `$ref` names. */
 export const keyOfStep = (step: string): string => percentDecoded(step).replaceAll("~1", "/").replaceAll("~0", "~")
